@@ -1,0 +1,82 @@
+#!/usr/bin/env bash
+# Installs what is missing of the named needs into .tools/, or says exactly what to install.
+# Usage: tools/setup.sh [rust] [bindgen] [trunk] [npm] [browser] [kube] [go]
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+cd "$root"
+# shellcheck source=tools/env.sh
+. tools/env.sh
+
+RUST_VERSION=1.96.0
+KUBERNETES_VERSION=1.34.3
+
+has() { command -v "$1" >/dev/null 2>&1; }
+say() { echo "setup: $*" >&2; }
+stop() { say "$*"; exit 1; }
+
+# conda NAME PACKAGE...: a conda-forge environment in .tools/NAME. Fails where there is no micromamba.
+conda() {
+  has micromamba || return 1
+  local prefix=$FIELDLENS_TOOLS/$1
+  shift
+  say "installing $* from conda-forge"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2 || {
+    rm -rf "$prefix"
+    return 1
+  }
+  hash -r
+}
+
+has_wasm_target() { has rustc && [ -d "$(rustc --print sysroot 2>/dev/null)/lib/rustlib/wasm32-unknown-unknown" ]; }
+
+need_rust() {
+  has_wasm_target && return
+  # rustup comes last because it hangs where it has no network.
+  conda rust "rust=$RUST_VERSION" "rust-std-wasm32-unknown-unknown=$RUST_VERSION" && return
+  has rustup && rustup target add wasm32-unknown-unknown && return
+  stop "install Rust (https://rustup.rs), then run: rustup target add wasm32-unknown-unknown"
+}
+
+# crate NAME ARGUMENT...: builds a command from its crate. Light optimisation halves the wait and is fast enough.
+crate() {
+  say "building $1, which takes a few minutes once"
+  env -u CARGO_TARGET_DIR CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install --quiet --force --root "$FIELDLENS_TOOLS/cargo" "$@"
+  hash -r
+}
+
+need_bindgen() {
+  local version
+  version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
+  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] ||
+    crate wasm-bindgen-cli --version "$version" --no-default-features --bin wasm-bindgen
+  has wasm-opt || conda binaryen binaryen ||
+    say "wasm-opt is missing, so the wasm will be larger and slower: install binaryen to get it"
+}
+
+need_trunk() { has trunk || conda trunk "trunk=0.21" || crate trunk --version "^0.21" --locked; }
+
+need_npm() {
+  has npm || stop "install Node.js 20 or later (https://nodejs.org)"
+  # Without --ignore-scripts, npm would run this package's own `prepare`.
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --ignore-scripts --no-audit --no-fund >&2
+}
+
+need_browser() {
+  [ -n "${CHROMIUM:-}" ] && return
+  for name in chromium chromium-browser google-chrome google-chrome-stable; do has "$name" && return; done
+  if has apt-get && [ "$(id -u)" = 0 ]; then
+    say "installing Chromium"
+    apt-get update -qq >&2 && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null && return
+  fi
+  stop "install Chromium or Chrome (Debian: sudo apt-get install chromium), or set CHROMIUM to its executable"
+}
+
+need_kube() {
+  has etcd && has kubectl && [ "$(kube-apiserver --version 2>/dev/null)" = "Kubernetes v$KUBERNETES_VERSION" ] && return
+  conda kube "kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION" etcd ||
+    stop "install micromamba (https://mamba.readthedocs.io), or put etcd, and kube-apiserver and kubectl $KUBERNETES_VERSION, on PATH"
+}
+
+need_go() { has go || conda go go || stop "install Go 1.24 or later (https://go.dev/dl)"; }
+
+for need in "$@"; do "need_$need"; done
