@@ -1,0 +1,60 @@
+//! Recognises text that is not a manifest, where a syntax error would name only a symptom.
+
+use super::ReadErrorKind;
+use super::error::Fault;
+use super::position::{line_end, line_start, lines};
+
+/// Recognises kubectl's summaries by their first line. Some are valid YAML, so this cannot wait for an error.
+pub(super) fn summary(text: &str) -> Option<Fault> {
+    let start = text.len() - text.trim_ascii_start().len();
+    let rest = &text[start..];
+    let has_type = || lines(text).any(|(_, line)| line.trim_ascii_start().starts_with("apiVersion:"));
+    if (rest.starts_with("Name:  ") || rest.starts_with("Name:\t")) && !has_type() {
+        Some(ReadErrorKind::DescribeOutput.at(start))
+    } else if (rest.starts_with("NAME  ") || rest.starts_with("NAMESPACE  "))
+        && !rest[..line_end(rest, 0)].contains(':')
+    {
+        Some(ReadErrorKind::TableOutput.at(start))
+    } else {
+        None
+    }
+}
+
+/// The cause of a fault, if the lines around it show a better one than the parser's.
+pub(super) fn explain(text: &str, fault: Fault) -> Fault {
+    if !matches!(fault.kind, ReadErrorKind::Syntax { .. } | ReadErrorKind::BadKey(_)) {
+        return fault;
+    }
+    // A parser notices trouble on the line that causes it, or on the next.
+    let offset = fault.offset.min(text.len());
+    let this = line_start(text, offset);
+    let previous = line_start(text, text[..this].trim_ascii_end().len());
+    let cause = lines(&text[previous..line_end(text, offset)]).find_map(|(start, line)| {
+        let start = previous + start;
+        let odd_space = line.char_indices().find(|(_, character)| *character != ' ');
+        match odd_space {
+            Some((at, space)) if space.is_whitespace() && space != '\t' => {
+                Some(ReadErrorKind::BadIndentation(space).at(start + at))
+            }
+            _ => template_action(line).map(|at| ReadErrorKind::UnrenderedTemplate.at(start + at)),
+        }
+    });
+    cause.unwrap_or(fault)
+}
+
+/// Where the line has a `{{` or `{%` outside quotes and comments.
+fn template_action(line: &str) -> Option<usize> {
+    let bytes = line.as_bytes();
+    let mut quote = None;
+    for (at, byte) in bytes.iter().enumerate() {
+        let starts_token = at == 0 || b" \t[{,:".contains(&bytes[at - 1]);
+        match (quote, byte) {
+            (Some(open), _) if open == byte && bytes[at - 1] != b'\\' => quote = None,
+            (None, b'"' | b'\'') if starts_token => quote = Some(byte),
+            (None, b'#') if starts_token => return None,
+            (None, b'{') if matches!(bytes.get(at + 1), Some(b'{' | b'%')) => return Some(at),
+            _ => {}
+        }
+    }
+    None
+}

@@ -1,0 +1,154 @@
+//! Finds the manifests in a paste: inside Markdown fences and heredocs, between shell prompts, under uniform indentation.
+
+use std::ops::Range;
+
+use super::position::{lines, next_line};
+
+/// The stretches of `text` that hold manifests, or `None` if nothing is wrapped around them.
+pub(super) fn unwrap(text: &str) -> Option<Vec<Range<usize>>> {
+    let Some(fenced) = fenced(text) else { return in_session(text, 0..text.len()) };
+    Some(fenced.into_iter().flat_map(|range| in_session(text, range.clone()).unwrap_or(vec![range])).collect())
+}
+
+fn indent_of(line: &str) -> usize {
+    line.len() - line.trim_ascii_start().len()
+}
+
+/// The marks and the language of a line that opens or closes a fenced block.
+fn fence(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_ascii();
+    let info = line.trim_start_matches(if line.starts_with('~') { '~' } else { '`' });
+    let marks = &line[..line.len() - info.len()];
+    (marks.len() >= 3 && !info.contains('`')).then(|| (marks, info.trim_ascii().split(' ').next().unwrap_or_default()))
+}
+
+fn fenced(text: &str) -> Option<Vec<Range<usize>>> {
+    let mut blocks = Vec::new();
+    let mut lines = lines(text);
+    while let Some((start, line)) = lines.next() {
+        let Some((marks, language)) = fence(line) else {
+            // A fence further down is part of a string in this manifest.
+            if blocks.is_empty() && (is_type_line(line) || heredoc_word(line).is_some()) {
+                return None;
+            }
+            continue;
+        };
+        let closes = |other: &str| {
+            indent_of(other) <= indent_of(line) + 1
+                && fence(other).is_some_and(|(end, rest)| end.starts_with(marks) && rest.is_empty())
+        };
+        let end = lines.find(|(_, line)| closes(line)).map_or(text.len(), |(end, _)| end);
+        blocks.push((language, next_line(text, start)..end));
+    }
+    // Beside blocks of manifests, a page has blocks of commands and of their output.
+    let is_manifest = |(language, range): &(&str, Range<usize>)| {
+        ["yaml", "yml", "json", "kyaml"].iter().any(|name| language.eq_ignore_ascii_case(name))
+            || super::position::lines(&text[range.clone()]).any(|(_, line)| is_type_line(line))
+    };
+    if blocks.iter().any(is_manifest) {
+        blocks.retain(is_manifest);
+    }
+    (!blocks.is_empty()).then(|| blocks.into_iter().map(|(_, range)| range).collect())
+}
+
+fn is_type_line(line: &str) -> bool {
+    let line = line.trim_ascii_start().trim_start_matches(['{', '"']);
+    ["apiVersion:", "apiVersion\":", "kind:", "kind\":"].iter().any(|key| line.starts_with(key))
+}
+
+/// The heredocs in a terminal session, and the output between its prompts.
+fn in_session(text: &str, range: Range<usize>) -> Option<Vec<Range<usize>>> {
+    let session = &text[range.clone()];
+    let margin = lines(session).find(|(_, line)| !line.trim_ascii().is_empty()).map_or(0, |(_, line)| indent_of(line));
+    let mut parts: Vec<Range<usize>> = Vec::new();
+    let (mut output, mut found) = (0, false);
+    let mut lines = lines(session);
+    while let Some((start, mut line)) = lines.next() {
+        if indent_of(line) > margin || !(is_command(line.trim_ascii()) || heredoc_word(line).is_some()) {
+            continue;
+        }
+        parts.push(output..start);
+        let (mut last, mut word) = (start, heredoc_word(line));
+        while line.ends_with(['\\', '`'])
+            && let Some(next) = lines.next()
+        {
+            (last, line) = next;
+            word = word.or(heredoc_word(line));
+        }
+        output = next_line(session, last);
+        if let Some(word) = word {
+            let is_end = |line: &str| {
+                line.trim_ascii() == word && line.bytes().take_while(|byte| *byte == b' ').count() <= margin
+            };
+            let end = lines.find(|(_, line)| is_end(line)).map_or(session.len(), |(end, _)| end);
+            parts.push(output..end);
+            output = next_line(session, end);
+        }
+        found = true;
+    }
+    parts.push(output..session.len());
+    parts.retain(|part| !is_chatter(&session[part.clone()]));
+    found.then(|| parts.into_iter().map(|part| range.start + part.start..range.start + part.end).collect())
+}
+
+/// Whether the text is only what kubectl says about a write, such as `configmap/web created`.
+fn is_chatter(text: &str) -> bool {
+    const VERBS: [&str; 8] =
+        ["created", "configured", "unchanged", "serverside-applied", "patched", "replaced", "scaled", "edited"];
+    lines(text).all(|(_, line)| {
+        let mut words = line.split_ascii_whitespace();
+        words.next().is_none_or(|name| name.contains('/') && words.next().is_some_and(|verb| VERBS.contains(&verb)))
+    })
+}
+
+/// The word that ends the heredoc which this command line starts.
+fn heredoc_word(line: &str) -> Option<&str> {
+    let (command, rest) = line.split_once("<<")?;
+    let word = rest.trim_start_matches(['-', ' ', '\'', '"', '\\']);
+    let length = word.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')).count();
+    (length > 0 && !command.trim_ascii().is_empty() && !is_yaml(command.trim_ascii_start())).then(|| &word[..length])
+}
+
+fn is_yaml(line: &str) -> bool {
+    let first = line.split(' ').next().unwrap_or_default();
+    first.ends_with(':') || first == "-" || first.starts_with(['#', '"', '\'', '{'])
+}
+
+/// Whether the line is a prompt, with or without a command, or a command without a prompt.
+fn is_command(line: &str) -> bool {
+    const PROGRAMS: [&str; 7] = ["kubectl", "k", "oc", "helm", "kustomize", "cat", "sudo"];
+    let first = line.split(' ').next().unwrap_or_default();
+    let is_prompt_end = |word: &str| word.ends_with(['$', '#', '%', '>', '❯', '»', 'λ']);
+    if is_yaml(line) || matches!(first, "%YAML" | "%TAG" | "---") {
+        return false;
+    }
+    PROGRAMS.contains(&first)
+        || first.starts_with(['➜', '❯'])
+        || line.split(' ').take(6).take_while(|word| !word.ends_with(':')).any(is_prompt_end)
+}
+
+/// The text as YAML can read it although every line has the same margin, or `None` if it needs no help. A margin of
+/// spaces is no trouble except before `---`. Content keeps its offset.
+pub(super) fn without_margin(text: &str) -> Option<String> {
+    let is_content = |line: &&str| !line.trim_ascii().is_empty();
+    let mut margins = lines(text).map(|(_, line)| line).filter(is_content).map(|line| &line[..indent_of(line)]);
+    let first = margins.next()?;
+    let width = margins.fold(first.len(), |width, margin| {
+        first.bytes().zip(margin.bytes()).take(width).take_while(|(a, b)| a == b).count()
+    });
+    if width == 0 {
+        return None;
+    }
+    let mut out = String::with_capacity(text.len());
+    for (start, line) in lines(text) {
+        out.push_str(&text[out.len()..start]);
+        let rest = &line[width.min(line.len())..];
+        let is_marker = matches!(rest.split([' ', '\t']).next(), Some("---" | "..."));
+        let (marker, rest) = rest.split_at(if is_marker { 3 } else { 0 });
+        out.push_str(marker);
+        out.extend(std::iter::repeat_n(' ', width.min(line.len())));
+        out.push_str(rest);
+    }
+    out.push_str(&text[out.len()..]);
+    (out != text).then_some(out)
+}

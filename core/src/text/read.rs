@@ -1,0 +1,185 @@
+//! Documents from text.
+
+use std::{borrow::Cow, ops::Range};
+
+use super::error::Fault;
+use super::event::Events;
+use super::json::{self, JsonEvents};
+use super::load::{Loader, Repeat, Size};
+use super::position::{BOM, LineIndex, Position};
+use super::yaml::{self, YamlEvents};
+use super::{MAX_BYTES, ReadError, ReadErrorKind, diagnose, paste};
+use crate::value::{Location, Value};
+
+/// One YAML document, or one value of a JSON stream.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Document {
+    pub value: Value,
+    pub format: Format,
+    /// In the order in which the server reports them.
+    pub duplicates: Vec<Duplicate>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Json,
+    Yaml,
+}
+
+/// A key that its map already had. The later value has won.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Duplicate {
+    pub location: Location,
+    /// The line that the server names: that of the value, counted from the start of the fence or heredoc, if any.
+    pub line: usize,
+    /// Where the repeated key is in the user's text.
+    pub position: Position,
+    /// The key in Go's syntax: `"a"`, `true` or `80`.
+    key: String,
+}
+
+impl Duplicate {
+    /// The server's words when it decodes the body as YAML, which it does for every apply.
+    pub fn yaml_warning(&self) -> String {
+        format!("line {}: key {} already set in map", self.line, self.key)
+    }
+
+    /// The server's words when it decodes the body as JSON.
+    pub fn json_warning(&self) -> String {
+        format!("duplicate field {}", crate::value::Quoted(&self.location.to_string()))
+    }
+}
+
+/// Reads every document that is not empty.
+pub(crate) fn read(text: &str) -> Result<Vec<Document>, ReadError> {
+    Reading::of(text).map(|reading| reading.documents)
+}
+
+/// A stretch of the user's text, as a parser has accepted it.
+pub(super) struct Segment<'a> {
+    pub offset: usize,
+    pub text: Cow<'a, str>,
+    pub format: Format,
+}
+
+impl Segment<'_> {
+    pub fn events(&self) -> Box<dyn Events<'_> + '_> {
+        match self.format {
+            Format::Json => Box::new(JsonEvents::new(&self.text)),
+            Format::Yaml => Box::new(YamlEvents::new(&self.text)),
+        }
+    }
+}
+
+/// The documents of a text, and the segments that they came from.
+pub(super) struct Reading<'a> {
+    pub documents: Vec<Document>,
+    pub segments: Vec<Segment<'a>>,
+    text: &'a str,
+    /// Made for the first repeated key.
+    index: Option<LineIndex<'a>>,
+    aliased: Size,
+}
+
+type Loaded = Vec<(Value, Vec<Repeat>)>;
+
+impl<'a> Reading<'a> {
+    pub fn of(text: &'a str) -> Result<Reading<'a>, ReadError> {
+        if text.len() > MAX_BYTES {
+            return Err(ReadErrorKind::TooLarge.into());
+        }
+        // Text that reads as it stands is never searched for wrappers, so no guess can spoil an ordinary file.
+        let whole = Reading::of_ranges(text, std::slice::from_ref(&(0..text.len())));
+        let is_settled = match &whole {
+            Ok(reading) => !reading.documents.iter().any(|document| document.value.is_scalar()),
+            Err(fault) => fault.kind.is_limit(),
+        };
+        let unwrapped = if is_settled { None } else { paste::unwrap(text) };
+        match unwrapped.map(|ranges| Reading::of_ranges(text, &ranges)) {
+            Some(Ok(reading)) if reading.documents.iter().all(|document| document.value.is_scalar()) => whole,
+            Some(result) => result,
+            None => whole,
+        }
+        .map_err(|fault| fault.in_text(text))
+    }
+
+    fn of_ranges(text: &'a str, ranges: &[Range<usize>]) -> Result<Reading<'a>, Fault> {
+        let mut reading =
+            Reading { documents: Vec::new(), segments: Vec::new(), text, index: None, aliased: Size::default() };
+        for range in ranges {
+            let part = text[range.clone()].trim_start_matches(BOM);
+            let offset = range.end - part.len();
+            reading.add(part, offset).map_err(|fault| Fault { offset: offset + fault.offset, ..fault })?;
+        }
+        Ok(reading)
+    }
+
+    fn add(&mut self, text: &'a str, offset: usize) -> Result<(), Fault> {
+        if !text.trim_ascii_start().starts_with(['{', '[']) {
+            return diagnose::summary(text).map_or_else(|| self.add_yaml(text, offset), Err);
+        }
+        let (mut json, mut stream) = (Cow::Borrowed(text), json::read_stream(text));
+        if stream.fault.as_ref().is_some_and(|fault| !fault.kind.is_limit())
+            && let Some(mended) = json::mend_surrogates(text)
+        {
+            stream = json::read_stream(&mended);
+            json = Cow::Owned(mended);
+        }
+        if let Some(json_fault) = stream.fault {
+            if json_fault.kind.is_limit() {
+                return Err(json_fault);
+            }
+            let Err(yaml_fault) = self.add_yaml(text, offset) else { return Ok(()) };
+            // The server stops reading after the first value. So can we, where what follows holds no data.
+            if stream.values.is_empty() || text[stream.end..].contains(['{', '[', ':', '"']) {
+                let is_syntax = matches!(yaml_fault.kind, ReadErrorKind::Syntax { .. });
+                let looks_like_json = text.trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']).starts_with('"');
+                let is_cut_short = json_fault.offset >= text.trim_ascii_end().len();
+                let is_json = is_syntax && looks_like_json && (is_cut_short || !text.contains("---"));
+                return Err(if is_json { json_fault } else { yaml_fault });
+            }
+            json = Cow::Owned(json[..stream.end].to_owned());
+        }
+        let segment = Segment { offset, text: json, format: Format::Json };
+        let repeats = if stream.has_duplicates { self.load(&segment)? } else { Vec::new() };
+        let mut repeats = repeats.into_iter().map(|(_, repeats)| repeats);
+        self.keep(
+            segment,
+            stream.values.into_iter().map(|value| (value, repeats.next().unwrap_or_default())).collect(),
+        );
+        Ok(())
+    }
+
+    fn add_yaml(&mut self, text: &'a str, offset: usize) -> Result<(), Fault> {
+        yaml::check_characters(text)?;
+        let text = paste::without_margin(text).map_or(Cow::Borrowed(text), Cow::Owned);
+        let segment = Segment { offset, text, format: Format::Yaml };
+        let loaded = self.load(&segment).map_err(|fault| diagnose::explain(&segment.text, fault))?;
+        self.keep(segment, loaded);
+        Ok(())
+    }
+
+    fn load(&mut self, segment: &Segment) -> Result<Loaded, Fault> {
+        let mut events = segment.events();
+        let mut loader = Loader::new(&mut *events, &mut self.aliased);
+        std::iter::from_fn(|| loader.document().transpose()).collect()
+    }
+
+    fn keep(&mut self, segment: Segment<'a>, loaded: Loaded) {
+        for (value, repeats) in loaded {
+            let duplicate = |repeat: Repeat| {
+                let index = self.index.get_or_insert_with(|| LineIndex::new(self.text));
+                let position = |offset| index.position(segment.offset + offset);
+                Duplicate {
+                    location: repeat.location,
+                    line: position(repeat.value_offset).line - position(0).line + 1,
+                    position: position(repeat.key_offset),
+                    key: repeat.key.go_syntax(),
+                }
+            };
+            let duplicates = repeats.into_iter().map(duplicate).collect();
+            self.documents.push(Document { value, format: segment.format, duplicates });
+        }
+        self.segments.push(segment);
+    }
+}

@@ -1,0 +1,323 @@
+//! YAML events: granit-parser's, held to go-yaml v2's rules where those are stricter, and with exact places.
+//!
+//! The parser reports where content is. Dashes, colons, anchors and tags are found here, in the gaps between.
+
+use std::borrow::Cow;
+
+use granit_parser::{ErrorKind, Event as Parsed, Marker, Parser, ScalarStyle, ScanError, StrInput, StructureStyle};
+
+use super::ReadErrorKind;
+use super::error::Fault;
+use super::event::{Event, Events, Kind, Place, Scalar, Style, Tag};
+use super::position::{BREAKS, line_end, line_start};
+use crate::value::MAX_DEPTH;
+
+pub(super) struct YamlEvents<'a> {
+    text: &'a str,
+    parser: Parser<'a, StrInput<'a>>,
+    /// The end of the last token.
+    cursor: usize,
+    /// What that token was, which decides where tabs may follow.
+    last: Token,
+    open: Vec<Container>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Token {
+    Plain,
+    /// A dash, or anything else after which a block map could start on the same line.
+    Entry,
+    Other,
+}
+
+#[derive(Clone, Copy)]
+struct Container {
+    is_map: bool,
+    flow: bool,
+    /// False for a block, and for the single pair in `[key: value]`.
+    bracketed: bool,
+    /// The least column that is inside the nearest block.
+    inner_column: usize,
+    children: usize,
+}
+
+impl<'a> YamlEvents<'a> {
+    pub fn new(text: &'a str) -> YamlEvents<'a> {
+        let options = granit_parser::options! {
+            bom_inside_document_as_content: true,
+            block_scalar_eof_without_line_feed: true,
+            block_scalar_indent_at_least_one: true,
+            emit_unresolved_aliases: true,
+            flow_nesting_limit: MAX_DEPTH + 1,
+            block_nesting_limit: MAX_DEPTH + 1,
+        };
+        let parser = Parser::new_from_str_with_options(text, options);
+        YamlEvents { text, parser, cursor: 0, last: Token::Entry, open: Vec::new() }
+    }
+
+    fn byte(&self, at: usize) -> u8 {
+        self.text.as_bytes().get(at).copied().unwrap_or(b'\n')
+    }
+
+    /// Where the next token starts. Refuses the tabs that go-yaml refuses: those before which a block key could start,
+    /// unless a plain scalar could still go on there.
+    fn skip_gap(&self) -> Result<usize, Fault> {
+        let parent = self.open.last();
+        let (in_flow, inner_column) = parent.map_or((false, 0), |parent| (parent.flow, parent.inner_column));
+        let (mut in_plain, mut key_may_start) = (self.last == Token::Plain, self.last == Token::Entry);
+        let (mut at, mut line) = (self.cursor, None);
+        while let Some(byte) = self.text.as_bytes().get(at) {
+            match byte {
+                b' ' => {}
+                b'\n' | b'\r' => (line, key_may_start) = (Some(at + 1), true),
+                b'\t' if in_plain && line.is_none_or(|line| at - line >= inner_column) => {}
+                b'\t' if in_plain || key_may_start && !in_flow => {
+                    return Err(ReadErrorKind::BadIndentation('\t').at(at));
+                }
+                b'\t' => {}
+                b'#' => (at, in_plain) = (line_end(self.text, at) - 1, false),
+                _ => break,
+            }
+            at += 1;
+        }
+        Ok(at)
+    }
+
+    /// Moves past the next token if it is `symbol` and starts before `limit`.
+    fn take(&mut self, symbol: u8, limit: usize, token: Token) -> Result<Option<usize>, Fault> {
+        let at = self.skip_gap()?;
+        if self.byte(at) != symbol || at >= limit {
+            return Ok(None);
+        }
+        (self.cursor, self.last) = (at + 1, token);
+        Ok(Some(at))
+    }
+
+    /// Moves past what stands before a node whose content starts at `limit` or earlier. The place is that of an empty node.
+    fn enter(&mut self, limit: usize, properties: usize) -> Result<Place, Fault> {
+        let mut indicator = None;
+        if let Some(parent) = self.open.last_mut() {
+            let Container { is_map, flow, bracketed, children, .. } = *parent;
+            parent.children += 1;
+            if is_map && children % 2 == 1 {
+                indicator = self.take(b':', limit, Token::Other)?;
+            } else {
+                if bracketed && children > 0 {
+                    self.take(b',', limit, Token::Other)?;
+                }
+                if is_map || !flow {
+                    indicator = self.take(if is_map { b'?' } else { b'-' }, limit, Token::Entry)?;
+                }
+            }
+        }
+        let mut lead = None;
+        for _ in 0..properties {
+            let at = self.skip_gap()?;
+            let is_verbatim = self.text[at..].starts_with("!<");
+            let ends = |byte: u8| byte.is_ascii_whitespace() || !is_verbatim && b",[]{}".contains(&byte);
+            self.cursor = (at..self.text.len()).find(|at| ends(self.byte(*at))).unwrap_or(self.text.len());
+            (lead, self.last) = (lead.or(Some(at)), Token::Other);
+        }
+        Ok(Place { indicator, lead: lead.unwrap_or(self.cursor), start: self.cursor, end: self.cursor })
+    }
+
+    /// Like [`Self::enter`], for a node that has content.
+    fn enter_content(&mut self, limit: usize, properties: usize) -> Result<Place, Fault> {
+        let place = self.enter(limit, properties)?;
+        let start = self.skip_gap()?;
+        Ok(Place { lead: if properties > 0 { place.lead } else { start }, start, end: start, ..place })
+    }
+
+    fn scalar(&mut self, scalar: &Scalar, start: usize, end: usize, properties: usize) -> Result<Place, Fault> {
+        if scalar.style == Style::Plain && (scalar.text.is_empty() || self.byte(start) != scalar.text.as_bytes()[0]) {
+            return self.enter(usize::MAX, properties);
+        }
+        let mut place = self.enter_content(start, properties)?;
+        place.end = end.max(place.start);
+        match scalar.style {
+            Style::Block => {
+                // The parser's span may go on into the indentation of the next line.
+                let content = self.text[place.start..place.end].trim_end_matches([' ', '\n', '\r']);
+                place.end = line_end(self.text, place.start + content.len());
+                self.cursor = end.max(place.end);
+                self.last = Token::Entry;
+                return Ok(place);
+            }
+            Style::Quoted if self.byte(place.start) == b'"' => check_escapes(self.text, &place)?,
+            Style::Plain => check_plain_start(self.text, place.start)?,
+            Style::Quoted => {}
+        }
+        (self.cursor, self.last) = (place.end, if scalar.style == Style::Plain { Token::Plain } else { Token::Other });
+        Ok(place)
+    }
+
+    fn open(&mut self, is_map: bool, flow: bool, start: usize, properties: usize) -> Result<Place, Fault> {
+        let place = self.enter_content(start, properties)?;
+        let bracketed = flow && self.take(if is_map { b'{' } else { b'[' }, usize::MAX, Token::Other)?.is_some();
+        let inner_column = match self.open.last() {
+            _ if !flow => place.start - line_start(self.text, place.start) + 1,
+            parent => parent.map_or(0, |parent| parent.inner_column),
+        };
+        self.open.push(Container { is_map, flow, bracketed, inner_column, children: 0 });
+        Ok(place)
+    }
+
+    fn close(&mut self) -> Result<Place, Fault> {
+        if let Some(Container { is_map, bracketed: true, .. }) = self.open.last().copied() {
+            self.take(b',', usize::MAX, Token::Other)?;
+            self.take(if is_map { b'}' } else { b']' }, usize::MAX, Token::Other)?;
+        }
+        self.open.pop();
+        Ok(Place { indicator: None, lead: self.cursor, start: self.cursor, end: self.cursor })
+    }
+}
+
+impl<'a> Events<'a> for YamlEvents<'a> {
+    fn next(&mut self) -> Result<Event<'a>, Fault> {
+        while let Some(parsed) = self.parser.next_event() {
+            let (event, span) = parsed.map_err(|error| refusal(&error))?;
+            let (start, end) = (offset(&span.start), offset(&span.end));
+            let anchor = event.anchor_id().unwrap_or_default();
+            let properties = usize::from(anchor != 0) + usize::from(event.tag().is_some());
+            let (kind, place) = match event {
+                Parsed::Scalar { value, style, tag, .. } => {
+                    let style = match style {
+                        ScalarStyle::Plain { .. } => Style::Plain,
+                        ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => Style::Quoted,
+                        _ => Style::Block,
+                    };
+                    let mut scalar = Scalar { text: value, style, tag: tag.as_deref().map_or(Tag::None, classify) };
+                    let place = self.scalar(&scalar, start, end, properties)?;
+                    if place.start == place.end {
+                        scalar.text = Cow::Borrowed("");
+                    }
+                    (Kind::Scalar(scalar), place)
+                }
+                Parsed::Alias { anchor_id, .. } => {
+                    let place = Place { end, ..self.enter_content(start, 0)? };
+                    (self.cursor, self.last) = (end, Token::Other);
+                    (Kind::Alias { anchor: anchor_id, name: self.text.get(start + 1..end).unwrap_or_default() }, place)
+                }
+                Parsed::UnresolvedAlias { name, .. } => {
+                    return Err(ReadErrorKind::UnknownAnchor((*name).into()).at(start));
+                }
+                Parsed::SequenceStart { style, .. } => {
+                    let flow = style == StructureStyle::Flow;
+                    (Kind::List { flow }, self.open(false, flow, start, properties)?)
+                }
+                Parsed::MappingStart { style, .. } => {
+                    let flow = style == StructureStyle::Flow;
+                    (Kind::Map { flow }, self.open(true, flow, start, properties)?)
+                }
+                Parsed::SequenceEnd { .. } | Parsed::MappingEnd { .. } => (Kind::End, self.close()?),
+                Parsed::DocumentStart { explicit: true, .. } => {
+                    self.skip_gap()?;
+                    (self.cursor, self.last) = (end, Token::Other);
+                    continue;
+                }
+                Parsed::DocumentEnd { .. } => {
+                    self.skip_gap()?;
+                    continue;
+                }
+                _ => continue,
+            };
+            return Ok(Event { kind, anchor, place });
+        }
+        Ok(Event { kind: Kind::End, anchor: 0, place: Place::default() })
+    }
+}
+
+fn offset(marker: &Marker) -> usize {
+    marker.byte_offset().unwrap_or_default()
+}
+
+fn classify(tag: &granit_parser::Tag) -> Tag {
+    const KNOWN: [&str; 8] = ["str", "int", "float", "bool", "null", "binary", "timestamp", "merge"];
+    let suffix = tag.suffix_in_namespace("tag:yaml.org,2002:");
+    KNOWN.into_iter().find(|known| suffix.as_deref() == Some(known)).map_or(Tag::Other, Tag::Known)
+}
+
+pub(super) fn syntax(problem: &str, remedy: &'static str) -> ReadErrorKind {
+    ReadErrorKind::Syntax { format: "YAML", problem: problem.to_owned(), remedy }
+}
+
+/// go-yaml lacks two escapes that YAML 1.2 took from JSON.
+fn check_escapes(text: &str, place: &Place) -> Result<(), Fault> {
+    let mut rest = &text[place.start..place.end];
+    while let Some((_, escape)) = rest.split_once('\\') {
+        let at = place.end - escape.len() - 1;
+        match escape.as_bytes() {
+            [b'/', ..] => return Err(syntax("Kubernetes' YAML has no escape \\/", "Write / alone.").at(at)),
+            [b'u', b'd' | b'D', b'8'..=b'f', ..] => {
+                let remedy = "Write the character itself, or one \\U escape with eight digits.";
+                return Err(syntax("Kubernetes' YAML has no surrogate escapes", remedy).at(at));
+            }
+            _ => rest = escape.strip_prefix('\\').unwrap_or(escape),
+        }
+    }
+    Ok(())
+}
+
+/// A line indented with no-break spaces is often valid YAML, with a key that nobody meant.
+fn check_plain_start(text: &str, start: usize) -> Result<(), Fault> {
+    let before = || text[..start].trim_end_matches(' ');
+    match text[start..].chars().next() {
+        Some(space) if space.is_whitespace() && (before().is_empty() || before().ends_with(BREAKS)) => {
+            Err(ReadErrorKind::BadIndentation(space).at(start))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Refuses the characters that YAML does not allow anywhere.
+pub(super) fn check_characters(text: &str) -> Result<(), Fault> {
+    let is_allowed = |character| matches!(character, ' '..='~' | '\n' | '\r' | '\t' | '\u{85}' | '\u{a0}'..='\u{fffd}' | '\u{10000}'..);
+    match text.char_indices().find(|(_, character)| !is_allowed(*character)) {
+        Some((at, character)) => Err(ReadErrorKind::ControlCharacter(character).at(at)),
+        None => Ok(()),
+    }
+}
+
+fn refusal(error: &ScanError) -> Fault {
+    use ErrorKind::*;
+    const ALIGN: &str = "Check that this line is indented like its siblings, and that the line before it is complete.";
+    const QUOTE: &str = "Put the value in quotes if it is text.";
+    let kind = match error.kind() {
+        RecursionLimitExceeded => ReadErrorKind::TooDeep,
+        TabNotAllowed | TabInBlockIndentation | TabAtBlockScalarStart | TabInIndentation | TabInPlainScalar => {
+            ReadErrorKind::BadIndentation('\t')
+        }
+        MappingValueNotAllowed | InvalidColonPlacement => syntax(
+            "a key cannot start here",
+            "Put a value that contains \": \" in quotes; otherwise check this line's indentation and the colon on the line before.",
+        ),
+        SimpleKeyExpected | InvalidSimpleKey => syntax(
+            "expected `key: value`",
+            "Add the colon and a space after the key, or indent the line if it continues a value.",
+        ),
+        ExpectedBlockMappingKey => syntax("expected a key", ALIGN),
+        ExpectedBlockSequenceEntry => syntax("expected a list item", ALIGN),
+        UnclosedQuotedScalar | DocumentIndicatorInQuotedScalar => {
+            syntax("a quoted string is never closed", "Add the closing quote.")
+        }
+        other => {
+            let remedy = match other {
+                UnknownQuotedScalarEscape | InvalidQuotedScalarHexEscape => {
+                    "Double the backslash, or use single quotes."
+                }
+                UnexpectedCharacter { .. }
+                | UndeclaredTagHandle
+                | MissingAnchorOrAliasName
+                | InvalidBlockScalarHeader => QUOTE,
+                ExpectedFlowMappingSeparator
+                | ExpectedFlowSequenceSeparator
+                | UnclosedFlowCollection { .. }
+                | MismatchedFlowCollectionEnd { .. }
+                | MisplacedFlowCollectionEnd => "Check the commas and brackets.",
+                _ => "Check the indentation, quotes and brackets here and on the line before.",
+            };
+            syntax(&other.to_string(), remedy)
+        }
+    };
+    kind.at(offset(error.marker()))
+}
