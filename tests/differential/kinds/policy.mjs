@@ -1,0 +1,27 @@
+import { any, one, opt } from "../generate/template.mjs";
+import { count, selector, standardConditions, time } from "./common.mjs";
+
+const amount = one(0, 1, "50%");
+
+export default [
+  {
+    kind: "PodDisruptionBudget",
+    body: {
+      spec: {
+        "...": one({ minAvailable: amount }, { maxUnavailable: amount }),
+        selector: opt(selector, 0.85),
+        unhealthyPodEvictionPolicy: opt(one("AlwaysAllow", "IfHealthyBudget"), 0.3),
+      },
+    },
+    status: any(
+      {
+        currentHealthy: count,
+        disruptionsAllowed: count,
+        expectedPods: count,
+        disruptedPods: any({ a: time, b: time }),
+        conditions: standardConditions,
+      },
+      0.55,
+    ),
+  },
+];
