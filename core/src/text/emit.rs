@@ -26,6 +26,11 @@ pub(crate) fn yaml_lines(value: &Value) -> Vec<YamlLine> {
     Emitter { lines: Some(Vec::new()), ..Emitter::default() }.document(value).lines.unwrap_or_default()
 }
 
+/// YAML to put into a user's text: not folded, and without literal blocks unless `literals` allows them.
+pub(super) fn fragment(value: &Value, literals: bool) -> String {
+    Emitter { avoids_literals: !literals, ..Emitter::default() }.document(value).out
+}
+
 /// A string folds at the first space after this column.
 const WIDTH: usize = 80;
 /// A longer key is written as `? key`, with the colon on the next line.
@@ -36,6 +41,7 @@ struct Emitter {
     out: String,
     line_start: usize,
     folds: bool,
+    avoids_literals: bool,
     /// Where finished lines go, if not into `out`.
     lines: Option<Vec<YamlLine>>,
     path: Vec<Step>,
@@ -111,7 +117,7 @@ impl Emitter {
     }
 
     fn string(&mut self, text: &str, quoting: Quoting, inner: usize) {
-        if quoting == Quoting::Literal {
+        if quoting == Quoting::Literal && !self.avoids_literals {
             return self.literal(text, inner);
         }
         let start = self.out.len();

@@ -2,28 +2,39 @@
 //!
 //! `read` cuts a paste into segments (`paste`), turns each into events (`yaml`, `json`) and builds values from those
 //! (`load`, `scalar`). Whatever adapts a segment for a parser keeps its length in bytes, so an offset means the same
-//! in the segment as in the user's text.
+//! in the segment as in the user's text. `outline` follows the same events to learn where each node is, for `source`
+//! and for `edit`, which carries out a `plan` with `splice`.
 
+mod breaks;
 mod decode;
 mod diagnose;
+mod edit;
 mod emit;
 mod error;
 mod event;
+mod flow;
 mod json;
 mod load;
+mod outline;
 mod paste;
+mod plan;
 mod position;
 mod quote;
 mod read;
 mod scalar;
+mod source;
+mod splice;
 mod yaml;
 
 pub(crate) use decode::decode;
+pub(crate) use edit::edit;
 pub(crate) use emit::{YamlLine, to_yaml, yaml_lines};
 pub(crate) use error::{ReadError, ReadErrorKind};
 pub(crate) use json::parse_json;
+pub(crate) use plan::{TextEdit, apply_edits};
 pub(crate) use position::{Position, Span};
 pub(crate) use read::{Document, Duplicate, Format, read};
+pub(crate) use source::Source;
 
 /// The most text that is read.
 pub(crate) const MAX_BYTES: usize = 64 << 20;

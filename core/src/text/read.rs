@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, ops::Range};
 
+use super::breaks::{WithSeparators, with_ordinary_breaks};
 use super::error::Fault;
 use super::event::Events;
 use super::json::{self, JsonEvents};
@@ -58,15 +59,18 @@ pub(crate) fn read(text: &str) -> Result<Vec<Document>, ReadError> {
 /// A stretch of the user's text, as a parser has accepted it.
 pub(super) struct Segment<'a> {
     pub offset: usize,
-    pub text: Cow<'a, str>,
-    pub format: Format,
+    original: &'a str,
+    /// The same, adapted for the parser.
+    text: Cow<'a, str>,
+    format: Format,
 }
 
 impl Segment<'_> {
     pub fn events(&self) -> Box<dyn Events<'_> + '_> {
         match self.format {
             Format::Json => Box::new(JsonEvents::new(&self.text)),
-            Format::Yaml => Box::new(YamlEvents::new(&self.text)),
+            Format::Yaml if matches!(self.text, Cow::Borrowed(_)) => Box::new(YamlEvents::new(&self.text)),
+            Format::Yaml => Box::new(WithSeparators { events: YamlEvents::new(&self.text), original: self.original }),
         }
     }
 }
@@ -140,7 +144,7 @@ impl<'a> Reading<'a> {
             }
             json = Cow::Owned(json[..stream.end].to_owned());
         }
-        let segment = Segment { offset, text: json, format: Format::Json };
+        let segment = Segment { offset, original: text, text: json, format: Format::Json };
         let repeats = if stream.has_duplicates { self.load(&segment)? } else { Vec::new() };
         let mut repeats = repeats.into_iter().map(|(_, repeats)| repeats);
         self.keep(
@@ -152,8 +156,9 @@ impl<'a> Reading<'a> {
 
     fn add_yaml(&mut self, text: &'a str, offset: usize) -> Result<(), Fault> {
         yaml::check_characters(text)?;
-        let text = paste::without_margin(text).map_or(Cow::Borrowed(text), Cow::Owned);
-        let segment = Segment { offset, text, format: Format::Yaml };
+        let adapted = paste::without_margin(text).map_or(Cow::Borrowed(text), Cow::Owned);
+        let adapted = with_ordinary_breaks(&adapted).map_or(adapted, Cow::Owned);
+        let segment = Segment { offset, original: text, text: adapted, format: Format::Yaml };
         let loaded = self.load(&segment).map_err(|fault| diagnose::explain(&segment.text, fault))?;
         self.keep(segment, loaded);
         Ok(())
@@ -166,14 +171,15 @@ impl<'a> Reading<'a> {
     }
 
     fn keep(&mut self, segment: Segment<'a>, loaded: Loaded) {
+        let mut server_lines = None;
         for (value, repeats) in loaded {
             let duplicate = |repeat: Repeat| {
                 let index = self.index.get_or_insert_with(|| LineIndex::new(self.text));
-                let position = |offset| index.position(segment.offset + offset);
+                let server_lines = server_lines.get_or_insert_with(|| LineIndex::new(&segment.text));
                 Duplicate {
                     location: repeat.location,
-                    line: position(repeat.value_offset).line - position(0).line + 1,
-                    position: position(repeat.key_offset),
+                    line: server_lines.position(repeat.value_offset).line,
+                    position: index.position(segment.offset + repeat.key_offset),
                     key: repeat.key.go_syntax(),
                 }
             };

@@ -9,7 +9,7 @@ use granit_parser::{ErrorKind, Event as Parsed, Marker, Parser, ScalarStyle, Sca
 use super::ReadErrorKind;
 use super::error::Fault;
 use super::event::{Event, Events, Kind, Place, Scalar, Style, Tag};
-use super::position::{BREAKS, line_end, line_start};
+use super::position::{BREAKS, line_end, line_start, next_line};
 use crate::value::MAX_DEPTH;
 
 pub(super) struct YamlEvents<'a> {
@@ -139,6 +139,11 @@ impl<'a> YamlEvents<'a> {
                 // The parser's span may go on into the indentation of the next line.
                 let content = self.text[place.start..place.end].trim_end_matches([' ', '\n', '\r']);
                 place.end = line_end(self.text, place.start + content.len());
+                // Blank lines that `|+` keeps are part of the string.
+                let last = scalar.text.trim_end_matches([' ', '\n']);
+                for _ in scalar.text[last.len()..].matches('\n').skip(usize::from(!last.is_empty())) {
+                    place.end = line_end(self.text, next_line(self.text, place.end));
+                }
                 self.cursor = end.max(place.end);
                 self.last = Token::Entry;
                 return Ok(place);

@@ -1,0 +1,195 @@
+//! Where each node of each document is written.
+
+use super::event::{Event, Events, Kind, Place, Style, Tag};
+use super::load::is_merge_key;
+use super::read::Reading;
+use super::scalar::Resolved;
+use crate::value::{Map, Step, Str, Value};
+
+/// The nodes of a text that has been read. They refer to each other by index, and their offsets are the user's.
+#[derive(Default)]
+pub(super) struct Outline {
+    nodes: Vec<Node>,
+    roots: Vec<usize>,
+}
+
+pub(super) struct Node {
+    pub place: Place,
+    /// The key, if this is the value of a member.
+    pub key: Option<Box<Key>>,
+    pub shape: Shape,
+}
+
+pub(super) struct Key {
+    pub place: Place,
+    /// `None` for a merge key.
+    pub name: Option<Str>,
+}
+
+pub(super) enum Shape {
+    /// `is_bare` is for a plain scalar without a tag, whose spelling decides its type.
+    Scalar {
+        is_bare: bool,
+    },
+    Alias(usize),
+    List(Container),
+    /// The map gives the index of the node that each key ends up with, merged keys included.
+    Map(Container, Map),
+}
+
+pub(super) struct Container {
+    pub flow: bool,
+    /// Items or values, as written.
+    pub children: Vec<usize>,
+}
+
+impl Node {
+    /// Where the member or item starts, with its key or dash.
+    pub fn head(&self) -> usize {
+        let place = self.key.as_ref().map_or(&self.place, |key| &key.place);
+        place.indicator.unwrap_or(place.lead)
+    }
+
+    pub fn container(&self) -> Option<&Container> {
+        match &self.shape {
+            Shape::List(container) | Shape::Map(container, _) => Some(container),
+            _ => None,
+        }
+    }
+}
+
+impl std::ops::Index<usize> for Outline {
+    type Output = Node;
+
+    fn index(&self, index: usize) -> &Node {
+        &self.nodes[index]
+    }
+}
+
+impl Outline {
+    pub fn new(reading: &Reading) -> Outline {
+        let mut outline = Outline::default();
+        for segment in &reading.segments {
+            let mut events = segment.events();
+            let mut builder = Builder { outline, events: &mut *events, offset: segment.offset, anchors: Vec::new() };
+            while let Some(event) = builder.child() {
+                if !event.is_absent() {
+                    let root = builder.node(event);
+                    builder.outline.roots.push(root);
+                }
+            }
+            outline = builder.outline;
+        }
+        outline
+    }
+
+    pub fn root(&self, document: usize) -> Option<usize> {
+        self.roots.get(document).copied()
+    }
+
+    /// The node, or the one that it is an alias of.
+    pub fn resolve(&self, node: usize) -> &Node {
+        match self[node].shape {
+            Shape::Alias(target) => &self[target],
+            _ => &self[node],
+        }
+    }
+
+    pub fn child(&self, node: usize, step: &Step) -> Option<usize> {
+        match (&self.resolve(node).shape, step) {
+            (Shape::List(list), Step::Index(index)) => list.children.get(*index).copied(),
+            (Shape::Map(_, by_name), Step::Key(key)) => Some(by_name.get(key)?.as_i64()? as usize),
+            _ => None,
+        }
+    }
+
+    /// Adds what the value of a merge key brings.
+    fn merge_into(&self, by_name: &mut Vec<(Str, Value)>, node: usize) {
+        match &self.resolve(node).shape {
+            Shape::Map(_, merged) => by_name.extend_from_slice(merged.entries()),
+            Shape::List(list) => list.children.iter().rev().for_each(|item| self.merge_into(by_name, *item)),
+            _ => {}
+        }
+    }
+}
+
+/// Follows events that the loader has accepted, so it meets no errors and stays within the limits.
+struct Builder<'a, 'e> {
+    outline: Outline,
+    events: &'e mut dyn Events<'a>,
+    offset: usize,
+    /// By number: the node, and its name as a key.
+    anchors: Vec<(usize, Option<Str>)>,
+}
+
+impl<'a> Builder<'a, '_> {
+    fn next(&mut self) -> Event<'a> {
+        let mut event = self.events.next().unwrap_or(Event { kind: Kind::End, anchor: 0, place: Place::default() });
+        let Place { indicator, lead, start, end } = &mut event.place;
+        indicator.iter_mut().chain([lead, start, end]).for_each(|at| *at += self.offset);
+        event
+    }
+
+    fn child(&mut self) -> Option<Event<'a>> {
+        Some(self.next()).filter(|event| !matches!(event.kind, Kind::End))
+    }
+
+    fn name(&self, event: &Event) -> Option<Str> {
+        match &event.kind {
+            Kind::Scalar(scalar) if !is_merge_key(scalar) => Resolved::of(scalar).ok()?.key().ok(),
+            Kind::Alias { anchor, .. } => self.anchors.get(*anchor)?.1.clone(),
+            _ => None,
+        }
+    }
+
+    fn node(&mut self, event: Event<'a>) -> usize {
+        let mut place = event.place;
+        let shape = match &event.kind {
+            Kind::Scalar(scalar) => Shape::Scalar { is_bare: scalar.style == Style::Plain && scalar.tag == Tag::None },
+            Kind::Alias { anchor, .. } => Shape::Alias(self.anchors.get(*anchor).map_or(0, |(node, _)| *node)),
+            Kind::List { flow } => Shape::List(self.container(*flow, None, &mut place)),
+            Kind::Map { flow } => {
+                let mut by_name = Vec::new();
+                let container = self.container(*flow, Some(&mut by_name), &mut place);
+                Shape::Map(container, Map::from_stack(&mut by_name, 0, &mut |_| ()))
+            }
+            Kind::End => Shape::Scalar { is_bare: false },
+        };
+        let index = self.outline.nodes.len();
+        self.outline.nodes.push(Node { place, key: None, shape });
+        if event.anchor != 0 {
+            self.anchors.resize(self.anchors.len().max(event.anchor + 1), (0, None));
+            self.anchors[event.anchor] = (index, self.name(&event));
+        }
+        index
+    }
+
+    /// Reads the children of a list, or with `by_name` those of a map, and extends `place` over them.
+    fn container(&mut self, flow: bool, mut by_name: Option<&mut Vec<(Str, Value)>>, place: &mut Place) -> Container {
+        let mut children = Vec::new();
+        loop {
+            let event = self.next();
+            if matches!(event.kind, Kind::End) {
+                let last = children.last().filter(|_| !flow);
+                place.end = last.map_or(event.place.end, |last| self.outline[*last].place.end);
+                return Container { flow, children };
+            }
+            let Some(by_name) = &mut by_name else {
+                children.push(self.node(event));
+                continue;
+            };
+            let key = Key { place: event.place, name: self.name(&event) };
+            if event.anchor != 0 {
+                self.node(event);
+            }
+            let event = self.next();
+            let value = self.node(event);
+            match &key.name {
+                Some(name) => by_name.push((name.clone(), Value::Int(value as i64))),
+                None => self.outline.merge_into(by_name, value),
+            }
+            self.outline.nodes[value].key = Some(Box::new(key));
+            children.push(value);
+        }
+    }
+}

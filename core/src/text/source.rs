@@ -1,0 +1,78 @@
+//! Positions in the user's text for places in its values.
+
+use super::outline::{Outline, Shape};
+use super::position::{LineIndex, Span, line_end};
+use super::read::Reading;
+use crate::value::Step;
+
+/// Where everything in a text is. Building it parses the text again, so `read` pays nothing for positions.
+///
+/// `document` is an index into what `read` returns. A path through an alias or a merge key leads into the anchored
+/// value, which is where the user can change it.
+pub(crate) struct Source<'a> {
+    text: &'a str,
+    outline: Outline,
+    index: LineIndex<'a>,
+}
+
+impl<'a> Source<'a> {
+    /// For a text that cannot be read, every lookup finds nothing.
+    pub fn new(text: &'a str) -> Source<'a> {
+        match Reading::of(text) {
+            Ok(reading) => Source { text, outline: Outline::new(&reading), index: LineIndex::new(text) },
+            Err(_) => Source { text: "", outline: Outline::default(), index: LineIndex::new("") },
+        }
+    }
+
+    /// What an editor should underline: from the key or the item to the end of a one-line scalar, or else the key, or
+    /// the first line of the item.
+    pub fn span(&self, document: usize, steps: &[Step]) -> Option<Span> {
+        self.find(document, steps).map(|node| self.underline(node))
+    }
+
+    /// The span of the place, or of its deepest ancestor that is written.
+    pub fn nearest(&self, document: usize, steps: &[Step]) -> Option<Span> {
+        let root = self.outline.root(document)?;
+        let (Ok(node) | Err(node)) =
+            steps.iter().try_fold(root, |node, step| self.outline.child(node, step).ok_or(node));
+        Some(self.underline(node))
+    }
+
+    /// The spelling of a scalar that has neither quotes nor a tag, such as `no`, `0644` or `1.10`.
+    pub fn plain_scalar(&self, document: usize, steps: &[Step]) -> Option<&'a str> {
+        let node = self.outline.resolve(self.find(document, steps)?);
+        let spelling = self.text.get(node.place.start..node.place.end)?;
+        (matches!(node.shape, Shape::Scalar { is_bare: true }) && !spelling.is_empty()).then_some(spelling)
+    }
+
+    /// The last line of the value.
+    pub fn end_line(&self, document: usize, steps: &[Step]) -> Option<usize> {
+        self.find(document, steps).map(|node| self.index.position(self.outline[node].place.end).line)
+    }
+
+    fn find(&self, document: usize, steps: &[Step]) -> Option<usize> {
+        steps.iter().try_fold(self.outline.root(document)?, |node, step| self.outline.child(node, step))
+    }
+
+    fn between(&self, start: usize, end: usize) -> Span {
+        Span { start: self.index.position(start), end: self.index.position(end) }
+    }
+
+    fn underline(&self, index: usize) -> Span {
+        let node = &self.outline[index];
+        let start = match &node.key {
+            Some(key) => key.place.lead,
+            None if node.place.lead == node.place.end => node.head(),
+            None => node.place.lead,
+        };
+        let whole = self.between(start, node.place.end);
+        let is_one_line = whole.start.line == whole.end.line;
+        match (&node.key, node.container()) {
+            (_, None) | (None, _) if is_one_line => whole,
+            (Some(key), _) => self.between(start, key.place.end),
+            (None, Some(block)) if !block.flow => block.children.first().map_or(whole, |first| self.underline(*first)),
+            (None, Some(_)) => self.between(node.place.start, node.place.start + 1),
+            (None, None) => self.between(start, line_end(self.text, start)),
+        }
+    }
+}
