@@ -1,0 +1,3 @@
+module peer/serve
+
+go 1.24.0

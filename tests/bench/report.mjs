@@ -1,0 +1,78 @@
+// Prints the measurements as Markdown, with each target met or missed.
+import { cpus } from "node:os";
+import { LIST_SIZES } from "./inputs.mjs";
+
+export const [WASM, NATIVE, FLOOR] = ["fieldlens wasm", "fieldlens native", "Floor"];
+
+const round = (number) => Number(number.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 4 });
+const inUnit = (unit, size) => (number) => (Number.isFinite(number) ? `${round(number / size)}${unit}` : "–");
+const [ms, times, kb, mb] = [inUnit(" ms", 1), inUnit("×", 1), inUnit(" KB", 1e3), inUnit(" MB", 1e6)];
+
+function table(title, header, rows) {
+  const line = (cells) => `| ${cells.join(" | ")} |`;
+  console.log([`\n## ${title}\n`, line(header), line(header.map(() => "---")), ...rows.map(line)].join("\n"));
+}
+
+const leadOverGo = ({ time }) => Math.min(time["Go native"], time["v7 native"] ?? Infinity) / time[WASM];
+const overFloor = ({ time }) => time[WASM] / time[FLOOR];
+const worstGrowth = (costs) => Math.max(...costs.slice(1).map((cost, n) => cost / costs[n]));
+
+function target(what, measured, limit, show, atLeast = false) {
+  const isMet = atLeast ? measured >= limit : measured <= limit;
+  const verdict = Number.isFinite(measured) ? (isMet ? "met" : "**missed**") : "not measured";
+  return [what, `${atLeast ? "≥" : "≤"} ${show(limit)}`, show(measured), verdict];
+}
+
+function targets({ speeds, scaling, footprint }) {
+  return [
+    ...speeds.map((row) =>
+      target(`${row.name}: speed against the faster native Go`, leadOverGo(row), row.lead, times, true),
+    ),
+    ...speeds.map((row) => target(`${row.name}: time against the floor`, overFloor(row), 6, times)),
+    ...speeds.map(({ name, time, explained }) =>
+      target(`${name}: cost of \`explain\``, explained / time[WASM], 4, times),
+    ),
+    ...scaling.flatMap(({ name, time, memory }) => [
+      target(`${name}: time for ten times the items`, worstGrowth(time), 13, times),
+      target(`${name}: memory for ten times the items`, worstGrowth(memory), 13, times),
+    ]),
+    ...(footprint
+      ? [
+          target("Wasm memory for a 1 MB object", footprint.megabyteMemory, 64e6, mb),
+          target("First Deployment result in a new process", footprint.firstResult, 100, ms),
+          target("Engine wasm, gzipped", footprint.engineSize, 500e3, kb),
+          target("Playground, gzipped (after `make site`)", footprint.siteSize, 1e6, kb),
+        ]
+      : []),
+  ];
+}
+
+export function report(results) {
+  const { speeds, scaling, footprint } = results;
+  console.log(
+    `${cpus()[0]?.model}, ${cpus().length} cores, ${process.platform} ${process.arch}, Node ${process.version}`,
+  );
+  if (speeds.length) {
+    const names = [...new Set(speeds.flatMap(({ time }) => Object.keys(time)))];
+    const row = (speed) => [
+      speed.name,
+      `${kb(speed.configBytes)} + ${kb(speed.liveBytes)}`,
+      ...names.map((name) => ms(speed.time[name])),
+      times(leadOverGo(speed)),
+      times(overFloor(speed)),
+    ];
+    table("One apply", ["Input", "Config + live", ...names, "Native Go ÷ wasm", "Wasm ÷ floor"], speeds.map(row));
+  }
+  if (scaling.length) {
+    const row = ({ name, time, memory }) => [name, ...time.map((cost, n) => `${ms(cost)}, ${mb(memory[n])}`)];
+    table(
+      "Time and wasm memory by size",
+      ["Job", ...LIST_SIZES.map((count) => `${round(count)} items`)],
+      scaling.map(row),
+    );
+  }
+  const rows = targets(results);
+  table("Targets", ["Target", "Limit", "Measured", "Result"], rows);
+  if (footprint?.goSize) console.log(`\nGo's wasm is ${mb(footprint.goSize)} gzipped.`);
+  console.log(`\n${rows.filter((row) => row.at(-1) === "met").length} of ${rows.length} targets met`);
+}

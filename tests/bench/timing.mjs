@@ -1,0 +1,32 @@
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+/** The median milliseconds of one call, over calls made for about `slice` milliseconds. */
+export function timeOf(run, slice) {
+  const samples = [];
+  const deadline = performance.now() + slice;
+  do {
+    const start = performance.now();
+    run();
+    samples.push(performance.now() - start);
+  } while (performance.now() < deadline);
+  return median(samples);
+}
+
+/** A call this slow is not repeated: noise is small beside it, and upstream takes up to a minute on long lists. */
+const SLOW_MILLISECONDS = 2000;
+
+/**
+ * Takes `{ name: async (slice) => milliseconds }` and gives `{ name: median milliseconds }`.
+ * The entries take turns, so that a busy moment on the machine falls on all alike. The first round only warms up.
+ */
+export async function interleaved(timers, { rounds, slice }) {
+  const entries = Object.entries(timers).map(([name, timer]) => ({ name, timer, samples: [] }));
+  for (let round = 0; round <= rounds; round++) {
+    for (const { timer, samples } of entries) {
+      if (samples[0] > SLOW_MILLISECONDS) continue;
+      const milliseconds = await timer(slice);
+      if (round > 0 || milliseconds > SLOW_MILLISECONDS) samples.push(milliseconds);
+    }
+  }
+  return Object.fromEntries(entries.map(({ name, samples }) => [name, median(samples)]));
+}
