@@ -22,12 +22,16 @@ pub(super) fn summary(text: &str) -> Option<Fault> {
 
 /// The cause of a fault, if the lines around it show a better one than the parser's.
 pub(super) fn explain(text: &str, fault: Fault) -> Fault {
+    let offset = fault.offset.min(text.len());
+    let this = line_start(text, offset);
+    // The parser may point a little before the tab, or after it.
+    if fault.kind == ReadErrorKind::BadIndentation('\t') {
+        return fault.kind.at(text[this..].find('\t').map_or(offset, |at| this + at));
+    }
     if !matches!(fault.kind, ReadErrorKind::Syntax { .. } | ReadErrorKind::BadKey(_)) {
         return fault;
     }
     // A parser notices trouble on the line that causes it, or on the next.
-    let offset = fault.offset.min(text.len());
-    let this = line_start(text, offset);
     let previous = line_start(text, text[..this].trim_ascii_end().len());
     let cause = lines(&text[previous..line_end(text, offset)]).find_map(|(start, line)| {
         let start = previous + start;

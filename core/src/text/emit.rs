@@ -33,7 +33,7 @@ pub(super) fn fragment(value: &Value, literals: bool) -> String {
 
 /// A string folds at the first space after this column.
 const WIDTH: usize = 80;
-/// A longer key is written as `? key`, with the colon on the next line.
+/// A longer key, like one of several lines, is written as `? key`, with the colon on the next line.
 const MAX_SIMPLE_KEY: usize = 128;
 
 #[derive(Default)]
@@ -99,9 +99,9 @@ impl Emitter {
 
     fn member(&mut self, key: &str, value: &Value, column: usize) {
         self.indent(column);
-        if key.len() > MAX_SIMPLE_KEY {
+        if key.len() > MAX_SIMPLE_KEY || key.contains(['\n', '\r', '\u{85}']) {
             self.out.push_str("? ");
-            self.string(key, Quoting::of_key(key), column + 2);
+            self.string(key, Quoting::of(key), column + 2);
             self.indent(column);
             self.out.push_str(": ");
             return self.node(value, column + 2, column + 2);

@@ -5,7 +5,7 @@
 //! in the segment as in the user's text. `outline` follows the same events to learn where each node is, for `source`
 //! and for `edit`, which carries out a `plan` with `splice`.
 
-mod breaks;
+mod adapt;
 mod decode;
 mod diagnose;
 mod edit;
@@ -21,9 +21,12 @@ mod plan;
 mod position;
 mod quote;
 mod read;
+mod refuse;
 mod scalar;
 mod source;
 mod splice;
+#[cfg(test)]
+mod tests;
 mod yaml;
 
 pub(crate) use decode::decode;
@@ -33,7 +36,7 @@ pub(crate) use error::{ReadError, ReadErrorKind};
 pub(crate) use json::parse_json;
 pub(crate) use plan::{TextEdit, apply_edits};
 pub(crate) use position::{Position, Span};
-pub(crate) use read::{Document, Duplicate, Format, read};
+pub(crate) use read::{Document, Duplicate, Format, read, through_apply_body};
 pub(crate) use source::Source;
 
 /// The most text that is read.

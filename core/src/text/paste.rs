@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use super::position::{lines, next_line};
 
+/// The commands that print manifests or take them.
+const PROGRAMS: [&str; 8] = ["kubectl", "k", "oc", "helm", "kustomize", "cat", "tee", "sudo"];
+
 /// The stretches of `text` that hold manifests, or `None` if nothing is wrapped around them.
 pub(super) fn unwrap(text: &str) -> Option<Vec<Range<usize>>> {
     let Some(fenced) = fenced(text) else { return in_session(text, 0..text.len()) };
@@ -28,7 +31,7 @@ fn fenced(text: &str) -> Option<Vec<Range<usize>>> {
     while let Some((start, line)) = lines.next() {
         let Some((marks, language)) = fence(line) else {
             // A fence further down is part of a string in this manifest.
-            if blocks.is_empty() && (is_type_line(line) || heredoc_word(line).is_some()) {
+            if blocks.is_empty() && (is_type_line(line) || starts_heredoc(line)) {
                 return None;
             }
             continue;
@@ -64,7 +67,7 @@ fn in_session(text: &str, range: Range<usize>) -> Option<Vec<Range<usize>>> {
     let (mut output, mut found) = (0, false);
     let mut lines = lines(session);
     while let Some((start, mut line)) = lines.next() {
-        if indent_of(line) > margin || !(is_command(line.trim_ascii()) || heredoc_word(line).is_some()) {
+        if indent_of(line) > margin || !(is_command(line.trim_ascii()) || starts_heredoc(line)) {
             continue;
         }
         parts.push(output..start);
@@ -78,7 +81,8 @@ fn in_session(text: &str, range: Range<usize>) -> Option<Vec<Range<usize>>> {
         output = next_line(session, last);
         if let Some(word) = word {
             let is_end = |line: &str| {
-                line.trim_ascii() == word && line.bytes().take_while(|byte| *byte == b' ').count() <= margin
+                line.trim_start_matches('>').trim_ascii() == word
+                    && line.bytes().take_while(|byte| *byte == b' ').count() <= margin
             };
             let end = lines.find(|(_, line)| is_end(line)).map_or(session.len(), |(end, _)| end);
             parts.push(output..end);
@@ -103,10 +107,14 @@ fn is_chatter(text: &str) -> bool {
 
 /// The word that ends the heredoc which this command line starts.
 fn heredoc_word(line: &str) -> Option<&str> {
-    let (command, rest) = line.split_once("<<")?;
-    let word = rest.trim_start_matches(['-', ' ', '\'', '"', '\\']);
+    let word = line.split_once("<<")?.1.trim_start_matches(['-', ' ', '\'', '"', '\\']);
     let length = word.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')).count();
-    (length > 0 && !command.trim_ascii().is_empty() && !is_yaml(command.trim_ascii_start())).then(|| &word[..length])
+    (length > 0).then(|| &word[..length])
+}
+
+fn starts_heredoc(line: &str) -> bool {
+    let has_program = || line.split([' ', '<', '(']).any(|word| PROGRAMS.contains(&word));
+    heredoc_word(line).is_some() && has_program() && !is_yaml(line.trim_ascii_start())
 }
 
 fn is_yaml(line: &str) -> bool {
@@ -114,35 +122,42 @@ fn is_yaml(line: &str) -> bool {
     first.ends_with(':') || first == "-" || first.starts_with(['#', '"', '\'', '{'])
 }
 
-/// Whether the line is a prompt, with or without a command, or a command without a prompt.
+/// Whether the line is a prompt, with or without a command, or a command without a prompt. A mistyped line of YAML
+/// must never pass for one, because it would be dropped without a word.
 fn is_command(line: &str) -> bool {
-    const PROGRAMS: [&str; 7] = ["kubectl", "k", "oc", "helm", "kustomize", "cat", "sudo"];
-    let first = line.split(' ').next().unwrap_or_default();
-    let is_prompt_end = |word: &str| word.ends_with(['$', '#', '%', '>', '❯', '»', 'λ']);
-    if is_yaml(line) || matches!(first, "%YAML" | "%TAG" | "---") {
-        return false;
-    }
-    PROGRAMS.contains(&first)
-        || first.starts_with(['➜', '❯'])
-        || line.split(' ').take(6).take_while(|word| !word.ends_with(':')).any(is_prompt_end)
+    let words: Vec<&str> = line.split_ascii_whitespace().take(8).collect();
+    let before_key = &words[..words.iter().position(|word| word.ends_with(':')).unwrap_or(words.len())];
+    let runs_program =
+        |at: usize| words.get(at).is_some_and(|word| PROGRAMS.contains(word)) && before_key.len() > at + 1;
+    let is_prompt = |(at, word): (usize, &&str)| {
+        let has_host = || words[0] == "PS" || words[..=at].iter().any(|word| word.contains('@'));
+        word.ends_with(['$', '#', '%', '>', '»', 'λ']) && (runs_program(at + 1) || has_host())
+    };
+    let starts_with_sign = words.first() == Some(&"$") || line.starts_with(['➜', '❯']);
+    !is_yaml(line)
+        && (starts_with_sign || runs_program(0) && words.len() > 2 || before_key.iter().enumerate().any(is_prompt))
 }
 
 /// The text as YAML can read it although every line has the same margin, or `None` if it needs no help. A margin of
-/// spaces is no trouble except before `---`. Content keeps its offset.
+/// spaces is no trouble except before `---`. One with `>` comes from a quotation or a shell's second prompt. Content
+/// keeps its offset.
 pub(super) fn without_margin(text: &str) -> Option<String> {
-    let is_content = |line: &&str| !line.trim_ascii().is_empty();
-    let mut margins = lines(text).map(|(_, line)| line).filter(is_content).map(|line| &line[..indent_of(line)]);
+    let mut margins = lines(text).filter_map(|(_, line)| Some(&line[..line.find(|c| !matches!(c, ' ' | '\t' | '>'))?]));
     let first = margins.next()?;
+    // A blank line has no margin to measure, and is blanked as far as it goes.
     let width = margins.fold(first.len(), |width, margin| {
         first.bytes().zip(margin.bytes()).take(width).take_while(|(a, b)| a == b).count()
     });
-    if width == 0 {
+    // A document that is one folded string starts with `>` as well.
+    if width == 0
+        || first.contains('>') && !lines(text).any(|(_, line)| is_type_line(line.trim_start_matches([' ', '>'])))
+    {
         return None;
     }
     let mut out = String::with_capacity(text.len());
     for (start, line) in lines(text) {
         out.push_str(&text[out.len()..start]);
-        let rest = &line[width.min(line.len())..];
+        let rest = line.get(width..).unwrap_or_default();
         let is_marker = matches!(rest.split([' ', '\t']).next(), Some("---" | "..."));
         let (marker, rest) = rest.split_at(if is_marker { 3 } else { 0 });
         out.push_str(marker);

@@ -2,15 +2,15 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use super::breaks::{WithSeparators, with_ordinary_breaks};
+use super::adapt::{Restored, with_masks, with_ordinary_breaks};
 use super::error::Fault;
 use super::event::Events;
 use super::json::{self, JsonEvents};
 use super::load::{Loader, Repeat, Size};
-use super::position::{BOM, LineIndex, Position};
-use super::yaml::{self, YamlEvents};
-use super::{MAX_BYTES, ReadError, ReadErrorKind, diagnose, paste};
-use crate::value::{Location, Value};
+use super::position::{BOM, LineIndex, Position, line_end, next_line};
+use super::yaml::YamlEvents;
+use super::{MAX_BYTES, ReadError, ReadErrorKind, diagnose, paste, refuse};
+use crate::value::{Escaping, Location, Quoted, Value};
 
 /// One YAML document, or one value of a JSON stream.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +47,7 @@ impl Duplicate {
 
     /// The server's words when it decodes the body as JSON.
     pub fn json_warning(&self) -> String {
-        format!("duplicate field {}", crate::value::Quoted(&self.location.to_string()))
+        format!("duplicate field {}", Quoted(&self.location.to_string()))
     }
 }
 
@@ -56,21 +56,39 @@ pub(crate) fn read(text: &str) -> Result<Vec<Document>, ReadError> {
     Reading::of(text).map(|reading| reading.documents)
 }
 
+/// What the server reads when a client such as kubectl sends this value as the JSON body of an apply. The server takes
+/// that JSON for YAML, so it refuses the control characters that JSON leaves unescaped, and folds U+0085 to a space.
+pub(crate) fn through_apply_body(value: &Value) -> Result<Value, ReadError> {
+    let json = value.to_json(Escaping::Html);
+    if !json.contains(|character| matches!(character, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}')) {
+        return Ok(value.clone());
+    }
+    let mut documents = read(&format!("--- {json}")).map_err(|error| error.kind)?;
+    Ok(documents.pop().map(|document| document.value).unwrap_or_default())
+}
+
 /// A stretch of the user's text, as a parser has accepted it.
 pub(super) struct Segment<'a> {
     pub offset: usize,
     original: &'a str,
     /// The same, adapted for the parser.
     text: Cow<'a, str>,
+    /// `text` with masks, if the parser has refused it without.
+    masked: Option<String>,
     format: Format,
 }
 
 impl Segment<'_> {
     pub fn events(&self) -> Box<dyn Events<'_> + '_> {
-        match self.format {
-            Format::Json => Box::new(JsonEvents::new(&self.text)),
-            Format::Yaml if matches!(self.text, Cow::Borrowed(_)) => Box::new(YamlEvents::new(&self.text)),
-            Format::Yaml => Box::new(WithSeparators { events: YamlEvents::new(&self.text), original: self.original }),
+        if self.format == Format::Json {
+            return Box::new(JsonEvents::new(&self.text));
+        }
+        let parsed = self.masked.as_deref().unwrap_or(&self.text);
+        let events = YamlEvents::new(&self.text, parsed);
+        if std::ptr::eq(parsed, self.original) {
+            Box::new(events)
+        } else {
+            Box::new(Restored::new(events, parsed, self.original))
         }
     }
 }
@@ -83,6 +101,11 @@ pub(super) struct Reading<'a> {
     /// Made for the first repeated key.
     index: Option<LineIndex<'a>>,
     aliased: Size,
+}
+
+/// Whether the second attempt got no further than the line after the one where the first failed.
+fn is_near(text: &str, first: &Fault, second: &Fault) -> bool {
+    first.kind == ReadErrorKind::BadIndentation('\t') && second.offset <= line_end(text, next_line(text, first.offset))
 }
 
 type Loaded = Vec<(Value, Vec<Repeat>)>;
@@ -144,7 +167,7 @@ impl<'a> Reading<'a> {
             }
             json = Cow::Owned(json[..stream.end].to_owned());
         }
-        let segment = Segment { offset, original: text, text: json, format: Format::Json };
+        let segment = Segment { offset, original: text, text: json, masked: None, format: Format::Json };
         let repeats = if stream.has_duplicates { self.load(&segment)? } else { Vec::new() };
         let mut repeats = repeats.into_iter().map(|(_, repeats)| repeats);
         self.keep(
@@ -155,19 +178,35 @@ impl<'a> Reading<'a> {
     }
 
     fn add_yaml(&mut self, text: &'a str, offset: usize) -> Result<(), Fault> {
-        yaml::check_characters(text)?;
+        refuse::check_characters(text)?;
         let adapted = paste::without_margin(text).map_or(Cow::Borrowed(text), Cow::Owned);
         let adapted = with_ordinary_breaks(&adapted).map_or(adapted, Cow::Owned);
-        let segment = Segment { offset, original: text, text: adapted, format: Format::Yaml };
-        let loaded = self.load(&segment).map_err(|fault| diagnose::explain(&segment.text, fault))?;
+        let mut segment = Segment { offset, original: text, text: adapted, masked: None, format: Format::Yaml };
+        let mut loaded = self.load(&segment);
+        if loaded.as_ref().is_err_and(|fault| {
+            matches!(fault.kind, ReadErrorKind::Syntax { .. } | ReadErrorKind::BadIndentation('\t'))
+        }) && let Some(masked) = with_masks(&segment.text)
+        {
+            segment.masked = Some(masked);
+            // A tab that is real indentation misleads the parser once it is masked, and the first fault says it better.
+            loaded = match (loaded, self.load(&segment)) {
+                (Err(first), Err(second)) if is_near(&segment.text, &first, &second) => Err(first),
+                (_, second) => second,
+            };
+        }
+        let loaded = loaded.map_err(|fault| diagnose::explain(&segment.text, fault))?;
         self.keep(segment, loaded);
         Ok(())
     }
 
     fn load(&mut self, segment: &Segment) -> Result<Loaded, Fault> {
         let mut events = segment.events();
-        let mut loader = Loader::new(&mut *events, &mut self.aliased);
-        std::iter::from_fn(|| loader.document().transpose()).collect()
+        // An attempt that fails spends none of the budget.
+        let mut aliased = self.aliased;
+        let mut loader = Loader::new(&mut *events, &mut aliased);
+        let loaded = std::iter::from_fn(|| loader.document().transpose()).collect::<Result<_, _>>()?;
+        self.aliased = aliased;
+        Ok(loaded)
     }
 
     fn keep(&mut self, segment: Segment<'a>, loaded: Loaded) {

@@ -155,8 +155,13 @@ impl<'a> Splicer<'a> {
             if position == last_kept && !inside.added.is_empty() {
                 let added = inside.added.iter().cloned();
                 let added = if is_map { Value::Map(added.collect()) } else { Value::list(added.map(|(_, item)| item)) };
-                let end = line_end(text, node.place.end);
-                self.splice(end, end, &self.further_lines(&fragment(&added, self.literals), &margin));
+                let lines = self.further_lines(&fragment(&added, self.literals), &margin);
+                let next = next_line(text, node.place.end);
+                self.splice(next, next, "");
+                // The last line of the text may have no break.
+                let (line_break, rest) =
+                    lines.split_at(if self.out.ends_with(BREAKS) { self.style.line_break.len() } else { 0 });
+                self.out.extend([rest, line_break]);
             }
         }
     }
@@ -286,7 +291,7 @@ fn margin_before(text: &str, offset: usize) -> Option<&str> {
 }
 
 fn blanked(prefix: &str) -> String {
-    prefix.chars().map(|character| if character == '\t' { '\t' } else { ' ' }).collect()
+    prefix.chars().map(|character| if matches!(character, '\t' | '>') { character } else { ' ' }).collect()
 }
 
 fn skip_spaces(text: &str, offset: usize) -> usize {

@@ -4,12 +4,15 @@
 
 use std::borrow::Cow;
 
-use granit_parser::{ErrorKind, Event as Parsed, Marker, Parser, ScalarStyle, ScanError, StrInput, StructureStyle};
+use granit_parser::{Event as Parsed, Marker, Parser, ScalarStyle, StrInput, StructureStyle};
 
 use super::ReadErrorKind;
 use super::error::Fault;
 use super::event::{Event, Events, Kind, Place, Scalar, Style, Tag};
-use super::position::{BREAKS, line_end, line_start, next_line};
+use super::position::{line_end, line_start, next_line};
+use super::refuse::{
+    check_block_start, check_escapes, check_flow_key, check_flow_plain, check_plain_start, check_property, refusal,
+};
 use crate::value::MAX_DEPTH;
 
 pub(super) struct YamlEvents<'a> {
@@ -39,10 +42,13 @@ struct Container {
     /// The least column that is inside the nearest block.
     inner_column: usize,
     children: usize,
+    /// Where the last key starts, unless it has a `?`.
+    key: Option<usize>,
 }
 
 impl<'a> YamlEvents<'a> {
-    pub fn new(text: &'a str) -> YamlEvents<'a> {
+    /// The parser is given `masked`, which is `text` or comes from [`super::adapt::with_masks`].
+    pub fn new(text: &'a str, masked: &'a str) -> YamlEvents<'a> {
         let options = granit_parser::options! {
             bom_inside_document_as_content: true,
             block_scalar_eof_without_line_feed: true,
@@ -51,7 +57,7 @@ impl<'a> YamlEvents<'a> {
             flow_nesting_limit: MAX_DEPTH + 1,
             block_nesting_limit: MAX_DEPTH + 1,
         };
-        let parser = Parser::new_from_str_with_options(text, options);
+        let parser = Parser::new_from_str_with_options(masked, options);
         YamlEvents { text, parser, cursor: 0, last: Token::Entry, open: Vec::new() }
     }
 
@@ -97,10 +103,13 @@ impl<'a> YamlEvents<'a> {
     fn enter(&mut self, limit: usize, properties: usize) -> Result<Place, Fault> {
         let mut indicator = None;
         if let Some(parent) = self.open.last_mut() {
-            let Container { is_map, flow, bracketed, children, .. } = *parent;
+            let Container { is_map, flow, bracketed, children, key, .. } = *parent;
             parent.children += 1;
             if is_map && children % 2 == 1 {
                 indicator = self.take(b':', limit, Token::Other)?;
+                if let (true, Some(key), Some(colon)) = (flow, key, indicator) {
+                    check_flow_key(self.text, key, colon)?;
+                }
             } else {
                 if bracketed && children > 0 {
                     self.take(b',', limit, Token::Other)?;
@@ -108,6 +117,8 @@ impl<'a> YamlEvents<'a> {
                 if is_map || !flow {
                     indicator = self.take(if is_map { b'?' } else { b'-' }, limit, Token::Entry)?;
                 }
+                let key = (is_map && flow && indicator.is_none()).then(|| self.skip_gap()).transpose()?;
+                self.open.last_mut().into_iter().for_each(|parent| parent.key = key);
             }
         }
         let mut lead = None;
@@ -116,6 +127,7 @@ impl<'a> YamlEvents<'a> {
             let is_verbatim = self.text[at..].starts_with("!<");
             let ends = |byte: u8| byte.is_ascii_whitespace() || !is_verbatim && b",[]{}".contains(&byte);
             self.cursor = (at..self.text.len()).find(|at| ends(self.byte(*at))).unwrap_or(self.text.len());
+            check_property(self.text, at, self.cursor)?;
             (lead, self.last) = (lead.or(Some(at)), Token::Other);
         }
         Ok(Place { indicator, lead: lead.unwrap_or(self.cursor), start: self.cursor, end: self.cursor })
@@ -129,13 +141,20 @@ impl<'a> YamlEvents<'a> {
     }
 
     fn scalar(&mut self, scalar: &Scalar, start: usize, end: usize, properties: usize) -> Result<Place, Fault> {
-        if scalar.style == Style::Plain && (scalar.text.is_empty() || self.byte(start) != scalar.text.as_bytes()[0]) {
+        if scalar.style == Style::Plain && scalar.text.is_empty() {
             return self.enter(usize::MAX, properties);
         }
         let mut place = self.enter_content(start, properties)?;
         place.end = end.max(place.start);
+        if scalar.style != Style::Quoted
+            && self.open.last().is_some_and(|parent| parent.inner_column > 0)
+            && let Some(at) = self.text[place.start..place.end].find("\n\t")
+        {
+            return Err(ReadErrorKind::BadIndentation('\t').at(place.start + at + 1));
+        }
         match scalar.style {
             Style::Block => {
+                check_block_start(self.text, &place, &scalar.text)?;
                 // The parser's span may go on into the indentation of the next line.
                 let content = self.text[place.start..place.end].trim_end_matches([' ', '\n', '\r']);
                 place.end = line_end(self.text, place.start + content.len());
@@ -149,7 +168,12 @@ impl<'a> YamlEvents<'a> {
                 return Ok(place);
             }
             Style::Quoted if self.byte(place.start) == b'"' => check_escapes(self.text, &place)?,
-            Style::Plain => check_plain_start(self.text, place.start)?,
+            Style::Plain => {
+                check_plain_start(self.text, place.start)?;
+                if self.open.last().is_some_and(|parent| parent.flow) {
+                    check_flow_plain(self.text, &place)?;
+                }
+            }
             Style::Quoted => {}
         }
         (self.cursor, self.last) = (place.end, if scalar.style == Style::Plain { Token::Plain } else { Token::Other });
@@ -163,7 +187,7 @@ impl<'a> YamlEvents<'a> {
             _ if !flow => place.start - line_start(self.text, place.start) + 1,
             parent => parent.map_or(0, |parent| parent.inner_column),
         };
-        self.open.push(Container { is_map, flow, bracketed, inner_column, children: 0 });
+        self.open.push(Container { is_map, flow, bracketed, inner_column, children: 0, key: None });
         Ok(place)
     }
 
@@ -191,11 +215,12 @@ impl<'a> Events<'a> for YamlEvents<'a> {
                         ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => Style::Quoted,
                         _ => Style::Block,
                     };
-                    let mut scalar = Scalar { text: value, style, tag: tag.as_deref().map_or(Tag::None, classify) };
+                    // The parser spells a missing value as `~`.
+                    let is_missing =
+                        style == Style::Plain && value == "~" && (start == end || self.byte(start) != b'~');
+                    let text = if is_missing { Cow::Borrowed("") } else { value };
+                    let scalar = Scalar { text, style, tag: tag.as_deref().map_or(Tag::None, classify) };
                     let place = self.scalar(&scalar, start, end, properties)?;
-                    if place.start == place.end {
-                        scalar.text = Cow::Borrowed("");
-                    }
                     (Kind::Scalar(scalar), place)
                 }
                 Parsed::Alias { anchor_id, .. } => {
@@ -240,89 +265,4 @@ fn classify(tag: &granit_parser::Tag) -> Tag {
     const KNOWN: [&str; 8] = ["str", "int", "float", "bool", "null", "binary", "timestamp", "merge"];
     let suffix = tag.suffix_in_namespace("tag:yaml.org,2002:");
     KNOWN.into_iter().find(|known| suffix.as_deref() == Some(known)).map_or(Tag::Other, Tag::Known)
-}
-
-pub(super) fn syntax(problem: &str, remedy: &'static str) -> ReadErrorKind {
-    ReadErrorKind::Syntax { format: "YAML", problem: problem.to_owned(), remedy }
-}
-
-/// go-yaml lacks two escapes that YAML 1.2 took from JSON.
-fn check_escapes(text: &str, place: &Place) -> Result<(), Fault> {
-    let mut rest = &text[place.start..place.end];
-    while let Some((_, escape)) = rest.split_once('\\') {
-        let at = place.end - escape.len() - 1;
-        match escape.as_bytes() {
-            [b'/', ..] => return Err(syntax("Kubernetes' YAML has no escape \\/", "Write / alone.").at(at)),
-            [b'u', b'd' | b'D', b'8'..=b'f', ..] => {
-                let remedy = "Write the character itself, or one \\U escape with eight digits.";
-                return Err(syntax("Kubernetes' YAML has no surrogate escapes", remedy).at(at));
-            }
-            _ => rest = escape.strip_prefix('\\').unwrap_or(escape),
-        }
-    }
-    Ok(())
-}
-
-/// A line indented with no-break spaces is often valid YAML, with a key that nobody meant.
-fn check_plain_start(text: &str, start: usize) -> Result<(), Fault> {
-    let before = || text[..start].trim_end_matches(' ');
-    match text[start..].chars().next() {
-        Some(space) if space.is_whitespace() && (before().is_empty() || before().ends_with(BREAKS)) => {
-            Err(ReadErrorKind::BadIndentation(space).at(start))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Refuses the characters that YAML does not allow anywhere.
-pub(super) fn check_characters(text: &str) -> Result<(), Fault> {
-    let is_allowed = |character| matches!(character, ' '..='~' | '\n' | '\r' | '\t' | '\u{85}' | '\u{a0}'..='\u{fffd}' | '\u{10000}'..);
-    match text.char_indices().find(|(_, character)| !is_allowed(*character)) {
-        Some((at, character)) => Err(ReadErrorKind::ControlCharacter(character).at(at)),
-        None => Ok(()),
-    }
-}
-
-fn refusal(error: &ScanError) -> Fault {
-    use ErrorKind::*;
-    const ALIGN: &str = "Check that this line is indented like its siblings, and that the line before it is complete.";
-    const QUOTE: &str = "Put the value in quotes if it is text.";
-    let kind = match error.kind() {
-        RecursionLimitExceeded => ReadErrorKind::TooDeep,
-        TabNotAllowed | TabInBlockIndentation | TabAtBlockScalarStart | TabInIndentation | TabInPlainScalar => {
-            ReadErrorKind::BadIndentation('\t')
-        }
-        MappingValueNotAllowed | InvalidColonPlacement => syntax(
-            "a key cannot start here",
-            "Put a value that contains \": \" in quotes; otherwise check this line's indentation and the colon on the line before.",
-        ),
-        SimpleKeyExpected | InvalidSimpleKey => syntax(
-            "expected `key: value`",
-            "Add the colon and a space after the key, or indent the line if it continues a value.",
-        ),
-        ExpectedBlockMappingKey => syntax("expected a key", ALIGN),
-        ExpectedBlockSequenceEntry => syntax("expected a list item", ALIGN),
-        UnclosedQuotedScalar | DocumentIndicatorInQuotedScalar => {
-            syntax("a quoted string is never closed", "Add the closing quote.")
-        }
-        other => {
-            let remedy = match other {
-                UnknownQuotedScalarEscape | InvalidQuotedScalarHexEscape => {
-                    "Double the backslash, or use single quotes."
-                }
-                UnexpectedCharacter { .. }
-                | UndeclaredTagHandle
-                | MissingAnchorOrAliasName
-                | InvalidBlockScalarHeader => QUOTE,
-                ExpectedFlowMappingSeparator
-                | ExpectedFlowSequenceSeparator
-                | UnclosedFlowCollection { .. }
-                | MismatchedFlowCollectionEnd { .. }
-                | MisplacedFlowCollectionEnd => "Check the commas and brackets.",
-                _ => "Check the indentation, quotes and brackets here and on the line before.",
-            };
-            syntax(&other.to_string(), remedy)
-        }
-    };
-    kind.at(offset(error.marker()))
 }
