@@ -40,10 +40,18 @@ pub(super) fn explain(text: &str, fault: Fault) -> Fault {
             Some((at, space)) if space.is_whitespace() && space != '\t' => {
                 Some(ReadErrorKind::BadIndentation(space).at(start + at))
             }
-            _ => template_action(line).map(|at| ReadErrorKind::UnrenderedTemplate.at(start + at)),
+            _ => {
+                // Braces in the middle of a string are no reason for trouble on the next line.
+                let starts_value =
+                    |at: &usize| matches!(line[..*at].trim_end().bytes().last(), None | Some(b':' | b'-'));
+                let at = template_action(line).filter(|at| start == this || starts_value(at))?;
+                Some(ReadErrorKind::UnrenderedTemplate.at(start + at))
+            }
         }
     });
-    cause.unwrap_or(fault)
+    // An action can span many lines. At the very start of a line it cannot be part of a block scalar.
+    let earlier = || lines(&text[..previous]).find(|(_, line)| line.starts_with("{{"));
+    cause.or_else(|| earlier().map(|(start, _)| ReadErrorKind::UnrenderedTemplate.at(start))).unwrap_or(fault)
 }
 
 /// Where the line has a `{{` or `{%` outside quotes and comments.

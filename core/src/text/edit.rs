@@ -5,8 +5,8 @@ use super::plan::{Plan, TextEdit};
 use super::read::{Document, Reading, read};
 use super::splice::Splicer;
 
-/// The text with the edits made in one of its documents, or `None` if it has no such document or the result would be
-/// past a limit.
+/// The text with the edits made in one of its documents. `None` if there is no such document, if the result would be
+/// past a limit, or in the rare case that no way of writing it reads back right inside the same wrappers.
 ///
 /// The result is read back and compared with [`super::apply_edits`]. That is what makes splicing safe: YAML has too
 /// many ways for one place to affect another, such as an anchor that is used elsewhere, to rule them out beforehand.

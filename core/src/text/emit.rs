@@ -179,6 +179,8 @@ pub(super) fn is_block(value: &Value) -> bool {
 /// Appends a value that is neither a string nor a block.
 pub(super) fn write_atom(out: &mut String, value: &Value) {
     let _ = match value {
+        // On its way from JSON, go-yaml takes these for unsigned integers.
+        Value::Float(number) if (i64::MAX as f64..u64::MAX as f64).contains(number) => write!(out, "{value}"),
         Value::Float(_) => write!(out, "{}", GoValue(value)),
         _ => write!(out, "{value}"),
     };

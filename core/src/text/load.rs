@@ -12,12 +12,19 @@ use crate::value::{Location, MAX_DEPTH, Map, Step, Str, Value};
 pub(super) const MAX_ALIAS_NODES: usize = 1_000_000;
 /// How many bytes of keys and strings they may stand for.
 pub(super) const MAX_ALIAS_BYTES: usize = 16 << 20;
-/// How many repeated keys of a document are listed.
+/// How many repeated keys of a text are listed.
 const MAX_DUPLICATES: usize = 1000;
+
+/// What the documents of one text have used of the limits that they share.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spent {
+    aliased: Size,
+    repeats: usize,
+}
 
 /// An amount of value, with aliases expanded.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Size {
+struct Size {
     nodes: usize,
     bytes: usize,
 }
@@ -62,8 +69,7 @@ pub(super) struct Loader<'a, 'e> {
     events: &'e mut dyn Events<'a>,
     /// By number. An anchor whose node has not ended yet is `None`.
     anchors: Vec<Option<Anchored>>,
-    /// What aliases have stood for in the whole text.
-    aliased: &'e mut Size,
+    spent: &'e mut Spent,
     /// The document so far, and how many of its nodes came through aliases.
     size: Size,
     aliased_nodes: usize,
@@ -81,11 +87,11 @@ pub(super) fn is_merge_key(scalar: &Scalar) -> bool {
 }
 
 impl<'a, 'e> Loader<'a, 'e> {
-    pub fn new(events: &'e mut dyn Events<'a>, aliased: &'e mut Size) -> Loader<'a, 'e> {
+    pub fn new(events: &'e mut dyn Events<'a>, spent: &'e mut Spent) -> Loader<'a, 'e> {
         Loader {
             events,
             anchors: Vec::new(),
-            aliased,
+            spent,
             size: Size::default(),
             aliased_nodes: 0,
             path: Vec::new(),
@@ -102,6 +108,7 @@ impl<'a, 'e> Loader<'a, 'e> {
             if !event.is_absent() {
                 (self.size, self.aliased_nodes) = (Size::default(), 0);
                 let value = self.node(event, 0, false)?.value;
+                self.spent.repeats += self.repeats.len();
                 return Ok(Some((value, std::mem::take(&mut self.repeats))));
             }
         }
@@ -167,11 +174,12 @@ impl<'a, 'e> Loader<'a, 'e> {
         };
         self.size.add(anchored.size);
         self.size.nodes += 1;
-        self.aliased.add(anchored.size);
+        self.spent.aliased.add(anchored.size);
         self.aliased_nodes += anchored.size.nodes;
         // The server's own rule.
         let is_mostly_aliases = self.size.nodes > 1000 && self.aliased_nodes * 100 > self.size.nodes * 99;
-        if is_mostly_aliases || self.aliased.nodes > MAX_ALIAS_NODES || self.aliased.bytes > MAX_ALIAS_BYTES {
+        if is_mostly_aliases || self.spent.aliased.nodes > MAX_ALIAS_NODES || self.spent.aliased.bytes > MAX_ALIAS_BYTES
+        {
             return Err(ReadErrorKind::AliasBudget.at(at));
         }
         Ok(anchored.clone())
@@ -257,6 +265,7 @@ impl<'a, 'e> Loader<'a, 'e> {
     fn note_repeats(&mut self, map: &Map, start: usize) {
         // One bit for each Go type under which a name was set: go-yaml sees no repeat in `1` and `"1"`.
         let mut seen = vec![0u8; map.len()];
+        let room = MAX_DUPLICATES - self.spent.repeats;
         for member in &self.members[start..] {
             let bit = match member.key {
                 Resolved::String(_) => 1,
@@ -266,12 +275,12 @@ impl<'a, 'e> Loader<'a, 'e> {
             };
             let types = &mut seen[map.entries().partition_point(|(name, _)| *name < member.name)];
             let rank = self.repeats.partition_point(|repeat| repeat.order <= member.order);
-            if *types & bit != 0 && rank < MAX_DUPLICATES {
+            if *types & bit != 0 && rank < room {
                 let location = Location(self.path.clone()).key(&member.name);
                 let Member { key_offset, value_offset, order, .. } = *member;
                 self.repeats
                     .insert(rank, Repeat { location, key: member.key.clone(), key_offset, value_offset, order });
-                self.repeats.truncate(MAX_DUPLICATES);
+                self.repeats.truncate(room);
             }
             *types |= bit;
         }

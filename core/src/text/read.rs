@@ -6,7 +6,7 @@ use super::adapt::{Restored, with_masks, with_ordinary_breaks};
 use super::error::Fault;
 use super::event::Events;
 use super::json::{self, JsonEvents};
-use super::load::{Loader, Repeat, Size};
+use super::load::{Loader, Repeat, Spent};
 use super::position::{BOM, LineIndex, Position, line_end, next_line};
 use super::yaml::YamlEvents;
 use super::{MAX_BYTES, ReadError, ReadErrorKind, diagnose, paste, refuse};
@@ -100,7 +100,7 @@ pub(super) struct Reading<'a> {
     text: &'a str,
     /// Made for the first repeated key.
     index: Option<LineIndex<'a>>,
-    aliased: Size,
+    spent: Spent,
 }
 
 /// Whether the second attempt got no further than the line after the one where the first failed.
@@ -132,7 +132,7 @@ impl<'a> Reading<'a> {
 
     fn of_ranges(text: &'a str, ranges: &[Range<usize>]) -> Result<Reading<'a>, Fault> {
         let mut reading =
-            Reading { documents: Vec::new(), segments: Vec::new(), text, index: None, aliased: Size::default() };
+            Reading { documents: Vec::new(), segments: Vec::new(), text, index: None, spent: Spent::default() };
         for range in ranges {
             let part = text[range.clone()].trim_start_matches(BOM);
             let offset = range.end - part.len();
@@ -202,10 +202,10 @@ impl<'a> Reading<'a> {
     fn load(&mut self, segment: &Segment) -> Result<Loaded, Fault> {
         let mut events = segment.events();
         // An attempt that fails spends none of the budget.
-        let mut aliased = self.aliased;
-        let mut loader = Loader::new(&mut *events, &mut aliased);
+        let mut spent = self.spent;
+        let mut loader = Loader::new(&mut *events, &mut spent);
         let loaded = std::iter::from_fn(|| loader.document().transpose()).collect::<Result<_, _>>()?;
-        self.aliased = aliased;
+        self.spent = spent;
         Ok(loaded)
     }
 

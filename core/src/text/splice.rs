@@ -264,8 +264,8 @@ impl<'a> Splicer<'a> {
     }
 
     /// Each line after a line break and the margin, to go at the end of a line.
-    fn further_lines(&self, lines: &str, margin: &str) -> String {
-        let indented = |line| [self.style.line_break, if line == "" { "" } else { margin }, line];
+    fn further_lines<'l>(&self, lines: &'l str, margin: &str) -> String {
+        let indented = |line: &'l str| [self.style.line_break, if line.is_empty() { "" } else { margin }, line];
         lines.split_terminator('\n').flat_map(indented).collect()
     }
 

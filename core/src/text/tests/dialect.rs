@@ -141,6 +141,12 @@ fn repeated_keys_are_reported_as_the_server_reports_them() {
 }
 
 #[test]
+fn the_list_of_repeated_keys_is_bounded() {
+    let documents = read(&format!("---\n{}", "a: 1\n".repeat(601)).repeat(3)).unwrap_or_default();
+    assert_eq!(documents.iter().map(|document| document.duplicates.len()).collect::<Vec<_>>(), [600, 400, 0]);
+}
+
+#[test]
 fn an_apply_body_is_read_as_yaml() {
     assert_eq!(through_apply_body(&value(r#"a: "b\Nc""#)), Ok(value("a: b c")));
     assert_eq!(through_apply_body(&Value::from("\u{7f}")).map_err(|error| error.code()), Err("control-character"));

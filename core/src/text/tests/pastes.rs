@@ -41,6 +41,8 @@ fn what_is_not_a_manifest_is_named() {
             ("template value", "a:\n  b: {{ .Values.b }}\n", "unrendered-template 2:6"),
             ("template line", "{{- if .Values.a }}\na: 1\n{{- end }}\n", "unrendered-template 1:1"),
             ("template in a block", "a:\n  b: 1\n  {{- include \"c\" . | nindent 2 }}\n", "unrendered-template 3:3"),
+            ("template comment", "{{/*\nSee\nthis: @a\n*/}}\n", "unrendered-template 1:1"),
+            ("error below braces in a string", "a: is {{ b }}\nc: d: e", "syntax-error 2:5"),
             ("quoted braces", "a: '{{ b }}'\nc: is {{ d }}", r#"{"a":"{{ b }}","c":"is {{ d }}"}"#),
             ("error beside quoted braces", "a: '{{ b }}'\nc: d: e", "syntax-error 2:5"),
             ("no-break spaces", "a:\n\u{a0}\u{a0}b: 1\n", "bad-indentation 2:1"),

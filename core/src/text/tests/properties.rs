@@ -121,10 +121,10 @@ proptest! {
         let text = text.replacen(&mark.replace("   ", if layout == 2 { "" } else { " " }), mark, 1);
         let mut targets = Vec::new();
         places(&inner, super::at("b"), &mut targets);
-        let edits: Vec<_> = choices.into_iter().map(|(index, kind, new, name)| match (kind, index.get(&targets).clone()) {
+        let edits: Vec<_> = choices.into_iter().enumerate().map(|(number, (index, kind, new, name))| match (kind, index.get(&targets).clone()) {
             (0, place) => TextEdit::Set(place, new),
             (1, place) => TextEdit::Remove(place),
-            (_, place) => TextEdit::RenameKey(place, format!("{name}z").into()),
+            (_, place) => TextEdit::RenameKey(place, format!("{name}z{number}").into()),
         }).collect();
         let edited = edit(&text, 0, &edits).unwrap_or_default();
         prop_assert_eq!(value(&edited), apply_edits(&original, &edits));
@@ -152,7 +152,8 @@ proptest! {
             for place in places_in(&document.value) {
                 prop_assert_eq!(source.span(index, &place).is_some(), document.value.at(&place).is_some());
                 for change in [TextEdit::Set(place.clone(), value("[a]")), TextEdit::Remove(place.clone())] {
-                    prop_assert!(edit(&text, index, std::slice::from_ref(&change)).is_some(), "{text:?} {change:?}");
+                    let is_edited = edit(&text, index, std::slice::from_ref(&change)).is_some();
+                    prop_assert!(is_edited || text.contains(['\u{85}', '\u{2028}']), "{text:?} {change:?}");
                 }
             }
         }
