@@ -3,6 +3,7 @@
 use super::ReadErrorKind;
 use super::error::Fault;
 use super::position::{line_end, line_start, lines};
+use super::refuse::syntax;
 
 /// Recognises kubectl's summaries by their first line. Some are valid YAML, so this cannot wait for an error.
 pub(super) fn summary(text: &str) -> Option<Fault> {
@@ -51,7 +52,30 @@ pub(super) fn explain(text: &str, fault: Fault) -> Fault {
     });
     // An action can span many lines. At the very start of a line it cannot be part of a block scalar.
     let earlier = || lines(&text[..previous]).find(|(_, line)| line.starts_with("{{"));
-    cause.or_else(|| earlier().map(|(start, _)| ReadErrorKind::UnrenderedTemplate.at(start))).unwrap_or(fault)
+    let near = || {
+        // A comment above everything turns the lines after it into one long string.
+        let first = lines(text).take(1).filter(|(_, line)| line.starts_with('/'));
+        let around = lines(&text[previous..line_end(text, offset)]).map(|(start, line)| (previous + start, line));
+        first.chain(around).find_map(|(start, line)| lookalike(line, start))
+    };
+    cause
+        .or_else(near)
+        .or_else(|| earlier().map(|(start, _)| ReadErrorKind::UnrenderedTemplate.at(start)))
+        .unwrap_or(fault)
+}
+
+/// Something on the line that looks like syntax and is not.
+fn lookalike(line: &str, start: usize) -> Option<Fault> {
+    let content = line.trim_ascii_start();
+    let start = start + line.len() - content.len();
+    if content.starts_with("//") || content.starts_with("/*") {
+        let problem = "neither JSON nor YAML has comments that start with a slash";
+        return Some(syntax(problem, "Remove the comment, or start it with #.").at(start));
+    }
+    let after = if content.starts_with("-\u{a0}") { 1 } else { content.find(':')? + 1 };
+    let refusal =
+        || syntax("a no-break space (U+00A0) stands where a space must", "Replace it with an ordinary space.");
+    content[after..].starts_with('\u{a0}').then(|| refusal().at(start + after))
 }
 
 /// Where the line has a `{{` or `{%` outside quotes and comments.

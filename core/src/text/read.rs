@@ -163,7 +163,7 @@ impl<'a> Reading<'a> {
                 let looks_like_json = text.trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']).starts_with('"');
                 let is_cut_short = json_fault.offset >= text.trim_ascii_end().len();
                 let is_json = is_syntax && looks_like_json && (is_cut_short || !text.contains("---"));
-                return Err(if is_json { json_fault } else { yaml_fault });
+                return Err(if is_json { diagnose::explain(text, json_fault) } else { yaml_fault });
             }
             json = Cow::Owned(json[..stream.end].to_owned());
         }

@@ -1,5 +1,5 @@
 use super::{check, outcome};
-use crate::text::decode;
+use crate::text::{decode, read};
 
 const POD: &str = r#"{"kind":"Pod"}"#;
 const TWO: &str = r#"{"kind":"Pod"} {"kind":"Job"}"#;
@@ -52,6 +52,18 @@ fn what_is_not_a_manifest_is_named() {
             ("error beside a fence in a string", "kind: a: b\nc: |\n  ```\n  kind: d\n  ```\n", "syntax-error 1:8"),
         ],
     );
+}
+
+#[test]
+fn lookalikes_of_syntax_are_named() {
+    for (text, cause, place) in [
+        ("a:\u{a0}1\nb: 2\n", "no-break space", "1:3"),
+        ("// c\n{\n  \"a\": 1\n}", "slash", "1:1"),
+        ("{\n  \"a\": 1,\n  // c\n  \"b\": 2\n}", "slash", "3:3"),
+    ] {
+        assert_eq!(outcome(text), format!("syntax-error {place}"));
+        assert!(read(text).is_err_and(|error| error.to_string().contains(cause)), "{text:?}");
+    }
 }
 
 #[test]
