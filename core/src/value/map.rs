@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, sync::Arc};
 
-use super::{Str, Value, string::compare};
+use super::{Str, Value, compare_keys};
 
 /// An immutable, shared map from strings to values, sorted by key.
 #[derive(Clone, Debug, Default, Eq, PartialOrd, Ord)]
@@ -88,7 +88,7 @@ impl Map {
     }
 
     fn position(&self, key: &str) -> Result<usize, usize> {
-        self.entries().binary_search_by(|(name, _)| compare(name, key))
+        self.entries().binary_search_by(|(name, _)| compare_keys(name, key))
     }
 
     pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Value> {

@@ -8,6 +8,7 @@ mod location;
 mod map;
 mod serde;
 mod string;
+mod time;
 
 use std::cmp::Ordering;
 
@@ -18,6 +19,8 @@ pub(crate) use location::{Location, Step, Trail};
 pub use map::Map;
 pub(crate) use map::{Edit, zip_entries};
 pub use string::Str;
+pub(crate) use string::compare_keys;
+pub use time::{Time, TimeError};
 
 /// How many levels of lists and maps a value may have. Every walk recurses, so this bounds the stack.
 pub(crate) const MAX_DEPTH: usize = 256;
@@ -40,6 +43,19 @@ pub enum Value {
     List(List),
     /// An object.
     Map(Map),
+}
+
+/// Sorts positions stably. Each instance of the standard sort adds kilobytes to the wasm, so most sorts share this one.
+pub(crate) fn sort_indices(indices: &mut [usize], compare: &dyn Fn(usize, usize) -> Ordering) {
+    indices.sort_by(|&a, &b| compare(a, b));
+}
+
+/// Sorts stably by way of [`sort_indices`].
+pub(crate) fn sort<T>(items: &mut Vec<T>, compare: impl Fn(&T, &T) -> Ordering) {
+    let mut order: Vec<usize> = (0..items.len()).collect();
+    sort_indices(&mut order, &|a, b| compare(&items[a], &items[b]));
+    let mut slots: Vec<Option<T>> = items.drain(..).map(Some).collect();
+    items.extend(order.into_iter().filter_map(|index| slots[index].take()));
 }
 
 /// What a lookup of a missing field returns.
@@ -222,6 +238,16 @@ impl Value {
             (Value::List(list), Some(left)) => list.iter().any(|item| item.is_deeper_than(left)),
             (Value::Map(map), Some(left)) => map.entries().iter().any(|(_, value)| value.is_deeper_than(left)),
             _ => false,
+        }
+    }
+
+    /// About how many bytes the value takes as compact JSON.
+    pub(crate) fn weight(&self) -> usize {
+        match self {
+            Value::String(text) => text.len() + 2,
+            Value::List(list) => list.iter().fold(1, |sum, item| sum + item.weight() + 1),
+            Value::Map(map) => map.entries().iter().fold(1, |sum, (key, value)| sum + key.len() + value.weight() + 4),
+            _ => 3,
         }
     }
 

@@ -22,7 +22,7 @@ impl Str {
 
 /// Byte order. Keys mostly differ in their first byte, and in WebAssembly a call to `memcmp` costs more than a look.
 #[inline]
-pub(super) fn compare(a: &str, b: &str) -> Ordering {
+pub(crate) fn compare_keys(a: &str, b: &str) -> Ordering {
     match (a.as_bytes().first(), b.as_bytes().first()) {
         (Some(x), Some(y)) if x != y => x.cmp(y),
         _ => a.cmp(b),
@@ -32,7 +32,7 @@ pub(super) fn compare(a: &str, b: &str) -> Ordering {
 impl Ord for Str {
     #[inline]
     fn cmp(&self, other: &Str) -> Ordering {
-        compare(self, other)
+        compare_keys(self, other)
     }
 }
 

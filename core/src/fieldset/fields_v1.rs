@@ -1,0 +1,117 @@
+//! FieldsV1, the form that a set takes in `metadata.managedFields`.
+
+use std::fmt;
+
+use super::{Element, FieldSet, Node};
+use crate::text::parse_json;
+use crate::value::{Escaping, Map, Quoted, Str, Value, write_json};
+
+/// Why a FieldsV1 tree cannot be read.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum FieldsError {
+    NotAnObject,
+    BadKey(Str),
+}
+
+impl fmt::Display for FieldsError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            FieldsError::NotAnObject => f.write_str("every value in fieldsV1 must be an object"),
+            FieldsError::BadKey(key) => write!(f, "{} is not a path element", Quoted(key)),
+        }
+    }
+}
+
+/// The server reads a key's numbers as floats. That shows from a million up, where Go prints `1e+06`.
+fn through_float(value: &Value) -> Option<Value> {
+    value.as_i64().filter(|number| number.unsigned_abs() >= 1_000_000).map(|number| Value::Float(number as f64))
+}
+
+/// `None` for a kind of element from a later version, which the server skips.
+fn decode_element(key: &Str) -> Result<Option<Element>, FieldsError> {
+    let bad = || FieldsError::BadKey(key.clone());
+    let (Some(b':'), Some(rest)) = (key.as_bytes().get(1), key.get(2..)) else { return Err(bad()) };
+    let json = || parse_json(rest).map_err(|_| bad());
+    Ok(Some(match key.as_bytes()[0] {
+        b'f' => Element::Field(rest.into()),
+        b'i' => Element::Index(rest.parse().map_err(|_| bad())?),
+        b'v' => Element::Value(json().map(|value| through_float(&value).unwrap_or(value))?),
+        b'k' => Element::Key(match json()? {
+            Value::Map(key) => key.rewrite(|_, value| through_float(value).into()).unwrap_or(key),
+            Value::Null => Map::default(),
+            _ => return Err(bad()),
+        }),
+        _ => return Ok(None),
+    }))
+}
+
+fn encode_element(element: &Element, out: &mut String) {
+    let (prefix, value) = match element {
+        Element::Field(name) => return out.extend(["f:", name]),
+        Element::Key(key) => ("k:", Value::Map(key.clone())),
+        Element::Value(value) => ("v:", value.clone()),
+        Element::Index(index) => ("i:", Value::Int(*index)),
+    };
+    out.push_str(prefix);
+    write_json(out, &value, Escaping::Html);
+}
+
+struct Decoder {
+    /// Whether encoding the set would give back the tree read so far.
+    canonical: bool,
+    scratch: String,
+}
+
+impl Decoder {
+    fn tree(&mut self, tree: &Value) -> Result<FieldSet, FieldsError> {
+        if !matches!(tree, Value::Map(_) | Value::Null) {
+            return Err(FieldsError::NotAnObject);
+        }
+        self.canonical &= !tree.is_null();
+        let mut nodes = Vec::with_capacity(tree.entries().len());
+        for (key, subtree) in tree.entries() {
+            if key == "." {
+                self.canonical &= tree.entries().len() > 1 && *subtree == Value::empty_map();
+                continue;
+            }
+            let Some(element) = decode_element(key)? else {
+                self.canonical = false;
+                continue;
+            };
+            if element.as_field().is_none() {
+                self.scratch.clear();
+                encode_element(&element, &mut self.scratch);
+                self.canonical &= *key == *self.scratch;
+            }
+            let children = self.tree(subtree)?;
+            let member = children.is_empty() || subtree.get(".").is_some();
+            nodes.push(Node { element, member, children });
+        }
+        Ok(FieldSet::from_nodes(nodes))
+    }
+}
+
+impl FieldSet {
+    /// The set, and whether the tree is spelled exactly as [`FieldSet::to_fields_v1`] would spell it.
+    pub fn from_fields_v1(tree: &Value) -> Result<(FieldSet, bool), FieldsError> {
+        let mut decoder = Decoder { canonical: tree.get(".").is_none(), scratch: String::new() };
+        Ok((decoder.tree(tree)?, decoder.canonical))
+    }
+
+    pub fn to_fields_v1(&self) -> Value {
+        fn encode(set: &FieldSet, member: bool, stack: &mut Vec<(Str, Value)>, key: &mut String) -> Value {
+            let start = stack.len();
+            if member && !set.is_empty() {
+                stack.push((Str::constant("."), Value::empty_map()));
+            }
+            for node in set.nodes() {
+                let subtree = encode(&node.children, node.member, stack, key);
+                key.clear();
+                encode_element(&node.element, key);
+                stack.push((key.as_str().into(), subtree));
+            }
+            Value::Map(Map::from_stack(stack, start, &mut |_| ()))
+        }
+        encode(self, false, &mut Vec::new(), &mut String::new())
+    }
+}

@@ -1,0 +1,12 @@
+//! Paths, sets of paths, and the FieldsV1 encoding.
+
+mod fields_v1;
+mod path;
+mod set;
+
+pub(crate) use fields_v1::FieldsError;
+pub(crate) use path::{Element, Path, compare_identity};
+pub(crate) use set::{FieldSet, Node};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,170 @@
+//! A set of paths, as a shared, sorted trie.
+
+use std::{cmp::Ordering, sync::Arc};
+
+use super::{Element, Path};
+use crate::value::sort;
+
+/// An immutable set of paths. Holding `.a.b` does not imply holding `.a`, nor the reverse.
+#[derive(Clone, Debug, Default, Eq)]
+pub(crate) struct FieldSet(Option<Arc<[Node]>>);
+
+/// All paths of a set that start with one element. A node is a member, has children, or both.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Node {
+    pub element: Element,
+    pub member: bool,
+    pub children: FieldSet,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Operation {
+    Union,
+    Intersection,
+    Difference,
+    /// A difference in which each member of the right side also takes all paths below it.
+    Exclusion,
+}
+
+impl Node {
+    /// The node, unless it would hold no path.
+    pub fn new(element: Element, member: bool, children: FieldSet) -> Option<Node> {
+        (member || !children.is_empty()).then_some(Node { element, member, children })
+    }
+}
+
+impl FieldSet {
+    /// A set of nodes in any order. Nodes with equal elements are united.
+    pub fn from_nodes(mut nodes: Vec<Node>) -> FieldSet {
+        if !nodes.is_sorted_by(|a, b| a.element < b.element) {
+            sort(&mut nodes, |a, b| a.element.cmp(&b.element));
+            let united = nodes.chunk_by(|a, b| a.element == b.element).map(|equal| match equal {
+                [only] => only.clone(),
+                _ => Node {
+                    element: equal[0].element.clone(),
+                    member: equal.iter().any(|node| node.member),
+                    children: FieldSet::union_of(equal.iter().map(|node| &node.children)),
+                },
+            });
+            nodes = united.collect();
+        }
+        FieldSet::from_sorted(nodes)
+    }
+
+    fn from_sorted(nodes: Vec<Node>) -> FieldSet {
+        FieldSet((!nodes.is_empty()).then(|| nodes.into()))
+    }
+
+    /// The union of any number of sets, without the cost of uniting them one by one.
+    pub fn union_of<'a>(sets: impl IntoIterator<Item = &'a FieldSet>) -> FieldSet {
+        FieldSet::from_nodes(sets.into_iter().flat_map(FieldSet::nodes).cloned().collect())
+    }
+
+    pub fn of_path(path: &[Element]) -> FieldSet {
+        path.iter().rev().fold(FieldSet::default(), |children, element| {
+            FieldSet::from_sorted(vec![Node { element: element.clone(), member: children.is_empty(), children }])
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
+    pub fn node(&self, element: &Element) -> Option<&Node> {
+        let nodes = self.nodes();
+        nodes.binary_search_by(|node| node.element.cmp(element)).ok().map(|index| &nodes[index])
+    }
+
+    pub fn node_at(&self, path: &[Element]) -> Option<&Node> {
+        let (first, rest) = path.split_first()?;
+        rest.iter().try_fold(self.node(first)?, |node, element| node.children.node(element))
+    }
+
+    pub fn contains(&self, path: &[Element]) -> bool {
+        self.node_at(path).is_some_and(|node| node.member)
+    }
+
+    /// The members in the server's order: at each level, those that end there come before deeper ones.
+    pub fn paths(&self) -> Vec<Path> {
+        fn collect(set: &FieldSet, prefix: &Path, paths: &mut Vec<Path>) {
+            paths.extend(set.nodes().iter().filter(|node| node.member).map(|node| prefix.then(node.element.clone())));
+            for node in set.nodes().iter().filter(|node| !node.children.is_empty()) {
+                collect(&node.children, &prefix.then(node.element.clone()), paths);
+            }
+        }
+        let mut paths = Vec::new();
+        collect(self, &Path::default(), &mut paths);
+        paths
+    }
+
+    pub fn union(&self, other: &FieldSet) -> FieldSet {
+        self.combine(other, Operation::Union)
+    }
+
+    pub fn intersection(&self, other: &FieldSet) -> FieldSet {
+        self.combine(other, Operation::Intersection)
+    }
+
+    pub fn difference(&self, other: &FieldSet) -> FieldSet {
+        self.combine(other, Operation::Difference)
+    }
+
+    /// The paths that neither are members of `roots` nor lie below one.
+    pub fn excluding(&self, roots: &FieldSet) -> FieldSet {
+        self.combine(roots, Operation::Exclusion)
+    }
+
+    fn is_same(&self, other: &FieldSet) -> bool {
+        std::ptr::eq(self.nodes(), other.nodes())
+    }
+
+    fn combine(&self, other: &FieldSet, operation: Operation) -> FieldSet {
+        let (keeps_left, keeps_right) = (operation != Operation::Intersection, operation == Operation::Union);
+        if self.is_empty() || other.is_empty() {
+            let survivor = if other.is_empty() { keeps_left.then_some(self) } else { keeps_right.then_some(other) };
+            return survivor.cloned().unwrap_or_default();
+        }
+        let (mut left, mut right) = (self.nodes(), other.nodes());
+        let mut nodes = Vec::new();
+        while let (Some(a), Some(b)) = (left.first(), right.first()) {
+            let order = a.element.cmp(&b.element);
+            match order {
+                Ordering::Less => nodes.extend(keeps_left.then(|| a.clone())),
+                Ordering::Greater => nodes.extend(keeps_right.then(|| b.clone())),
+                Ordering::Equal if operation == Operation::Exclusion && b.member => {}
+                Ordering::Equal => {
+                    let member = match operation {
+                        Operation::Union => a.member || b.member,
+                        Operation::Intersection => a.member && b.member,
+                        Operation::Difference | Operation::Exclusion => a.member && !b.member,
+                    };
+                    let children = a.children.combine(&b.children, operation);
+                    if member || !children.is_empty() {
+                        nodes.push(Node { element: a.element.clone(), member, children });
+                    }
+                }
+            }
+            left = &left[usize::from(order.is_le())..];
+            right = &right[usize::from(order.is_ge())..];
+        }
+        nodes.extend_from_slice(if keeps_left { left } else { &[] });
+        nodes.extend_from_slice(if keeps_right { right } else { &[] });
+        FieldSet::from_sorted(nodes)
+    }
+}
+
+impl PartialEq for FieldSet {
+    fn eq(&self, other: &FieldSet) -> bool {
+        self.is_same(other) || self.nodes() == other.nodes()
+    }
+}
+
+impl FromIterator<Path> for FieldSet {
+    fn from_iter<I: IntoIterator<Item = Path>>(paths: I) -> FieldSet {
+        FieldSet::union_of(&paths.into_iter().map(|path| FieldSet::of_path(&path)).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,13 @@
+//! What passing through a Go struct does to a value. Built-in kinds pass whole; of a custom resource, only its metadata.
+
+mod base64;
+mod duration;
+mod error;
+mod normalize;
+mod quantity;
+
+pub(crate) use base64::{decode_base64, encode_base64};
+pub(crate) use duration::parse_duration;
+pub(crate) use error::{DecodeError, DecodeFault};
+pub(crate) use normalize::{Decoder, normalize, zero};
+pub(crate) use quantity::Quantity;

@@ -1,0 +1,132 @@
+//! The validation that every object's metadata gets.
+
+use super::invalid::FieldError;
+use super::names::{self, NameCheck};
+use crate::ownership::{MAX_ANNOTATION_BYTES, annotation_bytes};
+use crate::value::{Location, Quoted, Trail, Value};
+
+fn complain(errors: &mut Vec<FieldError>, at: &Trail, text: &str, complaints: Vec<String>) {
+    errors.extend(complaints.into_iter().map(|complaint| FieldError::invalid(at.location(), text, complaint)));
+}
+
+pub(crate) fn validate_manager(name: &str, at: &Trail, errors: &mut Vec<FieldError>) {
+    const MAX_BYTES: usize = 128;
+    if name.len() > MAX_BYTES {
+        errors.push(FieldError::too_long(at.location(), MAX_BYTES as i64));
+    }
+    // Each complaint quotes the whole name, so their number is bounded.
+    let unprintable = name.char_indices().filter(|(_, character)| !Quoted::is_printable(*character)).take(MAX_BYTES);
+    let complaints =
+        unprintable.map(|(at, bad)| format!("invalid character U+{:04X} (at position {at})", u32::from(bad)));
+    complain(errors, at, name, complaints.collect());
+}
+
+/// Checks the name by `name_check`, and all that does not depend on the kind.
+pub(super) fn validate(metadata: &Value, name_check: NameCheck, at: &Trail, errors: &mut Vec<FieldError>) {
+    let text = |key| metadata[key].text();
+    if !text("generateName").is_empty() {
+        let completed = format!("{}a", text("generateName").trim_end_matches('-'));
+        complain(errors, &at.key("generateName"), text("generateName"), name_check(&completed));
+    }
+    match text("name") {
+        "" => errors.push(FieldError::required(at.key("name").location(), "name or generateName is required")),
+        name => complain(errors, &at.key("name"), name, name_check(name)),
+    }
+    if !text("namespace").is_empty() {
+        complain(errors, &at.key("namespace"), text("namespace"), names::dns_label(text("namespace")));
+    }
+    if let Some(generation) = metadata["generation"].as_i64().filter(|generation| *generation < 0) {
+        errors.push(FieldError::invalid(
+            at.key("generation").location(),
+            generation,
+            "must be greater than or equal to 0",
+        ));
+    }
+    validate_labels(metadata, at, errors);
+    validate_owner_references(&metadata["ownerReferences"], &at.key("ownerReferences"), errors);
+
+    let finalizers = &metadata["finalizers"];
+    for finalizer in finalizers.items() {
+        complain(errors, &at.key("finalizers"), finalizer.text(), names::qualified_name(finalizer.text()));
+    }
+    if ["orphan", "foregroundDeletion"].iter().all(|name| finalizers.items().contains(&(*name).into())) {
+        let detail = "finalizer orphan and foregroundDeletion cannot be both set";
+        errors.push(FieldError::invalid(at.key("finalizers").location(), finalizers.clone(), detail));
+    }
+    for (index, entry) in metadata["managedFields"].items().iter().enumerate() {
+        let list = at.key("managedFields");
+        validate_manager(entry["manager"].text(), &list.index(index).key("manager"), errors);
+        if entry["subresource"].text().len() > 256 {
+            errors.push(FieldError::too_long(list.index(index).key("subresource").location(), 256));
+        }
+    }
+}
+
+fn validate_labels(metadata: &Value, at: &Trail, errors: &mut Vec<FieldError>) {
+    for (member, is_label) in [("labels", true), ("annotations", false)] {
+        for (key, value) in metadata[member].entries() {
+            let (map, from) = (at.key(member), errors.len());
+            if is_label {
+                complain(errors, &map, key, names::qualified_name(key));
+                complain(errors, &map, value.text(), names::label_value(value.text()));
+            } else {
+                complain(errors, &map, key, names::qualified_name(&key.to_ascii_lowercase()));
+            }
+            errors[from..].iter_mut().for_each(|error| error.location = error.location.key(key));
+        }
+    }
+    if annotation_bytes(&metadata["annotations"]) > MAX_ANNOTATION_BYTES {
+        errors.push(FieldError::too_long(at.key("annotations").location(), MAX_ANNOTATION_BYTES as i64));
+    }
+}
+
+fn validate_owner_references(references: &Value, at: &Trail, errors: &mut Vec<FieldError>) {
+    let mut controller: Option<&Value> = None;
+    for reference in references.items() {
+        let api_version = reference["apiVersion"].text();
+        if api_version.is_empty() || api_version.ends_with('/') || api_version.matches('/').count() > 1 {
+            errors.push(FieldError::invalid(at.key("apiVersion").location(), api_version, "version must not be empty"));
+        }
+        for key in ["kind", "name", "uid"].into_iter().filter(|key| reference[*key].text().is_empty()) {
+            errors.push(FieldError::invalid(at.key(key).location(), "", "must not be empty"));
+        }
+        if api_version == "v1" && reference["kind"].text() == "Event" {
+            errors.push(FieldError::invalid(
+                at.location(),
+                reference.clone(),
+                "/v1, Kind=Event is disallowed from being an owner",
+            ));
+        }
+        let name = |reference: &Value| format!("{}/{}", reference["kind"].text(), reference["name"].text());
+        match controller {
+            _ if !reference["controller"].is_true() => {}
+            None => controller = Some(reference),
+            Some(first) => {
+                let (first, second) = (name(first), name(reference));
+                let detail = format!(
+                    "Only one reference can have Controller set to true. Found \"true\" in references for {first} and {second}"
+                );
+                errors.push(FieldError::invalid(at.location(), references.clone(), detail));
+            }
+        }
+    }
+}
+
+pub(super) fn validate_update(new: &Value, old: &Value, errors: &mut Vec<FieldError>) {
+    let at = |key| Location::of_keys(&["metadata", key]);
+    if !old["deletionTimestamp"].is_null() {
+        let mut known = old["finalizers"].items().to_vec();
+        crate::value::sort(&mut known, Ord::cmp);
+        let added = new["finalizers"].items().iter().filter(|name| known.binary_search(name).is_err());
+        let added: Vec<String> = added.map(|name| Quoted(name.text()).to_string()).collect();
+        if !added.is_empty() {
+            let detail = "no new finalizers can be added if the object is being deleted, found new finalizers";
+            errors.push(FieldError::forbidden(at("finalizers"), format!("{detail} []string{{{}}}", added.join(", "))));
+        }
+    }
+    for key in ["uid", "deletionTimestamp", "deletionGracePeriodSeconds"] {
+        if new[key] != old[key] {
+            errors.push(FieldError::immutable(at(key), &new[key]));
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! What a kind does to an object. Custom: prune, default, validate. Built-in: normalise, default, reset, count generations.
+
+mod builtin;
+mod codec;
+mod custom;
+mod go;
+mod invalid;
+mod metadata;
+mod names;
+mod strategy;
+
+pub(crate) use custom::Unchecked;
+pub(crate) use go::{DecodeError, DecodeFault, Quantity, decode_base64, encode_base64};
+pub(crate) use invalid::{FieldError, Nature, Reason};
+pub(crate) use metadata::validate_manager;
+
+use crate::schema::{Catalog, Origin, Resource, TypeRef, Version, group_of};
+use crate::value::Str;
+use builtin::Rules;
+
+/// One version of one kind: the endpoint that a write goes to.
+#[derive(Clone)]
+pub(crate) struct Kind<'a> {
+    catalog: &'a Catalog,
+    pub resource: &'a Resource,
+    pub version: &'a Version,
+    pub api_version: Str,
+    pub name: Str,
+    /// Whether there is a status subresource. Where the schema does not say, the caller may know better.
+    pub has_status: bool,
+    /// `None` for a custom resource.
+    rules: Option<&'static Rules>,
+}
+
+/// Why a schema is of no use for an object.
+pub(crate) enum Uncovered<'a> {
+    Kind(&'a Catalog),
+    Version(&'a Resource),
+}
+
+impl<'a> Kind<'a> {
+    /// Looks in `schema`, then among the built-in kinds. Only when no schema was given are types deduced.
+    pub fn find(schema: Option<&'a Catalog>, api_version: &str, name: &str) -> Result<Kind<'a>, Uncovered<'a>> {
+        let group = group_of(api_version);
+        let table = &crate::schema::builtin().catalog;
+        let catalogs = [schema, Some(table), schema.is_none().then(Catalog::deduced)];
+        let found = catalogs.into_iter().flatten().find_map(|catalog| Some((catalog, catalog.resource(group, name)?)));
+        let (catalog, resource) = found.ok_or(Uncovered::Kind(schema.unwrap_or(table)))?;
+        let version =
+            resource.version(api_version).filter(|version| version.served).ok_or(Uncovered::Version(resource))?;
+        let is_builtin = match resource.origin {
+            Origin::BuiltIn => true,
+            Origin::OpenApiV2 | Origin::OpenApiV3 => table.resource(group, name).is_some(),
+            _ => false,
+        };
+        let rules = is_builtin.then(|| builtin::rules(group, name).unwrap_or(&Rules::PLAIN));
+        let has_status = version.status.unwrap_or(false);
+        Ok(Kind { catalog, resource, version, api_version: api_version.into(), name: name.into(), has_status, rules })
+    }
+
+    /// The kind of the scale subresource's body.
+    pub fn scale() -> Kind<'static> {
+        let table = crate::schema::builtin();
+        let (resource, version) = table.scale();
+        let (api_version, name) = (version.api_version.clone(), resource.kind.clone());
+        Kind {
+            catalog: &table.catalog,
+            resource,
+            version,
+            api_version,
+            name,
+            has_status: false,
+            rules: Some(&Rules::PLAIN),
+        }
+    }
+
+    /// The same kind in another version, served or not.
+    fn in_version(&self, api_version: &str) -> Option<Kind<'a>> {
+        let version = self.resource.version(api_version)?;
+        Some(Kind {
+            version,
+            api_version: api_version.into(),
+            has_status: version.status.unwrap_or(self.has_status),
+            ..self.clone()
+        })
+    }
+
+    pub fn ty(&self) -> TypeRef<'a> {
+        self.catalog.types.get(self.version.root)
+    }
+
+    pub fn group(&self) -> &str {
+        group_of(&self.api_version)
+    }
+
+    pub fn is_builtin(&self) -> bool {
+        self.rules.is_some()
+    }
+
+    /// Whether this is a built-in kind whose defaults and other rules are not modelled.
+    pub fn is_unmodelled(&self) -> bool {
+        self.rules.is_some_and(|rules| rules.kind.is_empty())
+    }
+
+    /// Whether converting between versions takes more than this engine knows: a webhook, or a built-in kind's code.
+    pub fn converts_blindly(&self) -> bool {
+        self.rules.map_or(self.resource.webhook, |rules| rules.convert.is_none())
+    }
+
+    /// The resource's name in URLs, guessed as kubectl guesses it where the schema does not say.
+    pub fn plural(&self) -> String {
+        let name = self.name.to_ascii_lowercase();
+        match name.strip_suffix('y') {
+            _ if !self.resource.plural.is_empty() => self.resource.plural.to_string(),
+            Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+            _ if name.ends_with(['s', 'x']) => name + "es",
+            _ => name + "s",
+        }
+    }
+
+    /// `deployments.apps` or `Deployment.apps`, as the server's messages qualify a name.
+    pub fn qualified(&self, name: &str) -> String {
+        if self.group().is_empty() { name.to_owned() } else { format!("{name}.{}", self.group()) }
+    }
+}

@@ -1,0 +1,183 @@
+//! A custom resource's OpenAPI schema, as pruning, defaulting and validation read it.
+//!
+//! It stands beside the merge types because the server keeps the two apart too: they disagree on `metadata`, on
+//! whether `x-kubernetes-preserve-unknown-fields` is inherited, and on what an object without properties holds.
+
+use std::sync::OnceLock;
+
+use regex_lite::Regex;
+
+use super::types::Identity;
+use crate::value::{List, Str, Value, compare_keys};
+
+#[derive(Debug, Default)]
+pub(crate) struct Structural {
+    /// `type`, or `integer,string` for int-or-string. Empty allows anything.
+    pub type_name: Str,
+    pub nullable: bool,
+    pub default: Option<Value>,
+    /// Sorted by name.
+    pub properties: Vec<(Str, Structural)>,
+    pub additional: Additional,
+    pub items: Option<Box<Structural>>,
+    /// Only for sets and keyed lists.
+    pub identity: Option<Identity>,
+    pub preserve_unknown_fields: bool,
+    pub embedded_resource: bool,
+    pub constraints: Option<Box<Constraints>>,
+    /// Whether anything below has a default, so that defaulting can pass over the rest.
+    pub defaults_below: bool,
+}
+
+/// `additionalProperties`.
+#[derive(Debug, Default)]
+pub(crate) enum Additional {
+    #[default]
+    Unset,
+    Allowed(bool),
+    Schema(Box<Structural>),
+}
+
+/// The keywords that restrict values. Most nodes have none.
+#[derive(Debug, Default)]
+pub(crate) struct Constraints {
+    pub format: Str,
+    pub required: List,
+    pub allowed: List,
+    pub minimum: Option<Bound>,
+    pub maximum: Option<Bound>,
+    pub multiple_of: Option<f64>,
+    pub length: Count,
+    pub items: Count,
+    pub properties: Count,
+    pub pattern: Option<Pattern>,
+    pub all_of: Vec<Structural>,
+    pub any_of: Vec<Structural>,
+    pub one_of: Vec<Structural>,
+    pub not: Option<Structural>,
+    /// The CEL rules of `x-kubernetes-validations`, which are not evaluated.
+    pub rules: List,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bound {
+    pub limit: f64,
+    pub exclusive: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Count {
+    pub min: Option<i64>,
+    pub max: Option<i64>,
+}
+
+/// A regular expression, compiled when a value first meets it: large CRDs hold hundreds that an object never touches.
+#[derive(Debug)]
+pub(crate) struct Pattern {
+    pub source: Str,
+    compiled: OnceLock<Option<Regex>>,
+}
+
+impl Pattern {
+    /// `None` for an expression that Go can compile and this engine cannot, such as one with a Unicode class.
+    pub fn matches(&self, text: &str) -> Option<bool> {
+        self.compiled.get_or_init(|| Regex::new(&self.source).ok()).as_ref().map(|regex| regex.is_match(text))
+    }
+}
+
+impl Structural {
+    pub fn parse(schema: &Value) -> Structural {
+        if super::openapi::reference(schema).is_some() {
+            // Published documents refer only to ObjectMeta, which has its own rules.
+            return Structural { preserve_unknown_fields: true, ..Structural::default() };
+        }
+        let child = |schema: &Value| Box::new(Structural::parse(schema));
+        let int_or_string = schema["x-kubernetes-int-or-string"].is_true();
+        let node = Structural {
+            type_name: if int_or_string { "integer,string" } else { schema["type"].text() }.into(),
+            nullable: schema["nullable"].is_true(),
+            default: schema.get("default").filter(|default| !default.is_null()).cloned(),
+            properties: schema["properties"]
+                .entries()
+                .iter()
+                .map(|(name, of)| (name.clone(), Structural::parse(of)))
+                .collect(),
+            additional: match &schema["additionalProperties"] {
+                Value::Bool(allowed) => Additional::Allowed(*allowed),
+                values @ Value::Map(_) => Additional::Schema(child(values)),
+                _ => Additional::Unset,
+            },
+            items: schema.get("items").map(child),
+            identity: super::openapi::declared_identity(schema).filter(|identity| *identity != Identity::Atomic),
+            preserve_unknown_fields: schema["x-kubernetes-preserve-unknown-fields"].is_true(),
+            embedded_resource: schema["x-kubernetes-embedded-resource"].is_true(),
+            constraints: Constraints::parse(schema),
+            defaults_below: false,
+        };
+        let defaults_below = node.children().any(|child| child.default.is_some() || child.defaults_below);
+        Structural { defaults_below, ..node }
+    }
+
+    fn children(&self) -> impl Iterator<Item = &Structural> {
+        self.properties.iter().map(|(_, child)| child).chain(self.values()).chain(self.items.as_deref())
+    }
+
+    /// Whether there is a CEL rule here or below.
+    pub fn has_rules(&self) -> bool {
+        self.constraints.as_ref().is_some_and(|constraints| !constraints.rules.is_empty())
+            || self.children().any(Structural::has_rules)
+    }
+
+    pub fn property(&self, name: &str) -> Option<&Structural> {
+        let index = self.properties.binary_search_by(|(known, _)| compare_keys(known, name)).ok()?;
+        Some(&self.properties[index].1)
+    }
+
+    /// The schema of members that are not among the properties.
+    pub fn values(&self) -> Option<&Structural> {
+        match &self.additional {
+            Additional::Schema(values) => Some(values),
+            _ => None,
+        }
+    }
+
+    pub fn member(&self, name: &str) -> Option<&Structural> {
+        self.property(name).or_else(|| self.values())
+    }
+}
+
+impl Constraints {
+    fn parse(schema: &Value) -> Option<Box<Constraints>> {
+        let mut found = Constraints::default();
+        let mut any = false;
+        let bound =
+            |limit: &Value, exclusive| Some(Bound { limit: limit.as_f64()?, exclusive: schema[exclusive].is_true() });
+        for (keyword, value) in schema.entries() {
+            let list = || value.as_list().cloned().unwrap_or_default();
+            let schemas = || value.items().iter().map(Structural::parse).collect();
+            match keyword.as_str() {
+                "format" => found.format = value.text().into(),
+                "required" => found.required = list(),
+                "enum" => found.allowed = list(),
+                "minimum" => found.minimum = bound(value, "exclusiveMinimum"),
+                "maximum" => found.maximum = bound(value, "exclusiveMaximum"),
+                "multipleOf" => found.multiple_of = value.as_f64(),
+                "minLength" => found.length.min = value.as_i64(),
+                "maxLength" => found.length.max = value.as_i64(),
+                "minItems" => found.items.min = value.as_i64(),
+                "maxItems" => found.items.max = value.as_i64(),
+                "minProperties" => found.properties.min = value.as_i64(),
+                "maxProperties" => found.properties.max = value.as_i64(),
+                "pattern" => found.pattern = Some(Pattern { source: value.text().into(), compiled: OnceLock::new() }),
+                "allOf" => found.all_of = schemas(),
+                "anyOf" => found.any_of = schemas(),
+                "oneOf" => found.one_of = schemas(),
+                "not" => found.not = Some(Structural::parse(value)),
+                "x-kubernetes-validations" => found.rules = list(),
+                _ => continue,
+            }
+            any = true;
+        }
+        any.then(|| Box::new(found))
+    }
+}

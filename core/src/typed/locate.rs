@@ -1,0 +1,69 @@
+//! Translates between paths, which name items by identity, and locations, which name them by position.
+
+use super::Items;
+use crate::fieldset::{Element, FieldSet, Path};
+use crate::schema::{Shape, TypeRef};
+use crate::value::{Location, Step, Value, sort};
+
+/// A member of a set, found in a value.
+pub(crate) struct Found<'a> {
+    pub path: Path,
+    pub location: Location,
+    pub value: &'a Value,
+    pub ty: TypeRef<'a>,
+}
+
+/// Those members of `set` that `value` has, sorted by path. Of duplicate items, each is found.
+pub(crate) fn locate<'a>(value: &'a Value, set: &FieldSet, ty: TypeRef<'a>) -> Vec<Found<'a>> {
+    fn walk<'a>(here: &Found<'a>, set: &FieldSet, found: &mut Vec<Found<'a>>) {
+        let mut visit = |element: Element, step: Step, value: &'a Value, ty: TypeRef<'a>| {
+            let Some(node) = set.node(&element) else { return };
+            let location = Location(here.location.iter().cloned().chain([step]).collect());
+            let child = Found { path: here.path.then(element), location, value, ty };
+            walk(&child, &node.children, found);
+            found.extend(node.member.then_some(child));
+        };
+        if set.is_empty() {
+            return;
+        }
+        for (name, child) in here.value.entries() {
+            visit(Element::Field(name.clone()), Step::Key(name.clone()), child, here.ty.member(name));
+        }
+        let items = Items::unsorted(here.value.items(), here.ty);
+        for (at, item) in here.value.items().iter().enumerate() {
+            let element = items.element(at).filter(|_| !here.ty.shape(here.value).is_leaf());
+            visit(element.unwrap_or(Element::Index(at as i64)), Step::Index(at), item, here.ty.item());
+        }
+    }
+    let mut found = Vec::new();
+    walk(&Found { path: Path::default(), location: Location::default(), value, ty }, set, &mut found);
+    sort(&mut found, |a, b| a.path.cmp(&b.path));
+    found
+}
+
+/// The path of a location, and how many of its elements lead to the field that is owned: fewer than all when the
+/// location lies inside an atomic value.
+pub(crate) fn path_of(mut value: &Value, location: &[Step], mut ty: TypeRef) -> (Path, usize) {
+    let (mut path, mut owned) = (Path::default(), None);
+    for step in location {
+        let shape = ty.shape(value);
+        if shape.is_leaf() {
+            owned.get_or_insert(path.len());
+        }
+        value = value.at(std::slice::from_ref(step)).unwrap_or(&Value::Null);
+        path.0.push(match step {
+            Step::Key(name) => Element::Field(name.clone()),
+            Step::Index(at) => {
+                let associative = matches!(shape, Shape::List(_)) && !shape.is_leaf();
+                let element = Items::unsorted(std::slice::from_ref(value), ty).element(0).filter(|_| associative);
+                element.unwrap_or(Element::Index(*at as i64))
+            }
+        });
+        ty = match step {
+            Step::Key(name) => ty.member(name),
+            Step::Index(_) => ty.item(),
+        };
+    }
+    let owned = owned.unwrap_or(path.len());
+    (path, owned)
+}

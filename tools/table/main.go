@@ -1,0 +1,216 @@
+// Command table writes core/src/schema/builtin.table, the types of every kind that a real API server serves.
+//
+// Structure and merge rules come from the server's OpenAPI v3. What OpenAPI does not say (which zero values are
+// omitted, which strings are quantities) comes from reflection over the Go types of the same release.
+// Run it with `make table`. core/src/schema/table.rs describes the format.
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"log"
+	"maps"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+type schema struct {
+	Ref        string             `json:"$ref"`
+	AllOf      []schema           `json:"allOf"`
+	Type       string             `json:"type"`
+	Format     string             `json:"format"`
+	Default    any                `json:"default"`
+	Properties map[string]*schema `json:"properties"`
+	Values     *schema            `json:"additionalProperties"`
+	Items      *schema            `json:"items"`
+	ListType   string             `json:"x-kubernetes-list-type"`
+	ListKeys   []string           `json:"x-kubernetes-list-map-keys"`
+	MapType    string             `json:"x-kubernetes-map-type"`
+	Strategy   string             `json:"x-kubernetes-patch-strategy"`
+	MergeKey   string             `json:"x-kubernetes-patch-merge-key"`
+	Kinds      []struct {
+		Group, Version, Kind string
+	} `json:"x-kubernetes-group-version-kind"`
+}
+
+// Definitions that are not structs on the wire, and the word for each in the table.
+var leaves = map[string]string{
+	"Quantity": "quantity", "IntOrString": "int-or-string", "Time": "time", "MicroTime": "micro-time",
+	"Duration": "duration", "RawExtension": "raw", "FieldsV1": "any-object", "JSON": "any",
+	"JSONSchemaPropsOrArray": "schema-or", "JSONSchemaPropsOrBool": "schema-or", "JSONSchemaPropsOrStringArray": "schema-or",
+}
+
+type table struct {
+	definitions map[string]*schema
+	goFields    map[string]map[string]goField
+	structs     map[string]bool
+	keyFields   map[string]bool
+}
+
+func get(path string, into any) {
+	body, err := exec.Command("kubectl", "get", "--raw", path).Output()
+	if err == nil {
+		err = json.Unmarshal(body, into)
+	}
+	if err != nil {
+		log.Fatalf("%s: %v", path, err)
+	}
+}
+
+func (s *schema) target() string {
+	if len(s.AllOf) == 1 {
+		return s.AllOf[0].target()
+	}
+	return s.Ref[strings.LastIndex(s.Ref, "/")+1:]
+}
+
+func short(definition string) string {
+	return strings.TrimPrefix(definition, "io.k8s.")
+}
+
+// keys tells whether a list merges item by item, and on which fields.
+func (s *schema) keys() (keys []string, merges bool) {
+	if s.ListType != "" {
+		return s.ListKeys, s.ListType != "atomic"
+	}
+	return strings.Fields(s.MergeKey), strings.Contains(s.Strategy, "merge")
+}
+
+// expression writes a type, and notes the structs and list keys that it mentions.
+func (t *table) expression(s *schema) string {
+	relation := map[string]string{"atomic": "!", "granular": "~"}[s.MapType]
+	name := s.target()
+	switch {
+	case name != "":
+		if leaf, ok := leaves[name[strings.LastIndex(name, ".")+1:]]; ok {
+			return leaf
+		}
+		t.visit(name)
+		return relation + "@" + short(name)
+	case s.Type == "array":
+		keys, merges := s.keys()
+		for _, key := range keys {
+			t.keyFields[s.Items.target()+"."+key] = true
+		}
+		if merges && len(keys) == 0 {
+			keys = []string{"="}
+		}
+		if !merges {
+			keys = nil
+		}
+		return "[" + strings.Join(keys, ",") + "]" + t.expression(s.Items)
+	case s.Type == "object" && s.Values != nil:
+		return relation + "{}" + t.expression(s.Values)
+	case s.Type == "integer":
+		return s.Format
+	case s.Format == "byte":
+		return "bytes"
+	case s.Type == "string" || s.Type == "boolean" || s.Type == "number":
+		return s.Type
+	}
+	log.Fatalf("no word for %+v", s)
+	return ""
+}
+
+func (t *table) visit(name string) {
+	if !t.structs[name] {
+		t.structs[name] = true
+		for _, property := range t.definitions[name].Properties {
+			t.expression(property)
+		}
+	}
+}
+
+func (t *table) printStruct(name string) {
+	definition := t.definitions[name]
+	fmt.Println(strings.TrimSpace("type " + short(name) + " " + map[string]string{"atomic": "atomic"}[definition.MapType]))
+	for _, field := range slices.Sorted(maps.Keys(definition.Properties)) {
+		property := definition.Properties[field]
+		known, ok := t.goFields[name][field]
+		if !ok {
+			log.Fatalf("the Go types lack %s.%s", name, field)
+		}
+		words := append([]string{field, t.expression(property)}, known.words()...)
+		if t.keyFields[name+"."+field] && property.Default != nil {
+			value, _ := json.Marshal(property.Default)
+			words = append(words, "default="+string(value))
+		}
+		fmt.Println("", strings.Join(words, " "))
+	}
+}
+
+// kinds lists the resources at one discovery path that can be written to.
+func (t *table) kinds(path string) (lines []string) {
+	var list struct {
+		GroupVersion string
+		Resources    []struct {
+			Name, Kind string
+			Namespaced bool
+			Verbs      []string
+		}
+	}
+	get(path, &list)
+	served := map[string]bool{}
+	for _, resource := range list.Resources {
+		served[resource.Name] = true
+	}
+	for _, resource := range list.Resources {
+		if strings.Contains(resource.Name, "/") || !slices.Contains(resource.Verbs, "patch") {
+			continue
+		}
+		name := t.definitionOf(list.GroupVersion, resource.Kind)
+		t.visit(name)
+		line := fmt.Sprintf("kind %s %s %s %s", list.GroupVersion, resource.Kind, resource.Name, short(name))
+		if resource.Namespaced {
+			line += " namespaced"
+		}
+		for _, subresource := range []string{"status", "scale"} {
+			if served[resource.Name+"/"+subresource] {
+				line += " " + subresource
+			}
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (t *table) definitionOf(apiVersion, kind string) string {
+	for name, definition := range t.definitions {
+		for _, k := range definition.Kinds {
+			if k.Kind == kind && strings.TrimPrefix(k.Group+"/"+k.Version, "/") == apiVersion {
+				return name
+			}
+		}
+	}
+	log.Fatalf("no definition of %s %s", apiVersion, kind)
+	return ""
+}
+
+func main() {
+	t := table{map[string]*schema{}, reflectAll(), map[string]bool{}, map[string]bool{}}
+	var index struct{ Paths map[string]any }
+	get("/openapi/v3", &index)
+	var kinds []string
+	for path := range index.Paths {
+		if path != "api/v1" && strings.Count(path, "/") != 2 || !strings.HasPrefix(path, "api") {
+			continue
+		}
+		var document struct {
+			Components struct{ Schemas map[string]*schema }
+		}
+		get("/openapi/v3/"+path, &document)
+		maps.Copy(t.definitions, document.Components.Schemas)
+		kinds = append(kinds, t.kinds("/"+path)...)
+	}
+	t.visit(t.definitionOf("autoscaling/v1", "Scale"))
+
+	var version struct{ GitVersion string }
+	get("/version", &version)
+	fmt.Printf("# Generated by `make table` from kube-apiserver %s (Apache-2.0, The Kubernetes Authors). Do not edit.\n", version.GitVersion)
+	slices.Sort(kinds)
+	fmt.Println(strings.Join(kinds, "\n"))
+	for _, name := range slices.Sorted(maps.Keys(t.structs)) {
+		t.printStruct(name)
+	}
+}
