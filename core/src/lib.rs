@@ -1,13 +1,26 @@
 //! Kubernetes' apply and merge semantics: what the API server does with a write, and why.
+//!
+//! Start at [`Request::run`]. The reference is kube-apiserver and kubectl 1.34.3 with no admission plugins.
 
+mod explain;
 mod fieldset;
+mod input;
 mod kinds;
+mod outcome;
 mod ownership;
 mod patch;
+mod request;
 mod schema;
+mod server;
 mod text;
 mod typed;
 mod value;
 
+pub use explain::{Amendment, Change, Effect, Finding, Fix, OwnedField, Ownership, Place, Severity};
+pub use input::{Input, InputError, InputName, Schema};
+pub use outcome::{Outcome, Reading, read};
 pub use ownership::{Operation, Owner};
+pub use request::{Method, Request};
+pub use server::{Cause, FieldValidation, Status, StatusDetails, Subresource};
+pub use text::to_yaml;
 pub use value::{List, Map, Str, Time, TimeError, Value};

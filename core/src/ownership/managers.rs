@@ -2,11 +2,13 @@
 
 use std::{cmp::Ordering, fmt};
 
+use serde::{Deserialize, Serialize};
+
 use crate::fieldset::{Element, FieldSet, FieldsError};
 use crate::value::{Escaping, Quoted, Str, Time, Value, sort};
 
 /// How a manager came to own its fields.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Operation {
     /// By server-side apply: it owns what its last config mentioned.
     Apply,
@@ -15,7 +17,8 @@ pub enum Operation {
 }
 
 /// One entry of `metadata.managedFields`, less its fields.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Owner {
     /// The name that the writer gave.
@@ -25,8 +28,10 @@ pub struct Owner {
     /// The version that the owned paths are in.
     pub api_version: Str,
     /// `status`, `scale`, or empty for the main resource.
+    #[serde(default, skip_serializing_if = "str::is_empty")]
     pub subresource: Str,
     /// When the owner last changed a value. An applier that never has, has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time: Option<Time>,
 }
 

@@ -5,8 +5,8 @@ use crate::value::Value;
 
 impl FieldManager<'_> {
     /// The list that an update starts from. A writer may replace it, or reset it with `[{}]`, by sending its own.
-    pub fn starting_managers(&self, live: &Value, sent: Option<&Value>) -> Managers {
-        let sent = sent.filter(|_| self.subresource.is_empty());
+    pub fn starting_managers(&self, live: &Value, sent: &Value) -> Managers {
+        let sent = Some(sent).filter(|_| self.subresource.is_empty());
         let is_blank =
             |entry: &Value| entry.entries().iter().all(|(_, member)| member.is_null() || member.as_str() == Some(""));
         if sent.and_then(Value::as_list).is_some_and(|list| list.len() <= 1 && list.iter().all(is_blank)) {

@@ -17,7 +17,7 @@ pub(crate) struct YamlLine {
 }
 
 /// The value as kubectl prints it, long strings folded at column 80. It reads back as the same value.
-pub(crate) fn to_yaml(value: &Value) -> String {
+pub fn to_yaml(value: &Value) -> String {
     Emitter { folds: true, ..Emitter::default() }.document(value).out
 }
 

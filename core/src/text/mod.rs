@@ -31,7 +31,8 @@ mod yaml;
 
 pub(crate) use decode::decode;
 pub(crate) use edit::edit;
-pub(crate) use emit::{YamlLine, to_yaml, yaml_lines};
+pub use emit::to_yaml;
+pub(crate) use emit::{YamlLine, yaml_lines};
 pub(crate) use error::{ReadError, ReadErrorKind};
 pub(crate) use json::parse_json;
 pub(crate) use plan::{TextEdit, apply_edits};

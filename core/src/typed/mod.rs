@@ -4,6 +4,7 @@
 
 mod check;
 mod compare;
+mod extract;
 mod fields;
 mod items;
 mod locate;
@@ -13,6 +14,7 @@ mod remove;
 
 pub(crate) use check::{Duplicates, TypeError, TypeErrors, TypeFault, check};
 pub(crate) use compare::{Comparison, compare};
+pub(crate) use extract::extract;
 pub(crate) use fields::{fields, with_declared_parents};
 pub(crate) use items::{ItemFault, Items};
 pub(crate) use locate::{Found, locate, path_of};

@@ -1,0 +1,35 @@
+# Each target first installs what it lacks into .tools/ and node_modules/: see tools/setup.sh.
+SHELL := bash
+RUN := . tools/env.sh &&
+
+.PHONY: package lint test differential bench table
+
+package:
+	@tools/setup.sh rust bindgen npm
+	tools/package.sh
+
+lint: package
+	$(RUN) cargo fmt --all --check
+	$(RUN) cargo clippy --quiet --locked --workspace --all-targets -- --deny warnings
+	$(RUN) biome ci --error-on-warnings
+	$(RUN) tsc --noEmit
+
+test: package
+	$(RUN) cargo test --quiet --locked --package fieldlens
+	node --test --test-reporter=spec $$(find tests -name '*.test.mjs' -not -path '*/node_modules/*')
+
+# For example: make differential ARGS="--seed 7 --steps 50000"
+differential: package
+	tools/cluster.sh node tests/differential/run.mjs $(ARGS)
+
+bench: package
+	@tools/setup.sh go kube
+	$(RUN) node tests/bench/run.mjs $(ARGS)
+
+# Regenerates the built-in types from a server with every API switched on.
+table:
+	@tools/setup.sh go
+	$(RUN) cd tools/table && go build -o ../../target/table .
+	KUBE_APISERVER_FLAGS="--runtime-config=api/all=true --feature-gates=AllAlpha=true,AllBeta=true" \
+		tools/cluster.sh target/table >target/builtin.table
+	mv target/builtin.table core/src/schema/builtin.table

@@ -1,0 +1,148 @@
+//! Who owns what in a live object, with no write involved.
+
+use serde::Serialize;
+
+use crate::fieldset::{FieldSet, Path};
+use crate::input::{Input, InputError, InputName, Pasted, Schema, single};
+use crate::kinds::Kind;
+use crate::ownership::{Entry, Managers, Operation, Owner};
+use crate::request::Endpoint;
+use crate::schema::TypeRef;
+use crate::text::yaml_lines;
+use crate::typed::{extract, path_of, reconcile};
+use crate::value::{Quoted, Step, Value, sort};
+
+/// A live object and its owners.
+///
+/// ```
+/// let live = "
+/// apiVersion: v1
+/// kind: ConfigMap
+/// metadata:
+///   name: demo
+///   managedFields:
+///   - {manager: helm, operation: Apply, apiVersion: v1, fieldsType: FieldsV1, fieldsV1: {f:data: {f:mode: {}}}}
+/// data: {mode: fast}";
+/// let ownership = fieldlens::Ownership::of(&live.into(), None)?;
+/// assert_eq!(ownership.fields()[0].path, ".data.mode");
+/// assert!(ownership.annotate().contains("mode: fast  # helm"));
+/// # Ok::<(), fieldlens::InputError>(())
+/// ```
+pub struct Ownership<'a> {
+    pub(crate) kind: Kind<'a>,
+    pub(crate) live: Pasted,
+    pub(crate) managers: Managers,
+}
+
+/// A field that somebody owns.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct OwnedField {
+    /// As the server writes paths.
+    pub path: String,
+    /// In the order of managedFields.
+    pub owners: Vec<Owner>,
+}
+
+/// An owner in a word or three: `helm`, `kubectl-edit (update)`, `autoscaler (update scale)`.
+pub(crate) fn label(owner: &Owner) -> String {
+    let is_plain =
+        !owner.manager.is_empty() && owner.manager.chars().chain(owner.subresource.chars()).all(Quoted::is_printable);
+    let text = |text: &str| if is_plain { text.to_owned() } else { Quoted(text).to_string() };
+    match (owner.operation, owner.subresource.as_str()) {
+        (Operation::Apply, "") => text(&owner.manager),
+        (Operation::Update, "") => format!("{} (update)", text(&owner.manager)),
+        (Operation::Apply, subresource) => format!("{} ({})", text(&owner.manager), text(subresource)),
+        (Operation::Update, subresource) => format!("{} (update {})", text(&owner.manager), text(subresource)),
+    }
+}
+
+/// An object's owners as the next write will see them: fitted to today's schema.
+pub(crate) fn fitted(kind: &Kind, mut managers: Managers) -> Managers {
+    for entry in managers.0.iter_mut().filter(|entry| entry.owner.api_version == kind.api_version) {
+        if let Some(fields) = reconcile(&entry.fields, kind.ty()) {
+            entry.fields = fields;
+        }
+    }
+    managers
+}
+
+impl<'a> Ownership<'a> {
+    /// Reads one object. The schema tells list items apart; built-in kinds need none.
+    pub fn of(live: &Input, schema: Option<&'a Schema>) -> Result<Ownership<'a>, InputError> {
+        let live = single(Pasted::objects(live, InputName::Live)?, InputName::Live)?;
+        let kind = Endpoint::new(schema, &live, None)?.kind;
+        let managers = Managers::of(&live.value).map_err(|error| {
+            live.error(
+                "invalid-managed-fields",
+                &Managers::KEYS,
+                format!("The server could not read these managedFields: {error}."),
+            )
+        })?;
+        Ok(Ownership { managers: fitted(&kind, managers), kind, live })
+    }
+
+    /// Every owned field, sorted by path. An owner may hold a field that is not stored, such as a Secret's `stringData`.
+    pub fn fields(&self) -> Vec<OwnedField> {
+        let owned =
+            self.managers.0.iter().flat_map(|entry| entry.fields.paths().into_iter().map(|path| (path, &entry.owner)));
+        let mut owned: Vec<(Path, &Owner)> = owned.collect();
+        sort(&mut owned, |a, b| a.0.cmp(&b.0));
+        let fields = owned.chunk_by(|a, b| a.0 == b.0).map(|same| OwnedField {
+            path: same[0].0.to_string(),
+            owners: same.iter().map(|(_, owner)| (*owner).clone()).collect(),
+        });
+        fields.collect()
+    }
+
+    /// The object as YAML, with a comment on each owned line in place of its managedFields.
+    pub fn annotate(&self) -> String {
+        /// Comments line up, unless one long line would push them all far to the right.
+        const MAX_COLUMN: usize = 56;
+        let mut object = self.live.value.clone();
+        object.remove_in(&Managers::KEYS);
+        let lines = yaml_lines(&object).into_iter().map(|line| {
+            let owners = (!line.continuation).then(|| self.managers.holders(&object, &line.location, self.kind.ty()));
+            (line.text, owners.iter().flatten().map(label).collect::<Vec<_>>().join(", "))
+        });
+        let lines: Vec<(String, String)> = lines.collect();
+        let widths = lines.iter().filter(|(_, owners)| !owners.is_empty()).map(|(text, _)| text.chars().count());
+        let column = widths.filter(|width| *width <= MAX_COLUMN).max().unwrap_or(0);
+        let lines = lines.iter().map(|(text, owners)| {
+            if owners.is_empty() { format!("{text}\n") } else { format!("{text:column$}  # {owners}\n") }
+        });
+        lines.collect()
+    }
+
+    /// The config that would apply again what a manager owns: its Apply entry, or else what it owns in any other way.
+    pub fn extract(&self, manager: &str) -> Value {
+        let rank = |entry: &Entry| (!entry.owner.subresource.is_empty(), entry.owner.operation);
+        let own = || self.managers.0.iter().filter(|entry| entry.owner.manager == manager);
+        let best = own().map(rank).min();
+        let fields = FieldSet::union_of(own().filter(|entry| Some(rank(entry)) == best).map(|entry| &entry.fields));
+        let mut config = extract(&self.live.value, &fields, self.kind.ty());
+        for keys in [&["apiVersion"][..], &["kind"], &["metadata", "name"], &["metadata", "namespace"]] {
+            config.copy_in(keys, &self.live.value);
+        }
+        config
+    }
+}
+
+impl Managers {
+    /// Who owns the value at a location, or the atomic value around it.
+    pub(crate) fn holders(&self, object: &Value, location: &[Step], ty: TypeRef) -> Vec<Owner> {
+        let (path, owned) = path_of(object, location, ty);
+        let owners = self.owners_of(&path[..owned]);
+        if !owners.is_empty() {
+            return owners;
+        }
+        // Duplicate items are owned as one leaf: an entry has the item and nothing in it.
+        let is_item = |length: &usize| path[*length - 1].as_field().is_none();
+        let holds_whole = |entry: &&Entry| {
+            (1..owned)
+                .filter(is_item)
+                .any(|length| entry.fields.node_at(&path[..length]).is_some_and(|node| node.children.is_empty()))
+        };
+        self.0.iter().filter(holds_whole).map(|entry| entry.owner.clone()).collect()
+    }
+}

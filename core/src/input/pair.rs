@@ -1,0 +1,98 @@
+//! Picks the live object and the body that belong together.
+
+use super::{InputError, InputName, Pasted};
+use crate::schema::is_schema;
+use crate::value::sort;
+
+fn titles<'a>(objects: impl ExactSizeIterator<Item = &'a Pasted>) -> String {
+    const SHOWN: usize = 8;
+    let more = objects.len().saturating_sub(SHOWN);
+    let titles = objects.take(SHOWN).map(Pasted::title).chain((more > 0).then(|| format!("and {more} more")));
+    titles.collect::<Vec<_>>().join(", ")
+}
+
+/// The only object of an input.
+pub(crate) fn single(mut objects: Vec<Pasted>, name: InputName) -> Result<Pasted, InputError> {
+    if let Some(second) = objects.get(1) {
+        let message = format!(
+            "There are {} objects here: {}. Keep the one that you mean.",
+            objects.len(),
+            titles(objects.iter())
+        );
+        return Err(second.error("several-objects", &[], message));
+    }
+    objects.pop().ok_or_else(|| {
+        InputError::new("empty-input", name, None, "There is no object here. Paste one as YAML or JSON.")
+    })
+}
+
+/// Whether a body could be meant for a live object. What either leaves out matches anything.
+fn belongs(live: &Pasted, body: &Pasted, is_scale: bool) -> bool {
+    let agree = |a: &str, b: &str| a.is_empty() || b.is_empty() || a == b;
+    let same_group = body.value["apiVersion"].text().is_empty() || live.group() == body.group();
+    let same_type = if is_scale { agree(body.kind(), "Scale") } else { same_group && agree(live.kind(), body.kind()) };
+    same_type && ["name", "namespace"].iter().all(|key| agree(live.metadata(key), body.metadata(key)))
+}
+
+/// The one pair of the same group, kind and name. A scale write's body is a `Scale`, so there only the names must agree.
+pub(crate) fn pair(
+    mut lives: Vec<Pasted>,
+    bodies: Vec<Pasted>,
+    name: InputName,
+    is_scale: bool,
+) -> Result<(Option<Pasted>, Pasted), InputError> {
+    if lives.is_empty() || bodies.is_empty() {
+        return Ok((None, single(bodies, name)?));
+    }
+    const ENOUGH: usize = 9;
+    sort(&mut lives, |a, b| (a.metadata("name"), a.kind()).cmp(&(b.metadata("name"), b.kind())));
+    let candidates = |body: &Pasted| match body.metadata("name") {
+        "" if bodies.len() == 1 || lives.len() == 1 => &lives[..],
+        name => {
+            let named = &lives[lives.partition_point(|live| live.metadata("name") < name)..];
+            &named[..named.partition_point(|live| live.metadata("name") == name)]
+        }
+    };
+    let pairs = bodies.iter().flat_map(|body| {
+        candidates(body).iter().filter(move |live| belongs(live, body, is_scale)).map(move |live| (live, body))
+    });
+    match pairs.take(ENOUGH).collect::<Vec<_>>().as_slice() {
+        [(live, body)] => Ok((Some((*live).clone()), (*body).clone())),
+        [] => Err(mismatch(&lives, &bodies, is_scale)),
+        several => {
+            let matched = titles(several.iter().map(|pair| pair.0));
+            let message =
+                format!("Several objects match a live object: {matched}. Keep the one that you mean in either input.");
+            Err(several[1].1.error("several-objects", &[], message))
+        }
+    }
+}
+
+fn mismatch(lives: &[Pasted], bodies: &[Pasted], is_scale: bool) -> InputError {
+    let (live, body) = (&lives[0], &bodies[0]);
+    let all_schemas = |objects: &[Pasted]| objects.iter().all(|object| is_schema(&object.value));
+    if all_schemas(lives) != all_schemas(bodies) {
+        let misplaced = if all_schemas(lives) { live } else { body };
+        return misplaced.error(
+            "wrong-input",
+            &["kind"],
+            "This is a schema, not the object that is written to. Give it as the schema.",
+        );
+    }
+    let (keys, remedy): (&[&str], _) = match () {
+        _ if is_scale && body.kind() != "Scale" => {
+            (&["kind"], "A write to the scale subresource sends an autoscaling/v1 Scale.")
+        }
+        _ if !is_scale && body.kind() == "Scale" => (&["kind"], "To send a Scale, choose the scale subresource."),
+        _ if !is_scale && body.kind() != live.kind() => {
+            (&["kind"], "Both must be the same object. To create one, give no live object.")
+        }
+        _ if !is_scale && body.group() != live.group() => (&["apiVersion"], "Their API groups differ."),
+        _ if body.metadata("name") == live.metadata("name") => {
+            (&["metadata", "namespace"], "Both must be in the same namespace.")
+        }
+        _ => (&["metadata", "name"], "Both must have the same name. To create an object, give no live object."),
+    };
+    let (theirs, ours) = (titles(lives.iter()), titles(bodies.iter()));
+    body.error("different-objects", keys, format!("The live object is {theirs}, but this is {ours}. {remedy}"))
+}

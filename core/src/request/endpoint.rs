@@ -1,0 +1,123 @@
+//! The kind that an object is of, and the live object as that kind's endpoint reads it.
+
+use crate::input::{InputError, Pasted, Schema};
+use crate::kinds::{Kind, Uncovered};
+use crate::schema::Origin;
+use crate::server::Warning;
+use crate::value::Value;
+
+#[derive(Clone)]
+pub(crate) struct Endpoint<'a> {
+    pub kind: Kind<'a>,
+    /// Converted to the endpoint's version, pruned and defaulted, as the server reads it from storage.
+    pub live: Option<Value>,
+    /// What is known before any write about where the answer may differ from the server's.
+    pub warnings: Vec<Warning>,
+}
+
+/// A member that says which object this is.
+pub(super) fn identifying<'a>(object: &'a Pasted, keys: &[&str]) -> Result<&'a str, InputError> {
+    let name = keys.join(".");
+    let message = match object.value.get_in(keys) {
+        Some(Value::String(text)) if !text.is_empty() => return Ok(text),
+        None | Some(Value::Null | Value::String(_)) if crate::schema::is_schema(&object.value) => {
+            return Err(object.error(
+                "wrong-input",
+                &[],
+                "This is a schema, not the object that is written to. Give it as the schema.",
+            ));
+        }
+        None | Some(Value::Null | Value::String(_)) => {
+            format!("The object has no `{name}`. Every object needs `apiVersion`, `kind` and `metadata.name`.")
+        }
+        Some(other) => format!("`{name}` must be a string, and YAML read it as {other}. Put it in quotes."),
+    };
+    Err(object.error("missing-identity", keys, message))
+}
+
+impl<'a> Endpoint<'a> {
+    /// `typed` is the object whose `apiVersion` and `kind` pick the endpoint.
+    pub fn new(schema: Option<&'a Schema>, typed: &Pasted, live: Option<&Pasted>) -> Result<Endpoint<'a>, InputError> {
+        let (api_version, name) = (identifying(typed, &["apiVersion"])?, identifying(typed, &["kind"])?);
+        let mut kind = Kind::find(schema.map(Schema::catalog), api_version, name)
+            .map_err(|uncovered| not_covered(typed, uncovered))?;
+        if kind.version.status.is_none() {
+            let entries = live.map_or(&[][..], |live| live.value["metadata"]["managedFields"].items());
+            kind.has_status = entries.iter().any(|entry| entry["subresource"].text() == "status");
+        }
+        let mut warnings = Vec::new();
+        match kind.resource.origin {
+            Origin::Deduced => warnings.push(Warning::NoSchema(kind.name.clone(), kind.qualified(&kind.plural()))),
+            Origin::BuiltIn if schema.is_some_and(|schema| !describes_crds(schema, &kind)) => {
+                warnings.push(Warning::SchemaUnused(kind.name.clone()));
+            }
+            origin @ (Origin::BareSchema | Origin::MergeSchema) => warnings.push(Warning::PartialSchema(origin)),
+            origin @ (Origin::OpenApiV2 | Origin::OpenApiV3)
+                if !kind.is_builtin() && kind.version.structural.is_none() =>
+            {
+                warnings.push(Warning::PartialSchema(origin));
+            }
+            _ => {}
+        }
+        let live = live.map(|live| read_live(&kind, live, &mut warnings)).transpose()?;
+        Ok(Endpoint { kind, live, warnings })
+    }
+}
+
+/// Whether the object is itself a CRD that was also given as the schema, as happens with a whole chart.
+fn describes_crds(schema: &Schema, kind: &Kind) -> bool {
+    schema.documents().iter().any(|(_, document)| document.kind() == kind.name.as_str())
+}
+
+fn read_live(kind: &Kind, live: &Pasted, warnings: &mut Vec<Warning>) -> Result<Value, InputError> {
+    identifying(live, &["apiVersion"])?;
+    identifying(live, &["kind"])?;
+    identifying(live, &["metadata", "name"])?;
+    let mut dropped = Vec::new();
+    let object = kind.stored(&live.value, &mut dropped).map_err(|error| {
+        let message = format!(
+            "A server could not have stored this value in {}: {error}. Fetch the object again.",
+            error.location
+        );
+        live.error_at("invalid-live-object", &error.location, message)
+    })?;
+    if object["metadata"]["managedFields"].items().is_empty() {
+        warnings.push(Warning::ManagedFieldsMissing);
+    }
+    warnings.extend(dropped.into_iter().take(10).map(Warning::DroppedFromLive));
+    Ok(object)
+}
+
+fn not_covered(object: &Pasted, uncovered: Uncovered) -> InputError {
+    let (api_version, kind) = (object.value["apiVersion"].text(), object.kind());
+    let listed = |names: Vec<String>| match names.split_at_checked(8) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ if names.is_empty() => "none".into(),
+        _ => names.join(", "),
+    };
+    match uncovered {
+        Uncovered::Kind(catalog) => {
+            let kinds = listed(
+                catalog.resources.iter().map(|resource| format!("{} in {}", resource.kind, resource.group)).collect(),
+            );
+            let message = format!(
+                "The schema does not describe {kind} in {api_version}. It describes: {kinds}. Give this kind's CRD, or no \
+                 schema to have types deduced."
+            );
+            object.error("kind-not-in-schema", &["kind"], message)
+        }
+        Uncovered::Version(resource) => {
+            let served = resource
+                .versions
+                .iter()
+                .filter(|version| version.served)
+                .map(|version| version.api_version.to_string());
+            let who = if resource.origin == Origin::BuiltIn { "Kubernetes 1.34" } else { "The schema" };
+            let message = format!(
+                "{who} does not serve {kind} in {api_version}. Use a version that it serves: {}.",
+                listed(served.collect())
+            );
+            object.error("version-not-in-schema", &["apiVersion"], message)
+        }
+    }
+}

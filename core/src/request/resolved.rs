@@ -1,0 +1,169 @@
+//! A request whose inputs have been read and matched.
+
+use super::endpoint::{Endpoint, identifying};
+use super::{Method, Request};
+use crate::input::{InputError, InputName, Pasted, pair, single};
+use crate::kinds::Kind;
+use crate::server::{
+    self, Answer, FieldValidation, PatchType, Refusal, Subresource, Target, Trace, Verb, Warning, Write,
+};
+use crate::value::{Time, Value};
+
+#[derive(Clone)]
+pub(crate) struct Resolved<'a> {
+    pub request: &'a Request,
+    pub endpoint: Endpoint<'a>,
+    pub live: Option<Pasted>,
+    pub body: Pasted,
+    pub force: bool,
+    /// Empty for a kind that has none.
+    pub namespace: String,
+    pub now: Time,
+}
+
+impl<'a> Resolved<'a> {
+    pub fn new(request: &'a Request) -> Result<Resolved<'a>, InputError> {
+        let (name, is_scale) = (request.method.body_name(), request.subresource == Some(Subresource::Scale));
+        let lives =
+            request.live.as_ref().map(|live| Pasted::objects(live, InputName::Live)).transpose()?.unwrap_or_default();
+        let (live, body) = if request.method.is_patch() {
+            let live = (!lives.is_empty()).then(|| single(lives, InputName::Live)).transpose()?;
+            (live, single(Pasted::documents(&request.body, name)?, name)?)
+        } else {
+            pair(lives, Pasted::objects(&request.body, name)?, name, is_scale)?
+        };
+        let has_type = !body.kind().is_empty() && !body.value["apiVersion"].text().is_empty();
+        let mut endpoint = match &live {
+            Some(live) if request.method.is_patch() || is_scale || !has_type => {
+                Endpoint::new(request.schema.as_ref(), live, Some(live))?
+            }
+            // Nothing says what the missing object is, and the answer is 404 whatever it is.
+            None if is_scale || request.method.is_patch() && !has_type => {
+                Endpoint { kind: Kind::scale(), live: None, warnings: Vec::new() }
+            }
+            _ => Endpoint::new(request.schema.as_ref(), &body, live.as_ref())?,
+        };
+        if live.is_none() && !request.method.is_patch() && request.method != Method::Create {
+            identifying(&body, &["metadata", "name"])?;
+        }
+        endpoint.kind.has_status |=
+            endpoint.kind.version.status.is_none() && request.subresource == Some(Subresource::Status);
+        if let Some(live) = &mut endpoint.live {
+            complete_identity(live, &body.value);
+        }
+
+        let named = [
+            live.as_ref().map(|live| live.metadata("namespace")),
+            Some(body.metadata("namespace")),
+            request.namespace.as_deref(),
+        ];
+        let named = named.into_iter().flatten().find(|namespace| !namespace.is_empty());
+        let is_namespaced = match (endpoint.kind.resource.namespaced, &live) {
+            (Some(known), _) if !is_scale || live.is_some() => known,
+            (_, Some(live)) if !live.metadata("uid").is_empty() => !live.metadata("namespace").is_empty(),
+            _ => named.is_some(),
+        };
+        let namespace = if is_namespaced { named.unwrap_or("default") } else { "" }.to_owned();
+        if let Some(live) =
+            endpoint.live.as_mut().filter(|live| is_namespaced && live["metadata"]["namespace"].is_null())
+        {
+            live.set_in(&["metadata", "namespace"], namespace.as_str());
+        }
+        let now = request.now.unwrap_or_else(|| just_after(endpoint.live.as_ref()));
+        Ok(Resolved { request, endpoint, live, body, force: request.force, namespace, now })
+    }
+
+    pub fn execute(&self) -> Answer {
+        let (request, Endpoint { kind, live, .. }) = (self.request, &self.endpoint);
+        let verb = match request.method {
+            Method::Apply | Method::KubectlApply | Method::KubectlServerSideApply => Verb::Apply,
+            Method::Create => Verb::Create,
+            Method::Update | Method::KubectlReplace => Verb::Update,
+            Method::MergePatch => Verb::Patch(PatchType::Merge),
+            Method::JsonPatch => Verb::Patch(PatchType::Json),
+            Method::StrategicPatch => Verb::Patch(PatchType::Strategic),
+        };
+        let write = Write {
+            verb,
+            body: self.body.value.clone(),
+            duplicates: &self.body.duplicates,
+            manager: request.manager.as_deref().unwrap_or_default(),
+            namespace: &self.namespace,
+            subresource: request.subresource,
+            field_validation: request.field_validation.as_ref().unwrap_or(&FieldValidation::Warn),
+            force: self.force,
+            now: self.now,
+        };
+        let mut answer = if kind.resource.plural.is_empty() && kind.is_builtin() {
+            let target = Target { kind: "object".into(), name: self.body.metadata("name").into(), ..Target::default() };
+            Answer { result: Err(Refusal::NotFound(target)), warnings: Vec::new(), trace: Trace::default() }
+        } else {
+            server::write(kind, live.as_ref(), &write)
+        };
+        answer.warnings.extend(self.caveats(&answer));
+        answer
+    }
+
+    /// Where the answer may not be the server's, or the inputs may not be what was meant.
+    fn caveats(&self, answer: &Answer) -> Vec<Warning> {
+        let Endpoint { kind, live, warnings } = &self.endpoint;
+        let mut warnings = warnings.clone();
+        let entries = |object: &Value| object["metadata"]["managedFields"].items().to_vec();
+        let owners = live.as_ref().map(entries).unwrap_or_default();
+        if self.request.method.body_name() == InputName::Config
+            && live.is_some()
+            && owners.is_empty()
+            && !entries(&self.body.value).is_empty()
+        {
+            warnings.push(Warning::InputsSwapped);
+        }
+        if kind.is_unmodelled() && !kind.resource.plural.is_empty() {
+            warnings.push(Warning::NotModelled(kind.name.clone()));
+        }
+        if kind.converts_blindly() {
+            let storage = kind
+                .resource
+                .versions
+                .iter()
+                .filter(|version| version.storage)
+                .map(|version| version.api_version.as_str());
+            let written = owners
+                .iter()
+                .chain(self.live.as_ref().map(|live| &live.value))
+                .map(|object| object["apiVersion"].text());
+            let other = storage
+                .chain(written)
+                .find(|version| *version != kind.api_version.as_str() && kind.resource.version(version).is_some());
+            warnings.extend(other.map(|version| Warning::BlindConversion(version.into(), kind.is_builtin())));
+        }
+        warnings.extend(
+            Some(self.body.value.weight())
+                .filter(|bytes| *bytes > Warning::MAX_REQUEST_BYTES)
+                .map(Warning::RequestTooLarge),
+        );
+        let stored = answer.result.as_ref().map_or(0, Value::weight);
+        warnings.extend((stored > Warning::MAX_OBJECT_BYTES).then_some(Warning::ObjectTooLarge(stored)));
+        warnings
+    }
+}
+
+/// A live object that was written by hand lacks what the server assigns. It is taken to agree with the body on those.
+fn complete_identity(live: &mut Value, body: &Value) {
+    for key in ["resourceVersion", "uid"] {
+        if live["metadata"][key].is_null() && !body["metadata"][key].text().is_empty() {
+            live.copy_in(&["metadata", key], body);
+        }
+    }
+    if live["metadata"]["resourceVersion"].is_null() {
+        live.set_in(&["metadata", "resourceVersion"], "1");
+    }
+}
+
+fn just_after(live: Option<&Value>) -> Time {
+    const FIRST_WRITE: i64 = 1_735_689_600;
+    let metadata = &live.unwrap_or(&Value::Null)["metadata"];
+    let times =
+        metadata["managedFields"].items().iter().map(|entry| &entry["time"]).chain([&metadata["creationTimestamp"]]);
+    let last = times.filter_map(|time| time.as_str()?.parse::<Time>().ok()).max();
+    Time::from_unix_seconds(last.map_or(FIRST_WRITE, |last| last.unix_seconds() + 1))
+}

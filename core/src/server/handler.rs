@@ -1,0 +1,200 @@
+//! From a request to the object that its writer wants, managedFields included.
+
+use super::store::check_uid;
+use super::{
+    BadRequest, Exchange, FieldValidation, PatchType, Refusal, Strictness, Subresource, Target, Verb, Warning,
+};
+use crate::kinds::Kind;
+use crate::ownership::{Converter, FieldManager, ManagerError, Managers};
+use crate::patch::merge_patch;
+use crate::value::{Value, sort_indices};
+
+/// The server stops listing unknown fields at this many.
+const MAX_UNKNOWN_FIELDS: usize = 100;
+
+/// The object without its managedFields, and those.
+fn split(object: &Value) -> (Value, Value) {
+    let mut object = object.clone();
+    let list = object.remove_in(&Managers::KEYS).unwrap_or_default();
+    (object, list)
+}
+
+impl Exchange<'_> {
+    pub(super) fn wanted(&mut self, kind: &Kind, live: Option<&Value>) -> Result<Value, Refusal> {
+        let write = self.write;
+        let subresource = write.subresource.map_or("", Subresource::as_str);
+        let manager = FieldManager {
+            converter: kind,
+            ty: kind.ty(),
+            api_version: &kind.api_version,
+            subresource,
+            now: write.now,
+        };
+        let mut object = match (write.verb, live) {
+            (Verb::Apply, _) => self.apply(kind, live, &manager)?,
+            (Verb::Patch(patch_type), Some(live)) => {
+                self.patch(kind, live, patch_type).and_then(|patched| self.decode(kind, &patched))?
+            }
+            _ => self.decode(kind, &write.body)?,
+        };
+        self.check_identity(kind, &mut object, live)?;
+        if write.verb == Verb::Create {
+            for key in ["creationTimestamp", "uid", "deletionTimestamp", "deletionGracePeriodSeconds", "selfLink"] {
+                object.remove_in(&["metadata", key]);
+            }
+            self.drop_repeated_owners(&mut object);
+        }
+        if write.verb != Verb::Apply {
+            object = self.record_update(&object, live, &manager);
+        }
+        self.drop_repeated_owners(&mut object);
+        Ok(object)
+    }
+
+    fn apply(&mut self, kind: &Kind, live: Option<&Value>, manager: &FieldManager) -> Result<Value, Refusal> {
+        let (write, config) = (self.write, &self.write.body);
+        if config["apiVersion"].text() != kind.api_version.as_str() || config["kind"].text() != kind.name.as_str() {
+            return Err(BadRequest::WrongType(config["apiVersion"].text().into(), config["kind"].text().into()).into());
+        }
+        if config["metadata"]["managedFields"]
+            .as_list()
+            .is_some_and(|list| list.iter().all(|entry| entry.as_map().is_some()))
+        {
+            return Err(BadRequest::ManagedFieldsInApply.into());
+        }
+        let (current, list) = live.map_or_else(|| (kind.empty(), Value::Null), split);
+        let managers = Managers::decode(&list).map_err(ManagerError::Undecodable)?;
+        let applied = manager.apply(&current, config, managers, write.manager, write.force, &mut self.trace.apply);
+        self.trace.requested = self.trace.apply.pruned.clone();
+        let applied = applied?;
+        let mut object = current;
+        if let Some(merged) = &applied.object {
+            object = kind
+                .decode_merged(merged, &mut Vec::new())
+                .map_err(|error| Refusal::Unconvertible(config.clone(), error))?;
+        }
+        self.trace.decoded = Some(object.clone());
+        if applied.object.is_some() {
+            object = kind.defaulted(object);
+        }
+        self.trace.defaulted = Some(object.clone());
+        FieldManager::refresh_last_applied(&mut object, config, write.manager);
+        applied.managers.write_to(&mut object);
+
+        match write.field_validation {
+            FieldValidation::Warn => self.warnings.extend(write.duplicates.iter().cloned().map(Warning::DuplicateKey)),
+            FieldValidation::Strict if !write.duplicates.is_empty() => {
+                return Err(
+                    BadRequest::DuplicateKeys(write.duplicates.iter().map(|key| key.yaml_warning()).collect()).into()
+                );
+            }
+            _ => {}
+        }
+        match object["metadata"]["uid"].text() {
+            uid if live.is_none() && !uid.is_empty() => {
+                Err(Refusal::UidOfMissingObject(Target::resource(kind, config), uid.into()))
+            }
+            _ => Ok(object),
+        }
+    }
+
+    fn patch(&mut self, _kind: &Kind, live: &Value, _patch_type: PatchType) -> Result<Value, Refusal> {
+        let patch = &self.write.body;
+        if patch.as_map().is_none() {
+            return Err(BadRequest::MalformedPatch(patch.type_name(), "map[string]interface {}").into());
+        }
+        Ok(merge_patch(live, patch))
+    }
+
+    /// Reads a whole object as the server does: unknown fields go, and defaults come.
+    pub(super) fn decode(&mut self, kind: &Kind, object: &Value) -> Result<Value, Refusal> {
+        let write = self.write;
+        let refuse = |why| match write.verb {
+            Verb::Patch(_) => Refusal::InvalidPatchResult(object.clone(), why),
+            _ => BadRequest::Undecodable(kind.api_version.clone(), kind.name.clone(), why).into(),
+        };
+        self.trace.requested = Some(object.clone());
+        let mut unknown = Vec::new();
+        let mut decoded = kind.decode(object, &mut unknown).map_err(|error| refuse(Strictness::Always(error)))?;
+        if kind.is_builtin() {
+            unknown.truncate(MAX_UNKNOWN_FIELDS);
+            // A Go struct takes its type from the URL, and tells an empty list from none until it is encoded.
+            for (key, name) in [("apiVersion", &kind.api_version), ("kind", &kind.name)] {
+                if decoded[key].is_null() {
+                    decoded.set(key, name.clone());
+                }
+            }
+            if object["metadata"]["managedFields"] == Value::list([]) {
+                decoded.copy_in(&Managers::KEYS, object);
+            }
+        }
+        let (api_version, name) = (decoded["apiVersion"].text(), decoded["kind"].text());
+        if api_version != kind.api_version.as_str()
+            || name != kind.name.as_str() && (kind.is_builtin() || name.is_empty())
+        {
+            return Err(BadRequest::WrongType(api_version.into(), name.into()).into());
+        }
+        match write.field_validation {
+            FieldValidation::Warn => {
+                self.warnings.extend(write.duplicates.iter().cloned().map(Warning::DuplicateField));
+                self.warnings.extend(unknown.into_iter().map(Warning::UnknownField));
+            }
+            FieldValidation::Strict if !unknown.is_empty() || !write.duplicates.is_empty() => {
+                let duplicates = write.duplicates.iter().map(|duplicate| duplicate.location.clone()).collect();
+                return Err(refuse(Strictness::Strict { duplicates, unknown }));
+            }
+            _ => {}
+        }
+        self.trace.decoded = Some(decoded.clone());
+        let defaulted = kind.defaulted(decoded);
+        self.trace.defaulted = Some(defaulted.clone());
+        Ok(defaulted)
+    }
+
+    /// Holds the object to the name and namespace in the URL.
+    fn check_identity(&self, kind: &Kind, object: &mut Value, live: Option<&Value>) -> Result<(), Refusal> {
+        match (object["metadata"]["namespace"].text(), self.write.namespace) {
+            (sent, url) if sent == url => {}
+            (_, "") => drop(object.remove_in(&["metadata", "namespace"])),
+            ("", url) => object.set_in(&["metadata", "namespace"], url),
+            _ => return Err(BadRequest::WrongNamespace.into()),
+        }
+        let Some(live) = live else { return Ok(()) };
+        let (sent, url) = (object["metadata"]["name"].text(), live["metadata"]["name"].text());
+        if sent != url {
+            return Err(BadRequest::WrongName(sent.into(), url.into()).into());
+        }
+        if self.write.verb == Verb::Update && self.write.subresource != Some(Subresource::Scale) {
+            check_uid(kind, object, live)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// An update that cannot be recorded still succeeds, and leaves the object without any owners.
+    fn record_update(&mut self, object: &Value, live: Option<&Value>, manager: &FieldManager) -> Value {
+        let (mut object, sent) = split(object);
+        let (live, list) = live.map(split).unzip();
+        let managers = manager.starting_managers(&list.unwrap_or_default(), &sent);
+        match manager.update(live.as_ref(), &object, managers, self.write.manager) {
+            Ok(managers) => managers.write_to(&mut object),
+            Err(error) => self.warnings.push(Warning::ManagedFieldsErased(error)),
+        }
+        object
+    }
+
+    fn drop_repeated_owners(&mut self, object: &mut Value) {
+        let references = object["metadata"]["ownerReferences"].items();
+        let mut order: Vec<usize> = (0..references.len()).collect();
+        sort_indices(&mut order, &|a, b| references[a].cmp(&references[b]));
+        let repeated = order.windows(2).filter(|pair| references[pair[0]] == references[pair[1]]);
+        let uids: Vec<_> = repeated.map(|pair| references[pair[1]]["uid"].text().into()).collect();
+        if !uids.is_empty() {
+            order.dedup_by(|a, b| references[*a] == references[*b]);
+            sort_indices(&mut order, &|a, b| a.cmp(&b));
+            let distinct = Value::list(order.into_iter().map(|index| references[index].clone()));
+            object.set_in(&["metadata", "ownerReferences"], distinct);
+            self.warnings.push(Warning::DuplicateOwnerReferences(uids));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! One write, from request to stored object or `Status`, with subresources and preconditions.
+//!
+//! A write has two halves. `handler` turns the request into the object that the writer wants, with its managedFields.
+//! `store` checks preconditions, lets the kind have its say and stores the result. `scale` stands between the two.
+
+mod handler;
+mod options;
+mod refusal;
+mod scale;
+mod status;
+mod store;
+mod warning;
+
+pub use options::{FieldValidation, Subresource};
+pub(crate) use options::{PatchType, Verb};
+pub(crate) use refusal::{BadRequest, Refusal, Strictness, Target};
+pub use status::{Cause, Status, StatusDetails};
+pub(crate) use warning::Warning;
+
+use crate::kinds::Kind;
+use crate::ownership::ApplyTrace;
+use crate::text::Duplicate;
+use crate::value::{Time, Value};
+
+/// A request as it reaches the server.
+#[derive(Clone)]
+pub(crate) struct Write<'a> {
+    pub verb: Verb,
+    pub body: Value,
+    /// Keys that the body's text gave twice.
+    pub duplicates: &'a [Duplicate],
+    pub manager: &'a str,
+    /// The namespace in the URL; empty for a kind that has none.
+    pub namespace: &'a str,
+    pub subresource: Option<Subresource>,
+    pub field_validation: &'a FieldValidation,
+    pub force: bool,
+    pub now: Time,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Answer {
+    pub result: Result<Value, Refusal>,
+    pub warnings: Vec<Warning>,
+    pub trace: Trace,
+}
+
+/// The object at each stage that the write reached. In a scale write, all but `validated` are the `Scale`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Trace {
+    pub apply: ApplyTrace,
+    /// What the writer asked for: its body, or the live object once patched, or once merged and pruned.
+    pub requested: Option<Value>,
+    /// After normalisation, or pruning by the schema.
+    pub decoded: Option<Value>,
+    pub defaulted: Option<Value>,
+    /// After the kind has reset what the endpoint may not change. This is what validation sees.
+    pub validated: Option<Value>,
+}
+
+/// `live` is the object as the server reads it from storage: see [`Kind::stored`].
+pub(crate) fn write(kind: &Kind, live: Option<&Value>, write: &Write) -> Answer {
+    let mut exchange = Exchange { write, warnings: Vec::new(), trace: Trace::default() };
+    let result = exchange.run(kind, live);
+    Answer { result, warnings: exchange.warnings, trace: exchange.trace }
+}
+
+/// A write in progress.
+struct Exchange<'a> {
+    write: &'a Write<'a>,
+    warnings: Vec<Warning>,
+    trace: Trace,
+}
+
+impl Exchange<'_> {
+    fn run(&mut self, kind: &Kind, live: Option<&Value>) -> Result<Value, Refusal> {
+        let write = self.write;
+        let served = match write.subresource {
+            None => true,
+            Some(_) if write.verb == Verb::Create => false,
+            Some(Subresource::Status) => kind.has_status,
+            Some(Subresource::Scale) => kind.version.scale.is_some() || live.is_none(),
+        };
+        if let Some(subresource) = write.subresource.filter(|_| !served) {
+            return Err(Refusal::NoSuchSubresource(subresource));
+        }
+        options::validate(write, kind)?;
+        let creates = match write.verb {
+            Verb::Create | Verb::Apply => true,
+            Verb::Update => kind.creates_on_update(),
+            Verb::Patch(_) => false,
+        };
+        match live {
+            Some(live) if write.verb != Verb::Create => {
+                let wanted = match (write.subresource, &kind.version.scale) {
+                    (Some(Subresource::Scale), Some(paths)) => self.scale(kind, live, paths)?,
+                    _ => self.wanted(kind, Some(live))?,
+                };
+                self.update(kind, wanted, live)
+            }
+            _ if creates && write.subresource.is_none() => {
+                let wanted = self.wanted(kind, None)?;
+                self.create(kind, wanted, live)
+            }
+            _ => {
+                if write.verb == Verb::Update && write.subresource != Some(Subresource::Scale) {
+                    self.decode(kind, &write.body)?;
+                }
+                Err(Refusal::NotFound(Target::resource(kind, &write.body)))
+            }
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! Each way in which the server refuses a write. `Display` is the server's message.
+
+use std::fmt;
+
+use super::Subresource;
+use crate::kinds::{DecodeError, FieldError, Kind};
+use crate::ownership::{ManagerError, Named};
+use crate::schema::group_of;
+use crate::value::{Location, Quoted, Str, Value, sort_indices};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Refusal {
+    /// 409 for conflicts, and 500 for the rest.
+    FieldManager(ManagerError),
+    BadRequest(BadRequest),
+    /// The merged object does not fit the kind's Go type. The value is the config, to be named.
+    Unconvertible(Value, DecodeError),
+    Invalid(Target, Vec<FieldError>),
+    InvalidOptions(Target, Vec<FieldError>),
+    /// The patched object, and why it cannot be decoded.
+    InvalidPatchResult(Value, Strictness),
+    MissingResourceVersion(Target),
+    StaleResourceVersion(Target),
+    MalformedResourceVersion(Str),
+    ResourceVersionOnCreate,
+    /// The body's uid, on an apply that would create the object.
+    UidOfMissingObject(Target, Str),
+    UidPrecondition {
+        target: Target,
+        key: String,
+        sent: Str,
+        stored: Str,
+    },
+    NotFound(Target),
+    NoSuchSubresource(Subresource),
+    AlreadyExists {
+        target: Target,
+        terminating: bool,
+    },
+    StrategicPatchOfCustomResource,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum BadRequest {
+    ManagedFieldsInApply,
+    /// The `apiVersion` and `kind` of a body that is not the endpoint's.
+    WrongType(Str, Str),
+    /// The body's name, and the URL's.
+    WrongName(Str, Str),
+    WrongNamespace,
+    /// The body's `apiVersion` and `kind`, and what is wrong with it.
+    Undecodable(Str, Str, Strictness),
+    /// The server's words for each duplicate key in a strict apply.
+    DuplicateKeys(Vec<String>),
+    /// What the patch is, and the Go type that it should have decoded to.
+    MalformedPatch(&'static str, &'static str),
+    MissingReplicas(Location),
+}
+
+/// Why a body was not decoded.
+#[derive(Clone, Debug)]
+pub(crate) enum Strictness {
+    Always(DecodeError),
+    /// Only because `fieldValidation` is `Strict`.
+    Strict {
+        duplicates: Vec<Location>,
+        unknown: Vec<Location>,
+    },
+}
+
+/// What a message is about: `deployments.apps "web"`, or `Deployment.apps "web"`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Target {
+    pub group: String,
+    pub kind: String,
+    pub name: String,
+}
+
+impl Target {
+    pub fn kind(kind: &Kind, object: &Value) -> Target {
+        Target {
+            group: kind.group().into(),
+            kind: kind.name.to_string(),
+            name: object["metadata"]["name"].text().into(),
+        }
+    }
+
+    pub fn resource(kind: &Kind, object: &Value) -> Target {
+        Target { kind: kind.plural(), ..Target::kind(kind, object) }
+    }
+}
+
+impl Refusal {
+    /// The causes, if this is a 422.
+    pub fn field_errors(&self) -> Option<(Target, Vec<FieldError>)> {
+        let at = Location::of_keys;
+        Some(match self {
+            Refusal::Invalid(target, errors) | Refusal::InvalidOptions(target, errors) => {
+                (target.clone(), errors.clone())
+            }
+            Refusal::InvalidPatchResult(patched, why) => {
+                (Target::default(), vec![FieldError::invalid(at(&["patch"][..]), patched.to_string(), why.to_string())])
+            }
+            Refusal::MissingResourceVersion(target) => (
+                target.clone(),
+                vec![FieldError::invalid(at(&["metadata", "resourceVersion"]), 0, "must be specified for an update")],
+            ),
+            _ => return None,
+        })
+    }
+}
+
+impl From<ManagerError> for Refusal {
+    fn from(error: ManagerError) -> Refusal {
+        Refusal::FieldManager(error)
+    }
+}
+
+impl From<BadRequest> for Refusal {
+    fn from(error: BadRequest) -> Refusal {
+        Refusal::BadRequest(error)
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}{} {}", self.kind, if self.group.is_empty() { "" } else { "." }, self.group, Quoted(&self.name))
+    }
+}
+
+/// The errors in order, each wording once, in brackets if there are several.
+fn aggregate(errors: &[FieldError]) -> String {
+    let texts: Vec<String> = errors.iter().map(FieldError::to_string).collect();
+    let mut order: Vec<usize> = (0..texts.len()).collect();
+    sort_indices(&mut order, &|a, b| texts[a].cmp(&texts[b]));
+    order.dedup_by(|a, b| texts[*a] == texts[*b]);
+    sort_indices(&mut order, &|a, b| a.cmp(&b));
+    let joined = order.iter().map(|&index| texts[index].as_str()).collect::<Vec<_>>().join(", ");
+    if order.len() > 1 { format!("[{joined}]") } else { joined }
+}
+
+/// `apps/v1, Kind=Deployment`.
+fn group_version_kind(api_version: &str, kind: &str) -> String {
+    format!("{}{api_version}, Kind={kind}", if group_of(api_version).is_empty() { "/" } else { "" })
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const UNFULFILLED: &str = "Operation cannot be fulfilled on";
+        match self {
+            Refusal::FieldManager(error) => error.fmt(f),
+            Refusal::BadRequest(error) => error.fmt(f),
+            Refusal::Unconvertible(config, error) => write!(
+                f,
+                "failed to convert new object ({}) to proper version: unable to convert unstructured object to {}: {error}",
+                Named(config),
+                group_version_kind(config["apiVersion"].text(), config["kind"].text())
+            ),
+            Refusal::Invalid(..)
+            | Refusal::InvalidOptions(..)
+            | Refusal::InvalidPatchResult(..)
+            | Refusal::MissingResourceVersion(_) => {
+                let (target, errors) = self.field_errors().unwrap_or_default();
+                write!(f, "{target} is invalid: {}", aggregate(&errors))
+            }
+            Refusal::StaleResourceVersion(target) => write!(
+                f,
+                "{UNFULFILLED} {target}: the object has been modified; please apply your changes to the latest version and try again"
+            ),
+            Refusal::MalformedResourceVersion(text) => {
+                let fault = if text.bytes().all(|byte| byte.is_ascii_digit()) {
+                    "value out of range"
+                } else {
+                    "invalid syntax"
+                };
+                write!(f, "strconv.ParseUint: parsing {}: {fault}", Quoted(text))
+            }
+            Refusal::ResourceVersionOnCreate => {
+                f.write_str("resourceVersion should not be set on objects to be created")
+            }
+            Refusal::UidOfMissingObject(target, uid) => write!(
+                f,
+                "{UNFULFILLED} {target}: uid mismatch: the provided object specified uid {uid}, and no existing object was found"
+            ),
+            Refusal::UidPrecondition { target, key, sent, stored } => write!(
+                f,
+                "{UNFULFILLED} {target}: StorageError: invalid object, Code: 4, Key: {key}, ResourceVersion: 0, \
+                 AdditionalErrorMsg: Precondition failed: UID in precondition: {sent}, UID in object meta: {stored}"
+            ),
+            Refusal::NotFound(target) => write!(f, "{target} not found"),
+            Refusal::NoSuchSubresource(_) => f.write_str("the server could not find the requested resource"),
+            Refusal::AlreadyExists { target, terminating } => {
+                write!(f, "{}{target} already exists", if *terminating { "object is being deleted: " } else { "" })
+            }
+            Refusal::StrategicPatchOfCustomResource => f.write_str(
+                "the body of the request was in an unknown format - accepted media types include: \
+                 application/json-patch+json, application/merge-patch+json, application/apply-patch+yaml",
+            ),
+        }
+    }
+}
+
+impl fmt::Display for BadRequest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            BadRequest::ManagedFieldsInApply => f.write_str("metadata.managedFields must be nil"),
+            BadRequest::WrongType(api_version, kind) => {
+                write!(f, "invalid object type: {}", group_version_kind(api_version, kind))
+            }
+            BadRequest::WrongName(sent, url) if sent.is_empty() => {
+                write!(f, "the name of the object ({url} based on URL) was undeterminable: name must be provided")
+            }
+            BadRequest::WrongName(sent, url) => {
+                write!(f, "the name of the object ({sent}) does not match the name on the URL ({url})")
+            }
+            BadRequest::WrongNamespace => {
+                f.write_str("the namespace of the provided object does not match the namespace sent on the request")
+            }
+            BadRequest::Undecodable(api_version, kind, why) => {
+                let version = api_version.rsplit('/').next().unwrap_or_default();
+                write!(f, "{kind} in version {} cannot be handled as a {kind}: {why}", Quoted(version))
+            }
+            BadRequest::DuplicateKeys(keys) => {
+                write!(
+                    f,
+                    "error strict decoding YAML: error converting YAML to JSON: yaml: unmarshal errors:\n  {}",
+                    keys.join("\n  ")
+                )
+            }
+            BadRequest::MalformedPatch(found, target) => {
+                write!(f, "error decoding patch: json: cannot unmarshal {found} into Go value of type {target}")
+            }
+            BadRequest::MissingReplicas(path) => write!(f, "the spec replicas field \".{path}\" cannot be empty"),
+        }
+    }
+}
+
+impl fmt::Display for Strictness {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Strictness::Always(error) => error.fmt(f),
+            Strictness::Strict { duplicates, unknown } => {
+                let complaints =
+                    duplicates.iter().map(|at| ("duplicate", at)).chain(unknown.iter().map(|at| ("unknown", at)));
+                let complaints: Vec<_> =
+                    complaints.map(|(what, at)| format!("{what} field {}", Quoted(&at.to_string()))).collect();
+                write!(f, "strict decoding error: {}", complaints.join(", "))
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! `metav1.Status`: a refusal as the server sends it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Refusal, Target};
+use crate::ownership::ManagerError;
+
+/// The API server's answer to a write that it refuses.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Status {
+    /// The HTTP status code.
+    pub code: u16,
+    /// `Conflict`, `Invalid`, `BadRequest` and so on. Empty for a 500.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    /// The server's words.
+    pub message: String,
+    /// The object and the fields at fault, where the server names them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub details: Option<StatusDetails>,
+}
+
+/// What a [`Status`] is about. A member that the server leaves out is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct StatusDetails {
+    /// The object's name.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    /// Its API group.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub group: String,
+    /// Its kind, or its resource's plural.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub kind: String,
+    /// One for each conflict or invalid field.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<Cause>,
+}
+
+/// One conflict or invalid field.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cause {
+    /// `FieldManagerConflict`, `FieldValueInvalid` and so on.
+    pub reason: String,
+    /// The server's words.
+    pub message: String,
+    /// The field, as the server writes it.
+    pub field: String,
+}
+
+fn details(target: &Target, causes: Vec<Cause>) -> Option<StatusDetails> {
+    let Target { name, group, kind } = target.clone();
+    Some(StatusDetails { name, group, kind, causes })
+}
+
+impl Refusal {
+    pub fn to_status(&self) -> Status {
+        let (code, reason, details) = match self {
+            Refusal::FieldManager(ManagerError::Conflicts(conflicts)) => {
+                let causes = conflicts.each().map(|(owner, path)| Cause {
+                    reason: "FieldManagerConflict".into(),
+                    message: format!("conflict with {owner}"),
+                    field: path.to_string(),
+                });
+                (409, "Conflict", details(&Target::default(), causes.collect()))
+            }
+            Refusal::FieldManager(_)
+            | Refusal::Unconvertible(..)
+            | Refusal::MalformedResourceVersion(_)
+            | Refusal::ResourceVersionOnCreate => (500, "", None),
+            Refusal::BadRequest(_) => (400, "BadRequest", None),
+            Refusal::Invalid(..)
+            | Refusal::InvalidOptions(..)
+            | Refusal::InvalidPatchResult(..)
+            | Refusal::MissingResourceVersion(_) => {
+                let (target, errors) = self.field_errors().unwrap_or_default();
+                let causes = errors.iter().map(|error| Cause {
+                    reason: error.reason.words().0.into(),
+                    message: error.body(),
+                    field: error.field.clone(),
+                });
+                (422, "Invalid", details(&target, causes.collect()))
+            }
+            Refusal::StaleResourceVersion(target)
+            | Refusal::UidOfMissingObject(target, _)
+            | Refusal::UidPrecondition { target, .. } => (409, "Conflict", details(target, Vec::new())),
+            Refusal::NotFound(target) => (404, "NotFound", details(target, Vec::new())),
+            Refusal::NoSuchSubresource(_) => (404, "NotFound", Some(StatusDetails::default())),
+            Refusal::AlreadyExists { target, .. } => (409, "AlreadyExists", details(target, Vec::new())),
+            Refusal::StrategicPatchOfCustomResource => (415, "UnsupportedMediaType", None),
+        };
+        Status { code, reason: reason.into(), message: self.to_string(), details }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Status {}

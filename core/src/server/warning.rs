@@ -1,0 +1,121 @@
+//! What a writer should know besides the verdict: the server's warnings, and where this engine may differ from it.
+
+use std::fmt;
+
+use crate::ownership::ManagerError;
+use crate::schema::Origin;
+use crate::text::Duplicate;
+use crate::value::{Location, Quoted, Str};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Warning {
+    UnknownField(Location),
+    /// In an apply, which the server reads as YAML.
+    DuplicateKey(Duplicate),
+    DuplicateField(Duplicate),
+    DuplicateOwnerReferences(Vec<Str>),
+    /// The update succeeded, and could not be recorded.
+    ManagedFieldsErased(ManagerError),
+    ManagedFieldsMissing,
+    /// The update removed the last finalizer of an object that is being deleted.
+    Deleted,
+    /// A field of the pasted live object that the schema does not have.
+    DroppedFromLive(Location),
+    /// The kind, and its CRD's likely name.
+    NoSchema(Str, String),
+    /// A schema was given, and the built-in type was used.
+    SchemaUnused(Str),
+    /// The schema's format leaves out part of what a CRD says.
+    PartialSchema(Origin),
+    NotModelled(Str),
+    RulesNotChecked(Location),
+    PatternNotChecked(Location, Str),
+    /// Another version that the write passes through, and whether it is a built-in kind's.
+    BlindConversion(Str, bool),
+    RequestTooLarge(usize),
+    ObjectTooLarge(usize),
+    InputsSwapped,
+}
+
+impl Warning {
+    pub const MAX_REQUEST_BYTES: usize = 3 << 20;
+    /// etcd's default limit.
+    pub const MAX_OBJECT_BYTES: usize = 3 << 19;
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mebibytes = |bytes: &usize| format!("{}.{} MiB", bytes >> 20, (bytes % (1 << 20) * 10) >> 20);
+        match self {
+            Warning::UnknownField(location) => write!(f, "unknown field {}", Quoted(&location.to_string())),
+            Warning::DuplicateKey(duplicate) => f.write_str(&duplicate.yaml_warning()),
+            Warning::DuplicateField(duplicate) => f.write_str(&duplicate.json_warning()),
+            Warning::DuplicateOwnerReferences(uids) => write!(
+                f,
+                ".metadata.ownerReferences contains duplicate entries; API server dedups owner references in 1.20+, and may \
+                 reject such requests as early as 1.24; please fix your requests; duplicate UID(s) observed: {}",
+                uids.join(", ")
+            ),
+            Warning::ManagedFieldsErased(error) => write!(f, "[SHOULD NOT HAPPEN] failed to update managedFields: {error}"),
+            Warning::ManagedFieldsMissing => f.write_str(
+                "The live object has no metadata.managedFields, so it is treated as having no owners. kubectl hides them \
+                 unless asked: fetch the object again with `kubectl get -o yaml --show-managed-fields`.",
+            ),
+            Warning::Deleted => f.write_str("The object is being deleted and has no finalizers left, so the server deletes it now."),
+            Warning::DroppedFromLive(location) => write!(
+                f,
+                "The live object has {location}, which the schema does not declare, so it was left out. If your cluster \
+                 has this field, use the cluster's own CRD or OpenAPI document as the schema."
+            ),
+            Warning::NoSchema(kind, name) => write!(
+                f,
+                "There is no schema for {kind}, so types were deduced: every map merges key by key and every list is one \
+                 value. The server may differ on keyed lists, atomic maps, defaults, pruning, validation and status. \
+                 Fetch the CRD with `kubectl get crd {name} -o yaml` and give it as the schema."
+            ),
+            Warning::SchemaUnused(kind) => write!(f, "The schema does not describe {kind}, so the built-in type was used."),
+            Warning::PartialSchema(origin) => f.write_str(match origin {
+                Origin::BareSchema => {
+                    "The schema came without its CRD, so its scope and subresources are inferred from the objects. \
+                     Give the whole CRD to be sure of them."
+                }
+                Origin::MergeSchema => "A structured-merge-diff schema holds only merge rules: nothing was defaulted, pruned or validated.",
+                _ => {
+                    "This OpenAPI document does not hold the kind's whole schema, so nothing was defaulted, pruned or \
+                     validated, and defaulted list keys are unknown. Give the CRD for the server's exact answer."
+                }
+            }),
+            Warning::NotModelled(kind) => write!(
+                f,
+                "The defaults of {kind} are not modelled. The server may add fields, and that can change what conflicts."
+            ),
+            Warning::RulesNotChecked(location) => {
+                let place = if location.is_empty() { "the object".into() } else { location.to_string() };
+                write!(f, "The schema has CEL rules (x-kubernetes-validations), the first on {place}. They were not checked.")
+            }
+            Warning::PatternNotChecked(location, pattern) => {
+                write!(f, "{location} was not checked against the pattern or format {}.", Quoted(pattern))
+            }
+            Warning::BlindConversion(version, false) => write!(
+                f,
+                "This write needs the CRD's conversion webhook, for {version}. The object was converted as \
+                 `strategy: None` does, by changing only its apiVersion."
+            ),
+            Warning::BlindConversion(version, true) => {
+                write!(f, "Conversion to and from {version} is not modelled: only the object's apiVersion was changed.")
+            }
+            Warning::RequestTooLarge(bytes) => {
+                write!(f, "The request is about {} as JSON. The server refuses one over 3 MiB with a 413.", mebibytes(bytes))
+            }
+            Warning::ObjectTooLarge(bytes) => write!(
+                f,
+                "The object is about {} as JSON, and etcd stores about 1.5 MiB unless configured otherwise. The server \
+                 may refuse it, or store it without its managedFields.",
+                mebibytes(bytes)
+            ),
+            Warning::InputsSwapped => f.write_str(
+                "The config has metadata.managedFields and the live object has not: the two may be in each other's place.",
+            ),
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The engine behind `www/package/engine.ts`, which is its only caller.
+//!
+//! Only strings cross the boundary: text is twice as fast as walking JS objects, and cannot be cyclic. A reply is one
+//! line of JSON, then a line break and any object's text, which thus needs no second round of escaping.
+
+mod options;
+mod reply;
+mod schemas;
+
+use fieldlens::{Input, InputName, Ownership};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use options::Options;
+use reply::{Failure, Reply};
+
+/// Runs one operation. `options` is JSON, and says for each input whether it is the user's text or a program's JSON.
+#[wasm_bindgen]
+pub fn call(operation: &str, options: &str, live: Option<String>, body: Option<String>) -> String {
+    dispatch(operation, options, live, body).unwrap_or_else(Failure::into_reply).0
+}
+
+fn dispatch(operation: &str, options: &str, live: Option<String>, body: Option<String>) -> Result<Reply, Failure> {
+    let options: Options = serde_json::from_str(options)?;
+    let schema = options.schema.map(schemas::get).transpose()?;
+    let live = live.map(|text| options::input(text, options.live_is_json, InputName::Live)).transpose()?;
+    let body = options::input(body.unwrap_or_default(), options.body_is_json, options.body_name(operation))?;
+    let ownership = || Ownership::of(live.as_ref().unwrap_or(&body), schema.as_ref());
+    Ok(match operation {
+        "write" => Reply::outcome(&options.request(schema, live, body).run()?, &options)?,
+        "read" => Reply::json(&fieldlens::read(&body)?)?,
+        "owners" => Reply::json(&ownership()?.fields())?,
+        "annotate" => Reply::json(&ownership()?.annotate())?,
+        "extract" => Reply::json(&ownership()?.extract(options.manager.as_deref().unwrap_or_default()))?,
+        _ => return Err(Failure::Options(format!("there is no operation {operation}"))),
+    })
+}
+
+/// Parses a schema and keeps it under `id`. Each character of `forms` is `j` where that source is a program's JSON.
+#[wasm_bindgen(js_name = loadSchema)]
+pub fn load_schema(id: f64, sources: Vec<String>, forms: &str) -> String {
+    schemas::load(id as u64, sources, forms).and_then(|()| Reply::json(&())).unwrap_or_else(Failure::into_reply).0
+}
+
+/// The text of a file's bytes.
+#[wasm_bindgen]
+pub fn decode(bytes: &[u8]) -> String {
+    match Input::from_bytes(bytes, InputName::Input) {
+        Ok(Input::Text(text)) => Reply::text(&text).0,
+        Ok(_) => Reply::text("").0,
+        Err(error) => Failure::Input(error).into_reply().0,
+    }
+}

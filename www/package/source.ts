@@ -1,0 +1,36 @@
+// A caller's input as text for the engine.
+
+import { decode, type Source } from "./engine.js";
+import { InputError } from "./error.js";
+import { stringify } from "./json.js";
+import type { InputName } from "./types.js";
+
+/** The engine has the same limit. Checking here as well spares it a copy that it would only refuse. */
+const MAX_BYTES = 64 << 20;
+
+function checkSize(size: number, input: InputName): void {
+  if (size <= MAX_BYTES) return;
+  throw new InputError({
+    code: "too-large",
+    input,
+    message: "The text is larger than 64 MiB. Keep only the objects you need.",
+  });
+}
+
+export function toSource(value: unknown, input: InputName): Source {
+  if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) {
+    checkSize(value.byteLength, input);
+    const bytes =
+      value instanceof ArrayBuffer
+        ? new Uint8Array(value)
+        : new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+    return { text: decode(bytes, input), isJson: false };
+  }
+  if (typeof value !== "string" && (typeof value !== "object" || value === null)) {
+    const message = `Expected YAML or JSON text, bytes or an object, and got ${value === null ? "null" : typeof value}.`;
+    throw new InputError({ code: "bad-option", input, message });
+  }
+  const text = typeof value === "string" ? value : stringify(value, input);
+  checkSize(text.length, input);
+  return { text, isJson: typeof value !== "string" };
+}
