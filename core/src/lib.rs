@@ -6,6 +6,7 @@ mod explain;
 mod fieldset;
 mod input;
 mod kinds;
+mod kubectl;
 mod outcome;
 mod ownership;
 mod patch;

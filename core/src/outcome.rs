@@ -41,6 +41,7 @@ impl Request {
     pub fn run(&self) -> Result<Outcome, InputError> {
         let resolved = Resolved::new(self)?;
         let answer = resolved.execute();
+        resolved.check_limits(&answer)?;
         let (changes, findings) = Default::default();
         let warnings = answer.warnings.iter().map(ToString::to_string).collect();
         Ok(Outcome { result: answer.result.map_err(|refusal| refusal.to_status()), warnings, changes, findings })

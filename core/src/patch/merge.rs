@@ -13,11 +13,15 @@ pub(crate) fn merge_patch(target: &Value, patch: &Value) -> Value {
             Value::Map(Map::from_sorted(members.collect()))
         }
         (Value::Map(_), _) => patch.clone(),
-        _ => without_null_members(patch).unwrap_or_else(|| patch.clone()),
+        _ => without_nulls(patch),
     }
 }
 
-/// Unlike the RFC, the server also drops null members of the objects inside a list.
+/// The value without null members. Unlike the RFC, the server also drops those of the objects inside a list.
+pub(crate) fn without_nulls(value: &Value) -> Value {
+    without_null_members(value).unwrap_or_else(|| value.clone())
+}
+
 fn without_null_members(value: &Value) -> Option<Value> {
     match value {
         Value::List(list) => list.rewrite(|_, item| without_null_members(item)).map(Value::List),
@@ -26,4 +30,50 @@ fn without_null_members(value: &Value) -> Option<Value> {
             .map(Value::Map),
         _ => None,
     }
+}
+
+/// The patch that takes `live` to `config`, and that removes only what `last` has and `config` has not.
+pub(crate) fn three_way_merge_patch(last: &Value, config: &Value, live: &Value) -> Value {
+    let [config, live] = [config, live].map(|object| through_floats(object).unwrap_or_else(|| object.clone()));
+    merge_patch(&removals(last, &config).into(), &changes(&live, &config).into())
+}
+
+/// kubectl reads every number as a float here, which rounds integers beyond 2^53.
+fn through_floats(value: &Value) -> Option<Value> {
+    match value {
+        Value::Int(number) if number.unsigned_abs() > 1 << 53 => Some(Value::number(*number as f64)),
+        Value::List(list) => list.rewrite(|_, item| through_floats(item)).map(Value::List),
+        Value::Map(map) => map.rewrite(|_, member| through_floats(member).into()).map(Value::Map),
+        _ => None,
+    }
+}
+
+fn unless_empty(map: Map) -> Option<Value> {
+    (!map.is_empty()).then(|| map.into())
+}
+
+fn changes(live: &Value, config: &Value) -> Map {
+    let members = zip_entries(live.entries(), config.entries()).filter_map(|(name, old, new)| {
+        let change = match (old.unwrap_or(&Value::Null), new?) {
+            (_, Value::Null) => None,
+            (old, new @ Value::Map(map)) if old.as_map().is_some() || !map.is_empty() => {
+                unless_empty(changes(old, new))
+            }
+            (old, new) => (old != new).then(|| new.clone()),
+        };
+        Some((name.clone(), change?))
+    });
+    Map::from_sorted(members.collect())
+}
+
+fn removals(last: &Value, config: &Value) -> Map {
+    let members = zip_entries(last.entries(), config.entries()).filter_map(|(name, old, new)| {
+        let removal = match new {
+            Some(new @ Value::Map(_)) => unless_empty(removals(old.unwrap_or(&Value::Null), new)),
+            None | Some(Value::Null) if old != new => Some(Value::Null),
+            _ => None,
+        };
+        Some((name.clone(), removal?))
+    });
+    Map::from_sorted(members.collect())
 }

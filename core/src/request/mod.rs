@@ -7,6 +7,7 @@ pub(crate) use endpoint::Endpoint;
 pub(crate) use resolved::Resolved;
 
 use crate::input::{Input, InputName, Schema};
+use crate::kubectl::Command;
 use crate::server::{FieldValidation, Subresource};
 use crate::value::Time;
 
@@ -42,6 +43,15 @@ impl Method {
             Method::Apply | Method::KubectlApply | Method::KubectlServerSideApply => InputName::Config,
             Method::Create | Method::Update | Method::KubectlReplace => InputName::Object,
             Method::MergePatch | Method::JsonPatch | Method::StrategicPatch => InputName::Patch,
+        }
+    }
+
+    pub(crate) fn kubectl_command(self) -> Option<Command> {
+        match self {
+            Method::KubectlApply => Some(Command::ClientSideApply),
+            Method::KubectlServerSideApply => Some(Command::ServerSideApply),
+            Method::KubectlReplace => Some(Command::Replace),
+            _ => None,
         }
     }
 

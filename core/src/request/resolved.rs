@@ -2,12 +2,14 @@
 
 use super::endpoint::{Endpoint, identifying};
 use super::{Method, Request};
-use crate::input::{InputError, InputName, Pasted, pair, single};
+use crate::input::{Input, InputError, InputName, Pasted, pair, single};
 use crate::kinds::Kind;
+use crate::kubectl;
+use crate::patch::{JsonFault, Spelling, StrategicFault};
 use crate::server::{
-    self, Answer, FieldValidation, PatchType, Refusal, Subresource, Target, Trace, Verb, Warning, Write,
+    self, Answer, FieldValidation, KubectlError, PatchType, Refusal, Subresource, Target, Trace, Verb, Warning, Write,
 };
-use crate::value::{Time, Value};
+use crate::value::{MAX_DEPTH, Step, Time, Value};
 
 #[derive(Clone)]
 pub(crate) struct Resolved<'a> {
@@ -83,25 +85,60 @@ impl<'a> Resolved<'a> {
             Method::JsonPatch => Verb::Patch(PatchType::Json),
             Method::StrategicPatch => Verb::Patch(PatchType::Strategic),
         };
+        let command = request.method.kubectl_command();
+        let default_validation = if command.is_some() { &FieldValidation::Strict } else { &FieldValidation::Warn };
         let write = Write {
             verb,
             body: self.body.value.clone(),
             duplicates: &self.body.duplicates,
+            spelling: self.spelling(),
             manager: request.manager.as_deref().unwrap_or_default(),
             namespace: &self.namespace,
             subresource: request.subresource,
-            field_validation: request.field_validation.as_ref().unwrap_or(&FieldValidation::Warn),
+            field_validation: request.field_validation.as_ref().unwrap_or(default_validation),
             force: self.force,
             now: self.now,
         };
         let mut answer = if kind.resource.plural.is_empty() && kind.is_builtin() {
             let target = Target { kind: "object".into(), name: self.body.metadata("name").into(), ..Target::default() };
             Answer { result: Err(Refusal::NotFound(target)), warnings: Vec::new(), trace: Trace::default() }
+        } else if let Some(command) = command {
+            kubectl::run(command, kind, live.as_ref(), &write)
         } else {
             server::write(kind, live.as_ref(), &write)
         };
         answer.warnings.extend(self.caveats(&answer));
         answer
+    }
+
+    /// JSON text is sent as it is, and a parsed value as most encoders write it. Only kubectl sends YAML, as Go's JSON.
+    fn spelling(&self) -> Spelling {
+        match &self.body.input {
+            Input::Text(text) if self.request.method == Method::JsonPatch => {
+                let is_json = text.trim_start().strip_prefix('[').is_some_and(|rest| rest.contains("\"op\""));
+                let is_literal = is_json && text.contains(['<', '>', '&', '\u{2028}', '\u{2029}']);
+                if is_literal { Spelling::Literal } else { Spelling::Escaped }
+            }
+            _ => Spelling::Literal,
+        }
+    }
+
+    /// An error if the answer is a refusal that comes of this engine's limits and not of the server's.
+    pub fn check_limits(&self, answer: &Answer) -> Result<(), InputError> {
+        match &answer.result {
+            Err(Refusal::JsonPatch(error)) if error.fault == JsonFault::TooDeep => {
+                let message =
+                    format!("The patch nests the object more than {MAX_DEPTH} levels deep, which is the limit here.");
+                Err(self.body.error_at("too-deep", &[Step::Index(error.operation)], message))
+            }
+            Err(Refusal::StrategicPatch(error) | Refusal::Kubectl(KubectlError::NoPatch(error)))
+                if error.fault == StrategicFault::TooRepetitive =>
+            {
+                let message = "Too many items of this list have the same merge key. Write them as one item.";
+                Err(self.body.error_at("too-large", &error.location, message))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Where the answer may not be the server's, or the inputs may not be what was meant.

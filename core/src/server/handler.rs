@@ -2,11 +2,11 @@
 
 use super::store::check_uid;
 use super::{
-    BadRequest, Exchange, FieldValidation, PatchType, Refusal, Strictness, Subresource, Target, Verb, Warning,
+    BadRequest, Exchange, FieldValidation, PatchType, Refusal, Strictness, Subresource, Target, Verb, Warning, Write,
 };
 use crate::kinds::Kind;
 use crate::ownership::{Converter, FieldManager, ManagerError, Managers};
-use crate::patch::merge_patch;
+use crate::patch::{MAX_OPERATIONS, json_patch, merge_patch, strategic_patch, unknown_members};
 use crate::value::{Value, sort_indices};
 
 /// The server stops listing unknown fields at this many.
@@ -98,12 +98,34 @@ impl Exchange<'_> {
         }
     }
 
-    fn patch(&mut self, _kind: &Kind, live: &Value, _patch_type: PatchType) -> Result<Value, Refusal> {
-        let patch = &self.write.body;
-        if patch.as_map().is_none() {
-            return Err(BadRequest::MalformedPatch(patch.type_name(), "map[string]interface {}").into());
+    fn patch(&mut self, kind: &Kind, live: &Value, patch_type: PatchType) -> Result<Value, Refusal> {
+        let Write { body: patch, spelling, .. } = self.write;
+        let malformed = |found: &Value, target| Err(BadRequest::MalformedPatch(found.type_name(), target).into());
+        // Only field validation makes the server decode a JSON or merge patch before its library does.
+        let is_checked = *self.write.field_validation != FieldValidation::Ignore;
+        match (patch_type, patch) {
+            (PatchType::Merge, Value::Map(_)) => Ok(merge_patch(live, patch)),
+            (PatchType::Merge, Value::List(_)) if !is_checked => Ok(merge_patch(live, patch)),
+            (PatchType::Strategic, Value::Map(_)) => {
+                strategic_patch(live, patch, kind.ty()).map_err(Refusal::StrategicPatch)
+            }
+            (PatchType::Merge | PatchType::Strategic, _) => malformed(patch, "map[string]interface {}"),
+            (PatchType::Json, Value::List(operations)) => {
+                for operation in operations.iter().filter(|operation| !operation.is_null()) {
+                    let mut texts = ["op", "path", "from"].into_iter().map(|name| &operation[name]);
+                    match texts.find(|text| !text.is_null() && text.as_str().is_none()) {
+                        _ if operation.as_map().is_none() => return malformed(operation, "handlers.jsonPatchOp"),
+                        Some(misfit) if is_checked => return malformed(misfit, "string"),
+                        _ => {}
+                    }
+                }
+                if operations.len() > MAX_OPERATIONS {
+                    return Err(Refusal::TooManyOperations(operations.len()));
+                }
+                json_patch(live, operations, *spelling).map_err(Refusal::JsonPatch)
+            }
+            (PatchType::Json, _) => malformed(patch, "[]handlers.jsonPatchOp"),
         }
-        Ok(merge_patch(live, patch))
     }
 
     /// Reads a whole object as the server does: unknown fields go, and defaults come.
@@ -115,12 +137,19 @@ impl Exchange<'_> {
         };
         self.trace.requested = Some(object.clone());
         let mut unknown = Vec::new();
-        let mut decoded = kind.decode(object, &mut unknown).map_err(|error| refuse(Strictness::Always(error)))?;
+        if write.verb == Verb::Patch(PatchType::Json) {
+            unknown.extend(unknown_members(write.body.items()));
+        }
+        // A strategic patch's result goes straight into the Go struct, and nothing reads the type that it claims.
+        let is_strategic = write.verb == Verb::Patch(PatchType::Strategic);
+        let decoded =
+            if is_strategic { kind.decode_merged(object, &mut unknown) } else { kind.decode(object, &mut unknown) };
+        let mut decoded = decoded.map_err(|error| refuse(Strictness::Always(error)))?;
         if kind.is_builtin() {
             unknown.truncate(MAX_UNKNOWN_FIELDS);
             // A Go struct takes its type from the URL, and tells an empty list from none until it is encoded.
             for (key, name) in [("apiVersion", &kind.api_version), ("kind", &kind.name)] {
-                if decoded[key].is_null() {
+                if is_strategic || decoded[key].is_null() {
                     decoded.set(key, name.clone());
                 }
             }

@@ -13,12 +13,13 @@ mod warning;
 
 pub use options::{FieldValidation, Subresource};
 pub(crate) use options::{PatchType, Verb};
-pub(crate) use refusal::{BadRequest, Refusal, Strictness, Target};
+pub(crate) use refusal::{BadRequest, KubectlError, Refusal, Strictness, Target};
 pub use status::{Cause, Status, StatusDetails};
 pub(crate) use warning::Warning;
 
 use crate::kinds::Kind;
-use crate::ownership::ApplyTrace;
+use crate::ownership::{ApplyTrace, Owner};
+use crate::patch::Spelling;
 use crate::text::Duplicate;
 use crate::value::{Time, Value};
 
@@ -29,6 +30,7 @@ pub(crate) struct Write<'a> {
     pub body: Value,
     /// Keys that the body's text gave twice.
     pub duplicates: &'a [Duplicate],
+    pub spelling: Spelling,
     pub manager: &'a str,
     /// The namespace in the URL; empty for a kind that has none.
     pub namespace: &'a str,
@@ -56,6 +58,20 @@ pub(crate) struct Trace {
     pub defaulted: Option<Value>,
     /// After the kind has reset what the endpoint may not change. This is what validation sees.
     pub validated: Option<Value>,
+    pub kubectl: KubectlTrace,
+}
+
+/// What kubectl did around the request that the rest of a [`Trace`] is about.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct KubectlTrace {
+    /// The patch of a client-side apply. kubectl sends no request for an empty one, and the trace has nothing else.
+    pub patch: Option<Value>,
+    /// The config in the live object's annotation, from which that patch's removals come.
+    pub last_applied: Option<Value>,
+    /// The client-side owners that a server-side apply took over.
+    pub migrated: Vec<Owner>,
+    /// The apply before that hand-over. The rest of the trace is of the second, which prunes what they alone owned.
+    pub first_apply: Option<ApplyTrace>,
 }
 
 /// `live` is the object as the server reads it from storage: see [`Kind::stored`].

@@ -5,8 +5,10 @@ use std::fmt;
 use super::Subresource;
 use crate::kinds::{DecodeError, FieldError, Kind};
 use crate::ownership::{ManagerError, Named};
+use crate::patch::{JsonPatchError, MAX_OPERATIONS, StrategicError, StrategicFault};
 use crate::schema::group_of;
-use crate::value::{Location, Quoted, Str, Value, sort_indices};
+use crate::text::ReadError;
+use crate::value::{Location, Quoted, Step, Str, Value, sort_indices};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Refusal {
@@ -38,6 +40,28 @@ pub(crate) enum Refusal {
         terminating: bool,
     },
     StrategicPatchOfCustomResource,
+    /// 422, with a message that says nothing of the cause.
+    JsonPatch(JsonPatchError),
+    /// 413. The number of operations in the JSON patch.
+    TooManyOperations(usize),
+    /// 400 for a malformed directive, 422 for a list of lists, and 500 for the rest.
+    StrategicPatch(StrategicError),
+    /// No server status exists for these, or kubectl shows none. They are given as a 400.
+    Kubectl(KubectlError),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum KubectlError {
+    ForceWithoutServerSide,
+    SubresourceWithoutServerSide,
+    /// kubectl decodes `metadata` itself before it sends anything.
+    Metadata(DecodeError),
+    /// The live object's last-applied annotation is not a JSON object.
+    UnreadableLastApplied,
+    /// The three-way patch cannot be worked out. The location's keys are the config's.
+    NoPatch(StrategicError),
+    /// The server cannot read kubectl's JSON as YAML.
+    UnreadableBody(ReadError),
 }
 
 #[derive(Clone, Debug)]
@@ -196,8 +220,38 @@ impl fmt::Display for Refusal {
                 "the body of the request was in an unknown format - accepted media types include: \
                  application/json-patch+json, application/merge-patch+json, application/apply-patch+yaml",
             ),
+            Refusal::JsonPatch(_)
+            | Refusal::StrategicPatch(StrategicError { fault: StrategicFault::ListOfLists, .. }) => {
+                f.write_str("the server rejected our request due to an error in our request")
+            }
+            Refusal::TooManyOperations(count) => write!(
+                f,
+                "Request entity too large: The allowed maximum operations in a JSON patch is {MAX_OPERATIONS}, got {count}"
+            ),
+            Refusal::StrategicPatch(error) => error.fault.fmt(f),
+            Refusal::Kubectl(error) => error.fmt(f),
         }
     }
+}
+
+impl fmt::Display for KubectlError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            KubectlError::ForceWithoutServerSide => f.write_str("--force-conflicts only works with --server-side"),
+            KubectlError::SubresourceWithoutServerSide => {
+                f.write_str("--subresource can only be specified for --server-side")
+            }
+            KubectlError::Metadata(error) => write!(f, "unable to decode: {error}"),
+            KubectlError::UnreadableLastApplied => f.write_str("error when creating patch: invalid JSON document"),
+            KubectlError::NoPatch(error) => write!(f, "error when creating patch: {}", error.fault),
+            KubectlError::UnreadableBody(error) => write!(f, "error decoding YAML: {error}"),
+        }
+    }
+}
+
+/// What comes before `unknown field` or `duplicate field`. Only a JSON patch has places that begin with an index.
+pub(super) fn source(at: &Location) -> &'static str {
+    if matches!(at.first(), Some(Step::Index(_))) { "json patch " } else { "" }
 }
 
 impl fmt::Display for BadRequest {
@@ -242,8 +296,9 @@ impl fmt::Display for Strictness {
             Strictness::Strict { duplicates, unknown } => {
                 let complaints =
                     duplicates.iter().map(|at| ("duplicate", at)).chain(unknown.iter().map(|at| ("unknown", at)));
-                let complaints: Vec<_> =
-                    complaints.map(|(what, at)| format!("{what} field {}", Quoted(&at.to_string()))).collect();
+                let complaints: Vec<_> = complaints
+                    .map(|(what, at)| format!("{}{what} field {}", source(at), Quoted(&at.to_string())))
+                    .collect();
                 write!(f, "strict decoding error: {}", complaints.join(", "))
             }
         }

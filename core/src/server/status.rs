@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Refusal, Target};
 use crate::ownership::ManagerError;
+use crate::patch::StrategicFault;
 
 /// The API server's answer to a write that it refuses.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,7 +75,7 @@ impl Refusal {
             | Refusal::Unconvertible(..)
             | Refusal::MalformedResourceVersion(_)
             | Refusal::ResourceVersionOnCreate => (500, "", None),
-            Refusal::BadRequest(_) => (400, "BadRequest", None),
+            Refusal::BadRequest(_) | Refusal::Kubectl(_) => (400, "BadRequest", None),
             Refusal::Invalid(..)
             | Refusal::InvalidOptions(..)
             | Refusal::InvalidPatchResult(..)
@@ -94,6 +95,15 @@ impl Refusal {
             Refusal::NoSuchSubresource(_) => (404, "NotFound", Some(StatusDetails::default())),
             Refusal::AlreadyExists { target, .. } => (409, "AlreadyExists", details(target, Vec::new())),
             Refusal::StrategicPatchOfCustomResource => (415, "UnsupportedMediaType", None),
+            Refusal::JsonPatch(_) => (422, "Invalid", Some(StatusDetails::default())),
+            Refusal::TooManyOperations(_) => (413, "RequestEntityTooLarge", None),
+            Refusal::StrategicPatch(error) => match error.fault {
+                StrategicFault::RetainKeys | StrategicFault::MalformedDeletionList | StrategicFault::MalformedOrder => {
+                    (400, "BadRequest", None)
+                }
+                StrategicFault::ListOfLists => (422, "Invalid", Some(StatusDetails::default())),
+                _ => (500, "", None),
+            },
         };
         Status { code, reason: reason.into(), message: self.to_string(), details }
     }

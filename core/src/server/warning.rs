@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::refusal::{Refusal, source};
 use crate::ownership::ManagerError;
 use crate::schema::Origin;
 use crate::text::Duplicate;
@@ -35,6 +36,10 @@ pub(crate) enum Warning {
     RequestTooLarge(usize),
     ObjectTooLarge(usize),
     InputsSwapped,
+    /// Client-side apply found no record of an earlier config.
+    NoLastApplied,
+    /// A request that kubectl sends after a successful server-side apply was refused.
+    MigrationFailed(Box<Refusal>),
 }
 
 impl Warning {
@@ -47,9 +52,9 @@ impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mebibytes = |bytes: &usize| format!("{}.{} MiB", bytes >> 20, (bytes % (1 << 20) * 10) >> 20);
         match self {
-            Warning::UnknownField(location) => write!(f, "unknown field {}", Quoted(&location.to_string())),
+            Warning::UnknownField(location) => write!(f, "{}unknown field {}", source(location), Quoted(&location.to_string())),
             Warning::DuplicateKey(duplicate) => f.write_str(&duplicate.yaml_warning()),
-            Warning::DuplicateField(duplicate) => f.write_str(&duplicate.json_warning()),
+            Warning::DuplicateField(duplicate) => write!(f, "{}{}", source(&duplicate.location), duplicate.json_warning()),
             Warning::DuplicateOwnerReferences(uids) => write!(
                 f,
                 ".metadata.ownerReferences contains duplicate entries; API server dedups owner references in 1.20+, and may \
@@ -112,6 +117,14 @@ impl fmt::Display for Warning {
                 "The object is about {} as JSON, and etcd stores about 1.5 MiB unless configured otherwise. The server \
                  may refuse it, or store it without its managedFields.",
                 mebibytes(bytes)
+            ),
+            Warning::NoLastApplied => f.write_str(
+                "The live object has no kubectl.kubernetes.io/last-applied-configuration annotation, so kubectl cannot \
+                 tell which fields earlier configs had, and removes none. It adds the annotation now.",
+            ),
+            Warning::MigrationFailed(refusal) => write!(
+                f,
+                "The apply succeeded, but kubectl could not finish taking over the fields of client-side apply: {refusal}"
             ),
             Warning::InputsSwapped => f.write_str(
                 "The config has metadata.managedFields and the live object has not: the two may be in each other's place.",
