@@ -1,8 +1,8 @@
 //! The forms that an object takes on its way in, through storage and between versions.
 
-use super::Kind;
 use super::custom::{self, Malformed};
 use super::go::{DecodeError, Decoder, normalize, zero};
+use super::{Kind, builtin};
 use crate::fieldset::{FieldSet, Path};
 use crate::ownership::{Converter, VersionError};
 use crate::schema::{Origin, Structural};
@@ -34,7 +34,7 @@ impl<'a> Kind<'a> {
 
     pub fn defaulted(&self, mut object: Value) -> Value {
         match (self.rules, &self.version.structural) {
-            (Some(rules), _) => (rules.default)(&mut object),
+            (Some(rules), _) => builtin::apply(rules.defaults, &mut object),
             (None, Some(schema)) => return custom::default(&object, schema).unwrap_or(object),
             (None, None) => {}
         }
@@ -46,7 +46,8 @@ impl<'a> Kind<'a> {
     pub fn stored(&self, object: &Value, unknown: &mut Vec<Location>) -> Result<Value, DecodeError> {
         let from = self.in_version(object["apiVersion"].text()).unwrap_or_else(|| self.clone());
         if self.is_builtin() {
-            let object = from.defaulted(from.normalize(object, Decoder::Storage, unknown)?);
+            let mut object = from.defaulted(from.normalize(object, Decoder::Storage, unknown)?);
+            builtin::apply(self.rules.map_or(&[], |rules| rules.on_read), &mut object);
             return Ok(self.converted(&object));
         }
         let storage = self.resource.versions.iter().find(|version| version.storage);
@@ -93,7 +94,7 @@ impl Converter for Kind<'_> {
     fn reset_fields(&self, api_version: &str, subresource: &str) -> FieldSet {
         let paths = match (subresource, self.rules) {
             (_, None) if api_version != self.api_version.as_str() => &[],
-            ("status", Some(rules)) => rules.status_resets,
+            ("status", Some(rules)) => rules.status_unowned,
             ("status", None) => &["spec"],
             _ if self.has_status => &["status"][..],
             _ => &[],

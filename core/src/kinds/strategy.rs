@@ -1,17 +1,14 @@
 //! What a kind does to a write just before it is stored: it resets fields, counts generations and validates.
 
+use super::builtin::{self, Before, Creation, keep};
 use super::custom::{self, Unchecked};
-use super::go::zero;
+use super::go::{difference, zero};
 use super::{FieldError, Kind, metadata, names};
 use crate::ownership::Managers;
 use crate::schema::Origin;
-use crate::value::{Location, Trail, Value, zip_entries};
+use crate::value::{Location, Time, Trail, Value, zip_entries};
 
 const GENERATION: [&str; 2] = ["metadata", "generation"];
-
-fn keys(dotted: &str) -> Vec<&str> {
-    dotted.split('.').collect()
-}
 
 impl Kind<'_> {
     pub fn allows_unconditional_update(&self) -> bool {
@@ -22,29 +19,35 @@ impl Kind<'_> {
         self.rules.is_some_and(|rules| rules.create_on_update)
     }
 
-    pub fn prepare_create(&self, object: &mut Value) {
-        match (self.has_status, self.rules) {
-            (true, Some(_)) => object.set("status", zero(self.ty().member("status"))),
-            (true, None) => drop(object.remove("status")),
-            (false, _) => {}
+    /// `sent` is the object before its defaults.
+    pub fn prepare_create(&self, object: &mut Value, sent: &Value, now: Time) {
+        match self.rules {
+            Some(rules) if self.has_status && !rules.status_on_create => {
+                object.set("status", zero(self.ty().member("status")));
+            }
+            None if self.has_status => drop(object.remove("status")),
+            _ => {}
         }
-        if self.rules.is_none_or(|rules| !rules.generation.is_empty()) {
+        if self.rules.is_none_or(|rules| rules.generation.is_some()) {
             object.set_in(&GENERATION, 1);
         }
         if let Some(rules) = self.rules {
-            (rules.on_create)(object);
+            rules.drop_gated(object, &Value::Null);
+            (rules.on_create)(object, &Creation { sent, now });
         }
     }
 
     pub fn prepare_update(&self, object: &mut Value, old: &Value) {
-        object.copy_in(&GENERATION, old);
+        keep(object, old, &GENERATION);
         if self.has_status {
-            object.copy_in(&["status"], old);
+            keep(object, old, &["status"]);
         }
         let is_new_generation = match self.rules {
             Some(rules) => {
-                (rules.on_update)(object, old);
-                rules.generation.iter().any(|path| object.get_in(&keys(path)) != old.get_in(&keys(path)))
+                rules.drop_gated(object, old);
+                let before = Before { old, ty: self.ty() };
+                (rules.on_update)(object, &before);
+                rules.generation.unwrap_or_default().iter().any(|path| before.differs(object, path))
             }
             None => {
                 zip_entries(object.entries(), old.entries()).any(|(name, new, old)| name != "metadata" && new != old)
@@ -55,15 +58,29 @@ impl Kind<'_> {
         }
     }
 
-    pub fn prepare_status_update(&self, object: &mut Value, old: &Value) {
+    pub fn prepare_status_update(&self, object: &mut Value, old: &Value, now: Time) {
         if let Some(rules) = self.rules {
-            object.copy_in(&GENERATION, old);
-            rules.status_resets.iter().for_each(|path| object.copy_in(&keys(path), old));
+            keep(object, old, &GENERATION);
+            for path in rules.status_resets.unwrap_or(rules.status_unowned) {
+                keep(object, old, &path.split('.').collect::<Vec<_>>());
+            }
+            rules.drop_gated(object, old);
+            (rules.on_status)(object, old, now);
         } else {
             let sent = std::mem::replace(object, old.clone());
             object.copy_in(&["status"], &sent);
             object.copy_in(&Managers::KEYS, &sent);
         }
+    }
+
+    /// Whether two objects mean the same, however their quantities are spelled.
+    pub fn is_equivalent(&self, a: &Value, b: &Value) -> bool {
+        if self.is_builtin() { difference(a, b, self.ty()).is_none() } else { a == b }
+    }
+
+    /// The places that the server fills from its pools in this write, and that this engine leaves empty.
+    pub fn allocations(&self, new: &Value, old: &Value) -> Vec<Location> {
+        self.rules.map(|rules| (rules.allocations)(new, old)).unwrap_or_default()
     }
 
     /// Why the server refuses the object, if it does, and what could not be checked.
@@ -79,9 +96,8 @@ impl Kind<'_> {
             metadata::validate_update(&new["metadata"], &old["metadata"], &mut errors);
         }
         if let Some(rules) = self.rules {
-            if !status_only {
-                (rules.validate)(new, old, &mut errors);
-            }
+            let checks = if status_only { rules.status_checks } else { rules.checks };
+            errors.extend(builtin::validate(checks, new, old, self.ty()));
             return (errors, Unchecked::default());
         }
         if new["kind"].text() != self.name.as_str() {

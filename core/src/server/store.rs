@@ -66,7 +66,7 @@ impl Exchange<'_> {
             sent_version.clone()?;
         }
         self.invent_identity(&mut object);
-        kind.prepare_create(&mut object);
+        kind.prepare_create(&mut object, self.trace.decoded.as_ref().unwrap_or(&Value::Null), self.write.now);
         self.validate(kind, &object, None)?;
         if self.write.verb == Verb::Create && sent_version.is_ok_and(|version| version != 0) {
             return Err(Refusal::ResourceVersionOnCreate);
@@ -110,7 +110,7 @@ impl Exchange<'_> {
             object.copy_in(&RESOURCE_VERSION, live);
         }
         match self.write.subresource {
-            Some(Subresource::Status) => kind.prepare_status_update(&mut object, live),
+            Some(Subresource::Status) => kind.prepare_status_update(&mut object, live, self.write.now),
             _ => kind.prepare_update(&mut object, live),
         }
         for (key, fixed) in [
@@ -133,7 +133,10 @@ impl Exchange<'_> {
         let mut stored = self.read_back(kind, &object)?;
         // A write that would only move times in managedFields is no write. A custom resource is compared before pruning.
         let compared = if kind.is_builtin() { &stored } else { &object };
-        if with_old_times(compared, live).is_some_and(|object| object == *live) || stored == *live {
+        if with_old_times(compared, live).is_some_and(|object| kind.is_equivalent(&object, live)) {
+            stored.copy_in(&Managers::KEYS, live);
+        }
+        if stored == *live {
             return Ok(live.clone());
         }
         let is_due = !live["metadata"]["deletionTimestamp"].is_null()
@@ -151,7 +154,12 @@ impl Exchange<'_> {
         let (errors, unchecked) = kind.validate(object, live, self.write.subresource == Some(Subresource::Status));
         self.warnings.extend(unchecked.rules.map(Warning::RulesNotChecked));
         self.warnings.extend(unchecked.text.map(|(location, pattern)| Warning::PatternNotChecked(location, pattern)));
-        if errors.is_empty() { Ok(()) } else { Err(Refusal::Invalid(Target::kind(kind, object), errors)) }
+        if !errors.is_empty() {
+            return Err(Refusal::Invalid(Target::kind(kind, object), errors));
+        }
+        let allocations = kind.allocations(object, live.unwrap_or(&Value::Null));
+        self.warnings.extend((!allocations.is_empty()).then_some(Warning::NotAllocated(allocations)));
+        Ok(())
     }
 
     fn read_back(&mut self, kind: &Kind, object: &Value) -> Result<Value, Refusal> {

@@ -29,6 +29,8 @@ pub(crate) enum Warning {
     /// The schema's format leaves out part of what a CRD says.
     PartialSchema(Origin),
     NotModelled(Str),
+    /// Where the server puts addresses or ports of its own choice.
+    NotAllocated(Vec<Location>),
     RulesNotChecked(Location),
     PatternNotChecked(Location, Str),
     /// Another version that the write passes through, and whether it is a built-in kind's.
@@ -94,6 +96,10 @@ impl fmt::Display for Warning {
                 f,
                 "The defaults of {kind} are not modelled. The server may add fields, and that can change what conflicts."
             ),
+            Warning::NotAllocated(locations) => {
+                let places: Vec<String> = locations.iter().map(Location::to_string).collect();
+                write!(f, "The server also allocates {}. Its choice cannot be predicted, and is left out.", places.join(", "))
+            }
             Warning::RulesNotChecked(location) => {
                 let place = if location.is_empty() { "the object".into() } else { location.to_string() };
                 write!(f, "The schema has CEL rules (x-kubernetes-validations), the first on {place}. They were not checked.")

@@ -129,6 +129,15 @@ impl Value {
         matches!(self, Value::Bool(true))
     }
 
+    /// Whether both are one list or map, or equal scalars. It never looks inside.
+    pub(crate) fn is_same(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Map(a), Value::Map(b)) => a.is_same(b),
+            (Value::List(a), Value::List(b)) => a.is_same(b),
+            _ => self == other,
+        }
+    }
+
     pub(crate) fn is_scalar(&self) -> bool {
         !matches!(self, Value::Null | Value::List(_) | Value::Map(_))
     }

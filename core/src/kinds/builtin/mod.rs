@@ -1,53 +1,160 @@
 //! What each built-in kind's own code does to an object, a file per API group.
+//!
+//! A path here is field names joined by dots. It passes through lists to each item, and `a|b` stands for either field.
 
+mod admissionregistration;
+mod apiextensions;
+mod apps;
+mod autoscaling;
+mod batch;
+mod check;
+mod coordination;
 mod core;
+mod discovery;
+mod flowcontrol;
+mod networking;
+mod pod;
+mod policy;
+mod rbac;
+mod rule;
+mod scheduling;
+mod selector;
+mod service;
+mod storage;
+mod volume;
 
-use super::{FieldError, names};
-use crate::value::Value;
+pub(super) use check::validate;
+pub(super) use rule::{apply, keep};
 
-/// One kind's rules. Paths are dotted field names.
+use super::go::difference;
+use super::names;
+use crate::schema::TypeRef;
+use crate::value::{Location, Time, Value};
+use check::Check;
+use rule::Rule;
+
+/// One kind's rules, in the order in which a write meets them.
 pub(crate) struct Rules {
     pub kind: &'static str,
-    /// Sets defaults, and rewrites whatever the trip through the server's internal type rewrites.
-    pub default: fn(&mut Value),
+    /// Defaults, and whatever the trip through the server's internal type rewrites.
+    pub defaults: &'static [Rule],
     /// Converts to another version of the kind, where versions differ in more than their name.
     pub convert: Option<fn(&Value, &str) -> Value>,
-    /// What a write to the status subresource neither changes nor owns.
-    pub status_resets: &'static [&'static str],
-    /// A change to any of these counts as a new generation. Empty for a kind that has no generations.
-    pub generation: &'static [&'static str],
-    pub on_create: fn(&mut Value),
-    /// Takes the new object and the old one.
-    pub on_update: fn(&mut Value, &Value),
     /// Whether an update may leave out `resourceVersion`.
     pub unconditional_update: bool,
     /// Whether an update of a missing object creates it.
     pub create_on_update: bool,
+    /// Whether a create may set the status.
+    pub status_on_create: bool,
+    /// What a write to the status subresource never owns.
+    pub status_unowned: &'static [&'static str],
+    /// What such a write cannot change, where that is not the same.
+    pub status_resets: Option<&'static [&'static str]>,
+    /// Fields behind feature gates that are off. They are dropped unless the old object uses them.
+    pub gated: &'static [&'static str],
+    /// Where the kind has a pod spec, which has gated fields of its own.
+    pub pod_spec: Option<&'static str>,
+    pub on_create: fn(&mut Value, &Creation),
+    pub on_update: fn(&mut Value, &Before),
+    /// Takes the new object and the old one.
+    pub on_status: fn(&mut Value, &Value, Time),
+    /// A change to any of these counts as a new generation. `None` for a kind that has no generations.
+    pub generation: Option<&'static [&'static str]>,
     pub name: names::NameCheck,
-    /// The refusals that merging tends to cause. Takes the new object and any old one.
-    pub validate: fn(&Value, Option<&Value>, &mut Vec<FieldError>),
+    /// The refusals that merging tends to cause.
+    pub checks: &'static [Check],
+    pub status_checks: &'static [Check],
+    /// The places that the server fills from its pools. Takes the new object, and the old one or `null`.
+    pub allocations: fn(&Value, &Value) -> Vec<Location>,
+    /// What reading an object from storage does to it, after its defaults.
+    pub on_read: &'static [Rule],
+}
+
+pub(crate) struct Creation<'a> {
+    /// The object before its defaults.
+    pub sent: &'a Value,
+    pub now: Time,
+}
+
+/// The object that an update replaces, and its type.
+#[derive(Clone, Copy)]
+pub(crate) struct Before<'a> {
+    pub old: &'a Value,
+    pub ty: TypeRef<'a>,
+}
+
+impl Before<'_> {
+    /// The first place under a plain path at which `new` means something else.
+    fn change(&self, new: &Value, path: &str) -> Option<Location> {
+        let (new, old, ty) = path
+            .split('.')
+            .fold((new, self.old, self.ty), |(new, old, ty), key| (&new[key], &old[key], ty.member(key)));
+        let steps = difference(new, old, ty)?;
+        let mut location = check::place(path);
+        location.0.extend(steps.into_iter().rev());
+        Some(location)
+    }
+
+    pub fn differs(&self, new: &Value, path: &str) -> bool {
+        self.change(new, path).is_some()
+    }
 }
 
 impl Rules {
-    /// What is assumed of a kind with no rules, and what the others start from.
+    /// What is assumed of a kind with no rules.
     pub const PLAIN: Rules = Rules {
         kind: "",
-        default: |_| (),
+        defaults: &[],
         convert: None,
-        status_resets: &["spec"],
-        generation: &[],
-        on_create: |_| (),
-        on_update: |_, _| (),
         unconditional_update: true,
         create_on_update: false,
+        status_on_create: false,
+        status_unowned: &["spec"],
+        status_resets: None,
+        gated: &[],
+        pod_spec: None,
+        on_create: |_, _| (),
+        on_update: |_, _| (),
+        on_status: |_, _, _| (),
+        generation: None,
         name: names::path_segment,
-        validate: |_, _, _| (),
+        checks: &[],
+        status_checks: &[],
+        allocations: |_, _| Vec::new(),
+        on_read: &[],
     };
+
+    /// What most kinds start from.
+    const USUAL: Rules = Rules { name: names::dns_subdomain, ..Rules::PLAIN };
+
+    /// The same, for a kind whose generation counts changes to its spec.
+    const COUNTED: Rules = Rules { generation: Some(&["spec"]), ..Rules::USUAL };
+
+    /// `old` is `null` for a new object.
+    pub fn drop_gated(&self, object: &mut Value, old: &Value) {
+        self.gated.iter().for_each(|path| rule::drop_unless_used(object, old, path));
+        if let Some(path) = self.pod_spec {
+            rule::edit(object, path, &|spec| pod::drop_gated(spec, rule::at(old, path)));
+        }
+    }
 }
 
 pub(super) fn rules(group: &str, kind: &str) -> Option<&'static Rules> {
-    let kinds = match group {
+    let kinds: &[Rules] = match group {
         "" => core::KINDS,
+        "admissionregistration.k8s.io" => admissionregistration::KINDS,
+        "apiextensions.k8s.io" => apiextensions::KINDS,
+        "apps" => apps::KINDS,
+        "autoscaling" => autoscaling::KINDS,
+        "batch" => batch::KINDS,
+        "coordination.k8s.io" => coordination::KINDS,
+        "discovery.k8s.io" => discovery::KINDS,
+        "flowcontrol.apiserver.k8s.io" => flowcontrol::KINDS,
+        "networking.k8s.io" => networking::KINDS,
+        "policy" => policy::KINDS,
+        "rbac.authorization.k8s.io" => rbac::KINDS,
+        "scheduling.k8s.io" => scheduling::KINDS,
+        "storage.k8s.io" => storage::KINDS,
         _ => return None,
     };
     kinds.iter().find(|rules| rules.kind == kind)

@@ -2,12 +2,14 @@
 
 mod base64;
 mod duration;
+mod equal;
 mod error;
 mod normalize;
 mod quantity;
 
 pub(crate) use base64::{decode_base64, encode_base64};
 pub(crate) use duration::parse_duration;
+pub(crate) use equal::difference;
 pub(crate) use error::{DecodeError, DecodeFault};
 pub(crate) use normalize::{Decoder, normalize, zero};
 pub(crate) use quantity::Quantity;

@@ -132,6 +132,25 @@ impl Quantity {
         digits.checked_mul(10i64.checked_pow(self.exponent.try_into().ok()?)?)
     }
 
+    /// The amount in billionths, if that fits.
+    fn billionths(&self) -> Option<i128> {
+        let digits =
+            self.digits.iter().try_fold(0i128, |number, &digit| number.checked_mul(10)?.checked_add(digit.into()))?;
+        let size = digits.checked_mul(10i128.checked_pow((self.exponent + 9).try_into().ok()?)?)?;
+        Some(if self.negative { -size } else { size })
+    }
+
+    /// The sum, in the notation of the first that is not zero. `None` past 10^29.
+    pub fn plus(&self, other: &Quantity) -> Option<Quantity> {
+        let sum = Quantity::parse(&format!("{}n", self.billionths()?.checked_add(other.billionths()?)?)).ok()?;
+        Some(Quantity { notation: if self.digits.is_empty() { other } else { self }.notation, kept: None, ..sum })
+    }
+
+    /// `None` unless both are quantities.
+    pub fn compare_values(a: &Value, b: &Value) -> Option<Ordering> {
+        Some(Quantity::parse(a.as_str()?).ok()?.compare(&Quantity::parse(b.as_str()?).ok()?))
+    }
+
     /// Compares amounts, however they are spelled.
     pub fn compare(&self, other: &Quantity) -> Ordering {
         let sign =

@@ -1,0 +1,58 @@
+//! The `admissionregistration.k8s.io` group.
+
+use super::Rules;
+use super::check::Check::{self, Required, Unique};
+use super::check::{Report, members};
+use super::rule::Rule::{self, Empty, In, Int, Text};
+use crate::kinds::{FieldError, Nature};
+use crate::value::{Trail, Value};
+
+pub(super) const KINDS: &[Rules] = &[
+    Rules {
+        kind: "MutatingWebhookConfiguration",
+        defaults: &[WEBHOOKS, In("webhooks", &[Text("reinvocationPolicy", "Never")])],
+        ..CONFIGURATION
+    },
+    Rules { kind: "ValidatingWebhookConfiguration", defaults: &[WEBHOOKS], ..CONFIGURATION },
+];
+
+const WEBHOOKS: Rule = In(
+    "webhooks",
+    &[
+        Text("failurePolicy", "Fail"),
+        Text("matchPolicy", "Equivalent"),
+        Empty("namespaceSelector"),
+        Empty("objectSelector"),
+        Int("timeoutSeconds", 10),
+        In("rules", &[Text("scope", "*")]),
+        In("clientConfig.service", &[Int("port", 443)]),
+    ],
+);
+
+const CONFIGURATION: Rules = Rules {
+    unconditional_update: false,
+    generation: Some(&["webhooks"]),
+    checks: &[
+        Check::In(
+            "webhooks",
+            &[
+                Required("name", ""),
+                Required("sideEffects", "must specify one of None, NoneOnDryRun"),
+                Check::In("clientConfig", &[Check::Run(check_client)]),
+                Required("admissionReviewVersions", "must specify one of v1, v1beta1"),
+            ],
+        ),
+        Unique("webhooks", "name"),
+    ],
+    ..Rules::USUAL
+};
+
+fn check_client(report: &mut Report, client: &Value, here: &Trail) {
+    if client["url"].is_null() == client["service"].is_null() {
+        let both = members(client, "service|url", here);
+        let error = FieldError::required(here.location(), "exactly one of url or service is required");
+        report.add(if both.is_empty() { error } else { error.of(Nature::Clash(both)) });
+    } else {
+        report.check(&[Check::In("service", &[Required("name|namespace", "")])], client, here);
+    }
+}

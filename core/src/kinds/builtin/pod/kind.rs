@@ -1,0 +1,190 @@
+//! The Pod itself: what it gets that a template does not, and how little of it may change.
+
+use super::{SPEC_CHECKS, TEMPLATE, resources};
+use crate::kinds::builtin::check::{Check, Report, place};
+use crate::kinds::builtin::rule::Rule::{Bool, In, Round, Run};
+use crate::kinds::builtin::rule::{edit, fill, has, keep, pair_with_list, put};
+use crate::kinds::builtin::{Before, Creation, Rules};
+use crate::value::{Time, Value, sort};
+
+pub(in crate::kinds::builtin) const POD: Rules = Rules {
+    kind: "Pod",
+    defaults: &[
+        In("spec", &[Run(resources::default_requests), Bool("enableServiceLinks", true), Run(default_spec)]),
+        In("", TEMPLATE),
+        In(
+            "status",
+            &[
+                Run(|status| pair_with_list(status, "podIP", "podIPs")),
+                In(
+                    "containerStatuses|initContainerStatuses|ephemeralContainerStatuses",
+                    &[Round("allocatedResources"), Round("resources.limits|requests")],
+                ),
+            ],
+        ),
+    ],
+    status_unowned: &["spec", "metadata.deletionTimestamp", "metadata.ownerReferences"],
+    gated: &[
+        "status.extendedResourceClaimStatus",
+        "status.containerStatuses|initContainerStatuses|ephemeralContainerStatuses.allocatedResourcesStatus",
+    ],
+    pod_spec: Some("spec"),
+    on_create,
+    on_status,
+    checks: &[Check::In("spec", SPEC_CHECKS), Check::Update(check_update)],
+    ..Rules::COUNTED
+};
+
+fn default_spec(spec: &mut Value) {
+    if spec["hostNetwork"].is_true() {
+        edit(spec, "containers|initContainers.ports", &|port| {
+            if port["containerPort"] != 0.into() {
+                fill(port, "hostPort", port["containerPort"].clone());
+            }
+        });
+    }
+    if spec["terminationGracePeriodSeconds"].as_i64().is_some_and(|seconds| seconds < 0) {
+        spec.set("terminationGracePeriodSeconds", 1);
+    }
+}
+
+fn on_create(pod: &mut Value, creation: &Creation) {
+    let class = resources::quality_of_service(&pod["spec"]);
+    let mut status = Value::map([("phase", "Pending".into()), ("qosClass", class.into())]);
+    if has(pod, "spec.schedulingGates") {
+        let condition = Value::map([
+            ("type", "PodScheduled".into()),
+            ("status", "False".into()),
+            ("reason", "SchedulingGated".into()),
+            ("message", "Scheduling is blocked due to non-empty scheduling gates".into()),
+            ("lastTransitionTime", creation.now.to_string().into()),
+        ]);
+        status.set("conditions", Value::list([condition]));
+    }
+    pod.set("status", status);
+
+    let labels = pod["metadata"]["labels"].clone();
+    for path in [
+        "spec.affinity.podAffinity|podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution",
+        "spec.affinity.podAffinity|podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution.podAffinityTerm",
+        "spec.topologySpreadConstraints",
+    ] {
+        edit(pod, path, &|term| expand_label_keys(term, &labels));
+    }
+    let (annotations, whole) = (pod["metadata"]["annotations"].clone(), pod["spec"]["securityContext"].clone());
+    if pod["spec"]["os"]["name"].text() != "windows" && !annotations.is_null() {
+        edit(pod, "spec.containers|initContainers", &|container| adopt_app_armor(container, &annotations, &whole));
+    }
+}
+
+/// Turns `matchLabelKeys` and `mismatchLabelKeys` into expressions on the pod's own labels.
+fn expand_label_keys(term: &mut Value, labels: &Value) {
+    let mut expressions = term["labelSelector"]["matchExpressions"].items().to_vec();
+    for (keys, operator) in [("matchLabelKeys", "In"), ("mismatchLabelKeys", "NotIn")] {
+        expressions.extend(term[keys].items().iter().filter_map(|key| {
+            let values = Value::list([labels.get(key.text())?.clone()]);
+            Some(Value::map([("key", key.clone()), ("operator", operator.into()), ("values", values)]))
+        }));
+    }
+    if !term["labelSelector"].is_null() && !expressions.is_empty() {
+        term.set_in(&["labelSelector", "matchExpressions"], expressions);
+    }
+}
+
+/// Copies the profile from the annotation that came before the field.
+fn adopt_app_armor(container: &mut Value, annotations: &Value, pod_context: &Value) {
+    let key = format!("container.apparmor.security.beta.kubernetes.io/{}", container["name"].text());
+    let profile = match annotations[key.as_str()].text() {
+        "unconfined" => Value::map([("type", "Unconfined".into())]),
+        "runtime/default" => Value::map([("type", "RuntimeDefault".into())]),
+        other => match other.strip_prefix("localhost/").filter(|name| !name.is_empty() && name.trim() == *name) {
+            Some(name) => Value::map([("type", "Localhost".into()), ("localhostProfile", name.into())]),
+            None => return,
+        },
+    };
+    if !has(container, "securityContext.appArmorProfile") && profile != pod_context["appArmorProfile"] {
+        container.set_in(&["securityContext", "appArmorProfile"], profile);
+    }
+}
+
+/// Older clients do not know these fields, so leaving them out does not clear them.
+fn on_status(pod: &mut Value, old: &Value, _: Time) {
+    let (Some(status), old) = (pod.get_mut("status"), &old["status"]) else { return };
+    for key in ["qosClass", "observedGeneration"] {
+        fill(status, key, old[key].clone());
+    }
+    // The nth condition of a type goes with the nth old one of that type.
+    let by_type = |status: &Value| {
+        let conditions = status["conditions"].items();
+        let mut order: Vec<usize> = (0..conditions.len()).collect();
+        crate::value::sort_indices(&mut order, &|a, b| conditions[a]["type"].cmp(&conditions[b]["type"]));
+        order
+    };
+    let mut earlier = by_type(old).into_iter().map(|index| &old["conditions"].items()[index]).peekable();
+    for index in by_type(status) {
+        let Some(condition) = status.get_mut("conditions").map(|list| &mut list.items_mut()[index]) else { return };
+        while earlier.next_if(|old| old["type"] < condition["type"]).is_some() {}
+        if let Some(old) = earlier.next_if(|old| old["type"] == condition["type"]) {
+            fill(condition, "observedGeneration", old["observedGeneration"].clone());
+        }
+    }
+}
+
+fn check_update(report: &mut Report, new: &Value, before: &Before) {
+    let (spec, old) = (&new["spec"], &before.old["spec"]);
+    let mut rest = spec.clone();
+    for key in ["containers", "initContainers"] {
+        if spec[key].items().len() != old[key].items().len() {
+            let path = format!("spec.{key}");
+            return report.frozen(place(&path), &path, "pod updates may not add or remove containers");
+        }
+        for (container, old) in rest.get_mut(key).map_or(&mut [][..], Value::items_mut).iter_mut().zip(old[key].items())
+        {
+            put(container, "image", old["image"].clone());
+        }
+    }
+    let deadline = "spec.activeDeadlineSeconds";
+    match (spec["activeDeadlineSeconds"].as_i64(), old["activeDeadlineSeconds"].as_i64()) {
+        (Some(new), Some(old)) if new > old => {
+            return report.immutable(deadline, deadline, "must be less than or equal to previous value");
+        }
+        (None, Some(_)) => report.immutable(deadline, deadline, "must not update from a positive integer to nil value"),
+        _ => {}
+    }
+    let sorted = |list: &Value| {
+        let mut items = list.items().to_vec();
+        items.iter_mut().for_each(|item| drop(item.remove("tolerationSeconds")));
+        sort(&mut items, Ord::cmp);
+        items
+    };
+    let tolerations = sorted(&spec["tolerations"]);
+    if sorted(&old["tolerations"]).iter().any(|old| tolerations.binary_search(old).is_err()) {
+        let detail = "existing toleration can not be modified except its tolerationSeconds";
+        report.frozen(place("spec.tolerations"), "spec.tolerations", detail);
+    }
+    let gates = sorted(&old["schedulingGates"]);
+    for (index, gate) in spec["schedulingGates"].items().iter().enumerate() {
+        if gates.binary_search(gate).is_err() {
+            let location = place("spec.schedulingGates").index(index).key("name");
+            let detail = format!("only deletion is allowed, but found new scheduling gate '{}'", gate["name"].text());
+            report.frozen(location.clone(), &location.to_string(), &detail);
+        }
+    }
+    for key in ["activeDeadlineSeconds", "tolerations", "schedulingGates"] {
+        keep(&mut rest, old, &[key]);
+    }
+    // Until it is scheduled, a gated pod may narrow its choice of nodes.
+    if !gates.is_empty() {
+        keep(&mut rest, old, &["nodeSelector"]);
+        keep(&mut rest, old, &["affinity", "nodeAffinity"]);
+        if rest["affinity"].entries().is_empty() && old["affinity"].entries().is_empty() {
+            keep(&mut rest, old, &["affinity"]);
+        }
+    }
+    if let Some(location) = before.change(&Value::map([("spec", rest)]), "spec") {
+        let detail = "pod updates may not change fields other than `spec.containers[*].image`,`spec.initContainers[*].image`,\
+                      `spec.activeDeadlineSeconds`,`spec.tolerations` (only additions to existing tolerations),\
+                      `spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was previously negative)";
+        report.frozen(location, "spec", detail);
+    }
+}

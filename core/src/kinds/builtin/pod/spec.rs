@@ -1,0 +1,126 @@
+//! The defaults of every pod spec, and its gated fields.
+
+use crate::kinds::builtin::rule::Rule::{self, Bool, Empty, In, Int, Remove, Round, Run, Text};
+use crate::kinds::builtin::rule::{drop_unless_used, edit, has, put};
+use crate::kinds::builtin::volume::POD_VOLUME;
+use crate::value::{Value, sort};
+
+const HTTP_GET: Rule = In("httpGet", &[Text("path", "/"), Text("scheme", "HTTP")]);
+
+const CONTAINER: &[Rule] = &[
+    Run(default_pull_policy),
+    Text("terminationMessagePath", "/dev/termination-log"),
+    Text("terminationMessagePolicy", "File"),
+    In("ports", &[Text("protocol", "TCP")]),
+    In("env.valueFrom", &[In("fieldRef", &[Text("apiVersion", "v1")]), In("fileKeyRef", &[Bool("optional", false)])]),
+    Round("resources.limits|requests"),
+    In(
+        "livenessProbe|readinessProbe|startupProbe",
+        &[
+            Int("timeoutSeconds", 1),
+            Int("periodSeconds", 10),
+            Int("successThreshold", 1),
+            Int("failureThreshold", 3),
+            HTTP_GET,
+            In("grpc", &[Text("service", "")]),
+        ],
+    ),
+    In("lifecycle.postStart|preStop", &[HTTP_GET]),
+];
+
+/// A pod, or a template of one.
+pub(in crate::kinds::builtin) const TEMPLATE: &[Rule] = &[
+    In(
+        "spec",
+        &[
+            Text("dnsPolicy", "ClusterFirst"),
+            Text("restartPolicy", "Always"),
+            Text("schedulerName", "default-scheduler"),
+            Empty("securityContext"),
+            Int("terminationGracePeriodSeconds", 30),
+            Run(mirror_service_account),
+            In("containers|initContainers|ephemeralContainers", CONTAINER),
+            In("volumes", POD_VOLUME),
+            Round("overhead"),
+            Round("resources.limits|requests"),
+        ],
+    ),
+    In(
+        "metadata.annotations",
+        &[
+            Remove("pod.alpha.kubernetes.io/init-containers"),
+            Remove("pod.alpha.kubernetes.io/init-container-statuses"),
+            Remove("pod.beta.kubernetes.io/init-containers"),
+            Remove("pod.beta.kubernetes.io/init-container-statuses"),
+        ],
+    ),
+];
+
+/// The server holds one field for both names, which is why removing only the newer one removes nothing.
+fn mirror_service_account(spec: &mut Value) {
+    if let Some(name) = spec.get("serviceAccountName").or(spec.get("serviceAccount")).cloned() {
+        put(spec, "serviceAccountName", name.clone());
+        put(spec, "serviceAccount", name);
+    }
+}
+
+fn default_pull_policy(container: &mut Value) {
+    if container["imagePullPolicy"].is_null() {
+        let policy = if is_latest(container["image"].text()) { "Always" } else { "IfNotPresent" };
+        container.set("imagePullPolicy", policy);
+    }
+}
+
+/// Whether an image's tag is `latest`, said or implied. A reference that cannot be parsed has no tag.
+fn is_latest(image: &str) -> bool {
+    let is_hex = |text: &str| text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+    let name = match image.split_once('@') {
+        None => image.strip_suffix(":latest").unwrap_or(image),
+        Some((tagged, digest)) => match (tagged.strip_suffix(":latest"), digest.split_once(':')) {
+            (Some(name), Some((hash, hex)))
+                if is_hex(hex) && matches!((hash, hex.len()), ("sha256", 64) | ("sha384", 96) | ("sha512", 128)) =>
+            {
+                name
+            }
+            _ => return false,
+        },
+    };
+    let is_host = |host: &str| {
+        host.contains(|letter: char| ".:".contains(letter) || letter.is_ascii_uppercase())
+            && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".:-[]".contains(&byte))
+    };
+    let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
+    let is_component = |component: &str| {
+        let is_separator = |text: &str| matches!(text, "." | "_" | "__") || text.bytes().all(|byte| byte == b'-');
+        component.starts_with(is_plain) && component.ends_with(is_plain) && component.split(is_plain).all(is_separator)
+    };
+    let path = name.split_once('/').filter(|(host, _)| is_host(host)).map_or(name, |(_, path)| path);
+    path.len() <= 255 && path.split('/').all(is_component) && !(image.len() == 64 && is_hex(image))
+}
+
+pub(in crate::kinds::builtin) fn drop_gated(spec: &mut Value, old: &Value) {
+    for path in [
+        "hostnameOverride",
+        "containers|initContainers|ephemeralContainers.lifecycle.stopSignal",
+        "containers|initContainers|ephemeralContainers.restartPolicyRules",
+        "containers|initContainers|ephemeralContainers.env.valueFrom.fileKeyRef",
+        "volumes.projected.sources.clusterTrustBundle",
+        "volumes.projected.sources.podCertificate",
+    ] {
+        drop_unless_used(spec, old, path);
+    }
+    if has(spec, "volumes.image") && !has(old, "volumes.image") {
+        let images = spec["volumes"].items().iter().filter(|volume| has(volume, "image"));
+        let mut names: Vec<Value> = images.map(|volume| volume["name"].clone()).collect();
+        sort(&mut names, Ord::cmp);
+        retain(spec, "volumes", &|volume| !has(volume, "image"));
+        edit(spec, "containers|initContainers|ephemeralContainers", &|container| {
+            retain(container, "volumeMounts", &|mount| names.binary_search(&mount["name"]).is_err());
+        });
+    }
+}
+
+fn retain(parent: &mut Value, list: &str, stays: &dyn Fn(&Value) -> bool) {
+    let items: Vec<Value> = parent[list].items().iter().filter(|item| stays(item)).cloned().collect();
+    put(parent, list, if items.is_empty() { Value::Null } else { items.into() });
+}

@@ -1,0 +1,213 @@
+//! Services: their defaults, and the addresses and ports that the server allocates, keeps and takes back.
+//!
+//! The cluster is taken to be single-stack IPv4, except where an object's own addresses say otherwise.
+
+mod checks;
+
+use super::check::place;
+use super::rule::Rule::{Bool, Empty, If, In, Int, Remove, Run, Text};
+use super::rule::{edit, fill, has, put};
+use super::{Before, Rules};
+use crate::kinds::names;
+use crate::value::{Location, Map, Value, sort};
+
+pub(super) const SERVICE: Rules = Rules {
+    kind: "Service",
+    defaults: &[
+        In(
+            "spec",
+            &[
+                Text("type", "ClusterIP"),
+                Text("sessionAffinity", "None"),
+                If("sessionAffinity", "None", &[Remove("sessionAffinityConfig")]),
+                If(
+                    "sessionAffinity",
+                    "ClientIP",
+                    &[
+                        Empty("sessionAffinityConfig"),
+                        In(
+                            "sessionAffinityConfig",
+                            &[Empty("clientIP"), In("clientIP", &[Int("timeoutSeconds", 10800)])],
+                        ),
+                    ],
+                ),
+                In("ports", &[Text("protocol", "TCP"), Run(|port| fill(port, "targetPort", port["port"].clone()))]),
+                Run(default_traffic_policies),
+                If("type", "LoadBalancer", &[Bool("allocateLoadBalancerNodePorts", true)]),
+            ],
+        ),
+        Run(default_ip_modes),
+    ],
+    create_on_update: true,
+    on_create: |service, _| edit(service, "spec", &|spec| settle_addresses(spec, &Value::Null)),
+    on_update,
+    name: names::dns_1035_label,
+    checks: checks::CHECKS,
+    status_checks: checks::STATUS_CHECKS,
+    allocations,
+    on_read: &[In("spec", &[If("type", "ExternalName", &[Remove("internalTrafficPolicy")])])],
+    ..Rules::USUAL
+};
+
+fn has_cluster_ip(spec: &Value) -> bool {
+    !matches!(spec["type"].text(), "ExternalName" | "")
+}
+
+fn is_balanced(spec: &Value) -> bool {
+    spec["type"].text() == "LoadBalancer"
+}
+
+fn has_node_ports(spec: &Value) -> bool {
+    spec["type"].text() == "NodePort" || is_balanced(spec)
+}
+
+fn allocates_node_ports(spec: &Value) -> bool {
+    has_node_ports(spec) && !(is_balanced(spec) && spec["allocateLoadBalancerNodePorts"] == false.into())
+}
+
+fn has_health_check(spec: &Value) -> bool {
+    is_balanced(spec) && spec["externalTrafficPolicy"].text() == "Local"
+}
+
+fn is_external(spec: &Value) -> bool {
+    has_node_ports(spec) || spec["type"].text() == "ClusterIP" && has(spec, "externalIPs")
+}
+
+fn default_traffic_policies(spec: &mut Value) {
+    if is_external(spec) {
+        fill(spec, "externalTrafficPolicy", "Cluster");
+    }
+    if has_cluster_ip(spec) && !has(spec, "internalTrafficPolicy") {
+        spec.set("internalTrafficPolicy", "Cluster");
+    }
+}
+
+fn default_ip_modes(service: &mut Value) {
+    if is_balanced(&service["spec"]) {
+        edit(service, "status.loadBalancer.ingress", &|ingress| {
+            if has(ingress, "ip") && !has(ingress, "ipMode") {
+                ingress.set("ipMode", "VIP");
+            }
+        });
+    }
+}
+
+fn on_update(service: &mut Value, before: &Before) {
+    let old = &before.old["spec"];
+    edit(service, "spec", &|spec| {
+        keep_allocated(spec, old);
+        settle_addresses(spec, old);
+        drop_what_the_old_type_needed(spec, old);
+    });
+    if !is_balanced(&service["spec"]) && has(service, "status.loadBalancer.ingress") {
+        service.set_in(&["status", "loadBalancer"], Value::empty_map());
+    }
+}
+
+/// Sorted.
+fn node_ports(spec: &Value) -> Vec<&Value> {
+    let mut ports: Vec<&Value> = spec["ports"].items().iter().filter_map(|port| port.get("nodePort")).collect();
+    sort(&mut ports, Ord::cmp);
+    ports
+}
+
+/// A write that leaves out what was allocated keeps it. Node ports go by the port's name.
+fn keep_allocated(spec: &mut Value, old: &Value) {
+    if has_cluster_ip(old) && has_cluster_ip(spec) {
+        fill(spec, "clusterIP", old["clusterIP"].clone());
+        fill(spec, "clusterIPs", old["clusterIPs"].clone());
+    }
+    if allocates_node_ports(old) && allocates_node_ports(spec) {
+        let by_name = old["ports"].items().iter().map(|port| (port["name"].text().into(), port["nodePort"].clone()));
+        let (by_name, sent) = (Value::from(by_name.collect::<Map>()), spec.clone());
+        let taken = node_ports(&sent);
+        edit(spec, "ports", &|port| {
+            let earlier = &by_name[port["name"].text()];
+            if taken.binary_search(&earlier).is_err() {
+                fill(port, "nodePort", earlier.clone());
+            }
+        });
+    }
+    if has_health_check(old) && has_health_check(spec) {
+        fill(spec, "healthCheckNodePort", old["healthCheckNodePort"].clone());
+    }
+}
+
+/// Keeps `clusterIP` and `clusterIPs` in step, and derives the IP families.
+fn settle_addresses(spec: &mut Value, old: &Value) {
+    let address = spec["clusterIP"].clone();
+    if address == old["clusterIP"] {
+        fill(spec, "clusterIPs", old["clusterIPs"].clone());
+    } else if spec["clusterIPs"] == old["clusterIPs"] {
+        put(spec, "clusterIPs", if address.is_null() { Value::Null } else { Value::list([address.clone()]) });
+    }
+    if !has_cluster_ip(spec) {
+        return;
+    }
+    let is_bare = address.text() == "None" && !has(spec, "selector");
+    fill(spec, "ipFamilyPolicy", old["ipFamilyPolicy"].clone());
+    fill(spec, "ipFamilyPolicy", if is_bare { "RequireDualStack" } else { "SingleStack" });
+    let is_single = spec["ipFamilyPolicy"].text() == "SingleStack";
+    for key in ["clusterIPs", "ipFamilies"] {
+        if let [first, _, ..] = old[key].items()
+            && is_single
+            && spec[key] == old[key]
+        {
+            spec.set(key, Value::list([first.clone()]));
+        }
+    }
+    let mut families = spec["ipFamilies"].items().to_vec();
+    let addresses = spec["clusterIPs"].items().iter().take_while(|address| address.text() != "None");
+    let implied = addresses.map(|address| if address.text().contains(':') { "IPv6" } else { "IPv4" }.into());
+    families.extend(implied.skip(families.len()));
+    if families.is_empty() {
+        families.push("IPv4".into());
+    }
+    // With neither an address nor a selector, a Service may claim a family that the cluster lacks.
+    if is_bare && !is_single && families.len() == 1 {
+        families.push(if families[0].text() == "IPv4" { "IPv6" } else { "IPv4" }.into());
+    }
+    put(spec, "ipFamilies", families);
+}
+
+/// What only the old type allowed is cleared, unless the write changes it.
+fn drop_what_the_old_type_needed(spec: &mut Value, old: &Value) {
+    type Needs = fn(&Value) -> bool;
+    let dependents: [(Needs, &[&str]); 7] = [
+        (has_cluster_ip, &["clusterIP", "clusterIPs"]),
+        (has_cluster_ip, &["ipFamilies"]),
+        (has_cluster_ip, &["ipFamilyPolicy"]),
+        (has_health_check, &["healthCheckNodePort"]),
+        (is_balanced, &["allocateLoadBalancerNodePorts"]),
+        (is_balanced, &["loadBalancerClass"]),
+        (is_external, &["externalTrafficPolicy"]),
+    ];
+    for (needs, keys) in dependents {
+        if needs(old) && !needs(spec) && keys.iter().all(|key| spec[*key] == old[*key]) {
+            keys.iter().for_each(|key| drop(spec.remove(key)));
+        }
+    }
+    if has_node_ports(old) && !has_node_ports(spec) {
+        let earlier = node_ports(old);
+        if node_ports(spec).iter().all(|port| earlier.binary_search(port).is_ok()) {
+            edit(spec, "ports", &|port| drop(port.remove("nodePort")));
+        }
+    }
+}
+
+/// What the old object lacks as well was allocated by an earlier write, and is not named again.
+fn allocations(new: &Value, old: &Value) -> Vec<Location> {
+    let (spec, old) = (&new["spec"], &old["spec"]);
+    let mut places = Vec::new();
+    if has_cluster_ip(spec) && !has_cluster_ip(old) && !has(spec, "clusterIP") {
+        places.push(place("spec.clusterIP"));
+    }
+    if allocates_node_ports(spec) && !(allocates_node_ports(old) && spec["ports"] == old["ports"]) {
+        let open = spec["ports"].items().iter().enumerate().filter(|(_, port)| !has(port, "nodePort"));
+        places.extend(open.map(|(index, _)| place("spec.ports").index(index).key("nodePort")));
+    }
+    if has_health_check(spec) && !has_health_check(old) && !has(spec, "healthCheckNodePort") {
+        places.push(place("spec.healthCheckNodePort"));
+    }
+    places
+}

@@ -1,0 +1,248 @@
+//! Volume sources, PersistentVolumes and their claims.
+
+use super::check::{Check, Report, members, place};
+use super::rule::Rule::{self, Bool, In, Int, Round, Text};
+use super::rule::{has, put};
+use super::{Before, Creation, Rules};
+use crate::kinds::{FieldError, Quantity};
+use crate::value::{Time, Trail, Value};
+use Check::Required;
+
+/// The defaults of the sources that pods and PersistentVolumes share.
+const SHARED_SOURCES: &[Rule] = &[
+    In("hostPath", &[Text("type", "")]),
+    In("iscsi", &[Text("iscsiInterface", "default")]),
+    In("rbd", &[Text("pool", "rbd"), Text("user", "admin"), Text("keyring", "/etc/ceph/keyring")]),
+    In("scaleIO", &[Text("storageMode", "ThinProvisioned"), Text("fsType", "xfs")]),
+    In(
+        "azureDisk",
+        &[Text("cachingMode", "ReadWrite"), Text("fsType", "ext4"), Text("kind", "Shared"), Bool("readOnly", false)],
+    ),
+];
+
+const DOWNWARD_API: Rule = In("downwardAPI.items.fieldRef", &[Text("apiVersion", "v1")]);
+
+pub(super) const POD_VOLUME: &[Rule] = &[
+    Rule::Run(|volume| {
+        if volume.entries().iter().all(|(key, _)| key == "name") {
+            volume.set("emptyDir", Value::empty_map());
+        }
+    }),
+    In("secret|configMap|downwardAPI|projected", &[Int("defaultMode", 0o644)]),
+    In("projected.sources", &[DOWNWARD_API, In("serviceAccountToken", &[Int("expirationSeconds", 3600)])]),
+    In("ephemeral.volumeClaimTemplate.spec", CLAIM_SPEC),
+    DOWNWARD_API,
+    In("", SHARED_SOURCES),
+];
+
+const ONE_TYPE: &str = "may not specify more than 1 volume type";
+const KEYS_TO_PATHS: Check = Check::In("items", &[Required("key|path", "")]);
+
+/// In the server's order, which decides the source that it blames.
+pub(super) const POD_VOLUME_CHECKS: &[Check] = &[
+    Check::Union(
+        &[
+            ("emptyDir", &[]),
+            ("hostPath", &[Required("path", "")]),
+            ("gitRepo", &[]),
+            ("gcePersistentDisk", &[]),
+            ("awsElasticBlockStore", &[]),
+            ("secret", &[Required("secretName", ""), KEYS_TO_PATHS]),
+            ("nfs", &[Required("server|path", "")]),
+            ("iscsi", &[]),
+            ("glusterfs", &[]),
+            ("flocker", &[]),
+            ("persistentVolumeClaim", &[Required("claimName", "")]),
+            ("rbd", &[]),
+            ("cinder", &[]),
+            ("cephfs", &[]),
+            ("quobyte", &[]),
+            ("downwardAPI", &[]),
+            ("fc", &[]),
+            ("flexVolume", &[]),
+            ("configMap", &[Required("name", ""), KEYS_TO_PATHS]),
+            ("azureFile", &[]),
+            ("vsphereVolume", &[]),
+            ("photonPersistentDisk", &[]),
+            ("portworxVolume", &[]),
+            ("azureDisk", &[]),
+            ("storageos", &[]),
+            ("projected", &[]),
+            ("scaleIO", &[]),
+            ("csi", &[Required("driver", "")]),
+            ("ephemeral", &[Required("volumeClaimTemplate", "")]),
+            ("image", &[]),
+        ],
+        ONE_TYPE,
+    ),
+    Required("name", ""),
+];
+
+const CLAIM_SPEC: &[Rule] = &[Text("volumeMode", "Filesystem"), Round("resources.limits|requests")];
+
+pub(super) const CLAIM_DEFAULTS: &[Rule] =
+    &[In("spec", CLAIM_SPEC), In("status", &[Text("phase", "Pending"), Round("capacity|allocatedResources")])];
+
+pub(super) const CLAIM: Rules = Rules {
+    kind: "PersistentVolumeClaim",
+    defaults: CLAIM_DEFAULTS,
+    on_create: |claim, _| settle_data_source(claim, &Value::Null),
+    on_update: |claim, before| settle_data_source(claim, &before.old["spec"]),
+    checks: &[
+        Check::In(
+            "spec",
+            &[Required("accessModes", "at least 1 access mode is required"), Check::Run(check_claim_spec)],
+        ),
+        Check::Update(check_claim_update),
+    ],
+    ..Rules::USUAL
+};
+
+/// `dataSource` and `dataSourceRef` say one thing twice. The older field alone may only name a claim or a snapshot.
+fn settle_data_source(claim: &mut Value, old: &Value) {
+    let Some(spec) = claim.get_mut("spec") else { return };
+    if !spec["dataSourceRef"]["namespace"].text().is_empty() && old["dataSourceRef"].is_null() {
+        spec.remove("dataSourceRef");
+    }
+    let (source, reference) = (spec["dataSource"].clone(), spec["dataSourceRef"].clone());
+    let is_known = matches!(
+        (source["apiGroup"].text(), source["kind"].text()),
+        ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot")
+    );
+    if reference.is_null() && (is_known || has(old, "dataSource|dataSourceRef")) {
+        put(spec, "dataSourceRef", source);
+    } else if reference.is_null() {
+        spec.remove("dataSource");
+    } else if source.is_null() && reference["namespace"].text().is_empty() {
+        spec.set("dataSource", reference);
+        spec.remove_in(&["dataSource", "namespace"]);
+    }
+}
+
+fn check_claim_spec(report: &mut Report, spec: &Value, here: &Trail) {
+    if spec["resources"]["requests"]["storage"].is_null() {
+        report.add(FieldError::required(place("spec.resources.requests.storage"), "").named("spec.resources[storage]"));
+    }
+    let (source, reference) = (&spec["dataSource"], &spec["dataSourceRef"]);
+    let differs = ["apiGroup", "kind", "name"].iter().any(|key| source[*key] != reference[*key]);
+    if differs && !source.is_null() && reference["namespace"].text().is_empty() {
+        let shown = "spec.dataSource".into();
+        report.clash(here, Some(&shown), "must match dataSourceRef", members(spec, "dataSource|dataSourceRef", here));
+    }
+}
+
+fn check_claim_update(report: &mut Report, new: &Value, before: &Before) {
+    const SIZE: [&str; 4] = ["spec", "resources", "requests", "storage"];
+    let (old, is_bound) = (before.old, new["status"]["phase"].text() == "Bound");
+    let size = |claim: &Value| claim.get_in(&SIZE).cloned().unwrap_or("0".into());
+    // The old claim, with the changes that are allowed.
+    let mut allowed = old.clone();
+    settle_data_source(&mut allowed, &old["spec"]);
+    if is_bound && has(new, "spec.resources.requests") {
+        allowed.set_in(&SIZE, size(new));
+    }
+    for (key, is_free) in [
+        ("volumeName", old["spec"]["volumeName"].is_null()),
+        ("storageClassName", old["spec"]["storageClassName"].is_null()),
+        ("volumeAttributesClassName", is_bound),
+    ] {
+        if is_free {
+            allowed.copy_in(&["spec", key], new);
+        }
+    }
+    let detail =
+        "spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims";
+    report.frozen_spec(&Before { old: &allowed, ..*before }, "", "spec", detail);
+    let capacity = new.get_in(&["status", "capacity", "storage"]).cloned().unwrap_or("0".into());
+    let order = |other: &Value| Quantity::compare_values(&size(new), other);
+    if order(&size(old)).is_some_and(|order| order.is_lt()) && order(&capacity).is_some_and(|order| order.is_le()) {
+        let location = place("spec.resources.requests.storage");
+        report.add(FieldError::forbidden(location, "field can not be less than status.capacity"));
+    }
+    report.immutable("spec.volumeMode", "volumeMode", "field is immutable");
+}
+
+const PHASE_TIME: &str = "lastPhaseTransitionTime";
+
+pub(super) const PERSISTENT_VOLUME: Rules = Rules {
+    kind: "PersistentVolume",
+    defaults: &[
+        In(
+            "spec",
+            &[
+                Text("persistentVolumeReclaimPolicy", "Retain"),
+                Text("volumeMode", "Filesystem"),
+                Round("capacity"),
+                In("", SHARED_SOURCES),
+            ],
+        ),
+        In("status", &[Text("phase", "Pending")]),
+    ],
+    on_create: |volume, Creation { now, .. }| volume.set_in(&["status", PHASE_TIME], now.to_string()),
+    on_status: time_phase,
+    checks: &[
+        Check::In(
+            "spec",
+            &[
+                Required("accessModes|capacity", ""),
+                Check::Union(
+                    &[
+                        ("hostPath", &[Required("path", "")]),
+                        ("gcePersistentDisk", &[]),
+                        ("awsElasticBlockStore", &[]),
+                        ("glusterfs", &[]),
+                        ("flocker", &[]),
+                        ("nfs", &[Required("server|path", "")]),
+                        ("rbd", &[]),
+                        ("quobyte", &[]),
+                        ("cephfs", &[]),
+                        ("iscsi", &[]),
+                        ("cinder", &[]),
+                        ("fc", &[]),
+                        ("flexVolume", &[]),
+                        ("azureFile", &[]),
+                        ("vsphereVolume", &[]),
+                        ("photonPersistentDisk", &[]),
+                        ("portworxVolume", &[]),
+                        ("azureDisk", &[]),
+                        ("scaleIO", &[]),
+                        ("local", &[Required("path", "")]),
+                        ("storageos", &[]),
+                        ("csi", &[Required("driver|volumeHandle", "")]),
+                    ],
+                    ONE_TYPE,
+                ),
+            ],
+        ),
+        Check::Update(check_volume_update),
+    ],
+    ..Rules::USUAL
+};
+
+fn time_phase(volume: &mut Value, old: &Value, now: Time) {
+    let (Some(status), old) = (volume.get_mut("status"), &old["status"]) else { return };
+    let is_unset = status[PHASE_TIME].is_null();
+    if status["phase"] != old["phase"] && (is_unset || status[PHASE_TIME] == old[PHASE_TIME]) {
+        status.set(PHASE_TIME, now.to_string());
+    } else if is_unset {
+        status.copy_in(&[PHASE_TIME], old);
+    }
+}
+
+fn check_volume_update(report: &mut Report, new: &Value, before: &Before) {
+    const NOT_THE_SOURCE: &str = "accessModes|capacity|claimRef|mountOptions|nodeAffinity|persistentVolumeReclaimPolicy|\
+                                  storageClassName|volumeAttributesClassName|volumeMode";
+    const SECRET: [&str; 3] = ["spec", "csi", "controllerExpandSecretRef"];
+    let mut allowed = before.old.clone();
+    if has(&allowed, "spec.csi") && allowed.get_in(&SECRET).is_none() {
+        allowed.copy_in(&SECRET, new);
+    }
+    let (field, detail) = ("spec.persistentvolumesource", "spec.persistentvolumesource is immutable after creation");
+    report.frozen_spec(&Before { old: &allowed, ..*before }, NOT_THE_SOURCE, field, detail);
+    report.immutable("spec.volumeMode", "volumeMode", "field is immutable");
+    let affinity = &before.old["spec"]["nodeAffinity"];
+    if !affinity.is_null() && !affinity.to_string().contains("beta.kubernetes.io/") {
+        let detail = "field is immutable, except for updating from beta label to GA";
+        report.immutable("spec.nodeAffinity", "nodeAffinity", detail);
+    }
+}
