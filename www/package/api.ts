@@ -15,7 +15,7 @@ import type {
   PatchType,
   Request,
 } from "./types.js";
-import { oneOf, PATCH_METHODS, write } from "./write.js";
+import { formatOptions, oneOf, outcomes, PATCH_METHODS, write } from "./write.js";
 
 export { InputError } from "./error.js";
 export type * from "./types.js";
@@ -63,6 +63,15 @@ export function kubectlApply<F extends Format = "object">(
 /** `kubectl replace`: an update with the current `resourceVersion` filled in. */
 export function kubectlReplace<F extends Format = "object">(request: Request<F> & { object: Input }): Outcome<F> {
   return write("kubectlReplace", request, "object");
+}
+
+/** Plays a scenario file, and returns one outcome for each step. A step that only changes the schema reads the object. */
+export function replay<F extends Format = "object">(
+  scenario: Input,
+  options: Pick<Request<F>, "explain" | "format"> = {},
+): Outcome<F>[] {
+  const reply = call("replay", formatOptions(options ?? {}), undefined, toSource(scenario, "scenario"));
+  return outcomes(reply, options?.format)[0];
 }
 
 function inspect(operation: string, inspection: Inspection, options: object = {}): unknown {

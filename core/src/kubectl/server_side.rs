@@ -36,7 +36,8 @@ fn migrate(kind: &Kind, write: &Write, answer: &mut Answer) -> Result<(), Refusa
         return Ok(());
     }
     let follow_up = |object: &Value, verb, manager, body| {
-        server::write(kind, Some(object), &Write { verb, manager, body, force: false, ..write.clone() }).result
+        server::write(kind, Some(object), &Write { verb, manager, body, force: false, cache: None, ..write.clone() })
+            .result
     };
     if write.manager == KUBECTL && annotation_owners(object, Operation::Apply).is_empty() {
         let mut body = Value::Null;
@@ -61,7 +62,7 @@ fn migrate(kind: &Kind, write: &Write, answer: &mut Answer) -> Result<(), Refusa
     *object = follow_up(object, Verb::Patch(PatchType::Merge), write.manager, patch)?;
     answer.trace.kubectl.migrated = migrated;
 
-    let again = server::write(kind, Some(object), write);
+    let again = server::write(kind, Some(object), &Write { cache: None, ..write.clone() });
     *object = again.result?;
     let first = std::mem::replace(&mut answer.trace, again.trace);
     answer.trace.kubectl = server::KubectlTrace { first_apply: Some(first.apply), ..first.kubectl };

@@ -1,9 +1,11 @@
 //! A write as a caller describes it, and its resolution into what the server would receive.
 
 mod endpoint;
+mod history;
 mod resolved;
 
 pub(crate) use endpoint::Endpoint;
+pub(crate) use history::History;
 pub(crate) use resolved::Resolved;
 
 use crate::input::{Input, InputName, Schema};
@@ -90,6 +92,7 @@ pub struct Request {
     pub now: Option<Time>,
     /// Whether to work out changes, findings and fixes.
     pub explain: bool,
+    pub(crate) history: History,
 }
 
 impl Request {
@@ -107,6 +110,7 @@ impl Request {
             force: false,
             now: None,
             explain: false,
+            history: History::default(),
         }
     }
 }

@@ -7,7 +7,8 @@ use crate::kinds::Kind;
 use crate::kubectl;
 use crate::patch::{JsonFault, Spelling, StrategicFault};
 use crate::server::{
-    self, Answer, FieldValidation, KubectlError, PatchType, Refusal, Subresource, Target, Trace, Verb, Warning, Write,
+    self, Answer, FieldValidation, KubectlError, PatchType, Refusal, StaleCache, Subresource, Target, Trace, Verb,
+    Warning, Write,
 };
 use crate::value::{MAX_DEPTH, Step, Time, Value};
 
@@ -28,12 +29,13 @@ impl<'a> Resolved<'a> {
         let (name, is_scale) = (request.method.body_name(), request.subresource == Some(Subresource::Scale));
         let lives =
             request.live.as_ref().map(|live| Pasted::objects(live, InputName::Live)).transpose()?.unwrap_or_default();
-        let (live, body) = if request.method.is_patch() {
+        let (live, mut body) = if request.method.is_patch() {
             let live = (!lives.is_empty()).then(|| single(lives, InputName::Live)).transpose()?;
             (live, single(Pasted::documents(&request.body, name)?, name)?)
         } else {
             pair(lives, Pasted::objects(&request.body, name)?, name, is_scale)?
         };
+        request.history.add_read_version(&mut body.value, request.method);
         let has_type = !body.kind().is_empty() && !body.value["apiVersion"].text().is_empty();
         let mut endpoint = match &live {
             Some(live) if request.method.is_patch() || is_scale || !has_type => {
@@ -50,6 +52,7 @@ impl<'a> Resolved<'a> {
         }
         endpoint.kind.has_status |=
             endpoint.kind.version.status.is_none() && request.subresource == Some(Subresource::Status);
+        endpoint.warnings.retain(|warning| !(request.history.is_live_exact && warning.doubts_live()));
         if let Some(live) = &mut endpoint.live {
             complete_identity(live, &body.value);
         }
@@ -87,6 +90,11 @@ impl<'a> Resolved<'a> {
         };
         let command = request.method.kubectl_command();
         let default_validation = if command.is_some() { &FieldValidation::Strict } else { &FieldValidation::Warn };
+        let mut cached = request.history.cached.as_ref().and_then(|cached| kind.stored(cached, &mut Vec::new()).ok());
+        if let (Some(cached), Some(live)) = (&mut cached, live) {
+            complete_identity(cached, &Value::Null);
+            ["uid", "namespace"].iter().for_each(|key| cached.copy_in(&["metadata", key], live));
+        }
         let write = Write {
             verb,
             body: self.body.value.clone(),
@@ -98,6 +106,7 @@ impl<'a> Resolved<'a> {
             field_validation: request.field_validation.as_ref().unwrap_or(default_validation),
             force: self.force,
             now: self.now,
+            cache: cached.as_ref().map(|object| StaleCache { object, retries: request.history.retries }),
         };
         let mut answer = if kind.resource.plural.is_empty() && kind.is_builtin() {
             let target = Target { kind: "object".into(), name: self.body.metadata("name").into(), ..Target::default() };

@@ -38,6 +38,15 @@ pub(crate) struct Write<'a> {
     pub field_validation: &'a FieldValidation,
     pub force: bool,
     pub now: Time,
+    pub cache: Option<StaleCache<'a>>,
+}
+
+/// An older version of the object, against which the server tries a write first to spare etcd a read.
+#[derive(Clone, Copy)]
+pub(crate) struct StaleCache<'a> {
+    pub object: &'a Value,
+    /// Whether a write that fails against it is tried again. One that succeeds always is, since etcd refuses the result.
+    pub retries: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -76,6 +85,18 @@ pub(crate) struct KubectlTrace {
 
 /// `live` is the object as the server reads it from storage: see [`Kind::stored`].
 pub(crate) fn write(kind: &Kind, live: Option<&Value>, write: &Write) -> Answer {
+    let mut answer = attempt(kind, live, write);
+    let Some(cache) = write.cache.filter(|_| write.verb != Verb::Create) else { return answer };
+    let first = attempt(kind, Some(cache.object), write);
+    let misleads = first.result.is_err() && answer.result.is_ok();
+    if first.result.is_err() && !cache.retries {
+        answer = first;
+    }
+    answer.warnings.extend(misleads.then_some(Warning::LaggingCache { retried: cache.retries }));
+    answer
+}
+
+fn attempt(kind: &Kind, live: Option<&Value>, write: &Write) -> Answer {
     let mut exchange = Exchange { write, warnings: Vec::new(), trace: Trace::default() };
     let result = exchange.run(kind, live);
     Answer { result, warnings: exchange.warnings, trace: exchange.trace }

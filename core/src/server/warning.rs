@@ -40,6 +40,10 @@ pub(crate) enum Warning {
     InputsSwapped,
     /// Client-side apply found no record of an earlier config.
     NoLastApplied,
+    /// The write is sound, and fails against the older object in the server's cache.
+    LaggingCache {
+        retried: bool,
+    },
     /// A request that kubectl sends after a successful server-side apply was refused.
     MigrationFailed(Box<Refusal>),
 }
@@ -48,6 +52,11 @@ impl Warning {
     pub const MAX_REQUEST_BYTES: usize = 3 << 20;
     /// etcd's default limit.
     pub const MAX_OBJECT_BYTES: usize = 3 << 19;
+
+    /// Whether this only suspects that the live object was not pasted whole, or not with its own schema.
+    pub fn doubts_live(&self) -> bool {
+        matches!(self, Warning::ManagedFieldsMissing | Warning::DroppedFromLive(_))
+    }
 }
 
 impl fmt::Display for Warning {
@@ -123,6 +132,15 @@ impl fmt::Display for Warning {
                 "The object is about {} as JSON, and etcd stores about 1.5 MiB unless configured otherwise. The server \
                  may refuse it, or store it without its managedFields.",
                 mebibytes(bytes)
+            ),
+            Warning::LaggingCache { retried: false } => f.write_str(
+                "This refusal is spurious: the write fits the live object, but the server tried it against an older copy \
+                 in its cache and gave up. The cure is for the server to retry against the live object, as current ones \
+                 do (`retry: true` under `cache`). A client of an old server can only send the write again.",
+            ),
+            Warning::LaggingCache { retried: true } => f.write_str(
+                "The write failed against an older copy in the server's cache. The server retried it against the live \
+                 object, so the client never saw that failure.",
             ),
             Warning::NoLastApplied => f.write_str(
                 "The live object has no kubectl.kubernetes.io/last-applied-configuration annotation, so kubectl cannot \

@@ -9,6 +9,13 @@ const PROGRAMS: [&str; 8] = ["kubectl", "k", "oc", "helm", "kustomize", "cat", "
 
 /// The stretches of `text` that hold manifests, or `None` if nothing is wrapped around them.
 pub(super) fn unwrap(text: &str) -> Option<Vec<Range<usize>>> {
+    // A scenario file holds pastes of its own, as strings.
+    let first = lines(text)
+        .map(|(_, line)| line)
+        .find(|line| !line.trim_ascii().is_empty() && !line.starts_with('#') && *line != "---");
+    if first.is_some_and(|line| line.starts_with("version: ")) {
+        return None;
+    }
     let Some(fenced) = fenced(text) else { return in_session(text, 0..text.len()) };
     Some(fenced.into_iter().flat_map(|range| in_session(text, range.clone()).unwrap_or(vec![range])).collect())
 }

@@ -7,7 +7,7 @@ mod options;
 mod reply;
 mod schemas;
 
-use fieldlens::{Input, InputName, Ownership};
+use fieldlens::{Input, InputName, Ownership, Scenario};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use options::Options;
@@ -27,6 +27,7 @@ fn dispatch(operation: &str, options: &str, live: Option<String>, body: Option<S
     let ownership = || Ownership::of(live.as_ref().unwrap_or(&body), schema.as_ref());
     Ok(match operation {
         "write" => Reply::outcome(&options.request(schema, live, body).run()?, &options)?,
+        "replay" => Reply::outcomes(&Scenario::parse(&body)?.replay(options.explain)?, &(), &options)?,
         "read" => Reply::json(&fieldlens::read(&body)?)?,
         "owners" => Reply::json(&ownership()?.fields())?,
         "annotate" => Reply::json(&ownership()?.annotate())?,

@@ -1,0 +1,31 @@
+//! What a scenario knows about a write that a lone request cannot say.
+
+use super::Method;
+use crate::value::{Str, Value};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct History {
+    /// Whether the live object is an earlier write's result, so that nothing can have been lost in pasting it.
+    pub is_live_exact: bool,
+    /// The `resourceVersion` that the writer read. It goes into the parsed body, so places in the text stay true.
+    pub read_version: Option<Str>,
+    /// The older version of the object that the server's cache still holds.
+    pub cached: Option<Value>,
+    /// Whether the server tries a write that fails against that version again.
+    pub retries: bool,
+}
+
+impl History {
+    pub(super) fn add_read_version(&self, body: &mut Value, method: Method) {
+        let Some(version) = self.read_version.clone() else { return };
+        match body {
+            Value::List(operations) if method == Method::JsonPatch => {
+                let members =
+                    [("op", "replace".into()), ("path", "/metadata/resourceVersion".into()), ("value", version.into())];
+                *body = Value::list(operations.iter().cloned().chain([Value::map(members)]));
+            }
+            Value::Map(_) => body.set_in(&["metadata", "resourceVersion"], version),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! From a file to a scenario.
+
+use super::{Cache, METHODS, Scenario, Step, VERSION};
+use crate::input::{Input, InputError, InputName, Pasted, single};
+use crate::request::Method;
+use crate::server::{FieldValidation, Subresource};
+use crate::value::{Location, Value};
+
+impl Scenario {
+    /// Reads a scenario file. Inputs that it holds as text stay as they are, readable or not.
+    pub fn parse(input: &Input) -> Result<Scenario, InputError> {
+        let file = single(Pasted::documents(input, InputName::Scenario)?, InputName::Scenario)?;
+        scenario(&file.value).map_err(|fault| file.error_at(fault.code, &fault.location, fault.message))
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Scenario {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Scenario, D::Error> {
+        scenario(&Value::deserialize(deserializer)?).map_err(|fault| serde::de::Error::custom(fault.message))
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Step {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Step, D::Error> {
+        step(&Value::deserialize(deserializer)?, Location::default())
+            .map_err(|fault| serde::de::Error::custom(fault.message))
+    }
+}
+
+struct Fault {
+    code: &'static str,
+    location: Location,
+    message: String,
+}
+
+fn listed(words: &[&str]) -> String {
+    words.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", ")
+}
+
+/// A map of the file. It remembers which keys were asked for, so that any other is known to be a mistake.
+struct Members<'a> {
+    map: &'a Value,
+    location: Location,
+    known: Vec<&'static str>,
+}
+
+impl<'a> Members<'a> {
+    fn of(map: &'a Value, location: Location, what: &str) -> Result<Members<'a>, Fault> {
+        match map {
+            Value::Map(_) => Ok(Members { map, location, known: Vec::new() }),
+            _ => Err(Fault { code: "invalid-scenario", location, message: format!("{what} must be a map.") }),
+        }
+    }
+
+    fn fault(&self, key: &str, message: String) -> Fault {
+        Fault { code: "invalid-scenario", location: self.location.key(key), message }
+    }
+
+    fn must_be(&self, key: &str, expected: &str) -> Fault {
+        self.fault(key, format!("`{key}` must be {expected}."))
+    }
+
+    fn get(&mut self, key: &'static str) -> Option<&'a Value> {
+        self.known.push(key);
+        self.map.get(key).filter(|value| !value.is_null())
+    }
+
+    fn text(&mut self, key: &'static str) -> Result<Option<&'a str>, Fault> {
+        self.get(key)
+            .map(|value| value.as_str().ok_or_else(|| self.must_be(key, "a string. Put it in quotes")))
+            .transpose()
+    }
+
+    fn word(&mut self, key: &'static str, allowed: &[&str]) -> Result<Option<&'a str>, Fault> {
+        match self.get(key).map(Value::text) {
+            Some(word) if !allowed.contains(&word) => Err(self.must_be(key, &format!("one of {}", listed(allowed)))),
+            word => Ok(word),
+        }
+    }
+
+    fn flag(&mut self, key: &'static str) -> Result<Option<bool>, Fault> {
+        match self.get(key) {
+            None => Ok(None),
+            Some(Value::Bool(flag)) => Ok(Some(*flag)),
+            Some(_) => Err(self.must_be(key, "`true` or `false`")),
+        }
+    }
+
+    fn count(&mut self, key: &'static str) -> Result<Option<usize>, Fault> {
+        let count = self.get(key).map(|value| value.as_i64().and_then(|number| u32::try_from(number).ok()));
+        count.map(|count| Ok(count.ok_or_else(|| self.must_be(key, "a whole number, 0 or more"))? as usize)).transpose()
+    }
+
+    fn as_input(&self, key: &str, value: &Value) -> Result<Input, Fault> {
+        match value {
+            Value::String(text) => Ok(text.as_str().into()),
+            Value::Map(_) | Value::List(_) => Ok(value.clone().into()),
+            _ => Err(self.must_be(key, "YAML written in place, or a string of YAML or JSON")),
+        }
+    }
+
+    fn input(&mut self, key: &'static str) -> Result<Option<Input>, Fault> {
+        self.get(key).map(|value| self.as_input(key, value)).transpose()
+    }
+
+    fn schema(&mut self) -> Result<Option<Vec<Input>>, Fault> {
+        let Some(value) = self.get("schema") else { return Ok(None) };
+        let inputs = value.as_list().map_or(std::slice::from_ref(value), |list| list);
+        inputs.iter().map(|input| self.as_input("schema", input)).collect::<Result<_, _>>().map(Some)
+    }
+
+    fn cache(&mut self) -> Result<Option<Cache>, Fault> {
+        let Some(value) = self.get("cache") else { return Ok(None) };
+        let mut members = Members::of(value, self.location.key("cache"), "`cache`")?;
+        let cache = Cache { lag: members.count("lag")?.unwrap_or(0), retry: members.flag("retry")?.unwrap_or(true) };
+        members.finish("`cache`").map(|()| Some(cache))
+    }
+
+    fn finish(&self, what: &str) -> Result<(), Fault> {
+        match self.map.entries().iter().find(|(key, _)| !self.known.contains(&key.as_str())) {
+            Some((key, _)) => Err(self.fault(key, format!("{what} has no `{key}`. It takes {}.", listed(&self.known)))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn scenario(file: &Value) -> Result<Scenario, Fault> {
+    let mut members = Members::of(file, Location::default(), "A scenario")?;
+    match members.get("version").and_then(Value::as_i64) {
+        Some(VERSION) => {}
+        Some(version) if version > VERSION => {
+            let message = format!(
+                "This scenario is of version {version}, and this fieldlens reads version {VERSION}. Use a newer one."
+            );
+            return Err(Fault { code: "newer-version", ..members.fault("version", message) });
+        }
+        _ => return Err(members.fault("version", format!("A scenario begins with `version: {VERSION}`."))),
+    }
+    let mut scenario = Scenario {
+        title: members.text("title")?.unwrap_or_default().into(),
+        lesson: members.text("lesson")?.unwrap_or_default().into(),
+        open: members.count("open")?,
+        schema: members.schema()?.unwrap_or_default(),
+        live: members.input("live")?,
+        cache: members.cache()?.unwrap_or_default(),
+        steps: Vec::new(),
+    };
+    let steps = members.get("steps");
+    members.finish("A scenario")?;
+    if steps.is_some_and(|steps| steps.as_list().is_none()) {
+        return Err(members.must_be("steps", "a list"));
+    }
+    for (index, value) in file["steps"].items().iter().enumerate() {
+        scenario.steps.push(step(value, members.location.key("steps").index(index))?);
+    }
+    Ok(scenario)
+}
+
+fn step(value: &Value, location: Location) -> Result<Step, Fault> {
+    const OPS: [&str; 7] = ["apply", "create", "update", "patch", "kubectlApply", "kubectlReplace", "schema"];
+    let mut members = Members::of(value, location, "A step")?;
+    let op = members.word("op", &OPS)?;
+    let note = members.text("note")?.unwrap_or_default().into();
+    let mut step = Step { note, schema: members.schema()?, cache: members.cache()?, ..Step::default() };
+    let op = match op {
+        None if step.schema.is_none() && step.cache.is_none() => {
+            return Err(members.fault("op", format!("A step needs an `op`: one of {}.", listed(&OPS))));
+        }
+        None => return members.finish("A step with no `op`").map(|()| step),
+        Some("schema") => return members.finish("A schema change").map(|()| step),
+        Some(op) => op,
+    };
+    let patch_type = if op == "patch" { members.word("type", &["merge", "json", "strategic"])? } else { Some("") };
+    let Some(&(mut method, ..)) = METHODS.iter().find(|row| row.1 == op && Some(row.2) == patch_type) else {
+        return Err(members.fault("type", "A patch needs a `type`: `merge`, `json` or `strategic`.".into()));
+    };
+    if method == Method::KubectlApply && members.flag("serverSide")? == Some(true) {
+        method = Method::KubectlServerSideApply;
+    }
+    let body_key = method.body_name().as_str();
+    let body = members.input(body_key)?;
+    let edits = if matches!(method, Method::Update | Method::KubectlReplace) { members.input("edits")? } else { None };
+    let now = members.text("now")?.map(str::parse).transpose();
+    step.now = now.map_err(|_| members.must_be("now", "an RFC 3339 time, such as 2025-01-01T00:00:00Z"))?;
+    step.manager = members.text("manager")?.map(String::from);
+    step.namespace = members.text("namespace")?.map(String::from);
+    step.force = members.flag("force")?.unwrap_or(false);
+    step.field_validation = members.text("fieldValidation")?.map(FieldValidation::from);
+    step.read_at = members.count("readAt")?;
+    let subresource = members.word("subresource", &["status", "scale"])?;
+    step.subresource = subresource.map(|name| if name == "scale" { Subresource::Scale } else { Subresource::Status });
+    members.finish(&format!("A step with `op: {op}`"))?;
+    (step.method, step.edits) = (Some(method), edits.is_some());
+    match (body, edits) {
+        (Some(body), None) | (None, Some(body)) => Ok(Step { body, ..step }),
+        (Some(_), Some(_)) => Err(members.fault("edits", "A step has `object` or `edits`, not both.".into())),
+        (None, None) => Err(members.fault(body_key, format!("A step with `op: {op}` needs `{body_key}`."))),
+    }
+}
