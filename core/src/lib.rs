@@ -2,6 +2,7 @@
 //!
 //! Start at [`Request::run`]. The reference is kube-apiserver and kubectl 1.34.3 with no admission plugins.
 
+mod comparison;
 mod explain;
 mod fieldset;
 mod input;
@@ -18,7 +19,8 @@ mod text;
 mod typed;
 mod value;
 
-pub use explain::{Amendment, Change, Effect, Finding, Fix, OwnedField, Ownership, Place, Severity};
+pub use comparison::{Comparison, Difference};
+pub use explain::{Amendment, Change, Effect, Finding, Fix, OwnedField, Ownership, Place, Severity, lint};
 pub use input::{Input, InputError, InputName, Schema};
 pub use outcome::{Outcome, Reading, read};
 pub use ownership::{Operation, Owner};

@@ -1,6 +1,6 @@
 //! Running a request.
 
-use crate::explain::{Change, Finding};
+use crate::explain::{Change, Finding, about_objects, explain};
 use crate::input::{Input, InputError, InputName, Pasted};
 use crate::request::{Request, Resolved};
 use crate::server::Status;
@@ -42,7 +42,7 @@ impl Request {
         let resolved = Resolved::new(self)?;
         let answer = resolved.execute();
         resolved.check_limits(&answer)?;
-        let (changes, findings) = Default::default();
+        let (changes, findings) = if self.explain { explain(&resolved, &answer) } else { Default::default() };
         let warnings = answer.warnings.iter().map(ToString::to_string).collect();
         Ok(Outcome { result: answer.result.map_err(|refusal| refusal.to_status()), warnings, changes, findings })
     }
@@ -61,5 +61,5 @@ pub struct Reading {
 /// Reads YAML or JSON as people paste it. See [`Input`] for an example.
 pub fn read(input: &Input) -> Result<Reading, InputError> {
     let objects = Pasted::objects(input, InputName::Input)?;
-    Ok(Reading { findings: Vec::new(), objects: objects.into_iter().map(|object| object.value).collect() })
+    Ok(Reading { findings: about_objects(&objects), objects: objects.into_iter().map(|object| object.value).collect() })
 }

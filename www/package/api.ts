@@ -4,18 +4,21 @@ import { call } from "./engine.js";
 import { Schema } from "./schema.js";
 import { toSource } from "./source.js";
 import type {
+  Comparison,
+  Difference,
   Finding,
   Format,
   Input,
   Inspection,
   JsonObject,
   KubernetesObject,
+  Method,
   Outcome,
   OwnedField,
   PatchType,
   Request,
 } from "./types.js";
-import { formatOptions, oneOf, outcomes, PATCH_METHODS, write } from "./write.js";
+import { formatOptions, nameFixes, oneOf, outcomes, PATCH_METHODS, send, write } from "./write.js";
 
 export { InputError } from "./error.js";
 export type * from "./types.js";
@@ -72,6 +75,19 @@ export function replay<F extends Format = "object">(
 ): Outcome<F>[] {
   const reply = call("replay", formatOptions(options ?? {}), undefined, toSource(scenario, "scenario"));
   return outcomes(reply, options?.format)[0];
+}
+
+/** Sends one manifest by server-side apply, client-side apply, strategic patch, merge patch and replace. */
+export function compare<F extends Format = "object">(request: Request<F> & { config: Input }): Comparison<F> {
+  const [all, rest] = outcomes(send("compare", "apply", request, "config"), request.format);
+  const [methods, differences] = rest as [Method[], Difference[]];
+  const entries = methods.map((method, index) => [method, all[index]]);
+  return { outcomes: Object.fromEntries(entries) as Comparison<F>["outcomes"], differences };
+}
+
+/** Checks a schema's lists and its conversion webhook. Each fix has the mended schema in `request.schema`. */
+export function lint(schema: Schema | Input | readonly Input[]): Finding[] {
+  return nameFixes(Schema.call(Schema.from(schema), "lint", {}).value as Finding[]);
 }
 
 function inspect(operation: string, inspection: Inspection, options: object = {}): unknown {

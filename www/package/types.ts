@@ -156,6 +156,7 @@ export interface Fix {
     live?: Input;
     schema?: Input | Input[];
     force?: boolean;
+    serverSide?: boolean;
     manager?: string;
   };
   /** For a repair of the live object, the shell command that makes it on the cluster. */
@@ -164,6 +165,29 @@ export interface Fix {
 
 /** JSON merge patch (RFC 7386), JSON patch (RFC 6902), or the strategic merge patch of built-in kinds. */
 export type PatchType = "merge" | "json" | "strategic";
+
+/** The ways in which `compare` sends a manifest. `apply` is server-side, and `kubectlApply` client-side. */
+export type Method = "apply" | "kubectlApply" | "strategicPatch" | "mergePatch" | "kubectlReplace";
+
+/** What each method would make of one manifest. */
+export interface Comparison<F extends Format = "object"> {
+  outcomes: Record<Method, Outcome<F>>;
+  /** The fields on which the accepted methods disagree, but for managedFields and the last-applied annotation. */
+  differences: Difference[];
+}
+
+/** A field that the methods leave with different values. */
+export interface Difference {
+  path: string;
+  /** Which methods keep, change, add or lose it, in plain words. */
+  message: string;
+  /** Its value in the live object. */
+  before?: Json;
+  /** Its value after each method that leaves it one. */
+  values: Partial<Record<Method, Json>>;
+  /** The methods after which it is missing, though the live object or the manifest has it. */
+  lostBy: Method[];
+}
 
 /** A live object to look at. */
 export interface Inspection {

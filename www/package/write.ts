@@ -89,6 +89,7 @@ export function nameFixes(findings: Finding[]): Finding[] {
     fix.request = {
       ...rest,
       ...(type && { type }),
+      ...(method === "kubectlServerSideApply" && { serverSide: true }),
       ...(schema && { schema: schema.length === 1 ? (schema[0] as Input) : schema }),
     };
   }

@@ -53,7 +53,7 @@ fn encode_element(element: &Element, out: &mut String) {
         Element::Index(index) => ("i:", Value::Int(*index)),
     };
     out.push_str(prefix);
-    write_json(out, &value, Escaping::Html);
+    write_json(out, &value, Escaping::FieldsV1);
 }
 
 struct Decoder {

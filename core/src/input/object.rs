@@ -2,7 +2,7 @@
 
 use super::{Input, InputError, InputName};
 use crate::schema::group_of;
-use crate::text::{self, Duplicate, ReadErrorKind, Source, Span, TextEdit};
+use crate::text::{self, Duplicate, Format, ReadErrorKind, Source, Span, TextEdit};
 use crate::value::{Location, MAX_DEPTH, Step, Value};
 
 /// A document of an input, or an item of a `List` in one.
@@ -12,6 +12,7 @@ pub(crate) struct Pasted {
     pub input: Input,
     pub name: InputName,
     pub duplicates: Vec<Duplicate>,
+    pub format: Format,
     document: usize,
     /// Where the object is in its document.
     prefix: Location,
@@ -20,7 +21,8 @@ pub(crate) struct Pasted {
 impl Pasted {
     /// Each document as it is.
     pub fn documents(input: &Input, name: InputName) -> Result<Vec<Pasted>, InputError> {
-        let pasted = |document, value, duplicates| Pasted {
+        let pasted = |document, value, duplicates, format| Pasted {
+            format,
             value,
             input: input.clone(),
             name,
@@ -34,14 +36,14 @@ impl Pasted {
                 Ok(documents
                     .into_iter()
                     .enumerate()
-                    .map(|(index, read)| pasted(index, read.value, read.duplicates))
+                    .map(|(index, read)| pasted(index, read.value, read.duplicates, read.format))
                     .collect())
             }
             Input::Value(Value::Null) => Ok(Vec::new()),
             Input::Value(value) if value.is_deeper_than(MAX_DEPTH) => {
                 Err(InputError::unreadable(name, &ReadErrorKind::TooDeep.into()))
             }
-            Input::Value(value) => Ok(vec![pasted(0, value.clone(), Vec::new())]),
+            Input::Value(value) => Ok(vec![pasted(0, value.clone(), Vec::new(), Format::Yaml)]),
         }
     }
 
@@ -92,6 +94,14 @@ impl Pasted {
             }
             Pasted { value, duplicates, prefix: at.index(index), input: self.input.clone(), ..self }.unpack(objects)
         })
+    }
+
+    /// Whether this is a later value of a JSON stream, and the same object as `first`.
+    pub fn is_copy_of(&self, first: &Pasted) -> bool {
+        self.format == Format::Json
+            && self.prefix.is_empty()
+            && self.group() == first.group()
+            && self.title() == first.title()
     }
 
     pub fn group(&self) -> &str {

@@ -17,7 +17,7 @@ pub(crate) enum ManagerError {
         errors: TypeErrors,
     },
     /// The object could not be put into an owner's version. The text is the server's name for the step that failed.
-    Version(&'static str, VersionError),
+    Version(String, VersionError),
     /// Pruning took a list item's key and left the item.
     LostKey(TypeErrors),
     Undecodable(EntryError),

@@ -14,8 +14,8 @@ fn without<'a>(object: &Typed<'a>, set: &FieldSet) -> Typed<'a> {
     Typed { value: remove(&object.value, set, object.ty), ty: object.ty }
 }
 
-fn failed(step: &'static str) -> impl Fn(VersionError) -> ManagerError {
-    move |error| ManagerError::Version(step, error)
+fn failed(step: &str) -> impl Fn(VersionError) -> ManagerError {
+    move |error| ManagerError::Version(format!("failed to prune fields: {step}"), error)
 }
 
 impl FieldManager<'_> {
@@ -33,7 +33,7 @@ impl FieldManager<'_> {
         if last.fields.is_empty() || one_version && last.fields.difference(claimed).is_empty() {
             return Ok(merged.clone());
         }
-        let step = "failed to prune fields: failed to convert merged object to last applied version: ";
+        let step = "failed to convert merged object to last applied version: ";
         let Some(whole) = self.convert(&self.typed(merged), self.api_version, home).map_err(failed(step))? else {
             return Ok(merged.clone());
         };
@@ -43,9 +43,10 @@ impl FieldManager<'_> {
         let (mut survivors, mut survivors_version) = (without(&whole, &released), home);
         crate::value::sort(&mut versions, |a, b| (a != home).cmp(&(b != home)));
         for version in &versions {
-            let step = "failed to prune fields: failed add back owned items: failed to convert object: ";
-            let there = self.convert(&whole, home, version).map_err(failed(step))?;
-            let so_far = self.convert(&survivors, survivors_version, version).map_err(failed(step))?;
+            let step =
+                |which| format!("failed add back owned items: failed to convert {which} object at version {version}: ");
+            let there = self.convert(&whole, home, version).map_err(failed(&step("merged")))?;
+            let so_far = self.convert(&survivors, survivors_version, version).map_err(failed(&step("pruned")))?;
             let Some((there, so_far)) = there.zip(so_far) else { continue };
             let entries = managers.0.iter().filter(|entry| entry.owner.api_version == *version);
             let owned = with_declared_parents(&FieldSet::union_of(entries.map(|entry| &entry.fields)), there.ty);
@@ -55,12 +56,12 @@ impl FieldManager<'_> {
         }
 
         // Of the rest, only what the applier itself had goes. Unowned fields stay unless their parent goes.
-        let step = "failed to prune fields: failed add back dangling items: failed to convert pruned object to last applied version: ";
+        let step = "failed add back dangling items: failed to convert pruned object to last applied version: ";
         let Some(survivors) = self.convert(&survivors, survivors_version, home).map_err(failed(step))? else {
             return Ok(merged.clone());
         };
         let pruned = without(&whole, &everything.difference(&present(&survivors)).intersection(&released));
-        let back = self.convert(&pruned, home, self.api_version).map_err(failed("failed to prune fields: "))?;
+        let back = self.convert(&pruned, home, self.api_version).map_err(failed(""))?;
         Ok(back.unwrap_or(pruned).value)
     }
 }

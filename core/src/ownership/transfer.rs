@@ -38,7 +38,7 @@ impl FieldManager<'_> {
     pub(super) fn reconcile(&self, live: &Value, managers: &mut Managers) -> Result<(), ManagerError> {
         for version in managers.versions() {
             let converted = self.convert(&self.typed(live), self.api_version, &version);
-            let ty = converted.map_err(|error| ManagerError::Version("", error))?.map(|typed| typed.ty);
+            let ty = converted.map_err(|error| ManagerError::Version(String::new(), error))?.map(|typed| typed.ty);
             for entry in managers.0.iter_mut().filter(|entry| entry.owner.api_version == version) {
                 if let Some(fields) = ty.map_or(Some(FieldSet::default()), |ty| reconcile(&entry.fields, ty)) {
                     entry.fields = fields;
@@ -64,8 +64,8 @@ impl FieldManager<'_> {
         let own = compare(old, new, self.ty).excluding(&reset(self.api_version));
         let mut lost = Vec::new();
         for version in managers.versions() {
-            let convert = |object, step| {
-                self.converter.convert(object, &version).map_err(|error| ManagerError::Version(step, error))
+            let convert = |object, step: &str| {
+                self.converter.convert(object, &version).map_err(|error| ManagerError::Version(step.into(), error))
             };
             let comparison = if version == self.api_version {
                 own.clone()

@@ -29,11 +29,17 @@ impl<'a> Resolved<'a> {
         let (name, is_scale) = (request.method.body_name(), request.subresource == Some(Subresource::Scale));
         let lives =
             request.live.as_ref().map(|live| Pasted::objects(live, InputName::Live)).transpose()?.unwrap_or_default();
+        let mut has_copies = false;
         let (live, mut body) = if request.method.is_patch() {
             let live = (!lives.is_empty()).then(|| single(lives, InputName::Live)).transpose()?;
             (live, single(Pasted::documents(&request.body, name)?, name)?)
         } else {
-            pair(lives, Pasted::objects(&request.body, name)?, name, is_scale)?
+            let mut bodies = Pasted::objects(&request.body, name)?;
+            has_copies = request.method == Method::Apply
+                && bodies.len() > 1
+                && bodies[1..].iter().all(|later| later.is_copy_of(&bodies[0]));
+            bodies.truncate(if has_copies { 1 } else { bodies.len() });
+            pair(lives, bodies, name, is_scale)?
         };
         request.history.add_read_version(&mut body.value, request.method);
         let has_type = !body.kind().is_empty() && !body.value["apiVersion"].text().is_empty();
@@ -53,6 +59,7 @@ impl<'a> Resolved<'a> {
         endpoint.kind.has_status |=
             endpoint.kind.version.status.is_none() && request.subresource == Some(Subresource::Status);
         endpoint.warnings.retain(|warning| !(request.history.is_live_exact && warning.doubts_live()));
+        endpoint.warnings.extend(has_copies.then_some(Warning::LaterCopiesIgnored));
         if let Some(live) = &mut endpoint.live {
             complete_identity(live, &body.value);
         }
@@ -76,6 +83,12 @@ impl<'a> Resolved<'a> {
         }
         let now = request.now.unwrap_or_else(|| just_after(endpoint.live.as_ref()));
         Ok(Resolved { request, endpoint, live, body, force: request.force, namespace, now })
+    }
+
+    /// The manager's name, given or implied.
+    pub fn manager(&self) -> &str {
+        let implied = self.request.method.kubectl_command().map_or("unknown", kubectl::Command::default_manager);
+        self.request.manager.as_deref().filter(|name| !name.is_empty()).unwrap_or(implied)
     }
 
     pub fn execute(&self) -> Answer {

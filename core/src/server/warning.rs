@@ -38,6 +38,8 @@ pub(crate) enum Warning {
     RequestTooLarge(usize),
     ObjectTooLarge(usize),
     InputsSwapped,
+    /// An apply's text is several JSON values that are all the same object.
+    LaterCopiesIgnored,
     /// Client-side apply found no record of an earlier config.
     NoLastApplied,
     /// The write is sound, and fails against the older object in the server's cache.
@@ -150,6 +152,9 @@ impl fmt::Display for Warning {
                 f,
                 "The apply succeeded, but kubectl could not finish taking over the fields of client-side apply: {refusal}"
             ),
+            Warning::LaterCopiesIgnored => {
+                f.write_str("The config is the same object several times over. The server reads the first and ignores the rest.")
+            }
             Warning::InputsSwapped => f.write_str(
                 "The config has metadata.managedFields and the live object has not: the two may be in each other's place.",
             ),

@@ -6,6 +6,7 @@ use crate::schema::{Shape, TypeRef};
 use crate::value::{Location, Step, Value, sort};
 
 /// A member of a set, found in a value.
+#[derive(Clone)]
 pub(crate) struct Found<'a> {
     pub path: Path,
     pub location: Location,
@@ -13,8 +14,28 @@ pub(crate) struct Found<'a> {
     pub ty: TypeRef<'a>,
 }
 
-/// Those members of `set` that `value` has, sorted by path. Of duplicate items, each is found.
-pub(crate) fn locate<'a>(value: &'a Value, set: &FieldSet, ty: TypeRef<'a>) -> Vec<Found<'a>> {
+/// What [`locate`] found, sorted by path.
+#[derive(Default)]
+pub(crate) struct Located<'a>(pub Vec<Found<'a>>);
+
+impl<'a> Located<'a> {
+    /// More than one where a list has duplicate items.
+    pub fn all(&self, path: &[Element]) -> &[Found<'a>] {
+        let rest = &self.0[self.0.partition_point(|found| found.path[..] < *path)..];
+        &rest[..rest.partition_point(|found| found.path[..] == *path)]
+    }
+
+    pub fn get(&self, path: &[Element]) -> Option<&Found<'a>> {
+        self.0.get(self.0.partition_point(|found| found.path[..] < *path)).filter(|found| found.path[..] == *path)
+    }
+
+    pub fn value(&self, path: &[Element]) -> Option<&'a Value> {
+        self.get(path).map(|found| found.value)
+    }
+}
+
+/// Those members of `set` that `value` has. Of duplicate items, each is found.
+pub(crate) fn locate<'a>(value: &'a Value, set: &FieldSet, ty: TypeRef<'a>) -> Located<'a> {
     fn walk<'a>(here: &Found<'a>, set: &FieldSet, found: &mut Vec<Found<'a>>) {
         let mut visit = |element: Element, step: Step, value: &'a Value, ty: TypeRef<'a>| {
             let Some(node) = set.node(&element) else { return };
@@ -38,7 +59,7 @@ pub(crate) fn locate<'a>(value: &'a Value, set: &FieldSet, ty: TypeRef<'a>) -> V
     let mut found = Vec::new();
     walk(&Found { path: Path::default(), location: Location::default(), value, ty }, set, &mut found);
     sort(&mut found, |a, b| a.path.cmp(&b.path));
-    found
+    Located(found)
 }
 
 /// The path of a location, and how many of its elements lead to the field that is owned: fewer than all when the

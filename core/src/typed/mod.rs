@@ -9,6 +9,7 @@ mod fields;
 mod items;
 mod locate;
 mod merge;
+mod order;
 mod reconcile;
 mod remove;
 
@@ -17,8 +18,9 @@ pub(crate) use compare::{Comparison, compare};
 pub(crate) use extract::extract;
 pub(crate) use fields::{fields, with_declared_parents};
 pub(crate) use items::{ItemFault, Items};
-pub(crate) use locate::{Found, locate, path_of};
+pub(crate) use locate::{Found, Located, locate, path_of};
 pub(crate) use merge::merge;
+pub(crate) use order::reordered;
 pub(crate) use reconcile::reconcile;
 pub(crate) use remove::remove;
 

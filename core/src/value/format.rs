@@ -10,6 +10,8 @@ pub(crate) enum Escaping {
     Minimal,
     /// Also `<`, `>`, `&`, U+2028 and U+2029, as Go does. It shows wherever JSON is stored inside a string.
     Html,
+    /// As the key of a FieldsV1 tree has it: like `Html`, with `\u0008` for `\b`, `\u000c` for `\f` and `1e-07` for `1e-7`.
+    FieldsV1,
 }
 
 /// Appends `value` as compact JSON.
@@ -19,7 +21,7 @@ pub(crate) fn write_json(out: &mut String, value: &Value, escaping: Escaping) {
         Value::Bool(true) => out.push_str("true"),
         Value::Bool(false) => out.push_str("false"),
         Value::Int(number) => out.push_str(itoa::Buffer::new().format(*number)),
-        Value::Float(number) => write_float(out, *number),
+        Value::Float(number) => write_float(out, *number, escaping),
         Value::String(text) => write_string(out, text, escaping),
         Value::List(list) => {
             out.push('[');
@@ -46,10 +48,13 @@ pub(crate) fn write_json(out: &mut String, value: &Value, escaping: Escaping) {
     }
 }
 
-fn write_float(out: &mut String, number: f64) {
+fn write_float(out: &mut String, number: f64, escaping: Escaping) {
     let text = match number.abs() {
         size if !size.is_finite() => "null".to_owned(),
         size if size >= 1e21 => format!("{number:e}").replace('e', "e+"),
+        size if size != 0.0 && size < 1e-6 && escaping == Escaping::FieldsV1 => {
+            GoValue(&Value::Float(number)).to_string()
+        }
         size if size != 0.0 && size < 1e-6 => format!("{number:e}"),
         _ => number.to_string(),
     };
@@ -57,7 +62,7 @@ fn write_float(out: &mut String, number: f64) {
 }
 
 fn write_string(out: &mut String, text: &str, escaping: Escaping) {
-    let html = escaping == Escaping::Html;
+    let html = escaping != Escaping::Minimal;
     let is_special =
         |byte: u8| byte < 0x20 || matches!(byte, b'"' | b'\\') || html && matches!(byte, b'<' | b'>' | b'&' | 0xE2);
     out.push('"');
@@ -72,8 +77,8 @@ fn write_string(out: &mut String, text: &str, escaping: Escaping) {
             '\n' => out.push_str("\\n"),
             '\r' => out.push_str("\\r"),
             '\t' => out.push_str("\\t"),
-            '\u{8}' => out.push_str("\\b"),
-            '\u{c}' => out.push_str("\\f"),
+            '\u{8}' if escaping != Escaping::FieldsV1 => out.push_str("\\b"),
+            '\u{c}' if escaping != Escaping::FieldsV1 => out.push_str("\\f"),
             other if other.is_ascii() || matches!(other, '\u{2028}' | '\u{2029}') => {
                 let _ = write!(out, "\\u{:04x}", u32::from(other));
             }

@@ -28,6 +28,12 @@ fn dispatch(operation: &str, options: &str, live: Option<String>, body: Option<S
     Ok(match operation {
         "write" => Reply::outcome(&options.request(schema, live, body).run()?, &options)?,
         "replay" => Reply::outcomes(&Scenario::parse(&body)?.replay(options.explain)?, &(), &options)?,
+        "compare" => {
+            let comparison = options.request(schema, live, body).compare()?;
+            let (methods, outcomes): (Vec<_>, Vec<_>) = comparison.outcomes.into_iter().unzip();
+            Reply::outcomes(&outcomes, &(methods, comparison.differences), &options)?
+        }
+        "lint" => Reply::json(&schema.as_ref().map(fieldlens::lint))?,
         "read" => Reply::json(&fieldlens::read(&body)?)?,
         "owners" => Reply::json(&ownership()?.fields())?,
         "annotate" => Reply::json(&ownership()?.annotate())?,

@@ -1,0 +1,125 @@
+//! One manifest, sent in each of five ways.
+
+use serde::{Deserialize, Serialize};
+
+use crate::explain::{listed, outline};
+use crate::fieldset::{FieldSet, Path};
+use crate::input::InputError;
+use crate::outcome::Outcome;
+use crate::ownership::{LAST_APPLIED, Managers, NEVER_OWNED};
+use crate::request::{Method, Request, Resolved};
+use crate::typed::{Located, compare, locate};
+use crate::value::Value;
+
+/// What each method would make of one manifest.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// Server-side apply, client-side apply, strategic patch, merge patch and replace.
+    pub outcomes: Vec<(Method, Outcome)>,
+    /// The fields on which the accepted methods disagree, but for managedFields and the last-applied annotation.
+    pub differences: Vec<Difference>,
+}
+
+/// A field that the methods leave with different values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Difference {
+    /// As the server writes paths.
+    pub path: String,
+    /// Which methods keep, change, add or lose it, in plain words.
+    pub message: String,
+    /// Its value in the live object.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before: Option<Value>,
+    /// Its value after each method that leaves it one, keyed by the method's name.
+    pub values: Value,
+    /// The methods after which it is missing, though the live object or the manifest has it.
+    pub lost_by: Vec<Method>,
+}
+
+/// Each method, its name as serialised, and its name in a sentence.
+const METHODS: [(Method, &str, &str); 5] = [
+    (Method::Apply, "apply", "server-side apply"),
+    (Method::KubectlApply, "kubectlApply", "client-side apply"),
+    (Method::StrategicPatch, "strategicPatch", "strategic patch"),
+    (Method::MergePatch, "mergePatch", "merge patch"),
+    (Method::KubectlReplace, "kubectlReplace", "replace"),
+];
+
+impl Request {
+    /// Sends the body by server-side apply, client-side apply, strategic patch, merge patch and replace, whatever the
+    /// request's own method. Only the server-side apply is forced, and with no manager it goes by `kubectl`.
+    pub fn compare(&self) -> Result<Comparison, InputError> {
+        let applying =
+            Request { method: Method::Apply, manager: self.manager.clone().or(Some("kubectl".into())), ..self.clone() };
+        let resolved = Resolved::new(&applying)?;
+        let mut outcomes = Vec::new();
+        for (method, ..) in METHODS {
+            let mut request = if method == Method::Apply {
+                applying.clone()
+            } else {
+                Request { method, force: false, ..self.clone() }
+            };
+            if method.is_patch() {
+                // A patch is not matched with a live object by name, so it is given the pair that the apply found.
+                request.body = resolved.body.value.clone().into();
+                request.live = resolved.live.as_ref().map(|live| live.value.clone().into());
+            }
+            outcomes.push((method, request.run()?));
+        }
+        Ok(Comparison { differences: differences(&resolved, &outcomes), outcomes })
+    }
+}
+
+fn differences(resolved: &Resolved, outcomes: &[(Method, Outcome)]) -> Vec<Difference> {
+    let (ty, live) = (resolved.endpoint.kind.ty(), resolved.endpoint.live.clone().unwrap_or_default());
+    let accepted: Vec<_> = outcomes
+        .iter()
+        .zip(METHODS)
+        .filter_map(|((_, outcome), names)| Some((names, outcome.result.as_ref().ok()?)))
+        .collect();
+    let bare = |object: &Value| {
+        let mut object = object.clone();
+        object.remove_in(&Managers::KEYS);
+        if object.remove_in(&LAST_APPLIED).is_some() && object["metadata"]["annotations"].entries().is_empty() {
+            object.remove_in(&LAST_APPLIED[..2]);
+        }
+        object
+    };
+    let results: Vec<Value> = accepted.iter().map(|(_, object)| bare(object)).collect();
+    let deltas = results.iter().skip(1).map(|other| compare(&results[0], other, ty));
+    let sets: Vec<FieldSet> = deltas.map(|delta| outline(&delta.written().union(&delta.removed))).collect();
+    let set = outline(&FieldSet::union_of(&sets)).difference(&NEVER_OWNED);
+    let (before, sent) = (locate(&live, &set, ty), locate(&resolved.body.value, &set, ty));
+    let found: Vec<Located> = results.iter().map(|object| locate(object, &set, ty)).collect();
+
+    let mut paths = set.paths();
+    crate::value::sort(&mut paths, Ord::cmp);
+    let describe = |path: Path| {
+        let (old, each) = (before.value(&path), || {
+            accepted.iter().zip(&found).map(|((names, _), found)| (names, found.value(&path)))
+        });
+        let is_wanted = old.or(sent.value(&path)).is_some();
+        let verb = |new: Option<&Value>| match (old, new) {
+            (_, None) if is_wanted => "Lost",
+            (_, None) => "Left out",
+            (None, Some(_)) => "Added",
+            _ if old == new => "Kept",
+            _ => "Changed",
+        };
+        let sentences = ["Lost", "Kept", "Changed", "Added", "Left out"].into_iter().filter_map(|wanted| {
+            let methods = listed(each().filter(|(_, new)| verb(*new) == wanted).map(|(names, _)| names.2.to_owned()));
+            (!methods.is_empty()).then(|| format!("{wanted} by {methods}."))
+        });
+        Difference {
+            path: path.to_string(),
+            message: sentences.collect::<Vec<_>>().join(" "),
+            before: old.cloned(),
+            values: Value::map(each().filter_map(|(names, new)| Some((names.1, new?.clone())))),
+            lost_by: each().filter(|(_, new)| new.is_none() && is_wanted).map(|(names, _)| names.0).collect(),
+        }
+    };
+    paths.into_iter().map(describe).collect()
+}

@@ -1,0 +1,117 @@
+//! What an accepted write sets up for later: owners that lost fields, and ownership that was reshaped or cleared.
+
+use super::case::{Case, outline};
+use super::words::{listed, names};
+use super::{Finding, Severity};
+use crate::fieldset::{FieldSet, Path};
+use crate::ownership::{ANCIENT_CHANGES, Managers, Operation, Owner};
+use crate::request::Method;
+use crate::server::Warning;
+use crate::typed::{Duplicates, TypeFault, check, compare};
+use crate::value::{Location, Value};
+
+pub(super) fn findings<'a>(case: &'a Case<'a>, result: &Value) -> Vec<Finding> {
+    let mut findings = duplicates(case);
+    findings.extend(reshaped(case));
+    let is_erased = case.answer.warnings.iter().any(|warning| matches!(warning, Warning::ManagedFieldsErased(_)));
+    if case.owners_after.0.is_empty()
+        && !case.owners_before.0.is_empty()
+        && !is_erased
+        && case.writer.operation == Operation::Update
+    {
+        let message = "This write clears managedFields. Updates are no longer tracked, and the next apply gives every field to \
+                       \"before-first-apply\", with which it can then conflict.";
+        findings.push(
+            Finding::warning("managed-fields-reset", message).at(case.in_body(&Location::of_keys(&Managers::KEYS))),
+        );
+    } else if !is_erased {
+        findings.extend(taken(case, result));
+    }
+    let is_bucket = |entry: &&crate::ownership::Entry| entry.owner.manager == ANCIENT_CHANGES;
+    if case.owners_after.0.iter().filter(is_bucket).count() > case.owners_before.0.iter().filter(is_bucket).count() {
+        let message = "The server keeps ten Update entries at most, so the oldest are now merged into one named \"ancient-changes\".";
+        findings.push(Finding::note("updaters-merged", message));
+    }
+    findings
+}
+
+/// Repeated list items that this write stores, and that a later apply will stumble on.
+fn duplicates<'a>(case: &'a Case<'a>) -> Vec<Finding> {
+    let body = &case.body().value;
+    if case.method().is_server_side_apply() || case.method().is_patch() || case.is_scale() {
+        return Vec::new();
+    }
+    let errors = check(body, case.kind.ty(), Duplicates::Refused).err().map(|errors| errors.0).unwrap_or_default();
+    let repeats = errors.iter().filter(|error| matches!(error.fault, TypeFault::Duplicate { .. }));
+    repeats.map(|error| case.misfit(error, body, case.body(), Severity::Warning)).collect()
+}
+
+/// Containers that have become atomic since their owners were recorded.
+fn reshaped(case: &Case) -> Option<Finding> {
+    let live = case.resolved.endpoint.live.as_ref().filter(|_| !case.kind.is_builtin())?;
+    let recorded = Managers::of(live).ok()?;
+    let fitted = recorded.0.iter().filter_map(|entry| Some((entry, case.owners_before.get(&entry.owner)?)));
+    let lost: Vec<FieldSet> = fitted.map(|(old, new)| old.fields.difference(&new.fields)).collect();
+    let holders = FieldSet::union_of(case.owners_before.0.iter().map(|entry| &entry.fields));
+    let lost = FieldSet::union_of(&lost).paths();
+    let is_collapsed = |prefix: &&[_]| holders.node_at(prefix).is_some_and(|node| node.children.is_empty());
+    let containers: FieldSet = lost
+        .iter()
+        .filter_map(|path| (1..path.len()).map(|length| &path[..length]).find(is_collapsed))
+        .map(Path::from)
+        .collect();
+    let containers = containers.paths();
+    let message = format!(
+        "The schema has made {} atomic since ownership was recorded. Everyone who owned a part now shares the whole, so any change conflicts \
+         with them all. If the schema is turned back, they will hold the container and nothing in it.",
+        listed(containers.iter().map(Path::to_string))
+    );
+    Some(Finding::note("ownership-reshaped", message).about(containers.first()?))
+}
+
+/// Other managers' fields that this write changes or removes without their say.
+fn taken(case: &Case, result: &Value) -> Option<Finding> {
+    let rivals: Vec<_> = case
+        .owners_before
+        .0
+        .iter()
+        .filter(|entry| entry.owner.manager != case.writer.manager && !super::conflicts::is_stand_in(&entry.owner))
+        .collect();
+    if rivals.is_empty() || case.method().is_server_side_apply() && case.trace().apply.conflicts.0.is_empty() {
+        return None;
+    }
+    let delta = compare(&case.before, result, case.kind.ty());
+    let touched = delta.modified.union(&delta.removed);
+    let losses = rivals
+        .iter()
+        .map(|entry| (&entry.owner, entry.fields.intersection(&touched)))
+        .filter(|(_, fields)| !fields.is_empty());
+    let (owners, fields): (Vec<&Owner>, Vec<FieldSet>) = losses.unzip();
+    let lost = FieldSet::union_of(&fields);
+    let [changed, removed] = [&delta.modified, &delta.removed]
+        .map(|set| listed(outline(&lost.intersection(set)).paths().iter().map(Path::to_string)));
+    let (deed, sequel) = match (changed.is_empty(), removed.is_empty()) {
+        (_, true) => (format!("changes {changed}"), "conflict"),
+        (true, _) => (format!("removes {removed}"), "put that back"),
+        _ => (
+            format!("changes {changed} and removes {removed}"),
+            "conflict on what was changed, and put back what was removed",
+        ),
+    };
+    let mut message = format!("This write {deed}, which {} owned.", names(owners.iter().copied()));
+    match names(owners.iter().copied().filter(|owner| owner.operation == Operation::Apply)) {
+        nobody if nobody.is_empty() => message += " If that manager still runs, it may undo this.",
+        appliers => message += &format!(" Unless its config changes, the next apply by {appliers} will {sequel}."),
+    }
+    let all = outline(&lost).paths();
+    let is_update = matches!(case.method(), Method::Update | Method::KubectlReplace) && !case.is_scale();
+    if is_update && case.body().metadata("resourceVersion").is_empty() {
+        message += " The object names no resourceVersion, so the update is unconditional: it overwrites whatever was written since it was read.";
+    }
+    let severity = if is_update { Severity::Warning } else { Severity::Note };
+    let in_body = case.find_in_body(&FieldSet::of_path(all.first()?));
+    let finding = Finding::new("fields-taken", severity, message)
+        .about(all.first()?)
+        .at(case.in_body(in_body.0.first().map_or(&[], |found| &found.location)));
+    Some(Finding { owners: owners.into_iter().cloned().collect(), ..finding })
+}

@@ -1,0 +1,191 @@
+//! One write and its answer, laid out for the code that explains them.
+
+use std::cell::OnceCell;
+
+use super::fixes::Trials;
+use super::ownership::fitted;
+use super::words::brief;
+use crate::fieldset::{Element, FieldSet, Path};
+use crate::input::{InputName, Locator, Pasted};
+use crate::kinds::Kind;
+use crate::ownership::{ManagerError, Managers, Operation, Owner};
+use crate::request::{Method, Resolved};
+use crate::server::{Answer, Refusal, Subresource, Trace};
+use crate::text::Span;
+use crate::typed::{Located, locate, path_of};
+use crate::value::{Quoted, Step, Value};
+
+/// An input, and a place in its text if it is text.
+pub(super) type Spot = (InputName, Option<Span>);
+
+pub(super) struct Case<'a> {
+    pub resolved: &'a Resolved<'a>,
+    pub answer: &'a Answer,
+    /// For a write that conflicts, what forcing it would do.
+    pub forced: Option<Answer>,
+    pub kind: &'a Kind<'a>,
+    /// The kind of the body, which for a scale write is not the object's.
+    pub body_kind: Kind<'a>,
+    /// The live object without its managedFields; empty if there is none.
+    pub before: Value,
+    /// What the write leaves, or would have left had it not been refused, if it got far enough to tell.
+    pub after: Option<Value>,
+    pub owners_before: Managers,
+    pub owners_after: Managers,
+    pub writer: Owner,
+    /// `None` while a fix is being tried, when findings need neither fixes nor places.
+    pub trials: Option<Trials>,
+    locators: [OnceCell<Locator<'a>>; 2],
+}
+
+fn split(object: &Value) -> (Value, Managers) {
+    let mut bare = object.clone();
+    bare.remove_in(&Managers::KEYS);
+    (bare, Managers::of(object).unwrap_or_default())
+}
+
+impl<'a> Case<'a> {
+    pub fn new(resolved: &'a Resolved<'a>, answer: &'a Answer, trials: Option<Trials>) -> Case<'a> {
+        let (request, kind) = (resolved.request, &resolved.endpoint.kind);
+        let conflicts = matches!(answer.result, Err(Refusal::FieldManager(ManagerError::Conflicts(_))));
+        let forced = conflicts.then(|| Resolved { force: true, ..resolved.clone() }.execute());
+        let is_scale = request.subresource == Some(Subresource::Scale);
+
+        let Answer { result, trace, .. } = forced.as_ref().unwrap_or(answer);
+        let wanted = trace.defaulted.as_ref().filter(|_| !is_scale);
+        let (after, owners_after) = result.as_ref().ok().or(trace.validated.as_ref()).or(wanted).map(split).unzip();
+        let mut before = resolved.endpoint.live.clone().unwrap_or_else(Value::empty_map);
+        let list = before.remove_in(&Managers::KEYS).unwrap_or_default();
+        let met = trace.kubectl.first_apply.as_ref().unwrap_or(&trace.apply).managers.clone().filter(|_| !is_scale);
+        let owners_before = met.unwrap_or_else(|| fitted(kind, Managers::decode(&list).unwrap_or_default()));
+        let writer = Owner {
+            manager: resolved.manager().into(),
+            operation: if request.method.is_server_side_apply() { Operation::Apply } else { Operation::Update },
+            api_version: kind.api_version.clone(),
+            subresource: request.subresource.map_or("", Subresource::as_str).into(),
+            time: None,
+        };
+        let body_kind = if is_scale { Kind::scale() } else { kind.clone() };
+        let owners_after = owners_after.unwrap_or_default();
+        Case {
+            resolved,
+            answer,
+            forced,
+            kind,
+            body_kind,
+            before,
+            after,
+            owners_before,
+            owners_after,
+            writer,
+            trials,
+            locators: Default::default(),
+        }
+    }
+
+    pub fn method(&self) -> Method {
+        self.resolved.request.method
+    }
+
+    pub fn is_scale(&self) -> bool {
+        self.resolved.request.subresource == Some(Subresource::Scale)
+    }
+
+    /// The stages of the write that `after` came from.
+    pub fn trace(&self) -> &Trace {
+        &self.forced.as_ref().unwrap_or(self.answer).trace
+    }
+
+    pub fn body(&self) -> &'a Pasted {
+        &self.resolved.body
+    }
+
+    /// `the config`, `the object` or `the patch`.
+    pub fn the_body(&self) -> String {
+        format!("the {}", self.body().name.as_str())
+    }
+
+    /// The writer's name, in quotes.
+    pub fn who(&self) -> String {
+        Quoted(&self.writer.manager).to_string()
+    }
+
+    pub fn others(&self, owners: Vec<Owner>) -> Vec<Owner> {
+        owners.into_iter().filter(|owner| !owner.is_same(&self.writer)).collect()
+    }
+
+    /// A value for a sentence. A Secret's are never shown, so that messages can be logged and shared.
+    pub fn show(&self, path: &[Element], value: &Value) -> String {
+        let is_payload =
+            path.first().and_then(Element::as_field).is_none_or(|name| matches!(name.as_str(), "data" | "stringData"));
+        let is_annotation = path.get(1).and_then(Element::as_field).is_some_and(|name| name == "annotations");
+        let is_secret = self.kind.name == "Secret" && self.kind.group().is_empty() && (is_payload || is_annotation);
+        if is_secret { "a secret value".into() } else { brief(value) }
+    }
+
+    /// The members of a set in one of the write's objects, if it got as far as that object.
+    pub fn find<'v>(&'v self, object: Option<&'v Value>, set: &FieldSet) -> Located<'v> {
+        object.map(|object| locate(object, set, self.kind.ty())).unwrap_or_default()
+    }
+
+    /// The members of a set in the body. A JSON patch is not shaped like the object, and has none.
+    pub fn find_in_body(&self, set: &FieldSet) -> Located<'_> {
+        locate(&self.body().value, set, self.body_kind.ty())
+    }
+
+    pub fn path(&self, object: &Value, location: &[Step]) -> Path {
+        path_of(object, location, self.body_kind.ty()).0
+    }
+
+    pub(super) fn locator(&self, object: &'a Pasted) -> Option<&Locator<'a>> {
+        self.trials.as_ref()?;
+        Some(self.locators[usize::from(object.name == InputName::Live)].get_or_init(|| object.locator()))
+    }
+
+    pub fn spot(&self, object: &'a Pasted, location: &[Step]) -> Spot {
+        (object.name, self.locator(object).and_then(|locator| locator.nearest(object, location)))
+    }
+
+    pub fn in_body(&self, location: &[Step]) -> Spot {
+        self.spot(self.body(), location)
+    }
+
+    pub fn in_live(&self, location: &[Step]) -> Spot {
+        self.resolved.live.as_ref().map_or((InputName::Live, None), |live| self.spot(live, location))
+    }
+
+    /// The members of a set in the live object as it was pasted.
+    pub fn find_in_live(&self, set: &FieldSet) -> Located<'_> {
+        self.find(self.resolved.live.as_ref().map(|live| &live.value), set)
+    }
+}
+
+/// The set of some paths and of every prefix of each.
+pub(super) fn with_ancestors<'p>(paths: impl Iterator<Item = &'p Path>) -> FieldSet {
+    fn all_members(set: &FieldSet) -> FieldSet {
+        let nodes = set
+            .nodes()
+            .iter()
+            .filter_map(|node| crate::fieldset::Node::new(node.element.clone(), true, all_members(&node.children)));
+        FieldSet::from_nodes(nodes.collect())
+    }
+    all_members(&paths.cloned().collect())
+}
+
+/// What was found of a path, or else of its longest prefix.
+pub(super) fn nearest<'l, 'v>(located: &'l Located<'v>, path: &[Element]) -> Option<&'l crate::typed::Found<'v>> {
+    (1..=path.len()).rev().find_map(|length| located.get(&path[..length]))
+}
+
+/// A set cut down to what is worth a line of its own: leaves, and list items that are members as a whole.
+pub(crate) fn outline(set: &FieldSet) -> FieldSet {
+    let nodes = set.nodes().iter().filter_map(|node| {
+        let whole = node.children.is_empty() || node.member && node.element.as_field().is_none();
+        crate::fieldset::Node::new(
+            node.element.clone(),
+            whole,
+            if whole { FieldSet::default() } else { outline(&node.children) },
+        )
+    });
+    FieldSet::from_nodes(nodes.collect())
+}

@@ -1,0 +1,245 @@
+//! What happened to each field and to its owners. The reason is the stage of the write at which it happened.
+
+use super::case::{Case, outline};
+use super::words::{listed, names, tail};
+use super::{Change, Effect, kept};
+use crate::fieldset::{Element, FieldSet, Path};
+use crate::ownership::{LAST_APPLIED, NEVER_OWNED, Owner};
+use crate::request::Method;
+use crate::typed::{Items, Located, compare, reordered};
+use crate::value::{Value, sort};
+
+/// One field's value at each stage.
+struct Stages<'a> {
+    before: Option<&'a Value>,
+    /// In an apply, after the merge and before pruning.
+    merged: Option<&'a Value>,
+    requested: Option<&'a Value>,
+    defaulted: Option<&'a Value>,
+    after: Option<&'a Value>,
+}
+
+pub(super) fn changes(case: &Case) -> Vec<Change> {
+    let Some(after) = &case.after else { return Vec::new() };
+    let (ty, trace) = (case.kind.ty(), case.trace());
+    let delta = compare(&case.before, after, ty);
+    let (added, removed) = (outline(&delta.added), outline(&delta.removed));
+    let own = |managers: &crate::ownership::Managers| {
+        managers.get(&case.writer).map(|entry| entry.fields.clone()).unwrap_or_default()
+    };
+    let gained = outline(&own(&case.owners_after).difference(&own(&case.owners_before))).excluding(&added);
+    // A new item is one change, but for what the server adds to it.
+    let filled_in = match &trace.requested {
+        Some(requested) if !added.is_empty() && !case.is_scale() => {
+            outline(&compare(requested, after, ty).added).intersection(&delta.added)
+        }
+        _ => FieldSet::default(),
+    };
+    let set = FieldSet::union_of([&added, &removed, &delta.modified, &gained, &filled_in]).difference(&NEVER_OWNED);
+
+    let stage = |object: &'_ Option<Value>| if case.is_scale() { Some(after.clone()) } else { object.clone() };
+    let objects = [
+        Some(case.before.clone()),
+        trace.apply.merged.clone(),
+        stage(&trace.requested),
+        stage(&trace.defaulted),
+        Some(after.clone()),
+    ];
+    let found: [Located; 5] = objects.each_ref().map(|object| case.find(object.as_ref(), &set));
+    let mut changes: Vec<(Path, Change)> = Vec::new();
+    for path in set.paths() {
+        let [before, merged, requested, defaulted, after] = found.each_ref().map(|found| found.value(&path));
+        let change = field_change(case, &path, &Stages { before, merged, requested, defaulted, after });
+        changes.extend(change.map(|change| (path, change)));
+    }
+    changes.extend(kept::kept(case).into_iter().map(|kept| kept.into_change(case)));
+    changes.extend(order_changes(case, after));
+    sort(&mut changes, |a, b| a.0.cmp(&b.0));
+    changes.into_iter().map(|(_, change)| change).collect()
+}
+
+impl Case<'_> {
+    pub fn change(
+        &self,
+        path: &Path,
+        effect: Effect,
+        reason: &str,
+        message: String,
+        values: [Option<&Value>; 2],
+    ) -> Change {
+        let [before, after] = values.map(Option::<&Value>::cloned);
+        let (owners_before, owners_after) = (self.owners_before.owners_of(path), self.owners_after.owners_of(path));
+        Change {
+            path: path.to_string(),
+            effect,
+            reason: reason.into(),
+            message,
+            before,
+            after,
+            owners_before,
+            owners_after,
+        }
+    }
+}
+
+fn field_change(case: &Case, path: &Path, stages: &Stages) -> Option<Change> {
+    let had = case.others(case.owners_before.owners_of(path));
+    let have = case.others(case.owners_after.owners_of(path));
+    let lost: Vec<Owner> = had.into_iter().filter(|owner| !have.iter().any(|still| still.is_same(owner))).collect();
+    let (effect, reason, message) = match (stages.before, stages.after) {
+        (None, None) => return None,
+        (Some(before), None) => removal(case, path, before, stages, &lost),
+        (before, Some(after)) if before != Some(after) => new_value(case, path, after, stages, &lost)?,
+        _ if !have.is_empty() => {
+            let message = format!(
+                "{} asks for the value that is there already, so it now shares the field with {}. The field stays until every owner \
+                 has dropped it, and an apply that changes it conflicts with the others.",
+                case.who(),
+                names(&have)
+            );
+            (Effect::Shared, "same-value", message)
+        }
+        _ if !lost.is_empty() => (
+            Effect::TakenOver,
+            "handed-over",
+            format!("It keeps its value, and passes from {} to {}.", names(&lost), case.who()),
+        ),
+        _ => {
+            (Effect::TakenOver, "adopted", format!("It keeps its value. Nobody owned it, and now {} does.", case.who()))
+        }
+    };
+    Some(case.change(path, effect, reason, message, [stages.before, stages.after]))
+}
+
+fn new_value(
+    case: &Case,
+    path: &Path,
+    after: &Value,
+    stages: &Stages,
+    lost: &[Owner],
+) -> Option<(Effect, &'static str, String)> {
+    let (who, shown) = (case.who(), case.show(path, after));
+    let is_item = path.last()?.as_field().is_none();
+    let requested = stages.requested.filter(|value| !value.is_null() || after.is_null());
+    let effect = if stages.before.is_some() { Effect::Changed } else { Effect::Added };
+    if path[..] == Path::of_fields(&LAST_APPLIED)[..] {
+        return Some((
+            effect,
+            "last-applied",
+            "kubectl keeps a copy of the config here, to tell next time what was dropped from it.".into(),
+        ));
+    }
+    let Some(requested) = requested.filter(|requested| Some(*requested) != stages.before) else {
+        let is_filler = after.is_null() || *after == Value::empty_map();
+        return Some(match (stages.before, requested) {
+            (None, _) if is_filler => return None,
+            (_, None) if super::secret::is_written_through_alias(case, path) => {
+                (effect, "string-data", "The server encodes the value under stringData and stores it here.".into())
+            }
+            (Some(before), None) if stages.defaulted == Some(after) => {
+                let message = format!(
+                    "Nothing sets it any more, so it goes from {} back to its default, {shown}.",
+                    case.show(path, before)
+                );
+                (Effect::Reset, "default", message)
+            }
+            (None, None) if stages.defaulted == Some(after) => {
+                let owner = if case.owners_after.owners_of(path).is_empty() {
+                    "Nobody owns it"
+                } else {
+                    "An update owns the defaults that it causes"
+                };
+                (effect, "default", format!("The server fills in the default, {shown}. {owner}."))
+            }
+            _ => (effect, "server", format!("The server sets it to {shown} by the kind's own rules.")),
+        });
+    };
+    let mut message = match stages.before {
+        None if is_item => format!("{who} adds this item."),
+        None => format!("{who} sets it to {shown}."),
+        Some(before) if case.show(path, before) == shown => format!("{who} gives it another value."),
+        Some(before) => format!("{who} changes it from {} to {shown}.", case.show(path, before)),
+    };
+    let mut reason = "written";
+    if requested != after && requested.is_scalar() {
+        reason = "normalized";
+        message += &format!(" It was sent as {}, which the server stores in this form.", case.show(path, requested));
+    }
+    if let Some(deleted) = stages.before.and_then(|before| super::conflicts::deleted_parts(case, path, before, after)) {
+        message += &format!(" It is one value, so {deleted} goes with it.");
+    }
+    if lost.is_empty() {
+        return Some((effect, reason, message));
+    }
+    let (reason, why) = match case.method().is_server_side_apply() {
+        true if case.resolved.force || case.forced.is_some() => ("forced", "a forced apply takes what it changes"),
+        true => ("last-applied", "kubectl may take what client-side apply set"),
+        false => ("overwritten", "an update or patch never conflicts, and takes what it changes"),
+    };
+    Some((Effect::TakenOver, reason, format!("{message} {} no longer owns it: {why}.", names(lost))))
+}
+
+fn removal(
+    case: &Case,
+    path: &[Element],
+    before: &Value,
+    stages: &Stages,
+    lost: &[Owner],
+) -> (Effect, &'static str, String) {
+    let (who, body) = (case.who(), case.the_body());
+    let was_own = case.trace().apply.previous.as_ref().is_some_and(|entry| entry.fields.node_at(path).is_some());
+    let (reason, why) = match (case.method(), stages.merged) {
+        _ if stages.requested.is_some_and(|value| value != before) => {
+            ("zero-value", format!("{who} empties it, and the server does not store an empty value here."))
+        }
+        _ if stages.requested.is_some() => ("server", "The server drops it by the kind's own rules.".into()),
+        (_, Some(_)) if lost.iter().any(|owner| case.trace().kubectl.migrated.contains(owner)) => {
+            let message = format!(
+                "Client-side apply set it, and the config does not have it. kubectl hands that entry over to {who}, whose apply then prunes it."
+            );
+            return (Effect::Removed, "migrated", message);
+        }
+        (_, Some(_)) if was_own => {
+            let why = "Each apply replaces all that its manager asked for before, and nobody else owns this.";
+            ("pruned", format!("{who} applied it last time and leaves it out now. {why}"))
+        }
+        (_, Some(_)) => (
+            "parent-pruned",
+            format!("It goes with the object around it, in which {who} leaves out the last field that it owned."),
+        ),
+        (Method::Apply | Method::KubectlServerSideApply, _) => {
+            ("replaced", format!("{who} replaces the value that it was in."))
+        }
+        (Method::Update | Method::KubectlReplace, _) => {
+            ("omitted", format!("An update replaces the whole object, and {body} does not have it."))
+        }
+        (Method::KubectlApply, _) => (
+            "last-applied",
+            "kubectl's patch deletes it: the config no longer has it, or replaces the list that it is in.".into(),
+        ),
+        _ => ("patched", "The patch removes it, or replaces the list that it is in.".into()),
+    };
+    let loss = if lost.is_empty() {
+        String::new()
+    } else {
+        format!(" {} owned it, but a removal never conflicts.", names(lost))
+    };
+    (Effect::Removed, reason, why + &loss)
+}
+
+fn order_changes(case: &Case, after: &Value) -> Vec<(Path, Change)> {
+    let set = reordered(&case.before, after, case.kind.ty());
+    let old = case.find(Some(&case.before), &set);
+    let changes = case.find(Some(after), &set).0.into_iter().map(|found| {
+        let items = Items::unsorted(found.value.items(), found.ty);
+        let order = listed((0..found.value.items().len()).filter_map(|at| items.element(at)).map(|item| item.to_string()));
+        let rule = match case.method().is_server_side_apply() {
+            true => " The items that an apply names take the order of its config, which can move other managers' items. Nobody owns the order.",
+            false => "",
+        };
+        let message = format!("The order of {} is now {order}.{rule}", tail(&found.path));
+        let change = case.change(&found.path, Effect::Changed, "reordered", message, [old.value(&found.path), Some(found.value)]);
+        (found.path, change)
+    });
+    changes.collect()
+}

@@ -1,0 +1,144 @@
+//! Fields that were dropped from a config and stay all the same.
+
+use super::case::{Case, outline};
+use super::repairs::CLIENT_SIDE_APPLY;
+use super::words::{names, tail};
+use super::{Change, Effect, Finding, Severity, secret};
+use crate::fieldset::{FieldSet, Path};
+use crate::ownership::{BEFORE_FIRST_APPLY, LAST_APPLIED, Owner};
+use crate::typed::{compare, remove, with_declared_parents};
+use crate::value::Value;
+
+pub(super) struct Kept {
+    pub path: Path,
+    pub value: Value,
+    pub reason: &'static str,
+    pub holders: Vec<Owner>,
+    pub message: String,
+}
+
+pub(super) fn kept(case: &Case) -> Vec<Kept> {
+    let (trace, Some(after)) =
+        (case.trace(), case.after.as_ref().filter(|_| case.method().is_server_side_apply() && !case.is_scale()))
+    else {
+        return Vec::new();
+    };
+    let previous = trace.apply.previous.iter().filter(|entry| entry.owner.api_version == case.kind.api_version);
+    let dropped = FieldSet::union_of(previous.map(|entry| &entry.fields)).difference(&trace.apply.claimed);
+    let set = outline(&dropped.union(&left_by_predecessors(case, after)));
+    if set.is_empty() {
+        return Vec::new();
+    }
+    let (before, pruned) = (case.find(Some(&case.before), &set), case.find(trace.apply.pruned.as_ref(), &set));
+    let still_there = case.find(Some(after), &set).0.into_iter().filter(|found| {
+        let is_item = found.path.last().is_some_and(|last| last.as_field().is_none());
+        trace.apply.claimed.node_at(&found.path).is_none()
+            && (is_item || before.value(&found.path) == Some(found.value))
+    });
+    let mut all: Vec<Kept> = still_there
+        .map(|found| {
+            let holds_part = |entry: &&crate::ownership::Entry| entry.fields.node_at(&found.path).is_some();
+            let holders: Vec<Owner> =
+                case.owners_after.0.iter().filter(holds_part).map(|entry| entry.owner.clone()).collect();
+            let (reason, why) = why_kept(case, &holders, pruned.get(&found.path).is_some());
+            let message = format!("{} is not in the config, and stays: {why}", tail(&found.path));
+            Kept { value: found.value.clone(), path: found.path, reason, holders, message }
+        })
+        .collect();
+    all.dedup_by(|a, b| a.path == b.path);
+    all.extend(secret::kept_through_alias(case, &dropped));
+    all
+}
+
+fn why_kept(case: &Case, holders: &[Owner], survived_pruning: bool) -> (&'static str, String) {
+    const RULE: &str = "An apply removes a field only when its last owner drops it.";
+    let (who, them) = (case.who(), names(holders));
+    match holders.iter().find(|holder| case.is_predecessor(holder)) {
+        Some(holder) if holder.manager == CLIENT_SIDE_APPLY => {
+            let cure =
+                "`kubectl apply --server-side` takes that entry over by itself; other tools must repair it once.";
+            (
+                "client-side-owner",
+                format!("client-side `kubectl apply` set it, and its entry {them} still owns it. {RULE} {cure}"),
+            )
+        }
+        Some(holder) if holder.manager == BEFORE_FIRST_APPLY => (
+            "before-first-apply",
+            format!("it was there before ownership was tracked, so {them} owns it, and that name never writes. {RULE}"),
+        ),
+        Some(_) => (
+            "own-update",
+            format!(
+                "{who} set it with a create, update or patch, and the server counts that as a separate owner. {RULE}"
+            ),
+        ),
+        None if !holders.is_empty() => {
+            ("other-owner", format!("{them} still own{} it. {RULE}", if holders.len() == 1 { "s" } else { "" }))
+        }
+        None if survived_pruning => (
+            "not-pruned",
+            format!("{who} owned only the container, and what is in it belongs to nobody, so no apply removes it."),
+        ),
+        None => ("default", "it is removed, and the server fills in the same value again. Nobody owns it now.".into()),
+    }
+}
+
+/// What the applier set before it used server-side apply and does not ask for now, less the defaults that came with it.
+fn left_by_predecessors(case: &Case, after: &Value) -> FieldSet {
+    let ty = case.kind.ty();
+    let entries = case.owners_after.0.iter().filter(|entry| {
+        case.is_predecessor(&entry.owner)
+            && entry.owner.manager != BEFORE_FIRST_APPLY
+            && entry.owner.api_version == case.kind.api_version
+    });
+    let owned = FieldSet::union_of(entries.map(|entry| &entry.fields));
+    if owned.is_empty() {
+        return owned;
+    }
+    let wanted = with_declared_parents(
+        &case.trace().apply.claimed.union(&FieldSet::of_path(&Path::of_fields(&LAST_APPLIED))),
+        ty,
+    );
+    let unwanted = outline(&owned.difference(&wanted)).difference(&wanted);
+    let without = remove(after, &unwanted, ty);
+    let refilled = case.kind.defaulted(case.kind.decode_merged(&without, &mut Vec::new()).unwrap_or(without));
+    let delta = compare(after, &refilled, ty);
+    let is_filler = |value: &Value| *value == Value::empty_map();
+    let gone = case.find(Some(after), &unwanted.intersection(&delta.removed.union(&delta.modified)));
+    gone.0.into_iter().filter(|found| !is_filler(found.value)).map(|found| found.path).collect()
+}
+
+impl Kept {
+    pub fn into_change(self, case: &Case) -> (Path, Change) {
+        let change = case.change(&self.path, Effect::Kept, self.reason, self.message, [Some(&self.value); 2]);
+        (self.path, Change { owners_after: self.holders, ..change })
+    }
+}
+
+/// A finding for each kept field that its writer may want gone. A default that comes back needs none.
+pub(super) fn findings(case: &Case) -> Vec<Finding> {
+    let all: Vec<Kept> = kept(case).into_iter().filter(|kept| kept.reason != "default").collect();
+    let set: FieldSet = all.iter().map(|kept| kept.path.clone()).collect();
+    let (pasted, stored) = (case.find_in_live(&set), case.find(case.resolved.endpoint.live.as_ref(), &set));
+    let findings = all.into_iter().map(|kept| {
+        let severity = if kept.reason == "other-owner" { Severity::Note } else { Severity::Warning };
+        let at = pasted.get(&kept.path).map(|found| found.location.clone()).unwrap_or_default();
+        let mut finding = Finding::new("field-kept", severity, kept.message).about(&kept.path).at(case.in_live(&at));
+        case.offer(&mut finding, case.fold_predecessors(&kept.holders));
+        if let Some(found) = stored.get(&kept.path).filter(|_| case.can_try()) {
+            case.offer(
+                &mut finding,
+                case.patch_live(
+                    format!("Remove {} from the live object", tail(&kept.path)),
+                    &[(found.location.clone(), None)],
+                ),
+            );
+            if kept.reason == "other-owner" {
+                let title = format!("Remove the manager {}, if it no longer runs", names(&kept.holders));
+                case.offer(&mut finding, case.remove_owners(title, &kept.holders));
+            }
+        }
+        Finding { owners: kept.holders, current: Some(kept.value), ..finding }
+    });
+    findings.collect()
+}

@@ -1,0 +1,294 @@
+//! Faults in a schema that show only when somebody applies.
+
+use super::fixes::Budget;
+use super::schema_edits::{
+    Document, LIST_KEYS, LIST_TYPE, choose_keys, documents, is_required, is_scalar_schema, markers,
+};
+use super::words::listed;
+use super::{Finding, Fix, Severity, webhook};
+use crate::input::{InputName, Locator, Schema};
+use crate::schema::{bare_schema, version_schemas};
+use crate::text::TextEdit;
+use crate::value::{Location, Quoted, Str, Value, sort};
+
+/// Checks a schema's lists and its conversion webhook. Each fix carries the mended schema, which no longer has the finding.
+///
+/// ```
+/// let text = "{type: object, properties: {refs: {type: array, x-kubernetes-list-type: set, items: {type: object}}}}";
+/// let findings = fieldlens::lint(&fieldlens::Schema::load([text.into()])?);
+/// assert_eq!(findings[0].code, "set-of-objects");
+/// # Ok::<(), fieldlens::InputError>(())
+/// ```
+pub fn lint(schema: &Schema) -> Vec<Finding> {
+    let budget = Budget::for_bytes(schema.documents().iter().map(|(_, document)| document.value.weight()).sum());
+    let mut all = survey(schema);
+    sort(&mut all, |a, b| a.finding.severity.cmp(&b.finding.severity));
+    let mut locators: Vec<Option<Locator>> = schema.inputs().iter().map(|_| None).collect();
+    let findings = all.into_iter().map(|Fault { mut finding, document, at, remedies }| {
+        let count = |schema: &Schema| survey(schema).iter().filter(|other| other.is_at(document, &finding)).count();
+        let is_cured = |fix: &Fix| {
+            fix.request
+                .schema
+                .clone()
+                .and_then(|inputs| Schema::load(inputs).ok())
+                .is_some_and(|mended| count(&mended) == 0)
+        };
+        let fixes = remedies.iter().filter_map(|remedy| budget.spend().and_then(|()| remedy.fix(document)));
+        finding.fixes = fixes.filter(is_cured).collect();
+        let locator = locators[document.input].get_or_insert_with(|| document.pasted.locator());
+        finding.at((InputName::Schema, locator.nearest(document.pasted, &at)))
+    });
+    findings.collect()
+}
+
+/// A finding before its place has been looked up and its fixes have been tried.
+pub(super) struct Fault<'a> {
+    pub finding: Finding,
+    pub document: Document<'a>,
+    pub at: Location,
+    pub remedies: Vec<Remedy>,
+}
+
+pub(super) enum Remedy {
+    Key(Vec<Location>, Vec<Str>),
+    Atomic(Vec<Location>),
+    Edit(String, Vec<TextEdit>),
+}
+
+impl Remedy {
+    fn fix(&self, document: Document) -> Option<Fix> {
+        match self {
+            Remedy::Key(lists, keys) => document.key_lists(lists, keys),
+            Remedy::Atomic(lists) => document.make_atomic(lists),
+            Remedy::Edit(title, edits) => document.fix(title, edits),
+        }
+    }
+}
+
+impl Fault<'_> {
+    fn is_at(&self, document: Document, finding: &Finding) -> bool {
+        let same_document =
+            self.document.input == document.input && self.document.pasted.title() == document.pasted.title();
+        same_document && (&self.finding.code, &self.finding.path) == (&finding.code, &finding.path)
+    }
+}
+
+/// A list or map in a schema, and the path of the field that it describes, with `[*]` for any item.
+struct Container<'a> {
+    path: String,
+    version: &'a str,
+    at: Location,
+    schema: &'a Value,
+}
+
+fn collect<'a>(schema: &'a Value, version: &'a str, path: &str, at: Location, found: &mut Vec<Container<'a>>) {
+    let mut child = |schema: &'a Value, path: String, at: &dyn Fn() -> Location| {
+        if schema.as_map().is_some() && !is_scalar_schema(schema) {
+            collect(schema, version, &path, at(), found);
+        }
+    };
+    for (name, property) in schema["properties"].entries() {
+        child(property, format!("{path}.{name}"), &|| at.key("properties").key(name));
+    }
+    child(&schema["items"], format!("{path}[*]"), &|| at.key("items"));
+    child(&schema["additionalProperties"], format!("{path}.*"), &|| at.key("additionalProperties"));
+    found.push(Container { path: path.to_owned(), version, at, schema });
+}
+
+fn survey(schema: &Schema) -> Vec<Fault<'_>> {
+    let mut faults = Vec::new();
+    for document in documents(schema) {
+        let value = &document.pasted.value;
+        let mut containers = Vec::new();
+        let versions =
+            version_schemas(value).into_iter().filter_map(|(version, place)| Some((version["name"].text(), place?)));
+        for (version, place) in versions.chain(bare_schema(value).map(|place| ("", place))) {
+            collect(value.at(&place).unwrap_or(&Value::Null), version, "", place, &mut containers);
+        }
+        for keys in [&["definitions"][..], &["components", "schemas"]] {
+            let published = value
+                .get_in(keys)
+                .map_or(&[][..], Value::entries)
+                .iter()
+                .filter(|(name, _)| !name.starts_with("io.k8s.api"));
+            published.for_each(|(name, schema)| {
+                collect(schema, "", name, Location::of_keys(keys).key(name), &mut containers)
+            });
+        }
+        sort(&mut containers, |a, b| a.path.cmp(&b.path));
+        for same in containers.chunk_by(|a, b| a.path == b.path) {
+            faults.extend(check_list(document, same).or_else(|| check_versions(document, same)));
+        }
+        faults.extend(merge_schema_sets(document));
+        faults.extend(webhook::faults(document));
+    }
+    faults
+}
+
+/// One field's schema in each version that has it. The versions that have the first fault are mended together.
+fn check_list<'a>(document: Document<'a>, same: &[Container]) -> Option<Fault<'a>> {
+    let mut faulty = same.iter().filter_map(|list| Some((list, list_fault(list)?)));
+    let (first, (code, severity, mut message)) = faulty.next()?;
+    let lists: Vec<Location> = [first]
+        .into_iter()
+        .chain(faulty.filter(|(_, fault)| fault.0 == code).map(|(list, _)| list))
+        .map(|list| list.at.clone())
+        .collect();
+    let item = &first.schema["items"];
+    let declared = first.schema[LIST_KEYS].items().iter().map(|key| Str::from(key.text())).collect();
+    let keys = if code == "list-key-optional" { Some(declared) } else { choose_keys(item, &[]) };
+    let mut remedies = Vec::new();
+    if let Some(keys) = keys {
+        message += &format!(" With kubebuilder, mark the field {}, and make each key required.", markers(&keys));
+        remedies.push(Remedy::Key(lists.clone(), keys));
+    }
+    remedies.push(Remedy::Atomic(lists));
+    let keyword = if code.starts_with("list-key") { LIST_KEYS } else { LIST_TYPE };
+    Some(Fault {
+        finding: Finding::new(code, severity, message).about(&first.path),
+        document,
+        at: first.at.key(keyword),
+        remedies,
+    })
+}
+
+fn list_fault(list: &Container) -> Option<(&'static str, Severity, String)> {
+    let (path, item, keys) = (&list.path, &list.schema["items"], list.schema[LIST_KEYS].items());
+    let error = |code, message| Some((code, Severity::Error, message));
+    let key_where = |test: &dyn Fn(&str, &Value) -> bool| {
+        keys.iter().map(Value::text).find(|key| test(key, &item["properties"][key])).map(Quoted)
+    };
+    match list.schema[LIST_TYPE].text() {
+        _ if list.schema["type"].text() != "array"
+            || item.get("$ref").or(item.get("allOf")).is_some() && item.get("type").is_none() =>
+        {
+            None
+        }
+        "set" if matches!(item["type"].text(), "object" | "array") => error(
+            "set-of-objects",
+            format!(
+                "{path} is a set of {}s. The server accepts the CRD, but can track only sets of strings, numbers and booleans: every apply \
+                 that meets an item is refused, and an update that writes one erases all managedFields.",
+                item["type"].text().replace("array", "list")
+            ),
+        ),
+        "map" if keys.is_empty() => error(
+            "list-key-missing",
+            format!("{path} is a keyed list with no {LIST_KEYS}, so the server refuses the CRD."),
+        ),
+        "map" => {
+            if let Some(key) = key_where(&|_, schema| schema.is_null()) {
+                error(
+                    "list-key-missing",
+                    format!("{path} is keyed by {key}, which its items do not declare, so the server refuses the CRD."),
+                )
+            } else if let Some(key) = key_where(&|_, schema| matches!(schema["type"].text(), "object" | "array")) {
+                error(
+                    "list-key-not-scalar",
+                    format!(
+                        "{path} is keyed by {key}, which is not a string, number or boolean, so the server refuses the CRD."
+                    ),
+                )
+            } else {
+                let key = key_where(&|key, schema| !is_required(item, key) && schema.get("default").is_none())?;
+                error(
+                    "list-key-optional",
+                    format!(
+                        "{path} is keyed by {key}, which is neither required nor defaulted, so the server refuses the CRD."
+                    ),
+                )
+            }
+        }
+        "" if list.schema.get("x-kubernetes-patch-strategy").is_none() => {
+            let has = |name: &str| is_scalar_schema(&item["properties"][name]);
+            let is_conditions = has("type") && has("status") && path.to_ascii_lowercase().ends_with("conditions");
+            // Inside another list's items, keys would change nothing unless that list is keyed too.
+            let looks_keyed = is_conditions || has("name") && is_required(item, "name") && !path.contains("[*]");
+            let message = format!(
+                "{path} has no {LIST_TYPE}, so it is atomic: one manager owns all of it, and two that each want an item conflict or \
+                 overwrite each other. If that is meant, say so."
+            );
+            looks_keyed.then_some((
+                "atomic-by-omission",
+                if is_conditions { Severity::Warning } else { Severity::Note },
+                message,
+            ))
+        }
+        _ => None,
+    }
+}
+
+fn check_versions<'a>(document: Document<'a>, same: &[Container]) -> Option<Fault<'a>> {
+    const MAP_TYPE: &str = "x-kubernetes-map-type";
+    let describe = |schema: &Value| match (schema["type"].text(), schema[LIST_TYPE].text()) {
+        ("array", "map") => {
+            let mut keys: Vec<String> = schema[LIST_KEYS].items().iter().map(|key| key.text().to_owned()).collect();
+            sort(&mut keys, Ord::cmp);
+            format!("keyed by {}", listed(keys))
+        }
+        ("array", "set") => "a set".into(),
+        ("array", _) => "atomic".into(),
+        _ => schema[MAP_TYPE].as_str().unwrap_or("granular").to_owned(),
+    };
+    let storage = document.pasted.value["spec"]["versions"].items().iter().find(|version| version["storage"].is_true());
+    let model =
+        same.iter().find(|one| storage.is_some_and(|storage| storage["name"].text() == one.version)).or(same.first())?;
+    let others: Vec<&Container> = same
+        .iter()
+        .filter(|one| one.schema["type"] == model.schema["type"] && describe(one.schema) != describe(model.schema))
+        .collect();
+    let other = others.first()?;
+    let message = format!(
+        "{} is {} in {} and {} in {}. Each owner is recorded in its own version, so what conflicts and what is pruned depends on the version that each writer uses.",
+        model.path,
+        describe(model.schema),
+        model.version,
+        describe(other.schema),
+        other.version
+    );
+    let edits = others.iter().flat_map(|other| {
+        [LIST_TYPE, LIST_KEYS, MAP_TYPE].map(|keyword| match model.schema.get(keyword) {
+            Some(value) => TextEdit::Set(other.at.key(keyword), value.clone()),
+            None => TextEdit::Remove(other.at.key(keyword)),
+        })
+    });
+    let remedies = vec![Remedy::Edit(format!("Make every version as {} is", model.version), edits.collect())];
+    Some(Fault {
+        finding: Finding::warning("versions-disagree", message).about(&model.path),
+        document,
+        at: other.at.key(LIST_TYPE),
+        remedies,
+    })
+}
+
+/// Sets of objects or lists in a structured-merge-diff schema.
+fn merge_schema_sets(document: Document<'_>) -> Vec<Fault<'_>> {
+    fn lists<'v>(value: &'v Value, path: &str, at: Location, found: &mut Vec<Container<'v>>) {
+        let path = value["name"].as_str().map_or(path.to_owned(), |name| format!("{path}.{name}"));
+        value.items().iter().enumerate().for_each(|(index, item)| lists(item, &path, at.index(index), found));
+        value
+            .entries()
+            .iter()
+            .filter(|(_, member)| !member.is_scalar())
+            .for_each(|(key, member)| lists(member, &path, at.key(key), found));
+        if value["elementRelationship"].text() == "associative" && value["keys"].items().is_empty() {
+            found.push(Container { path, version: "", at, schema: value });
+        }
+    }
+    let (types, mut sets) = (&document.pasted.value["types"], Vec::new());
+    lists(types, "", Location::of_keys(&["types"]), &mut sets);
+    let named = Value::map(types.items().iter().map(|entry| (entry["name"].text(), entry.clone())));
+    let faults = sets.into_iter().filter_map(|set| {
+        let item = &set.schema["elementType"];
+        let item = named.get(item["namedType"].text()).unwrap_or(item);
+        let message = format!("{} is an associative list of maps or lists with no keys, so no item of it can be applied. Give it keys, or make it atomic.", set.path);
+        let finding = Finding::error("set-of-objects", message).about(&set.path);
+        let fields = Value::map(item["map"]["fields"].items().iter().filter(|field| field["type"].get("scalar").is_some()).map(|field| {
+            (field["name"].text(), Value::map([("type", "string".into())]))
+        }));
+        let keyed = choose_keys(&Value::map([("properties", fields)]), &[]).map(|keys| Remedy::Key(vec![set.at.clone()], keys));
+        let remedies = keyed.into_iter().chain([Remedy::Atomic(vec![set.at.clone()])]).collect();
+        (item.get("scalar").is_none() && item.get("namedType").is_none()).then(|| Fault { finding, document, at: set.at.key("elementRelationship"), remedies })
+    });
+    faults.collect()
+}

@@ -1,0 +1,125 @@
+//! Patches that do not apply, and commands that kubectl will not send. The server says little or nothing of why.
+
+use super::case::Case;
+use super::{Amendment, Finding, Fix, refusals};
+use crate::input::InputName;
+use crate::ownership::LAST_APPLIED;
+use crate::patch::{JsonFault, JsonPatchError, StrategicError, StrategicFault};
+use crate::request::Method;
+use crate::server::KubectlError;
+use crate::text::TextEdit;
+use crate::value::{Location, Quoted};
+
+pub(super) fn json(case: &Case, error: &JsonPatchError) -> Finding {
+    let at = Location::default().index(error.operation);
+    let operation = case.body().value.at(&at).cloned().unwrap_or_default();
+    let pointer = Quoted(operation["path"].text());
+    let (code, why) = match &error.fault {
+        JsonFault::UnknownOperation => {
+            ("invalid-patch", "its op must be add, remove, replace, move, copy or test".into())
+        }
+        JsonFault::NoPointer => {
+            ("invalid-patch", format!("its {} must be a JSON pointer, such as /spec/replicas", error.member))
+        }
+        JsonFault::Missing(missing) => {
+            let why = format!(
+                "{} does not exist. A patch makes no parents, and a key's own `/` is written `~1`",
+                Quoted(missing)
+            );
+            ("patch-path-missing", why)
+        }
+        JsonFault::NotAContainer(scalar) => {
+            ("patch-path-missing", format!("{} is neither an object nor a list", Quoted(scalar)))
+        }
+        JsonFault::BadIndex(index, length) => {
+            ("patch-path-missing", format!("{} is no position in a list of {length}", Quoted(index)))
+        }
+        JsonFault::TestFailed(found) => {
+            let (found, tested) = (case.show(&[], found), case.show(&[], &operation["value"]));
+            (
+                "patch-test-failed",
+                format!("it tests that {pointer} is {tested}, and it is {found}. Read the object again"),
+            )
+        }
+        JsonFault::TestSpelledDifferently => (
+            "patch-test-failed",
+            format!(
+                "{pointer} has that value, but the server compares JSON text, and writes <, > and & as \\u003c, \\u003e and \\u0026"
+            ),
+        ),
+        JsonFault::CopiedTooMuch | JsonFault::TooDeep => {
+            ("invalid-patch", "the patch makes the object too large".into())
+        }
+    };
+    let message = format!("Operation {} of the patch fails, so none is applied: {why}.", error.operation + 1);
+    let mut finding =
+        Finding::error(code, message).about(&operation["path"].text()).at(case.in_body(&at.key(error.member)));
+    if code == "patch-path-missing" && operation["op"].text() == "remove" {
+        case.offer(
+            &mut finding,
+            case.edit_body("Drop the operation: there is nothing to remove", &[TextEdit::Remove(at)]),
+        );
+    }
+    finding
+}
+
+pub(super) fn strategic(case: &Case, error: &StrategicError) -> Finding {
+    let why = match &error.fault {
+        StrategicFault::NoMergeKey(_, key) => format!("the items of this list are matched by {key}, and one of them, here or in the live object, has none"),
+        StrategicFault::UnknownDirective(_) | StrategicFault::MergeDirective => "$patch must be `replace` or `delete`".into(),
+        StrategicFault::RetainKeys => "$retainKeys must be a list that names every field that the patch sets beside it".into(),
+        StrategicFault::OrderMismatch(..) => {
+            "$setElementOrder must have the patch's items in the patch's order. kubectl makes such a patch when two items share a merge key".into()
+        }
+        StrategicFault::UnknownField(_, field) => format!("the kind has no field {}", Quoted(field)),
+        StrategicFault::MixedItems(_) => "the items of the patch's list are not of the same type as the live list's".into(),
+        other => other.to_string(),
+    };
+    let message = format!("The strategic merge patch does not apply: {why}.");
+    let mut finding = Finding::error("invalid-patch", message)
+        .about(&format_args!(".{}", error.location))
+        .at(case.in_body(&error.location));
+    if case.method() == Method::KubectlApply {
+        case.offer(&mut finding, Some(Fix::server_side()));
+    }
+    finding
+}
+
+impl Fix {
+    pub(super) fn server_side() -> Fix {
+        Fix::new(
+            "Apply on the server instead",
+            Amendment { method: Some(Method::KubectlServerSideApply), ..Amendment::default() },
+        )
+    }
+}
+
+pub(super) fn kubectl<'a>(case: &'a Case<'a>, error: &KubectlError) -> Finding {
+    match error {
+        KubectlError::NoPatch(error) => strategic(case, error),
+        KubectlError::Metadata(error) => refusals::bad_value(case, error),
+        KubectlError::ForceWithoutServerSide | KubectlError::SubresourceWithoutServerSide => {
+            let mut finding = Finding::error("invalid-option", format!("kubectl refuses the command: {error}."))
+                .at((InputName::Request, None));
+            case.offer(&mut finding, Some(Fix::server_side()));
+            finding
+        }
+        KubectlError::UnreadableLastApplied => {
+            let at = Location::of_keys(&LAST_APPLIED);
+            let message =
+                "The live object's last-applied annotation is not a JSON object, so kubectl cannot work out a patch.";
+            let mut finding = Finding::error("invalid-last-applied", message).at(case.in_live(&at));
+            case.offer(
+                &mut finding,
+                case.patch_live("Remove the annotation from the live object".into(), &[(at, None)]),
+            );
+            finding
+        }
+        KubectlError::UnreadableBody(error) => {
+            let message = format!(
+                "kubectl sends the config as JSON, which the server reads as YAML, and a string in it does not survive that. {error}"
+            );
+            Finding::error("invalid-value", message).at(case.in_body(&[]))
+        }
+    }
+}

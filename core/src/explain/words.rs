@@ -1,0 +1,79 @@
+//! Small pieces of sentences.
+
+use crate::fieldset::Element;
+use crate::ownership::{Operation, Owner};
+use crate::value::{Quoted, Value};
+
+/// A value, cut short enough for a sentence. Strings are quoted, with anything unprintable escaped.
+pub(super) fn brief(value: &Value) -> String {
+    const MAX: usize = 60;
+    let count = |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    match value {
+        Value::String(text) => match text.char_indices().nth(MAX) {
+            Some((end, _)) => format!("{}…", Quoted(&text[..end])),
+            None => Quoted(text).to_string(),
+        },
+        Value::List(list) if value.weight() > MAX => format!("a list of {}", count(list.len(), "item")),
+        Value::Map(map) if value.weight() > MAX => format!("an object with {}", count(map.len(), "field")),
+        _ => value.to_string(),
+    }
+}
+
+/// `a`, `a and b`, `a, b and c`, or the first few and how many more.
+pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
+    const SHOWN: usize = 5;
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(SHOWN).collect();
+    shown.extend(Some(items.count()).filter(|more| *more > 0).map(|more| format!("{more} more")));
+    match shown.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => shown.concat(),
+    }
+}
+
+/// Owners by name: `"helm" and "autoscaler"`.
+pub(super) fn names<'a>(owners: impl IntoIterator<Item = &'a Owner>) -> String {
+    let mut names: Vec<String> = owners.into_iter().map(|owner| Quoted(&owner.manager).to_string()).collect();
+    names.dedup();
+    listed(names)
+}
+
+/// How an owner wrote, to follow a verb: ` with an update to the scale subresource`.
+pub(super) fn manner(owner: &Owner) -> String {
+    match (owner.operation, owner.subresource.as_str()) {
+        (Operation::Apply, "") => String::new(),
+        (Operation::Update, "") => " with an update or patch".into(),
+        (_, subresource) => format!(" through the {subresource} subresource"),
+    }
+}
+
+/// What sort of value something is, with its article.
+pub(super) fn sort_of(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "null",
+        Value::Bool(_) => "a boolean",
+        Value::Int(_) | Value::Float(_) => "a number",
+        Value::String(_) => "a string",
+        Value::List(_) => "a list",
+        Value::Map(_) => "an object",
+    }
+}
+
+/// The end of a path, from its last field on: `ports[port=80]` or `image`.
+pub(super) fn tail(path: &[Element]) -> String {
+    let from = path.iter().rposition(|element| element.as_field().is_some()).unwrap_or(0);
+    path[from..].iter().map(Element::to_string).collect::<String>().trim_start_matches('.').to_owned()
+}
+
+/// How many single-character edits lead from one word to the other, whatever their case.
+pub(super) fn distance(a: &str, b: &str) -> usize {
+    let mut row: Vec<usize> = (0..=b.len()).collect();
+    for (i, x) in a.bytes().enumerate() {
+        let mut diagonal = std::mem::replace(&mut row[0], i + 1);
+        for (j, y) in b.bytes().enumerate() {
+            let best = (diagonal + usize::from(!x.eq_ignore_ascii_case(&y))).min(row[j] + 1).min(row[j + 1] + 1);
+            diagonal = std::mem::replace(&mut row[j + 1], best);
+        }
+    }
+    row[b.len()]
+}
