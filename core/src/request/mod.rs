@@ -3,6 +3,7 @@
 mod endpoint;
 mod history;
 mod resolved;
+mod wire;
 
 pub(crate) use endpoint::Endpoint;
 pub(crate) use history::History;

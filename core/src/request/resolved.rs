@@ -1,11 +1,11 @@
 //! A request whose inputs have been read and matched.
 
 use super::endpoint::{Endpoint, identifying};
-use super::{Method, Request};
-use crate::input::{Input, InputError, InputName, Pasted, pair, single};
+use super::{Method, Request, wire};
+use crate::input::{InputError, InputName, Pasted, pair, single};
 use crate::kinds::Kind;
 use crate::kubectl;
-use crate::patch::{JsonFault, Spelling, StrategicFault};
+use crate::patch::{JsonFault, StrategicFault};
 use crate::server::{
     self, Answer, FieldValidation, KubectlError, PatchType, Refusal, StaleCache, Subresource, Target, Trace, Verb,
     Warning, Write,
@@ -108,11 +108,13 @@ impl<'a> Resolved<'a> {
             complete_identity(cached, &Value::Null);
             ["uid", "namespace"].iter().for_each(|key| cached.copy_in(&["metadata", key], live));
         }
+        let whole_floats = if kind.is_builtin() { Vec::new() } else { wire::whole_floats(&self.body, request.method) };
         let write = Write {
             verb,
             body: self.body.value.clone(),
             duplicates: &self.body.duplicates,
-            spelling: self.spelling(),
+            spelling: wire::spelling(&self.body, request.method),
+            whole_floats: &whole_floats,
             manager: request.manager.as_deref().unwrap_or_default(),
             namespace: &self.namespace,
             subresource: request.subresource,
@@ -131,18 +133,6 @@ impl<'a> Resolved<'a> {
         };
         answer.warnings.extend(self.caveats(&answer));
         answer
-    }
-
-    /// JSON text is sent as it is, and a parsed value as most encoders write it. Only kubectl sends YAML, as Go's JSON.
-    fn spelling(&self) -> Spelling {
-        match &self.body.input {
-            Input::Text(text) if self.request.method == Method::JsonPatch => {
-                let is_json = text.trim_start().strip_prefix('[').is_some_and(|rest| rest.contains("\"op\""));
-                let is_literal = is_json && text.contains(['<', '>', '&', '\u{2028}', '\u{2029}']);
-                if is_literal { Spelling::Literal } else { Spelling::Escaped }
-            }
-            _ => Spelling::Literal,
-        }
     }
 
     /// An error if the answer is a refusal that comes of this engine's limits and not of the server's.

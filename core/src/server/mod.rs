@@ -21,7 +21,7 @@ use crate::kinds::Kind;
 use crate::ownership::{ApplyTrace, Owner};
 use crate::patch::Spelling;
 use crate::text::Duplicate;
-use crate::value::{Time, Value};
+use crate::value::{Location, Time, Value};
 
 /// A request as it reaches the server.
 #[derive(Clone)]
@@ -31,6 +31,8 @@ pub(crate) struct Write<'a> {
     /// Keys that the body's text gave twice.
     pub duplicates: &'a [Duplicate],
     pub spelling: Spelling,
+    /// Where the body's text has a whole number such as `1.0`, which a custom resource tells from `1` until it is stored.
+    pub whole_floats: &'a [Location],
     pub manager: &'a str,
     /// The namespace in the URL; empty for a kind that has none.
     pub namespace: &'a str,

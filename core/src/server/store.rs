@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::{Exchange, Refusal, Subresource, Target, Verb, Warning};
 use crate::kinds::Kind;
 use crate::ownership::Managers;
-use crate::value::Value;
+use crate::value::{Location, Step, Value};
 
 const RESOURCE_VERSION: [&str; 2] = ["metadata", "resourceVersion"];
 
@@ -111,7 +111,10 @@ impl Exchange<'_> {
         }
         match self.write.subresource {
             Some(Subresource::Status) => kind.prepare_status_update(&mut object, live, self.write.now),
-            _ => kind.prepare_update(&mut object, live),
+            _ => {
+                kind.prepare_update(&mut object, live);
+                self.count_respelling(kind, &mut object, live);
+            }
         }
         for (key, fixed) in [
             ("uid", false),
@@ -147,6 +150,19 @@ impl Exchange<'_> {
             stored.set_in(&RESOURCE_VERSION, resource_version(live).unwrap_or(0).wrapping_add(1).to_string());
         }
         Ok(stored)
+    }
+
+    /// `1.0` in place of `1` is a new generation of a custom resource, though both are stored as `1`.
+    fn count_respelling(&self, kind: &Kind, object: &mut Value, live: &Value) {
+        let is_counted = |place: &Location| match place.first() {
+            Some(Step::Key(key)) => key != "metadata" && !(kind.has_status && key == "status"),
+            _ => false,
+        };
+        let mut places = self.write.whole_floats.iter().filter(|place| is_counted(place));
+        if self.write.subresource.is_none() && places.any(|place| object.at(place).is_some()) {
+            let generation = live["metadata"]["generation"].as_i64().unwrap_or(0);
+            object.set_in(&["metadata", "generation"], generation.saturating_add(1));
+        }
     }
 
     fn validate(&mut self, kind: &Kind, object: &Value, live: Option<&Value>) -> Result<(), Refusal> {
