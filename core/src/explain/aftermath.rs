@@ -12,7 +12,6 @@ use crate::value::{Location, Value};
 
 pub(super) fn findings<'a>(case: &'a Case<'a>, result: &Value) -> Vec<Finding> {
     let mut findings = duplicates(case);
-    findings.extend(reshaped(case));
     let is_erased = case.answer.warnings.iter().any(|warning| matches!(warning, Warning::ManagedFieldsErased(_)));
     if case.owners_after.0.is_empty()
         && !case.owners_before.0.is_empty()
@@ -47,7 +46,7 @@ fn duplicates<'a>(case: &'a Case<'a>) -> Vec<Finding> {
 }
 
 /// Containers that have become atomic since their owners were recorded.
-fn reshaped(case: &Case) -> Option<Finding> {
+pub(super) fn reshaped(case: &Case) -> Option<Finding> {
     let live = case.resolved.endpoint.live.as_ref().filter(|_| !case.kind.is_builtin())?;
     let recorded = Managers::of(live).ok()?;
     let fitted = recorded.0.iter().filter_map(|entry| Some((entry, case.owners_before.get(&entry.owner)?)));

@@ -100,9 +100,9 @@ impl<'a> Case<'a> {
         &self.resolved.body
     }
 
-    /// `the config`, `the object` or `the patch`.
+    /// `the config`, `the object sent` or `the patch`.
     pub fn the_body(&self) -> String {
-        format!("the {}", self.body().name.as_str())
+        format!("the {}{}", self.body().name.as_str(), if self.body().name == InputName::Object { " sent" } else { "" })
     }
 
     /// The writer's name, in quotes.

@@ -247,23 +247,31 @@ fn offer_fixes(case: &Case, dispute: &Dispute, in_body: &Located, finding: &mut 
     if case.trials.is_none() {
         return;
     }
-    let short = |found: &Option<Found>, verb: &str| {
-        let shown =
-            found.as_ref().filter(|found| found.value.is_scalar()).map(|found| case.show(&dispute.path, found.value));
+    let short = |value: Option<&Value>, verb: &str| {
+        let shown = value.filter(|value| value.is_scalar()).map(|value| case.show(&dispute.path, value));
         shown
             .filter(|shown| shown.len() <= 24 && !shown.starts_with("a "))
             .map(|shown| format!(" · {verb} {shown}"))
             .unwrap_or_default()
     };
     // Tried first, so that it is known to work however many conflicts use up the trials.
+    let is_unchanged = dispute.defaulted == dispute.current.as_ref().map(|found| found.value);
     let force = Amendment { force: Some(true), ..Amendment::default() };
-    case.offer(finding, Some(Fix::new(format!("Force{}", short(&dispute.wanted, "becomes")), force)));
+    case.offer(
+        finding,
+        Some(Fix::new(
+            format!("Force{}", short(dispute.defaulted, if is_unchanged { "own it alone at" } else { "becomes" })),
+            force,
+        )),
+    );
     let force = finding.fixes.pop();
     case.offer(finding, leave_all);
     let leave_all = finding.fixes.pop();
     if let Some(place) = in_body.get(&dispute.path).map(|found| &found.location).filter(|_| case.can_try()) {
-        let leave =
-            case.edit_body(format!("Leave it out{}", short(&dispute.current, "stays")), &[case.omission(place)]);
+        let leave = case.edit_body(
+            format!("Leave it out{}", short(dispute.current.as_ref().map(|found| found.value), "stays")),
+            &[case.omission(place)],
+        );
         let matching = dispute.current.as_ref().map(|current| TextEdit::Set(place.clone(), current.value.clone()));
         let matching = matching.and_then(|edit| case.edit_body("Match it · share ownership", &[edit]));
         let is_same_value =
@@ -280,8 +288,9 @@ fn offer_fixes(case: &Case, dispute: &Dispute, in_body: &Located, finding: &mut 
     if let [owner] = &dispute.owners[..] {
         // An applier whose every field is in this config too is most likely the same tool under an earlier name.
         let fields = case.owners_before.get(owner).map(|entry| &entry.fields);
-        let is_covered = fields
-            .is_some_and(|fields| *fields == case.trace().apply.claimed.difference(&crate::ownership::NEVER_OWNED));
+        let is_covered = fields.is_some_and(|fields| {
+            *fields == case.trace().apply.claimed.difference(&crate::ownership::NEVER_OWNED) && fields.paths().len() > 2
+        });
         if owner.operation == Operation::Apply && is_covered && case.owners_before.get(&case.writer).is_none() {
             let title =
                 format!("Rename the manager {} to {}, if they are one tool", Quoted(&owner.manager), case.who());

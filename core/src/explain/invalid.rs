@@ -56,7 +56,8 @@ impl<'a> Refused<'a> {
     fn is_leftover(&self, path: &Path) -> bool {
         let merges =
             !matches!(self.case.method(), Method::Create | Method::Update | Method::KubectlReplace | Method::JsonPatch);
-        merges && self.in_body.get(path).is_none() && self.in_live.get(path).is_some()
+        let is_unsaid = |sent: &Value| sent.is_null() && self.case.method().is_server_side_apply();
+        merges && self.in_body.value(path).is_none_or(is_unsaid) && self.in_live.get(path).is_some()
     }
 
     fn holders(&self, path: &Path) -> Vec<Owner> {
@@ -68,7 +69,7 @@ impl<'a> Refused<'a> {
         match (holders, self.case.method().is_server_side_apply()) {
             (_, false) => "a patch leaves alone what it does not mention".into(),
             ([], _) => "nobody owns it, as with a default, and an apply removes only what its own manager set".into(),
-            _ => format!("{} owns it, and an apply removes only what its own manager alone set", names(holders)),
+            _ => format!("it is owned by {}, and an apply removes only what its own manager alone set", names(holders)),
         }
     }
 
@@ -89,6 +90,7 @@ impl<'a> Refused<'a> {
         let was_emptied =
             value.is_some_and(Value::is_null) && self.in_body.value(&path).is_none_or(|sent| !sent.is_null());
         match (&error.nature, error.reason) {
+            (Nature::Clash(_), Reason::Duplicate) if self.in_body.all(&path).len() > 1 => self.repeated(&path),
             (Nature::Clash(members), _) => self.clash(error, members),
             (Nature::Immutable, _) => self.immutable(error, &path),
             (_, Reason::TypeInvalid | Reason::NotSupported)
@@ -194,6 +196,21 @@ impl<'a> Refused<'a> {
         Finding { owners, ..finding }
     }
 
+    fn repeated(&self, path: &Path) -> Finding {
+        let (case, copies) = (self.case, self.in_body.all(path));
+        let message =
+            format!("{} is in the list more than once, and the schema says that its items are unique.", tail(path));
+        let mut finding = Finding::error("duplicate-key", message).about(path).at(case.in_body(&copies[1].location));
+        let later: Vec<TextEdit> = copies
+            .iter()
+            .skip(1)
+            .take_while(|_| case.can_try())
+            .map(|copy| TextEdit::Remove(copy.location.clone()))
+            .collect();
+        case.offer(&mut finding, case.edit_body("Keep only the first", &later));
+        finding.see("The first item with this key", case.in_body(&copies[0].location))
+    }
+
     fn clash(&self, error: &FieldError, members: &[Location]) -> Finding {
         let case = self.case;
         let (leftovers, sent): (Vec<Path>, Vec<Path>) =
@@ -226,8 +243,10 @@ impl<'a> Refused<'a> {
         if let Some(first) = leftovers.first() {
             let rekeyed =
                 if is_union { "" } else { " An item with another key is another item, so changing a key adds one." };
+            let absence =
+                if self.in_body.get(first).is_some() { "is null, which deletes nothing, in" } else { "is not in" };
             message += &format!(
-                "{rekeyed} {} is not in {}, and stays: {}. {NO_FORCE}",
+                "{rekeyed} {} {absence} {}, and stays: {}. {NO_FORCE}",
                 tail(first),
                 case.the_body(),
                 self.why_it_stays(&owners)
@@ -250,6 +269,16 @@ impl<'a> Refused<'a> {
             }
         } else {
             self.offer_removal(&mut finding, &leftovers, if is_union { &sent } else { &[] });
+            // A list may not be left empty, so its last item has to be replaced instead.
+            if let ([old], Some(new), true) = (
+                &leftovers[..],
+                self.in_body.get(&path[..leftovers[0].len().min(path.len())]),
+                finding.fixes.is_empty() && !is_union,
+            ) && let Some(found) = self.in_live.get(old)
+            {
+                let places = [(found.location.clone(), None), (found.location.clone(), Some(new.value.clone()))];
+                case.offer(&mut finding, case.patch_live(format!("Replace {} in the live object", tail(old)), &places));
+            }
         }
         Finding { owners, ..finding }
     }

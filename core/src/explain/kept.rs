@@ -72,9 +72,11 @@ fn why_kept(case: &Case, holders: &[Owner], survived_pruning: bool) -> (&'static
                 "{who} set it with a create, update or patch, and the server counts that as a separate owner. {RULE}"
             ),
         ),
-        None if !holders.is_empty() => {
-            ("other-owner", format!("{them} still own{} it. {RULE}", if holders.len() == 1 { "s" } else { "" }))
-        }
+        None if !holders.is_empty() => ("other-owner", format!("it is still owned by {them}. {RULE}")),
+        None if survived_pruning && case.owners_after.versions().len() > 1 => (
+            "other-owner",
+            format!("an owner that wrote in another API version holds it under the path that it has there. {RULE}"),
+        ),
         None if survived_pruning => (
             "not-pruned",
             format!("{who} owned only the container, and what is in it belongs to nobody, so no apply removes it."),
@@ -133,7 +135,7 @@ pub(super) fn findings(case: &Case) -> Vec<Finding> {
                     &[(found.location.clone(), None)],
                 ),
             );
-            if kept.reason == "other-owner" {
+            if kept.reason == "other-owner" && !kept.holders.is_empty() {
                 let title = format!("Remove the manager {}, if it no longer runs", names(&kept.holders));
                 case.offer(&mut finding, case.remove_owners(title, &kept.holders));
             }

@@ -201,11 +201,15 @@ impl<'a> Case<'a> {
             .map(|field| (distance(name, &field.name), &field.name))
             .min()
             .filter(|(edits, _)| *edits <= (name.len() / 4).clamp(1, 3));
-        let home = self.can_try().then(|| home_of(name, &parent, &source.value, root)).flatten().filter(is_free);
+        let is_bare_metadata = parent.last() == Some(&Step::Key("metadata".into())) && declared.is_empty();
+        let home = (self.can_try() && !is_bare_metadata)
+            .then(|| home_of(name, &parent, &source.value, root))
+            .flatten()
+            .filter(is_free);
         let advice = match (&near, &home) {
             (Some((_, meant)), _) => format!(" Did you mean {meant}?"),
             (_, Some(home)) => format!(" It belongs at {home}."),
-            _ if parent.last() == Some(&Step::Key("metadata".into())) && declared.is_empty() => {
+            _ if is_bare_metadata => {
                 " Nested metadata has no fields unless the schema lists them or marks its parent x-kubernetes-embedded-resource.".into()
             }
             _ => String::new(),
@@ -246,7 +250,7 @@ pub(super) enum Expected {
 }
 
 /// The nearest place that declares a field of this name: a search outwards from `from`, through what the object has
-/// and, failing that, one level into what it could have.
+/// and, failing that, one level into what it could have, if that leaves no choice.
 fn home_of(name: &str, from: &Location, object: &Value, root: TypeRef) -> Option<Location> {
     const MAX_PLACES: usize = 400;
     let mut queue = vec![from.clone()];
@@ -275,5 +279,5 @@ fn home_of(name: &str, from: &Location, object: &Value, root: TypeRef) -> Option
             }
         }
     }
-    absent.into_iter().next()
+    absent.pop().filter(|_| absent.is_empty())
 }

@@ -50,6 +50,7 @@ fn findings<'a>(case: &'a Case<'a>) -> Vec<Finding> {
         Ok(_) => Vec::new(),
     };
     findings.extend(notices::findings(case));
+    findings.extend(aftermath::reshaped(case));
     if let (Ok(_), Some(result)) = (&case.answer.result, &case.after) {
         findings.extend(secret::overwrites(case));
         findings.extend(not_applied::findings(case, result));

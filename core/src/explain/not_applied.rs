@@ -142,7 +142,7 @@ fn overruled(case: &Case, sent: &Found, stored: &Located, before: &Located) -> F
     };
     let asked = if sent.value.is_scalar() { format!(" as {}", case.show(path, sent.value)) } else { String::new() };
     let message =
-        format!("The write succeeds, but {} is in {}{asked} and {outcome}. {why}", tail(path), case.the_body());
+        format!("The write succeeds, but {} is in {}{asked}, and {outcome}. {why}", tail(path), case.the_body());
     let mut finding = Finding::warning("not-applied", message).about(path).at(case.in_body(&sent.location));
     if is_strategic && case.method() == Method::KubectlApply {
         case.offer(&mut finding, Some(super::Fix::server_side()));
@@ -171,7 +171,7 @@ fn empty_containers(case: &Case, added: &FieldSet, result: &Value) -> Vec<Findin
         let (name, shown) = (tail(&sent.path), case.show(&sent.path, current));
         let message = format!(
             "The config has {name}: {}, and the result still has {shown}. That only says that {} wants nothing in it: an apply removes \
-             nothing that {} owns.",
+             nothing that is owned by {}.",
             sent.value,
             case.who(),
             names(&owners)

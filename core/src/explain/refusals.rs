@@ -17,8 +17,13 @@ use crate::value::{Location, Quoted, Value};
 fn in_metadata(case: &Case, code: &str, key: &str, message: String) -> Finding {
     let at = Location::of_keys(&["metadata", key]);
     let mut finding = Finding::error(code, message).about(&format_args!(".{at}")).at(case.in_body(&at));
+    let risk = if code == "stale-resource-version" && !case.method().is_server_side_apply() {
+        ", and overwrite whatever was written since"
+    } else {
+        ""
+    };
     if case.body().value.at(&at).is_some() {
-        case.offer(&mut finding, case.edit_body(format!("Leave out {key}"), &[case.omission(&at)]));
+        case.offer(&mut finding, case.edit_body(format!("Leave out {key}{risk}"), &[case.omission(&at)]));
     }
     finding
 }
