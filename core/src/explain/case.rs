@@ -53,7 +53,9 @@ impl<'a> Case<'a> {
 
         let Answer { result, trace, .. } = forced.as_ref().unwrap_or(answer);
         let wanted = trace.defaulted.as_ref().filter(|_| !is_scale);
-        let (after, owners_after) = result.as_ref().ok().or(trace.validated.as_ref()).or(wanted).map(split).unzip();
+        let is_moot = matches!(result, Err(Refusal::AlreadyExists { .. } | Refusal::NotFound(_)));
+        let (after, owners_after) =
+            result.as_ref().ok().or(trace.validated.as_ref()).or(wanted).filter(|_| !is_moot).map(split).unzip();
         let mut before = resolved.endpoint.live.clone().unwrap_or_else(Value::empty_map);
         let list = before.remove_in(&Managers::KEYS).unwrap_or_default();
         let met = trace.kubectl.first_apply.as_ref().unwrap_or(&trace.apply).managers.clone().filter(|_| !is_scale);

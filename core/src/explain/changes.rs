@@ -129,11 +129,17 @@ fn new_value(
             "kubectl keeps a copy of the config here, to tell next time what was dropped from it.".into(),
         ));
     }
+    if after.is_null()
+        && stages.merged.is_some_and(|merged| !merged.is_null())
+        && stages.requested.is_some_and(Value::is_null)
+    {
+        return Some((effect, "emptied", "Pruning takes the last thing in it, and leaves null in its place.".into()));
+    }
     let Some(requested) = requested.filter(|requested| Some(*requested) != stages.before) else {
         let is_filler = after.is_null() || *after == Value::empty_map();
         return Some(match (stages.before, requested) {
             (None, _) if is_filler => return None,
-            (_, None) if super::secret::is_written_through_alias(case, path) => {
+            _ if super::secret::is_written_through_alias(case, path) => {
                 (effect, "string-data", "The server encodes the value under stringData and stores it here.".into())
             }
             (Some(before), None) if stages.defaulted == Some(after) => {

@@ -128,7 +128,7 @@ impl Validator {
             match pattern.matches(text) {
                 Some(true) => {}
                 Some(false) => self.fail(Reason::Invalid, at, value, format_args!("should match '{}'", pattern.source)),
-                None => drop(self.unchecked.text.get_or_insert_with(|| (at.location(), pattern.source.clone()))),
+                None => _ = self.unchecked.text.get_or_insert_with(|| (at.location(), pattern.source.clone())),
             }
         }
         match check_format(&constraints.format, text) {
@@ -136,7 +136,7 @@ impl Validator {
             Verdict::Valid => {}
             Verdict::Invalid => self.wrong_type(at, &constraints.format, text),
             Verdict::Unknown => {
-                drop(self.unchecked.text.get_or_insert_with(|| (at.location(), constraints.format.clone())))
+                self.unchecked.text.get_or_insert_with(|| (at.location(), constraints.format.clone()));
             }
         }
         1
