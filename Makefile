@@ -2,7 +2,18 @@
 SHELL := bash
 RUN := . tools/env.sh &&
 
-.PHONY: package lint test differential bench table
+.PHONY: serve site package lint test differential bench table
+
+TRUNK_FLAGS := $(if $(QUICK),,--release)
+
+# QUICK=1 builds in a fraction of the time, and the result is large and slow.
+serve: package
+	@tools/setup.sh trunk
+	$(RUN) trunk serve $(TRUNK_FLAGS) --public-url / --dist target/serve --port $(or $(PORT),8080)
+
+site: package
+	@tools/setup.sh trunk
+	$(RUN) trunk --log warn build $(TRUNK_FLAGS)
 
 package:
 	@tools/setup.sh rust bindgen npm
@@ -14,7 +25,8 @@ lint: package
 	$(RUN) biome ci --error-on-warnings
 	$(RUN) tsc --noEmit
 
-test: package
+test: site
+	@tools/setup.sh browser
 	$(RUN) cargo test --quiet --locked --package fieldlens
 	node --test --test-reporter=spec $$(find tests -name '*.test.mjs' -not -path '*/node_modules/*')
 

@@ -18,6 +18,8 @@ mod server;
 mod text;
 mod typed;
 mod value;
+#[doc(hidden)]
+pub mod view;
 
 pub use comparison::{Comparison, Difference};
 pub use explain::{Amendment, Change, Effect, Finding, Fix, OwnedField, Ownership, Place, Severity, lint};

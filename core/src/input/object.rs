@@ -171,6 +171,11 @@ impl Locator<'_> {
         self.source.as_ref()?.nearest(object.document, &object.in_document(steps))
     }
 
+    /// The line on which the value ends.
+    pub fn last_line(&self, object: &Pasted, steps: &[Step]) -> Option<usize> {
+        self.source.as_ref()?.end_line(object.document, &object.in_document(steps))
+    }
+
     /// How an unquoted scalar was spelled.
     pub fn spelling(&self, object: &Pasted, steps: &[Step]) -> Option<&str> {
         self.source.as_ref()?.plain_scalar(object.document, &object.in_document(steps))

@@ -7,11 +7,18 @@ mod options;
 mod reply;
 mod schemas;
 
-use fieldlens::{Input, InputName, Ownership, Scenario};
+use std::cell::RefCell;
+
+use fieldlens::{Input, InputName, Ownership, Scenario, view::Session};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use options::Options;
 use reply::{Failure, Reply};
+
+thread_local! {
+    /// The playground's. No function of the package reaches it.
+    static SESSION: RefCell<Session> = RefCell::default();
+}
 
 /// Runs one operation. `options` is JSON, and says for each input whether it is the user's text or a program's JSON.
 #[wasm_bindgen]
@@ -20,6 +27,9 @@ pub fn call(operation: &str, options: &str, live: Option<String>, body: Option<S
 }
 
 fn dispatch(operation: &str, options: &str, live: Option<String>, body: Option<String>) -> Result<Reply, Failure> {
+    if operation == "view" {
+        return Ok(Reply::text(&SESSION.with_borrow_mut(|session| session.answer(&body.unwrap_or_default()))));
+    }
     let options: Options = serde_json::from_str(options)?;
     let schema = options.schema.map(schemas::get).transpose()?;
     let live = live.map(|text| options::input(text, options.live_is_json, InputName::Live)).transpose()?;

@@ -1,0 +1,72 @@
+//! The table that compares methods.
+
+use super::advice::refusal;
+use super::model::{Cell, Comparison, Op, Tone};
+use super::stage::Stage;
+use super::subject::{clip, count, excerpt};
+use crate::comparison::Difference;
+use crate::outcome::Outcome;
+use crate::request::{Method, Request};
+
+const MAX_ROWS: usize = 100;
+
+/// A method's name as serialised, and its heading.
+fn names(method: Method) -> (&'static str, &'static str) {
+    match method {
+        Method::Apply => ("apply", "Server-side apply"),
+        Method::KubectlApply => ("kubectlApply", "Client-side apply"),
+        Method::StrategicPatch => ("strategicPatch", "Strategic patch"),
+        Method::MergePatch => ("mergePatch", "Merge patch"),
+        _ => ("kubectlReplace", "Replace"),
+    }
+}
+
+pub(super) fn table(stage: &Stage) -> Result<Comparison, String> {
+    let request = stage.current().request.as_ref().filter(|_| stage.write().op != Op::JsonPatch);
+    let request = request.ok_or("This view sends one manifest in five ways. Pick a step that has one.")?;
+    if stage.before().is_none() {
+        return Err(
+            "The methods only differ on an object that exists. Paste a live object, or pick a later step.".into()
+        );
+    }
+    let comparison = Request { explain: false, ..request.clone() }.compare().map_err(|error| {
+        format!("This view sends one whole manifest in five ways, and cannot use this step's text. {}", error.message)
+    })?;
+    let (outcomes, differences) = (&comparison.outcomes, &comparison.differences);
+    let verdict = |(_, outcome): &(Method, Outcome)| match &outcome.result {
+        Ok(_) => Cell { tone: Some(Tone::Good), value: String::new(), remark: "✓ Accepted".into() },
+        Err(status) => {
+            Cell { tone: Some(Tone::Error), value: String::new(), remark: format!("✕ Refused: {}", refusal(status)) }
+        }
+    };
+    let row = |difference: &Difference| {
+        let cell = |(method, outcome): &(Method, Outcome)| {
+            let value = difference.values.get(names(*method).0);
+            let (tone, remark) = match (&difference.before, value) {
+                _ if outcome.result.is_err() => (None, "–"),
+                _ if difference.lost_by.contains(method) => (Some(Tone::Warning), "lost"),
+                (_, None) => (None, "not set"),
+                (None, Some(_)) => (Some(Tone::Note), "added"),
+                (Some(before), Some(value)) if before == value => (None, "kept"),
+                _ => (Some(Tone::Note), "changed"),
+            };
+            Cell {
+                tone,
+                value: value.map(|value| clip(&excerpt(value), 240)).unwrap_or_default(),
+                remark: remark.into(),
+            }
+        };
+        (difference.path.clone(), outcomes.iter().map(cell).collect())
+    };
+    let verdicts = ("Verdict".to_owned(), outcomes.iter().map(verdict).collect());
+    let found = match differences.len() {
+        0 => "Those that are accepted leave the same values.".into(),
+        1..=MAX_ROWS => format!("Those that are accepted disagree on {}.", count(differences.len(), "field")),
+        all => format!("Those that are accepted disagree on {all} fields, of which these are the first {MAX_ROWS}."),
+    };
+    Ok(Comparison {
+        methods: outcomes.iter().map(|(method, _)| names(*method).1.into()).collect(),
+        rows: [verdicts].into_iter().chain(differences.iter().take(MAX_ROWS).map(row)).collect(),
+        summary: format!("The same manifest, sent in five ways. {found}"),
+    })
+}

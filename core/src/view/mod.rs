@@ -1,0 +1,92 @@
+//! What the playground draws, worked out in its worker. This is no part of the crate's stable interface.
+//!
+//! `model` is the protocol. A [`Session`] plays a document into a `Stage`, from which each other file makes one view.
+
+mod advice;
+mod changes;
+mod comparison;
+mod convert;
+mod dropping;
+mod field;
+mod fix;
+mod marks;
+mod model;
+mod pick;
+mod redact;
+mod remarks;
+mod report;
+mod rows;
+mod schemas;
+mod stage;
+mod subject;
+#[cfg(test)]
+mod tests;
+
+use crate::scenario::Scenario;
+use model::{Document, Query, Saved, Shared};
+use schemas::Schemas;
+use stage::Stage;
+
+/// One page's conversation with the engine.
+#[derive(Default)]
+pub struct Session {
+    schemas: Schemas,
+    /// The last one with an answer, which the page goes on showing while the user's text cannot be read.
+    stage: Option<Stage>,
+}
+
+fn json<T: serde::Serialize>(reply: Result<T, String>) -> String {
+    serde_json::to_string(&reply).unwrap_or_default()
+}
+
+impl Session {
+    /// Answers a query. Both are JSON.
+    pub fn answer(&mut self, query: &str) -> String {
+        let stage = self.stage.as_ref().ok_or_else(|| "There is no answer to show yet.".to_owned());
+        match serde_json::from_str(query) {
+            Ok(Query::Play(document, step)) => {
+                let stage = Stage::play(document, step, &mut self.schemas);
+                let view = stage.view();
+                if view.problem.is_none() {
+                    self.stage = Some(stage);
+                }
+                json(Ok(view))
+            }
+            Ok(Query::Rows(filter, first)) => json(stage.map(|stage| rows::window(stage, &filter, first))),
+            Ok(Query::Changes(limit)) => json(stage.map(|stage| changes::list(stage, limit))),
+            Ok(Query::Compare) => json(stage.and_then(comparison::table)),
+            Ok(Query::Raw { json: as_json }) => json(stage.map(|stage| stage.raw(as_json))),
+            Ok(Query::Field(path)) => json(stage.map(|stage| field::details(stage, &path))),
+            Ok(Query::Fix(finding, number)) => json(stage.and_then(|stage| fix::apply(stage, finding, number))),
+            Ok(Query::Share { document, step, redact }) => json(Ok(self.share(document, step, redact))),
+            Ok(Query::Import(text)) => json(import(text)),
+            Err(error) => {
+                json::<String>(Err(format!("The page and the engine do not match ({error}). Reload the page.")))
+            }
+        }
+    }
+
+    /// All forms are made from the redacted document, so that no value can come back by way of the answer.
+    fn share(&mut self, mut document: Document, step: usize, redacts: bool) -> Shared {
+        let note =
+            if redacts { redact::redact(&mut document) } else { "Secret values are included as they are.".into() };
+        let stage = Stage::play(document, step, &mut self.schemas);
+        let scenario = stage.export().to_yaml();
+        Shared {
+            note,
+            inline: convert::inline(&scenario),
+            scenario,
+            report: report::markdown(&stage),
+            document: stage.document,
+        }
+    }
+}
+
+fn import(text: String) -> Result<Saved, String> {
+    let scenario = Scenario::parse(&text.into()).map_err(|error| match error.line {
+        Some(line) => format!("Line {line}: {}", error.message),
+        None => error.message,
+    })?;
+    let step = scenario.open.unwrap_or(scenario.steps.len()).saturating_sub(1);
+    Ok(Saved { document: convert::document(&scenario), step, view: String::new() })
+}

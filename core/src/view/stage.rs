@@ -1,0 +1,245 @@
+//! A document that has been played, seen from one of its steps.
+
+use std::cell::OnceCell;
+
+use super::marks::Sheets;
+use super::model::{Document, Fate, Op, Pane, Problem, Span, StepSummary, Tag, View, Write};
+use super::pick::Choice;
+use super::rows::Line;
+use super::schemas::Schemas;
+use super::subject::{Subject, manager_name};
+use super::{advice, convert};
+use crate::explain::Finding;
+use crate::input::{InputError, InputName};
+use crate::outcome::Outcome;
+use crate::scenario::{Played, Scenario};
+use crate::schema::Origin;
+use crate::text::to_yaml;
+use crate::value::{Str, Value};
+
+pub(super) struct Stage {
+    pub document: Document,
+    pub step: usize,
+    pub choice: Choice,
+    /// One for each step.
+    pub played: Vec<Played>,
+    /// The object before each step up to this one, and after it.
+    pub states: Vec<Option<Subject>>,
+    /// The write's, or for a step that writes nothing, the schema's.
+    pub findings: Vec<Finding>,
+    pub sheets: Sheets,
+    pub lines: OnceCell<Vec<Line>>,
+    /// In order of appearance, which gives each its colour.
+    managers: Vec<Str>,
+}
+
+impl Stage {
+    pub fn play(mut document: Document, step: usize, schemas: &mut Schemas) -> Stage {
+        if document.steps.is_empty() {
+            document.steps.push(Write::default());
+        }
+        let step = step.min(document.steps.len() - 1);
+        let choice = Choice::of(&document);
+        let narrowed = choice.narrow(&document, true);
+        let scenario = convert::scenario(&narrowed);
+        let played: Vec<Played> = scenario.walk(&mut |inputs| schemas.load(inputs), &|index| index == step).collect();
+
+        let given = scenario.live.as_ref().and_then(|live| Subject::read(live, &None));
+        let met = |played: &Played| match &played.live {
+            live if *live == scenario.live => given.as_ref().map(|given| Subject::new(&given.value, &played.schema)),
+            live => Subject::read(live.as_ref()?, &played.schema),
+        };
+        let mut states: Vec<_> = played[..=step].iter().map(met).collect();
+        let current = &played[step];
+        states.push(match &current.result {
+            Ok(Outcome { result: Ok(object), .. }) => Some(Subject::new(object, &current.schema)),
+            _ => states[step].clone(),
+        });
+        let findings = match (&current.request, &current.result, &current.schema) {
+            (Some(_), Ok(outcome), _) => outcome.findings.clone(),
+            (None, Ok(_), Some(schema)) => schemas.lint(schema),
+            _ => Vec::new(),
+        };
+
+        let mut managers: Vec<Str> = Vec::new();
+        let owners = given.iter().flat_map(|given| given.value["metadata"]["managedFields"].items());
+        let writers = document.steps.iter().filter_map(writer);
+        for name in owners.map(|entry| entry["manager"].text()).chain(writers) {
+            // Past the number of colours, the order makes no difference.
+            if managers.len() < 64 && managers.iter().all(|known| known != name) {
+                managers.push(name.into());
+            }
+        }
+        let sheets = Sheets::new(&narrowed, step, &choice, states[step].as_ref());
+        Stage { document, step, choice, played, states, findings, sheets, lines: OnceCell::new(), managers }
+    }
+
+    pub fn write(&self) -> &Write {
+        &self.document.steps[self.step]
+    }
+
+    pub fn current(&self) -> &Played {
+        &self.played[self.step]
+    }
+
+    /// `None` for a step that writes nothing.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.current().request.as_ref().and(self.current().result.as_ref().ok())
+    }
+
+    pub fn is_refused(&self) -> bool {
+        self.outcome().is_some_and(|outcome| outcome.result.is_err())
+    }
+
+    pub fn before(&self) -> Option<&Subject> {
+        self.states[self.step].as_ref()
+    }
+
+    pub fn after(&self) -> Option<&Subject> {
+        self.states[self.step + 1].as_ref()
+    }
+
+    /// A manager that the server made up, such as `before-first-apply`, comes after all the known ones.
+    pub fn tag(&self, name: &str) -> Tag {
+        let colour = self.managers.iter().position(|known| known == name).unwrap_or(self.managers.len());
+        Tag { name: manager_name(name).into(), colour }
+    }
+
+    pub fn writer(&self) -> &str {
+        writer(self.write()).unwrap_or_default()
+    }
+
+    pub fn summaries(&self) -> Vec<StepSummary> {
+        let summary = |(write, played): (&Write, &Played)| StepSummary {
+            writer: writer(write).map(|name| self.tag(name)),
+            fate: match (&played.result, &played.request) {
+                (Err(_), _) => Fate::Unreadable,
+                (Ok(Outcome { result: Err(_), .. }), Some(_)) => Fate::Refused,
+                (Ok(_), None) if write.op != Op::Schema => Fate::NotRun,
+                (Ok(_), _) => Fate::Accepted,
+            },
+        };
+        self.document.steps.iter().zip(&self.played).map(summary).collect()
+    }
+
+    pub fn view(&self) -> View {
+        let problem = self.problem();
+        let finder = self.sheets.finder();
+        let answer = if problem.is_none() { advice::answer(self, &finder) } else { None };
+        let subject = self.after().map(Subject::title).unwrap_or_default();
+        View {
+            steps: self.summaries(),
+            objects: self.choice.titles.clone(),
+            picked: if self.choice.picked.is_empty() { subject } else { self.choice.picked.clone() },
+            schema_note: self.schema_note(),
+            live: self.sheets.worked_out_live.clone(),
+            marks: super::marks::marks(self, &finder, problem.as_ref(), answer.as_ref()),
+            problem,
+            answer,
+        }
+    }
+
+    /// The first fault up to this step. An answer that passed over an earlier step would not be to the user's question.
+    fn problem(&self) -> Option<Problem> {
+        let faults = self.played[..=self.step].iter().map(|played| played.result.as_ref().err());
+        let (failed, InputError { message, input, line, column, .. }) =
+            faults.enumerate().find_map(|(index, error)| Some((index, error?)))?;
+        let pane = pane(*input);
+        let is_in_view = match pane {
+            Pane::Schema => self.document.schema_change(failed) == self.document.schema_change(self.step),
+            Pane::Live => self.document.meets_given_live(self.step),
+            Pane::Body => false,
+        };
+        let is_placed = pane == Pane::Schema || self.choice.keeps_positions((pane == Pane::Body).then_some(failed));
+        let span = line.zip(*column).map(|(line, column)| Span { line, column, end_line: line, end_column: column });
+        let step = if is_in_view { self.step } else { failed };
+        Some(Problem { message: message.clone(), step, pane, span: span.filter(|_| is_placed) })
+    }
+
+    fn schema_note(&self) -> String {
+        let schema = &self.current().schema;
+        let sent = self.sheets.body.as_ref().map(|body| Subject::new(&body.value, schema));
+        let subject = self.after().or(sent.as_ref()).filter(|subject| !subject.value["kind"].text().is_empty());
+        let Some((subject, kind)) = subject.and_then(|subject| Some((&subject.value, subject.kind()?))) else {
+            return if self.document.schema_at(self.step).is_empty() {
+                "only for custom resources".into()
+            } else {
+                String::new()
+            };
+        };
+        let name = format!("{} {}", subject["apiVersion"].text(), kind.name);
+        match kind.resource.origin {
+            Origin::BuiltIn => format!("Built in: {name}"),
+            Origin::Crd => format!("CRD: {name}"),
+            Origin::OpenApiV2 | Origin::OpenApiV3 => format!("OpenAPI: {name}"),
+            Origin::BareSchema | Origin::MergeSchema => format!("Taken to describe {name}"),
+            Origin::Deduced if self.document.schema_at(self.step).trim().is_empty() => {
+                format!("None for {}: paste its CRD", kind.name)
+            }
+            Origin::Deduced => String::new(),
+        }
+    }
+
+    /// The server's reply: the object, or the `Status` of a refusal.
+    pub fn raw(&self, as_json: bool) -> String {
+        let value = match self.outcome().map(|outcome| &outcome.result) {
+            Some(Err(status)) => {
+                let json = serde_json::to_string(status).unwrap_or_default();
+                let mut value = crate::text::read(&json)
+                    .ok()
+                    .and_then(|mut read| read.pop())
+                    .map(|read| read.value)
+                    .unwrap_or_default();
+                [("apiVersion", "v1"), ("kind", "Status"), ("status", "Failure")]
+                    .into_iter()
+                    .for_each(|(key, text)| value.set(key, text));
+                value
+            }
+            _ => self.after().map(|subject| subject.value.clone()).unwrap_or_default(),
+        };
+        let mut out = String::new();
+        if as_json {
+            indented_json(&mut out, &value, "\n")
+        } else {
+            return to_yaml(&value);
+        }
+        out + "\n"
+    }
+
+    /// The scenario of the picked object, open at this step.
+    pub fn export(&self) -> Scenario {
+        let open = Some(self.step + 1).filter(|number| *number != self.document.steps.len());
+        Scenario { open, ..convert::scenario(&self.choice.narrow(&self.document, false)) }
+    }
+}
+
+pub(super) fn pane(input: InputName) -> Pane {
+    match input {
+        InputName::Schema => Pane::Schema,
+        InputName::Live => Pane::Live,
+        _ => Pane::Body,
+    }
+}
+
+/// The manager's name, given or implied.
+fn writer(write: &Write) -> Option<&str> {
+    let implied = || convert::method(write.op)?.kubectl_command().map(crate::kubectl::Command::default_manager);
+    Some(write.manager.as_str()).filter(|name| !name.is_empty() && write.op != Op::Schema).or_else(|| implied())
+}
+
+/// `margin` is a line break and the indentation after it.
+fn indented_json(out: &mut String, value: &Value, margin: &str) {
+    let members = value.entries().iter().map(|(key, member)| (Some(key), member));
+    let children: Vec<_> = members.chain(value.items().iter().map(|item| (None, item))).collect();
+    if children.is_empty() {
+        return out.push_str(&value.to_string());
+    }
+    let ((open, close), inner) =
+        (if value.as_map().is_some() { ("{", "}") } else { ("[", "]") }, format!("{margin}  "));
+    for (index, (key, child)) in children.into_iter().enumerate() {
+        out.extend([if index == 0 { open } else { "," }, &inner]);
+        out.extend(key.map(|key| format!("{}: ", Value::from(key.as_str()))));
+        indented_json(out, child, &inner);
+    }
+    out.extend([margin, close]);
+}

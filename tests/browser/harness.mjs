@@ -1,0 +1,194 @@
+// Serves dist/ under a path prefix on loopback, and drives it in Chromium as a user would.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { delimiter, extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { deflateSync, inflateSync } from "node:zlib";
+import { chromium } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+const PREFIX = "/some/prefix/";
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+};
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+  const onPath = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+  const found = process.env.CHROMIUM || onPath.find(existsSync);
+  assert.ok(found, "Install Chromium, or set CHROMIUM to its executable.");
+  return found;
+}
+
+/** A server on a port of its own, and so an origin of its own. */
+export async function serve(handler) {
+  const server = createServer(handler);
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const close = () => server.close().closeAllConnections();
+  return { origin: `http://127.0.0.1:${server.address().port}`, close };
+}
+
+async function sendFromDist(request, response) {
+  const { pathname } = new URL(request.url, "http://localhost");
+  const name = pathname.slice(PREFIX.length) || "index.html";
+  const body = pathname.startsWith(PREFIX) && (await readFile(join(ROOT, "dist", name)).catch(() => undefined));
+  response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" }).end(body || "");
+}
+
+export async function startSite() {
+  assert.ok(existsSync(join(ROOT, "dist/index.html")), "Run `make site` first.");
+  const [server, browser] = await Promise.all([
+    serve(sendFromDist),
+    chromium.launch({ executablePath: findChromium() }),
+  ]);
+  const url = server.origin + PREFIX;
+  return {
+    url,
+    /** A new visitor, with no drafts. An uncaught error on any of their pages fails the test. */
+    async visitor(test, options = {}) {
+      const permissions = ["clipboard-read", "clipboard-write"];
+      const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, permissions, ...options });
+      const errors = [];
+      context.setDefaultTimeout(30_000);
+      context.on("weberror", (error) => errors.push(error.error().message));
+      test.after(async () => {
+        await context.close();
+        assert.deepEqual(errors, []);
+      });
+      return new Playground(await context.newPage(), url);
+    },
+    async visit(test, address = "", options = {}) {
+      return (await this.visitor(test, options)).go(address);
+    },
+    async stop() {
+      await browser.close();
+      server.close();
+    },
+  };
+}
+
+/** The fragment of a link to a document, open at its last step. */
+export function linkTo(document, step = (document.steps?.length ?? 1) - 1) {
+  return `#v1.${deflateSync(JSON.stringify({ document, step })).toString("base64url")}`;
+}
+
+export function contentOf(link) {
+  return JSON.parse(inflateSync(Buffer.from(link.split("#v1.")[1], "base64url")));
+}
+
+/** Retries an assertion until the page has caught up with it. */
+export async function eventually(check) {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await check();
+    } catch (error) {
+      if (attempt === 400) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 25));
+    }
+  }
+}
+
+/** Waits until an element's text matches a pattern, or holds a string. */
+export function shows(locator, expected) {
+  return eventually(async () => {
+    const text = (await locator.allInnerTexts()).join("\n");
+    if (expected instanceof RegExp) assert.match(text, expected);
+    else assert.ok(text.includes(expected), `${JSON.stringify(expected)} is not in:\n${text}`);
+  });
+}
+
+export function counts(locator, expected) {
+  return eventually(async () => assert.equal(await locator.count(), expected, `${locator}`));
+}
+
+/** A page or a frame that holds the playground. */
+export class Playground {
+  constructor(page, url) {
+    Object.assign(this, { page, url });
+    this.verdict = page.locator(".verdict h2");
+    this.findings = page.locator(".finding");
+    this.steps = page.locator(".step");
+    this.rows = page.getByRole("listbox").getByRole("option");
+    this.alert = page.getByRole("alert");
+  }
+
+  async go(address) {
+    await this.page.goto("about:blank");
+    await this.page.goto(address.startsWith("http") ? address : this.url + address);
+    return this.settled();
+  }
+
+  async settled() {
+    await this.page.locator('main[aria-busy="false"]').waitFor();
+    return this;
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: typeof name === "string" });
+  }
+
+  async click(name) {
+    await this.button(name).first().click();
+    await this.settled();
+  }
+
+  async choose(label, option) {
+    await this.page.getByRole("combobox", { name: label, exact: true }).selectOption({ label: option });
+    await this.settled();
+  }
+
+  async step(number) {
+    await this.steps.nth(number - 1).click();
+    await this.settled();
+  }
+
+  tab(name) {
+    return this.page.getByRole("tab", { name }).click();
+  }
+
+  box(title) {
+    return this.page.getByRole("region", { name: `${title} box` });
+  }
+
+  editor(title) {
+    return this.page.getByRole("textbox", { name: title, exact: true });
+  }
+
+  row(path) {
+    return this.page.locator(`.row[data-path=${JSON.stringify(path)}]`);
+  }
+
+  /** Replaces a box's text by way of the clipboard. */
+  async paste(title, text) {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.editor(title).press("ControlOrMeta+a");
+    await this.page.keyboard.press("ControlOrMeta+v");
+    await this.settled();
+  }
+
+  /** Clicks a button, and returns what it put on the clipboard. */
+  async copied(name) {
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await this.button(name).first().click();
+    return eventually(
+      async () => (await this.page.evaluate(() => navigator.clipboard.readText())) || assert.fail(name),
+    );
+  }
+
+  async downloaded(name) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(name).click()]);
+    return readFile(await download.path(), "utf8");
+  }
+
+  async upload(button, content) {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), button.click()]);
+    await chooser.setFiles({ name: "file.yaml", mimeType: "text/plain", buffer: Buffer.from(content) });
+  }
+}

@@ -1,0 +1,232 @@
+//! The page as a whole, and what follows from a change of state: a new answer, and a saved draft.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use crate::gallery::Gallery;
+use crate::host::{self, Listener};
+use crate::inputs::inputs;
+use crate::model::{Pane, Problem, Query, View};
+use crate::navigation;
+use crate::query::{ask, pause, spawn};
+use crate::share::{FullPageLink, Share};
+use crate::state::{Dialog, Lesson, Mode, State, Store, Update};
+use crate::timeline::timeline;
+use crate::verdict::verdict;
+use crate::views::views;
+use crate::widgets::{Modal, button, icon_button, prose};
+
+/// Past this many bytes, copying the texts to the worker on every key would be felt.
+const LARGE_DOCUMENT: usize = 100_000;
+const SAVE_DELAY_MS: u64 = 500;
+
+pub struct App {
+    store: Store,
+    _listeners: Vec<Listener>,
+}
+
+impl Component for App {
+    type Message = Update;
+    type Properties = ();
+
+    fn create(context: &Context<App>) -> App {
+        let is_set = |name| host::parameter(name).is_some_and(|value| value == "1");
+        let mode = Mode { is_embedded: is_set("embed"), is_read_only: is_set("embed") && is_set("readonly") };
+        let state = Rc::new(State { mode, ..State::default() });
+        let store = Store { state, send: context.link().callback(|update| update) };
+        let listen = |register: fn(&Listener), react: fn(&Store, String)| {
+            let store = store.clone();
+            let listener = Listener::new(move |text| react(&store, text));
+            register(&listener);
+            listener
+        };
+        let listeners = if mode.is_embedded {
+            vec![listen(host::connect_parent, |store, text| spawn(navigation::open_scenario(store.clone(), text)))]
+        } else {
+            vec![
+                listen(host::on_navigate, |store, _| navigation::follow_address(store)),
+                listen(host::on_leave, |store, _| store.update(State::save)),
+            ]
+        };
+        navigation::follow_address(&store);
+        App { store, _listeners: listeners }
+    }
+
+    fn update(&mut self, _: &Context<App>, update: Update) -> bool {
+        let (revision, opened) = (self.store.revision, self.store.opened);
+        let mut state = State::clone(&self.store);
+        update(&mut state);
+        self.store.state = state.into();
+        if self.store.revision != revision {
+            self.schedule(self.store.opened != opened);
+        }
+        true
+    }
+
+    fn view(&self, _: &Context<App>) -> Html {
+        let store = &self.store;
+        let is_open = store.origin.is_some();
+        html! {
+            <div class="app">
+                { masthead(store) }
+                if is_open { { timeline(store) } }
+                <main aria-busy={(store.is_busy() || !is_open).to_string()}>
+                    { notice(store) }
+                    if is_open {
+                        { lesson(store) }
+                        <div class="columns">{ columns(store) }</div>
+                    } else {
+                        <p class="nothing" role="status">{ "Loading the engine…" }</p>
+                    }
+                    <div class="toast" role="status">{ toast(store) }</div>
+                </main>
+                { dialog(store) }
+            </div>
+        }
+    }
+}
+
+impl App {
+    /// Plays the document and saves it, each once typing pauses.
+    fn schedule(&self, is_new: bool) {
+        let (store, revision) = (self.store.clone(), self.store.revision);
+        let bodies: usize =
+            store.document.steps.iter().map(|step| step.body.len() + step.schema.as_ref().map_or(0, String::len)).sum();
+        let is_large = bodies + store.document.live.len() + store.document.schema.len() > LARGE_DOCUMENT;
+        spawn(async move {
+            if !is_new {
+                pause(if is_large { 250 } else { 20 }).await;
+            }
+            let later = store.clone();
+            store.update(move |state| {
+                if state.revision == revision {
+                    spawn(play(later, Query::Play((*state.document).clone(), state.step), revision));
+                }
+            });
+            pause(SAVE_DELAY_MS).await;
+            store.update(move |state| {
+                if state.revision == revision {
+                    state.save();
+                }
+            });
+        });
+    }
+}
+
+async fn play(store: Store, query: Query, revision: u32) {
+    let Some(reply) = ask::<View>("play", &query).await else { return };
+    let (opened, step) = (store.opened, store.step);
+    let view = reply.unwrap_or_else(|message| View {
+        problem: Some(Problem { message, step, pane: Pane::Body, span: None }),
+        ..View::default()
+    });
+    store.update(move |state| {
+        if state.opened == opened {
+            state.receive(view, revision);
+        }
+    });
+}
+
+fn columns(store: &Store) -> Html {
+    // Keyed in a list of their own, so that a new document gets new editors, with no undo history of the last one's.
+    let columns = [
+        html! { <div class="column" key={format!("inputs{}", store.opened)}>{ inputs(store) }</div> },
+        html! {
+            <div class="column answer" id="answer" tabindex="-1" key={format!("answer{}", store.opened)}>
+                if store.is_busy() { <div class="progress" role="progressbar" aria-label="Working out the answer" /> }
+                { verdict(store) }
+                { views(store) }
+            </div>
+        },
+    ];
+    columns.into_iter().collect()
+}
+
+fn masthead(store: &Store) -> Html {
+    let open = |dialog| {
+        store.on(move |state| {
+            state.save();
+            state.dialog = Some(dialog).filter(|_| state.origin.is_some());
+        })
+    };
+    let version = html! { <span class="muted wide">{ "Kubernetes 1.34" }</span> };
+    html! {
+        <header class="masthead bar">
+            <h1>{ "fieldlens" }</h1>
+            if store.mode.is_embedded {
+                { version }
+                <FullPageLink {store} />
+            } else {
+                { button("skip", "Skip to the answer", Callback::from(|_| host::focus_soon("#answer"))) }
+                <span class="muted wide">{ "Server-side apply, explained. Nothing leaves this page." }</span>
+                { button("push", "Examples", open(Dialog::Examples)) }
+                { version }
+                { icon_button("◐", "Switch between light and dark", true, Callback::from(|_| host::toggle_theme())) }
+                { button("wide", "Embed", open(Dialog::Embed)) }
+                { button("primary", "Share", open(Dialog::Share)) }
+            }
+        </header>
+    }
+}
+
+fn notice(store: &Store) -> Html {
+    let Some(message) = &store.notice else { return Html::default() };
+    html! {
+        <div class="notice error" role="alert">
+            <p>{ prose(message) }</p>
+            { icon_button("✕", "Dismiss this message", true, store.on(|state| state.notice = None)) }
+        </div>
+    }
+}
+
+/// The lesson's first paragraph and the step's note, or on request the whole lesson.
+fn lesson(store: &Store) -> Html {
+    let (document, note) = (&store.document, &store.write().note);
+    if store.lesson == Lesson::Hidden || document.lesson.is_empty() && note.is_empty() {
+        return Html::default();
+    }
+    let mut paragraphs = document.lesson.trim().split("\n\n");
+    let first = paragraphs.next().unwrap_or_default();
+    let (label, other) =
+        if store.lesson == Lesson::Whole { ("Less", Lesson::Short) } else { ("Read more", Lesson::Whole) };
+    html! {
+        <section class="lesson" aria-label="Lesson">
+            <div>
+                <div class="lead">
+                    if !document.title.is_empty() { <h2>{ prose(&document.title) }</h2> }
+                    <p>{ prose(first) }</p>
+                    if document.lesson.trim() != first { { button("textual", label, store.on(move |state| state.lesson = other)) } }
+                </div>
+                if store.lesson == Lesson::Whole { { for paragraphs.map(|text| html! { <p>{ prose(text) }</p> }) } }
+                if !note.is_empty() { <p><b>{ format!("Step {}: ", store.step + 1) }</b>{ prose(note) }</p> }
+            </div>
+            { icon_button("✕", "Hide the lesson", true, store.on(|state| state.lesson = Lesson::Hidden)) }
+        </section>
+    }
+}
+
+fn toast(store: &Store) -> Html {
+    let Some(done) = &store.done else { return Html::default() };
+    let undo = store.on(|state| {
+        state.travel(true);
+        host::focus_soon("#answer");
+    });
+    html! {
+        <div class="notice">
+            <p>{ prose(done) }</p>
+            { button("", "Undo", undo) }
+            { icon_button("✕", "Dismiss", true, store.on(|state| state.done = None)) }
+        </div>
+    }
+}
+
+fn dialog(store: &Store) -> Html {
+    let (title, content) = match store.dialog {
+        None => return Html::default(),
+        Some(Dialog::Examples) => ("Examples and drafts", html! { <Gallery {store} /> }),
+        Some(Dialog::Share) => ("Share", html! { <Share {store} /> }),
+        Some(Dialog::Embed) => ("Embed in a page", html! { <Share {store} /> }),
+    };
+    html! { <Modal {title} on_close={store.on(|state| state.dialog = None)}>{ content }</Modal> }
+}

@@ -1,0 +1,82 @@
+//! What www/playground/main.ts provides.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(js_namespace = fieldlensHost)]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    pub async fn ask(channel: &str, query: &str) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_name = createEditor)]
+    pub fn create_editor(parent: &web_sys::Element, on_change: &Listener, on_error: &Listener) -> CodeMirror;
+
+    #[wasm_bindgen(catch, js_name = chooseFile)]
+    pub async fn choose_file() -> Result<JsValue, JsValue>;
+    pub fn download(name: &str, text: &str);
+    #[wasm_bindgen(catch)]
+    pub async fn copy(text: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = fetchText)]
+    pub async fn fetch_text(path: &str) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(catch, js_name = packLink)]
+    pub async fn pack_link(json: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = unpackLink)]
+    pub async fn unpack_link(fragment: &str) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_name = listDrafts)]
+    pub fn list_drafts() -> String;
+    #[wasm_bindgen(js_name = openDraft)]
+    pub fn open_draft(id: Option<&str>) -> Option<String>;
+    #[wasm_bindgen(js_name = leaveDraft)]
+    pub fn leave_draft();
+    #[wasm_bindgen(js_name = saveDraft)]
+    pub fn save_draft(label: &str, state: &str) -> Option<String>;
+    #[wasm_bindgen(js_name = deleteDraft)]
+    pub fn delete_draft(id: &str);
+    #[wasm_bindgen(js_name = onLeave)]
+    pub fn on_leave(listener: &Listener);
+
+    pub fn parameter(name: &str) -> Option<String>;
+    pub fn fragment() -> String;
+    #[wasm_bindgen(js_name = baseUrl)]
+    pub fn base_url() -> String;
+    #[wasm_bindgen(js_name = setAddress)]
+    pub fn set_address(suffix: &str, is_new_entry: bool);
+    #[wasm_bindgen(js_name = onNavigate)]
+    pub fn on_navigate(listener: &Listener);
+    #[wasm_bindgen(js_name = connectParent)]
+    pub fn connect_parent(on_scenario: &Listener);
+
+    #[wasm_bindgen(js_name = toggleTheme)]
+    pub fn toggle_theme();
+    #[wasm_bindgen(js_name = focusSoon)]
+    pub fn focus_soon(selector: &str);
+    #[wasm_bindgen(js_name = messageOf)]
+    fn message_of(error: &JsValue) -> String;
+}
+
+#[wasm_bindgen]
+extern "C" {
+    pub type CodeMirror;
+    #[wasm_bindgen(method)]
+    pub fn configure(this: &CodeMirror, label: &str, hint: &str, is_read_only: bool);
+    #[wasm_bindgen(method, js_name = setText)]
+    pub fn set_text(this: &CodeMirror, text: &str);
+    #[wasm_bindgen(method, js_name = setMarks)]
+    pub fn set_marks(this: &CodeMirror, json: &str);
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &CodeMirror, json: &str, takes_focus: bool);
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &CodeMirror);
+}
+
+pub type Listener = Closure<dyn Fn(String)>;
+
+/// A promise's text, nothing if it was called off, or a message for the user.
+pub fn text(settled: Result<JsValue, JsValue>) -> Result<Option<String>, String> {
+    settled.map(|value| value.as_string()).map_err(|error| message_of(&error))
+}
+
+pub fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}

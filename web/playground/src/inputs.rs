@@ -1,0 +1,218 @@
+//! The three boxes.
+
+use yew::prelude::*;
+
+use crate::editor::{Editor, Revealed};
+use crate::host;
+use crate::model::{Op, Pane};
+use crate::options::{Circumstances, method};
+use crate::query::spawn;
+use crate::state::{State, Store};
+use crate::widgets::{Select, button};
+
+const SCHEMA_HINT: &str = "Built-in kinds need no schema. For a custom resource, paste or drop the output of\n\n\
+                           kubectl get crd PLURAL.GROUP -o yaml";
+const LIVE_HINT: &str = "Leave empty if the object does not exist yet, or paste or drop the output of\n\n\
+                         kubectl get KIND NAME -o yaml --show-managed-fields";
+
+const EDITS: (&str, &str) =
+    ("Edits", "What the writer changes in the object that it read, such as\n\nspec:\n  replicas: 3");
+
+pub fn body_name(op: Op) -> &'static str {
+    match op {
+        Op::Apply | Op::KubectlApply | Op::KubectlServerSideApply => "config",
+        Op::Create | Op::Update | Op::KubectlReplace => "object",
+        Op::MergePatch | Op::JsonPatch | Op::StrategicPatch => "patch",
+        Op::Schema => "step",
+    }
+}
+
+/// The box's title, and what it shows while it is empty.
+fn body_words(op: Op) -> (&'static str, &'static str) {
+    match op {
+        Op::Apply | Op::KubectlApply | Op::KubectlServerSideApply => (
+            "Applied config",
+            "Paste or drop the manifest that you apply, or the output of\n\nkubectl kustomize DIR\nhelm template RELEASE CHART",
+        ),
+        Op::Create | Op::Update | Op::KubectlReplace => (
+            "Sent object",
+            "Paste or drop the whole object, such as the edited output of\n\nkubectl get KIND NAME -o yaml",
+        ),
+        Op::MergePatch | Op::StrategicPatch => {
+            ("Patch", "What you pass to kubectl patch -p, such as\n\nspec:\n  replicas: 3")
+        }
+        Op::JsonPatch => (
+            "Patch",
+            "What you pass to kubectl patch --type json -p, such as\n\n- {op: replace, path: /spec/replicas, value: 3}",
+        ),
+        Op::Schema => ("No write", ""),
+    }
+}
+
+pub fn inputs(store: &Store) -> Html {
+    html! {
+        <>
+            { picker(store) }
+            <InputBox {store} pane={Pane::Schema} />
+            <InputBox {store} pane={Pane::Live} />
+            <InputBox {store} pane={Pane::Body} />
+        </>
+    }
+}
+
+fn picker(store: &Store) -> Html {
+    let objects = store.view.objects.clone();
+    if objects.len() < 2 {
+        return Html::default();
+    }
+    let chosen = objects.iter().position(|title| *title == store.view.picked).unwrap_or(0);
+    let (sender, titles) = (store.clone(), objects.clone());
+    let on_choose = move |index: usize| {
+        let title = titles.get(index).cloned().unwrap_or_default();
+        sender.update(|state| state.edit().pick = title);
+    };
+    html! {
+        <div class="card box">
+            <div class="bar">
+                <span>{ format!("There are {} objects here. Work on", objects.len()) }</span>
+                <Select label="Object to work on" options={objects} {chosen} disabled=false {on_choose} />
+            </div>
+        </div>
+    }
+}
+
+struct Content<'a> {
+    title: &'static str,
+    hint: &'static str,
+    about: String,
+    text: &'a str,
+    /// `None` where the text is worked out, not typed.
+    set: Option<fn(&mut State, String)>,
+    /// Which text this is, since each has its own editor and undo history.
+    key: usize,
+}
+
+fn content(state: &State, pane: Pane) -> Content<'_> {
+    let (document, step) = (&state.document, state.step);
+    match pane {
+        Pane::Schema => {
+            let change = document.schema_change(step);
+            let since = change.map(|change| format!("From step {}. ", change + 1)).unwrap_or_default();
+            Content {
+                title: "Schema",
+                hint: SCHEMA_HINT,
+                about: since + &state.view.schema_note,
+                text: document.schema_at(step),
+                set: Some(|state, text| {
+                    let step = state.step;
+                    *state.edit().schema_at_mut(step) = text;
+                }),
+                key: change.map_or(0, |change| change + 1),
+            }
+        }
+        Pane::Live if document.meets_given_live(step) => Content {
+            title: "Live object",
+            hint: LIVE_HINT,
+            about: if document.live.is_empty() { "does not exist yet" } else { "as the cluster has it" }.into(),
+            text: &document.live,
+            set: Some(|state, text| state.edit().live = text),
+            key: 0,
+        },
+        Pane::Live => Content {
+            title: "Live object",
+            hint: "No earlier step has created the object.",
+            about: format!("as step {step} left it · read-only"),
+            text: &state.view.live,
+            set: None,
+            key: 1,
+        },
+        Pane::Body => {
+            let (title, hint) = body_words(state.write().op);
+            let (title, hint) = if state.write().edits { EDITS } else { (title, hint) };
+            let set: fn(&mut State, String) = |state, text| state.edit_write().body = text;
+            Content { title, hint, about: String::new(), text: &state.write().body, set: Some(set), key: step }
+        }
+    }
+}
+
+fn open_file(store: &Store, set: fn(&mut State, String)) -> Callback<MouseEvent> {
+    let store = store.clone();
+    Callback::from(move |_| {
+        let store = store.clone();
+        spawn(async move {
+            match host::text(host::choose_file().await) {
+                Ok(Some(text)) => store.update(move |state| {
+                    state.change();
+                    set(state, text);
+                }),
+                Ok(None) => {}
+                Err(message) => store.complain(message),
+            }
+        });
+    })
+}
+
+#[derive(PartialEq, Properties)]
+struct BoxProps {
+    store: Store,
+    pane: Pane,
+}
+
+#[component]
+fn InputBox(BoxProps { store, pane }: &BoxProps) -> Html {
+    let Content { title, hint, about, text, set, key } = content(store, *pane);
+    let set = set.filter(|_| !store.mode.is_read_only);
+    let span = store.reveal.spots.iter().find(|spot| spot.pane == *pane).map(|spot| spot.span);
+
+    // Until the user says otherwise, a box is open if it has text or they are likely to paste some.
+    let choice = use_state(|| None);
+    let is_blank_page = store.document.steps.len() == 1 && !store.mode.is_embedded;
+    let is_expected = match pane {
+        Pane::Schema => is_blank_page && store.document.title.is_empty() || store.write().schema.is_some(),
+        Pane::Live => !store.mode.is_embedded,
+        Pane::Body => true,
+    };
+    let is_sought = span.is_some() && store.reveal.takes_focus.get();
+    let was_filled = use_mut_ref(|| false);
+    *was_filled.borrow_mut() |= !text.is_empty();
+    let is_open = is_sought || choice.unwrap_or(is_expected || *was_filled.borrow());
+    if is_sought && *choice != Some(true) {
+        choice.set(Some(true));
+    }
+    let toggle = move |_| choice.set(Some(!is_open));
+
+    let is_body = *pane == Pane::Body;
+    let has_editor = is_open && !(is_body && store.write().op == Op::Schema);
+    let editor = has_editor.then(|| {
+        html! {
+            <Editor
+                {key}
+                label={title}
+                text={text.to_owned()}
+                {hint}
+                on_change={set.map(|set| store.on_text(set))}
+                on_error={store.on_text(|state, message| state.notice = Some(message))}
+                marks={(!store.is_busy()).then(|| AttrValue::from(host::json(&store.view.marks[*pane as usize])))}
+                reveal={Revealed { request: Some(store.reveal.clone()), span }}
+            />
+        }
+    });
+    let class = classes!(
+        "card",
+        "box",
+        has_editor.then_some("open"),
+        is_body.then_some("body"),
+        text.is_empty().then_some("empty")
+    );
+    html! {
+        <section {class} aria-label={format!("{title} box")}>
+            <div class="bar">
+                <h2><button type="button" class="toggle" aria-expanded={is_open.to_string()} onclick={toggle}>{ title }</button></h2>
+                if is_body { { method(store) } } else { <span class="muted about">{ about }</span> }
+                if let Some(set) = set.filter(|_| !is_body || has_editor) { { button("push", "Open file", open_file(store, set)) } }
+            </div>
+            if is_body && is_open { <Circumstances {store} /> }
+            { for editor }
+        </section>
+    }
+}

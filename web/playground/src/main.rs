@@ -1,0 +1,27 @@
+//! The playground's page. It holds a document, asks the worker about it, and draws the replies.
+
+mod app;
+mod changes;
+mod compare;
+mod editor;
+mod field;
+mod gallery;
+mod host;
+mod inputs;
+#[path = "../../../core/src/view/model/mod.rs"]
+mod model;
+mod navigation;
+mod options;
+mod ownership;
+mod query;
+mod raw;
+mod share;
+mod state;
+mod timeline;
+mod verdict;
+mod views;
+mod widgets;
+
+fn main() {
+    yew::Renderer::<app::App>::new().render();
+}

@@ -1,0 +1,120 @@
+//! Opening a document: from the address, an example, a file or a draft.
+
+use crate::host;
+use crate::model::{Query, Saved};
+use crate::query::{ask, spawn};
+use crate::state::{Origin, State, Store};
+
+const FIRST_EXAMPLE: &str = "autoscaler-owns-replicas";
+
+pub async fn import(text: String) -> Result<Saved, String> {
+    ask("", &Query::Import(text)).await.unwrap_or_else(|| Err(String::new()))
+}
+
+async fn example(id: &str) -> Result<Saved, String> {
+    let missing = |why: &str| format!("The example “{id}” could not be opened: {why}. Pick another under Examples.");
+    if id.is_empty() || !id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+        return Err(missing("no example has such a name"));
+    }
+    let text = host::text(host::fetch_text(&format!("examples/{id}.yaml")).await).map_err(|error| missing(&error))?;
+    import(text.unwrap_or_default()).await
+}
+
+async fn link(fragment: &str) -> Result<Saved, String> {
+    let json = host::text(host::unpack_link(fragment).await)?.unwrap_or_default();
+    serde_json::from_str(&json)
+        .map_err(|_| "This link is damaged, or was made by a newer fieldlens: its content cannot be read.".into())
+}
+
+/// The address may choose the step and the view.
+fn as_addressed(mut saved: Saved) -> Saved {
+    let step = host::parameter("step").and_then(|step| step.parse::<usize>().ok());
+    saved.step = step.map_or(saved.step, |step| step.saturating_sub(1));
+    saved.view = host::parameter("view").unwrap_or(saved.view);
+    saved
+}
+
+/// Saves the draft that was open first.
+fn replace(state: &mut State, saved: Saved, origin: Origin) {
+    state.save();
+    state.open(saved, origin);
+}
+
+/// Whether there was such a draft. With no id, it is this tab's or the newest.
+pub fn open_draft(state: &mut State, id: Option<&str>) -> bool {
+    state.save();
+    let Some(saved) = host::open_draft(id).and_then(|json| serde_json::from_str(&json).ok()) else { return false };
+    state.open(saved, Origin::Draft);
+    true
+}
+
+/// Opens what the address names. Failing that, the page shows what it would have shown without it, and says why.
+pub fn follow_address(store: &Store) {
+    let store = store.clone();
+    spawn(async move {
+        let named = match (host::fragment(), host::parameter("example")) {
+            (fragment, _) if !fragment.is_empty() => {
+                Some(link(&fragment).await.map(|saved| (saved, Origin::Elsewhere)))
+            }
+            (_, Some(id)) => Some(example(&id).await.map(|saved| (saved, Origin::Example(id)))),
+            _ => None,
+        };
+        match named.transpose() {
+            Ok(Some((saved, origin))) => store.update(|state| replace(state, as_addressed(saved), origin)),
+            other => fall_back(store, other.err()),
+        }
+    });
+}
+
+fn fall_back(store: Store, notice: Option<String>) {
+    store.clone().update(move |state| {
+        if !state.mode.is_embedded && open_draft(state, None) {
+            state.notice = notice;
+            return;
+        }
+        let opened = state.opened;
+        spawn(async move {
+            let (saved, origin, error) = match example(FIRST_EXAMPLE).await {
+                Ok(saved) => (saved, Origin::Example(FIRST_EXAMPLE.into()), None),
+                Err(error) => (Saved::default(), Origin::Elsewhere, Some(error)),
+            };
+            store.update(move |state| {
+                // An embed's parent may have sent a scenario in the meantime.
+                if state.opened == opened && (!state.mode.is_embedded || opened == 0) {
+                    replace(state, as_addressed(saved), origin);
+                    state.notice = notice.or(error);
+                }
+            });
+        });
+    });
+}
+
+pub fn open_example(store: &Store, id: &str) {
+    host::set_address(&format!("?example={id}"), true);
+    follow_address(store);
+}
+
+pub fn open_blank(state: &mut State) {
+    host::set_address("", true);
+    replace(state, Saved::default(), Origin::Elsewhere);
+}
+
+/// Opens a scenario file's text, from the user's disk or an embed's parent.
+pub async fn open_scenario(store: Store, text: String) {
+    let saved = import(text).await;
+    store.update(|state| match saved {
+        Ok(saved) if state.mode.is_embedded => replace(state, as_addressed(saved), Origin::Elsewhere),
+        Ok(saved) => {
+            host::set_address("", true);
+            replace(state, saved, Origin::Elsewhere);
+            // It has no address to come back to, so it is a draft from the start.
+            state.edit();
+        }
+        Err(error) => {
+            if state.mode.is_embedded {
+                state.open(Saved::default(), Origin::Elsewhere);
+            }
+            (state.notice, state.dialog) = (Some(format!("This scenario could not be opened. {error}")), None);
+        }
+    });
+}

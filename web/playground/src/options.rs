@@ -1,0 +1,156 @@
+//! How a step is sent: its method, manager, endpoint, and how old its writer's copy is.
+
+use yew::prelude::*;
+
+use crate::model::{Cache, Op};
+use crate::state::{Props, State, Store};
+use crate::widgets::{Select, button, checkbox, typed};
+
+const OPS: [Op; 10] = [
+    Op::Apply,
+    Op::Update,
+    Op::Create,
+    Op::MergePatch,
+    Op::StrategicPatch,
+    Op::JsonPatch,
+    Op::KubectlApply,
+    Op::KubectlServerSideApply,
+    Op::KubectlReplace,
+    Op::Schema,
+];
+const SUBRESOURCES: [&str; 3] = ["", "status", "scale"];
+const VALIDATIONS: [&str; 4] = ["", "Strict", "Warn", "Ignore"];
+
+fn select(store: &Store, label: &'static str, options: Vec<String>, chosen: usize, set: fn(&mut State, usize)) -> Html {
+    let sender = store.clone();
+    let on_choose = move |index| sender.update(move |state| set(state, index));
+    html! { <Select {label} {options} {chosen} disabled={store.mode.is_read_only} {on_choose} /> }
+}
+
+fn set_op(state: &mut State, index: usize) {
+    let (op, step) = (OPS[index], state.step);
+    let is_schema_toggled = (op == Op::Schema) != (state.write().op == Op::Schema);
+    let schema = (op == Op::Schema).then(|| state.document.schema_at(step).to_owned());
+    let write = &mut state.change().steps[step];
+    if is_schema_toggled {
+        write.schema = schema;
+    }
+    write.op = op;
+    write.edits &= takes_edits(op);
+}
+
+fn takes_edits(op: Op) -> bool {
+    matches!(op, Op::Update | Op::KubectlReplace)
+}
+
+pub fn method(store: &Store) -> Html {
+    let (write, disabled) = (store.write(), store.mode.is_read_only);
+    let chosen = OPS.iter().position(|op| *op == write.op).unwrap_or(0);
+    let placeholder = match write.op {
+        Op::KubectlApply | Op::KubectlServerSideApply | Op::KubectlReplace => "kubectl's own",
+        _ => "field manager",
+    };
+    let sender = store.clone();
+    let on_force = Callback::from(move |force| sender.update(move |state| state.edit_write().force = force));
+    html! {
+        <>
+            <span class="method">{ select(store, "Method", OPS.map(|op| op.label().into()).into(), chosen, set_op) }</span>
+            if write.op != Op::Schema {
+                <label>
+                    <span class="muted">{ "as" }</span>
+                    <input
+                        class="manager"
+                        aria-label="Field manager"
+                        spellcheck="false"
+                        autocapitalize="off"
+                        value={write.manager.clone()}
+                        oninput={store.on_text(|state, name| state.edit_write().manager = name).reform(typed)}
+                        {placeholder}
+                        {disabled}
+                    />
+                </label>
+            }
+            if write.op.can_force() { { checkbox("force", write.force, disabled, on_force) } }
+        </>
+    }
+}
+
+fn endpoint(store: &Store) -> Html {
+    let options = ["object", "status", "scale"].map(String::from).into();
+    let chosen = SUBRESOURCES.iter().position(|name| *name == store.write().subresource).unwrap_or(0);
+    let set = |state: &mut State, index: usize| state.edit_write().subresource = SUBRESOURCES[index].into();
+    labelled("Sent to", select(store, "Sent to", options, chosen, set))
+}
+
+fn validation(store: &Store) -> Html {
+    let options = ["default", "Strict", "Warn", "Ignore"].map(String::from).into();
+    let chosen = VALIDATIONS.iter().position(|name| *name == store.write().field_validation).unwrap_or(0);
+    let set = |state: &mut State, index: usize| state.edit_write().field_validation = VALIDATIONS[index].into();
+    labelled("Validation", select(store, "Validation", options, chosen, set))
+}
+
+/// When the writer read the object. The write carries the resourceVersion of that moment.
+fn reading(store: &Store) -> Html {
+    let write = store.write();
+    let moments = (0..=store.step.max(write.read_at.unwrap_or(0)).min(store.document.steps.len()))
+        .map(|steps| if steps == 0 { "at the start".to_owned() } else { format!("after step {steps}") });
+    let options = [if write.edits { "just now" } else { "never" }.to_owned()].into_iter().chain(moments).collect();
+    let set = |state: &mut State, index: usize| state.edit_write().read_at = index.checked_sub(1);
+    labelled("Read", select(store, "Read", options, write.read_at.map_or(0, |steps| steps.saturating_add(1)), set))
+}
+
+/// The cache in force, and the choices: a fresh one, and a lagging one with and without the retry.
+fn caches(state: &State) -> (Cache, [Cache; 3]) {
+    const FRESH: Cache = Cache { lag: 0, retry: true };
+    let changed = state.document.steps[..=state.step].iter().rev().find_map(|write| write.cache);
+    let current = changed.or(state.document.cache).unwrap_or(FRESH);
+    let lag = current.lag.max(1);
+    (current, [FRESH, Cache { lag, retry: true }, Cache { lag, retry: false }])
+}
+
+fn cache(store: &Store) -> Html {
+    let (current, choices) = caches(store);
+    let options = choices.map(|Cache { lag, retry }| match lag {
+        0 => "fresh".to_owned(),
+        _ => format!("{lag} behind, {}", if retry { "retries" } else { "no retry" }),
+    });
+    let chosen = choices.iter().position(|choice| *choice == current).unwrap_or(0);
+    let set = |state: &mut State, index: usize| state.edit_write().cache = Some(caches(state).1[index]);
+    labelled("Server cache", select(store, "Server cache", options.into(), chosen, set))
+}
+
+fn labelled(label: &str, control: Html) -> Html {
+    html! { <label>{ label }{ control }</label> }
+}
+
+#[component]
+pub fn Circumstances(Props { store }: &Props) -> Html {
+    let (write, shows_all) = (store.write(), use_state(|| false));
+    let sender = store.clone();
+    let on_edits = Callback::from(move |edits| sender.update(move |state| state.edit_write().edits = edits));
+    let more = shows_all.setter().to_callback().reform({
+        let shows_all = *shows_all;
+        move |_| !shows_all
+    });
+    let fixed =
+        [("in namespace", &write.namespace), ("at", &write.now)].into_iter().filter(|(_, text)| !text.is_empty());
+    html! {
+        <div class="bar options">
+            if write.op == Op::Schema {
+                <span>{ "Edit the schema above: it holds from this step on." }</span>
+            } else {
+                { endpoint(store) }
+                if takes_edits(write.op) && (*shows_all || write.edits) {
+                    { checkbox("edits to what was read", write.edits, store.mode.is_read_only, on_edits) }
+                }
+                if *shows_all || write.read_at.is_some() { { reading(store) } }
+                if *shows_all || !write.field_validation.is_empty() { { validation(store) } }
+                { for fixed.map(|(word, text)| html! { <span>{ format!("{word} {text}") }</span> }) }
+            }
+            if *shows_all || write.cache.is_some() || caches(store).0.lag > 0 { { cache(store) } }
+            if !store.mode.is_read_only {
+                { button("quiet push place", if *shows_all { "Fewer options" } else { "More options" }, more) }
+            }
+        </div>
+    }
+}

@@ -1,0 +1,288 @@
+//! The page's state, and the one way to change it.
+
+use std::{cell::Cell, rc::Rc};
+
+use yew::{Callback, html::ImplicitClone};
+
+use crate::host;
+use crate::model::{Answer, Document, Op, Saved, Spot, View, Write};
+
+const MAX_UNDO: usize = 30;
+
+#[derive(Clone, Default)]
+pub struct State {
+    pub mode: Mode,
+    /// `None` until the first document has been opened.
+    pub origin: Option<Origin>,
+    pub document: Rc<Document>,
+    pub step: usize,
+    pub tab: Tab,
+    /// Counts the documents opened, so that nothing of one carries over to the next.
+    pub opened: u32,
+    /// Counts changes to the document or the step.
+    pub revision: u32,
+    pub is_unsaved: bool,
+    pub undo: Vec<(Rc<Document>, usize)>,
+    pub redo: Vec<(Rc<Document>, usize)>,
+
+    pub view: Rc<View>,
+    /// The revision that `view` is of.
+    pub viewed: u32,
+    /// The last answer, which outlives text that cannot be read, and its revision.
+    pub answer: Option<(Rc<Answer>, u32)>,
+    /// The path of the selected field.
+    pub selected: Option<String>,
+    pub reveal: Rc<Reveal>,
+
+    pub dialog: Option<Dialog>,
+    /// Something that went wrong outside the inputs.
+    pub notice: Option<String>,
+    /// What was just done, and can be undone.
+    pub done: Option<String>,
+    pub lesson: Lesson,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Mode {
+    pub is_embedded: bool,
+    pub is_read_only: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Origin {
+    Example(String),
+    /// A link, a file or a blank page, none of which is saved until it is edited.
+    Elsewhere,
+    Draft,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Tab {
+    #[default]
+    Ownership,
+    Changes,
+    Compare,
+    Raw,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialog {
+    Examples,
+    Share,
+    Embed,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Lesson {
+    Hidden,
+    #[default]
+    Short,
+    Whole,
+}
+
+/// Places to show in the editors.
+#[derive(Default)]
+pub struct Reveal {
+    pub spots: Vec<Spot>,
+    pub takes_focus: Cell<bool>,
+}
+
+impl Tab {
+    pub const ALL: [Tab; 4] = [Tab::Ownership, Tab::Changes, Tab::Compare, Tab::Raw];
+
+    pub fn name(self) -> &'static str {
+        ["ownership", "changes", "compare", "raw"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Tab {
+        Tab::ALL.into_iter().find(|tab| tab.name() == name).unwrap_or_default()
+    }
+}
+
+impl State {
+    pub fn write(&self) -> &Write {
+        &self.document.steps[self.step]
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.viewed != self.revision
+    }
+
+    /// The revision of the answer, on which the views depend.
+    pub fn answered(&self) -> u32 {
+        self.answer.as_ref().map_or(0, |answer| answer.1)
+    }
+
+    pub fn saved(&self, document: &Document) -> String {
+        host::json(&Saved { document: document.clone(), step: self.step, view: self.tab.name().into() })
+    }
+
+    pub fn open(&mut self, Saved { mut document, step, view }: Saved, origin: Origin) {
+        if document.steps.is_empty() {
+            document.steps.push(Write { manager: "me".into(), ..Write::default() });
+        }
+        *self = State {
+            mode: self.mode,
+            origin: Some(origin),
+            step: step.min(document.steps.len() - 1),
+            document: document.into(),
+            tab: Tab::named(&view),
+            opened: self.opened + 1,
+            revision: self.revision + 1,
+            ..State::default()
+        };
+    }
+
+    pub fn save(&mut self) {
+        if std::mem::take(&mut self.is_unsaved) {
+            let Document { title, steps, .. } = &*self.document;
+            let subject = [title, &self.view.picked].into_iter().find(|text| !text.is_empty());
+            let plural = if steps.len() == 1 { "" } else { "s" };
+            let label = format!("{} · {} step{plural}", subject.map_or("Untitled", String::as_str), steps.len());
+            self.notice = host::save_draft(&label, &self.saved(&self.document)).or(self.notice.take());
+        }
+    }
+
+    /// The document, to be changed by typing, which the editors undo themselves.
+    pub fn edit(&mut self) -> &mut Document {
+        if self.origin != Some(Origin::Draft) && !self.mode.is_embedded {
+            host::leave_draft();
+            host::set_address("", false);
+        }
+        (self.origin, self.is_unsaved, self.done) = (Some(Origin::Draft), !self.mode.is_embedded, None);
+        self.revision += 1;
+        Rc::make_mut(&mut self.document)
+    }
+
+    pub fn edit_write(&mut self) -> &mut Write {
+        let step = self.step;
+        &mut self.edit().steps[step]
+    }
+
+    /// The document, to be changed in a way that Undo takes back.
+    pub fn change(&mut self) -> &mut Document {
+        self.undo.push((self.document.clone(), self.step));
+        self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDO));
+        self.redo.clear();
+        self.edit()
+    }
+
+    /// Undoes or redoes. What was typed since goes onto the other stack, so that it is never lost.
+    pub fn travel(&mut self, is_back: bool) {
+        let (from, to) = if is_back { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
+        let Some(other) = from.pop() else { return };
+        to.push((self.document.clone(), self.step));
+        (self.document, self.step) = other;
+        self.edit();
+    }
+
+    pub fn go_to(&mut self, step: usize) {
+        self.step = step.min(self.document.steps.len() - 1);
+        self.is_unsaved |= self.origin == Some(Origin::Draft) && !self.mode.is_embedded;
+        self.revision += 1;
+    }
+
+    /// Adds a copy of the nearest write after the current step, since a step is most often a variation.
+    pub fn add_step(&mut self) {
+        let at = self.step + 1;
+        let model = self.document.steps[..at].iter().rfind(|write| write.op != Op::Schema).cloned().unwrap_or_default();
+        let order = (0..at).map(Some).chain([None]).chain((at..self.document.steps.len()).map(Some)).collect();
+        self.rearrange(order, at);
+        let Write { op, body, edits, manager, subresource, namespace, .. } = model;
+        *self.edit_write() = Write { op, body, edits, manager, subresource, namespace, ..Write::default() };
+    }
+
+    pub fn move_step(&mut self, to: usize) {
+        let mut order: Vec<_> = (0..self.document.steps.len()).map(Some).collect();
+        if to < order.len() {
+            order.swap(self.step, to);
+            self.rearrange(order, to);
+        }
+    }
+
+    pub fn delete_step(&mut self) {
+        let step = self.step;
+        let order: Vec<_> = (0..self.document.steps.len()).filter(|other| *other != step).map(Some).collect();
+        if !order.is_empty() {
+            self.rearrange(order, step.saturating_sub(1));
+            self.done = Some(format!("Deleted step {}.", step + 1));
+        }
+    }
+
+    /// `order` has each new step's old index. A stale read follows the step that it came after, or else the one before.
+    fn rearrange(&mut self, order: Vec<Option<usize>>, current: usize) {
+        let moved = |count: usize| (0..count).rev().find_map(|old| order.iter().position(|at| *at == Some(old)));
+        let document = self.change();
+        let steps = order.iter().enumerate().map(|(index, old)| {
+            let mut write = old.map(|old| document.steps[old].clone()).unwrap_or_default();
+            write.read_at = write.read_at.map(|count| moved(count).map_or(0, |at| at + 1).min(index));
+            write
+        });
+        document.steps = steps.collect();
+        self.step = current;
+    }
+
+    pub fn deselect(&mut self) {
+        (self.selected, self.reveal) = Default::default();
+    }
+
+    pub fn receive(&mut self, mut view: View, revision: u32) {
+        if view.problem.is_none() {
+            self.answer = view.answer.take().map(|answer| (answer.into(), revision));
+        }
+        (self.view, self.viewed) = (view.into(), revision);
+    }
+}
+
+pub type Update = Box<dyn FnOnce(&mut State)>;
+
+/// The state as it was drawn, and a way to change the current one.
+#[derive(Clone)]
+pub struct Store {
+    pub state: Rc<State>,
+    pub send: Callback<Update>,
+}
+
+impl Store {
+    pub fn update(&self, update: impl FnOnce(&mut State) + 'static) {
+        self.send.emit(Box::new(update));
+    }
+
+    /// A handler that ignores its event.
+    pub fn on<E>(&self, update: impl Fn(&mut State) + Clone + 'static) -> Callback<E> {
+        let send = self.send.clone();
+        Callback::from(move |_| send.emit(Box::new(update.clone())))
+    }
+
+    /// A handler for a text.
+    pub fn on_text(&self, update: fn(&mut State, String)) -> Callback<String> {
+        let send = self.send.clone();
+        Callback::from(move |text| send.emit(Box::new(move |state| update(state, text))))
+    }
+
+    pub fn complain(&self, message: String) {
+        self.update(|state| (state.notice, state.dialog) = (Some(message), None));
+    }
+}
+
+impl std::ops::Deref for Store {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
+}
+
+impl PartialEq for Store {
+    fn eq(&self, other: &Store) -> bool {
+        Rc::ptr_eq(&self.state, &other.state)
+    }
+}
+
+impl ImplicitClone for Store {}
+
+/// The properties of a component that needs nothing else.
+#[derive(PartialEq, yew::Properties)]
+pub struct Props {
+    pub store: Store,
+}

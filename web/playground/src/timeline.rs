@@ -1,0 +1,62 @@
+//! The row of steps.
+
+use yew::prelude::*;
+
+use crate::host;
+use crate::model::{Fate, Write};
+use crate::state::{State, Store};
+use crate::widgets::{button, icon_button, tag};
+
+pub fn timeline(store: &Store) -> Html {
+    let (step, count) = (store.step, store.document.steps.len());
+    // A button that has become disabled or gone would drop the keyboard's focus.
+    let then_refocus = |action: fn(&mut State)| {
+        store.on(move |state| {
+            action(state);
+            host::focus_soon(".step[aria-current]");
+        })
+    };
+    html! {
+        <nav class="timeline bar" aria-label="Steps">
+            <ol>{ for store.document.steps.iter().enumerate().map(|(index, write)| chip(store, index, write)) }</ol>
+            if !store.mode.is_read_only {
+                { button("", "+ Step", store.on(State::add_step)) }
+                <span class="push">
+                    if count > 1 {
+                        { icon_button("←", "Move this step earlier", step > 0, then_refocus(|state| state.move_step(state.step.wrapping_sub(1)))) }
+                        { icon_button("→", "Move this step later", step + 1 < count, then_refocus(|state| state.move_step(state.step + 1))) }
+                        { icon_button("Delete", "Delete this step", true, then_refocus(State::delete_step)) }
+                    }
+                    { icon_button("Undo", "Undo the last fix or change of steps", !store.undo.is_empty(), then_refocus(|state| state.travel(true))) }
+                    { icon_button("Redo", "Redo", !store.redo.is_empty(), then_refocus(|state| state.travel(false))) }
+                </span>
+            }
+        </nav>
+    }
+}
+
+fn chip(store: &Store, index: usize, write: &Write) -> Html {
+    let summary = store.view.steps.get(index).filter(|_| store.view.steps.len() == store.document.steps.len());
+    let (class, sign, fate) = match summary.map(|summary| summary.fate) {
+        Some(Fate::Accepted) => ("sign good", "✓", "accepted"),
+        Some(Fate::Refused) => ("sign error", "✕", "refused"),
+        Some(Fate::Unreadable) => ("sign warning", "!", "cannot be read"),
+        Some(Fate::NotRun) | None => ("sign", "…", "not run"),
+    };
+    let writer = summary.and_then(|summary| summary.writer.as_ref());
+    html! {
+        <li>
+            <button
+                type="button"
+                class="step"
+                aria-current={(index == store.step).then_some("step")}
+                onclick={store.on(move |state| state.go_to(index))}
+            >
+                <span class="muted">{ format!("{} ", index + 1) }</span>
+                if let Some(writer) = writer { { tag(writer) }{ " · " } }
+                { write.verb() }
+                <span {class} role="img" aria-label={fate} title={fate}>{ sign }</span>
+            </button>
+        </li>
+    }
+}

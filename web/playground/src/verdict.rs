@@ -1,0 +1,136 @@
+//! What would happen, and what to do about it.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use crate::host;
+use crate::model::{Advice, Answer, Document, Problem, Query, Remedy, Spot, Tone};
+use crate::query::{ask, spawn};
+use crate::state::{Reveal, Store};
+use crate::widgets::{CopyButton, button, pane_name, prose, spot_button, tone_class};
+
+pub fn verdict(store: &Store) -> Html {
+    let problem = store.view.problem.as_ref();
+    html! {
+        <>
+            if let Some(problem) = problem { { unreadable(store, problem) } }
+            if let Some((answer, _)) = &store.answer {
+                { answered(store, answer, problem.is_some()) }
+            } else if problem.is_none() && !store.is_busy() {
+                { invitation() }
+            }
+        </>
+    }
+}
+
+fn invitation() -> Html {
+    html! {
+        <section class="card verdict" aria-label="Verdict">
+            <h2>{ "Paste something to begin" }</h2>
+            <p><b>{ "A live object" }</b>{ " shows who owns each field." }</p>
+            <p><b>{ "A config" }</b>{ " beside it shows what the API server would do with it, and why." }</p>
+            <p><b>{ "A CRD" }</b>{ " on its own is checked for lists that will not merge as meant." }</p>
+        </section>
+    }
+}
+
+fn unreadable(store: &Store, problem: &Problem) -> Html {
+    let Problem { step, pane, span, .. } = *problem;
+    let is_here = step == store.step;
+    let name = match store.document.steps.get(step) {
+        Some(write) if pane == crate::model::Pane::Body => crate::inputs::body_name(write.op),
+        _ => pane_name(pane),
+    };
+    let title =
+        format!("Cannot use the {name}{}", if is_here { String::new() } else { format!(" of step {}", step + 1) });
+    let go = store.on(move |state| {
+        state.go_to(step);
+        let spots = span.map(|span| Spot { pane, span }).into_iter().collect();
+        state.reveal = Rc::new(Reveal { spots, takes_focus: true.into() });
+    });
+    html! {
+        <section class="card problem warning" aria-label="Problem with the input">
+            <div class="bar" role="status">
+                <h2>{ title }</h2>
+                if let Some(span) = span {
+                    { button("quiet push", &format!("Go to line {}", span.line), go) }
+                } else if !is_here {
+                    { button("quiet push", &format!("Go to step {}", step + 1), go) }
+                }
+            </div>
+            <p>{ prose(&problem.message) }</p>
+        </section>
+    }
+}
+
+fn answered(store: &Store, answer: &Answer, is_stale: bool) -> Html {
+    let class = classes!("card", "verdict", tone_class(answer.tone), is_stale.then_some("stale"));
+    html! {
+        <section {class} aria-label="Verdict" tabindex="0">
+            <div role="status">
+                if is_stale { <span class="pill">{ "Stale: the last answer" }</span>{ " " } }
+                <h2>{ &answer.title }</h2>
+                <span class="muted">{ &answer.detail }</span>
+            </div>
+            if !answer.findings.is_empty() {
+                <ul>{ for answer.findings.iter().enumerate().map(|(index, advice)| finding(store, index, advice, is_stale)) }</ul>
+            }
+            if answer.more_findings > 0 {
+                <p class="muted">{ format!("And {} more, which will show as these are mended.", answer.more_findings) }</p>
+            }
+            { for answer.caveats.iter().map(|caveat| html! { <p class="muted">{ prose(caveat) }</p> }) }
+            if !answer.server_message.is_empty() {
+                <details><summary>{ "The API server's message" }</summary><pre>{ &answer.server_message }</pre></details>
+            }
+        </section>
+    }
+}
+
+fn finding(store: &Store, index: usize, advice: &Advice, is_stale: bool) -> Html {
+    let severity = ["Error", "Warning", "Note", "Note"][advice.tone as usize];
+    let fix = |(number, remedy): (usize, &Remedy)| {
+        let class = (number == 0 && advice.tone == Tone::Error).then_some("primary");
+        let onclick = apply_fix(store, Query::Fix(index, number), &remedy.title);
+        html! { <button type="button" {class} disabled={is_stale || store.mode.is_read_only} {onclick}>{ prose(&remedy.title) }</button> }
+    };
+    let commands = advice.fixes.iter().filter_map(|remedy| Some((&remedy.title, remedy.command.as_ref()?)));
+    html! {
+        <li class="finding" data-code={advice.code.clone()}>
+            <div class="bar">
+                <span class={classes!("pill", tone_class(advice.tone))} title={advice.code.clone()}>{ severity }</span>
+                <code class="path">{ if advice.path.is_empty() { &advice.code } else { &advice.path } }</code>
+                if !is_stale { <span class="push">{ for advice.spots.iter().map(|spot| spot_button(store, *spot)) }</span> }
+            </div>
+            <p>{ prose(&advice.message) }</p>
+            if !advice.fixes.is_empty() { <div class="bar fixes">{ for advice.fixes.iter().enumerate().map(fix) }</div> }
+            { for commands.map(|(title, command)| html! {
+                <details>
+                    <summary>{ "The command for your cluster: " }{ prose(title) }</summary>
+                    <div class="command"><pre>{ command }</pre><CopyButton label="Copy command" text={command.clone()} /></div>
+                </details>
+            }) }
+        </li>
+    }
+}
+
+fn apply_fix(store: &Store, query: Query, title: &str) -> Callback<MouseEvent> {
+    let (store, done) = (store.clone(), format!("Done: {title}"));
+    Callback::from(move |_| {
+        let (store, query, done) = (store.clone(), query.clone(), done.clone());
+        spawn(async move {
+            let Some(reply) = ask::<(Document, usize)>("", &query).await else { return };
+            let answered = store.answered();
+            store.update(move |state| match reply {
+                // A fix holds whole texts, so one for an older revision would undo what was typed since.
+                _ if state.revision != answered => {}
+                Ok((document, step)) => {
+                    *state.change() = document;
+                    (state.step, state.done) = (step, Some(done));
+                    host::focus_soon("#answer");
+                }
+                Err(message) => state.notice = Some(message),
+            });
+        });
+    })
+}
