@@ -12,40 +12,40 @@ lesson: >-
   If the real CRD keys that list by name, there is no conflict on the cluster. Paste the CRD as the schema to
   find out.
 steps:
-- op: apply
-  note: The platform team creates the object.
-  manager: platform
-  config: |
-    apiVersion: example.com/v1
-    kind: Backup
-    metadata:
-      name: nightly
-    spec:
-      settings:
-        retention: 30d
-      targets:
-      - name: database
-- op: apply
-  note: The media team adds a key to the map. That merges.
-  manager: media
-  config: |
-    apiVersion: example.com/v1
-    kind: Backup
-    metadata:
-      name: nightly
-    spec:
-      settings:
-        compression: zstd
-- op: apply
-  note: The media team adds an item to the list. That would replace the whole list.
-  manager: media
-  config: |
-    apiVersion: example.com/v1
-    kind: Backup
-    metadata:
-      name: nightly
-    spec:
-      settings:
-        compression: zstd
-      targets:
-      - name: uploads
+  - op: apply
+    note: The platform team creates the object.
+    manager: platform
+    config: |
+      apiVersion: example.com/v1
+      kind: Backup
+      metadata:
+        name: nightly
+      spec:
+        settings:
+          retention: 30d
+        targets:
+        - name: database
+  - op: apply
+    note: The media team adds a key to the map. That merges.
+    manager: media
+    config: |
+      apiVersion: example.com/v1
+      kind: Backup
+      metadata:
+        name: nightly
+      spec:
+        settings:
+          compression: zstd
+  - op: apply
+    note: The media team adds an item to the list. That would replace the whole list.
+    manager: media
+    config: |
+      apiVersion: example.com/v1
+      kind: Backup
+      metadata:
+        name: nightly
+      spec:
+        settings:
+          compression: zstd
+        targets:
+        - name: uploads

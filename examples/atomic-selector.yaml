@@ -11,37 +11,37 @@ lesson: >-
 
   Leave the selector out of the manifest and let the controller own it.
 steps:
-- op: apply
-  note: The Service is deployed.
-  manager: gitops
-  config: |
-    apiVersion: v1
-    kind: Service
-    metadata:
-      name: shop
-    spec:
-      selector:
-        app: shop
-      ports:
-      - port: 80
-- op: patch
-  note: A rollout controller pins it to one version.
-  type: merge
-  manager: rollouts
-  patch: |
-    spec:
-      selector:
-        version: blue
-- op: apply
-  note: The same manifest is applied again.
-  manager: gitops
-  config: |
-    apiVersion: v1
-    kind: Service
-    metadata:
-      name: shop
-    spec:
-      selector:
-        app: shop
-      ports:
-      - port: 80
+  - op: apply
+    note: The Service is deployed.
+    manager: gitops
+    config: |
+      apiVersion: v1
+      kind: Service
+      metadata:
+        name: shop
+      spec:
+        selector:
+          app: shop
+        ports:
+        - port: 80
+  - op: patch
+    note: A rollout controller pins it to one version.
+    type: merge
+    manager: rollouts
+    patch: |
+      spec:
+        selector:
+          version: blue
+  - op: apply
+    note: The same manifest is applied again.
+    manager: gitops
+    config: |
+      apiVersion: v1
+      kind: Service
+      metadata:
+        name: shop
+      spec:
+        selector:
+          app: shop
+        ports:
+        - port: 80

@@ -12,69 +12,69 @@ lesson: >-
   Leave replicas out of the config: the value stays at 7 and the rest goes through. Forcing would scale the app
   down on every release.
 steps:
-- op: apply
-  note: Helm installs the app with two replicas.
-  manager: helm
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: web
-    spec:
-      replicas: 2
-      selector:
-        matchLabels: {app: web}
-      template:
-        metadata:
-          labels: {app: web}
-        spec:
-          containers:
-          - name: web
-            image: web:2.0
-            args: [--verbose]
-- op: apply
-  note: An injector adds a sidecar. It also names the app label, with the same value, and so shares it.
-  manager: injector
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: web
-    spec:
-      template:
-        metadata:
-          labels: {app: web}
-        spec:
-          containers:
-          - name: proxy
-            image: proxy:1.4
-- op: update
-  note: Traffic rises, and the autoscaler scales to seven.
-  manager: autoscaler
-  subresource: scale
-  object: |
-    apiVersion: autoscaling/v1
-    kind: Scale
-    metadata:
-      name: web
-    spec:
-      replicas: 7
-- op: apply
-  note: Helm releases a new image and drops the args. Its chart still says two replicas.
-  manager: helm
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: web
-    spec:
-      replicas: 2
-      selector:
-        matchLabels: {app: web}
-      template:
-        metadata:
-          labels: {app: web}
-        spec:
-          containers:
-          - name: web
-            image: web:2.1
+  - op: apply
+    note: Helm installs the app with two replicas.
+    manager: helm
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: web
+      spec:
+        replicas: 2
+        selector:
+          matchLabels: {app: web}
+        template:
+          metadata:
+            labels: {app: web}
+          spec:
+            containers:
+            - name: web
+              image: web:2.0
+              args: [--verbose]
+  - op: apply
+    note: An injector adds a sidecar. It also names the app label, with the same value, and so shares it.
+    manager: injector
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: web
+      spec:
+        template:
+          metadata:
+            labels: {app: web}
+          spec:
+            containers:
+            - name: proxy
+              image: proxy:1.4
+  - op: update
+    note: Traffic rises, and the autoscaler scales to seven.
+    manager: autoscaler
+    subresource: scale
+    object: |
+      apiVersion: autoscaling/v1
+      kind: Scale
+      metadata:
+        name: web
+      spec:
+        replicas: 7
+  - op: apply
+    note: Helm releases a new image and drops the args. Its chart still says two replicas.
+    manager: helm
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: web
+      spec:
+        replicas: 2
+        selector:
+          matchLabels: {app: web}
+        template:
+          metadata:
+            labels: {app: web}
+          spec:
+            containers:
+            - name: web
+              image: web:2.1

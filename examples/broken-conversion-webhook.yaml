@@ -39,13 +39,13 @@ schema: |
               properties:
                 partitions: {type: integer}
 steps:
-- op: apply
-  note: An ordinary apply of the new kind.
-  manager: installer
-  config: |
-    apiVersion: example.com/v1
-    kind: Queue
-    metadata:
-      name: orders
-    spec:
-      partitions: 3
+  - op: apply
+    note: An ordinary apply of the new kind.
+    manager: installer
+    config: |
+      apiVersion: example.com/v1
+      kind: Queue
+      metadata:
+        name: orders
+      spec:
+        partitions: 3

@@ -13,45 +13,45 @@ lesson: >-
   to that name, and the key goes.
 open: 3
 steps:
-- op: kubectlApply
-  note: The object is created with plain kubectl apply.
-  config: |
-    apiVersion: v1
-    kind: ConfigMap
-    metadata:
-      name: features
-    data:
-      search: "on"
-      legacy-login: "on"
-- op: apply
-  note: A tool that uses server-side apply takes over, with the same file.
-  manager: gitops
-  config: |
-    apiVersion: v1
-    kind: ConfigMap
-    metadata:
-      name: features
-    data:
-      search: "on"
-      legacy-login: "on"
-- op: apply
-  note: A key is dropped from the file, and stays in the cluster.
-  manager: gitops
-  config: |
-    apiVersion: v1
-    kind: ConfigMap
-    metadata:
-      name: features
-    data:
-      search: "on"
-- op: kubectlApply
-  note: kubectl migrates the old owner.
-  serverSide: true
-  manager: gitops
-  config: |
-    apiVersion: v1
-    kind: ConfigMap
-    metadata:
-      name: features
-    data:
-      search: "on"
+  - op: kubectlApply
+    note: The object is created with plain kubectl apply.
+    config: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata:
+        name: features
+      data:
+        search: "on"
+        legacy-login: "on"
+  - op: apply
+    note: A tool that uses server-side apply takes over, with the same file.
+    manager: gitops
+    config: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata:
+        name: features
+      data:
+        search: "on"
+        legacy-login: "on"
+  - op: apply
+    note: A key is dropped from the file, and stays in the cluster.
+    manager: gitops
+    config: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata:
+        name: features
+      data:
+        search: "on"
+  - op: kubectlApply
+    note: kubectl migrates the old owner.
+    serverSide: true
+    manager: gitops
+    config: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata:
+        name: features
+      data:
+        search: "on"

@@ -8,23 +8,23 @@ lesson: >-
   So a tool that moves to server-side apply conflicts with its own earlier writes. Force once, or fold the old
   entry into the new one, which also lets later applies remove the old fields.
 steps:
-- op: create
-  note: An old release of the operator creates the object.
-  manager: operator
-  object: |
-    apiVersion: v1
-    kind: ConfigMap
-    metadata:
-      name: tuning
-    data:
-      workers: "4"
-- op: apply
-  note: A new release uses apply, and changes the value.
-  manager: operator
-  config: |
-    apiVersion: v1
-    kind: ConfigMap
-    metadata:
-      name: tuning
-    data:
-      workers: "8"
+  - op: create
+    note: An old release of the operator creates the object.
+    manager: operator
+    object: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata:
+        name: tuning
+      data:
+        workers: "4"
+  - op: apply
+    note: A new release uses apply, and changes the value.
+    manager: operator
+    config: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata:
+        name: tuning
+      data:
+        workers: "8"

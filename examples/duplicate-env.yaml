@@ -11,53 +11,53 @@ lesson: >-
 
   Keep only the last one, which is the one that the container sees.
 steps:
-- op: create
-  note: A create accepts the repeated name.
-  manager: helm
-  object: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: billing
-    spec:
-      selector:
-        matchLabels: {app: billing}
-      template:
-        metadata:
-          labels: {app: billing}
-        spec:
-          containers:
-          - name: billing
-            image: billing:4.1
-            env:
-            - name: LOG_LEVEL
-              value: info
-            - name: REGION
-              value: north
-            - name: LOG_LEVEL
-              value: debug
-- op: apply
-  note: A server-side apply of the same manifest does not.
-  manager: helm
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: billing
-    spec:
-      selector:
-        matchLabels: {app: billing}
-      template:
-        metadata:
-          labels: {app: billing}
-        spec:
-          containers:
-          - name: billing
-            image: billing:4.1
-            env:
-            - name: LOG_LEVEL
-              value: info
-            - name: REGION
-              value: north
-            - name: LOG_LEVEL
-              value: debug
+  - op: create
+    note: A create accepts the repeated name.
+    manager: helm
+    object: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: billing
+      spec:
+        selector:
+          matchLabels: {app: billing}
+        template:
+          metadata:
+            labels: {app: billing}
+          spec:
+            containers:
+            - name: billing
+              image: billing:4.1
+              env:
+              - name: LOG_LEVEL
+                value: info
+              - name: REGION
+                value: north
+              - name: LOG_LEVEL
+                value: debug
+  - op: apply
+    note: A server-side apply of the same manifest does not.
+    manager: helm
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: billing
+      spec:
+        selector:
+          matchLabels: {app: billing}
+        template:
+          metadata:
+            labels: {app: billing}
+          spec:
+            containers:
+            - name: billing
+              image: billing:4.1
+              env:
+              - name: LOG_LEVEL
+                value: info
+              - name: REGION
+                value: north
+              - name: LOG_LEVEL
+                value: debug

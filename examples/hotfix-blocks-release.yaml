@@ -11,50 +11,50 @@ lesson: >-
 
   If the release includes the hotfix, force it. If not, put the hotfix's image in the manifest.
 steps:
-- op: apply
-  note: The release is deployed.
-  manager: gitops
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: checkout
-    spec:
-      selector:
-        matchLabels: {app: checkout}
-      template:
-        metadata:
-          labels: {app: checkout}
-        spec:
-          containers:
-          - name: app
-            image: checkout:5.0
-- op: patch
-  note: Someone on call changes the image by hand.
-  type: strategic
-  manager: kubectl-set
-  patch: |
-    spec:
-      template:
-        spec:
-          containers:
-          - name: app
-            image: checkout:5.0-hotfix
-- op: apply
-  note: The next release has a new image.
-  manager: gitops
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: checkout
-    spec:
-      selector:
-        matchLabels: {app: checkout}
-      template:
-        metadata:
-          labels: {app: checkout}
-        spec:
-          containers:
-          - name: app
-            image: checkout:5.1
+  - op: apply
+    note: The release is deployed.
+    manager: gitops
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: checkout
+      spec:
+        selector:
+          matchLabels: {app: checkout}
+        template:
+          metadata:
+            labels: {app: checkout}
+          spec:
+            containers:
+            - name: app
+              image: checkout:5.0
+  - op: patch
+    note: Someone on call changes the image by hand.
+    type: strategic
+    manager: kubectl-set
+    patch: |
+      spec:
+        template:
+          spec:
+            containers:
+            - name: app
+              image: checkout:5.0-hotfix
+  - op: apply
+    note: The next release has a new image.
+    manager: gitops
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: checkout
+      spec:
+        selector:
+          matchLabels: {app: checkout}
+        template:
+          metadata:
+            labels: {app: checkout}
+          spec:
+            containers:
+            - name: app
+              image: checkout:5.1

@@ -8,36 +8,36 @@ lesson: >-
   A strategic merge patch, which is what kubectl patch sends by default, merges containers by name. So does a
   server-side apply.
 steps:
-- op: apply
-  note: The Deployment has two containers.
-  manager: gitops
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: search
-    spec:
-      selector:
-        matchLabels: {app: search}
-      template:
-        metadata:
-          labels: {app: search}
-        spec:
-          containers:
-          - name: search
-            image: search:7.0
-            ports:
-            - containerPort: 9200
-          - name: logs
-            image: shipper:2.3
-- op: patch
-  note: A script changes one image with a merge patch.
-  type: merge
-  manager: script
-  patch: |
-    spec:
-      template:
-        spec:
-          containers:
-          - name: search
-            image: search:7.1
+  - op: apply
+    note: The Deployment has two containers.
+    manager: gitops
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: search
+      spec:
+        selector:
+          matchLabels: {app: search}
+        template:
+          metadata:
+            labels: {app: search}
+          spec:
+            containers:
+            - name: search
+              image: search:7.0
+              ports:
+              - containerPort: 9200
+            - name: logs
+              image: shipper:2.3
+  - op: patch
+    note: A script changes one image with a merge patch.
+    type: merge
+    manager: script
+    patch: |
+      spec:
+        template:
+          spec:
+            containers:
+            - name: search
+              image: search:7.1

@@ -10,45 +10,45 @@ lesson: >-
 
   Write the quantity as the server does.
 steps:
-- op: apply
-  note: A pipeline deploys the worker.
-  manager: pipeline
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: worker
-    spec:
-      selector:
-        matchLabels: {app: worker}
-      template:
-        metadata:
-          labels: {app: worker}
-        spec:
-          containers:
-          - name: worker
-            image: worker:3.2
-            resources:
-              limits:
-                memory: 2048Mi
-- op: apply
-  note: A new tool takes over, with the same file.
-  manager: gitops
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: worker
-    spec:
-      selector:
-        matchLabels: {app: worker}
-      template:
-        metadata:
-          labels: {app: worker}
-        spec:
-          containers:
-          - name: worker
-            image: worker:3.2
-            resources:
-              limits:
-                memory: 2048Mi
+  - op: apply
+    note: A pipeline deploys the worker.
+    manager: pipeline
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: worker
+      spec:
+        selector:
+          matchLabels: {app: worker}
+        template:
+          metadata:
+            labels: {app: worker}
+          spec:
+            containers:
+            - name: worker
+              image: worker:3.2
+              resources:
+                limits:
+                  memory: 2048Mi
+  - op: apply
+    note: A new tool takes over, with the same file.
+    manager: gitops
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: worker
+      spec:
+        selector:
+          matchLabels: {app: worker}
+        template:
+          metadata:
+            labels: {app: worker}
+          spec:
+            containers:
+            - name: worker
+              image: worker:3.2
+              resources:
+                limits:
+                  memory: 2048Mi

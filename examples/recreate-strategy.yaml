@@ -12,70 +12,70 @@ lesson: >-
   Remove the block with a patch that also sets the type, as step 3 does. After that the manifest applies.
 open: 2
 steps:
-- op: apply
-  note: The Deployment is created with no strategy.
-  manager: gitops
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: ledger
-    spec:
-      selector:
-        matchLabels: {app: ledger}
-      template:
-        metadata:
-          labels: {app: ledger}
-        spec:
-          containers:
-          - name: ledger
-            image: ledger:1.8
-- op: apply
-  note: The manifest switches to Recreate.
-  manager: gitops
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: ledger
-    spec:
-      strategy:
-        type: Recreate
-      selector:
-        matchLabels: {app: ledger}
-      template:
-        metadata:
-          labels: {app: ledger}
-        spec:
-          containers:
-          - name: ledger
-            image: ledger:1.8
-- op: patch
-  note: A one-off patch removes the default.
-  type: merge
-  manager: admin
-  patch: |
-    spec:
-      strategy:
-        type: Recreate
-        rollingUpdate: null
-- op: apply
-  note: The same manifest now applies.
-  manager: gitops
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: ledger
-    spec:
-      strategy:
-        type: Recreate
-      selector:
-        matchLabels: {app: ledger}
-      template:
-        metadata:
-          labels: {app: ledger}
-        spec:
-          containers:
-          - name: ledger
-            image: ledger:1.8
+  - op: apply
+    note: The Deployment is created with no strategy.
+    manager: gitops
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: ledger
+      spec:
+        selector:
+          matchLabels: {app: ledger}
+        template:
+          metadata:
+            labels: {app: ledger}
+          spec:
+            containers:
+            - name: ledger
+              image: ledger:1.8
+  - op: apply
+    note: The manifest switches to Recreate.
+    manager: gitops
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: ledger
+      spec:
+        strategy:
+          type: Recreate
+        selector:
+          matchLabels: {app: ledger}
+        template:
+          metadata:
+            labels: {app: ledger}
+          spec:
+            containers:
+            - name: ledger
+              image: ledger:1.8
+  - op: patch
+    note: A one-off patch removes the default.
+    type: merge
+    manager: admin
+    patch: |
+      spec:
+        strategy:
+          type: Recreate
+          rollingUpdate: null
+  - op: apply
+    note: The same manifest now applies.
+    manager: gitops
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: ledger
+      spec:
+        strategy:
+          type: Recreate
+        selector:
+          matchLabels: {app: ledger}
+        template:
+          metadata:
+            labels: {app: ledger}
+          spec:
+            containers:
+            - name: ledger
+              image: ledger:1.8

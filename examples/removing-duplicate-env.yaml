@@ -12,71 +12,71 @@ lesson: >-
   Applying the same file once more brings it back.
 open: 2
 steps:
-- op: kubectlApply
-  note: The manifest has LOG_LEVEL twice.
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: billing
-    spec:
-      selector:
-        matchLabels: {app: billing}
-      template:
-        metadata:
-          labels: {app: billing}
-        spec:
-          containers:
-          - name: billing
-            image: billing:4.1
-            env:
-            - name: LOG_LEVEL
-              value: info
-            - name: REGION
-              value: north
-            - name: LOG_LEVEL
-              value: debug
-- op: kubectlApply
-  note: The first one is tidied away, and both go.
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: billing
-    spec:
-      selector:
-        matchLabels: {app: billing}
-      template:
-        metadata:
-          labels: {app: billing}
-        spec:
-          containers:
-          - name: billing
-            image: billing:4.1
-            env:
-            - name: REGION
-              value: north
-            - name: LOG_LEVEL
-              value: debug
-- op: kubectlApply
-  note: The same file again restores it.
-  config: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata:
-      name: billing
-    spec:
-      selector:
-        matchLabels: {app: billing}
-      template:
-        metadata:
-          labels: {app: billing}
-        spec:
-          containers:
-          - name: billing
-            image: billing:4.1
-            env:
-            - name: REGION
-              value: north
-            - name: LOG_LEVEL
-              value: debug
+  - op: kubectlApply
+    note: The manifest has LOG_LEVEL twice.
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: billing
+      spec:
+        selector:
+          matchLabels: {app: billing}
+        template:
+          metadata:
+            labels: {app: billing}
+          spec:
+            containers:
+            - name: billing
+              image: billing:4.1
+              env:
+              - name: LOG_LEVEL
+                value: info
+              - name: REGION
+                value: north
+              - name: LOG_LEVEL
+                value: debug
+  - op: kubectlApply
+    note: The first one is tidied away, and both go.
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: billing
+      spec:
+        selector:
+          matchLabels: {app: billing}
+        template:
+          metadata:
+            labels: {app: billing}
+          spec:
+            containers:
+            - name: billing
+              image: billing:4.1
+              env:
+              - name: REGION
+                value: north
+              - name: LOG_LEVEL
+                value: debug
+  - op: kubectlApply
+    note: The same file again restores it.
+    config: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: billing
+      spec:
+        selector:
+          matchLabels: {app: billing}
+        template:
+          metadata:
+            labels: {app: billing}
+          spec:
+            containers:
+            - name: billing
+              image: billing:4.1
+              env:
+              - name: REGION
+                value: north
+              - name: LOG_LEVEL
+                value: debug

@@ -9,39 +9,39 @@ lesson: >-
   your change as a patch or an apply, as step 4 does.
 open: 3
 steps:
-- op: create
-  note: The node registers, and an administrator reads it.
-  manager: kubelet
-  object: |
-    apiVersion: v1
-    kind: Node
-    metadata:
-      name: worker-1
-      labels:
-        rack: a1
-- op: patch
-  note: Meanwhile a controller writes its status.
-  type: strategic
-  manager: volume-controller
-  subresource: status
-  patch: |
-    status:
-      volumesInUse: [disk-7]
-- op: kubectlReplace
-  note: The administrator sends back the copy from step 1 with a new label.
-  readAt: 1
-  object: |
-    apiVersion: v1
-    kind: Node
-    metadata:
-      name: worker-1
-      labels:
-        rack: b2
-- op: patch
-  note: A patch carries no version, so it cannot lose this race.
-  type: merge
-  manager: admin
-  patch: |
-    metadata:
-      labels:
-        rack: b2
+  - op: create
+    note: The node registers, and an administrator reads it.
+    manager: kubelet
+    object: |
+      apiVersion: v1
+      kind: Node
+      metadata:
+        name: worker-1
+        labels:
+          rack: a1
+  - op: patch
+    note: Meanwhile a controller writes its status.
+    type: strategic
+    manager: volume-controller
+    subresource: status
+    patch: |
+      status:
+        volumesInUse: [disk-7]
+  - op: kubectlReplace
+    note: The administrator sends back the copy from step 1 with a new label.
+    readAt: 1
+    object: |
+      apiVersion: v1
+      kind: Node
+      metadata:
+        name: worker-1
+        labels:
+          rack: b2
+  - op: patch
+    note: A patch carries no version, so it cannot lose this race.
+    type: merge
+    manager: admin
+    patch: |
+      metadata:
+        labels:
+          rack: b2

@@ -46,89 +46,89 @@ schema: |
                       name: {type: string}
                       uid: {type: string}
 steps:
-- op: apply
-  note: A user creates the volume.
-  manager: user
-  config: |
-    apiVersion: example.com/v1
-    kind: Volume
-    metadata:
-      name: cache
-    spec:
-      size: 10Gi
-- op: apply
-  note: While the list is a set, the apply fails.
-  manager: scheduler-a
-  subresource: status
-  config: |
-    apiVersion: example.com/v1
-    kind: Volume
-    metadata:
-      name: cache
-    status:
-      usedBy:
-      - name: web-0
-        uid: uid-0
-- op: schema
-  note: The CRD now keys the list by uid.
-  schema: |
-    apiVersion: apiextensions.k8s.io/v1
-    kind: CustomResourceDefinition
-    metadata:
-      name: volumes.example.com
-    spec:
-      group: example.com
-      scope: Namespaced
-      names: {kind: Volume, plural: volumes}
-      versions:
-      - name: v1
-        served: true
-        storage: true
-        subresources: {status: {}}
-        schema:
-          openAPIV3Schema:
-            type: object
-            properties:
-              spec:
-                type: object
-                properties:
-                  size: {type: string}
-              status:
-                type: object
-                properties:
-                  usedBy:
-                    type: array
-                    x-kubernetes-list-type: map
-                    x-kubernetes-list-map-keys: [uid]
-                    items:
-                      type: object
-                      required: [uid]
-                      properties:
-                        name: {type: string}
-                        uid: {type: string}
-- op: apply
-  note: The same apply succeeds.
-  manager: scheduler-a
-  subresource: status
-  config: |
-    apiVersion: example.com/v1
-    kind: Volume
-    metadata:
-      name: cache
-    status:
-      usedBy:
-      - name: web-0
-        uid: uid-0
-- op: apply
-  note: A second scheduler adds its own item, and the first stays.
-  manager: scheduler-b
-  subresource: status
-  config: |
-    apiVersion: example.com/v1
-    kind: Volume
-    metadata:
-      name: cache
-    status:
-      usedBy:
-      - name: web-1
-        uid: uid-1
+  - op: apply
+    note: A user creates the volume.
+    manager: user
+    config: |
+      apiVersion: example.com/v1
+      kind: Volume
+      metadata:
+        name: cache
+      spec:
+        size: 10Gi
+  - op: apply
+    note: While the list is a set, the apply fails.
+    manager: scheduler-a
+    subresource: status
+    config: |
+      apiVersion: example.com/v1
+      kind: Volume
+      metadata:
+        name: cache
+      status:
+        usedBy:
+        - name: web-0
+          uid: uid-0
+  - op: schema
+    note: The CRD now keys the list by uid.
+    schema: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata:
+        name: volumes.example.com
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: {kind: Volume, plural: volumes}
+        versions:
+        - name: v1
+          served: true
+          storage: true
+          subresources: {status: {}}
+          schema:
+            openAPIV3Schema:
+              type: object
+              properties:
+                spec:
+                  type: object
+                  properties:
+                    size: {type: string}
+                status:
+                  type: object
+                  properties:
+                    usedBy:
+                      type: array
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys: [uid]
+                      items:
+                        type: object
+                        required: [uid]
+                        properties:
+                          name: {type: string}
+                          uid: {type: string}
+  - op: apply
+    note: The same apply succeeds.
+    manager: scheduler-a
+    subresource: status
+    config: |
+      apiVersion: example.com/v1
+      kind: Volume
+      metadata:
+        name: cache
+      status:
+        usedBy:
+        - name: web-0
+          uid: uid-0
+  - op: apply
+    note: A second scheduler adds its own item, and the first stays.
+    manager: scheduler-b
+    subresource: status
+    config: |
+      apiVersion: example.com/v1
+      kind: Volume
+      metadata:
+        name: cache
+      status:
+        usedBy:
+        - name: web-1
+          uid: uid-1

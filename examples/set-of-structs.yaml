@@ -47,35 +47,35 @@ schema: |
                       name: {type: string}
                       uid: {type: string}
 steps:
-- op: apply
-  note: A user creates the volume.
-  manager: user
-  config: |
-    apiVersion: example.com/v1
-    kind: Volume
-    metadata:
-      name: cache
-    spec:
-      size: 10Gi
-- op: apply
-  note: A scheduler applies an item to the set.
-  manager: scheduler
-  subresource: status
-  config: |
-    apiVersion: example.com/v1
-    kind: Volume
-    metadata:
-      name: cache
-    status:
-      usedBy:
-      - name: web-0
-        uid: uid-0
-- op: update
-  note: It falls back to a plain update, which succeeds and erases every owner.
-  manager: scheduler
-  subresource: status
-  edits: |
-    status:
-      usedBy:
-      - name: web-0
-        uid: uid-0
+  - op: apply
+    note: A user creates the volume.
+    manager: user
+    config: |
+      apiVersion: example.com/v1
+      kind: Volume
+      metadata:
+        name: cache
+      spec:
+        size: 10Gi
+  - op: apply
+    note: A scheduler applies an item to the set.
+    manager: scheduler
+    subresource: status
+    config: |
+      apiVersion: example.com/v1
+      kind: Volume
+      metadata:
+        name: cache
+      status:
+        usedBy:
+        - name: web-0
+          uid: uid-0
+  - op: update
+    note: It falls back to a plain update, which succeeds and erases every owner.
+    manager: scheduler
+    subresource: status
+    edits: |
+      status:
+        usedBy:
+        - name: web-0
+          uid: uid-0

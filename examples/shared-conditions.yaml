@@ -45,89 +45,89 @@ schema: |
                       type: {type: string}
                       status: {type: string}
 steps:
-- op: apply
-  note: A user creates the database.
-  manager: user
-  config: |
-    apiVersion: example.com/v1
-    kind: Database
-    metadata:
-      name: orders
-    spec:
-      engine: postgres
-- op: apply
-  note: One controller reports Ready.
-  manager: provisioner
-  subresource: status
-  config: |
-    apiVersion: example.com/v1
-    kind: Database
-    metadata:
-      name: orders
-    status:
-      conditions:
-      - type: Ready
-        status: "True"
-- op: apply
-  note: Another reports BackedUp, and conflicts.
-  manager: backups
-  subresource: status
-  config: |
-    apiVersion: example.com/v1
-    kind: Database
-    metadata:
-      name: orders
-    status:
-      conditions:
-      - type: BackedUp
-        status: "True"
-- op: schema
-  note: The CRD now keys conditions by type.
-  schema: |
-    apiVersion: apiextensions.k8s.io/v1
-    kind: CustomResourceDefinition
-    metadata:
-      name: databases.example.com
-    spec:
-      group: example.com
-      scope: Namespaced
-      names: {kind: Database, plural: databases}
-      versions:
-      - name: v1
-        served: true
-        storage: true
-        subresources: {status: {}}
-        schema:
-          openAPIV3Schema:
-            type: object
-            properties:
-              spec:
-                type: object
-                properties:
-                  engine: {type: string}
-              status:
-                type: object
-                properties:
-                  conditions:
-                    type: array
-                    x-kubernetes-list-type: map
-                    x-kubernetes-list-map-keys: [type]
-                    items:
-                      type: object
-                      required: [type]
-                      properties:
-                        type: {type: string}
-                        status: {type: string}
-- op: apply
-  note: The same apply now merges.
-  manager: backups
-  subresource: status
-  config: |
-    apiVersion: example.com/v1
-    kind: Database
-    metadata:
-      name: orders
-    status:
-      conditions:
-      - type: BackedUp
-        status: "True"
+  - op: apply
+    note: A user creates the database.
+    manager: user
+    config: |
+      apiVersion: example.com/v1
+      kind: Database
+      metadata:
+        name: orders
+      spec:
+        engine: postgres
+  - op: apply
+    note: One controller reports Ready.
+    manager: provisioner
+    subresource: status
+    config: |
+      apiVersion: example.com/v1
+      kind: Database
+      metadata:
+        name: orders
+      status:
+        conditions:
+        - type: Ready
+          status: "True"
+  - op: apply
+    note: Another reports BackedUp, and conflicts.
+    manager: backups
+    subresource: status
+    config: |
+      apiVersion: example.com/v1
+      kind: Database
+      metadata:
+        name: orders
+      status:
+        conditions:
+        - type: BackedUp
+          status: "True"
+  - op: schema
+    note: The CRD now keys conditions by type.
+    schema: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata:
+        name: databases.example.com
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: {kind: Database, plural: databases}
+        versions:
+        - name: v1
+          served: true
+          storage: true
+          subresources: {status: {}}
+          schema:
+            openAPIV3Schema:
+              type: object
+              properties:
+                spec:
+                  type: object
+                  properties:
+                    engine: {type: string}
+                status:
+                  type: object
+                  properties:
+                    conditions:
+                      type: array
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys: [type]
+                      items:
+                        type: object
+                        required: [type]
+                        properties:
+                          type: {type: string}
+                          status: {type: string}
+  - op: apply
+    note: The same apply now merges.
+    manager: backups
+    subresource: status
+    config: |
+      apiVersion: example.com/v1
+      kind: Database
+      metadata:
+        name: orders
+      status:
+        conditions:
+        - type: BackedUp
+          status: "True"

@@ -10,23 +10,23 @@ lesson: >-
 
   Write Secrets with data. To remove a leftover key, patch it away.
 steps:
-- op: apply
-  note: The Secret is created.
-  manager: gitops
-  config: |
-    apiVersion: v1
-    kind: Secret
-    metadata:
-      name: mailer
-    stringData:
-      password: not-a-real-password
-- op: apply
-  note: The key is renamed, and the old one stays.
-  manager: gitops
-  config: |
-    apiVersion: v1
-    kind: Secret
-    metadata:
-      name: mailer
-    stringData:
-      smtp-password: not-a-real-password
+  - op: apply
+    note: The Secret is created.
+    manager: gitops
+    config: |
+      apiVersion: v1
+      kind: Secret
+      metadata:
+        name: mailer
+      stringData:
+        password: not-a-real-password
+  - op: apply
+    note: The key is renamed, and the old one stays.
+    manager: gitops
+    config: |
+      apiVersion: v1
+      kind: Secret
+      metadata:
+        name: mailer
+      stringData:
+        smtp-password: not-a-real-password

@@ -9,52 +9,52 @@ lesson: >-
   Server-side apply tells ports apart by number and protocol, so step 3 gives the two that the file has.
 open: 2
 steps:
-- op: kubectlApply
-  note: The Service starts with TCP.
-  config: |
-    apiVersion: v1
-    kind: Service
-    metadata:
-      name: dns
-    spec:
-      selector:
-        app: dns
-      ports:
-      - name: dns-tcp
-        port: 53
-        protocol: TCP
-- op: kubectlApply
-  note: UDP is added on the same number, and one port is left.
-  config: |
-    apiVersion: v1
-    kind: Service
-    metadata:
-      name: dns
-    spec:
-      selector:
-        app: dns
-      ports:
-      - name: dns-tcp
-        port: 53
-        protocol: TCP
-      - name: dns-udp
-        port: 53
-        protocol: UDP
-- op: kubectlApply
-  note: The same file with --server-side gives both.
-  serverSide: true
-  config: |
-    apiVersion: v1
-    kind: Service
-    metadata:
-      name: dns
-    spec:
-      selector:
-        app: dns
-      ports:
-      - name: dns-tcp
-        port: 53
-        protocol: TCP
-      - name: dns-udp
-        port: 53
-        protocol: UDP
+  - op: kubectlApply
+    note: The Service starts with TCP.
+    config: |
+      apiVersion: v1
+      kind: Service
+      metadata:
+        name: dns
+      spec:
+        selector:
+          app: dns
+        ports:
+        - name: dns-tcp
+          port: 53
+          protocol: TCP
+  - op: kubectlApply
+    note: UDP is added on the same number, and one port is left.
+    config: |
+      apiVersion: v1
+      kind: Service
+      metadata:
+        name: dns
+      spec:
+        selector:
+          app: dns
+        ports:
+        - name: dns-tcp
+          port: 53
+          protocol: TCP
+        - name: dns-udp
+          port: 53
+          protocol: UDP
+  - op: kubectlApply
+    note: The same file with --server-side gives both.
+    serverSide: true
+    config: |
+      apiVersion: v1
+      kind: Service
+      metadata:
+        name: dns
+      spec:
+        selector:
+          app: dns
+        ports:
+        - name: dns-tcp
+          port: 53
+          protocol: TCP
+        - name: dns-udp
+          port: 53
+          protocol: UDP

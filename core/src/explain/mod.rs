@@ -32,7 +32,7 @@ pub use ownership::{OwnedField, Ownership};
 pub(crate) use words::listed;
 
 use crate::request::Resolved;
-use crate::server::Answer;
+use crate::server::{Answer, Warning};
 use case::Case;
 use fixes::Trials;
 
@@ -45,7 +45,10 @@ pub(crate) fn explain(resolved: &Resolved, answer: &Answer) -> (Vec<Change>, Vec
 
 /// The gravest come first, and so get the first tries at a fix.
 fn findings<'a>(case: &'a Case<'a>) -> Vec<Finding> {
+    let is_spurious = |warning: &Warning| matches!(warning, Warning::LaggingCache { retried: false });
     let mut findings = match &case.answer.result {
+        // The refusal is about an older object, so its usual causes and fixes would mislead.
+        Err(_) if case.answer.warnings.iter().any(is_spurious) => Vec::new(),
         Err(refusal) => refusals::findings(case, refusal),
         Ok(_) => Vec::new(),
     };

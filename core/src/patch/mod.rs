@@ -8,6 +8,8 @@ mod json;
 mod merge;
 mod order;
 mod strategic;
+#[cfg(test)]
+mod tests;
 mod three_way;
 
 pub(crate) use error::{JsonFault, JsonPatchError, StrategicError, StrategicFault};

@@ -63,13 +63,15 @@ impl MergeKey<'_> {
         Positions { keys, sorted }
     }
 
-    /// Sorts by where each key first comes in another list, which draws items of one key together. Deletions go last.
+    /// Sorts by where each key first comes in another list, which draws items of one key together. Items that
+    /// the other list lacks follow in reverse, as the server's sort leaves them, and deletions go last.
     pub fn sorted(self, items: Vec<Value>, model: &Positions) -> Vec<Value> {
-        let rank = |item: &Value| match is_deletion(item) {
+        let rank = |index: usize, item: &Value| match is_deletion(item) {
             true => usize::MAX,
-            false => model.first(self.of(item)).unwrap_or(usize::MAX - 1),
+            false => model.first(self.of(item)).unwrap_or(usize::MAX - 1 - index),
         };
-        let mut ranked: Vec<(usize, Value)> = items.into_iter().map(|item| (rank(&item), item)).collect();
+        let mut ranked: Vec<(usize, Value)> =
+            items.into_iter().enumerate().map(|(index, item)| (rank(index, &item), item)).collect();
         sort(&mut ranked, |a, b| a.0.cmp(&b.0));
         ranked.into_iter().map(|(_, item)| item).collect()
     }

@@ -255,7 +255,7 @@ impl Merger {
             match item.get(DIRECTIVE).map(Value::text) {
                 None => plain.push(item.clone()),
                 Some("replace") => replaces = true,
-                Some("delete") => drop(key.require(item).map_err(at(&here))?),
+                Some("delete") => key.require_all(&patch[index..=index]).map_err(at(&here))?,
                 Some("merge") => return Err(at(&here)(StrategicFault::MergeDirective)),
                 Some(_) => return Err(at(&here)(StrategicFault::UnknownDirective(item.clone()))),
             }

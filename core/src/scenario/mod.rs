@@ -1,6 +1,8 @@
 //! A sequence of writes on one object, and its file format, which `docs/scenarios.md` describes.
 
 mod read;
+#[cfg(test)]
+mod tests;
 mod walk;
 mod write;
 

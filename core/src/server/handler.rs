@@ -4,10 +4,10 @@ use super::store::check_uid;
 use super::{
     BadRequest, Exchange, FieldValidation, PatchType, Refusal, Strictness, Subresource, Target, Verb, Warning, Write,
 };
-use crate::kinds::Kind;
+use crate::kinds::{FieldError, Kind};
 use crate::ownership::{Converter, FieldManager, ManagerError, Managers};
 use crate::patch::{MAX_OPERATIONS, json_patch, merge_patch, strategic_patch, unknown_members};
-use crate::value::{Value, sort_indices};
+use crate::value::{Location, Value, sort_indices};
 
 /// The server stops listing unknown fields at this many.
 const MAX_UNKNOWN_FIELDS: usize = 100;
@@ -161,7 +161,7 @@ impl Exchange<'_> {
         if api_version != kind.api_version.as_str()
             || name != kind.name.as_str() && (kind.is_builtin() || name.is_empty())
         {
-            return Err(BadRequest::WrongType(api_version.into(), name.into()).into());
+            return Err(self.wrong_type(kind, &decoded));
         }
         match write.field_validation {
             FieldValidation::Warn => {
@@ -178,6 +178,24 @@ impl Exchange<'_> {
         let defaulted = kind.defaulted(decoded);
         self.trace.defaulted = Some(defaulted.clone());
         Ok(defaulted)
+    }
+
+    /// A body of another type is a bad request. A patch that makes it one is invalid.
+    fn wrong_type(&self, kind: &Kind, object: &Value) -> Refusal {
+        let (api_version, name) = (object["apiVersion"].text(), object["kind"].text());
+        let fault = BadRequest::WrongType(api_version.into(), name.into());
+        let invalid = |target, key, value: &str, why: String| {
+            Refusal::Invalid(target, vec![FieldError::invalid(Location::of_keys(&[key]), value, why)])
+        };
+        match self.write.verb {
+            Verb::Patch(_) if kind.is_builtin() || name.is_empty() => {
+                invalid(Target::default(), "patch", &object.to_string(), fault.to_string())
+            }
+            Verb::Patch(_) => {
+                invalid(Target::kind(kind, object), "apiVersion", api_version, format!("must be {}", kind.api_version))
+            }
+            _ => fault.into(),
+        }
     }
 
     /// Holds the object to the name and namespace in the URL.
