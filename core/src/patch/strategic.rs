@@ -12,7 +12,7 @@ pub(super) const DELETE_FROM: &str = "$deleteFromPrimitiveList";
 
 /// Each patch item with a key that came before merges into the same item again, at the cost of that item's size.
 /// This bounds the sum, in bytes.
-const MAX_REMERGED: usize = 16 << 20;
+const MAX_REMERGED: usize = 4 << 20;
 
 static PLAIN: PatchStrategy = PatchStrategy { merge: false, retain_keys: false, replace: false, merge_key: None };
 
