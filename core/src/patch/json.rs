@@ -9,7 +9,7 @@ use crate::value::{Escaping, Location, MAX_DEPTH, Value};
 
 pub(crate) const MAX_OPERATIONS: usize = 10_000;
 /// How much all the `copy` operations of one patch may add.
-pub(crate) const MAX_COPIED_BYTES: usize = 3 << 20;
+const MAX_COPIED_BYTES: usize = 3 << 20;
 
 /// How a client spells `<`, `>` and `&` in JSON. It matters because `test` compares text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -28,7 +28,7 @@ pub(crate) enum Refusal {
     /// The body's uid, on an apply that would create the object.
     UidOfMissingObject(Target, Str),
     UidPrecondition {
-        target: Target,
+        target: Box<Target>,
         key: String,
         sent: Str,
         stored: Str,

@@ -88,9 +88,10 @@ impl Refusal {
                 });
                 (422, "Invalid", details(&target, causes.collect()))
             }
-            Refusal::StaleResourceVersion(target)
-            | Refusal::UidOfMissingObject(target, _)
-            | Refusal::UidPrecondition { target, .. } => (409, "Conflict", details(target, Vec::new())),
+            Refusal::StaleResourceVersion(target) | Refusal::UidOfMissingObject(target, _) => {
+                (409, "Conflict", details(target, Vec::new()))
+            }
+            Refusal::UidPrecondition { target, .. } => (409, "Conflict", details(target, Vec::new())),
             Refusal::NotFound(target) => (404, "NotFound", details(target, Vec::new())),
             Refusal::NoSuchSubresource(_) => (404, "NotFound", Some(StatusDetails::default())),
             Refusal::AlreadyExists { target, .. } => (409, "AlreadyExists", details(target, Vec::new())),

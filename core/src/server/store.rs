@@ -39,7 +39,7 @@ pub(super) fn check_uid(kind: &Kind, body: &Value, live: &Value) -> Result<(), R
     };
     let parts = ["/registry", &prefix, live["metadata"]["namespace"].text(), &target.name];
     let key = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
-    Err(Refusal::UidPrecondition { target, key, sent: sent.into(), stored: stored.into() })
+    Err(Refusal::UidPrecondition { target: Box::new(target), key, sent: sent.into(), stored: stored.into() })
 }
 
 /// The object with the old one's managedFields, if the two lists differ in their times at most.
