@@ -133,7 +133,7 @@ impl Exchange<'_> {
         let write = self.write;
         let refuse = |why| match write.verb {
             Verb::Patch(_) => Refusal::InvalidPatchResult(object.clone(), why),
-            _ => BadRequest::Undecodable(kind.api_version.clone(), kind.name.clone(), why).into(),
+            _ => BadRequest::Undecodable(kind.api_version.as_str().into(), kind.name.as_str().into(), why).into(),
         };
         self.trace.requested = Some(object.clone());
         let mut unknown = Vec::new();

@@ -73,7 +73,7 @@ pub(crate) enum BadRequest {
     WrongName(Str, Str),
     WrongNamespace,
     /// The body's `apiVersion` and `kind`, and what is wrong with it.
-    Undecodable(Str, Str, Strictness),
+    Undecodable(Box<str>, Box<str>, Strictness),
     /// The server's words for each duplicate key in a strict apply.
     DuplicateKeys(Vec<String>),
     /// What the patch is, and the Go type that it should have decoded to.
