@@ -1,12 +1,12 @@
 //! The forms that an object takes on its way in, through storage and between versions.
 
 use super::custom::{self, Malformed};
-use super::go::{DecodeError, Decoder, normalize, zero};
+use super::go::{DecodeError, Decoder, normalize, residues, zero};
 use super::{Kind, builtin};
 use crate::fieldset::{FieldSet, Path};
 use crate::ownership::{Converter, VersionError};
 use crate::schema::{Origin, Structural};
-use crate::typed::{Duplicates, Typed, check};
+use crate::typed::{Duplicates, Typed, check, path_of};
 use crate::value::{Location, Trail, Value};
 
 impl<'a> Kind<'a> {
@@ -56,6 +56,22 @@ impl<'a> Kind<'a> {
             |kind: &Kind, object: &Value| custom::coerce(object, kind.pruning_schema(), Malformed::Drop, unknown);
         let object = storage.defaulted(coerce(&storage, object)?);
         Ok(self.converted(&if storage.api_version == self.api_version { object } else { coerce(self, &object)? }))
+    }
+
+    /// A stored object as the main endpoint shows it.
+    pub fn shown(&self, mut object: Value) -> Value {
+        builtin::apply(self.rules.map_or(&[], |rules| rules.hides), &mut object);
+        object
+    }
+
+    /// The atomic fields that an update takes over even if it leaves them as they are. `sent` is its object as written.
+    pub fn rewritten_fields(&self, sent: &Value, decoded: &Value) -> FieldSet {
+        let mut found = Vec::new();
+        if self.is_builtin() {
+            residues(sent, decoded, self.ty(), &Trail::Root, &mut found);
+        }
+        let paths = found.iter().map(|location| path_of(decoded, location, self.ty()));
+        paths.filter(|(path, owned)| *owned < path.len()).map(|(path, owned)| Path(path.0[..owned].to_vec())).collect()
     }
 
     /// An object of another version in this one. A custom resource only changes its `apiVersion`.

@@ -37,7 +37,8 @@ impl Kind<'_> {
         }
     }
 
-    pub fn prepare_update(&self, object: &mut Value, old: &Value) {
+    /// `sent` is the object as its writer spelled it.
+    pub fn prepare_update(&self, object: &mut Value, old: &Value, sent: &Value) {
         keep(object, old, &GENERATION);
         if self.has_status {
             keep(object, old, &["status"]);
@@ -45,9 +46,10 @@ impl Kind<'_> {
         let is_new_generation = match self.rules {
             Some(rules) => {
                 rules.drop_gated(object, old);
-                let before = Before { old, ty: self.ty() };
+                let before = Before { old, sent, ty: self.ty() };
                 (rules.on_update)(object, &before);
-                rules.generation.unwrap_or_default().iter().any(|path| before.differs(object, path))
+                let differs = if rules.compares_in_memory { Before::differs_in_memory } else { Before::differs };
+                rules.generation.unwrap_or_default().iter().any(|path| differs(&before, object, path))
             }
             None => {
                 zip_entries(object.entries(), old.entries()).any(|(name, new, old)| name != "metadata" && new != old)
@@ -84,7 +86,13 @@ impl Kind<'_> {
     }
 
     /// Why the server refuses the object, if it does, and what could not be checked.
-    pub fn validate(&self, new: &Value, old: Option<&Value>, status_only: bool) -> (Vec<FieldError>, Unchecked) {
+    pub fn validate(
+        &self,
+        new: &Value,
+        old: Option<&Value>,
+        sent: &Value,
+        status_only: bool,
+    ) -> (Vec<FieldError>, Unchecked) {
         let mut errors = Vec::new();
         let name_check = match (old, self.rules) {
             (None, Some(rules)) => rules.name,
@@ -97,7 +105,7 @@ impl Kind<'_> {
         }
         if let Some(rules) = self.rules {
             let checks = if status_only { rules.status_checks } else { rules.checks };
-            errors.extend(builtin::validate(checks, new, old, self.ty()));
+            errors.extend(builtin::validate(checks, new, old.map(|old| Before { old, sent, ty: self.ty() })));
             return (errors, Unchecked::default());
         }
         if new["kind"].text() != self.name.as_str() {

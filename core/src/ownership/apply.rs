@@ -39,7 +39,8 @@ impl FieldManager<'_> {
         trace: &mut ApplyTrace,
     ) -> Result<Applied, ManagerError> {
         if managers.0.is_empty() {
-            let adopted = self.record_update(&self.converter.empty(), live, managers, BEFORE_FIRST_APPLY);
+            let adopted =
+                self.record_update(&self.converter.empty(), live, &FieldSet::default(), managers, BEFORE_FIRST_APPLY);
             managers = adopted.map_err(|error| ManagerError::Untracked(Box::new(error)))?;
         }
         self.check(config, Role::Config)?;
@@ -62,7 +63,7 @@ impl FieldManager<'_> {
             self.check_keys(&pruned)?;
         }
         trace.pruned = Some(pruned.clone());
-        trace.conflicts = self.transfer(live, &pruned, &mut managers, Some(&owner))?.1;
+        trace.conflicts = self.transfer(live, &pruned, &FieldSet::default(), &mut managers, Some(&owner))?.1;
         if !force && !trace.conflicts.0.is_empty() {
             let excused = if manager == KUBECTL { self.still_as_last_applied(live) } else { FieldSet::default() };
             let remaining = Conflicts::new(

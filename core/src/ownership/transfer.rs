@@ -57,11 +57,14 @@ impl FieldManager<'_> {
         &self,
         old: &Value,
         new: &Value,
+        rewritten: &FieldSet,
         managers: &mut Managers,
         writer: Option<&Owner>,
     ) -> Result<(Comparison, Conflicts), ManagerError> {
         let reset = |version: &str| self.converter.reset_fields(version, self.subresource);
-        let own = compare(old, new, self.ty).excluding(&reset(self.api_version));
+        let mut own = compare(old, new, self.ty);
+        own.modified = own.modified.union(rewritten);
+        let own = own.excluding(&reset(self.api_version));
         let mut lost = Vec::new();
         for version in managers.versions() {
             let convert = |object, step: &str| {

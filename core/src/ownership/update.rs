@@ -1,6 +1,7 @@
 //! Ownership after a create, update or patch: the writer gets what it changed, and nothing conflicts.
 
 use super::{FieldManager, ManagerError, Managers, NEVER_OWNED, Operation, Owner, Role, cap::cap_updaters};
+use crate::fieldset::FieldSet;
 use crate::value::Value;
 
 impl FieldManager<'_> {
@@ -17,17 +18,19 @@ impl FieldManager<'_> {
     }
 
     /// `live` is `None` for a new object. An existing one that has no owners stays untracked until its next apply.
+    /// The `rewritten` fields count as changed whatever their values.
     pub fn update(
         &self,
         live: Option<&Value>,
         new: &Value,
+        rewritten: &FieldSet,
         managers: Managers,
         manager: &str,
     ) -> Result<Managers, ManagerError> {
         match live {
             Some(_) if managers.0.is_empty() => Ok(managers),
-            Some(live) => self.record_update(live, new, managers, manager),
-            None => self.record_update(&self.converter.empty(), new, managers, manager),
+            Some(live) => self.record_update(live, new, rewritten, managers, manager),
+            None => self.record_update(&self.converter.empty(), new, rewritten, managers, manager),
         }
     }
 
@@ -35,6 +38,7 @@ impl FieldManager<'_> {
         &self,
         live: &Value,
         new: &Value,
+        rewritten: &FieldSet,
         mut managers: Managers,
         manager: &str,
     ) -> Result<Managers, ManagerError> {
@@ -43,7 +47,7 @@ impl FieldManager<'_> {
         // The writer's earlier entry loses fields like any other, and then gets back those that it has just written.
         let (comparison, _) = self
             .reconcile(live, &mut managers)
-            .and_then(|()| self.transfer(live, new, &mut managers, None))
+            .and_then(|()| self.transfer(live, new, rewritten, &mut managers, None))
             .map_err(|error| ManagerError::Unrecorded(new.clone(), Box::new(error)))?;
         let written = comparison.written().difference(&NEVER_OWNED);
         if !written.is_empty() {

@@ -4,6 +4,7 @@ use super::store::check_uid;
 use super::{
     BadRequest, Exchange, FieldValidation, PatchType, Refusal, Strictness, Subresource, Target, Verb, Warning, Write,
 };
+use crate::fieldset::FieldSet;
 use crate::kinds::{FieldError, Kind};
 use crate::ownership::{Converter, FieldManager, ManagerError, Managers};
 use crate::patch::{MAX_OPERATIONS, json_patch, merge_patch, strategic_patch, unknown_members};
@@ -42,10 +43,14 @@ impl Exchange<'_> {
             for key in ["creationTimestamp", "uid", "deletionTimestamp", "deletionGracePeriodSeconds", "selfLink"] {
                 object.remove_in(&["metadata", key]);
             }
+        }
+        let sent = self.trace.requested.as_ref().filter(|_| live.is_some() && write.verb != Verb::Apply);
+        let rewritten = sent.map(|sent| kind.rewritten_fields(sent, &object)).unwrap_or_default();
+        if matches!(write.verb, Verb::Create | Verb::Update) {
             self.drop_repeated_owners(&mut object);
         }
         if write.verb != Verb::Apply {
-            object = self.record_update(&object, live, &manager);
+            object = self.record_update(&object, &rewritten, live, &manager);
         }
         self.drop_repeated_owners(&mut object);
         Ok(object)
@@ -219,11 +224,17 @@ impl Exchange<'_> {
     }
 
     /// An update that cannot be recorded still succeeds, and leaves the object without any owners.
-    fn record_update(&mut self, object: &Value, live: Option<&Value>, manager: &FieldManager) -> Value {
+    fn record_update(
+        &mut self,
+        object: &Value,
+        rewritten: &FieldSet,
+        live: Option<&Value>,
+        manager: &FieldManager,
+    ) -> Value {
         let (mut object, sent) = split(object);
         let (live, list) = live.map(split).unzip();
         let managers = manager.starting_managers(&list.unwrap_or_default(), &sent);
-        match manager.update(live.as_ref(), &object, managers, self.write.manager) {
+        match manager.update(live.as_ref(), &object, rewritten, managers, self.write.manager) {
             Ok(managers) => managers.write_to(&mut object),
             Err(error) => self.warnings.push(Warning::ManagedFieldsErased(error)),
         }

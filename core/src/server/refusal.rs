@@ -38,6 +38,8 @@ pub(crate) enum Refusal {
     AlreadyExists {
         target: Target,
         terminating: bool,
+        /// Whether the object has a `generateName`, which the server blames even when a name was given.
+        generated: bool,
     },
     StrategicPatchOfCustomResource,
     /// 422, with a message that says nothing of the cause.
@@ -213,8 +215,10 @@ impl fmt::Display for Refusal {
             ),
             Refusal::NotFound(target) => write!(f, "{target} not found"),
             Refusal::NoSuchSubresource(_) => f.write_str("the server could not find the requested resource"),
-            Refusal::AlreadyExists { target, terminating } => {
-                write!(f, "{}{target} already exists", if *terminating { "object is being deleted: " } else { "" })
+            Refusal::AlreadyExists { target, terminating, generated } => {
+                let why =
+                    if *generated { ", the server was not able to generate a unique name for the object" } else { "" };
+                write!(f, "{}{target} already exists{why}", if *terminating { "object is being deleted: " } else { "" })
             }
             Refusal::StrategicPatchOfCustomResource => f.write_str(
                 "the body of the request was in an unknown format - accepted media types include: \

@@ -85,7 +85,7 @@ impl Exchange<'_> {
         }
         let replicas = scale["spec"]["replicas"].as_i64().unwrap_or(0);
         if kind.is_builtin() {
-            let (mut errors, _) = scale_kind.validate(&scale, None, false);
+            let (mut errors, _) = scale_kind.validate(&scale, None, &Value::Null, false);
             if replicas < 0 {
                 errors.push(FieldError::invalid(
                     Location::of_keys(&REPLICAS),

@@ -73,10 +73,11 @@ impl Exchange<'_> {
         }
         if let Some(existing) = existing {
             let terminating = !existing["metadata"]["deletionTimestamp"].is_null();
-            return Err(Refusal::AlreadyExists { target: Target::resource(kind, existing), terminating });
+            let generated = !object["metadata"]["generateName"].text().is_empty();
+            return Err(Refusal::AlreadyExists { target: Target::resource(kind, existing), terminating, generated });
         }
         object.set_in(&RESOURCE_VERSION, "1");
-        self.read_back(kind, &object)
+        self.read_back(kind, &object).map(|stored| kind.shown(stored))
     }
 
     /// The server's uids and generated names are random. These are derived from the request, so that answers repeat.
@@ -112,7 +113,7 @@ impl Exchange<'_> {
         match self.write.subresource {
             Some(Subresource::Status) => kind.prepare_status_update(&mut object, live, self.write.now),
             _ => {
-                kind.prepare_update(&mut object, live);
+                kind.prepare_update(&mut object, live, self.sent());
                 self.count_respelling(kind, &mut object, live);
             }
         }
@@ -136,11 +137,13 @@ impl Exchange<'_> {
         let mut stored = self.read_back(kind, &object)?;
         // A write that would only move times in managedFields is no write. A custom resource is compared before pruning.
         let compared = if kind.is_builtin() { &stored } else { &object };
-        if with_old_times(compared, live).is_some_and(|object| kind.is_equivalent(&object, live)) {
+        let is_main = self.write.subresource.is_none();
+        let shown = |object| if is_main { kind.shown(object) } else { object };
+        if with_old_times(compared, live).is_some_and(|object| kind.is_equivalent(&object, &shown(live.clone()))) {
             stored.copy_in(&Managers::KEYS, live);
         }
         if stored == *live {
-            return Ok(live.clone());
+            return Ok(shown(stored));
         }
         let is_due = !live["metadata"]["deletionTimestamp"].is_null()
             && live["metadata"]["deletionGracePeriodSeconds"].as_i64().unwrap_or(0) == 0;
@@ -149,7 +152,13 @@ impl Exchange<'_> {
         } else {
             stored.set_in(&RESOURCE_VERSION, resource_version(live).unwrap_or(0).wrapping_add(1).to_string());
         }
-        Ok(stored)
+        Ok(shown(stored))
+    }
+
+    /// The object as its writer spelled it. A scale write spells none of it.
+    fn sent(&self) -> &Value {
+        let is_whole = self.write.subresource != Some(Subresource::Scale);
+        self.trace.requested.as_ref().filter(|_| is_whole).unwrap_or(&Value::Null)
     }
 
     /// `1.0` in place of `1` is a new generation of a custom resource, though both are stored as `1`.
@@ -167,7 +176,8 @@ impl Exchange<'_> {
 
     fn validate(&mut self, kind: &Kind, object: &Value, live: Option<&Value>) -> Result<(), Refusal> {
         self.trace.validated = Some(object.clone());
-        let (errors, unchecked) = kind.validate(object, live, self.write.subresource == Some(Subresource::Status));
+        let (errors, unchecked) =
+            kind.validate(object, live, self.sent(), self.write.subresource == Some(Subresource::Status));
         self.warnings.extend(unchecked.rules.map(Warning::RulesNotChecked));
         self.warnings.extend(unchecked.text.map(|(location, pattern)| Warning::PatternNotChecked(location, pattern)));
         if !errors.is_empty() {

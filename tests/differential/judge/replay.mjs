@@ -1,5 +1,6 @@
 // Replays recorded cases through the engine. It needs no server.
 import { disagreement, kindValidationCauses } from "./compare.mjs";
+import { UNDECIDABLE } from "./undecidable.mjs";
 
 const CALLS = {
   apply: ["apply", "config"],
@@ -40,27 +41,37 @@ function judge(step, run) {
       },
     };
   }
-  const unpredicted = outcome.ok && kindValidationCauses(step);
-  return unpredicted ? { unpredicted } : { failure: disagreement(step, outcome) };
+  // The server finds that an object exists only after it has validated the new one.
+  const passedValidation = outcome.ok || outcome.status.reason === "AlreadyExists";
+  const unpredicted = passedValidation && kindValidationCauses(step);
+  return unpredicted ? { unpredicted } : { outcome, failure: disagreement(step, outcome) };
 }
 
-export const emptyResults = () => ({ passed: 0, failures: [], unpredicted: [] });
+export const emptyResults = () => ({ passed: 0, failures: [], unpredicted: [], undecidable: [] });
 
 /**
  * Adds to `results` what the engine makes of each step of `cases`, and returns them:
  * - `passed`, a count;
  * - `failures`, each `{ name, turn, kind, path?, server, engine, call, request }`;
- * - `unpredicted`, the causes of each refusal by a built-in kind's own validation that the engine let through.
+ * - `unpredicted`, the causes of each refusal by a built-in kind's own validation that the engine let through;
+ * - `undecidable`, the reason for each step that one of the rules in undecidable.mjs accounts for.
  */
 export function replay(engine, cases, results = emptyResults()) {
   for (const recorded of cases) {
     const loaded = new Map();
     const load = (schema) => loaded.get(schema) ?? loaded.set(schema, engine.loadSchema(schema)).get(schema);
-    for (const [turn, step] of recorded.steps.entries()) {
+    const play = (step) => {
       const { call, request } = callOf(step, recorded);
-      const run = () => engine[call](request.schema ? { ...request, schema: load(request.schema) } : request);
-      const { failure, unpredicted } = judge(step, run);
-      if (failure) results.failures.push({ name: recorded.name, turn, ...failure, call, request });
+      return judge(step, () => engine[call](request.schema ? { ...request, schema: load(request.schema) } : request));
+    };
+    for (const [turn, step] of recorded.steps.entries()) {
+      const { outcome, failure, unpredicted } = play(step);
+      const explains = ({ applies, readings }) =>
+        applies(step, outcome, recorded.steps.slice(0, turn)) &&
+        readings(step, outcome).some((reading) => !play(reading).failure);
+      const rule = failure && outcome && UNDECIDABLE.find(explains);
+      if (rule) results.undecidable.push(rule.reason);
+      else if (failure) results.failures.push({ name: recorded.name, turn, ...failure, ...callOf(step, recorded) });
       else if (unpredicted) results.unpredicted.push(unpredicted);
       else results.passed++;
     }

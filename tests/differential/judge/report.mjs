@@ -34,7 +34,7 @@ function printFailure({ name, turn, path, server, engine, call, request }) {
 }
 
 /** Prints each kind of disagreement, the `show` commonest with their smallest case, and then the totals. */
-export function report({ passed, failures, unpredicted }, show) {
+export function report({ passed, failures, unpredicted, undecidable }, show) {
   const causes = new Tally();
   for (const refusal of unpredicted) {
     const general = refusal.map((cause) =>
@@ -43,6 +43,9 @@ export function report({ passed, failures, unpredicted }, show) {
     for (const cause of new Set(general)) causes.add(cause);
   }
   causes.print("Refusals by built-in kinds' own validation that the engine did not predict");
+  const reasons = new Tally();
+  for (const reason of undecidable) reasons.add(reason);
+  reasons.print("Steps that their inputs do not decide");
 
   const groups = new Map();
   for (const failure of failures) {
@@ -56,6 +59,6 @@ export function report({ passed, failures, unpredicted }, show) {
     console.log(`${rank < show ? "\n" : ""}${group.length} × ${kind} (${examples.join(", ")})`);
     if (rank < show) printFailure(group[0]);
   }
-  console.log(`\n${unpredicted.length} unpredicted refusals counted apart`);
+  console.log(`\n${unpredicted.length} unpredicted refusals and ${undecidable.length} undecidable steps counted apart`);
   console.log(`${passed} passed, ${failures.length} failed`);
 }

@@ -32,6 +32,7 @@ const WEBHOOKS: Rule = In(
 const CONFIGURATION: Rules = Rules {
     unconditional_update: false,
     generation: Some(&["webhooks"]),
+    compares_in_memory: true,
     checks: &[
         Check::In(
             "webhooks",
@@ -52,7 +53,13 @@ fn check_client(report: &mut Report, client: &Value, here: &Trail) {
         let both = members(client, "service|url", here);
         let error = FieldError::required(here.location(), "exactly one of url or service is required");
         report.add(if both.is_empty() { error } else { error.of(Nature::Clash(both)) });
-    } else {
-        report.check(&[Check::In("service", &[Required("name|namespace", "")])], client, here);
+    } else if let Some(service) = client.get("service") {
+        // The server has these two the wrong way round.
+        for (key, blamed) in [("namespace", "name"), ("name", "namespace")] {
+            let of = |key| here.key("service").key(key).location();
+            if service[key].text().is_empty() {
+                report.add(FieldError::required(of(key), "").named(of(blamed).to_string()));
+            }
+        }
     }
 }

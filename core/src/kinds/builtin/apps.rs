@@ -117,9 +117,34 @@ const DAEMON_SET: Rules = Rules {
         count_templates(set, template_generation(before.old).saturating_add(changes));
     },
     on_status: |set, old, _| keep(set, old, &TEMPLATE_GENERATION),
-    checks: &[Check::In("spec", &[SELECTOR, Check::In("template.spec", SPEC_CHECKS), Immutable("spec.selector")])],
+    checks: &[Check::In(
+        "spec",
+        &[
+            SELECTOR,
+            Check::In("template.spec", SPEC_CHECKS),
+            Check::In(
+                "updateStrategy",
+                &[Check::If("type", "RollingUpdate", &[Check::In("rollingUpdate", &[Check::Run(check_pace)])])],
+            ),
+            Immutable("spec.selector"),
+        ],
+    )],
     ..WORKLOAD
 };
+
+/// Setting `maxSurge` is not enough: the default of `maxUnavailable` stays behind.
+fn check_pace(report: &mut Report, rolling: &Value, here: &Trail) {
+    let is_zero = |key| rolling[key] == 0.into() || rolling[key].text() == "0%";
+    match (is_zero("maxSurge"), is_zero("maxUnavailable")) {
+        (true, true) => report.required(&here.key("maxUnavailable"), "cannot be 0 when maxSurge is 0"),
+        (false, false) => {
+            let (detail, both) =
+                ("may not be set when maxUnavailable is non-zero", members(rolling, "maxSurge|maxUnavailable", here));
+            report.clash(&here.key("maxSurge"), Some(&rolling["maxSurge"]), detail, both);
+        }
+        _ => {}
+    }
+}
 
 fn template_generation(set: &Value) -> i64 {
     set.get_in(&TEMPLATE_GENERATION).and_then(|count| count.text().parse().ok()).unwrap_or(0)

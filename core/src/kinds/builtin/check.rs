@@ -3,7 +3,6 @@
 use super::Before;
 use super::rule::{alternatives, at, first_step, is_blank};
 use crate::kinds::{FieldError, Nature, Reason};
-use crate::schema::TypeRef;
 use crate::value::{Location, Trail, Value, sort, sort_indices};
 
 /// A demand on a map that has its defaults. The last text of each is the server's explanation.
@@ -42,16 +41,17 @@ pub(super) fn place(path: &str) -> Location {
     Location::of_keys(&path.split('.').collect::<Vec<_>>())
 }
 
-pub(crate) fn validate(checks: &[Check], new: &Value, old: Option<&Value>, ty: TypeRef) -> Vec<FieldError> {
+pub(crate) fn validate(checks: &[Check], new: &Value, before: Option<Before>) -> Vec<FieldError> {
     let run = |object, before| {
         let mut report = Report { errors: Vec::new(), object, before };
         report.check(checks, object, &Trail::Root);
         report.errors
     };
-    let mut errors = run(new, old.map(|old| Before { old, ty }));
+    let mut errors = run(new, before);
     // A fault that the live object has too is not this write's: the server has let it stand, or the paste is abridged.
-    if let Some(old) = old.filter(|_| !errors.is_empty()) {
-        let mut known: Vec<String> = run(old, Some(Before { old, ty })).iter().map(FieldError::to_string).collect();
+    if let Some(before) = before.filter(|_| !errors.is_empty()) {
+        let mut known: Vec<String> =
+            run(before.old, Some(Before { sent: &Value::Null, ..before })).iter().map(FieldError::to_string).collect();
         sort(&mut known, Ord::cmp);
         errors.retain(|error| known.binary_search(&error.to_string()).is_err());
     }

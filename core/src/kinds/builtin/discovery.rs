@@ -12,6 +12,9 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     on_create: |slice, _| drop_topology(slice),
     on_update: |slice, before| {
         if before.differs(slice, "endpoints") {
+            // The generation is counted first, so a change that is then dropped still counts.
+            let generation = slice["metadata"]["generation"].as_i64().unwrap_or(0).saturating_add(1);
+            slice.set_in(&["metadata", "generation"], generation);
             drop_topology(slice);
         }
     },

@@ -26,10 +26,10 @@ mod volume;
 pub(super) use check::validate;
 pub(super) use rule::{apply, keep};
 
-use super::go::difference;
+use super::go::{difference, residues};
 use super::names;
 use crate::schema::TypeRef;
-use crate::value::{Location, Time, Value};
+use crate::value::{Location, Time, Trail, Value};
 use check::Check;
 use rule::Rule;
 
@@ -60,6 +60,8 @@ pub(crate) struct Rules {
     pub on_status: fn(&mut Value, &Value, Time),
     /// A change to any of these counts as a new generation. `None` for a kind that has no generations.
     pub generation: Option<&'static [&'static str]>,
+    /// Whether the server looks for that change in memory, where an empty list is not the same as none.
+    pub compares_in_memory: bool,
     pub name: names::NameCheck,
     /// The refusals that merging tends to cause.
     pub checks: &'static [Check],
@@ -68,6 +70,8 @@ pub(crate) struct Rules {
     pub allocations: fn(&Value, &Value) -> Vec<Location>,
     /// What reading an object from storage does to it, after its defaults.
     pub on_read: &'static [Rule],
+    /// What the main endpoint takes out of its answers, although it is stored.
+    pub hides: &'static [Rule],
 }
 
 pub(crate) struct Creation<'a> {
@@ -76,10 +80,12 @@ pub(crate) struct Creation<'a> {
     pub now: Time,
 }
 
-/// The object that an update replaces, and its type.
+/// What an update is measured against.
 #[derive(Clone, Copy)]
 pub(crate) struct Before<'a> {
     pub old: &'a Value,
+    /// The new object as its writer spelled it, or `null`.
+    pub sent: &'a Value,
     pub ty: TypeRef<'a>,
 }
 
@@ -97,6 +103,14 @@ impl Before<'_> {
 
     pub fn differs(&self, new: &Value, path: &str) -> bool {
         self.change(new, path).is_some()
+    }
+
+    /// Whether a top-level field differs as `reflect.DeepEqual` sees it.
+    pub fn differs_in_memory(&self, new: &Value, key: &str) -> bool {
+        let mut found = Vec::new();
+        let only = |object: &Value| Value::map(object.get(key).map(|value| (key, value.clone())));
+        residues(&only(self.sent), &only(new), self.ty, &Trail::Root, &mut found);
+        !found.is_empty() || new[key] != self.old[key]
     }
 }
 
@@ -117,11 +131,13 @@ impl Rules {
         on_update: |_, _| (),
         on_status: |_, _, _| (),
         generation: None,
+        compares_in_memory: false,
         name: names::path_segment,
         checks: &[],
         status_checks: &[],
         allocations: |_, _| Vec::new(),
         on_read: &[],
+        hides: &[],
     };
 
     /// What most kinds start from.

@@ -28,6 +28,7 @@ pub(super) const KINDS: &[Rules] = &[
     Rules {
         kind: "NetworkPolicy",
         defaults: &[In("spec", &[In("ingress|egress.ports", &[Text("protocol", "TCP")]), Run(default_policy_types)])],
+        compares_in_memory: true,
         ..Rules::COUNTED
     },
 ];

@@ -25,13 +25,9 @@ pub(super) fn validate(
 ) -> Unchecked {
     let unchecked = match (status_only, new.get("status"), schema.property("status")) {
         (false, ..) => validate::validate(new, old, schema, &Trail::Root, errors),
-        (true, Some(status), Some(schema)) => validate::validate(
-            status,
-            old.and_then(|old| old.get("status")),
-            schema,
-            &Trail::Root.key("status"),
-            errors,
-        ),
+        (true, Some(status), Some(schema)) => {
+            validate::validate(status, old.map(|old| &old["status"]), schema, &Trail::Root.key("status"), errors)
+        }
         _ => Unchecked::default(),
     };
     let found = invariants::check(new, schema);

@@ -2,7 +2,7 @@
 
 use crate::kinds::go::{DecodeError, DecodeFault, Decoder, normalize};
 use crate::schema::{Additional, Structural, builtin};
-use crate::value::{Edit, Location, Map, Trail, Value};
+use crate::value::{Edit, Location, Map, Step, Trail, Value};
 
 /// What to do about metadata of the wrong type.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,13 +20,33 @@ pub(crate) fn coerce(
     malformed: Malformed,
     unknown: &mut Vec<Location>,
 ) -> Result<Value, DecodeError> {
-    let mut pruner = Pruner { malformed, unknown, error: None };
+    let mut pruner = Pruner { root: schema, malformed, unknown, error: None };
     let pruned = object.as_map().and_then(|map| pruner.map(map, schema, schema.is_none(), true, &Trail::Root));
     pruner.error.map_or_else(|| Ok(pruned.unwrap_or_else(|| object.clone())), Err)
 }
 
+/// On the way to an embedded resource's metadata, and only there, the server writes a map's key as `map[key]`.
+fn bracket_map_keys(location: &mut Location, mut schema: Option<&Structural>) {
+    for step in std::mem::take(&mut location.0) {
+        let parent = schema;
+        schema = parent.and_then(|parent| match &step {
+            Step::Key(name) => parent.member(name),
+            Step::Index(_) => parent.items.as_deref(),
+        });
+        match (&step, location.0.last_mut()) {
+            (Step::Key(key), Some(Step::Key(map)))
+                if schema.is_some() && parent.is_some_and(|parent| parent.property(key).is_none()) =>
+            {
+                *map = format!("{map}[{key}]").into();
+            }
+            _ => location.0.push(step),
+        }
+    }
+}
+
 /// Each step returns `None` for a value that it leaves as it is.
 struct Pruner<'a> {
+    root: Option<&'a Structural>,
     malformed: Malformed,
     unknown: &'a mut Vec<Location>,
     error: Option<DecodeError>,
@@ -64,7 +84,12 @@ impl Pruner<'_> {
                 return Edit::Remove;
             }
             match (name.as_str(), member) {
-                ("metadata", _) if resource => self.metadata(value, &at),
+                ("metadata", _) if resource => {
+                    let (from, root) = (self.unknown.len(), self.root);
+                    let edit = self.metadata(value, &at);
+                    self.unknown[from..].iter_mut().for_each(|location| bracket_map_keys(location, root));
+                    edit
+                }
                 ("apiVersion" | "kind", _) if resource && value.as_str().is_none() => {
                     self.refuse(DecodeError { location: at.location(), fault: DecodeFault::NotAString(value.clone()) })
                 }

@@ -30,6 +30,9 @@ impl<'a> OldItems<'a> {
 
     pub fn matching(&self, item: &Value) -> Option<&'a Value> {
         self.sorted.first()?;
+        if let Some(Identity::Keys(keys)) = &self.schema.identity {
+            keys.iter().all(|key| item[key.as_str()].is_scalar()).then_some(())?;
+        }
         let key = identity(item, self.schema);
         self.sorted.binary_search_by(|entry| entry.0.cmp(&key)).ok().map(|index| self.sorted[index].1)
     }

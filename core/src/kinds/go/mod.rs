@@ -6,6 +6,7 @@ mod equal;
 mod error;
 mod normalize;
 mod quantity;
+mod residue;
 
 pub(crate) use base64::{decode_base64, encode_base64};
 pub(crate) use duration::parse_duration;
@@ -13,3 +14,4 @@ pub(crate) use equal::difference;
 pub(crate) use error::{DecodeError, DecodeFault};
 pub(crate) use normalize::{Decoder, normalize, zero};
 pub(crate) use quantity::Quantity;
+pub(crate) use residue::residues;

@@ -69,6 +69,7 @@ impl Walk<'_> {
     fn value(&mut self, value: &Value, ty: TypeRef, at: &Trail) -> Option<Value> {
         let result = match (ty.go, value, &ty.map) {
             (GoType::String, Value::String(_), _) | (GoType::Raw, ..) => return None,
+            (GoType::Bytes, Value::Null, _) if self.decoder == Decoder::Storage => return Some("".into()),
             (_, Value::Null, _) => return Some(zero(ty)).filter(|zero| !zero.is_null()),
             (GoType::SchemaOr, ..) => return self.schema_or(value, at),
             (GoType::Struct | GoType::Plain, Value::Map(members), Some(map))

@@ -146,6 +146,20 @@ impl Quantity {
         Some(Quantity { notation: if self.digits.is_empty() { other } else { self }.notation, kept: None, ..sum })
     }
 
+    /// Whether Go holds the same struct for `sent` as for `stored`, its spelling in storage. The struct has the digits as
+    /// written, and the text itself if that looks canonical. `is_printed` says that the stored one has since been
+    /// written out, which fills in its text; that happens to a struct's field, and not to a map's value, which is copied.
+    pub fn is_read_back(sent: &Value, stored: &str, is_printed: bool) -> bool {
+        let text = sent.as_str().map_or_else(|| sent.to_string(), |text| text.trim_matches(' ').to_owned());
+        let has_text = |text: &str| text == "0" || Quantity::parse(text).is_ok_and(|parsed| parsed.kept.is_some());
+        let is_bare_binary = |text: &str| text.ends_with('i') && !text.contains('.') && !has_text(text);
+        match (text == stored, is_printed) {
+            (true, true) => has_text(stored),
+            (false, false) => is_bare_binary(&text) && is_bare_binary(stored),
+            (is_same, _) => is_same,
+        }
+    }
+
     /// `None` unless both are quantities.
     pub fn compare_values(a: &Value, b: &Value) -> Option<Ordering> {
         Some(Quantity::parse(a.as_str()?).ok()?.compare(&Quantity::parse(b.as_str()?).ok()?))

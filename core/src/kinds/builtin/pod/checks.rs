@@ -39,12 +39,18 @@ const ENV: &[Check] = &[
     Run(check_env_source),
 ];
 
+const SECCOMP: Check = In(
+    "securityContext.seccompProfile",
+    &[Required("type", "type is required when seccompProfile is set"), Run(check_seccomp_file)],
+);
+
 const CONTAINER: &[Check] = &[
     Required("name|image", ""),
     Unique("ports", "name"),
     In("ports", &[Required("containerPort", "")]),
     In("env", ENV),
     In("envFrom.configMapRef|secretRef", &[Required("name", "")]),
+    SECCOMP,
     In("volumeMounts", &[Required("name|mountPath", "")]),
     Run(check_requests),
 ];
@@ -54,6 +60,7 @@ const CONTAINERS: &[Check] = &[
     In("containers", &[In("", CONTAINER), In("", HANDLERS)]),
     In("initContainers", &[In("", CONTAINER), If("restartPolicy", "Always", HANDLERS), Run(check_init_container)]),
     Run(check_container_names),
+    SECCOMP,
 ];
 
 pub(in crate::kinds::builtin) const SPEC_CHECKS: &[Check] =
@@ -128,6 +135,18 @@ fn check_env_source(report: &mut Report, variable: &Value, here: &Trail) {
     } else if source.entries().len() > 1 {
         let sources = source.entries().iter().map(|(key, _)| at.key(key).location()).collect();
         report.clash(&at, Some(&blank), "may not have more than one field specified at a time", sources);
+    }
+}
+
+fn check_seccomp_file(report: &mut Report, profile: &Value, here: &Trail) {
+    let at = here.key("localhostProfile");
+    match (profile["type"].text() == "Localhost", profile.get("localhostProfile")) {
+        (true, None) => report.required(&at, "must be set when seccomp type is Localhost"),
+        (false, Some(_)) => {
+            let both = members(profile, "type|localhostProfile", here);
+            report.clash(&at, Some(profile), "can only be set when seccomp type is Localhost", both);
+        }
+        _ => {}
     }
 }
 

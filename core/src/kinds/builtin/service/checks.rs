@@ -27,6 +27,10 @@ fn check_spec(report: &mut Report, spec: &Value, here: &Trail) {
         };
         return report.clash(&at, Some(addresses), detail, members(spec, "clusterIP|clusterIPs", here));
     }
+    let count = report.errors.len();
+    if has_cluster_ip(spec) {
+        check_families(report, spec, here);
+    }
     const REST: &[Check] = &[
         Update(check_update),
         Run(check_type),
@@ -34,7 +38,21 @@ fn check_spec(report: &mut Report, spec: &Value, here: &Trail) {
         Unique("ports", "name"),
         Run(check_ports),
     ];
-    report.check(REST, spec, here);
+    if report.errors.len() == count {
+        report.check(REST, spec, here);
+    }
+}
+
+fn check_families(report: &mut Report, spec: &Value, here: &Trail) {
+    let (families, known) = (spec["ipFamilies"].items(), ["IPv4", "IPv6"].map(Value::from));
+    let of = |index| here.key("ipFamilies").index(index).location();
+    for (index, family) in families.iter().enumerate().filter(|(_, family)| !known.contains(family)) {
+        report.add(FieldError::not_supported(of(index), family, &known));
+    }
+    for (index, first) in repeats(families) {
+        report.add(FieldError::duplicate(of(index), families[index].clone(), of(first)));
+    }
+    report.check(&[Check::Among("ipFamilyPolicy", "PreferDualStack|RequireDualStack|SingleStack")], spec, here);
 }
 
 fn check_type(report: &mut Report, spec: &Value, here: &Trail) {

@@ -45,7 +45,7 @@ pub(super) const SERVICE: Rules = Rules {
     checks: checks::CHECKS,
     status_checks: checks::STATUS_CHECKS,
     allocations,
-    on_read: &[In("spec", &[If("type", "ExternalName", &[Remove("internalTrafficPolicy")])])],
+    hides: &[In("spec", &[If("type", "ExternalName", &[Remove("internalTrafficPolicy")])])],
     ..Rules::USUAL
 };
 
