@@ -7,7 +7,7 @@ use crate::fieldset::{FieldSet, Path};
 use crate::ownership::{Converter, VersionError};
 use crate::schema::{Origin, Structural};
 use crate::typed::{Duplicates, Typed, check, path_of};
-use crate::value::{Location, Trail, Value};
+use crate::value::{Location, Step, Trail, Value};
 
 impl<'a> Kind<'a> {
     /// The schema that prunes, unless the CRD turns pruning off.
@@ -25,6 +25,19 @@ impl<'a> Kind<'a> {
             Some(_) => self.normalize(body, Decoder::Json, unknown),
             None => custom::coerce(body, self.pruning_schema(), Malformed::Refuse, unknown),
         }
+    }
+
+    /// Reads a value that a repeated key overwrites. A Go struct takes each in turn, so each has to fit.
+    pub fn decode_overwritten(&self, value: &Value, location: &Location) -> Result<(), DecodeError> {
+        let ty = location.iter().fold(self.ty(), |ty, step| match step {
+            Step::Key(key) => ty.member(key),
+            Step::Index(_) => ty.item(),
+        });
+        let decoded = normalize(value, ty, Decoder::Json, &Trail::Root, &mut Vec::new());
+        decoded.map(drop).map_err(|mut error| {
+            error.location.0.splice(..0, location.iter().cloned());
+            error
+        })
     }
 
     /// The result of a merge as the server reads it, before defaults. A custom resource is not pruned until it is stored.
@@ -70,8 +83,13 @@ impl<'a> Kind<'a> {
         if self.is_builtin() {
             residues(sent, decoded, self.ty(), &Trail::Root, &mut found);
         }
-        let paths = found.iter().map(|location| path_of(decoded, location, self.ty()));
-        paths.filter(|(path, owned)| *owned < path.len()).map(|(path, owned)| Path(path.0[..owned].to_vec())).collect()
+        // Only lists are compared in memory, so the residue has to lie in a list that is, or is in, the atomic field.
+        let field = |location: &Location| {
+            let (mut path, owned) = path_of(decoded, location, self.ty());
+            path.0.truncate(owned);
+            location[owned..].iter().any(|step| matches!(step, Step::Index(_))).then_some(path)
+        };
+        found.iter().filter_map(field).collect()
     }
 
     /// An object of another version in this one. A custom resource only changes its `apiVersion`.

@@ -2,7 +2,7 @@
 
 use super::builtin::{self, Before, Creation, keep};
 use super::custom::{self, Unchecked};
-use super::go::{difference, zero};
+use super::go::{difference, has_fraction, residues, zero};
 use super::{FieldError, Kind, metadata, names};
 use crate::ownership::Managers;
 use crate::schema::Origin;
@@ -78,6 +78,16 @@ impl Kind<'_> {
     /// Whether two objects mean the same, however their quantities are spelled.
     pub fn is_equivalent(&self, a: &Value, b: &Value) -> bool {
         if self.is_builtin() { difference(a, b, self.ty()).is_none() } else { a == b }
+    }
+
+    /// Whether the part of `sent` that an endpoint takes has a time finer than the seconds that are stored.
+    pub fn has_fine_time(&self, sent: &Value, object: &Value, status_only: bool) -> bool {
+        let mut found = Vec::new();
+        if self.is_builtin() {
+            let half = if status_only { "status" } else { "spec" };
+            residues(&sent[half], &object[half], self.ty().member(half), &Trail::Root.key(half), &mut found);
+        }
+        found.iter().filter_map(|place| sent.at(place)?.as_str()).any(|text| text.contains(':') && has_fraction(text))
     }
 
     /// The places that the server fills from its pools in this write, and that this engine leaves empty.

@@ -151,6 +151,10 @@ impl Exchange<'_> {
             if is_strategic { kind.decode_merged(object, &mut unknown) } else { kind.decode(object, &mut unknown) };
         let mut decoded = decoded.map_err(|error| refuse(Strictness::Always(error)))?;
         if kind.is_builtin() {
+            for duplicate in write.duplicates.iter().filter(|_| matches!(write.verb, Verb::Create | Verb::Update)) {
+                let overwritten = duplicate.earlier.as_ref().unwrap_or(&Value::Null);
+                kind.decode_overwritten(overwritten, &duplicate.location).map_err(|error| refuse(Strictness::Always(error)))?;
+            }
             unknown.truncate(MAX_UNKNOWN_FIELDS);
             // A Go struct takes its type from the URL, and tells an empty list from none until it is encoded.
             for (key, name) in [("apiVersion", &kind.api_version), ("kind", &kind.name)] {

@@ -139,7 +139,9 @@ impl Exchange<'_> {
         let compared = if kind.is_builtin() { &stored } else { &object };
         let is_main = self.write.subresource.is_none();
         let shown = |object| if is_main { kind.shown(object) } else { object };
-        if with_old_times(compared, live).is_some_and(|object| kind.is_equivalent(&object, &shown(live.clone()))) {
+        if with_old_times(compared, live).is_some_and(|object| kind.is_equivalent(&object, &shown(live.clone())))
+            && !kind.has_fine_time(self.sent(), &object, !is_main)
+        {
             stored.copy_in(&Managers::KEYS, live);
         }
         if stored == *live {

@@ -33,6 +33,7 @@ struct Size {
 pub(super) struct Repeat {
     pub location: Location,
     pub key: Resolved,
+    pub earlier: Value,
     pub key_offset: usize,
     pub value_offset: usize,
     /// go-yaml complains when it has read the value, so inner keys come before outer ones.
@@ -264,7 +265,7 @@ impl<'a, 'e> Loader<'a, 'e> {
 
     fn note_repeats(&mut self, map: &Map, start: usize) {
         // One bit for each Go type under which a name was set: go-yaml sees no repeat in `1` and `"1"`.
-        let mut seen = vec![0u8; map.len()];
+        let mut seen = vec![(0u8, &Value::Null); map.len()];
         let room = MAX_DUPLICATES - self.spent.repeats;
         for member in &self.members[start..] {
             let bit = match member.key {
@@ -273,16 +274,16 @@ impl<'a, 'e> Loader<'a, 'e> {
                 Resolved::Float(_) => 2,
                 _ => 4,
             };
-            let types = &mut seen[map.entries().partition_point(|(name, _)| *name < member.name)];
+            let (types, last) = &mut seen[map.entries().partition_point(|(name, _)| *name < member.name)];
             let rank = self.repeats.partition_point(|repeat| repeat.order <= member.order);
             if *types & bit != 0 && rank < room {
                 let location = Location(self.path.clone()).key(&member.name);
                 let Member { key_offset, value_offset, order, .. } = *member;
                 self.repeats
-                    .insert(rank, Repeat { location, key: member.key.clone(), key_offset, value_offset, order });
+                    .insert(rank, Repeat { location, key: member.key.clone(), earlier: last.clone(), key_offset, value_offset, order });
                 self.repeats.truncate(room);
             }
-            *types |= bit;
+            (*types, *last) = (*types | bit, &member.value);
         }
     }
 }

@@ -35,6 +35,8 @@ pub(crate) struct Duplicate {
     pub line: usize,
     /// Where the repeated key is in the user's text.
     pub position: Position,
+    /// The value that lost, if the server gets to see it: YAML is made into JSON first, which drops it.
+    pub earlier: Option<Value>,
     /// The key in Go's syntax: `"a"`, `true` or `80`.
     key: String,
 }
@@ -219,6 +221,7 @@ impl<'a> Reading<'a> {
                     location: repeat.location,
                     line: server_lines.position(repeat.value_offset).line,
                     position: index.position(segment.offset + repeat.key_offset),
+                    earlier: (segment.format == Format::Json).then_some(repeat.earlier),
                     key: repeat.key.go_syntax(),
                 }
             };

@@ -21,7 +21,7 @@ function callOf(step, { namespace, schemas }) {
     namespace,
     [bodyName]: text ?? body,
     live: live ?? undefined,
-    schema: schemas[schema],
+    schema: typeof schema === "object" ? schema : schemas[schema],
   };
   return { call, request: Object.fromEntries(Object.entries(request).filter(([, value]) => value !== undefined)) };
 }
@@ -67,8 +67,8 @@ export function replay(engine, cases, results = emptyResults()) {
     for (const [turn, step] of recorded.steps.entries()) {
       const { outcome, failure, unpredicted } = play(step);
       const explains = ({ applies, readings }) =>
-        applies(step, outcome, recorded.steps.slice(0, turn)) &&
-        readings(step, outcome).some((reading) => !play(reading).failure);
+        applies(step, outcome, recorded) &&
+        readings(step, outcome, recorded).some((reading) => !play(reading).failure);
       const rule = failure && outcome && UNDECIDABLE.find(explains);
       if (rule) results.undecidable.push(rule.reason);
       else if (failure) results.failures.push({ name: recorded.name, turn, ...failure, ...callOf(step, recorded) });

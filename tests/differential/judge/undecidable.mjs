@@ -9,10 +9,10 @@ const edited = (step, edit) => {
 };
 
 /** The server's answer with the marks of "something was stored" taken from the engine's. */
-function withMarksOf({ metadata: ours }, step, { generation }) {
+function withMarksOf({ metadata: ours }, step) {
   return edited(step, ({ expect: { object } }) => {
     object.metadata.resourceVersion = ours.resourceVersion;
-    if (generation && Math.abs(object.metadata.generation - ours.generation) === 1)
+    if (Math.abs(object.metadata.generation - ours.generation) === 1)
       object.metadata.generation = ours.generation;
     const identity = ({ time, ...entry }) => JSON.stringify([entry.manager, entry.operation, entry.apiVersion, entry.subresource]);
     const theirs = new Map(object.metadata.managedFields?.map((entry) => [identity(entry), entry]));
@@ -22,9 +22,30 @@ function withMarksOf({ metadata: ours }, step, { generation }) {
 }
 
 const bothAccept = (step, outcome) => step.live && step.expect.ok && outcome.ok;
-const sends = (step, text) => (step.text ?? JSON.stringify(step.body)).includes(text);
+const sendsEmptyBundle = (step) => /caBundle"(:|,"value":)""/.test(step.text ?? JSON.stringify(step.body));
+const versionsOf = ({ live }) => [...new Set(live?.metadata.managedFields?.map(({ apiVersion }) => apiVersion))];
+
+/** The step and its CRD with the names of two versions exchanged, which changes only the order that the engine takes. */
+function withSwapped(step, definition, pair) {
+  const [a, b] = pair.map((apiVersion) => apiVersion.split("/")[1]);
+  const other = (name) => ({ [a]: b, [b]: a })[name] ?? name;
+  const mention = new RegExp(`(?<=${definition.spec.group.replaceAll(".", "\\.")}/)v\\w+`, "g");
+  const schema = edited(definition, ({ spec }) => {
+    for (const version of spec.versions) version.name = other(version.name);
+  });
+  return { ...JSON.parse(JSON.stringify(step).replace(mention, other)), schema };
+}
 
 export const UNDECIDABLE = [
+  {
+    reason: "pruning visits owners' versions in the random order of a Go map",
+    applies: (step) => step.schema !== undefined && step.op.endsWith("apply") && versionsOf(step).length > 1,
+    readings(step, _, { schemas }) {
+      const definition = schemas[step.schema];
+      const all = definition.spec.versions.map(({ name }) => `${definition.spec.group}/${name}`);
+      return all.flatMap((a, index) => all.slice(0, index).map((b) => withSwapped(step, definition, [a, b])));
+    },
+  },
   {
     reason: "an ExternalName Service stores an internalTrafficPolicy that GET hides",
     applies: ({ live }) => live?.kind === "Service" && live.spec.type === "ExternalName",
@@ -33,19 +54,11 @@ export const UNDECIDABLE = [
   },
   {
     reason: "a webhook's empty caBundle is stored unlike none, and GET shows both alike",
-    applies: (step, outcome, earlier) =>
+    applies: (step, outcome, { steps }) =>
       bothAccept(step, outcome) &&
       step.live.kind.endsWith("WebhookConfiguration") &&
-      [...earlier, step].some((one) => sends(one, '"caBundle":""')),
-    readings: (step, { object }) => [withMarksOf(object, step, { generation: true })],
-  },
-  {
-    reason: "autoscaling/v1 shows different stored metrics alike",
-    applies: (step, outcome) =>
-      bothAccept(step, outcome) &&
-      step.live.apiVersion === "autoscaling/v1" &&
-      Object.keys(step.live.metadata.annotations ?? {}).some((key) => key.endsWith("metrics")),
-    readings: (step, { object }) => [withMarksOf(object, step, { generation: false })],
+      steps.slice(0, steps.indexOf(step) + 1).some(sendsEmptyBundle),
+    readings: (step, { object }) => [withMarksOf(object, step)],
   },
   {
     reason: "the server's CRD controllers wrote before kubectl's result was read",

@@ -12,10 +12,10 @@ export const annotations = any({ note: one("a <b> & c", "two\nlines", ""), "exam
 
 export const selector = any(
   {
-    matchLabels: { tier: word, track: opt("stable") },
+    matchLabels: { tier: opt(word, 0.9), track: opt("stable") },
     matchExpressions: some(
       { key: "tier", operator: "In", values: some("a", "b") },
-      { key: "zone", operator: "Exists" },
+      { key: "zone", operator: "Exists", values: rare([]) },
     ),
   },
   0.55,

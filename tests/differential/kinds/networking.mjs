@@ -56,7 +56,7 @@ export default [
         podSelector: opt(selector, 0.8),
         ...any(
           {
-            ingress: [any({ from: peers, ports }, 0.7)],
+            ingress: [opt(any({ from: peers, ports: opt(ports, 0.9) }, 0.7), 0.85)],
             egress: [any({ to: peers, ports }, 0.7), rare({})],
             policyTypes: some("Ingress", "Egress"),
           },

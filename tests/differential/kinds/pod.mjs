@@ -48,6 +48,7 @@ const env = some(
   },
   { name: "TOKEN", valueFrom: { secretKeyRef: { name: word, key: "k" } } },
   opt({ name: "MODE", value: "again" }, 0.08),
+  opt({ name: "FILE", valueFrom: { fileKeyRef: { volumeName: "data", path: "env", key: "k" } } }, 0.02),
 );
 
 const resources = any(
@@ -69,6 +70,7 @@ const container = (name, extra) => ({
       "app",
       "app:latest",
       "localhost:5000/app",
+      one("App", "a__b/c-d.e", "example.com/a..b", `app:latest@sha256:${"b".repeat(64)}`),
       `app@sha256:${"a".repeat(64)}`,
     ),
   ),
@@ -84,6 +86,7 @@ const container = (name, extra) => ({
         { secretRef: { name: word, optional: opt(flag) } },
       ),
       terminationMessagePolicy: "FallbackToLogsOnError",
+      restartPolicyRules: rare([{ action: "Restart", exitCodes: { operator: "In", values: [42] } }]),
       stdin: flag,
       tty: flag,
       securityContext: any({
@@ -114,7 +117,7 @@ const serving = (base) => ({
       livenessProbe: probe,
       readinessProbe: probe,
       startupProbe: opt(probe),
-      lifecycle: any({ preStop: hook, postStart: hook }),
+      lifecycle: any({ preStop: hook, postStart: hook, stopSignal: rare("SIGUSR1") }),
     },
     0.22,
   ),
@@ -125,7 +128,8 @@ const podTerm = {
   topologyKey: "zone",
   labelSelector: selector,
   namespaces: rare(["other"]),
-  matchLabelKeys: rare(["track"]),
+  matchLabelKeys: opt(["track"], 0.3),
+  mismatchLabelKeys: rare(["example.com/team"]),
 };
 
 const scheduling = {
@@ -143,7 +147,7 @@ const scheduling = {
     podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 10, podAffinityTerm: podTerm }] },
   }),
   topologySpreadConstraints: some(
-    { topologyKey: "zone", whenUnsatisfiable: "DoNotSchedule", maxSkew: one(1, 2), labelSelector: selector },
+    { topologyKey: "zone", whenUnsatisfiable: "DoNotSchedule", maxSkew: one(1, 2), labelSelector: selector, matchLabelKeys: opt(["track"]) },
     {
       topologyKey: one("zone", "host"),
       whenUnsatisfiable: "ScheduleAnyway",
@@ -154,14 +158,14 @@ const scheduling = {
   schedulerName: one("", "custom"),
   priorityClassName: word,
   priority: one(0, 10),
-  schedulingGates: rare([{ name: "example.com/gate" }]),
+  schedulingGates: [{ name: "example.com/gate" }],
 };
 
 const settings = {
   serviceAccountName: word,
   serviceAccount: word,
   automountServiceAccountToken: flag,
-  terminationGracePeriodSeconds: one(0, 30, 60),
+  terminationGracePeriodSeconds: one(0, 30, 60, -1),
   dnsPolicy: one("ClusterFirst", "Default", ""),
   dnsConfig: any({ searches: ["example.com"], options: some({ name: "ndots", value: "2" }, { name: "edns0" }) }),
   hostNetwork: one(false, false, true),
@@ -169,9 +173,10 @@ const settings = {
   imagePullSecrets: some({ name: "a" }, { name: "b" }),
   enableServiceLinks: flag,
   shareProcessNamespace: flag,
+  hostnameOverride: rare("other"),
   readinessGates: [{ conditionType: "example.com/ready" }],
   overhead: rare({ cpu }),
-  resources: opt(one({ limits: { cpu: "8000m", memory: "16Gi" } }, { requests: { cpu: 8 } }), 0.3),
+  resources: one({ limits: { cpu: "8000m", memory: "16Gi" } }, { limits: { cpu: 9 } }, { requests: { cpu: 8 } }, {}),
   securityContext: any({
     fsGroup: one(0, 2000),
     supplementalGroups: some(1, 2),

@@ -49,6 +49,7 @@ export const volumeSource = one(
         { configMap: { name: word, items } },
         { secret: { name: word, optional: opt(flag) } },
         { downwardAPI: { items: downward } },
+        rare({ podCertificate: { signerName: "example.com/a", keyType: "ED25519", credentialBundlePath: "pod.pem" } }),
         rare({ clusterTrustBundle: { name: "bundle", path: "ca.pem" } }),
       ),
     },

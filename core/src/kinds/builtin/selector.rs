@@ -1,16 +1,24 @@
 //! Label selectors, and the demand that a workload's selector finds its own pods.
 
 use super::check::{Report, place};
+use crate::kinds::{FieldError, names};
 use crate::value::{Trail, Value};
 
 /// `None` for a selector that the server cannot read, of which it complains in other words.
 fn matches(selector: &Value, labels: &Value) -> Option<bool> {
-    let mut all = selector["matchLabels"].entries().iter().all(|(key, value)| labels.get(key) == Some(value));
+    let is_label = |key: &str, values: &[Value]| {
+        names::qualified_name(key).is_empty() && values.iter().all(|value| names::label_value(value.text()).is_empty())
+    };
+    let mut all = true;
+    for (key, value) in selector["matchLabels"].entries() {
+        is_label(key, std::slice::from_ref(value)).then_some(())?;
+        all &= labels.get(key) == Some(value);
+    }
     for expression in selector["matchExpressions"].items() {
         let (key, values) = (expression["key"].text(), expression["values"].items());
         let label = labels.get(key);
         all &= match (expression["operator"].text(), values.is_empty()) {
-            _ if key.is_empty() => return None,
+            _ if !is_label(key, values) => return None,
             ("In", false) => label.is_some_and(|label| values.contains(label)),
             ("NotIn", false) => label.is_none_or(|label| !values.contains(label)),
             ("Exists", true) => label.is_some(),
@@ -29,7 +37,7 @@ pub(super) fn is_readable(selector: &Value) -> bool {
 pub(super) fn finds_template(report: &mut Report, spec: &Value, _: &Trail) {
     let labels = &spec["template"]["metadata"]["labels"];
     if spec["selector"].is_null() || matches(&spec["selector"], labels) == Some(false) {
-        let error = crate::kinds::FieldError::invalid(
+        let error = FieldError::invalid(
             place("spec.template.metadata.labels"),
             labels.clone(),
             "`selector` does not match template `labels`",

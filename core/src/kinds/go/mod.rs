@@ -14,4 +14,4 @@ pub(crate) use equal::difference;
 pub(crate) use error::{DecodeError, DecodeFault};
 pub(crate) use normalize::{Decoder, normalize, zero};
 pub(crate) use quantity::Quantity;
-pub(crate) use residue::residues;
+pub(crate) use residue::{has_fraction, residues};

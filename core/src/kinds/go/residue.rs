@@ -1,6 +1,6 @@
 //! What a Go struct remembers of a request although its JSON does not show it.
 //!
-//! In a few places the server compares structs in memory, with `reflect.DeepEqual`: above all atomic lists and maps,
+//! In a few places the server compares structs in memory, with `reflect.DeepEqual`: above all atomic lists,
 //! when it records an update. There a value that is stored unchanged can still count as changed.
 
 use super::Quantity;
@@ -36,7 +36,7 @@ pub(crate) fn residues(sent: &Value, kept: &Value, ty: TypeRef, at: &Trail, foun
     }
 }
 
-fn has_fraction(time: &str) -> bool {
+pub(crate) fn has_fraction(time: &str) -> bool {
     let fraction = time.split_once(['.', ',']).map_or("", |(_, rest)| rest);
     fraction.bytes().take_while(u8::is_ascii_digit).any(|digit| digit != b'0')
 }
