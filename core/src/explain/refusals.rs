@@ -48,6 +48,7 @@ pub(super) fn findings<'a>(case: &'a Case<'a>, refusal: &Refusal) -> Vec<Finding
     vec![match refusal {
         Refusal::FieldManager(error) => return field_manager(case, error, Severity::Error),
         Refusal::Invalid(_, errors) => return invalid::findings(case, errors),
+        Refusal::Unallocatable(error) => return invalid::findings(case, std::slice::from_ref(error)),
         Refusal::InvalidPatchResult(_, why) | Refusal::BadRequest(BadRequest::Undecodable(_, _, why)) => {
             return undecodable(case, why);
         }

@@ -1,6 +1,6 @@
 //! What a kind does to a write just before it is stored: it resets fields, counts generations and validates.
 
-use super::builtin::{self, Before, Creation, keep};
+use super::builtin::{self, Allocations, Before, Creation, keep};
 use super::custom::{self, Unchecked};
 use super::go::{difference, has_fraction, residues, zero};
 use super::{FieldError, Kind, metadata, names};
@@ -91,8 +91,8 @@ impl Kind<'_> {
     }
 
     /// The places that the server fills from its pools in this write, and that this engine leaves empty.
-    pub fn allocations(&self, new: &Value, old: &Value) -> Vec<Location> {
-        self.rules.map(|rules| (rules.allocations)(new, old)).unwrap_or_default()
+    pub fn allocations(&self, new: &Value, old: &Value) -> Allocations {
+        self.rules.map_or(Ok(Vec::new()), |rules| (rules.allocations)(new, old))
     }
 
     /// Why the server refuses the object, if it does, and what could not be checked.

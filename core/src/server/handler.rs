@@ -153,7 +153,8 @@ impl Exchange<'_> {
         if kind.is_builtin() {
             for duplicate in write.duplicates.iter().filter(|_| matches!(write.verb, Verb::Create | Verb::Update)) {
                 let overwritten = duplicate.earlier.as_ref().unwrap_or(&Value::Null);
-                kind.decode_overwritten(overwritten, &duplicate.location).map_err(|error| refuse(Strictness::Always(error)))?;
+                kind.decode_overwritten(overwritten, &duplicate.location)
+                    .map_err(|error| refuse(Strictness::Always(error)))?;
             }
             unknown.truncate(MAX_UNKNOWN_FIELDS);
             // A Go struct takes its type from the URL, and tells an empty list from none until it is encoded.

@@ -25,6 +25,8 @@ pub(crate) enum Refusal {
     StaleResourceVersion(Target),
     MalformedResourceVersion(Str),
     ResourceVersionOnCreate,
+    /// A 500 that comes before validation. Its message is the error's detail.
+    Unallocatable(Box<FieldError>),
     /// The body's uid, on an apply that would create the object.
     UidOfMissingObject(Target, Str),
     UidPrecondition {
@@ -201,6 +203,7 @@ impl fmt::Display for Refusal {
                 };
                 write!(f, "strconv.ParseUint: parsing {}: {fault}", Quoted(text))
             }
+            Refusal::Unallocatable(error) => f.write_str(&error.detail),
             Refusal::ResourceVersionOnCreate => {
                 f.write_str("resourceVersion should not be set on objects to be created")
             }

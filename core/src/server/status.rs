@@ -74,6 +74,7 @@ impl Refusal {
             Refusal::FieldManager(_)
             | Refusal::Unconvertible(..)
             | Refusal::MalformedResourceVersion(_)
+            | Refusal::Unallocatable(_)
             | Refusal::ResourceVersionOnCreate => (500, "", None),
             Refusal::BadRequest(_) | Refusal::Kubectl(_) => (400, "BadRequest", None),
             Refusal::Invalid(..)

@@ -178,6 +178,7 @@ impl Exchange<'_> {
 
     fn validate(&mut self, kind: &Kind, object: &Value, live: Option<&Value>) -> Result<(), Refusal> {
         self.trace.validated = Some(object.clone());
+        let allocations = kind.allocations(object, live.unwrap_or(&Value::Null)).map_err(Refusal::Unallocatable)?;
         let (errors, unchecked) =
             kind.validate(object, live, self.sent(), self.write.subresource == Some(Subresource::Status));
         self.warnings.extend(unchecked.rules.map(Warning::RulesNotChecked));
@@ -185,7 +186,6 @@ impl Exchange<'_> {
         if !errors.is_empty() {
             return Err(Refusal::Invalid(Target::kind(kind, object), errors));
         }
-        let allocations = kind.allocations(object, live.unwrap_or(&Value::Null));
         self.warnings.extend((!allocations.is_empty()).then_some(Warning::NotAllocated(allocations)));
         Ok(())
     }

@@ -279,8 +279,17 @@ impl<'a, 'e> Loader<'a, 'e> {
             if *types & bit != 0 && rank < room {
                 let location = Location(self.path.clone()).key(&member.name);
                 let Member { key_offset, value_offset, order, .. } = *member;
-                self.repeats
-                    .insert(rank, Repeat { location, key: member.key.clone(), earlier: last.clone(), key_offset, value_offset, order });
+                self.repeats.insert(
+                    rank,
+                    Repeat {
+                        location,
+                        key: member.key.clone(),
+                        earlier: last.clone(),
+                        key_offset,
+                        value_offset,
+                        order,
+                    },
+                );
                 self.repeats.truncate(room);
             }
             (*types, *last) = (*types | bit, &member.value);

@@ -67,8 +67,7 @@ export function replay(engine, cases, results = emptyResults()) {
     for (const [turn, step] of recorded.steps.entries()) {
       const { outcome, failure, unpredicted } = play(step);
       const explains = ({ applies, readings }) =>
-        applies(step, outcome, recorded) &&
-        readings(step, outcome, recorded).some((reading) => !play(reading).failure);
+        applies(step, outcome, recorded) && readings(step, outcome, recorded).some((reading) => !play(reading).failure);
       const rule = failure && outcome && UNDECIDABLE.find(explains);
       if (rule) results.undecidable.push(rule.reason);
       else if (failure) results.failures.push({ name: recorded.name, turn, ...failure, ...callOf(step, recorded) });

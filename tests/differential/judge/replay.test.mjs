@@ -75,3 +75,18 @@ for (const [name, expect, outcome, verdict, more] of CASES) {
     assert.equal(failures[0]?.kind ?? (passed ? "passed" : "unpredicted"), verdict);
   });
 }
+
+const service = (spec) => ({ ...stored(), kind: "Service", spec: { type: "ExternalName", ...spec } });
+
+// Name, what the server's object has that the live one lacks, and the number of steps set apart.
+for (const [name, spec, apart] of [
+  ["a hidden policy that explains the answer", { internalTrafficPolicy: "Local" }, 1],
+  ["a hidden policy beside another difference", { internalTrafficPolicy: "Local", externalName: "a" }, 0],
+]) {
+  test(`${name}: ${apart ? "undecidable" : "a failure"}`, () => {
+    const engine = { apply: ({ live }) => ({ ok: true, object: live }) };
+    const steps = [{ op: "apply", body: {}, live: service(), expect: { ok: true, object: service(spec) } }];
+    const { failures, undecidable } = replay(engine, [{ name, schemas: [], steps }]);
+    assert.deepEqual([undecidable.length, failures.length], [apart, 1 - apart]);
+  });
+}

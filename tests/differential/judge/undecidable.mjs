@@ -12,12 +12,15 @@ const edited = (step, edit) => {
 function withMarksOf({ metadata: ours }, step) {
   return edited(step, ({ expect: { object } }) => {
     object.metadata.resourceVersion = ours.resourceVersion;
-    if (Math.abs(object.metadata.generation - ours.generation) === 1)
-      object.metadata.generation = ours.generation;
-    const identity = ({ time, ...entry }) => JSON.stringify([entry.manager, entry.operation, entry.apiVersion, entry.subresource]);
+    if (Math.abs(object.metadata.generation - ours.generation) === 1) object.metadata.generation = ours.generation;
+    const identity = ({ time, ...entry }) =>
+      JSON.stringify([entry.manager, entry.operation, entry.apiVersion, entry.subresource]);
     const theirs = new Map(object.metadata.managedFields?.map((entry) => [identity(entry), entry]));
     if (theirs.size === ours.managedFields?.length)
-      object.metadata.managedFields = ours.managedFields.map((entry) => ({ ...theirs.get(identity(entry)), time: entry.time }));
+      object.metadata.managedFields = ours.managedFields.map((entry) => ({
+        ...theirs.get(identity(entry)),
+        time: entry.time,
+      }));
   });
 }
 
@@ -36,7 +39,19 @@ function withSwapped(step, definition, pair) {
   return { ...JSON.parse(JSON.stringify(step).replace(mention, other)), schema };
 }
 
+const DELETION = "$deleteFromPrimitiveList/finalizers";
+
 export const UNDECIDABLE = [
+  {
+    reason: "a strategic patch adds and deletes one item, in the random order of a Go map",
+    applies: ({ patchType, body }) =>
+      patchType === "strategic" && body?.metadata?.finalizers && body.metadata[DELETION],
+    readings: (step) => [
+      edited(step, ({ body: { metadata } }) => {
+        metadata[DELETION] = metadata[DELETION].filter((name) => !metadata.finalizers.includes(name));
+      }),
+    ],
+  },
   {
     reason: "pruning visits owners' versions in the random order of a Go map",
     applies: (step) => step.schema !== undefined && step.op.endsWith("apply") && versionsOf(step).length > 1,
@@ -66,7 +81,9 @@ export const UNDECIDABLE = [
       op.startsWith("kubectl") && !live && expect.object?.kind === "CustomResourceDefinition",
     readings: (step) => [
       edited(step, ({ expect: { object } }) => {
-        object.metadata.managedFields = object.metadata.managedFields.filter(({ manager }) => manager !== "kube-apiserver");
+        object.metadata.managedFields = object.metadata.managedFields.filter(
+          ({ manager }) => manager !== "kube-apiserver",
+        );
         Object.assign(object.status, { conditions: null, acceptedNames: { plural: "", kind: "" } });
       }),
     ],

@@ -147,7 +147,13 @@ const scheduling = {
     podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 10, podAffinityTerm: podTerm }] },
   }),
   topologySpreadConstraints: some(
-    { topologyKey: "zone", whenUnsatisfiable: "DoNotSchedule", maxSkew: one(1, 2), labelSelector: selector, matchLabelKeys: opt(["track"]) },
+    {
+      topologyKey: "zone",
+      whenUnsatisfiable: "DoNotSchedule",
+      maxSkew: one(1, 2),
+      labelSelector: selector,
+      matchLabelKeys: opt(["track"]),
+    },
     {
       topologyKey: one("zone", "host"),
       whenUnsatisfiable: "ScheduleAnyway",

@@ -6,7 +6,7 @@ use super::rule::Rule::{If, In, Int, Round, Run, Text};
 use super::rule::{at, edit, has, include, inherit, keep, pair_with_list, put};
 use super::{Before, Rules, service, volume};
 use crate::kinds::{FieldError, Nature, Reason, encode_base64, names};
-use crate::value::{Map, Trail, Value};
+use crate::value::{Map, Trail, Value, sort};
 use Check::{Frozen, Immutable, Required};
 
 pub(super) const KINDS: &[Rules] = &[
@@ -97,8 +97,24 @@ fn derive_limits(limit: &mut Value) {
     }
 }
 
-const RESOURCE_QUOTA: Rules =
-    Rules { kind: "ResourceQuota", defaults: &[Round("spec|status.hard|used")], ..Rules::USUAL };
+const RESOURCE_QUOTA: Rules = Rules {
+    kind: "ResourceQuota",
+    defaults: &[Round("spec|status.hard|used")],
+    checks: &[Check::Update(check_scopes)],
+    ..Rules::USUAL
+};
+
+fn check_scopes(report: &mut Report, new: &Value, before: &Before) {
+    let scopes = |quota: &Value| {
+        let mut scopes = quota["spec"]["scopes"].items().to_vec();
+        sort(&mut scopes, Ord::cmp);
+        scopes.dedup();
+        scopes
+    };
+    if scopes(new) != scopes(before.old) {
+        report.check(&[Immutable("spec.scopes")], new, &Trail::Root);
+    }
+}
 
 const NAMESPACE: Rules = Rules {
     kind: "Namespace",
@@ -127,8 +143,7 @@ const NODE: Rules = Rules {
         In("status", &[Run(default_allocatable), Round("capacity|allocatable")]),
     ],
     status_on_create: true,
-    gated: &["spec.configSource"],
-    on_create: |node, _| drop(node.remove_in(&["status", "config"])),
+    gated: &["spec.configSource", "status.config"],
     checks: &[Check::Run(check_taints), Check::Update(check_node_update)],
     ..Rules::USUAL
 };

@@ -27,7 +27,7 @@ pub(super) use check::validate;
 pub(super) use rule::{apply, keep};
 
 use super::go::{difference, residues};
-use super::names;
+use super::{FieldError, names};
 use crate::schema::TypeRef;
 use crate::value::{Location, Time, Trail, Value};
 use check::Check;
@@ -67,12 +67,15 @@ pub(crate) struct Rules {
     pub checks: &'static [Check],
     pub status_checks: &'static [Check],
     /// The places that the server fills from its pools. Takes the new object, and the old one or `null`.
-    pub allocations: fn(&Value, &Value) -> Vec<Location>,
+    pub allocations: fn(&Value, &Value) -> Allocations,
     /// What reading an object from storage does to it, after its defaults.
     pub on_read: &'static [Rule],
     /// What the main endpoint takes out of its answers, although it is stored.
     pub hides: &'static [Rule],
 }
+
+/// The places to fill, or why the server cannot fill them.
+pub(crate) type Allocations = Result<Vec<Location>, Box<FieldError>>;
 
 pub(crate) struct Creation<'a> {
     /// The object before its defaults.
@@ -135,7 +138,7 @@ impl Rules {
         name: names::path_segment,
         checks: &[],
         status_checks: &[],
-        allocations: |_, _| Vec::new(),
+        allocations: |_, _| Ok(Vec::new()),
         on_read: &[],
         hides: &[],
     };

@@ -14,6 +14,7 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     defaults: &[In("spec", &[Int("minReplicas", 1)]), Run(|scaler| in_v2(scaler, &[], V2_DEFAULTS))],
     convert: Some(|scaler, to| if to == V1 { v1::from_v2(scaler) } else { v1::to_v2(scaler) }),
     gated: &["spec.behavior.scaleUp|scaleDown.tolerance"],
+    on_create: |scaler, _| keep_annotations(scaler, &Value::Null, v1::STATUS_ANNOTATIONS),
     on_update: |scaler, before| keep_annotations(scaler, before.old, v1::STATUS_ANNOTATIONS),
     on_status: |scaler, old, _| keep_annotations(scaler, old, v1::SPEC_ANNOTATIONS),
     checks: &[Check::In(

@@ -1,5 +1,6 @@
 //! `autoscaling/v1`, which has one field for CPU and keeps the rest of `v2` as JSON in annotations.
 
+use crate::kinds::Quantity;
 use crate::kinds::builtin::rule::{alternatives, at, has, put};
 use crate::text::parse_json;
 use crate::value::{Escaping, Value, write_json};
@@ -87,8 +88,10 @@ fn convert_metric(metric: &Value, side: &str, to_v1: bool) -> Value {
         for (_, v2, v1) in FIELDS.iter().filter(|(sources, ..)| alternatives(sources).any(|one| one == source)) {
             let (from, to) = if to_v1 { (v2, v1) } else { (v1, v2) };
             let value = at(&given, &from.replace('*', side));
+            let amount = v1.ends_with("Value").then(|| Quantity::of(value).ok()).flatten();
             if !value.is_null() {
-                fields.set_in(&to.replace('*', side).split('.').collect::<Vec<_>>(), value.clone());
+                let value = amount.map_or_else(|| value.clone(), |amount| amount.to_string().into());
+                fields.set_in(&to.replace('*', side).split('.').collect::<Vec<_>>(), value);
             }
         }
         if to_v1 {

@@ -101,13 +101,22 @@ fn is_latest(image: &str) -> bool {
 pub(in crate::kinds::builtin) fn drop_gated(spec: &mut Value, old: &Value) {
     for path in [
         "hostnameOverride",
-        "containers|initContainers|ephemeralContainers.lifecycle.stopSignal",
+        "containers.restartPolicy",
         "containers|initContainers|ephemeralContainers.restartPolicyRules",
         "containers|initContainers|ephemeralContainers.env.valueFrom.fileKeyRef",
         "volumes.projected.sources.clusterTrustBundle",
         "volumes.projected.sources.podCertificate",
     ] {
         drop_unless_used(spec, old, path);
+    }
+    if !has(old, "containers|initContainers|ephemeralContainers.lifecycle.stopSignal") {
+        edit(spec, "containers|initContainers|ephemeralContainers", &|container| {
+            if container.remove_in(&["lifecycle", "stopSignal"]).is_some()
+                && container["lifecycle"].entries().is_empty()
+            {
+                container.remove("lifecycle");
+            }
+        });
     }
     if has(spec, "volumes.image") && !has(old, "volumes.image") {
         let images = spec["volumes"].items().iter().filter(|volume| has(volume, "image"));

@@ -27,6 +27,12 @@ fn check_spec(report: &mut Report, spec: &Value, here: &Trail) {
         };
         return report.clash(&at, Some(addresses), detail, members(spec, "clusterIP|clusterIPs", here));
     }
+    if let [first, second] = addresses.items()
+        && has_cluster_ip(spec)
+        && first.text().contains(':') == second.text().contains(':')
+    {
+        return report.invalid(&at, addresses, "may specify no more than one IP for each IP family");
+    }
     let count = report.errors.len();
     if has_cluster_ip(spec) {
         check_families(report, spec, here);

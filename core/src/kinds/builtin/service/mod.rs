@@ -4,12 +4,12 @@
 
 mod checks;
 
-use super::check::place;
+use super::check::{place, repeats};
 use super::rule::Rule::{Bool, Empty, If, In, Int, Remove, Run, Text};
 use super::rule::{edit, fill, has, put};
-use super::{Before, Rules};
-use crate::kinds::names;
-use crate::value::{Location, Map, Value, sort};
+use super::{Allocations, Before, Rules};
+use crate::kinds::{FieldError, names};
+use crate::value::{Map, Value, sort};
 
 pub(super) const SERVICE: Rules = Rules {
     kind: "Service",
@@ -147,6 +147,13 @@ fn settle_addresses(spec: &mut Value, old: &Value) {
     let is_bare = address.text() == "None" && !has(spec, "selector");
     fill(spec, "ipFamilyPolicy", old["ipFamilyPolicy"].clone());
     fill(spec, "ipFamilyPolicy", if is_bare { "RequireDualStack" } else { "SingleStack" });
+    // A preference is acted on once, and not again until one of these changes.
+    let is_same = |key: &str| spec[key] == old[key];
+    if old["ipFamilyPolicy"].text() == "PreferDualStack"
+        && ["ipFamilyPolicy", "ipFamilies", "clusterIPs", "type"].into_iter().all(is_same)
+    {
+        return;
+    }
     let is_single = spec["ipFamilyPolicy"].text() == "SingleStack";
     for key in ["clusterIPs", "ipFamilies"] {
         if let [first, _, ..] = old[key].items()
@@ -196,8 +203,11 @@ fn drop_what_the_old_type_needed(spec: &mut Value, old: &Value) {
 }
 
 /// What the old object lacks as well was allocated by an earlier write, and is not named again.
-fn allocations(new: &Value, old: &Value) -> Vec<Location> {
+fn allocations(new: &Value, old: &Value) -> Allocations {
     let (spec, old) = (&new["spec"], &old["spec"]);
+    if has_node_ports(spec) && !old.is_null() {
+        check_node_ports(spec["ports"].items())?;
+    }
     let mut places = Vec::new();
     if has_cluster_ip(spec) && !has_cluster_ip(old) && !has(spec, "clusterIP") {
         places.push(place("spec.clusterIP"));
@@ -209,5 +219,16 @@ fn allocations(new: &Value, old: &Value) -> Vec<Location> {
     if has_health_check(spec) && !has_health_check(old) && !has(spec, "healthCheckNodePort") {
         places.push(place("spec.healthCheckNodePort"));
     }
-    places
+    Ok(places)
+}
+
+/// The allocator stumbles on this before validation can. Ports of one name may both have been given that name's port.
+fn check_node_ports(ports: &[Value]) -> Result<(), Box<FieldError>> {
+    let key = |port: &Value| port.get("nodePort").map(|number| format!("{} {number}", port["protocol"].text()).into());
+    let keys: Vec<Value> = ports.iter().map(|port| key(port).unwrap_or_default()).collect();
+    let Some(&(index, first)) = repeats(&keys).first() else { return Ok(()) };
+    let field = if ports[index]["name"] == ports[first]["name"] { "name" } else { "nodePort" };
+    let of = |index| place("spec.ports").index(index).key(field);
+    let error = FieldError::duplicate(of(index), ports[index][field].clone(), of(first));
+    Err(Box::new(FieldError { detail: format!("duplicate nodePort: {{{}}}", keys[index].text()), ..error }))
 }
