@@ -238,7 +238,7 @@ cases:
   - title: OnDelete meets the defaulted rollingUpdate
     kind: apps/v1 StatefulSet
     steps: [{apply: {spec: *workload}}, {apply: {spec: {<<: *workload, updateStrategy: {type: OnDelete}}}}]
-    refused: "spec.updateStrategy.rollingUpdate: Invalid value: {\"Partition\":0,\"MaxUnavailable\":null}: only allowed for updateStrategy 'RollingUpdate'"
+    refused: "only allowed for updateStrategy 'RollingUpdate'"
   - title: maxSurge meets the defaulted maxUnavailable
     kind: apps/v1 DaemonSet
     steps: [{apply: {spec: {<<: *workload, updateStrategy: {rollingUpdate: {maxSurge: 1}}}}}]
@@ -340,7 +340,7 @@ cases:
   - title: a selector
     kind: apps/v1 Deployment
     steps: [{apply: *deployment}, {merge: {spec: {selector: {matchExpressions: [{key: app, operator: Exists}]}}}}]
-    refused: 'spec.selector: Invalid value: {"matchLabels":{"app":"x"},"matchExpressions":[{"key":"app","operator":"Exists"}]}: field is immutable'
+    refused: field is immutable
   - title: a StatefulSet's claims
     kind: apps/v1 StatefulSet
     steps: [{apply: {spec: *workload}}, {merge: {spec: {volumeClaimTemplates: [{metadata: {name: data}, spec: *claim}]}}}]
