@@ -33,6 +33,7 @@ test: site
 # For example: make differential ARGS="--seed 7 --steps 50000"
 differential: package
 	tools/cluster.sh node tests/examples/against-server.mjs
+	tools/cluster.sh node tests/differential/cases.mjs
 	tools/cluster.sh node tests/differential/run.mjs $(ARGS)
 
 bench: package

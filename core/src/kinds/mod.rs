@@ -9,7 +9,6 @@ mod metadata;
 mod names;
 mod strategy;
 
-pub(crate) use custom::Unchecked;
 pub(crate) use go::{DecodeError, DecodeFault, Quantity, decode_base64, encode_base64, parse_duration};
 pub(crate) use invalid::{FieldError, Nature, Reason};
 pub(crate) use metadata::validate_manager;

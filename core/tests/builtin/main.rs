@@ -2,7 +2,7 @@
 
 #![cfg(test)]
 
-use fieldlens::{Input, Method, Request, Status, Subresource, Value, read};
+use fieldlens::{Input, Method, Request, Subresource, Value, read};
 
 const METHODS: [(&str, Method); 6] = [
     ("apply", Method::Apply),
@@ -55,12 +55,12 @@ fn has(found: &Value, expected: &Value) -> bool {
 }
 
 /// The answer to a case's last step.
-fn play(case: &Value) -> Result<Value, Status> {
+fn play(case: &Value) -> Result<Value, String> {
     let (last, earlier) = items(&case["steps"]).split_last().unwrap();
-    let run = |live, step| request(case, step, live).run().unwrap().result;
-    let live = earlier
-        .iter()
-        .fold(None, |live, step| Some(run(live, step).unwrap_or_else(|status| panic!("{}: {status}", case["title"]))));
+    let run = |live, step| request(case, step, live).run().unwrap().result.map_err(|status| status.message);
+    let live = earlier.iter().fold(None, |live, step| {
+        Some(run(live, step).unwrap_or_else(|message| panic!("{}: {message}", case["title"])))
+    });
     run(live, last)
 }
 
@@ -71,20 +71,20 @@ fn each_case_gets_the_servers_answer() {
     for case in items(&file["cases"]) {
         match (play(case), case["refused"].as_str()) {
             (Ok(object), None) if has(&object, &case["stored"]) => {}
-            (Err(status), Some(words)) if status.message.contains(words) => {}
+            (Err(message), Some(words)) if message.contains(words) => {}
             (Ok(object), _) => faults.push(format!("{}: {object}", case["title"])),
-            (Err(status), _) => faults.push(format!("{}: {status}", case["title"])),
+            (Err(message), _) => faults.push(format!("{}: {message}", case["title"])),
         }
     }
     assert!(!items(&file["cases"]).is_empty());
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
 
-fn warnings_of(config: &str, live: Option<&str>) -> Result<Vec<String>, Status> {
+fn warnings_of(config: &str, live: Option<&str>) -> Result<Vec<String>, String> {
     let mut request = Request::new(Method::Apply, config);
     (request.manager, request.live) = (Some("a".into()), live.map(Input::from));
     let outcome = request.run().unwrap();
-    outcome.result.map(|_| outcome.warnings)
+    outcome.result.map(|_| outcome.warnings).map_err(|status| status.message)
 }
 
 #[test]
@@ -108,5 +108,5 @@ fn a_fault_of_an_abridged_live_object_is_not_blamed_on_the_write() {
     let config = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: x}, spec: {paused: true}}";
     let live = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: x}, spec: {replicas: 3}}";
     assert!(warnings_of(config, Some(live)).is_ok());
-    assert_eq!(warnings_of(config, None).unwrap_err().code, 422);
+    assert!(warnings_of(config, None).unwrap_err().contains("spec.selector: Required value"));
 }

@@ -71,7 +71,7 @@ export const UNDECIDABLE = [
     reason: "a webhook's empty caBundle is stored unlike none, and GET shows both alike",
     applies: (step, outcome, { steps }) =>
       bothAccept(step, outcome) &&
-      step.live.kind.endsWith("WebhookConfiguration") &&
+      step.live.kind?.endsWith("WebhookConfiguration") &&
       steps.slice(0, steps.indexOf(step) + 1).some(sendsEmptyBundle),
     readings: (step, { object }) => [withMarksOf(object, step)],
   },
