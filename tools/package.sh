@@ -28,6 +28,7 @@ bundle www/package/browser.ts --format=esm --outfile=pkg/browser.js
 bundle www/package/node.ts --format=esm --platform=node --outfile=pkg/node.js
 bundle www/package/node.ts --format=cjs --platform=node --outfile=pkg/node.cjs --define:import.meta.url=moduleUrl \
   --banner:js='"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename);'
+bundle www/cli/main.ts --format=esm --platform=node --outfile=pkg/cli.js
 
 rm -rf pkg/types pkg/types-cjs
 tsc --project www/package/tsconfig.json

@@ -23,6 +23,8 @@ pub mod view;
 
 pub use comparison::{Comparison, Difference};
 pub use explain::{Amendment, Change, Effect, Finding, Fix, OwnedField, Ownership, Place, Severity, lint};
+#[doc(hidden)]
+pub use input::split;
 pub use input::{Input, InputError, InputName, Schema};
 pub use outcome::{Outcome, Reading, read};
 pub use ownership::{Operation, Owner};

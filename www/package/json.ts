@@ -1,6 +1,7 @@
 // JSON in which integers beyond 2^53 stay exact.
 
 import { InputError } from "./error.js";
+import { MAY_BE_RENAMED, unrenamer } from "./models.js";
 import type { InputName } from "./types.js";
 
 /** A string prefix that `text` does not hold. */
@@ -24,20 +25,33 @@ export function parse(text: string): unknown {
   );
 }
 
-function stringifyWithBigints(value: object): string {
-  const mark = unusedMark(JSON.stringify(value, (_, member: unknown) => (typeof member === "bigint" ? 0 : member)));
-  const text = JSON.stringify(value, (_, member: unknown) => (typeof member === "bigint" ? mark + member : member));
-  return text.replace(new RegExp(`"${mark}(-?\\d+)"`, "g"), "$1");
+/** The slow way, for bigints and for models with renamed fields. */
+function stringifyEach(value: object): string {
+  const write = (bigint: (member: bigint) => unknown) => {
+    const unrenamed = unrenamer();
+    return JSON.stringify(value, (_, member: unknown) =>
+      typeof member === "bigint" ? bigint(member) : unrenamed(member),
+    );
+  };
+  let hasBigints = false;
+  const plain = write(() => {
+    hasBigints = true;
+    return 0;
+  });
+  if (!hasBigints) return plain;
+  const mark = unusedMark(plain);
+  return write((member) => mark + member).replace(new RegExp(`"${mark}(-?\\d+)"`, "g"), "$1");
 }
 
 export function stringify(value: object, input: InputName): string {
   try {
-    return JSON.stringify(value) ?? "null";
+    const text = JSON.stringify(value) ?? "null";
+    if (!MAY_BE_RENAMED.test(text)) return text;
   } catch {
     // A bigint, a cycle or great depth. Only the first can be helped.
   }
   try {
-    return stringifyWithBigints(value);
+    return stringifyEach(value);
   } catch (error) {
     if (error instanceof RangeError) {
       throw new InputError({ code: "too-deep", input, message: "The object is nested too deeply, or is too large." });

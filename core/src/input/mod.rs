@@ -4,6 +4,7 @@ mod error;
 mod object;
 mod pair;
 mod schema;
+mod split;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ pub use error::InputError;
 pub(crate) use object::{Locator, Pasted};
 pub(crate) use pair::{pair, single};
 pub use schema::Schema;
+pub use split::split;
 
 use crate::text;
 use crate::value::Value;

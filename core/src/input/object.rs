@@ -2,7 +2,7 @@
 
 use super::{Input, InputError, InputName};
 use crate::schema::group_of;
-use crate::text::{self, Duplicate, Format, ReadErrorKind, Source, Span, TextEdit};
+use crate::text::{self, Duplicate, Format, Position, ReadErrorKind, Source, Span, TextEdit};
 use crate::value::{Location, MAX_DEPTH, Step, Value};
 
 /// A document of an input, or an item of a `List` in one.
@@ -174,6 +174,11 @@ impl Locator<'_> {
     /// The line on which the value ends.
     pub fn last_line(&self, object: &Pasted, steps: &[Step]) -> Option<usize> {
         self.source.as_ref()?.end_line(object.document, &object.in_document(steps))
+    }
+
+    /// The object's own stretch of the text, and where that starts.
+    pub fn cut(&self, object: &Pasted) -> Option<(String, Position)> {
+        self.source.as_ref()?.cut(object.document, &object.prefix)
     }
 
     /// How an unquoted scalar was spelled.

@@ -1,7 +1,7 @@
 //! Positions in the user's text for places in its values.
 
 use super::outline::{Outline, Shape};
-use super::position::{LineIndex, Span, line_end};
+use super::position::{BREAKS, LineIndex, Position, Span, line_end, next_line};
 use super::read::Reading;
 use crate::value::Step;
 
@@ -48,6 +48,21 @@ impl<'a> Source<'a> {
     /// The last line of the value.
     pub fn end_line(&self, document: usize, steps: &[Step]) -> Option<usize> {
         self.find(document, steps).map(|node| self.index.position(self.outline[node].place.end).line)
+    }
+
+    /// The text of a map or list alone, and where that text starts. A block keeps its indentation and its last line break.
+    pub fn cut(&self, document: usize, steps: &[Step]) -> Option<(String, Position)> {
+        let node = &self.outline[self.find(document, steps)?];
+        let container = node.container()?;
+        if container.flow {
+            let text = self.text.get(node.place.start..node.place.end)?;
+            return Some((text.into(), self.index.position(node.place.start)));
+        }
+        let start = self.outline[*container.children.first()?].head();
+        let is_at_line_start = self.text.get(..node.place.end)?.ends_with(BREAKS);
+        let end = if is_at_line_start { node.place.end } else { next_line(self.text, node.place.end) };
+        let position = self.index.position(start);
+        Some((" ".repeat(position.column - 1) + self.text.get(start..end)?, Position { column: 1, ..position }))
     }
 
     fn find(&self, document: usize, steps: &[Step]) -> Option<usize> {

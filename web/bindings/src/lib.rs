@@ -45,6 +45,11 @@ fn dispatch(operation: &str, options: &str, live: Option<String>, body: Option<S
         }
         "lint" => Reply::json(&schema.as_ref().map(fieldlens::lint))?,
         "read" => Reply::json(&fieldlens::read(&body)?)?,
+        "split" => Reply::json(&fieldlens::split(&body)?)?,
+        "yaml" => match &body {
+            Input::Value(value) => Reply::text(&fieldlens::to_yaml(value)),
+            _ => return Err(Failure::Options("only a parsed value can be written as YAML".into())),
+        },
         "owners" => Reply::json(&ownership()?.fields())?,
         "annotate" => Reply::json(&ownership()?.annotate())?,
         "extract" => Reply::json(&ownership()?.extract(options.manager.as_deref().unwrap_or_default()))?,

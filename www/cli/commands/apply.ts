@@ -1,0 +1,128 @@
+import { Cluster } from "../cluster.js";
+import { type Command, count, Failure, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
+import type { Fix } from "../engine.js";
+import { mainPaths } from "../files.js";
+import { describeTally, tally } from "../findings.js";
+import { nonEmpty, readEntries, title } from "../objects.js";
+import { type Preview, previewAll, type Settings } from "../preview.js";
+import { countVerdicts, describeVerdicts, exitFor, printObjects, renderResult, resultJson } from "../result.js";
+import { Schemas } from "../schemas.js";
+import { paint, stderr, stdout, type Terminal } from "../terminal.js";
+
+const OPTIONS = {
+  ...FILE_OPTIONS,
+  live: { type: "string", multiple: true, default: [] as string[] },
+  schema: { type: "string", multiple: true, default: [] as string[] },
+  namespace: { type: "string", short: "n" },
+  "field-manager": { type: "string" },
+  "force-conflicts": { type: "boolean", default: false },
+  subresource: { type: "string" },
+  validate: { type: "string" },
+  "server-side": { type: "boolean", default: false },
+  "client-side": { type: "boolean", default: false },
+  raw: { type: "boolean", default: false },
+  "show-managed-fields": { type: "boolean", default: false },
+  "show-secrets": { type: "boolean", default: false },
+} as const;
+
+const VALIDATION = { strict: "Strict", true: "Strict", warn: "Warn", ignore: "Ignore", false: "Ignore" } as const;
+
+function parse(args: string[]) {
+  // Server-side is the default here, so kubectl's way of turning it off has to be heard.
+  const given = parseOptions(
+    args.map((arg) => (arg === "--server-side=false" ? "--client-side" : arg)),
+    OPTIONS,
+  );
+  const { values } = given;
+  const clash = (["server-side", "raw", "force-conflicts", "subresource"] as const).find((name) => values[name]);
+  if (values["client-side"] && clash) throw new Failure(`--${clash} does not go with client-side apply.`);
+  if (values.raw && !values["field-manager"]) throw new Failure("--raw needs --field-manager.");
+  const validate = oneOf("--validate", values.validate, ["strict", "warn", "ignore", "true", "false"]);
+  const request = {
+    manager: values["field-manager"],
+    force: values["force-conflicts"],
+    subresource: oneOf("--subresource", values.subresource, ["status", "scale"]),
+    fieldValidation: validate && VALIDATION[validate],
+    now: new Date(),
+    explain: true,
+  };
+  const method: Settings["method"] = values.raw ? "raw" : values["client-side"] ? "clientSide" : "serverSide";
+  return { values, request, method, output: oneOf("-o", values.output, ["yaml", "json"]), paths: mainPaths(given) };
+}
+
+function flagsFor({ request: { force, manager, serverSide, schema } }: Fix): string {
+  const word = (text: string) => (/^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+  const flags = [
+    force && "--force-conflicts",
+    manager && `--field-manager=${word(manager)}`,
+    serverSide && "--server-side",
+  ];
+  return schema ? "in the schema" : flags.filter(Boolean).join(" ");
+}
+
+function report(previews: Preview[], terminal: Terminal, hasDiffs: boolean): void {
+  for (const { identity, result } of previews) {
+    const isQuiet = result.findings.length === 0 && (hasDiffs ? result.verdict === "unchanged" : !result.status);
+    if (!isQuiet) terminal.print(renderResult(title(identity), result, terminal, flagsFor));
+  }
+  const results = previews.map(({ result }) => result);
+  const findings = describeTally(results.flatMap((result) => result.findings));
+  terminal.print([paint("bold", `${count(results.length, "object")}: ${describeVerdicts(results)}. ${findings}.`)]);
+}
+
+export const apply: Command = {
+  summary: "Preview applying objects to a dump of live ones",
+  usage: `Usage: fieldlens apply --live FILE -f FILE [OPTION...]
+
+  helm template web ./chart | fieldlens apply --live live.yaml -f - --field-manager helm
+
+A FILE may be a folder, or - for standard input, and may be given more than once.
+
+  -f, --filename FILE       The objects to apply
+      --live FILE           From kubectl get -o yaml --show-managed-fields. Without it, every object is new
+      --schema FILE         CRDs or OpenAPI documents. CRDs in the other inputs are used as well
+  -R, --recursive           Read the folders within a folder too
+  -n, --namespace NAME      For objects that name none. Default: that of their live objects
+      --field-manager NAME  Default: kubectl's own
+      --force-conflicts     Take fields from their owners
+      --subresource NAME    status or scale
+      --validate MODE       strict, warn or ignore
+      --server-side         As kubectl apply --server-side. This is the default
+      --client-side         As plain kubectl apply. The same as --server-side=false
+      --raw                 One apply request and none of kubectl's extras, as a controller sends it
+  -o, --output FORMAT       yaml for the resulting objects, json for the whole report
+      --show-managed-fields Include managedFields in diffs
+      --show-secrets        Do not mask the values of Secrets`,
+
+  async run(args) {
+    const { values, request, method, output, paths } = parse(args);
+    const { recursive, "show-secrets": showSecrets, "show-managed-fields": showManagedFields } = values;
+    const configs = nonEmpty(await readEntries(paths, recursive, showSecrets), paths);
+    const lives = await readEntries(values.live, recursive, showSecrets);
+    const given = await readEntries(values.schema, recursive, showSecrets);
+    if (values.schema.length > 0) nonEmpty(given, values.schema);
+
+    const cluster = new Cluster(lives);
+    const namespace = values.namespace || cluster.impliedNamespace(configs);
+    // A CRD among the configs is applied along with them, so it outranks what the cluster has now.
+    const schemas = new Schemas(given, [...lives, ...given, ...configs]);
+    const settings = { method, request: { ...request, namespace }, showSecrets, showManagedFields };
+    const previews = previewAll(configs, cluster, schemas, settings);
+    const results = previews.map(({ result }) => result);
+
+    if (output === "json") {
+      stdout.json({
+        version: 1,
+        summary: { ...countVerdicts(results), ...tally(results.flatMap(({ findings }) => findings)) },
+        objects: previews.map(({ identity, place, result }) => ({ ...identity, ...place, ...resultJson(result) })),
+      });
+    } else if (output === "yaml") {
+      printObjects(results);
+      const withoutDiffs = previews.map((one) => ({ ...one, result: { ...one.result, diff: [] } }));
+      report(withoutDiffs, stderr, false);
+    } else {
+      report(previews, stdout, true);
+    }
+    return exitFor(results);
+  },
+};

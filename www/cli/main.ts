@@ -1,0 +1,50 @@
+#!/usr/bin/env node
+// Picks the command, and turns whatever ends it into an exit code.
+
+import { version } from "../../package.json";
+import { type Command, Exit, Failure } from "./command.js";
+import { apply } from "./commands/apply.js";
+import { blame } from "./commands/blame.js";
+import { lint } from "./commands/lint.js";
+import { playground } from "./commands/playground.js";
+import { replay } from "./commands/replay.js";
+import { renderFailure } from "./findings.js";
+import { stderr, stdout } from "./terminal.js";
+
+const COMMANDS = new Map<string, Command>(Object.entries({ apply, blame, lint, replay, playground }));
+
+const HELP = `fieldlens: what the Kubernetes API server does with a write, and why, without a cluster.
+
+Usage: fieldlens COMMAND [OPTION...]
+
+${[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(12)}${summary}`).join("\n")}
+
+\`fieldlens COMMAND --help\` lists a command's options.
+Exit code: 0 when fine, 1 on a refusal or an error finding, 2 on bad usage or input.`;
+
+function show(text: string): Exit {
+  stdout.print(text.split("\n"));
+  return Exit.fine;
+}
+
+async function run([name, ...rest]: string[]): Promise<Exit> {
+  if (name === undefined) {
+    stderr.print(HELP.split("\n"));
+    return Exit.badInput;
+  }
+  if (["-v", "--version", "version"].includes(name)) return show(`fieldlens ${version}`);
+  if (["-h", "--help", "help"].includes(name)) return rest[0] ? run([rest[0], "--help"]) : show(HELP);
+  const command = COMMANDS.get(name);
+  if (!command) throw new Failure(`There is no command "${name}". Use one of: ${[...COMMANDS.keys()].join(", ")}.`);
+  if (rest.includes("--help") || rest.includes("-h")) return show(`${command.summary}.\n\n${command.usage}`);
+  return command.run(rest);
+}
+
+try {
+  process.exitCode = await run(process.argv.slice(2));
+} catch (error) {
+  if (!(error instanceof Failure)) throw error;
+  stderr.progress();
+  stderr.print(renderFailure(error, stderr));
+  process.exitCode = Exit.badInput;
+}

@@ -1,0 +1,71 @@
+// Keeps a Secret's values out of the output. The engine's own sentences never hold them; whatever else may is masked here.
+
+import { isDeepStrictEqual } from "node:util";
+import type { Change, Finding, Json, JsonObject, Outcome, Status } from "./engine.js";
+import { isMap, memberAt } from "./objects.js";
+
+const MASK = "***";
+const WITHHELD = "Withheld, since it may quote the Secret's values. Add --show-secrets to see it.";
+
+/** What is known to be harmless. The rest is masked, since a misspelt or misplaced `data` is as secret as the real one. */
+const PUBLIC = ["apiVersion", "kind", "type", "immutable"];
+const PUBLIC_METADATA = [
+  ...["name", "generateName", "namespace", "labels", "uid", "resourceVersion", "generation", "managedFields"],
+  ...["creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "finalizers", "ownerReferences"],
+];
+
+/** Whatever its `apiVersion`, which may be the very thing that is wrong. */
+export function isSecret(object: JsonObject | undefined): boolean {
+  return typeof object?.kind === "string" && object.kind.toLowerCase() === "secret";
+}
+
+function mapMembers(map: JsonObject, change: (key: string, member: Json | undefined) => Json | undefined): JsonObject {
+  return Object.fromEntries(Object.entries(map).map(([key, member]) => [key, change(key, member)]));
+}
+
+/** For a diff, a value that `other` has differently gets `label` as well. */
+export function maskObject(secret: JsonObject, other?: JsonObject, label = ""): JsonObject {
+  const mask = (value: Json | undefined, keys: string[]): Json | undefined => {
+    const [first = "", second = ""] = keys;
+    if (PUBLIC.includes(first) || (first === "metadata" && PUBLIC_METADATA.includes(second))) return value;
+    if (isMap(value)) return mapMembers(value, (key, member) => mask(member, [...keys, key]));
+    const theirs = memberAt(other, ...keys);
+    return theirs === undefined || isDeepStrictEqual(value, theirs) ? MASK : `${MASK} (${label})`;
+  };
+  return mask(secret, []) as JsonObject;
+}
+
+function isPublicPath(path = ""): boolean {
+  const [, first = "", second = ""] = path.split(/[.[]/);
+  return PUBLIC.includes(first) || (first === "metadata" && PUBLIC_METADATA.includes(second));
+}
+
+function maskMembers<T extends Change | Finding>(about: T, names: (keyof T)[]): T {
+  const present = isPublicPath(about.path) ? [] : names.filter((name) => about[name] !== undefined);
+  return { ...about, ...Object.fromEntries(present.map((name) => [name, MASK])) };
+}
+
+function maskFinding(finding: Finding): Finding {
+  const fixes = finding.fixes.map(({ title, request: { config, object, patch, live, ...request } }) => ({
+    title,
+    request,
+  }));
+  return { ...maskMembers(finding, ["current", "wanted"]), fixes };
+}
+
+function maskStatus(status: Status): Status {
+  // A conflict names only owners and paths.
+  if (status.code === 409) return status;
+  const causes = status.details?.causes?.map((cause) => ({ ...cause, message: WITHHELD }));
+  return { ...status, message: WITHHELD, ...(causes && { details: { ...status.details, causes } }) };
+}
+
+/** All of a write to a Secret but its object, which a diff still has to compare. The findings cover each warning. */
+export function maskOutcome(outcome: Outcome): Outcome {
+  return {
+    ...(outcome.ok ? outcome : { ...outcome, status: maskStatus(outcome.status) }),
+    warnings: [],
+    changes: (outcome.changes ?? []).map((change) => maskMembers(change, ["before", "after"])),
+    findings: (outcome.findings ?? []).map(maskFinding),
+  };
+}
