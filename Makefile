@@ -2,7 +2,7 @@
 SHELL := bash
 RUN := . tools/env.sh &&
 
-.PHONY: serve site package lint test differential bench table
+.PHONY: serve site bundle package lint test differential bench table
 
 TRUNK_FLAGS := $(if $(QUICK),,--release)
 
@@ -15,6 +15,11 @@ site: package
 	@tools/setup.sh trunk
 	$(RUN) trunk --log warn build $(TRUNK_FLAGS)
 
+# All that the npm tarball holds: pkg/, dist/, and the page once more as the one file that `fieldlens/embed` loads.
+bundle: site
+	$(RUN) set -o pipefail && esbuild www/embed/unpack.ts --minify --log-level=warning | \
+		node www/embed/pack-page.mjs dist >pkg/playground.html
+
 package:
 	@tools/setup.sh rust bindgen npm
 	tools/package.sh
@@ -25,8 +30,8 @@ lint: package
 	$(RUN) biome ci --error-on-warnings
 	$(RUN) tsc --noEmit
 
-test: site
-	@tools/setup.sh browser
+test: bundle
+	@tools/setup.sh browser consumers
 	$(RUN) cargo test --quiet --locked --package fieldlens
 	node --test --test-reporter=spec $$(find tests -name '*.test.mjs' -not -path '*/node_modules/*')
 

@@ -18,4 +18,6 @@ esbuild www/playground/main.ts www/playground/worker.ts --bundle --minify --form
   --log-level=warning --outdir="$work"
 printf 'src="%s" data-worker="%s" data-engine="%s"' \
   "$(stage "$work/main.js")" "$(stage "$work/worker.js")" "$(stage pkg/fieldlens.wasm)" >"$work/assets"
+esbuild www/embed/site.ts --bundle --minify --format=esm --target=es2022 --log-level=warning \
+  --outfile="$TRUNK_STAGING_DIR/embed.js"
 cp -R examples "$TRUNK_STAGING_DIR/"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing of the named needs into .tools/, or says exactly what to install.
-# Usage: tools/setup.sh [rust] [bindgen] [trunk] [npm] [browser] [kube] [go]
+# Usage: tools/setup.sh [rust] [bindgen] [trunk] [npm] [consumers] [browser] [kube] [go]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 cd "$root"
@@ -60,6 +60,9 @@ need_npm() {
   # Without --ignore-scripts, npm would run this package's own `prepare`.
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --ignore-scripts --no-audit --no-fund >&2
 }
+
+# The bundlers, checkers and clients that the package is tested with.
+need_consumers() { (cd tests/package/consumer && need_npm); }
 
 need_browser() {
   [ -n "${CHROMIUM:-}" ] && return

@@ -8,6 +8,7 @@ import { blame } from "./commands/blame.js";
 import { lint } from "./commands/lint.js";
 import { playground } from "./commands/playground.js";
 import { replay } from "./commands/replay.js";
+import { InputError, init } from "./engine.js";
 import { renderFailure } from "./findings.js";
 import { stderr, stdout } from "./terminal.js";
 
@@ -37,14 +38,18 @@ async function run([name, ...rest]: string[]): Promise<Exit> {
   const command = COMMANDS.get(name);
   if (!command) throw new Failure(`There is no command "${name}". Use one of: ${[...COMMANDS.keys()].join(", ")}.`);
   if (rest.includes("--help") || rest.includes("-h")) return show(`${command.summary}.\n\n${command.usage}`);
+  await init();
   return command.run(rest);
 }
 
 try {
   process.exitCode = await run(process.argv.slice(2));
 } catch (error) {
-  if (!(error instanceof Failure)) throw error;
   stderr.progress();
-  stderr.print(renderFailure(error, stderr));
+  if (error instanceof Failure) stderr.print(renderFailure(error, stderr));
+  else if (error instanceof InputError)
+    stderr.print(renderFailure(new Failure(error.detail, undefined, error.code), stderr));
+  // Left uncaught, a fault of our own would exit with 1 and pass for a refusal.
+  else stderr.print(["This is a bug in fieldlens:", ...String((error as Error).stack).split("\n")]);
   process.exitCode = Exit.badInput;
 }

@@ -84,7 +84,7 @@ function renderChanges(changes: Change[], terminal: Terminal): Line[] {
   const explained = changes.filter(({ effect }) => EXPLAINED.includes(effect));
   const lines = explained
     .slice(0, MAX_EXPLAINED)
-    .flatMap(({ effect, message }) => labelled(`${effect}:`, "cyan", message, terminal));
+    .flatMap(({ effect, path, message }) => labelled(effect, "cyan", `${path}: ${message}`, terminal));
   const more = explained.length - MAX_EXPLAINED;
   return more > 0 ? [...lines, paint("dim", `… and ${more} more, which -o json lists`)] : lines;
 }
