@@ -108,7 +108,9 @@ impl fmt::Display for Warning {
                 "The defaults of {kind} are not modelled. The server may add fields, and that can change what conflicts."
             ),
             Warning::NotAllocated(locations) => {
-                let places: Vec<String> = locations.iter().map(Location::to_string).collect();
+                const LISTED: usize = 5;
+                let mut places: Vec<String> = locations.iter().take(LISTED).map(Location::to_string).collect();
+                places.extend((locations.len() > LISTED).then(|| format!("and {} more", locations.len() - LISTED)));
                 write!(f, "The server also allocates {}. Its choice cannot be predicted, and is left out.", places.join(", "))
             }
             Warning::RulesNotChecked(location) => {
