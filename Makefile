@@ -2,29 +2,33 @@
 SHELL := bash
 RUN := . tools/env.sh &&
 
-.PHONY: serve site bundle package lint test differential bench table
+.PHONY: serve site bundle worker package lint test differential bench table
 
 TRUNK_FLAGS := $(if $(QUICK),,--release)
 
 # QUICK=1 builds in a fraction of the time, and the result is large and slow.
-serve: package
+serve: worker
 	@tools/setup.sh trunk
 	$(RUN) trunk serve $(TRUNK_FLAGS) --public-url / --dist target/serve --port $(or $(PORT),8080)
 
-site: package
+site: worker
 	@tools/setup.sh trunk
 	$(RUN) trunk --log warn build $(TRUNK_FLAGS)
 
 # All that the npm tarball holds: pkg/, dist/, and the page once more as the one file that `fieldlens/embed` loads.
-bundle: site
+bundle: package site
 	$(RUN) set -o pipefail && esbuild www/embed/unpack.ts --minify --log-level=warning | \
 		node www/embed/pack-page.mjs dist >pkg/playground.html
+
+worker:
+	@tools/setup.sh rust bindgen npm
+	tools/wasm.sh worker
 
 package:
 	@tools/setup.sh rust bindgen npm
 	tools/package.sh
 
-lint: package
+lint: package worker
 	$(RUN) cargo fmt --all --check
 	$(RUN) cargo clippy --quiet --locked --workspace --all-targets -- --deny warnings
 	$(RUN) biome ci --error-on-warnings

@@ -1,28 +1,13 @@
 #!/usr/bin/env bash
-# Builds the npm package into pkg/. With QUICK=1 the wasm is barely optimised, and builds in a fraction of the time.
+# Builds the npm package into pkg/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tools/env.sh
 . tools/env.sh
 
-profile=release
-[ -z "${QUICK:-}" ] || profile=quick
-cargo build --quiet --locked --package fieldlens-bindings --target wasm32-unknown-unknown --profile "$profile"
-built=${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/$profile/fieldlens_bindings.wasm
-
-glue=target/bindgen
-if ! cmp -s "$built" "$glue/input.wasm"; then
-  wasm-bindgen "$built" --target web --out-dir "$glue" --out-name fieldlens --omit-default-module-path \
-    --experimental-reset-state-function
-  if [ "$profile" = release ] && command -v wasm-opt >/dev/null; then
-    wasm-opt -O3 --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext --enable-reference-types \
-      --enable-multivalue "$glue/fieldlens_bg.wasm" -o "$glue/fieldlens_bg.wasm"
-  fi
-  cp "$built" "$glue/input.wasm"
-fi
-
+tools/wasm.sh bindings
 mkdir -p pkg
-cp "$glue/fieldlens_bg.wasm" pkg/fieldlens.wasm
+cp target/bindgen/bindings_bg.wasm pkg/fieldlens.wasm
 bundle() { esbuild --bundle --target=es2022 --log-level=warning "$@"; }
 commonjs() {
   bundle "$@" --format=cjs --platform=node --define:import.meta.url=moduleUrl \

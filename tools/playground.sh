@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Trunk's pre_build hook: stages the playground's scripts, the npm package's engine and the examples.
+# Trunk's pre_build hook: stages the playground's scripts, its worker's engine and the examples.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=target/playground
@@ -17,7 +17,7 @@ stage() {
 esbuild www/playground/main.ts www/playground/worker.ts --bundle --minify --format=esm --target=es2022 \
   --log-level=warning --outdir="$work"
 printf 'src="%s" data-worker="%s" data-engine="%s"' \
-  "$(stage "$work/main.js")" "$(stage "$work/worker.js")" "$(stage pkg/fieldlens.wasm)" >"$work/assets"
+  "$(stage "$work/main.js")" "$(stage "$work/worker.js")" "$(stage target/bindgen/worker_bg.wasm)" >"$work/assets"
 esbuild www/embed/site.ts --bundle --minify --format=esm --target=es2022 --log-level=warning \
   --outfile="$TRUNK_STAGING_DIR/embed.js"
 cp -R examples "$TRUNK_STAGING_DIR/"

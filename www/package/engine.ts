@@ -20,6 +20,7 @@ export interface Reply {
 /** Thrown when the schema that a call names has left the engine's cache. */
 export class Evicted extends Error {}
 
+const encoder = new TextEncoder();
 let started = false;
 let compile: (() => WebAssembly.Module) | undefined;
 
@@ -59,14 +60,16 @@ function exchange(send: () => string, input?: InputName): Reply {
   if (head.input) throw new InputError({ ...head.input, input: input ?? head.input.input });
   if (head.evicted !== undefined) throw new Evicted();
   if (head.options !== undefined) {
-    throw new InputError({ code: "bad-option", input: "request", message: head.options.replace(/ at line 1 .*/, ".") });
+    throw new InputError({ code: "bad-option", input: "request", message: head.options });
   }
   return { value: head.value, text: reply.slice(end + 1) };
 }
 
 export function call(operation: string, options: object, live?: Source, body?: Source): Reply {
   const json = JSON.stringify({ ...options, liveIsJson: live?.isJson, bodyIsJson: body?.isJson });
-  return exchange(() => wasm.call(operation, json, live?.text, body?.text));
+  return exchange(() =>
+    wasm.call(operation, json, live && encoder.encode(live.text), body && encoder.encode(body.text)),
+  );
 }
 
 export function loadSchema(id: number, sources: readonly Source[]): void {

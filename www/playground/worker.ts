@@ -1,6 +1,6 @@
-// Runs the npm package's engine away from the page, so that typing never waits for an answer.
+// Runs the engine away from the page, so that typing never waits for an answer.
 
-import { call, decode, start } from "../package/engine.js";
+import start, { __wbg_reset_state, answer, decode } from "#worker";
 
 export type Job = { query: string } | { bytes: Uint8Array };
 export type Done = { text: string } | { error: string };
@@ -10,16 +10,23 @@ let ready: Promise<void> | undefined;
 async function run(job: Job): Promise<Done> {
   try {
     await ready;
-    if ("bytes" in job) return { text: decode(job.bytes, "input") };
-    return { text: call("view", {}, undefined, { text: job.query, isJson: false }).text };
+    if ("bytes" in job) return { text: decode(job.bytes) };
+    return { text: answer(job.query) };
   } catch (error) {
+    if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) {
+      // Memory ran out in mid-call, which leaves the instance unusable.
+      __wbg_reset_state();
+      return {
+        error: `The engine stopped, most likely because the inputs need more memory than there is (${error.message}).`,
+      };
+    }
     return { error: error instanceof Error ? error.message : String(error) };
   }
 }
 
 async function download(url: string): Promise<void> {
   try {
-    await start(fetch(url));
+    await start({ module_or_path: fetch(url) });
   } catch (error) {
     throw new Error(`The engine could not be loaded (${error}). Reload the page to try again.`);
   }

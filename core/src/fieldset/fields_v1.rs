@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Element, FieldSet, Node};
 use crate::text::parse_json;
-use crate::value::{Escaping, Map, Quoted, Str, Value, write_json};
+use crate::value::{Escaping, JsonWriter, Map, Quoted, Str, Value};
 
 /// Why a FieldsV1 tree cannot be read.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,21 +45,24 @@ fn decode_element(key: &Str) -> Result<Option<Element>, FieldsError> {
     }))
 }
 
-fn encode_element(element: &Element, out: &mut String) {
+fn encode_element(element: &Element, out: &mut JsonWriter) {
     let (prefix, value) = match element {
-        Element::Field(name) => return out.extend(["f:", name]),
+        Element::Field(name) => {
+            out.raw("f:");
+            return out.raw(name);
+        }
         Element::Key(key) => ("k:", Value::Map(key.clone())),
         Element::Value(value) => ("v:", value.clone()),
         Element::Index(index) => ("i:", Value::Int(*index)),
     };
-    out.push_str(prefix);
-    write_json(out, &value, Escaping::FieldsV1);
+    out.raw(prefix);
+    out.value(&value);
 }
 
 struct Decoder {
     /// Whether encoding the set would give back the tree read so far.
     canonical: bool,
-    scratch: String,
+    scratch: JsonWriter,
 }
 
 impl Decoder {
@@ -81,7 +84,7 @@ impl Decoder {
             if element.as_field().is_none() {
                 self.scratch.clear();
                 encode_element(&element, &mut self.scratch);
-                self.canonical &= *key == *self.scratch;
+                self.canonical &= key.as_bytes() == self.scratch.as_bytes();
             }
             let children = self.tree(subtree)?;
             let member = children.is_empty() || subtree.get(".").is_some();
@@ -94,12 +97,12 @@ impl Decoder {
 impl FieldSet {
     /// The set, and whether the tree is spelled exactly as [`FieldSet::to_fields_v1`] would spell it.
     pub fn from_fields_v1(tree: &Value) -> Result<(FieldSet, bool), FieldsError> {
-        let mut decoder = Decoder { canonical: tree.get(".").is_none(), scratch: String::new() };
+        let mut decoder = Decoder { canonical: tree.get(".").is_none(), scratch: JsonWriter::new(Escaping::FieldsV1) };
         Ok((decoder.tree(tree)?, decoder.canonical))
     }
 
     pub fn to_fields_v1(&self) -> Value {
-        fn encode(set: &FieldSet, member: bool, stack: &mut Vec<(Str, Value)>, key: &mut String) -> Value {
+        fn encode(set: &FieldSet, member: bool, stack: &mut Vec<(Str, Value)>, key: &mut JsonWriter) -> Value {
             let start = stack.len();
             if member && !set.is_empty() {
                 stack.push((Str::constant("."), Value::empty_map()));
@@ -112,6 +115,6 @@ impl FieldSet {
             }
             Value::Map(Map::from_stack(stack, start, &mut |_| ()))
         }
-        encode(self, false, &mut Vec::new(), &mut String::new())
+        encode(self, false, &mut Vec::new(), &mut JsonWriter::new(Escaping::FieldsV1))
     }
 }

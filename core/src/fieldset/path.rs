@@ -19,6 +19,9 @@ pub(crate) enum Element {
 
 /// Orders the values that identify list items. FieldsV1 holds numbers as floats, so they compare as floats.
 pub(crate) fn compare_identity(a: &Value, b: &Value) -> Ordering {
+    if let (Value::String(a), Value::String(b)) = (a, b) {
+        return a.cmp(b);
+    }
     match (a.as_f64(), b.as_f64()) {
         (Some(a), Some(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
         _ => a.cmp(b),

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use regex_lite::Regex;
 
 use super::types::Identity;
-use crate::value::{List, Str, Value, compare_keys};
+use crate::value::{List, Probe, Str, Value};
 
 #[derive(Debug, Default)]
 pub(crate) struct Structural {
@@ -128,8 +128,8 @@ impl Structural {
             || self.children().any(Structural::has_rules)
     }
 
-    pub fn property(&self, name: &str) -> Option<&Structural> {
-        let index = self.properties.binary_search_by(|(known, _)| compare_keys(known, name)).ok()?;
+    pub fn property<'n>(&self, name: impl Into<Probe<'n>>) -> Option<&Structural> {
+        let index = name.into().search(&self.properties, |property| &property.0).ok()?;
         Some(&self.properties[index].1)
     }
 
@@ -141,7 +141,7 @@ impl Structural {
         }
     }
 
-    pub fn member(&self, name: &str) -> Option<&Structural> {
+    pub fn member<'n>(&self, name: impl Into<Probe<'n>>) -> Option<&Structural> {
         self.property(name).or_else(|| self.values())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{ops::Deref, sync::Arc};
 
-use crate::value::{Str, Value};
+use crate::value::{Probe, Str, Value};
 
 /// A type's index in its arena.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,13 +142,16 @@ impl MapType {
         MapType { fields: fields.into(), rest, atomic }
     }
 
-    pub fn field(&self, name: &str) -> Option<&Field> {
-        let index = self.fields.binary_search_by(|field| crate::value::compare_keys(&field.name, name)).ok()?;
-        Some(&self.fields[index])
+    pub fn field<'n>(&self, name: impl Into<Probe<'n>>) -> Option<&Field> {
+        self.find(name.into())
+    }
+
+    fn find(&self, name: Probe) -> Option<&Field> {
+        name.search(&self.fields, |field| &field.name).ok().map(|index| &self.fields[index])
     }
 
     /// The type of the member `name`, declared or not.
-    pub fn member(&self, name: &str) -> Option<TypeId> {
+    pub fn member<'n>(&self, name: impl Into<Probe<'n>>) -> Option<TypeId> {
         self.field(name).map(|field| field.id).or(self.rest)
     }
 }
@@ -244,12 +247,12 @@ impl<'a> TypeRef<'a> {
         self.ty
     }
 
-    pub fn field(self, name: &str) -> Option<&'a Field> {
+    pub fn field<'n>(self, name: impl Into<Probe<'n>>) -> Option<&'a Field> {
         self.ty.map.as_ref()?.field(name)
     }
 
     /// The type of a map's member. Where there is none, anything goes.
-    pub fn member(self, name: &str) -> TypeRef<'a> {
+    pub fn member<'n>(self, name: impl Into<Probe<'n>>) -> TypeRef<'a> {
         self.to(self.ty.map.as_ref().and_then(|map| map.member(name)).unwrap_or(TypeId::DEDUCED))
     }
 

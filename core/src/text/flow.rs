@@ -2,7 +2,7 @@
 
 use super::emit::{is_block, write_atom};
 use super::quote::Quoting;
-use crate::value::{Escaping, Value, write_json};
+use crate::value::{Escaping, Value};
 
 #[derive(Clone, Copy)]
 pub(super) struct FlowStyle<'a> {
@@ -53,7 +53,7 @@ impl FlowStyle<'_> {
                 }
                 out.extend(margin.into_iter().flat_map(|margin| [self.line_break, margin]).chain([close]));
             }
-            _ if self.is_json => write_json(out, value, Escaping::Minimal),
+            _ if self.is_json => out.push_str(&value.to_json(Escaping::Minimal)),
             Value::String(text) => Quoting::Double.write(out, text),
             _ => write_atom(out, value),
         }

@@ -2,20 +2,16 @@
 
 use std::borrow::Cow;
 
-use serde::de::{DeserializeSeed, IgnoredAny};
-
 use super::ReadErrorKind;
 use super::error::Fault;
 use super::event::{Event, Events, Kind, Place, Scalar, Style, Tag};
-use crate::value::{Builder, Value};
+use crate::value::{JsonParser, JsonProblem, Value};
 
 /// One JSON value and nothing else, as found in a FieldsV1 key or a last-applied annotation.
-pub(crate) fn parse_json(text: &str) -> Result<Value, serde_json::Error> {
-    let mut parser = serde_json::Deserializer::from_str(text);
-    parser.disable_recursion_limit();
-    let value = Builder::default().deserialize(&mut parser)?;
-    parser.end()?;
-    Ok(value)
+pub(crate) fn parse_json(text: &str) -> Result<Value, JsonProblem> {
+    let mut parser = JsonParser::new(text);
+    let value = parser.next_value()?;
+    if parser.is_at_end() { Ok(value) } else { Err(JsonProblem::Syntax("there is more after the value")) }
 }
 
 /// The values that a text starts with.
@@ -30,60 +26,25 @@ pub(super) struct Stream {
 
 pub(super) fn read_stream(text: &str) -> Stream {
     let mut stream = Stream { values: Vec::new(), has_duplicates: false, end: 0, fault: None };
-    while !text[stream.end..].trim_ascii_start().is_empty() {
-        let rest = &text[stream.end..];
-        let mut parser = serde_json::Deserializer::from_str(rest);
-        parser.disable_recursion_limit();
-        let mut builder = Builder::default();
-        match builder.deserialize(&mut parser) {
-            Ok(value) => stream.values.push(value),
-            Err(error) => {
-                let kind = if builder.too_deep { ReadErrorKind::TooDeep } else { syntax(&error) };
-                stream.fault = Some(kind.at(stream.end + offset_of(&error, rest)));
-                break;
+    let mut parser = JsonParser::new(text);
+    let syntax = |problem: &str, remedy| ReadErrorKind::Syntax { format: "JSON", problem: problem.into(), remedy };
+    while stream.fault.is_none() && !parser.is_at_end() {
+        stream.fault = match parser.next_value() {
+            Ok(value) => {
+                stream.values.push(value);
+                (stream.has_duplicates, stream.end) = (parser.has_duplicates, parser.at);
+                None
             }
-        }
-        stream.has_duplicates |= !builder.take_duplicates().is_empty();
-        stream.end += parser.into_iter::<IgnoredAny>().byte_offset();
+            Err(JsonProblem::TooDeep) => Some(ReadErrorKind::TooDeep.at(parser.at)),
+            Err(JsonProblem::Syntax(problem)) => {
+                Some(syntax(problem, "Check the commas, quotes and brackets here.").at(parser.at))
+            }
+            Err(JsonProblem::Ended) => {
+                Some(syntax("the text stops early", "Check that all of it was copied.").at(text.trim_ascii_end().len()))
+            }
+        };
     }
     stream
-}
-
-fn syntax(error: &serde_json::Error) -> ReadErrorKind {
-    let mut problem = error.to_string();
-    problem
-        .truncate(problem.len().saturating_sub(format!(" at line {} column {}", error.line(), error.column()).len()));
-    let remedy = if error.is_eof() {
-        "The text stops early: check that all of it was copied."
-    } else {
-        "Check the commas, quotes and brackets here."
-    };
-    ReadErrorKind::Syntax { format: "JSON", problem, remedy }
-}
-
-fn offset_of(error: &serde_json::Error, text: &str) -> usize {
-    let line: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let offset = if error.is_eof() { text.trim_ascii_end().len() } else { line + error.column().saturating_sub(1) };
-    (0..=offset).rev().find(|at| text.is_char_boundary(*at)).unwrap_or_default()
-}
-
-/// The text with `\ufffd` for each escape of half a surrogate pair, as Go reads it, or `None` if it has none.
-pub(super) fn mend_surrogates(text: &str) -> Option<String> {
-    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    let mut mended: Option<String> = None;
-    let mut at = 0;
-    while let Some(found) = text.as_bytes().get(at..).and_then(|rest| rest.iter().position(|byte| *byte == b'\\')) {
-        at += found;
-        match (unit(at), unit(at + 6)) {
-            (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => at += 6,
-            (Some(0xD800..0xE000), _) => {
-                mended.get_or_insert_with(|| text.to_owned()).replace_range(at..at + 6, "\\ufffd")
-            }
-            _ => {}
-        }
-        at += 2;
-    }
-    mended
 }
 
 /// The events of a text that [`read_stream`] has accepted. They are only needed for positions.

@@ -147,13 +147,7 @@ impl<'a> Reading<'a> {
         if !text.trim_ascii_start().starts_with(['{', '[']) {
             return diagnose::summary(text).map_or_else(|| self.add_yaml(text, offset), Err);
         }
-        let (mut json, mut stream) = (Cow::Borrowed(text), json::read_stream(text));
-        if stream.fault.as_ref().is_some_and(|fault| !fault.kind.is_limit())
-            && let Some(mended) = json::mend_surrogates(text)
-        {
-            stream = json::read_stream(&mended);
-            json = Cow::Owned(mended);
-        }
+        let (mut json, stream) = (Cow::Borrowed(text), json::read_stream(text));
         if let Some(json_fault) = stream.fault {
             if json_fault.kind.is_limit() {
                 return Err(json_fault);
@@ -167,7 +161,7 @@ impl<'a> Reading<'a> {
                 let is_json = is_syntax && looks_like_json && (is_cut_short || !text.contains("---"));
                 return Err(if is_json { diagnose::explain(text, json_fault) } else { yaml_fault });
             }
-            json = Cow::Owned(json[..stream.end].to_owned());
+            json = Cow::Borrowed(&text[..stream.end]);
         }
         let segment = Segment { offset, original: text, text: json, masked: None, format: Format::Json };
         let repeats = if stream.has_duplicates { self.load(&segment)? } else { Vec::new() };

@@ -105,7 +105,18 @@ impl Children {
 
     fn list(&mut self, old: &Value, new: &Value, ty: TypeRef) {
         let (old, new) = (old.items(), new.items());
-        let (old_items, new_items) = (Items::new(old, ty), Items::new(new, ty));
+        let (old_items, new_items) = (Items::unsorted(old, ty), Items::unsorted(new, ty));
+        if old_items.is_aligned(&new_items) {
+            /// Each changed item costs a scan for its duplicates. Beyond this many, sorting is cheaper.
+            const FEW: usize = 4;
+            let changed: Vec<usize> = (0..old.len()).filter(|&at| old[at] != new[at]).take(FEW + 1).collect();
+            if changed.len() <= FEW && changed.iter().all(|&at| old_items.is_unique(at)) {
+                return changed
+                    .iter()
+                    .for_each(|&at| self.child(&|| old_items.element(at), Some(&old[at]), Some(&new[at]), ty.item()));
+            }
+        }
+        let (old_items, new_items) = (old_items.sorted(), new_items.sorted());
         for (before, after) in old_items.join(&new_items) {
             if before.iter().map(|&at| &old[at]).eq(after.iter().map(|&at| &new[at])) {
                 continue;

@@ -26,8 +26,9 @@ pub(crate) fn extract(value: &Value, set: &FieldSet, ty: TypeRef) -> Value {
                 let element = items.element(at)?;
                 let mut part = part(&element, item, ty.item())?;
                 if let Element::Key(key) = element {
-                    let is_implied =
-                        |name, value| ty.item().field(name).is_some_and(|field| field.default.as_ref() == Some(value));
+                    let is_implied = |name: &str, value: &Value| {
+                        ty.item().field(name).is_some_and(|field| field.default.as_ref() == Some(value))
+                    };
                     key.iter()
                         .filter(|(name, value)| !is_implied(name, value))
                         .for_each(|(name, value)| part.set(name, value.clone()));

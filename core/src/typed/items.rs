@@ -44,19 +44,41 @@ pub(super) fn item_fault(item: &Value, list: TypeRef) -> Option<ItemFault> {
     }
 }
 
-fn key_cell<'a>(item: &'a Value, key: &str, ty: TypeRef<'a>) -> Option<&'a Value> {
-    item.as_map()?.get(key).or_else(|| ty.field(key)?.default.as_ref())
+fn key_cell<'a>(item: &'a Value, key: &Str, ty: TypeRef<'a>) -> Option<&'a Value> {
+    item.as_map()?.find(key.into()).or_else(|| ty.field(key)?.default.as_ref())
 }
 
 impl<'a> Items<'a> {
     pub fn new(items: &'a [Value], list: TypeRef<'a>) -> Items<'a> {
-        let mut index = Items::unsorted(items, list);
-        let mut order: Vec<usize> = (0..items.len()).filter(|&at| index.row(at).iter().any(Option::is_some)).collect();
+        Items::unsorted(items, list).sorted()
+    }
+
+    pub fn sorted(mut self) -> Items<'a> {
+        let mut order: Vec<usize> = (0..self.len()).filter(|&at| self.has_identity(at)).collect();
         if order.len() > 1 {
-            sort_indices(&mut order, &|a, b| compare_rows(index.row(a), index.row(b)));
+            sort_indices(&mut order, &|a, b| compare_rows(self.row(a), self.row(b)));
         }
-        index.order = order;
-        index
+        self.order = order;
+        self
+    }
+
+    fn len(&self) -> usize {
+        self.cells.len() / self.names.len().max(1)
+    }
+
+    fn has_identity(&self, at: usize) -> bool {
+        self.row(at).iter().any(Option::is_some)
+    }
+
+    /// Whether both lists have the same identity at each position. They mostly do, and then need no sorting.
+    pub fn is_aligned(&self, other: &Items) -> bool {
+        self.cells.len() == other.cells.len() && compare_rows(&self.cells, &other.cells).is_eq()
+    }
+
+    /// Whether the item at a position has an identity that no other has.
+    pub fn is_unique(&self, at: usize) -> bool {
+        self.has_identity(at)
+            && (0..self.len()).all(|other| other == at || compare_rows(self.row(at), self.row(other)).is_ne())
     }
 
     /// Enough for [`Items::element`] alone.
@@ -116,11 +138,17 @@ impl<'a> Items<'a> {
 }
 
 fn compare_rows(a: &[Option<&Value>], b: &[Option<&Value>]) -> Ordering {
-    let mut orders = a.iter().zip(b).map(|cells| match cells {
-        (Some(a), Some(b)) => compare_identity(a, b),
-        (a, b) => a.is_none().cmp(&b.is_none()),
-    });
-    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    for cells in a.iter().zip(b) {
+        let order = match cells {
+            (Some(Value::String(a)), Some(Value::String(b))) => a.cmp(b),
+            (Some(a), Some(b)) => compare_identity(a, b),
+            (a, b) => a.is_none().cmp(&b.is_none()),
+        };
+        if order.is_ne() {
+            return order;
+        }
+    }
+    Ordering::Equal
 }
 
 impl fmt::Display for ItemFault {

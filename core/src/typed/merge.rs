@@ -2,7 +2,7 @@
 
 use super::Items;
 use crate::schema::{Shape, TypeRef};
-use crate::value::{Map, Value, zip_entries};
+use crate::value::{List, Map, Value, zip_entries};
 
 /// The merged value. It shares every subtree that the config leaves as it is.
 pub(crate) fn merge(live: &Value, config: &Value, ty: TypeRef) -> Value {
@@ -15,7 +15,7 @@ fn overlay(live: &Value, config: &Value, ty: TypeRef) -> Option<Value> {
         // An empty or null config says nothing about a container's content, so it leaves that alone.
         Shape::Map(map) if !map.atomic && !live.entries().is_empty() => overlay_map(live, config, ty),
         shape @ Shape::List(_) if !shape.is_leaf() && !live.items().is_empty() => {
-            overlay_list(live.items(), config.items(), ty)
+            overlay_list(live.as_list()?, config.items(), ty)
         }
         _ => (live != config).then(|| config.clone()),
     }
@@ -37,11 +37,15 @@ fn overlay_map(live: &Value, config: &Value, ty: TypeRef) -> Option<Value> {
     merged.map(|entries| Value::Map(Map::from_sorted(entries)))
 }
 
-fn overlay_list(live: &[Value], config: &[Value], ty: TypeRef) -> Option<Value> {
+fn overlay_list(live: &List, config: &[Value], ty: TypeRef) -> Option<Value> {
+    let (live_items, config_items) = (Items::unsorted(live, ty), Items::unsorted(config, ty));
+    if live_items.is_aligned(&config_items) {
+        return live.rewrite(|at, item| overlay(item, &config[at], ty.item())).map(Value::List);
+    }
     // For each live item, the config item that names it; for each config item, the live items that it names.
     let mut named_by = vec![None; live.len()];
     let mut names: Vec<&[usize]> = vec![&[]; config.len()];
-    let (live_items, config_items) = (Items::new(live, ty), Items::new(config, ty));
+    let (live_items, config_items) = (live_items.sorted(), config_items.sorted());
     for (in_live, in_config) in live_items.join(&config_items) {
         if let Some(&at) = in_config.first() {
             names[at] = in_live;

@@ -1,109 +1,8 @@
-//! Values as text: compact JSON, and the Go spellings that appear in the server's messages.
+//! The Go spellings of values that appear in the server's messages.
 
 use std::fmt::{self, Write};
 
 use super::Value;
-
-/// Which characters a JSON string escapes beyond those that it must.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Escaping {
-    Minimal,
-    /// Also `<`, `>`, `&`, U+2028 and U+2029, as Go does. It shows wherever JSON is stored inside a string.
-    Html,
-    /// As the key of a FieldsV1 tree has it: like `Html`, with `\u0008` for `\b`, `\u000c` for `\f` and `1e-07` for `1e-7`.
-    FieldsV1,
-}
-
-/// Appends `value` as compact JSON.
-pub(crate) fn write_json(out: &mut String, value: &Value, escaping: Escaping) {
-    match value {
-        Value::Null => out.push_str("null"),
-        Value::Bool(true) => out.push_str("true"),
-        Value::Bool(false) => out.push_str("false"),
-        Value::Int(number) => out.push_str(itoa::Buffer::new().format(*number)),
-        Value::Float(number) => write_float(out, *number, escaping),
-        Value::String(text) => write_string(out, text, escaping),
-        Value::List(list) => {
-            out.push('[');
-            for (index, item) in list.iter().enumerate() {
-                if index > 0 {
-                    out.push(',');
-                }
-                write_json(out, item, escaping);
-            }
-            out.push(']');
-        }
-        Value::Map(map) => {
-            out.push('{');
-            for (index, (key, member)) in map.entries().iter().enumerate() {
-                if index > 0 {
-                    out.push(',');
-                }
-                write_string(out, key, escaping);
-                out.push(':');
-                write_json(out, member, escaping);
-            }
-            out.push('}');
-        }
-    }
-}
-
-fn write_float(out: &mut String, number: f64, escaping: Escaping) {
-    let text = match number.abs() {
-        size if !size.is_finite() => "null".to_owned(),
-        size if size >= 1e21 => format!("{number:e}").replace('e', "e+"),
-        size if size != 0.0 && size < 1e-6 && escaping == Escaping::FieldsV1 => {
-            GoValue(&Value::Float(number)).to_string()
-        }
-        size if size != 0.0 && size < 1e-6 => format!("{number:e}"),
-        _ => number.to_string(),
-    };
-    out.push_str(&text);
-}
-
-fn write_string(out: &mut String, text: &str, escaping: Escaping) {
-    let html = escaping != Escaping::Minimal;
-    let is_special =
-        |byte: u8| byte < 0x20 || matches!(byte, b'"' | b'\\') || html && matches!(byte, b'<' | b'>' | b'&' | 0xE2);
-    out.push('"');
-    let mut rest = text;
-    while let Some(at) = rest.bytes().position(is_special) {
-        let (plain, tail) = rest.split_at(at);
-        out.push_str(plain);
-        let mut characters = tail.chars();
-        match characters.next().unwrap_or_default() {
-            '"' => out.push_str("\\\""),
-            '\\' => out.push_str("\\\\"),
-            '\n' => out.push_str("\\n"),
-            '\r' => out.push_str("\\r"),
-            '\t' => out.push_str("\\t"),
-            '\u{8}' if escaping != Escaping::FieldsV1 => out.push_str("\\b"),
-            '\u{c}' if escaping != Escaping::FieldsV1 => out.push_str("\\f"),
-            other if other.is_ascii() || matches!(other, '\u{2028}' | '\u{2029}') => {
-                let _ = write!(out, "\\u{:04x}", u32::from(other));
-            }
-            other => out.push(other),
-        }
-        rest = characters.as_str();
-    }
-    out.push_str(rest);
-    out.push('"');
-}
-
-impl Value {
-    pub(crate) fn to_json(&self, escaping: Escaping) -> String {
-        let mut out = String::new();
-        write_json(&mut out, self, escaping);
-        out
-    }
-}
-
-/// Compact JSON.
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.to_json(Escaping::Minimal))
-    }
-}
 
 /// A string as Go's `%q` writes it.
 pub(crate) struct Quoted<'a>(pub &'a str);
@@ -173,6 +72,7 @@ impl fmt::Display for GoValue<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::value::Escaping;
 
     #[test]
     fn floats_are_spelled_as_go_spells_them() {

@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, sync::Arc};
 
-use super::{Str, Value, compare_keys};
+use super::{Probe, Str, Value};
 
 /// An immutable, shared map from strings to values, sorted by key.
 #[derive(Clone, Debug, Default, Eq, PartialOrd, Ord)]
@@ -24,11 +24,12 @@ impl From<Option<Value>> for Edit {
 impl Map {
     /// The value of `key`.
     pub fn get(&self, key: &str) -> Option<&Value> {
+        self.find(key.into())
+    }
+
+    pub(crate) fn find(&self, key: Probe) -> Option<&Value> {
         let entries = self.entries();
-        if entries.len() <= 12 {
-            return entries.iter().find(|(name, _)| name == key).map(|(_, value)| value);
-        }
-        self.position(key).ok().map(|index| &entries[index].1)
+        key.search(entries, |entry| &entry.0).ok().map(|index| &entries[index].1)
     }
 
     /// The members, in key order.
@@ -63,7 +64,8 @@ impl Map {
         if stack.len() == start {
             return Map(None);
         }
-        let is_strict = |entries: &[(Str, Value)]| entries.is_sorted_by(|a, b| a.0 < b.0);
+        let is_strict =
+            |entries: &[(Str, Value)]| (1..entries.len()).all(|at| entries[at - 1].0.cmp(&entries[at].0).is_lt());
         if !is_strict(&stack[start..]) {
             stack[start..].sort_by(|a, b| a.0.cmp(&b.0));
             if !is_strict(&stack[start..]) {
@@ -88,7 +90,7 @@ impl Map {
     }
 
     fn position(&self, key: &str) -> Result<usize, usize> {
-        self.entries().binary_search_by(|(name, _)| compare_keys(name, key))
+        Probe::from(key).search(self.entries(), |entry| &entry.0)
     }
 
     pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Value> {

@@ -6,21 +6,24 @@ mod format;
 mod list;
 mod location;
 mod map;
+mod parse;
 mod serde;
 mod string;
 mod time;
+mod write;
 
 use std::cmp::Ordering;
 
-pub(crate) use self::serde::Builder;
-pub(crate) use format::{Escaping, GoValue, Quoted, write_json};
+pub(crate) use format::{GoValue, Quoted};
 pub use list::List;
 pub(crate) use location::{Location, Step, Trail};
 pub use map::Map;
 pub(crate) use map::{Edit, zip_entries};
+pub(crate) use parse::{JsonParser, JsonProblem};
+pub(crate) use string::Probe;
 pub use string::Str;
-pub(crate) use string::compare_keys;
 pub use time::{Time, TimeError};
+pub(crate) use write::{Escaping, JsonWriter};
 
 /// How many levels of lists and maps a value may have. Every walk recurses, so this bounds the stack.
 pub(crate) const MAX_DEPTH: usize = 256;

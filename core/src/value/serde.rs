@@ -1,11 +1,11 @@
-//! `Value` to and from any serde format. JSON text is read through here too, so this is the parser's hot path.
+//! `Value` to and from any serde format.
 
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Location, MAX_DEPTH, Map, Step, Str, Time, Value};
+use super::{MAX_DEPTH, Str, Time, Value};
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -23,7 +23,7 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
-        Builder::default().deserialize(deserializer)
+        Within(MAX_DEPTH).deserialize(deserializer)
     }
 }
 
@@ -51,32 +51,20 @@ impl<'de> Deserialize<'de> for Time {
     }
 }
 
-/// Builds values on two stacks that all containers share, so that each container is allocated once, at its final size.
-#[derive(Default)]
-pub(crate) struct Builder {
-    items: Vec<Value>,
-    entries: Vec<(Str, Value)>,
-    depth: usize,
-    /// Whether reading stopped at [`MAX_DEPTH`].
-    pub too_deep: bool,
-    /// Each repeated key. Steps are added as the walk returns, so they run from the key to the root.
-    duplicates: Vec<Vec<Step>>,
-}
+/// Reads a value with at most this many levels of lists and maps.
+#[derive(Clone, Copy)]
+struct Within(usize);
 
-impl Builder {
-    /// The keys that were given more than once since the last call.
-    pub fn take_duplicates(&mut self) -> Vec<Location> {
-        self.duplicates.drain(..).map(|steps| Location(steps.into_iter().rev().collect())).collect()
-    }
-
-    fn descend<E: de::Error>(&mut self) -> Result<(), E> {
-        self.depth += 1;
-        self.too_deep = self.depth > MAX_DEPTH;
-        if self.too_deep { Err(E::custom(format_args!("more than {MAX_DEPTH} levels of nesting"))) } else { Ok(()) }
+impl Within {
+    fn inner<E: de::Error>(self) -> Result<Within, E> {
+        self.0
+            .checked_sub(1)
+            .map(Within)
+            .ok_or_else(|| E::custom(format_args!("more than {MAX_DEPTH} levels of nesting")))
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Builder {
+impl<'de> DeserializeSeed<'de> for Within {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
@@ -84,7 +72,7 @@ impl<'de> DeserializeSeed<'de> for &mut Builder {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Builder {
+impl<'de> Visitor<'de> for Within {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -120,35 +108,19 @@ impl<'de> Visitor<'de> for &mut Builder {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        self.descend()?;
-        let (start, mut seen) = (self.items.len(), self.duplicates.len());
-        while let Some(item) = access.next_element_seed(&mut *self)? {
-            let index = self.items.len() - start;
-            self.duplicates[seen..].iter_mut().for_each(|steps| steps.push(Step::Index(index)));
-            seen = self.duplicates.len();
-            self.items.push(item);
+        let (inner, mut items) = (self.inner()?, Vec::new());
+        while let Some(item) = access.next_element_seed(inner)? {
+            items.push(item);
         }
-        self.depth -= 1;
-        Ok(Value::list(self.items.drain(start..)))
+        Ok(items.into())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        /// The server stops listing duplicates at this many.
-        const MAX_DUPLICATES: usize = 100;
-        self.descend()?;
-        let start = self.entries.len();
-        while let Some(key) = access.next_key_seed(Key)? {
-            let seen = self.duplicates.len();
-            let value = access.next_value_seed(&mut *self)?;
-            self.duplicates[seen..].iter_mut().for_each(|steps| steps.push(Step::Key(key.clone())));
-            self.entries.push((key, value));
+        let (inner, mut entries) = (self.inner()?, Vec::new());
+        while let Some(entry) = access.next_entry_seed(Key, inner)? {
+            entries.push(entry);
         }
-        self.depth -= 1;
-        Ok(Value::Map(Map::from_stack(&mut self.entries, start, &mut |key| {
-            if self.duplicates.len() < MAX_DUPLICATES {
-                self.duplicates.push(vec![Step::Key(key.clone())]);
-            }
-        })))
+        Ok(Value::Map(entries.into_iter().collect()))
     }
 }
 

@@ -1,38 +1,114 @@
 //! The string type of values and keys.
 
+use std::hash::{Hash, Hasher};
 use std::{borrow::Borrow, cmp::Ordering, fmt, ops::Deref};
 
 use smol_str::SmolStr;
 
 /// An immutable string. Short ones, which nearly all keys are, need no allocation; long ones are shared.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Str(SmolStr);
+#[derive(Clone, Default, Eq)]
+pub struct Str {
+    /// Most comparisons are settled by this alone, which matters in WebAssembly, where `memcmp` is a loop over bytes.
+    head: Head,
+    text: SmolStr,
+}
+
+/// The first eight bytes of a string, padded with zeros, as a number that sorts as they do.
+type Head = u64;
+
+#[inline(always)]
+const fn head(text: &str) -> Head {
+    if let [a, b, c, d, e, f, g, h, ..] = *text.as_bytes() {
+        return Head::from_be_bytes([a, b, c, d, e, f, g, h]);
+    }
+    let (mut head, mut at) = (0, 0);
+    while at < text.len() {
+        head |= (text.as_bytes()[at] as Head) << (56 - 8 * at);
+        at += 1;
+    }
+    head
+}
+
+/// A string to look for among sorted [`Str`]s. A `Str` has its head ready, and for a `str` it is worked out once.
+#[derive(Clone, Copy)]
+pub(crate) struct Probe<'a> {
+    head: Head,
+    text: &'a str,
+}
+
+impl<'a> From<&'a str> for Probe<'a> {
+    #[inline]
+    fn from(text: &'a str) -> Probe<'a> {
+        Probe { head: head(text), text }
+    }
+}
+
+impl<'a> From<&'a Str> for Probe<'a> {
+    #[inline]
+    fn from(text: &'a Str) -> Probe<'a> {
+        Probe { head: text.head, text }
+    }
+}
+
+impl Probe<'_> {
+    /// The position of this string among items sorted by name, or where it would go.
+    #[inline(always)]
+    pub fn search<T>(self, items: &[T], name: impl Fn(&T) -> &Str) -> Result<usize, usize> {
+        let (mut low, mut high) = (0, items.len());
+        while low < high {
+            let middle = (low + high) / 2;
+            let name = name(&items[middle]);
+            match if name.head == self.head { compare_tails(name, self.text) } else { name.head.cmp(&self.head) } {
+                Ordering::Less => low = middle + 1,
+                Ordering::Greater => high = middle,
+                Ordering::Equal => return Ok(middle),
+            }
+        }
+        Err(low)
+    }
+}
+
+/// Byte order of strings with equal heads.
+fn compare_tails(a: &str, b: &str) -> Ordering {
+    let (a, b, mut at) = (a.as_bytes(), b.as_bytes(), size_of::<Head>());
+    while at < a.len() && at < b.len() {
+        if a[at] != b[at] {
+            return a[at].cmp(&b[at]);
+        }
+        at += 1;
+    }
+    a.len().cmp(&b.len())
+}
 
 impl Str {
     pub(crate) const fn constant(text: &'static str) -> Str {
-        Str(SmolStr::new_static(text))
+        Str { head: head(text), text: SmolStr::new_static(text) }
     }
 
     /// The text.
     #[inline]
     pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-/// Byte order. Keys mostly differ in their first byte, and in WebAssembly a call to `memcmp` costs more than a look.
-#[inline]
-pub(crate) fn compare_keys(a: &str, b: &str) -> Ordering {
-    match (a.as_bytes().first(), b.as_bytes().first()) {
-        (Some(x), Some(y)) if x != y => x.cmp(y),
-        _ => a.cmp(b),
+        &self.text
     }
 }
 
 impl Ord for Str {
     #[inline]
     fn cmp(&self, other: &Str) -> Ordering {
-        compare_keys(self, other)
+        if self.head == other.head { compare_tails(self, other) } else { self.head.cmp(&other.head) }
+    }
+}
+
+impl PartialEq for Str {
+    #[inline]
+    fn eq(&self, other: &Str) -> bool {
+        self.head == other.head && compare_tails(self, other).is_eq()
+    }
+}
+
+impl Hash for Str {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.as_str().hash(hasher);
     }
 }
 
@@ -48,7 +124,7 @@ impl Deref for Str {
 
     #[inline]
     fn deref(&self) -> &str {
-        &self.0
+        &self.text
     }
 }
 
@@ -65,9 +141,8 @@ impl Borrow<str> for Str {
 }
 
 impl From<&str> for Str {
-    #[inline]
     fn from(text: &str) -> Str {
-        Str(SmolStr::new(text))
+        Str { head: head(text), text: SmolStr::new(text) }
     }
 }
 
@@ -98,5 +173,22 @@ impl fmt::Display for Str {
 impl fmt::Debug for Str {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_str().fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn strings_sort_by_their_bytes(stem in "[a\0]{0,30}", a in "[\0aé]{0,3}", b in "[\0aé]{0,3}") {
+            let (a, b) = (format!("{stem}{a}"), format!("{stem}{b}"));
+            prop_assert_eq!(Str::from(a.as_str()).cmp(&b.as_str().into()), a.cmp(&b));
+        }
     }
 }

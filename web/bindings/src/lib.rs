@@ -7,33 +7,33 @@ mod options;
 mod reply;
 mod schemas;
 
-use std::cell::RefCell;
-
-use fieldlens::{Input, InputName, Ownership, Scenario, view::Session};
+use fieldlens::{Input, InputName, Ownership, Scenario};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use options::Options;
 use reply::{Failure, Reply};
 
-thread_local! {
-    /// The playground's. No function of the package reaches it.
-    static SESSION: RefCell<Session> = RefCell::default();
-}
+/// Faster than the default, and smaller.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// Runs one operation. `options` is JSON, and says for each input whether it is the user's text or a program's JSON.
 #[wasm_bindgen]
-pub fn call(operation: &str, options: &str, live: Option<String>, body: Option<String>) -> String {
+pub fn call(operation: &str, options: &str, live: Option<Vec<u8>>, body: Option<Vec<u8>>) -> String {
     dispatch(operation, options, live, body).unwrap_or_else(Failure::into_reply).0
 }
 
-fn dispatch(operation: &str, options: &str, live: Option<String>, body: Option<String>) -> Result<Reply, Failure> {
-    if operation == "view" {
-        return Ok(Reply::text(&SESSION.with_borrow_mut(|session| session.answer(&body.unwrap_or_default()))));
-    }
-    let options: Options = serde_json::from_str(options)?;
+/// The text is what `TextEncoder` made of a string, which is faster than wasm-bindgen's own copying.
+fn utf8(bytes: &[u8]) -> &str {
+    std::str::from_utf8(bytes).unwrap_or_default()
+}
+
+fn dispatch(operation: &str, options: &str, live: Option<Vec<u8>>, body: Option<Vec<u8>>) -> Result<Reply, Failure> {
+    let options = Options::parse(options)?;
     let schema = options.schema.map(schemas::get).transpose()?;
-    let live = live.map(|text| options::input(text, options.live_is_json, InputName::Live)).transpose()?;
-    let body = options::input(body.unwrap_or_default(), options.body_is_json, options.body_name(operation))?;
+    let live = live.map(|text| options::input(utf8(&text), options.live_is_json, InputName::Live)).transpose()?;
+    let body = options::input(utf8(&body.unwrap_or_default()), options.body_is_json, options.body_name(operation))?;
     let ownership = || Ownership::of(live.as_ref().unwrap_or(&body), schema.as_ref());
     Ok(match operation {
         "write" => Reply::outcome(&options.request(schema, live, body).run()?, &options)?,

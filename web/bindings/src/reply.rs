@@ -1,5 +1,7 @@
 //! What a call returns.
 
+use std::fmt::Write;
+
 use fieldlens::{Change, Finding, InputError, Outcome, Status, to_yaml};
 use serde::Serialize;
 
@@ -49,8 +51,7 @@ impl Reply {
         });
         let Reply(mut text) = Reply::json(&(heads.collect::<Vec<_>>(), rest))?;
         for object in outcomes.iter().filter_map(|outcome| outcome.result.as_ref().ok()) {
-            text.push_str(&if options.yaml { to_yaml(object) } else { object.to_string() });
-            text.push('\0');
+            let _ = if options.yaml { write!(text, "{}\0", to_yaml(object)) } else { write!(text, "{object}\0") };
         }
         Ok(Reply(text))
     }

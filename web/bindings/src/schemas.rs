@@ -24,8 +24,10 @@ thread_local! {
 
 pub fn load(id: u64, sources: Vec<String>, forms: &str) -> Result<(), Failure> {
     let source_bytes = sources.iter().map(String::len).sum();
-    let inputs =
-        sources.into_iter().zip(forms.chars()).map(|(text, form)| options::input(text, form == 'j', InputName::Schema));
+    let inputs = sources
+        .into_iter()
+        .zip(forms.chars())
+        .map(|(text, form)| options::input(&text, form == 'j', InputName::Schema));
     let schema = Schema::load(inputs.collect::<Result<Vec<_>, _>>()?)?;
     CACHE.with_borrow_mut(|cache| {
         cache.push(Cached { id, source_bytes, schema });

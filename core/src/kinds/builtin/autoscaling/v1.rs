@@ -3,7 +3,7 @@
 use crate::kinds::Quantity;
 use crate::kinds::builtin::rule::{alternatives, at, has, put};
 use crate::text::parse_json;
-use crate::value::{Escaping, Value, write_json};
+use crate::value::{Escaping, Value};
 
 const METRICS: &str = "autoscaling.alpha.kubernetes.io/metrics";
 const BEHAVIOR: &str = "autoscaling.alpha.kubernetes.io/behavior";
@@ -45,13 +45,13 @@ fn write_as_go(out: &mut String, value: &Value) {
     let (brackets, members): (_, Vec<(&str, &Value)>) = match value {
         Value::List(items) => (['[', ']'], items.iter().map(|item| ("", item)).collect()),
         Value::Map(map) => (['{', '}'], alternatives(KEY_ORDER).filter_map(|key| Some((key, map.get(key)?))).collect()),
-        _ => return write_json(out, value, Escaping::Html),
+        _ => return out.push_str(&value.to_json(Escaping::Html)),
     };
     out.push(brackets[0]);
     for (index, (key, member)) in members.into_iter().enumerate() {
         out.extend((index > 0).then_some(","));
         out.extend(if key.is_empty() { [""; 3] } else { ["\"", key, "\":"] });
-        if key == "matchLabels" { write_json(out, member, Escaping::Html) } else { write_as_go(out, member) }
+        if key == "matchLabels" { out.push_str(&member.to_json(Escaping::Html)) } else { write_as_go(out, member) }
     }
     out.push(brackets[1]);
 }

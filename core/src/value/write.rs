@@ -1,0 +1,166 @@
+//! Values to compact JSON. Like the parser, it is written as plain loops over bytes to be fast when compiled for size.
+
+use std::fmt;
+
+use super::{GoValue, Value};
+
+/// Which characters a JSON string escapes beyond those that it must.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Escaping {
+    Minimal,
+    /// Also `<`, `>`, `&`, U+2028 and U+2029, as Go does. It shows wherever JSON is stored inside a string.
+    Html,
+    /// As the key of a FieldsV1 tree has it: like `Html`, with `\u0008` for `\b`, `\u000c` for `\f` and `1e-07` for `1e-7`.
+    FieldsV1,
+}
+
+/// A buffer that is filled by index: in WebAssembly, a call to copy a few bytes costs more than a loop does.
+pub(crate) struct JsonWriter {
+    buffer: Vec<u8>,
+    length: usize,
+    escaping: Escaping,
+}
+
+impl JsonWriter {
+    pub fn new(escaping: Escaping) -> JsonWriter {
+        JsonWriter { buffer: Vec::new(), length: 0, escaping }
+    }
+
+    pub fn clear(&mut self) {
+        self.length = 0;
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.buffer[..self.length]
+    }
+
+    /// Only whole characters are ever written, so this is always the text.
+    pub fn as_str(&self) -> &str {
+        std::str::from_utf8(self.as_bytes()).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn room(&mut self, count: usize) -> &mut [u8] {
+        if self.buffer.len() - self.length < count {
+            self.buffer.resize((self.length + count).max(2 * self.length).max(64), 0);
+        }
+        &mut self.buffer[self.length..]
+    }
+
+    #[inline(always)]
+    fn byte(&mut self, byte: u8) {
+        self.room(1)[0] = byte;
+        self.length += 1;
+    }
+
+    pub fn raw(&mut self, text: &str) {
+        self.room(text.len())[..text.len()].copy_from_slice(text.as_bytes());
+        self.length += text.len();
+    }
+
+    pub fn value(&mut self, value: &Value) {
+        match value {
+            Value::Null => self.raw("null"),
+            Value::Bool(flag) => self.raw(if *flag { "true" } else { "false" }),
+            Value::Int(number) => self.raw(itoa::Buffer::new().format(*number)),
+            Value::Float(number) => self.raw(&float_text(*number, self.escaping)),
+            Value::String(text) => self.string(text),
+            Value::List(list) => {
+                let mut before = b'[';
+                for item in list.iter() {
+                    self.byte(std::mem::replace(&mut before, b','));
+                    self.value(item);
+                }
+                self.close(before, b']');
+            }
+            Value::Map(map) => {
+                let mut before = b'{';
+                for (key, member) in map.entries() {
+                    self.byte(std::mem::replace(&mut before, b','));
+                    self.string(key);
+                    self.byte(b':');
+                    self.value(member);
+                }
+                self.close(before, b'}');
+            }
+        }
+    }
+
+    /// An empty container still has its opening bracket to write.
+    fn close(&mut self, pending: u8, bracket: u8) {
+        if pending != b',' {
+            self.byte(pending);
+        }
+        self.byte(bracket);
+    }
+
+    fn string(&mut self, text: &str) {
+        let html = self.escaping != Escaping::Minimal;
+        let mut rest = text;
+        self.byte(b'"');
+        loop {
+            let (bytes, mut count) = (rest.as_bytes(), 0);
+            let room = &mut self.room(bytes.len())[..bytes.len()];
+            while count < bytes.len() {
+                let byte = bytes[count];
+                if byte < 0x20 || byte == b'"' || byte == b'\\' || html && matches!(byte, b'<' | b'>' | b'&' | 0xE2) {
+                    break;
+                }
+                room[count] = byte;
+                count += 1;
+            }
+            self.length += count;
+            if count == bytes.len() {
+                return self.byte(b'"');
+            }
+            let mut characters = rest[count..].chars();
+            self.escape(characters.next().unwrap_or_default());
+            rest = characters.as_str();
+        }
+    }
+
+    fn escape(&mut self, character: char) {
+        let letter = match character {
+            '"' => b'"',
+            '\\' => b'\\',
+            '\n' => b'n',
+            '\r' => b'r',
+            '\t' => b't',
+            '\u{8}' if self.escaping != Escaping::FieldsV1 => b'b',
+            '\u{c}' if self.escaping != Escaping::FieldsV1 => b'f',
+            '\0'..='\u{7f}' | '\u{2028}' | '\u{2029}' => return self.raw(&format!("\\u{:04x}", u32::from(character))),
+            _ => return self.raw(character.encode_utf8(&mut [0; 4])),
+        };
+        self.byte(b'\\');
+        self.byte(letter);
+    }
+}
+
+fn float_text(number: f64, escaping: Escaping) -> String {
+    match number.abs() {
+        size if !size.is_finite() => "null".to_owned(),
+        size if size >= 1e21 => format!("{number:e}").replace('e', "e+"),
+        size if size != 0.0 && size < 1e-6 && escaping == Escaping::FieldsV1 => {
+            GoValue(&Value::Float(number)).to_string()
+        }
+        size if size != 0.0 && size < 1e-6 => format!("{number:e}"),
+        _ => number.to_string(),
+    }
+}
+
+impl Value {
+    pub(crate) fn to_json(&self, escaping: Escaping) -> String {
+        let mut writer = JsonWriter::new(escaping);
+        writer.value(self);
+        writer.as_str().to_owned()
+    }
+}
+
+/// Compact JSON.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut writer = JsonWriter::new(Escaping::Minimal);
+        writer.value(self);
+        f.write_str(writer.as_str())
+    }
+}
