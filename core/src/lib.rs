@@ -5,6 +5,8 @@
 mod comparison;
 mod explain;
 mod fieldset;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod input;
 mod kinds;
 mod kubectl;
