@@ -8,7 +8,7 @@ use super::words::brief;
 use crate::fieldset::{Element, FieldSet, Path};
 use crate::input::{InputName, Locator, Pasted};
 use crate::kinds::Kind;
-use crate::ownership::{ManagerError, Managers, Operation, Owner};
+use crate::ownership::{ManagerError, Managers, Operation, Owner, OwnerIndex};
 use crate::request::{Method, Resolved};
 use crate::server::{Answer, Refusal, Subresource, Trace};
 use crate::text::Span;
@@ -30,8 +30,8 @@ pub(super) struct Case<'a> {
     pub before: Value,
     /// What the write leaves, or would have left had it not been refused, if it got far enough to tell.
     pub after: Option<Value>,
-    pub owners_before: Managers,
-    pub owners_after: Managers,
+    pub owners_before: OwnerIndex,
+    pub owners_after: OwnerIndex,
     pub writer: Owner,
     /// `None` while a fix is being tried, when findings need neither fixes nor places.
     pub trials: Option<Trials>,
@@ -68,7 +68,7 @@ impl<'a> Case<'a> {
             time: None,
         };
         let body_kind = if is_scale { Kind::scale() } else { kind.clone() };
-        let owners_after = owners_after.unwrap_or_default();
+        let owners_after = OwnerIndex::new(owners_after.unwrap_or_default());
         Case {
             resolved,
             answer,
@@ -77,7 +77,7 @@ impl<'a> Case<'a> {
             body_kind,
             before,
             after,
-            owners_before,
+            owners_before: OwnerIndex::new(owners_before),
             owners_after,
             writer,
             trials,

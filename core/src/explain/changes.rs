@@ -4,7 +4,7 @@ use super::case::{Case, outline};
 use super::words::{listed, names, tail};
 use super::{Change, Effect, kept};
 use crate::fieldset::{Element, FieldSet, Path};
-use crate::ownership::{LAST_APPLIED, NEVER_OWNED, Owner};
+use crate::ownership::{LAST_APPLIED, NEVER_OWNED, Owner, missing_from};
 use crate::request::Method;
 use crate::typed::{Items, Located, compare, reordered};
 use crate::value::{Value, sort};
@@ -85,7 +85,7 @@ impl Case<'_> {
 fn field_change(case: &Case, path: &Path, stages: &Stages) -> Option<Change> {
     let had = case.others(case.owners_before.owners_of(path));
     let have = case.others(case.owners_after.owners_of(path));
-    let lost: Vec<Owner> = had.into_iter().filter(|owner| !have.iter().any(|still| still.is_same(owner))).collect();
+    let lost = missing_from(&had, &have);
     let (effect, reason, message) = match (stages.before, stages.after) {
         (None, None) => return None,
         (Some(before), None) => removal(case, path, before, stages, &lost),

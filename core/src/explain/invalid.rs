@@ -61,8 +61,7 @@ impl<'a> Refused<'a> {
     }
 
     fn holders(&self, path: &Path) -> Vec<Owner> {
-        let entries = self.case.owners_after.0.iter().filter(|entry| entry.fields.node_at(path).is_some());
-        self.case.others(entries.map(|entry| entry.owner.clone()).collect())
+        self.case.others(self.case.owners_after.owners_where(path, |_| true))
     }
 
     fn why_it_stays(&self, holders: &[Owner]) -> String {

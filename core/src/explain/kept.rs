@@ -37,9 +37,7 @@ pub(super) fn kept(case: &Case) -> Vec<Kept> {
     });
     let mut all: Vec<Kept> = still_there
         .map(|found| {
-            let holds_part = |entry: &&crate::ownership::Entry| entry.fields.node_at(&found.path).is_some();
-            let holders: Vec<Owner> =
-                case.owners_after.0.iter().filter(holds_part).map(|entry| entry.owner.clone()).collect();
+            let holders = case.owners_after.owners_where(&found.path, |_| true);
             let (reason, why) = why_kept(case, &holders, pruned.get(&found.path).is_some());
             let message = format!("{} is not in the config, and stays: {why}", tail(&found.path));
             Kept { value: found.value.clone(), path: found.path, reason, holders, message }

@@ -165,8 +165,7 @@ fn empty_containers(case: &Case, added: &FieldSet, result: &Value) -> Vec<Findin
     let set = empties.iter().map(|sent| sent.path.clone()).collect();
     let (stored, live) = (case.find(Some(result), &set), case.find(case.resolved.endpoint.live.as_ref(), &set));
     let findings = empties.iter().filter_map(|sent| {
-        let entries = case.owners_after.0.iter().filter(|entry| entry.fields.node_at(&sent.path).is_some_and(|node| !node.children.is_empty()));
-        let owners: Vec<Owner> = case.others(entries.map(|entry| entry.owner.clone()).collect());
+        let owners: Vec<Owner> = case.others(case.owners_after.owners_where(&sent.path, |node| !node.children.is_empty()));
         let (current, place) = (stored.value(&sent.path)?, &live.get(&sent.path).filter(|_| !owners.is_empty())?.location);
         let (name, shown) = (tail(&sent.path), case.show(&sent.path, current));
         let message = format!(

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::fieldset::{FieldSet, Path};
 use crate::input::{Input, InputError, InputName, Pasted, Schema, single};
 use crate::kinds::Kind;
-use crate::ownership::{Entry, Managers, Operation, Owner};
+use crate::ownership::{Entry, Managers, Operation, Owner, OwnerIndex};
 use crate::request::Endpoint;
 use crate::schema::TypeRef;
 use crate::text::yaml_lines;
@@ -31,7 +31,7 @@ use crate::value::{Quoted, Step, Value, sort};
 pub struct Ownership<'a> {
     pub(crate) kind: Kind<'a>,
     pub(crate) live: Pasted,
-    pub(crate) managers: Managers,
+    pub(crate) managers: OwnerIndex,
 }
 
 /// A field that somebody owns.
@@ -79,7 +79,7 @@ impl<'a> Ownership<'a> {
                 format!("The server could not read these managedFields: {error}."),
             )
         })?;
-        Ok(Ownership { managers: fitted(&kind, managers), kind, live })
+        Ok(Ownership { managers: OwnerIndex::new(fitted(&kind, managers)), kind, live })
     }
 
     /// Every owned field, sorted by path. An owner may hold a field that is not stored, such as a Secret's `stringData`.
@@ -128,7 +128,7 @@ impl<'a> Ownership<'a> {
     }
 }
 
-impl Managers {
+impl OwnerIndex {
     /// Who owns the value at a location, or the atomic value around it.
     pub(crate) fn holders(&self, object: &Value, location: &[Step], ty: TypeRef) -> Vec<Owner> {
         let (path, owned) = path_of(object, location, ty);
@@ -138,11 +138,7 @@ impl Managers {
         }
         // Duplicate items are owned as one leaf: an entry has the item and nothing in it.
         let is_item = |length: &usize| path[*length - 1].as_field().is_none();
-        let holds_whole = |entry: &&Entry| {
-            (1..owned)
-                .filter(is_item)
-                .any(|length| entry.fields.node_at(&path[..length]).is_some_and(|node| node.children.is_empty()))
-        };
-        self.0.iter().filter(holds_whole).map(|entry| entry.owner.clone()).collect()
+        let items = (1..owned).filter(is_item);
+        items.flat_map(|length| self.owners_where(&path[..length], |node| node.children.is_empty())).collect()
     }
 }

@@ -133,6 +133,11 @@ impl FieldSet {
         while let (Some(a), Some(b)) = (left.first(), right.first()) {
             let order = a.element.cmp(&b.element);
             match order {
+                // A small set passes over a large one by halves, as when each of many managers meets one big change.
+                Ordering::Greater if !keeps_right && right.len() > 16 * left.len() => {
+                    right = &right[right.partition_point(|node| node.element < a.element)..];
+                    continue;
+                }
                 Ordering::Less => nodes.extend(keeps_left.then(|| a.clone())),
                 Ordering::Greater => nodes.extend(keeps_right.then(|| b.clone())),
                 Ordering::Equal if operation == Operation::Exclusion && b.member => {}

@@ -68,7 +68,7 @@ impl Operation {
 
 impl Owner {
     /// An updater is a new owner in each API version. An applier stays the same one.
-    fn identity(&self) -> (&Str, Operation, &str, &Str) {
+    pub(super) fn identity(&self) -> (&Str, Operation, &str, &Str) {
         let version = if self.operation == Operation::Update { self.api_version.as_str() } else { "" };
         (&self.manager, self.operation, version, &self.subresource)
     }

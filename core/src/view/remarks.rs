@@ -75,12 +75,7 @@ fn fault(stage: &Stage, finding: &Finding) -> Option<Remark> {
 
 fn words(change: &Change, is_refused: bool) -> Option<(Sign, String)> {
     let say = |done: &str, would: &str| if is_refused { would } else { done }.to_owned();
-    let lost: Vec<_> = change
-        .owners_before
-        .iter()
-        .filter(|owner| !change.owners_after.iter().any(|other| other.is_same(owner)))
-        .cloned()
-        .collect();
+    let lost = crate::ownership::missing_from(&change.owners_before, &change.owners_after);
     Some(match (change.effect, &change.before, &change.after) {
         (Effect::Kept, ..) => {
             (Sign::Noted, say("stays, though the config drops it", "would stay, though the config drops it"))

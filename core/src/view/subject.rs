@@ -3,7 +3,7 @@
 use crate::fieldset::Element;
 use crate::input::{Input, InputName, Pasted, Schema};
 use crate::kinds::Kind;
-use crate::ownership::{Managers, Operation, Owner};
+use crate::ownership::{Managers, Operation, Owner, OwnerIndex};
 use crate::schema::{Identity, Shape, TypeRef};
 use crate::text::to_yaml;
 use crate::typed::{Items, reconcile};
@@ -38,7 +38,7 @@ impl Subject {
     }
 
     /// The owners as the next write will see them.
-    pub fn managers(&self) -> Managers {
+    pub fn managers(&self) -> OwnerIndex {
         let (mut managers, kind) = (Managers::of(&self.value).unwrap_or_default(), self.kind());
         for entry in &mut managers.0 {
             let kind = kind.as_ref().filter(|kind| kind.api_version == entry.owner.api_version);
@@ -46,7 +46,7 @@ impl Subject {
                 entry.fields = fields;
             }
         }
-        managers
+        OwnerIndex::new(managers)
     }
 }
 

@@ -1,0 +1,88 @@
+//! Finds a path's owners without asking each manager, which for every field in turn would be quadratic.
+
+use std::{ops::Deref, sync::OnceLock};
+
+use super::{Entry, Managers, Owner};
+use crate::fieldset::{Element, Node};
+use crate::value::{sort, sort_indices};
+
+/// Managers that will not change any more.
+#[derive(Default)]
+pub(crate) struct OwnerIndex {
+    managers: Managers,
+    by_identity: Vec<usize>,
+    root: Vec<Branch>,
+}
+
+/// All that the entries have at one path. What lies below is gathered when it is first asked for.
+struct Branch {
+    /// Each with the position of its entry. There is at least one.
+    nodes: Vec<(usize, Node)>,
+    children: OnceLock<Vec<Branch>>,
+}
+
+fn branches(parents: &mut dyn Iterator<Item = (usize, &[Node])>) -> Vec<Branch> {
+    let mut all: Vec<(usize, Node)> = Vec::new();
+    for (entry, nodes) in parents {
+        all.extend(nodes.iter().map(|node| (entry, node.clone())));
+    }
+    sort(&mut all, |a, b| a.1.element.cmp(&b.1.element));
+    let same = all.chunk_by(|a, b| a.1.element == b.1.element);
+    same.map(|nodes| Branch { nodes: nodes.to_vec(), children: OnceLock::new() }).collect()
+}
+
+fn find<'a>(branches: &'a [Branch], element: &Element) -> Option<&'a Branch> {
+    branches.get(branches.binary_search_by(|branch| branch.nodes[0].1.element.cmp(element)).ok()?)
+}
+
+impl Branch {
+    fn children(&self) -> &[Branch] {
+        self.children
+            .get_or_init(|| branches(&mut self.nodes.iter().map(|(entry, node)| (*entry, node.children.nodes()))))
+    }
+}
+
+impl OwnerIndex {
+    pub fn new(managers: Managers) -> OwnerIndex {
+        let mut by_identity: Vec<usize> = (0..managers.0.len()).collect();
+        sort_indices(&mut by_identity, &|a, b| managers.0[a].owner.identity().cmp(&managers.0[b].owner.identity()));
+        let root = branches(&mut managers.0.iter().map(|entry| entry.fields.nodes()).enumerate());
+        OwnerIndex { managers, by_identity, root }
+    }
+
+    pub fn get(&self, owner: &Owner) -> Option<&Entry> {
+        let found =
+            self.by_identity.binary_search_by(|&at| self.managers.0[at].owner.identity().cmp(&owner.identity()));
+        Some(&self.managers.0[self.by_identity[found.ok()?]])
+    }
+
+    /// The owners that have something at or below a path, and whose node there passes a test, in the list's order.
+    pub fn owners_where(&self, path: &[Element], test: fn(&Node) -> bool) -> Vec<Owner> {
+        let branch = path.split_first().and_then(|(first, rest)| {
+            rest.iter().try_fold(find(&self.root, first)?, |branch, element| find(branch.children(), element))
+        });
+        let nodes = branch.iter().flat_map(|branch| &branch.nodes).filter(|(_, node)| test(node));
+        nodes.map(|(entry, _)| self.managers.0[*entry].owner.clone()).collect()
+    }
+
+    /// The owners of exactly this path.
+    pub fn owners_of(&self, path: &[Element]) -> Vec<Owner> {
+        self.owners_where(path, |node| node.member)
+    }
+}
+
+impl Deref for OwnerIndex {
+    type Target = Managers;
+
+    fn deref(&self) -> &Managers {
+        &self.managers
+    }
+}
+
+/// Those of `owners` that are not among `others`.
+pub(crate) fn missing_from(owners: &[Owner], others: &[Owner]) -> Vec<Owner> {
+    let mut others: Vec<&Owner> = others.iter().collect();
+    sort(&mut others, |a, b| a.identity().cmp(&b.identity()));
+    let is_missing = |owner: &&Owner| others.binary_search_by(|other| other.identity().cmp(&owner.identity())).is_err();
+    owners.iter().filter(is_missing).cloned().collect()
+}
