@@ -19,13 +19,15 @@ fn shell_word(text: &str) -> String {
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
-/// JSON in printable ASCII, so that no terminal or clipboard can alter it.
+/// JSON in printable ASCII, so that no terminal or clipboard can alter it. kubectl reads a JSON patch as YAML, which
+/// refuses surrogate pairs and has `\U` in their place.
 fn ascii_json(value: &Value) -> String {
     let mut ascii = String::new();
-    for unit in value.to_json(Escaping::Minimal).encode_utf16() {
-        match u8::try_from(unit) {
-            Ok(byte @ ..0x7F) => ascii.push(byte.into()),
-            _ => ascii.push_str(&format!("\\u{unit:04x}")),
+    for character in value.to_json(Escaping::Minimal).chars() {
+        match u32::from(character) {
+            ..0x7F => ascii.push(character),
+            code @ 0x7F..0x10000 => ascii.push_str(&format!("\\u{code:04x}")),
+            code => ascii.push_str(&format!("\\U{code:08x}")),
         }
     }
     ascii
@@ -206,6 +208,6 @@ mod tests {
     #[test]
     fn a_command_holds_any_text_as_text() {
         assert_eq!(shell_word("a b'$(c)"), r"'a b'\''$(c)'");
-        assert_eq!(ascii_json(&"é\u{7f}😀\n".into()), r#""\u00e9\u007f\ud83d\ude00\n""#);
+        assert_eq!(ascii_json(&"é\u{7f}😀\n".into()), r#""\u00e9\u007f\U0001f600\n""#);
     }
 }
