@@ -7,7 +7,7 @@ use crate::value::Value;
 ///
 /// A few kilobytes of nested defaults can expand to any size. Past what no server could store, no more are added.
 pub(crate) fn default(object: &Value, schema: &Structural) -> Option<Value> {
-    const MAX_ADDED_BYTES: usize = 8 << 20;
+    const MAX_ADDED_BYTES: usize = 3 << 20;
     Defaulter { budget: MAX_ADDED_BYTES }.value(object, schema)
 }
 

@@ -2,7 +2,7 @@
 
 use super::formats::{Verdict, check_format, is_known_format};
 use super::ratchet::{OldItems, is_unchanged};
-use crate::kinds::{FieldError, Reason};
+use crate::kinds::{FieldError, Nature, Reason};
 use crate::schema::{Additional, Bound, Constraints, Count, Structural};
 use crate::value::{GoValue, Location, Quoted, Str, Trail, Value};
 
@@ -246,6 +246,17 @@ impl Validator {
                     at,
                     &format!("validate one and only one schema (oneOf). Found {passed} valid alternatives"),
                 );
+                let met = branches.iter().zip(&results).filter(|(_, (_, errors))| errors.is_empty());
+                let required = met.filter_map(|(branch, _)| branch.constraints.as_ref()?.required.first());
+                let members: Vec<Location> = required.map(|name| at.key(name.text()).location()).collect();
+                // Where each alternative requires a field of its own, the schema is a union of those fields.
+                if value.as_map().is_some()
+                    && members.len() == passed
+                    && members[0] != members[1]
+                    && let Some(error) = self.errors.last_mut()
+                {
+                    error.nature = Nature::Clash(members);
+                }
             } else if let Some((points, _)) = results.iter().find(|(_, errors)| errors.is_empty()) {
                 score += points;
             } else if let Some((points, errors)) = results.iter_mut().rev().max_by_key(|(points, _)| *points) {
