@@ -129,7 +129,7 @@ pub(super) fn findings<'a>(case: &'a Case<'a>, refusal: &Refusal) -> Vec<Finding
             let message = "The object does not exist, and this write cannot create it. Give the live object, or create it with an apply or a create to the main resource.";
             Finding::error("not-found", message).at(case.in_live(&[]))
         }
-        Refusal::NoSuchSubresource(subresource) => {
+        Refusal::NoSuchSubresource(subresource, _) => {
             let message = match (case.method(), subresource) {
                 (Method::Create, _) => "An object cannot be created through a subresource.".to_owned(),
                 (_, Subresource::Status) if !case.kind.is_builtin() => {

@@ -123,7 +123,9 @@ impl Exchange<'_> {
             Some(Subresource::Scale) => kind.version.scale.is_some() || live.is_none(),
         };
         if let Some(subresource) = write.subresource.filter(|_| !served) {
-            return Err(Refusal::NoSuchSubresource(subresource));
+            let is_named = !kind.is_builtin() && write.verb != Verb::Create;
+            let target = is_named.then(|| Target::resource(kind, live.unwrap_or(&write.body)));
+            return Err(Refusal::NoSuchSubresource(subresource, target));
         }
         options::validate(write, kind)?;
         let creates = match write.verb {

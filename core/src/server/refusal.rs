@@ -36,7 +36,8 @@ pub(crate) enum Refusal {
         stored: Str,
     },
     NotFound(Target),
-    NoSuchSubresource(Subresource),
+    /// With the object, for a custom resource, whose handler answers as if that were missing.
+    NoSuchSubresource(Subresource, Option<Target>),
     AlreadyExists {
         target: Target,
         terminating: bool,
@@ -216,8 +217,8 @@ impl fmt::Display for Refusal {
                 "{UNFULFILLED} {target}: StorageError: invalid object, Code: 4, Key: {key}, ResourceVersion: 0, \
                  AdditionalErrorMsg: Precondition failed: UID in precondition: {sent}, UID in object meta: {stored}"
             ),
-            Refusal::NotFound(target) => write!(f, "{target} not found"),
-            Refusal::NoSuchSubresource(_) => f.write_str("the server could not find the requested resource"),
+            Refusal::NotFound(target) | Refusal::NoSuchSubresource(_, Some(target)) => write!(f, "{target} not found"),
+            Refusal::NoSuchSubresource(_, None) => f.write_str("the server could not find the requested resource"),
             Refusal::AlreadyExists { target, terminating, generated } => {
                 let why =
                     if *generated { ", the server was not able to generate a unique name for the object" } else { "" };

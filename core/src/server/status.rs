@@ -93,8 +93,10 @@ impl Refusal {
                 (409, "Conflict", details(target, Vec::new()))
             }
             Refusal::UidPrecondition { target, .. } => (409, "Conflict", details(target, Vec::new())),
-            Refusal::NotFound(target) => (404, "NotFound", details(target, Vec::new())),
-            Refusal::NoSuchSubresource(_) => (404, "NotFound", Some(StatusDetails::default())),
+            Refusal::NotFound(target) | Refusal::NoSuchSubresource(_, Some(target)) => {
+                (404, "NotFound", details(target, Vec::new()))
+            }
+            Refusal::NoSuchSubresource(_, None) => (404, "NotFound", Some(StatusDetails::default())),
             Refusal::AlreadyExists { target, .. } => (409, "AlreadyExists", details(target, Vec::new())),
             Refusal::StrategicPatchOfCustomResource => (415, "UnsupportedMediaType", None),
             Refusal::JsonPatch(_) => (422, "Invalid", Some(StatusDetails::default())),
