@@ -7,6 +7,7 @@ mod go;
 mod invalid;
 mod metadata;
 mod names;
+mod settled;
 mod strategy;
 
 pub(crate) use go::{DecodeError, DecodeFault, Quantity, decode_base64, encode_base64, parse_duration};
@@ -14,8 +15,9 @@ pub(crate) use invalid::{FieldError, Nature, Reason};
 pub(crate) use metadata::validate_manager;
 
 use crate::schema::{Catalog, Origin, Resource, TypeRef, Version, group_of};
-use crate::value::Str;
+use crate::value::{Str, Value};
 use builtin::Rules;
+use settled::Settled;
 
 /// One version of one kind: the endpoint that a write goes to.
 #[derive(Clone)]
@@ -29,6 +31,7 @@ pub(crate) struct Kind<'a> {
     pub has_status: bool,
     /// `None` for a custom resource.
     rules: Option<&'static Rules>,
+    settled: Settled<'a>,
 }
 
 /// Why a schema is of no use for an object.
@@ -54,7 +57,16 @@ impl<'a> Kind<'a> {
         };
         let rules = is_builtin.then(|| builtin::rules(group, name).unwrap_or(&Rules::PLAIN));
         let has_status = version.status.unwrap_or(false);
-        Ok(Kind { catalog, resource, version, api_version: api_version.into(), name: name.into(), has_status, rules })
+        Ok(Kind {
+            catalog,
+            resource,
+            version,
+            api_version: api_version.into(),
+            name: name.into(),
+            has_status,
+            rules,
+            settled: Settled::NOTHING,
+        })
     }
 
     /// The kind of the scale subresource's body.
@@ -70,6 +82,7 @@ impl<'a> Kind<'a> {
             name,
             has_status: false,
             rules: Some(&Rules::PLAIN),
+            settled: Settled::NOTHING,
         }
     }
 
@@ -80,8 +93,17 @@ impl<'a> Kind<'a> {
             version,
             api_version: api_version.into(),
             has_status: version.status.unwrap_or(self.has_status),
+            settled: if api_version == self.api_version.as_str() { self.settled } else { Settled::NOTHING },
             ..self.clone()
         })
+    }
+
+    /// The same kind, spared from working again on what an object shares with `live`, as [`Kind::stored`] returned it.
+    pub fn knowing(&self, live: Option<&'a Value>) -> Kind<'a> {
+        // Read from another storage version, an object lacks this version's defaults.
+        let is_stored_elsewhere =
+            self.resource.versions.iter().any(|version| version.storage && version.api_version != self.api_version);
+        Kind { settled: Settled(live.filter(|_| !is_stored_elsewhere)), ..self.clone() }
     }
 
     pub fn ty(&self) -> TypeRef<'a> {

@@ -100,7 +100,7 @@ pub(crate) fn write(kind: &Kind, live: Option<&Value>, write: &Write) -> Answer 
 
 fn attempt(kind: &Kind, live: Option<&Value>, write: &Write) -> Answer {
     let mut exchange = Exchange { write, warnings: Vec::new(), trace: Trace::default() };
-    let result = exchange.run(kind, live);
+    let result = exchange.run(&kind.knowing(live), live);
     // A refused write erases nothing.
     exchange.warnings.retain(|warning| result.is_ok() || !matches!(warning, Warning::ManagedFieldsErased(_)));
     Answer { result, warnings: exchange.warnings, trace: exchange.trace }

@@ -2,7 +2,7 @@
 
 use super::ratchet::identity;
 use crate::kinds::go::{Decoder, normalize};
-use crate::kinds::{FieldError, metadata, names};
+use crate::kinds::{FieldError, Settled, metadata, names};
 use crate::schema::{Identity, Structural, builtin};
 use crate::value::{Location, Step, Trail, Value, sort_indices};
 
@@ -113,7 +113,7 @@ impl Violations {
         }
         let Some(given) = resource.get("metadata") else { return };
         let (at, ty) = (at.key("metadata"), builtin().catalog.types.get(builtin().object_meta()));
-        match normalize(given, ty, Decoder::Json, &at, &mut Vec::new()) {
+        match normalize(given, Settled::NOTHING, ty, Decoder::Json, &at, &mut Vec::new()) {
             Err(error) => self.embedded.push(FieldError::invalid(at.location(), given.clone(), error.to_string())),
             Ok(mut meta) => {
                 // An embedded resource need not have a name.

@@ -1,5 +1,6 @@
 //! Drops what the schema does not declare, and nulls that it does not allow.
 
+use crate::kinds::Settled;
 use crate::kinds::go::{DecodeError, DecodeFault, Decoder, normalize};
 use crate::schema::{Additional, Structural, builtin};
 use crate::value::{Edit, Location, Map, Step, Trail, Value};
@@ -16,12 +17,13 @@ pub(crate) enum Malformed {
 /// The object as the server decodes it. With no schema, only its metadata is touched.
 pub(crate) fn coerce(
     object: &Value,
+    settled: Settled,
     schema: Option<&Structural>,
     malformed: Malformed,
     unknown: &mut Vec<Location>,
 ) -> Result<Value, DecodeError> {
     let mut pruner = Pruner { root: schema, malformed, unknown, error: None };
-    let pruned = object.as_map().and_then(|map| pruner.map(map, schema, schema.is_none(), true, &Trail::Root));
+    let pruned = object.as_map().and_then(|map| pruner.map(map, settled, schema, schema.is_none(), true, &Trail::Root));
     pruner.error.map_or_else(|| Ok(pruned.unwrap_or_else(|| object.clone())), Err)
 }
 
@@ -54,16 +56,24 @@ struct Pruner<'a> {
 
 impl Pruner<'_> {
     /// `preserve` reaches from a list into its items, and no further.
-    fn value(&mut self, value: &Value, schema: Option<&Structural>, preserve: bool, at: &Trail) -> Option<Value> {
+    fn value(
+        &mut self,
+        value: &Value,
+        settled: Settled,
+        schema: Option<&Structural>,
+        preserve: bool,
+        at: &Trail,
+    ) -> Option<Value> {
         let preserve = preserve || schema.is_some_and(|schema| schema.preserve_unknown_fields);
         match value {
-            _ if preserve && schema.is_none() => None,
+            _ if value.is_scalar() || preserve && schema.is_none() || settled.covers(value) => None,
             Value::Map(map) => {
-                self.map(map, schema, preserve, schema.is_some_and(|schema| schema.embedded_resource), at)
+                self.map(map, settled, schema, preserve, schema.is_some_and(|schema| schema.embedded_resource), at)
             }
             Value::List(list) => {
                 let items = schema.and_then(|schema| schema.items.as_deref());
-                list.rewrite(|index, item| self.value(item, items, preserve, &at.index(index))).map(Value::List)
+                list.rewrite(|index, item| self.value(item, settled.item(index), items, preserve, &at.index(index)))
+                    .map(Value::List)
             }
             _ => None,
         }
@@ -72,6 +82,7 @@ impl Pruner<'_> {
     fn map(
         &mut self,
         map: &Map,
+        settled: Settled,
         schema: Option<&Structural>,
         preserve: bool,
         resource: bool,
@@ -86,7 +97,7 @@ impl Pruner<'_> {
             match (name.as_str(), member) {
                 ("metadata", _) if resource => {
                     let (from, root) = (self.unknown.len(), self.root);
-                    let edit = self.metadata(value, &at);
+                    let edit = self.metadata(value, settled.member(name), &at);
                     self.unknown[from..].iter_mut().for_each(|location| bracket_map_keys(location, root));
                     edit
                 }
@@ -94,9 +105,9 @@ impl Pruner<'_> {
                     self.refuse(DecodeError { location: at.location(), fault: DecodeFault::NotAString(value.clone()) })
                 }
                 ("apiVersion" | "kind", _) if resource => Edit::Keep,
-                (_, Some(_)) => self.value(value, member, false, &at).into(),
+                (_, Some(_)) => self.value(value, settled.member(name), member, false, &at).into(),
                 _ if schema.is_some_and(|schema| matches!(schema.additional, Additional::Allowed(_))) => {
-                    self.value(value, None, false, &at).into()
+                    self.value(value, settled.member(name), None, false, &at).into()
                 }
                 _ if preserve => Edit::Keep,
                 _ => {
@@ -115,9 +126,9 @@ impl Pruner<'_> {
         Edit::Remove
     }
 
-    fn metadata(&mut self, metadata: &Value, at: &Trail) -> Edit {
+    fn metadata(&mut self, metadata: &Value, settled: Settled, at: &Trail) -> Edit {
         let ty = builtin().catalog.types.get(builtin().object_meta());
-        let mut decode = |metadata: &Value| normalize(metadata, ty, Decoder::Json, at, self.unknown);
+        let mut decode = |metadata: &Value| normalize(metadata, settled, ty, Decoder::Json, at, self.unknown);
         match (decode(metadata), metadata) {
             (Ok(normal), _) => (normal != *metadata).then_some(normal).into(),
             (Err(_), Value::Map(members)) if self.malformed == Malformed::Drop => {
