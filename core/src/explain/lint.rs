@@ -56,7 +56,7 @@ pub(super) enum Remedy {
 }
 
 impl Remedy {
-    fn fix(&self, document: Document) -> Option<Fix> {
+    pub fn fix(&self, document: Document) -> Option<Fix> {
         match self {
             Remedy::Key(lists, keys) => document.key_lists(lists, keys),
             Remedy::Atomic(lists) => document.make_atomic(lists),

@@ -88,6 +88,7 @@ pub(super) fn findings<'a>(case: &'a Case<'a>) -> Vec<Finding> {
             Warning::NotAllocated(_) => note("not-allocated"),
             Warning::LaggingCache { retried: true } => note("lagging-cache"),
             Warning::LaggingCache { retried: false } => Finding::error("lagging-cache", warning.to_string()),
+            Warning::InvalidCaBundle => super::webhook::on_write(case, warning.to_string()),
             Warning::NoLastApplied => note("no-last-applied").at(case.in_live(&metadata.key("annotations"))),
             Warning::MigrationFailed(_) => warn("migration-failed"),
             Warning::LaterCopiesIgnored => warn("later-copies-ignored").at(case.in_body(&[])),

@@ -81,6 +81,11 @@ impl Document<'_> {
         Some(Fix::new(title, Amendment { schema: Some(inputs), ..Amendment::default() }))
     }
 
+    pub fn is_crd_of(&self, case: &Case) -> bool {
+        let spec = &self.pasted.value["spec"];
+        spec["names"]["kind"].text() == case.kind.name.as_str() && spec["group"].text() == case.kind.group()
+    }
+
     fn is_merge_schema(&self) -> bool {
         self.pasted.value.get("types").is_some()
     }
@@ -133,8 +138,7 @@ impl Document<'_> {
         if self.is_merge_schema() {
             return self.in_merge_schema(&case.kind.name, location).into_iter().collect();
         }
-        let is_own = document["spec"]["names"]["kind"].text() == case.kind.name.as_str()
-            && document["spec"]["group"].text() == case.kind.group();
+        let is_own = self.is_crd_of(case);
         let roots = version_schemas(document).into_iter().filter(|_| is_own).filter_map(|(_, place)| place);
         let mut places: Vec<Location> = roots.chain(bare_schema(document)).filter_map(follow).collect();
         places.dedup();

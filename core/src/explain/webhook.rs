@@ -1,23 +1,13 @@
 //! Conversion webhooks that break a CRD, or serve no purpose.
 
 use super::Finding;
+use super::case::Case;
 use super::lint::{Fault, Remedy};
-use super::schema_edits::Document;
-use crate::kinds::decode_base64;
+use super::schema_edits::{Document, documents};
+use crate::input::InputName;
+use crate::kinds::is_bad_ca_bundle;
 use crate::text::TextEdit;
 use crate::value::{Location, Value};
-
-fn is_pem_certificate(bundle: &str) -> bool {
-    let text = String::from_utf8_lossy(&decode_base64(bundle).unwrap_or_default()).into_owned();
-    let blocks = text
-        .split("-----BEGIN CERTIFICATE-----")
-        .skip(1)
-        .filter_map(|rest| rest.split_once("-----END CERTIFICATE-----"));
-    // A certificate is a DER sequence, and far longer than a placeholder.
-    blocks
-        .filter_map(|(body, _)| decode_base64(&body.replace([' ', '\t'], "")).ok())
-        .any(|der| der.len() > 64 && der[0] == 0x30)
-}
 
 pub(super) fn faults(document: Document<'_>) -> Vec<Fault<'_>> {
     let (spec, at) = (&document.pasted.value["spec"], Location::of_keys(&["spec", "conversion"]));
@@ -37,7 +27,7 @@ pub(super) fn faults(document: Document<'_>) -> Vec<Fault<'_>> {
             .pasted
             .value
             .at(&place)
-            .is_some_and(|bundle| !bundle.text().is_empty() && !is_pem_certificate(bundle.text()))
+            .is_some_and(|bundle| is_bad_ca_bundle(bundle.text()))
         {
             let message = "The conversion webhook's caBundle is not a PEM certificate in base64. A placeholder such as `Cg==`, which is a line break, \
                            works only if something replaces it. Until then a 1.34 server never establishes the CRD, and 1.22 answered every request \
@@ -64,4 +54,17 @@ pub(super) fn faults(document: Document<'_>) -> Vec<Fault<'_>> {
         faults.push(Fault { finding, document, at: at.key("strategy"), remedies: vec![none()] });
     }
     faults
+}
+
+/// The same fault as a warning on a write, which was worked out as if the CRD were served.
+pub(super) fn on_write(case: &Case, message: String) -> Finding {
+    let mut finding = Finding::warning("invalid-ca-bundle", message).at((InputName::Schema, None));
+    let all = case.resolved.request.schema.iter().filter(|_| case.can_try()).flat_map(documents);
+    let own = all.filter(|document| document.is_crd_of(case)).last();
+    if let Some(fault) = own.and_then(|document| faults(document).into_iter().next()) {
+        let pasted = fault.document.pasted;
+        finding = finding.at((InputName::Schema, pasted.locator().nearest(pasted, &fault.at)));
+        fault.remedies.iter().for_each(|remedy| case.offer(&mut finding, remedy.fix(fault.document)));
+    }
+    finding
 }

@@ -10,6 +10,7 @@ mod names;
 mod settled;
 mod strategy;
 
+pub(crate) use custom::is_bad_ca_bundle;
 pub(crate) use go::{DecodeError, DecodeFault, Quantity, decode_base64, encode_base64, parse_duration};
 pub(crate) use invalid::{FieldError, Nature, Reason};
 pub(crate) use metadata::validate_manager;

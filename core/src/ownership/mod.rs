@@ -13,7 +13,7 @@ mod prune;
 mod transfer;
 mod update;
 
-pub(crate) use apply::{Applied, ApplyTrace};
+pub(crate) use apply::ApplyTrace;
 pub(crate) use cap::ANCIENT_CHANGES;
 pub(crate) use conflict::Conflicts;
 pub(crate) use error::{ManagerError, Named, Role, VersionError};

@@ -1,7 +1,7 @@
 //! The kind that an object is of, and the live object as that kind's endpoint reads it.
 
 use crate::input::{InputError, Pasted, Schema};
-use crate::kinds::{Kind, Uncovered};
+use crate::kinds::{Kind, Uncovered, is_bad_ca_bundle};
 use crate::schema::Origin;
 use crate::server::Warning;
 use crate::value::Value;
@@ -59,6 +59,7 @@ impl<'a> Endpoint<'a> {
             }
             _ => {}
         }
+        warnings.extend((kind.resource.webhook && is_bad_ca_bundle(&kind.resource.ca_bundle)).then_some(Warning::InvalidCaBundle));
         let live = live.map(|live| read_live(&kind, live, &mut warnings)).transpose()?;
         Ok(Endpoint { kind, live, warnings })
     }

@@ -19,7 +19,7 @@ pub(crate) use resource::{Catalog, Origin, Resource, ScalePaths, Version, group_
 pub(crate) use structural::{Additional, Bound, Constraints, Count, Structural};
 pub(crate) use table::builtin;
 pub(crate) use types::{
-    Field, GoType, Identity, ListType, MapType, PatchStrategy, Presence, Scalar, Shape, TypeId, TypeRef,
+    Field, GoType, Identity, MapType, PatchStrategy, Presence, Scalar, Shape, TypeId, TypeRef,
 };
 
 use crate::value::Value;

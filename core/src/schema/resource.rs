@@ -38,6 +38,8 @@ pub(crate) struct Resource {
     pub versions: Vec<Version>,
     /// Whether a webhook converts between the versions.
     pub webhook: bool,
+    /// That webhook's certificates, in base64.
+    pub ca_bundle: Str,
     /// Whether the CRD turns pruning off, as only those from `apiextensions.k8s.io/v1beta1` can.
     pub preserve_unknown_fields: bool,
 }
@@ -92,6 +94,7 @@ impl Resource {
             namespaced: None,
             versions: Vec::new(),
             webhook: false,
+            ca_bundle: Str::default(),
             preserve_unknown_fields: false,
         }
     }

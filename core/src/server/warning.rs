@@ -37,6 +37,7 @@ pub(crate) enum Warning {
     BlindConversion(Str, bool),
     RequestTooLarge(usize),
     ObjectTooLarge(usize),
+    InvalidCaBundle,
     InputsSwapped,
     /// An apply's text is several JSON values that are all the same object.
     LaterCopiesIgnored,
@@ -157,6 +158,10 @@ impl fmt::Display for Warning {
             Warning::LaterCopiesIgnored => {
                 f.write_str("The config is the same object several times over. The server reads the first and ignores the rest.")
             }
+            Warning::InvalidCaBundle => f.write_str(
+                "The caBundle of the CRD's conversion webhook is a placeholder, or is not PEM. Unless something replaces it, a 1.34 \
+                 server never establishes the CRD and refuses every request for the kind. This answer assumes that it is served.",
+            ),
             Warning::InputsSwapped => f.write_str(
                 "The config has metadata.managedFields and the live object has not: the two may be in each other's place.",
             ),

@@ -32,7 +32,7 @@ mod yaml;
 pub(crate) use decode::decode;
 pub(crate) use edit::edit;
 pub use emit::to_yaml;
-pub(crate) use emit::{YamlLine, yaml_lines};
+pub(crate) use emit::yaml_lines;
 pub(crate) use error::{ReadError, ReadErrorKind};
 pub(crate) use json::parse_json;
 pub(crate) use plan::{TextEdit, apply_edits};

@@ -302,3 +302,6 @@
   schema: &hooked {<<: *crd, spec: {<<: *names, conversion: *webhook, versions: [*v2]}}
 - title: needless-webhook
   schema: *hooked
+- title: invalid-ca-bundle, on a write
+  schema: *hooked
+  steps: [{<<: *helm, config: {<<: *thing, apiVersion: example.com/v2}}]

@@ -1,5 +1,6 @@
 //! What the server does to a custom resource: prune it, default it and validate it against its CRD.
 
+mod ca_bundle;
 mod defaults;
 mod formats;
 mod invariants;
@@ -7,6 +8,7 @@ mod prune;
 mod ratchet;
 mod validate;
 
+pub(crate) use ca_bundle::is_bad_ca_bundle;
 pub(super) use defaults::default;
 pub(super) use prune::{Malformed, coerce};
 pub(crate) use validate::Unchecked;
