@@ -2,7 +2,7 @@
 SHELL := bash
 RUN := . tools/env.sh &&
 
-.PHONY: serve site bundle worker package lint test differential bench table
+.PHONY: serve site bundle worker package lint test differential sizes bench table
 
 TRUNK_FLAGS := $(if $(QUICK),,--release)
 
@@ -45,7 +45,10 @@ differential: package
 	tools/cluster.sh node tests/differential/cases.mjs
 	tools/cluster.sh node tests/differential/run.mjs $(ARGS)
 
-bench: package
+sizes: package site
+	node tests/bench/sizes.mjs
+
+bench: package site
 	@tools/setup.sh go kube
 	$(RUN) node tests/bench/run.mjs $(ARGS)
 

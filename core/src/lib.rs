@@ -35,3 +35,8 @@ pub use scenario::{Cache, Scenario, Step};
 pub use server::{Cause, FieldValidation, Status, StatusDetails, Subresource};
 pub use text::to_yaml;
 pub use value::{List, Map, Str, Time, TimeError, Value};
+
+/// Runs the manual's samples.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+struct Manual;

@@ -23,12 +23,7 @@ pub(super) fn faults(document: Document<'_>) -> Vec<Fault<'_>> {
     let mut faults = Vec::new();
     let places = [at.key("webhook").key("clientConfig").key("caBundle"), at.key("webhookClientConfig").key("caBundle")];
     for place in places {
-        if document
-            .pasted
-            .value
-            .at(&place)
-            .is_some_and(|bundle| is_bad_ca_bundle(bundle.text()))
-        {
+        if document.pasted.value.at(&place).is_some_and(|bundle| is_bad_ca_bundle(bundle.text())) {
             let message = "The conversion webhook's caBundle is not a PEM certificate in base64. A placeholder such as `Cg==`, which is a line break, \
                            works only if something replaces it. Until then a 1.34 server never establishes the CRD, and 1.22 answered every request \
                            for the kind with \"error resolving resource\". If the versions differ in name only, no webhook is needed.";

@@ -59,7 +59,9 @@ impl<'a> Endpoint<'a> {
             }
             _ => {}
         }
-        warnings.extend((kind.resource.webhook && is_bad_ca_bundle(&kind.resource.ca_bundle)).then_some(Warning::InvalidCaBundle));
+        warnings.extend(
+            (kind.resource.webhook && is_bad_ca_bundle(&kind.resource.ca_bundle)).then_some(Warning::InvalidCaBundle),
+        );
         let live = live.map(|live| read_live(&kind, live, &mut warnings)).transpose()?;
         Ok(Endpoint { kind, live, warnings })
     }

@@ -46,7 +46,8 @@ pub(super) fn read_crd(catalog: &mut Catalog, crd: &Value) -> Result<(), SchemaE
     let mut resource = Resource::new(Origin::Crd, &format!("{group}/"), kind, spec["names"]["plural"].text());
     resource.namespaced = Some(spec["scope"].text() != "Cluster");
     resource.webhook = spec["conversion"]["strategy"].text() == "Webhook";
-    let client = spec["conversion"].get("webhookClientConfig").unwrap_or(&spec["conversion"]["webhook"]["clientConfig"]);
+    let client =
+        spec["conversion"].get("webhookClientConfig").unwrap_or(&spec["conversion"]["webhook"]["clientConfig"]);
     resource.ca_bundle = client["caBundle"].text().into();
     resource.preserve_unknown_fields = match spec.get("preserveUnknownFields") {
         Some(flag) => flag.is_true(),

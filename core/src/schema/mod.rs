@@ -18,9 +18,7 @@ pub(crate) use error::SchemaError;
 pub(crate) use resource::{Catalog, Origin, Resource, ScalePaths, Version, group_of};
 pub(crate) use structural::{Additional, Bound, Constraints, Count, Structural};
 pub(crate) use table::builtin;
-pub(crate) use types::{
-    Field, GoType, Identity, MapType, PatchStrategy, Presence, Scalar, Shape, TypeId, TypeRef,
-};
+pub(crate) use types::{Field, GoType, Identity, MapType, PatchStrategy, Presence, Scalar, Shape, TypeId, TypeRef};
 
 use crate::value::Value;
 use types::{Type, Types};

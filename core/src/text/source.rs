@@ -26,6 +26,7 @@ impl<'a> Source<'a> {
 
     /// What an editor should underline: from the key or the item to the end of a one-line scalar, or else the key, or
     /// the first line of the item.
+    #[cfg(test)]
     pub fn span(&self, document: usize, steps: &[Step]) -> Option<Span> {
         self.find(document, steps).map(|node| self.underline(node))
     }

@@ -1,0 +1,30 @@
+// Download sizes. Run by itself, it fails if one is over its budget.
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { ROOT } from "./paths.mjs";
+
+/** The gzipped size of a folder's matching files, or undefined if there are none. */
+export function gzippedSize(folder, pattern) {
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
+  const files = names.map((name) => join(folder, name)).filter((file) => pattern.test(file) && statSync(file).isFile());
+  return files.length
+    ? files.reduce((sum, file) => sum + gzipSync(readFileSync(file), { level: 9 }).length, 0)
+    : undefined;
+}
+
+export const engineSize = () => gzippedSize(join(ROOT, "pkg"), /\.wasm$/);
+
+/** Every file that the page can load is counted, each example too, which is more than a first visit needs. */
+export const siteSize = () => gzippedSize(join(ROOT, "dist"), /./);
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  for (const [name, size, budget] of [
+    ["The engine's wasm", engineSize(), 500_000],
+    ["The playground", siteSize(), 1_000_000],
+  ]) {
+    console.log(`${name}: ${size} bytes gzipped, of ${budget}`);
+    if (!(size <= budget)) process.exitCode = 1;
+  }
+}
