@@ -4,8 +4,9 @@ use super::marks::Finder;
 use super::model::{Advice, Answer, Op, Pane, Remedy, Span, Spot, Tone};
 use super::stage::{Stage, pane};
 use super::subject::{Subject, count};
-use crate::explain::{Effect, Finding, Severity};
+use crate::explain::{Change, Effect, Finding, Severity};
 use crate::outcome::Outcome;
+use crate::ownership::LAST_APPLIED;
 use crate::server::Status;
 
 const MAX_FINDINGS: usize = 50;
@@ -33,7 +34,13 @@ pub(super) fn answer(stage: &Stage, finder: &Finder) -> Option<Answer> {
     (answer.title, answer.detail) = match (stage.outcome(), stage.after()) {
         (Some(Outcome { result: Err(status), .. }), _) => {
             (answer.tone, answer.server_message) = (Tone::Error, status.message.clone());
-            (format!("Refused: {}", refusal(status)), format!("{} · nothing would be written", status.code))
+            let cause = match (status.code, stage.findings.first().map(|finding| finding.code.as_str())) {
+                (409, Some("stale-resource-version")) => "the resourceVersion does not match".into(),
+                // The status says nothing more of these than that the server failed.
+                (500, Some(code)) => code.replace('-', " "),
+                _ => refusal(status),
+            };
+            (format!("Refused: {cause}"), format!("{} · nothing would be written", status.code))
         }
         (Some(outcome), _) => accepted(stage, outcome),
         (None, Some(subject)) => {
@@ -57,7 +64,7 @@ pub(super) fn refusal(status: &Status) -> String {
     let causes = status.details.as_ref().map_or(&[][..], |details| &details.causes);
     match (status.code, status.reason.as_str()) {
         (409, "AlreadyExists") => "the object exists already".into(),
-        (409, _) if causes.is_empty() => "the object has changed since it was read".into(),
+        (409, _) if causes.is_empty() => "a precondition fails".into(),
         (409, _) => count(causes.chunk_by(|a, b| a.field == b.field).count(), "conflict"),
         (422, _) if causes.is_empty() => "the request is invalid".into(),
         (422, _) => count(causes.chunk_by(|a, b| a.field == b.field).count(), "invalid field"),
@@ -68,23 +75,27 @@ pub(super) fn refusal(status: &Status) -> String {
     }
 }
 
+/// Whether a change is to a value of the user's, as against its owners or kubectl's copy of the config.
+pub(super) fn is_of_value(change: &Change) -> bool {
+    let is_copy = change.path.starts_with(".metadata.annotations") && change.path.ends_with(LAST_APPLIED[2]);
+    change.effect != Effect::Kept && change.before != change.after && !is_copy
+}
+
 fn accepted(stage: &Stage, outcome: &Outcome) -> (String, String) {
     let warnings = stage.findings.iter().filter(|finding| finding.severity != Severity::Note).count();
     let verdict =
         if warnings == 0 { "Accepted".into() } else { format!("Accepted with {}", count(warnings, "warning")) };
-    let values =
-        outcome.changes.iter().filter(|change| change.effect != Effect::Kept && change.before != change.after).count();
+    let values = outcome.changes.iter().filter(|change| is_of_value(change)).count();
     let owners = outcome.changes.iter().filter(|change| change.owners_before != change.owners_after).count();
     let version = |subject: &Subject| subject.value["metadata"]["resourceVersion"].clone();
     let (effect, detail) = match (stage.before(), values) {
-        (None, _) => ("the object is created".into(), "201"),
-        (Some(_), 1) => ("1 field changes".into(), "200"),
-        (Some(_), 2..) => (format!("{values} fields change"), "200"),
-        (Some(_), 0) if owners > 0 => ("only owners change".into(), "200"),
+        (None, _) => ("creates the object".into(), "201 Created"),
+        (Some(_), 1..) => (format!("changes {}", count(values, "field")), "200 OK"),
+        (Some(_), 0) if owners > 0 => ("changes only owners".into(), "200 OK"),
         (before, 0) if before.map(version) == stage.after().map(version) => {
-            ("nothing changes".into(), "200 · the resourceVersion stays")
+            ("changes nothing".into(), "200 OK · the resourceVersion stays")
         }
-        (_, 0) => ("no value changes".into(), "200"),
+        (_, 0) => ("changes no field".into(), "200 OK"),
     };
     (format!("{verdict}: {effect}"), detail.into())
 }
@@ -129,6 +140,13 @@ fn advice(stage: &Stage, finder: &Finder, finding: &Finding) -> Advice {
         tone: tone(finding.severity),
         path: finding.path.clone().unwrap_or_default(),
         message: finding.message.clone(),
+        managers: finding
+            .owners
+            .iter()
+            .map(|owner| owner.manager.as_str())
+            .chain([stage.writer()])
+            .map(|name| stage.tag(name))
+            .collect(),
         spots,
         fixes: finding
             .fixes

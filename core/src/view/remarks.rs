@@ -1,5 +1,6 @@
 //! A few words beside each line that the write concerns.
 
+use super::advice::is_of_value;
 use super::model::Sign;
 use super::stage::Stage;
 use super::subject::{brief, find, labels};
@@ -81,6 +82,7 @@ fn words(change: &Change, is_refused: bool) -> Option<(Sign, String)> {
             (Sign::Noted, say("stays, though the config drops it", "would stay, though the config drops it"))
         }
         (_, None, _) if change.reason == "default" => return None,
+        (_, before, after) if before != after && !is_of_value(change) => return None,
         (_, None, _) => (Sign::Added, say("added", "would be added")),
         (_, _, None) if change.reason == "pruned" => {
             (Sign::Removed, format!("{}: {} no longer sets it", say("removed", "would be removed"), labels(&lost)))

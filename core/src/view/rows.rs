@@ -46,12 +46,18 @@ fn build(stage: &Stage, subject: &Subject, kind: &Kind) -> Vec<Line> {
             if depth <= owned && !value.is_scalar() && row.badge.is_empty() {
                 row.badge = merging(value, type_at(ty, at)).0;
             }
-            if let Some(remark) = remarks.on(&Path::from(&path[..depth]), at) {
-                around.push((depth, remark));
-                row.remark = remark.text.clone();
+            let Some(remark) = remarks.on(&Path::from(&path[..depth]), at) else { continue };
+            // What is inside a map or an item has remarks of its own, unless it comes, goes or fails as a whole.
+            let is_whole = depth > owned || type_at(ty, at).shape(value).is_leaf();
+            match remark.sign {
+                Sign::Changed if !is_whole => continue,
+                Sign::Noted if !is_whole => row.sign = Some(Sign::Noted),
+                _ => around.push((depth, remark)),
             }
+            let is_item = depth < location.len() && remark.sign != Sign::Fault;
+            row.remark = format!("{}{}", if is_item { "item " } else { "" }, remark.text);
         }
-        row.sign = around.last().map(|(_, remark)| remark.sign);
+        row.sign = around.last().map(|(_, remark)| remark.sign).or(row.sign);
         let is_ghost = around.iter().any(|(_, remark)| remark.is_ghost);
         let owners = if is_ghost { &earlier } else { &managers }.holders(&object, &location, ty);
         let value = object.at(&location).unwrap_or(&Value::Null);
@@ -117,13 +123,16 @@ pub(super) fn window(stage: &Stage, filter: &Filter, first: usize) -> Rows {
     let mut legend: Vec<_> = names.chunk_by(|a, b| a == b).map(|same| (stage.tag(same[0]), same.len())).collect();
     sort(&mut legend, |a, b| a.0.colour.cmp(&b.0.colour));
     let signed = |wanted: &dyn Fn(Sign) -> bool| shown.iter().position(|(line, _)| line.row.sign.is_some_and(wanted));
+    let concern = stage.findings.iter().find_map(|finding| finding.path.as_deref());
+    let concerned = || shown.iter().position(|(line, _)| concern.is_some_and(|path| line.row.path.starts_with(path)));
+    let focus = signed(&|sign| sign == Sign::Fault).or_else(concerned).or_else(|| signed(&|sign| sign != Sign::Noted));
     let first = first.min(shown.len().saturating_sub(WINDOW));
     Rows {
         legend,
         shared: lines.iter().filter(|line| line.managers.len() > 1).count(),
         unowned: lines.iter().filter(|line| line.is_unowned).count(),
         total: shown.len(),
-        focus: signed(&|sign| sign == Sign::Fault).or_else(|| signed(&|_| true)).unwrap_or(0),
+        focus: focus.or_else(|| signed(&|_| true)).unwrap_or(0),
         first,
         rows: shown[first..]
             .iter()

@@ -9,13 +9,13 @@ use super::rows::Line;
 use super::schemas::Schemas;
 use super::subject::{Subject, manager_name};
 use super::{advice, convert};
-use crate::explain::Finding;
+use crate::explain::{Finding, Severity};
 use crate::input::{InputError, InputName};
 use crate::outcome::Outcome;
 use crate::scenario::{Played, Scenario};
 use crate::schema::Origin;
 use crate::text::to_yaml;
-use crate::value::{Str, Value};
+use crate::value::{Str, Value, sort};
 
 pub(super) struct Stage {
     pub document: Document,
@@ -25,7 +25,7 @@ pub(super) struct Stage {
     pub played: Vec<Played>,
     /// The object before each step up to this one, and after it.
     pub states: Vec<Option<Subject>>,
-    /// The write's, or for a step that writes nothing, the schema's.
+    /// The write's and the schema's.
     pub findings: Vec<Finding>,
     pub sheets: Sheets,
     pub lines: OnceCell<Vec<Line>>,
@@ -56,7 +56,8 @@ impl Stage {
             _ => states[step].clone(),
         });
         let findings = match (&current.request, &current.result, &current.schema) {
-            (Some(_), Ok(outcome), _) => outcome.findings.clone(),
+            (Some(_), Ok(outcome), Some(schema)) => with_schema_errors(&outcome.findings, schemas.lint(schema)),
+            (Some(_), Ok(outcome), None) => outcome.findings.clone(),
             (None, Ok(_), Some(schema)) => schemas.lint(schema),
             _ => Vec::new(),
         };
@@ -211,6 +212,16 @@ impl Stage {
         let open = Some(self.step + 1).filter(|number| *number != self.document.steps.len());
         Scenario { open, ..convert::scenario(&self.choice.narrow(&self.document, false)) }
     }
+}
+
+/// A broken schema matters even to a write that passes it by: a real server may never have come to serve the kind.
+fn with_schema_errors(findings: &[Finding], lint: Vec<Finding>) -> Vec<Finding> {
+    let is_news =
+        |error: &Finding| error.severity == Severity::Error && findings.iter().all(|known| known.code != error.code);
+    let warnings = lint.into_iter().filter(is_news).map(|error| Finding { severity: Severity::Warning, ..error });
+    let mut all: Vec<Finding> = findings.iter().cloned().chain(warnings).collect();
+    sort(&mut all, |a, b| a.severity.cmp(&b.severity));
+    all
 }
 
 pub(super) fn pane(input: InputName) -> Pane {

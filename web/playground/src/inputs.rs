@@ -10,9 +10,9 @@ use crate::query::spawn;
 use crate::state::{State, Store};
 use crate::widgets::{Select, button};
 
-const SCHEMA_HINT: &str = "Built-in kinds need no schema. For a custom resource, paste or drop the output of\n\n\
+const SCHEMA_HINT: &str = "Built-in kinds need none. Otherwise paste or drop the output of\n\n\
                            kubectl get crd PLURAL.GROUP -o yaml";
-const LIVE_HINT: &str = "Leave empty if the object does not exist yet, or paste or drop the output of\n\n\
+const LIVE_HINT: &str = "If the object exists, paste or drop the output of\n\n\
                          kubectl get KIND NAME -o yaml --show-managed-fields";
 
 const EDITS: (&str, &str) =
@@ -173,8 +173,11 @@ fn InputBox(BoxProps { store, pane }: &BoxProps) -> Html {
         Pane::Body => true,
     };
     let is_sought = span.is_some() && store.reveal.takes_focus.get();
+    // An example's schema is long, and only matters where something points into it.
+    let is_aside = *pane == Pane::Schema && !store.document.title.is_empty();
     let was_filled = use_mut_ref(|| false);
-    *was_filled.borrow_mut() |= !text.is_empty();
+    *was_filled.borrow_mut() |=
+        if is_aside { !store.view.marks[*pane as usize].squiggles.is_empty() } else { !text.is_empty() };
     let is_open = is_sought || choice.unwrap_or(is_expected || *was_filled.borrow());
     if is_sought && *choice != Some(true) {
         choice.set(Some(true));

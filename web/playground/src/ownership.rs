@@ -13,14 +13,14 @@ const ROW_HEIGHT: usize = 20;
 /// The window moves by this many rows at a time, and starts at least as far above the view.
 const STRIDE: usize = WINDOW / 5;
 
-/// Scrolls only the list, and only if the row is out of view.
+/// Scrolls only the list, and only if the row, with a margin of rows below it, is out of view.
 fn bring_into_view(list: &NodeRef, row: usize, margin: usize) {
     let Some(list) = list.cast::<Element>() else { return };
     let (top, height, margin) = ((row * ROW_HEIGHT) as i32, ROW_HEIGHT as i32, (margin * ROW_HEIGHT) as i32);
     let margin = margin.min(list.client_height() / 3);
     if top < list.scroll_top() {
         list.set_scroll_top(top - margin);
-    } else if top + height > list.scroll_top() + list.client_height() {
+    } else if top + height + margin > list.scroll_top() + list.client_height() {
         list.set_scroll_top(if margin > 0 { top - margin } else { top + height - list.client_height() });
     }
 }
@@ -157,6 +157,7 @@ fn row(
         Some(Sign::Fault) => ("error", "!"),
         None => ("", ""),
     };
+    let indent = row.text.len() - row.text.trim_start_matches(' ').len();
     // A run of lines with the same owners names them once, except to a screen reader and where something happens.
     let is_named = !repeats || !row.remark.is_empty();
     html! {
@@ -175,7 +176,7 @@ fn row(
                 <span class={(!is_named).then_some("unseen")}>{ &row.owners }</span>
             </span>
             <span class="sign" aria-hidden="true">{ sign }</span>
-            <code>{ &row.text }</code>
+            <code>{ &row.text[..indent] }<span>{ &row.text[indent..] }</span></code>
             if !row.remark.is_empty() { <span class="badge remark">{ &row.remark }</span> }
             if !row.badge.is_empty() { <span class="badge">{ &row.badge }</span> }
         </div>

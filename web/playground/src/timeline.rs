@@ -5,7 +5,7 @@ use yew::prelude::*;
 use crate::host;
 use crate::model::{Fate, Write};
 use crate::state::{State, Store};
-use crate::widgets::{button, icon_button, tag};
+use crate::widgets::{button, colour_class, icon_button, tag};
 
 pub fn timeline(store: &Store) -> Html {
     let (step, count) = (store.step, store.document.steps.len());
@@ -23,12 +23,14 @@ pub fn timeline(store: &Store) -> Html {
                 { button("", "+ Step", store.on(State::add_step)) }
                 <span class="push">
                     if count > 1 {
-                        { icon_button("←", "Move this step earlier", step > 0, then_refocus(|state| state.move_step(state.step.wrapping_sub(1)))) }
+                        { icon_button("Move ←", "Move this step earlier", step > 0, then_refocus(|state| state.move_step(state.step.wrapping_sub(1)))) }
                         { icon_button("→", "Move this step later", step + 1 < count, then_refocus(|state| state.move_step(state.step + 1))) }
                         { icon_button("Delete", "Delete this step", true, then_refocus(State::delete_step)) }
                     }
-                    { icon_button("Undo", "Undo the last fix or change of steps", !store.undo.is_empty(), then_refocus(|state| state.travel(true))) }
-                    { icon_button("Redo", "Redo", !store.redo.is_empty(), then_refocus(|state| state.travel(false))) }
+                    if !store.undo.is_empty() || !store.redo.is_empty() {
+                        { icon_button("Undo", "Undo the last fix or change of steps", !store.undo.is_empty(), then_refocus(|state| state.travel(true))) }
+                        { icon_button("Redo", "Redo", !store.redo.is_empty(), then_refocus(|state| state.travel(false))) }
+                    }
                 </span>
             }
         </nav>
@@ -53,7 +55,14 @@ fn chip(store: &Store, index: usize, write: &Write) -> Html {
                 onclick={store.on(move |state| state.go_to(index))}
             >
                 <span class="muted">{ format!("{} ", index + 1) }</span>
-                if let Some(writer) = writer { { tag(writer) }{ " · " } }
+                if let Some(writer) = writer {
+                    // kubectl's own names would only repeat the method.
+                    if write.manager.is_empty() {
+                        <span class={classes!("tag", colour_class(writer.colour))} title={writer.name.clone()} />
+                    } else {
+                        { tag(writer) }{ " · " }
+                    }
+                }
                 { write.verb() }
                 <span {class} role="img" aria-label={fate} title={fate}>{ sign }</span>
             </button>

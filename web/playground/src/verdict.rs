@@ -5,10 +5,13 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::host;
-use crate::model::{Advice, Answer, Document, Problem, Query, Remedy, Spot, Tone};
+use crate::model::{Advice, Answer, Document, Problem, Query, Remedy, Spot, Tag, Tone};
 use crate::query::{ask, spawn};
 use crate::state::{Reveal, Store};
-use crate::widgets::{CopyButton, button, pane_name, prose, spot_button, tone_class};
+use crate::widgets::{CopyButton, button, pane_name, prose, spot_button, tag, tone_class};
+
+/// No message names more managers than this.
+const MAX_NAMED: usize = 8;
 
 pub fn verdict(store: &Store) -> Html {
     let problem = store.view.problem.as_ref();
@@ -102,16 +105,26 @@ fn finding(store: &Store, index: usize, advice: &Advice, is_stale: bool) -> Html
                 <code class="path">{ if advice.path.is_empty() { &advice.code } else { &advice.path } }</code>
                 if !is_stale { <span class="push">{ for advice.spots.iter().map(|spot| spot_button(store, *spot)) }</span> }
             </div>
-            <p>{ prose(&advice.message) }</p>
+            <p>{ naming(&advice.message, &advice.managers[..advice.managers.len().min(MAX_NAMED)]) }</p>
             if !advice.fixes.is_empty() { <div class="bar fixes">{ for advice.fixes.iter().enumerate().map(fix) }</div> }
             { for commands.map(|(title, command)| html! {
                 <details>
-                    <summary>{ "The command for your cluster: " }{ prose(title) }</summary>
+                    <summary>{ "As a kubectl command: " }{ prose(title) }</summary>
                     <div class="command"><pre>{ command }</pre><CopyButton label="Copy command" text={command.clone()} /></div>
                 </details>
             }) }
         </li>
     }
+}
+
+/// A message, with each manager's colour beside its name.
+fn naming(message: &str, managers: &[Tag]) -> Html {
+    let Some((manager, others)) = managers.split_first() else { return prose(message) };
+    let quoted = format!("\"{}\"", manager.name);
+    let parts = message.split(&quoted).enumerate().map(|(index, part)| {
+        html! { <>if index > 0 { <b>{ tag(manager) }</b> }{ naming(part, others) }</> }
+    });
+    parts.collect()
 }
 
 fn apply_fix(store: &Store, query: Query, title: &str) -> Callback<MouseEvent> {

@@ -153,7 +153,7 @@ pub fn Modal(props: &ModalProps) -> Html {
     let onmousedown = Callback::from(move |event| _ = onmousedown.emit(event));
     html! {
         <dialog ref={node} aria-label={props.title} onclose={&props.on_close} {onmousedown}>
-            <div>
+            <div class="sheet">
                 <div class="bar"><h2>{ props.title }</h2><span class="push">{ icon_button("✕", "Close", true, close) }</span></div>
                 { props.children.clone() }
             </div>

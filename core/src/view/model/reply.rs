@@ -124,7 +124,7 @@ pub(crate) struct Answer {
     pub findings: Vec<Advice>,
     /// How many more there are.
     pub more_findings: usize,
-    /// The refusal and the warnings, in the server's words.
+    /// The refusal in the server's words.
     pub server_message: String,
     /// Warnings from a mere read, which has no findings.
     pub caveats: Vec<String>,
@@ -140,6 +140,8 @@ pub(crate) struct Advice {
     pub tone: Tone,
     pub path: String,
     pub message: String,
+    /// Those that the message may name, in double quotes.
+    pub managers: Vec<Tag>,
     pub spots: Vec<Spot>,
     pub fixes: Vec<Remedy>,
 }

@@ -1,0 +1,87 @@
+// The playground in another site's iframe.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { counts, eventually, linkTo, Playground, serve, shows, startSite } from "./harness.mjs";
+import { apply, configMap, conflict } from "./inputs.mjs";
+
+const site = await startSite();
+let markup = "";
+const host = await serve((_, response) => {
+  const listen = "<script>messages = []; addEventListener('message', ({ data }) => messages.push(data))</script>";
+  response.writeHead(200, { "content-type": "text/html" }).end(`<!doctype html>${listen}${markup}`);
+});
+after(() => Promise.all([host.close(), site.stop()]));
+
+async function embed(page, html) {
+  markup = html;
+  await page.goto(host.origin);
+  return new Playground(page.frameLocator("iframe").first(), site.url).settled();
+}
+const iframe = (query) => `<iframe width="1000" height="800" src="${site.url}?embed=1${query}"></iframe>`;
+
+test("an embed follows its address, reports its height, and takes a scenario from its parent only", async (t) => {
+  const { page } = await site.visitor(t);
+  const app = await embed(page, iframe("&example=atomic-selector&step=2&view=changes&theme=dark"));
+  const [frame] = page.mainFrame().childFrames();
+  await shows(app.page.locator(".step[aria-current]"), "merge patch");
+  await shows(app.page.getByRole("tab", { selected: true }), "Changes");
+  await counts(app.button("Share"), 0);
+  assert.equal(await frame.evaluate(() => getComputedStyle(document.documentElement).colorScheme), "dark");
+  await eventually(async () => {
+    const messages = await page.evaluate(() => window.messages);
+    const height = await frame.evaluate(() => Math.ceil(document.body.getBoundingClientRect().height));
+    assert.deepEqual(
+      [messages[0], messages.at(-1)],
+      [{ type: "fieldlens:ready" }, { type: "fieldlens:height", height }],
+    );
+  });
+
+  const message = (name) => {
+    const text = JSON.stringify({ version: 1, steps: [{ op: "apply", manager: name, config: configMap({ a: "b" }) }] });
+    return { type: "fieldlens:scenario", text };
+  };
+  await page.evaluate((data) => frames[0].postMessage(data, "*"), message("parent"));
+  await shows(app.steps, "parent");
+  await frame.evaluate((data) => postMessage(data, "*"), message("stranger"));
+  const address = frame.url();
+  await app.click("+ Step");
+  await shows(app.steps.nth(1), "parent");
+
+  const link = app.page.getByRole("link", { name: /Open in the playground/ });
+  const href = await eventually(async () => (await link.getAttribute("href")) ?? assert.fail());
+  await frame.evaluate(() => dispatchEvent(new Event("pagehide")));
+  assert.deepEqual([frame.url(), await frame.evaluate(() => localStorage.length)], [address, 0]);
+  const full = await new Playground(page, site.url).go(href);
+  await shows(full.steps, /parent.*parent/s);
+});
+
+test("the Embed button writes an element, and an iframe that works", async (t) => {
+  const steps = [...conflict.steps, apply("x", configMap({ page: "</script><b>" }))];
+  const app = await site.visit(t, linkTo({ steps }, 1));
+  await app.click("Embed");
+  await app.page.getByLabel("Read-only").check();
+  await app.choose("Theme", "Light");
+  const element = await app.copied("Copy element");
+  const parsed = await app.page.evaluate((html) => {
+    const [script, tag] = new DOMParser().parseFromString(`<body>${html}`, "text/html").body.children;
+    return [script.src, tag.localName, tag.getAttributeNames().join(), tag.querySelector("[type='text/yaml']").text];
+  }, element);
+  assert.deepEqual(parsed.slice(0, 3), [`${site.url}embed.js`, "fieldlens-playground", "view,step,theme,readonly"]);
+  assert.equal(JSON.parse(parsed[3]).steps[2].config, steps[2].body);
+
+  const embedded = await embed(app.page, await app.copied("Copy iframe"));
+  await shows(embedded.verdict, "Refused: 1 conflict");
+  assert.equal(await embedded.editor("Applied config").getAttribute("aria-readonly"), "true");
+  assert.ok(await embedded.button(/^Force/).isDisabled());
+  await counts(embedded.button("+ Step"), 0);
+  await embedded.step(1);
+  await shows(embedded.verdict, "Accepted");
+
+  await app.go("?example=duplicate-env");
+  await app.click("Embed");
+  assert.match(
+    await app.copied("Copy element"),
+    /<fieldlens-playground example="duplicate-env"[^>]*><\/fieldlens-playground>$/,
+  );
+});
