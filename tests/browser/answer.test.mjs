@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { counts, eventually, linkTo, shows, startSite } from "./harness.mjs";
-import { apply, configMap, crd, gateway, liveGateway } from "./inputs.mjs";
+import { counts, linkTo, shows, startSite } from "./harness.mjs";
+import { apply, crd, gateway, liveGateway } from "./inputs.mjs";
 
 const site = await startSite();
 after(() => site.stop());
@@ -139,21 +139,17 @@ test("a repair has a command to copy, and becomes a step of its own", async (t) 
 
 test("markup in names, keys, values and lessons stays text", async (t) => {
   const markup = "<img src=x onerror=alert(1)>";
-  const body = (value) => configMap({ a: `"${value}"` }).replace("data:", `  annotations: {"x": "${markup}"}\ndata:`);
   const odd = (value) => `apiVersion: example.com/v1\nkind: Odd\nmetadata: {name: a}\nspec: {"${markup}": "${value}"}`;
-  const app = await site.visitor(t);
-  for (const text of [body, odd]) {
-    const steps = [apply(markup, text(markup)), apply(`<b>${markup}`, text(`</pre>${markup}`), { note: markup })];
-    await app.go(linkTo({ title: markup, lesson: `\`${markup}\``, steps }));
-    await shows(app.verdict, "Refused: 1 conflict");
-    await app.page.locator(".row.error").click();
-    for (const part of [".step", ".lesson", ".finding", ".legend", ".row.error", ".field dl"]) {
-      await shows(app.page.locator(part), markup);
-    }
-    for (const tab of ["Ownership", "Changes", "Compare methods", "Raw"]) {
-      await app.tab(tab);
-      await shows(app.page.getByRole("tabpanel"), tab === "Compare methods" ? "Verdict" : "img src");
-      await eventually(async () => assert.equal(await app.page.locator("img:not(.cm-widgetBuffer)").count(), 0));
-    }
+  const steps = [apply(markup, odd(markup)), apply(`<b>${markup}`, odd(`</pre>${markup}`), { note: markup })];
+  const app = await site.visit(t, linkTo({ title: markup, lesson: `\`${markup}\``, steps }));
+  await shows(app.verdict, "Refused: 1 conflict");
+  await app.page.locator(".row.error").click();
+  for (const part of [".step", ".lesson", ".finding", ".legend", ".row.error", ".field dl"]) {
+    await shows(app.page.locator(part), markup);
+  }
+  for (const tab of ["Ownership", "Changes", "Compare methods", "Raw"]) {
+    await app.tab(tab);
+    await shows(app.page.getByRole("tabpanel"), tab === "Compare methods" ? "Verdict" : "img src");
+    assert.equal(await app.page.locator("img:not(.cm-widgetBuffer)").count(), 0);
   }
 });

@@ -22,7 +22,7 @@ test("editors", async (t) => {
   });
 
   await t.test("put the squiggle and its hover on the field, after text in any script", async () => {
-    await app.paste("Applied config", configMap({}).replace("data:", 'data: {a: "😀日本語é שלום", mode: safe}'));
+    await app.paste("Applied config", `${configMap({}).trimEnd()} {a: "😀日本語é שלום", mode: safe}`);
     const squiggle = config.locator(".cm-lintRange-error");
     await shows(squiggle, /^mode\n?: safe$/);
     await squiggle.first().hover();

@@ -16,7 +16,7 @@ const EXPECTED = {
   "set-of-structs": ["✓✕✓", "Refused: set of objects"],
   "set-of-structs-fixed": ["✓✕✓✓✓", "Accepted: changes 1 field"],
   "replace-races-another-write": ["✓✓✕✓", "Refused: the resourceVersion does not match"],
-  "lagging-cache": ["✓✓✕✓", "Refused: the resourceVersion does not match"],
+  "lagging-cache": ["✓✓✕✓", "Refused: the server's cache is behind"],
   "broken-conversion-webhook": ["✓", "warning"],
   "hand-merge-drops-requests": ["✓✓✓", "Accepted"],
   "atomic-selector": ["✓✓✕", "Refused: 1 conflict"],

@@ -56,7 +56,7 @@ export async function startSite() {
       const permissions = ["clipboard-read", "clipboard-write"];
       const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, permissions, ...options });
       const errors = [];
-      context.setDefaultTimeout(30_000);
+      context.setDefaultTimeout(20_000);
       context.on("weberror", (error) => errors.push(error.error().message));
       test.after(async () => {
         await context.close();

@@ -35,6 +35,7 @@ pub(super) fn answer(stage: &Stage, finder: &Finder) -> Option<Answer> {
         (Some(Outcome { result: Err(status), .. }), _) => {
             (answer.tone, answer.server_message) = (Tone::Error, status.message.clone());
             let cause = match (status.code, stage.findings.first().map(|finding| finding.code.as_str())) {
+                (409, Some("lagging-cache")) => "the server's cache is behind".into(),
                 (409, Some("stale-resource-version")) => "the resourceVersion does not match".into(),
                 // The status says nothing more of these than that the server failed.
                 (500, Some(code)) => code.replace('-', " "),

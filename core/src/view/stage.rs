@@ -125,14 +125,15 @@ impl Stage {
 
     pub fn view(&self) -> View {
         let problem = self.problem();
-        let finder = self.sheets.finder();
+        let (finder, (origin, schema_note)) = (self.sheets.finder(), self.types());
         let answer = if problem.is_none() { advice::answer(self, &finder) } else { None };
         let subject = self.after().map(Subject::title).unwrap_or_default();
         View {
             steps: self.summaries(),
             objects: self.choice.titles.clone(),
             picked: if self.choice.picked.is_empty() { subject } else { self.choice.picked.clone() },
-            schema_note: self.schema_note(),
+            schema_note,
+            is_built_in: origin == Some(Origin::BuiltIn),
             live: self.sheets.worked_out_live.clone(),
             marks: super::marks::marks(self, &finder, problem.as_ref(), answer.as_ref()),
             problem,
@@ -157,19 +158,17 @@ impl Stage {
         Some(Problem { message: message.clone(), step, pane, span: span.filter(|_| is_placed) })
     }
 
-    fn schema_note(&self) -> String {
+    /// Where the object's types come from, and that in words.
+    fn types(&self) -> (Option<Origin>, String) {
         let schema = &self.current().schema;
         let sent = self.sheets.body.as_ref().map(|body| Subject::new(&body.value, schema));
         let subject = self.after().or(sent.as_ref()).filter(|subject| !subject.value["kind"].text().is_empty());
         let Some((subject, kind)) = subject.and_then(|subject| Some((&subject.value, subject.kind()?))) else {
-            return if self.document.schema_at(self.step).is_empty() {
-                "only for custom resources".into()
-            } else {
-                String::new()
-            };
+            let is_empty = self.document.schema_at(self.step).is_empty();
+            return (None, if is_empty { "only for custom resources" } else { "" }.into());
         };
         let name = format!("{} {}", subject["apiVersion"].text(), kind.name);
-        match kind.resource.origin {
+        let note = match kind.resource.origin {
             Origin::BuiltIn => format!("Built in: {name}"),
             Origin::Crd => format!("CRD: {name}"),
             Origin::OpenApiV2 | Origin::OpenApiV3 => format!("OpenAPI: {name}"),
@@ -178,7 +177,8 @@ impl Stage {
                 format!("None for {}: paste its CRD", kind.name)
             }
             Origin::Deduced => String::new(),
-        }
+        };
+        (Some(kind.resource.origin), note)
     }
 
     /// The server's reply: the object, or the `Status` of a refusal.

@@ -166,9 +166,11 @@ fn InputBox(BoxProps { store, pane }: &BoxProps) -> Html {
 
     // Until the user says otherwise, a box is open if it has text or they are likely to paste some.
     let choice = use_state(|| None);
-    let is_blank_page = store.document.steps.len() == 1 && !store.mode.is_embedded;
+    let was_built_in = use_mut_ref(|| false);
+    *was_built_in.borrow_mut() |= store.view.is_built_in;
+    let may_need_schema = store.document.title.is_empty() && !store.mode.is_embedded && !*was_built_in.borrow();
     let is_expected = match pane {
-        Pane::Schema => is_blank_page && store.document.title.is_empty() || store.write().schema.is_some(),
+        Pane::Schema => may_need_schema || store.write().schema.is_some(),
         Pane::Live => !store.mode.is_embedded,
         Pane::Body => true,
     };

@@ -12,6 +12,7 @@ pub(crate) struct View {
     pub picked: String,
     /// Which types are in use.
     pub schema_note: String,
+    pub is_built_in: bool,
     /// The object as earlier steps left it.
     pub live: String,
     /// For each [`Pane`].
