@@ -26,6 +26,9 @@ pub(super) struct Budget(Cell<usize>);
 
 pub(super) struct Trials {
     budget: Budget,
+    /// Building a fix costs about as much as reading the text, even if it comes to nothing or was tried before.
+    offers: Budget,
+    searches: Budget,
     /// The errors of the request itself, sorted.
     errors: Vec<Key>,
     tried: RefCell<Vec<(Amendment, Option<Retry>)>>,
@@ -58,7 +61,14 @@ fn errors(findings: &[Finding]) -> Vec<Key> {
 impl Trials {
     pub fn new(resolved: &Resolved) -> Trials {
         let bytes = resolved.body.value.weight() + resolved.endpoint.live.as_ref().map_or(0, Value::weight);
-        Trials { budget: Budget::for_bytes(bytes), errors: Vec::new(), tried: RefCell::default() }
+        let budget = Budget::for_bytes(bytes);
+        Trials {
+            offers: Budget(Cell::new(5 * budget.0.get())),
+            budget,
+            searches: Budget(Cell::new(100)),
+            errors: Vec::new(),
+            tried: RefCell::default(),
+        }
     }
 
     pub fn knowing(self, findings: &[Finding]) -> Trials {
@@ -75,7 +85,13 @@ impl Fix {
 impl Case<'_> {
     /// Whether it is worth building another fix.
     pub fn can_try(&self) -> bool {
-        self.trials.as_ref().is_some_and(|trials| !trials.budget.is_spent())
+        self.trials.as_ref().is_some_and(|trials| !trials.budget.is_spent() && !trials.offers.is_spent())
+    }
+
+    /// Whether to look through the schema for another fix. A search that finds nothing uses up no trial, so searches
+    /// are counted by themselves.
+    pub fn may_search(&self) -> bool {
+        self.can_try() && self.trials.as_ref().is_some_and(|trials| trials.searches.spend().is_some())
     }
 
     /// A fix that edits the body.
@@ -103,7 +119,9 @@ impl Case<'_> {
 
     /// Adds the fix to the finding if retrying with it removes the finding, and brings no new error in its place.
     pub fn offer(&self, finding: &mut Finding, fix: Option<Fix>) {
-        let (Some(fix), Some(trials)) = (fix, &self.trials) else { return };
+        let Some(trials) = &self.trials else { return };
+        trials.offers.spend();
+        let Some(fix) = fix else { return };
         let mut tried = trials.tried.borrow_mut();
         let index = match tried.iter().position(|(amendment, _)| *amendment == fix.request) {
             Some(index) => index,

@@ -194,15 +194,15 @@ impl<'a> Case<'a> {
         let declared = type_at(root, parent).definition().map.as_ref().map_or(&[][..], |map| &map.fields);
         let is_free = |place: &Location| source.value.at(place).is_none();
         let parent = Location(parent.to_vec());
-        let near = declared.iter().filter(|field| {
-            self.can_try() && field.name.len().abs_diff(name.len()) <= 3 && is_free(&parent.key(&field.name))
-        });
+        let searches = name.len() <= 100 && self.may_search();
+        let near = declared.iter().take_while(|_| searches);
+        let near = near.filter(|field| field.name.len().abs_diff(name.len()) <= 3 && is_free(&parent.key(&field.name)));
         let near = near
             .map(|field| (distance(name, &field.name), &field.name))
             .min()
             .filter(|(edits, _)| *edits <= (name.len() / 4).clamp(1, 3));
         let is_bare_metadata = parent.last() == Some(&Step::Key("metadata".into())) && declared.is_empty();
-        let home = (self.can_try() && !is_bare_metadata)
+        let home = (searches && !is_bare_metadata)
             .then(|| home_of(name, &parent, &source.value, root))
             .flatten()
             .filter(is_free);
