@@ -2,7 +2,7 @@
 SHELL := bash
 RUN := . tools/env.sh &&
 
-.PHONY: serve site bundle worker package lint test differential sizes bench table
+.PHONY: serve site bundle worker package lint test differential fuzz sizes bench table
 
 TRUNK_FLAGS := $(if $(QUICK),,--release)
 
@@ -43,7 +43,14 @@ test: bundle
 differential: package
 	tools/cluster.sh node tests/examples/against-server.mjs
 	tools/cluster.sh node tests/differential/cases.mjs
+	tools/cluster.sh node tests/differential/repairs.mjs
+	tools/cluster.sh node tests/differential/openapi.mjs
 	tools/cluster.sh node tests/differential/run.mjs $(ARGS)
+
+# Needs cargo-fuzz and a C++ compiler. For example: make fuzz ARGS="60 reader request"
+fuzz:
+	@tools/setup.sh rust
+	fuzz/run.sh $(ARGS)
 
 sizes: package site
 	node tests/bench/sizes.mjs

@@ -12,7 +12,7 @@ const CALLS = {
 };
 
 /** The package's function and argument for a step. */
-function callOf(step, { namespace, schemas }) {
+export function callOf(step, { namespace, schemas }) {
   const { op, body, text, patchType: type, schema, live, expect, ...options } = step;
   const [call, bodyName] = CALLS[op];
   const request = {

@@ -1,0 +1,87 @@
+#!/usr/bin/env node
+// Loads a real server's OpenAPI v2 and v3 documents as the schema, and replays recorded steps with them.
+// Built-in kinds must come out as with the built-in table. For custom kinds it reports how far they are from the CRD.
+// Usage: tools/cluster.sh node tests/differential/openapi.mjs [RECORDING]
+import { isDeepStrictEqual } from "node:util";
+import * as engine from "fieldlens";
+import { committedCases } from "./fixtures.mjs";
+import { callOf } from "./judge/replay.mjs";
+import { Tally } from "./judge/report.mjs";
+import { established, install } from "./record/definitions.mjs";
+import { openApiPath, published } from "./record/published.mjs";
+import { Server } from "./record/server.mjs";
+import { readRecording } from "./recording.mjs";
+
+const CUSTOM_CASES = 25;
+
+function answer(call, request) {
+  try {
+    const { object, status } = engine[call](request);
+    return { object, status };
+  } catch (error) {
+    if (error.name !== "InputError") throw error;
+    return { status: { code: error.name, message: error.message } };
+  }
+}
+
+function difference(expected, actual) {
+  const verdict = ({ status }) => status?.code ?? "accepted";
+  const owners = ({ object }) => object?.metadata.managedFields;
+  if (verdict(expected) !== verdict(actual)) return `${verdict(expected)} becomes ${verdict(actual)}`;
+  if (!isDeepStrictEqual(owners(expected), owners(actual))) return "other owners";
+  if (!isDeepStrictEqual(expected.object, actual.object)) return "another object";
+  return isDeepStrictEqual(expected.status, actual.status) ? "the same" : "another message";
+}
+
+function compare(recorded, steps, schema, tally) {
+  return steps.flatMap((step) => {
+    const { call, request } = callOf(step, recorded);
+    const [expected, actual] = [answer(call, request), answer(call, { ...request, schema })];
+    const found = difference(expected, actual);
+    tally.add(found);
+    const messages = [expected, actual].map(({ status }) => `\n  ${status?.message.slice(0, 300) ?? "accepted"}`);
+    return found === "the same" ? [] : `${recorded.name}, step ${steps.indexOf(step)}: ${found}${messages.join("")}`;
+  });
+}
+
+async function builtInDocuments(server, format) {
+  if (format === "OpenAPI v2") return [await server.read(openApiPath(format))];
+  // The index is JSON that is not served as such.
+  const index = JSON.parse((await server.read("/openapi/v3")).message);
+  const paths = Object.keys(index.paths).filter((path) => /\/v\d\w*$/.test(path));
+  return Promise.all(paths.map((path) => server.read(`/openapi/v3/${path}`)));
+}
+
+async function checkBuiltIn(server, format, cases) {
+  const [schema, tally] = [engine.loadSchema(await builtInDocuments(server, format)), new Tally()];
+  const failures = cases.flatMap((recorded) => compare(recorded, recorded.steps, schema, tally));
+  tally.print(`Built-in kinds with ${format} in place of the table`);
+  for (const failure of failures.slice(0, 10)) console.log(failure);
+  if (failures.length || !cases.length) process.exitCode = 1;
+}
+
+async function reportCustom(server, format, cases) {
+  const tally = new Tally();
+  for (const recorded of cases) {
+    const { group, versions } = recorded.schemas[0].spec;
+    const documents = [];
+    for (const { name } of versions) documents.push(await published(server, format, `${group}/${name}`));
+    const steps = recorded.steps.filter(({ schema }) => schema === 0);
+    compare(recorded, steps, engine.loadSchema(documents), tally);
+  }
+  tally.print(`Custom kinds with ${format} in place of the CRD (reported, not judged)`);
+}
+
+const cases = process.argv[2] ? [...readRecording(process.argv[2])] : committedCases();
+const builtIn = cases.filter(({ schemas }) => !schemas.length);
+const custom = cases.filter(({ schemas }) => schemas.length).slice(0, CUSTOM_CASES);
+const formats = ["OpenAPI v2", "OpenAPI v3"];
+const server = new Server();
+try {
+  for (const format of formats) await checkBuiltIn(server, format, builtIn);
+  for (const { schemas } of custom) await install(server, { definition: schemas[0] });
+  for (const { schemas } of custom) await established(server, { definition: schemas[0] });
+  for (const format of formats) await reportCustom(server, format, custom);
+} finally {
+  server.close();
+}
