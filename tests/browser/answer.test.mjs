@@ -12,8 +12,7 @@ const PORT = '.spec.listeners[name="http"].port';
 
 test("a pasted CRD, live object and config conflict, and forcing changes the owner", async (t) => {
   const app = await site.visit(t);
-  await app.click("Examples");
-  await app.click("Start with empty boxes");
+  await app.click("Paste your own");
   await shows(app.verdict, "Paste something to begin");
   await shows(app.box("Schema"), "kubectl get crd");
   await shows(app.box("Live object"), "--show-managed-fields");

@@ -97,7 +97,7 @@ test("the timeline", async (t) => {
     await shows(app.steps, /admin · merge patch.*team · apply/s);
     assert.equal(await fates(), "✓✓");
     await app.step(2);
-    await shows(app.row('.spec.listeners[name="http"].port'), "team, admin · update");
+    await shows(app.row('.spec.listeners[name="http"].port'), "admin · update, team");
   });
 
   await t.test("sends to a subresource", async () => {

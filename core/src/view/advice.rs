@@ -3,7 +3,7 @@
 use super::marks::Finder;
 use super::model::{Advice, Answer, Op, Pane, Remedy, Span, Spot, Tone};
 use super::stage::{Stage, pane};
-use super::subject::{Subject, count};
+use super::subject::{Subject, count, labels};
 use crate::explain::{Change, Effect, Finding, Severity};
 use crate::outcome::Outcome;
 use crate::ownership::LAST_APPLIED;
@@ -87,7 +87,8 @@ fn accepted(stage: &Stage, outcome: &Outcome) -> (String, String) {
     let verdict =
         if warnings == 0 { "Accepted".into() } else { format!("Accepted with {}", count(warnings, "warning")) };
     let values = outcome.changes.iter().filter(|change| is_of_value(change)).count();
-    let owners = outcome.changes.iter().filter(|change| change.owners_before != change.owners_after).count();
+    let owners =
+        outcome.changes.iter().filter(|change| labels(&change.owners_before) != labels(&change.owners_after)).count();
     let version = |subject: &Subject| subject.value["metadata"]["resourceVersion"].clone();
     let (effect, detail) = match (stage.before(), values) {
         (None, _) => ("creates the object".into(), "201 Created"),

@@ -1,14 +1,19 @@
 //! The list of changes.
 
-use super::model::{Changes, Delta, Tone};
+use super::model::{Changes, Delta, Tag, Tone};
 use super::stage::Stage;
 use super::subject::excerpt;
 use crate::explain::{Change, Effect};
 use crate::ownership::Owner;
+use crate::value::sort;
 
 pub(super) fn list(stage: &Stage, limit: usize) -> Changes {
     let changes = stage.outcome().map_or(&[][..], |outcome| &outcome.changes);
-    let tags = |owners: &[Owner]| owners.iter().map(|owner| stage.tag(&owner.manager)).collect();
+    let tags = |owners: &[Owner]| {
+        let mut tags: Vec<Tag> = owners.iter().map(|owner| stage.tag(&owner.manager)).collect();
+        sort(&mut tags, |a, b| a.name.cmp(&b.name));
+        tags
+    };
     let delta = |change: &Change| {
         let (effect, tone) = match change.effect {
             Effect::Added => ("Added", Tone::Good),

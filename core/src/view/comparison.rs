@@ -50,6 +50,8 @@ pub(super) fn table(stage: &Stage) -> Result<Comparison, String> {
                 (Some(before), Some(value)) if before == value => (None, "kept"),
                 _ => (Some(Tone::Note), "changed"),
             };
+            // Five copies of a whole item that stays as it is would bury the differences.
+            let value = value.filter(|value| value.is_scalar() || difference.before.as_ref() != Some(value));
             Cell {
                 tone,
                 value: value.map(|value| clip(&excerpt(value), 240)).unwrap_or_default(),

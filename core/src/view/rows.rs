@@ -66,7 +66,8 @@ fn build(stage: &Stage, subject: &Subject, kind: &Kind) -> Vec<Line> {
         if !owners.is_empty() || is_unowned {
             row.owners = format!("{}{}", if is_ghost { "was " } else { "" }, labels(&owners));
         }
-        let tags: Vec<_> = owners.iter().filter(|_| !is_ghost).map(|owner| stage.tag(&owner.manager)).collect();
+        let mut tags: Vec<_> = owners.iter().filter(|_| !is_ghost).map(|owner| stage.tag(&owner.manager)).collect();
+        sort(&mut tags, |a, b| a.name.cmp(&b.name));
         row.colours = tags.iter().map(|tag| tag.colour).collect();
         lines.push(Line { row, location, managers: tags.into_iter().map(|tag| tag.name).collect(), is_unowned });
     }

@@ -7,7 +7,7 @@ use crate::ownership::{Managers, Operation, Owner, OwnerIndex};
 use crate::schema::{Identity, Shape, TypeRef};
 use crate::text::to_yaml;
 use crate::typed::{Items, reconcile};
-use crate::value::{Location, Step, Value};
+use crate::value::{Location, Step, Value, sort};
 
 #[derive(Clone)]
 pub(super) struct Subject {
@@ -122,8 +122,11 @@ fn label(owner: &Owner) -> String {
     }
 }
 
+/// By name, since the server's order changes with every write.
 pub(super) fn labels(owners: &[Owner]) -> String {
-    if owners.is_empty() { "nobody".into() } else { owners.iter().map(label).collect::<Vec<_>>().join(", ") }
+    let mut labels: Vec<String> = owners.iter().map(label).collect();
+    sort(&mut labels, Ord::cmp);
+    if labels.is_empty() { "nobody".into() } else { labels.join(", ") }
 }
 
 pub(super) fn clip(text: &str, characters: usize) -> String {

@@ -160,7 +160,9 @@ fn masthead(store: &Store) -> Html {
             } else {
                 { button("skip", "Skip to the answer", Callback::from(|_| host::focus_soon("#answer"))) }
                 <span class="muted wide">{ "Server-side apply, explained. Nothing leaves this page." }</span>
-                { button("push", "Examples", open(Dialog::Examples)) }
+                <span class="push" />
+                { button("wide", "Paste your own", store.on(navigation::open_blank)) }
+                { button("", "Examples", open(Dialog::Examples)) }
                 { version }
                 { icon_button("◐", "Switch between light and dark", true, Callback::from(|_| host::toggle_theme())) }
                 { button("wide", "Embed", open(Dialog::Embed)) }

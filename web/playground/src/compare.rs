@@ -34,8 +34,8 @@ pub fn Compare(Props { store }: &Props) -> Html {
 fn cell(cell: &Cell) -> Html {
     html! {
         <td class={cell.tone.map(tone_class)}>
+            <p>{ prose(&cell.remark) }</p>
             if !cell.value.is_empty() { <pre>{ &cell.value }</pre> }
-            if !cell.remark.is_empty() { <p>{ prose(&cell.remark) }</p> }
         </td>
     }
 }

@@ -175,8 +175,12 @@ fn InputBox(BoxProps { store, pane }: &BoxProps) -> Html {
         Pane::Body => true,
     };
     let is_sought = span.is_some() && store.reveal.takes_focus.get();
-    // An example's schema is long, and only matters where something points into it.
-    let is_aside = *pane == Pane::Schema && !store.document.title.is_empty();
+    // An example's schema is long, and an embed has little room, so these wait until something points into them.
+    let is_aside = match pane {
+        Pane::Schema => !store.document.title.is_empty(),
+        Pane::Live => store.mode.is_embedded && !store.document.meets_given_live(store.step),
+        Pane::Body => false,
+    };
     let was_filled = use_mut_ref(|| false);
     *was_filled.borrow_mut() |=
         if is_aside { !store.view.marks[*pane as usize].squiggles.is_empty() } else { !text.is_empty() };
