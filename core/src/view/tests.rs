@@ -89,7 +89,7 @@ fn redaction_keeps_equal_values_equal_and_the_layout_as_typed() {
     let first = secret("stringData: {b: swordfish,   a: hunter2, empty: \"\"}");
     let mut document = document("", &[(Op::Apply, "a", &first), (Op::Apply, "b", &secret("data:\n  c: aHVudGVyMg=="))]);
     assert!(redact(&mut document).starts_with("2 Secret values"));
-    assert_eq!(document.steps[0].body, secret("stringData: {b: redacted-2,   a: redacted-1, empty: \"\"}"));
+    assert_eq!(document.steps[0].body, secret("stringData: {b: \"redacted-2\",   a: \"redacted-1\", empty: \"\"}"));
     assert_eq!(document.steps[1].body, secret(&format!("data:\n  c: {}", encode_base64(b"redacted-1"))));
 }
 
