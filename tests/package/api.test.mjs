@@ -34,11 +34,11 @@ const CALLS = {
 };
 for (const [name, argument] of Object.entries(CALLS)) {
   test(`${name} is synchronous, and leaves its argument unchanged`, () => {
-    const copy = structuredClone(argument);
-    const answer = fieldlens[name](copy);
+    const [call, copy] = [Reflect.get(fieldlens, name), structuredClone(argument)];
+    const answer = call(copy);
     assert.ok(!(answer instanceof Promise));
     assert.deepEqual(copy, argument);
-    assert.deepEqual(fieldlens[name](frozen(copy)), answer);
+    assert.deepEqual(call(frozen(copy)), answer);
   });
 }
 

@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import type { Change, Finding, Json, JsonObject, Outcome, Status } from "./engine.js";
-import { isMap, memberAt } from "./objects.js";
+import { isMap, memberAt, textAt } from "./objects.js";
 
 const MASK = "***";
 const WITHHELD = "Withheld, since it may quote the Secret's values. Add --show-secrets to see it.";
@@ -14,9 +14,9 @@ const PUBLIC_METADATA = [
   ...["creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "finalizers", "ownerReferences"],
 ];
 
-/** Whatever its `apiVersion`, which may be the very thing that is wrong. */
+/** A miswritten one counts too, such as `core/v1`. A group with a dot is a CRD's, and its Secret is another kind. */
 export function isSecret(object: JsonObject | undefined): boolean {
-  return typeof object?.kind === "string" && object.kind.toLowerCase() === "secret";
+  return textAt(object, "kind").toLowerCase() === "secret" && !textAt(object, "apiVersion").includes(".");
 }
 
 function mapMembers(map: JsonObject, change: (key: string, member: Json | undefined) => Json | undefined): JsonObject {
@@ -40,17 +40,18 @@ function isPublicPath(path = ""): boolean {
   return PUBLIC.includes(first) || (first === "metadata" && PUBLIC_METADATA.includes(second));
 }
 
-function maskMembers<T extends Change | Finding>(about: T, names: (keyof T)[]): T {
-  const present = isPublicPath(about.path) ? [] : names.filter((name) => about[name] !== undefined);
-  return { ...about, ...Object.fromEntries(present.map((name) => [name, MASK])) };
+function maskMembers<T extends Change | Finding>(about: T, names: (keyof T)[], isMiswritten: boolean): T {
+  if (isPublicPath(about.path)) return about;
+  const masked = names.filter((name) => about[name] !== undefined).map((name) => [name, MASK]);
+  return { ...about, ...Object.fromEntries(masked), ...(isMiswritten && about.path && { message: WITHHELD }) };
 }
 
-function maskFinding(finding: Finding): Finding {
+function maskFinding(finding: Finding, isMiswritten: boolean): Finding {
   const fixes = finding.fixes.map(({ title, request: { config, object, patch, live, ...request } }) => ({
     title,
     request,
   }));
-  return { ...maskMembers(finding, ["current", "wanted"]), fixes };
+  return { ...maskMembers(finding, ["current", "wanted"], isMiswritten), fixes: isMiswritten ? [] : fixes };
 }
 
 function maskStatus(status: Status): Status {
@@ -62,10 +63,13 @@ function maskStatus(status: Status): Status {
 
 /** All of a write to a Secret but its object, which a diff still has to compare. The findings cover each warning. */
 export function maskOutcome(outcome: Outcome): Outcome {
+  const { changes = [], findings = [] } = outcome;
+  // The engine then takes it for a custom resource, whose values its sentences do show.
+  const isMiswritten = findings.some(({ code }) => code === "no-schema" || code === "partial-schema");
   return {
     ...(outcome.ok ? outcome : { ...outcome, status: maskStatus(outcome.status) }),
     warnings: [],
-    changes: (outcome.changes ?? []).map((change) => maskMembers(change, ["before", "after"])),
-    findings: (outcome.findings ?? []).map(maskFinding),
+    changes: changes.map((change) => maskMembers(change, ["before", "after"], isMiswritten)),
+    findings: findings.map((finding) => maskFinding(finding, isMiswritten)),
   };
 }
