@@ -1,7 +1,17 @@
 // Applies each object of a chart to its live twin.
 
 import type { Cluster } from "./cluster.js";
-import { apply, type Finding, InputError, kubectlApply, type Request, read } from "./engine.js";
+import {
+  apply,
+  type Finding,
+  type Input,
+  InputError,
+  kubectlApply,
+  type Outcome,
+  type Request,
+  read,
+  type Schema,
+} from "./engine.js";
 import { asFinding, locate } from "./findings.js";
 import { type Entry, type Identity, identityOf, inputOf, typeOf } from "./objects.js";
 import { type Place, placeIn } from "./place.js";
@@ -29,28 +39,53 @@ function repeatedKeys({ hasRepeatedKeys, text }: Entry): Finding[] {
   return findings.filter(({ code }) => code === "repeated-key").map((finding) => ({ ...finding, input: "config" }));
 }
 
-function previewOne(config: Entry, cluster: Cluster, schemas: Schemas, settings: Settings): Preview {
-  const { method, showSecrets, showManagedFields } = settings;
-  const live = cluster.find(config, settings.request.namespace);
-  const isMasked = !showSecrets && (isSecret(config.value) || isSecret(live?.value));
-  const typed = live ?? config;
-  let result: Result;
-  try {
-    result = schemas.with(typed, ({ schema, entry }) => {
-      const request = { ...settings.request, schema, live: live && inputOf(live), config: inputOf(config) };
-      const outcome =
-        method === "raw" ? apply(request) : kubectlApply({ ...request, serverSide: method === "serverSide" });
-      outcome.findings = [...(outcome.findings ?? []), ...(method === "raw" ? [] : repeatedKeys(config))];
-      // A chart may hold an object twice, and then the second write meets the first one's result.
-      if (outcome.ok) cluster.store({ ...typed, value: outcome.object, text: null });
-      const place = (finding: Finding) => locate(finding, { config, live, schema: entry }, showSecrets);
-      return resultOf(outcome, live?.value, place, { isMasked, showManagedFields });
-    });
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    result = unusable(locate(asFinding(error), { config, live }, showSecrets));
+/**
+ * A live object is sent parsed, since reading its YAML again for each trial of a fix would be most of the work. Only text
+ * has places, though, so this many objects with something to show there are sent a second time, as text.
+ */
+const MAX_PLACED_IN_LIVE = 500;
+
+class Previewer {
+  #placed = 0;
+
+  constructor(
+    readonly cluster: Cluster,
+    readonly schemas: Schemas,
+    readonly settings: Settings,
+  ) {}
+
+  #send(config: Entry, live: Entry | undefined, schema: Schema | undefined): Outcome {
+    const { method, request } = this.settings;
+    const send = (live: Input | undefined) => {
+      const whole = { ...request, schema, live, config: inputOf(config) };
+      return method === "raw" ? apply(whole) : kubectlApply({ ...whole, serverSide: method === "serverSide" });
+    };
+    const outcome = send(live?.value);
+    const isAboutLive = outcome.findings?.some(({ input, owners }) => input === "live" || owners);
+    return isAboutLive && live?.text && this.#placed++ < MAX_PLACED_IN_LIVE ? send(live.text) : outcome;
   }
-  return { identity: identityOf(result.object ?? typed.value), place: placeIn(config), result };
+
+  preview(config: Entry): Preview {
+    const { method, request, showSecrets, showManagedFields } = this.settings;
+    const live = this.cluster.find(config, request.namespace);
+    const isMasked = !showSecrets && (isSecret(config.value) || isSecret(live?.value));
+    const typed = live ?? config;
+    let result: Result;
+    try {
+      result = this.schemas.with(typed, ({ schema, entry }) => {
+        const outcome = this.#send(config, live, schema);
+        if (method !== "raw") outcome.findings?.push(...repeatedKeys(config));
+        // A chart may hold an object twice, and then the second write meets the first one's result.
+        if (outcome.ok) this.cluster.store({ ...typed, value: outcome.object, text: null });
+        const place = (finding: Finding) => locate(finding, { config, live, schema: entry }, showSecrets);
+        return resultOf(outcome, live?.value, place, { isMasked, showManagedFields });
+      });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      result = unusable(locate(asFinding(error), { config, live }, showSecrets));
+    }
+    return { identity: identityOf(result.object ?? typed.value), place: placeIn(config), result };
+  }
 }
 
 /** The previews are in the order of the configs. */
@@ -58,10 +93,11 @@ export function previewAll(configs: Entry[], cluster: Cluster, schemas: Schemas,
   // Type by type, since the engine keeps only so many schemas loaded.
   const queue = configs.map((config, index) => ({ config, index, type: typeOf(config.value) }));
   queue.sort((a, b) => Number(a.type > b.type) - Number(a.type < b.type));
+  const previewer = new Previewer(cluster, schemas, settings);
   const previews = new Array<Preview>(configs.length);
   queue.forEach(({ config, index }, done) => {
     stderr.progress(`Applying ${done + 1} of ${configs.length}`);
-    previews[index] = previewOne(config, cluster, schemas, settings);
+    previews[index] = previewer.preview(config);
   });
   stderr.progress();
   return previews;

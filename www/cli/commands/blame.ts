@@ -65,7 +65,7 @@ A FILE may be a folder, or - for standard input, and may be given more than once
     for (const [done, entry] of entries.entries()) {
       if (isJson || !process.stdout.isTTY) stderr.progress(`Annotating ${done + 1} of ${entries.length}`);
       const identity = identityOf(entry.value);
-      const live = isSecret(entry.value) && !showSecrets ? maskObject(entry.value) : inputOf(entry);
+      const live = isSecret(entry.value) && !showSecrets ? maskObject(entry.value) : entry.value;
       const add = (finding: Finding) => findings.push(locate(finding, { live: entry, input: entry }, showSecrets));
       try {
         schemas.with(entry, ({ schema }) => {
