@@ -1,10 +1,10 @@
 // Runs the manual's samples, in a folder that has the package and the page's titled blocks as files.
 //
-// A `js` block that starts with `import` is a module, and the next ones without continue it. Each `// => TEXT` in it
+// A `js` block that starts with `import` is a module, and the next ones without continue it. Each `// → TEXT` in it
 // is the next line that it prints. A `console` block is `$ ` commands, each with its output, where `…` is anything.
 
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { ROOT, run, scratch, spawn, writeFiles } from "../package/support.mjs";
@@ -34,14 +34,13 @@ function modulesOf(blocks) {
   return modules;
 }
 
-for (const page of ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)]) {
-  if (!page.endsWith(".md")) continue;
+for (const page of ["README.md", "docs/javascript.md", "docs/cli.md", "docs/embedding.md"]) {
   const blocksIn = (wanted) => blocksOf(page).filter(({ language, title }) => language === wanted && !title);
 
   for (const { code, line } of modulesOf(blocksIn("js"))) {
     test(`${page}:${line}`, () => {
       const printed = run(writeFiles(folderFor(page), { "sample.mjs": code }), [process.execPath, "sample.mjs"]);
-      const shown = [...code.matchAll(/\/\/ => (.*)/g)].map((match) => match[1]);
+      const shown = [...code.matchAll(/\/\/ → (.*)/g)].map((match) => match[1]);
       if (shown.length > 0) assertLike(printed, shown.join("\n"));
     });
   }

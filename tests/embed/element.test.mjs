@@ -1,17 +1,19 @@
 // The element from the published site's embed.js, in a page on another origin.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { counts, eventually, Playground, shows, startSite } from "../browser/harness.mjs";
 import { filesOf } from "../docs/samples.mjs";
-import { configMap, scratch } from "../package/support.mjs";
+import { configMap, ROOT, scratch } from "../package/support.mjs";
 import { embedded, publish } from "./host.mjs";
 
 const site = await startSite();
 after(() => site.stop());
+const published = await publish({ after }, join(ROOT, "dist"), "/fieldlens/");
 
-const sample = (name) => filesOf("docs/embedding.md")[name].replaceAll("https://example.com/fieldlens/", site.url);
-const SCRIPT = `<script type="module" src="${site.url}embed.js"></script>`;
+const sample = (name) => filesOf("docs/embedding.md")[name].replaceAll("https://example.com/fieldlens/", published.url);
+const SCRIPT = `<script type="module" src="${published.url}embed.js"></script>`;
 const scenario = (manager) =>
   JSON.stringify({ version: 1, steps: [{ op: "apply", manager, config: configMap({ a: "b" }) }] });
 
@@ -27,7 +29,7 @@ test("the manual's two elements work side by side, whatever the host's styles", 
     t,
     `<style>iframe, div, h2 { display: none !important }</style>${sample("element.html")}`,
   );
-  const history = await page.evaluate(() => history.length);
+  const entries = await page.evaluate(() => history.length);
   const [first, second] = [await embedded(page, 0), await embedded(page, 1)];
   await shows(first.findings, '"autoscaler"');
   await shows(second.findings, '"flux"');
@@ -42,7 +44,7 @@ test("the manual's two elements work side by side, whatever the host's styles", 
     const height = async (locator) => (await locator.boundingBox()).height;
     await eventually(async () => assert.equal(await height(element), Math.ceil(await height(page.locator("body")))));
   }
-  assert.deepEqual([page.url(), await page.evaluate(() => history.length)], [host.url, history]);
+  assert.deepEqual([page.url(), await page.evaluate(() => history.length)], [host.url, entries]);
   assert.deepEqual(await second.page.locator("html").evaluate(() => Object.keys(localStorage)), []);
 });
 

@@ -14,6 +14,8 @@ export async function publish(test, folder, prefix = "/manual/") {
     requested.push(pathname);
     const name = pathname.slice(prefix.length) || "index.html";
     const body = pathname.startsWith(prefix) && (await readFile(join(folder, name)).catch(() => undefined));
+    // As GitHub Pages does. A module script from another origin needs it.
+    response.setHeader("access-control-allow-origin", "*");
     response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" }).end(body || "");
   });
   test.after(close);

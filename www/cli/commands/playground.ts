@@ -34,6 +34,8 @@ function serve(files: Map<string, Buffer>): RequestListener {
     if (method !== "GET" && method !== "HEAD") return void response.writeHead(405, { allow: "GET, HEAD" }).end();
     if (!body) return void response.writeHead(404).end();
     const type = TYPES[extname(path)] ?? "text/plain; charset=utf-8";
+    // So that a documentation site under development, on another port, can use the element.
+    if (path === "/embed.js") response.setHeader("access-control-allow-origin", "*");
     response.writeHead(200, { "content-type": type, "cache-control": "no-cache", "x-content-type-options": "nosniff" });
     response.end(body);
   };
