@@ -5,7 +5,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as engine from "fieldlens";
 import { committedCases } from "./fixtures.mjs";
-import { callOf } from "./judge/replay.mjs";
+import { callOf, send } from "./judge/replay.mjs";
 import { Tally } from "./judge/report.mjs";
 import { established, install } from "./record/definitions.mjs";
 import { openApiPath, published } from "./record/published.mjs";
@@ -16,7 +16,7 @@ const CUSTOM_CASES = 25;
 
 function answer(call, request) {
   try {
-    const { object, status } = engine[call](request);
+    const { object, status } = send(engine, call, request);
     return { object, status };
   } catch (error) {
     if (error.name !== "InputError") throw error;

@@ -6,7 +6,7 @@ import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import * as engine from "fieldlens";
 import { valueAt } from "./json.mjs";
-import { callOf } from "./judge/replay.mjs";
+import { callOf, send } from "./judge/replay.mjs";
 import { allOrFail, installAll, playWritten } from "./record/play.mjs";
 import { Server } from "./record/server.mjs";
 import { objectPath, recordStep } from "./record/step.mjs";
@@ -29,7 +29,7 @@ async function prepare(server, scenario, name) {
   const [path, write] = [objectPath(subject, subject.version()), writeOf(written, subject)];
   const explain = (live) => {
     const { call, request } = callOf({ ...write, live, schema: 0 }, { schemas: [subject.definition] });
-    return engine[call]({ ...request, explain: true });
+    return send(engine, call, { ...request, explain: true });
   };
   const { findings, status } = explain(await server.read(path));
   assert.equal(status?.code, written.refused);

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import * as engine from "fieldlens";
 import { committedCases } from "../differential/fixtures.mjs";
 import { isNested } from "../differential/json.mjs";
-import { callOf } from "../differential/judge/replay.mjs";
+import { callOf, send } from "../differential/judge/replay.mjs";
 
 const SAMPLE = 300;
 const TEXTS = ["config", "object", "patch", "live", "schema"];
@@ -37,13 +37,13 @@ function sample() {
       for (const name of TEXTS) if (name in request) request[name] = commented(request[name]);
       const name = `${recorded.name}, step ${turn}`;
       try {
-        return { name, call, request, plain: engine[call](request) };
+        return { name, call, request, plain: send(engine, call, request) };
       } catch (error) {
         assert.ok(error.name === "InputError" && !step.expect.ok, `${name}: ${error}`);
         return [];
       }
     })
-    .map((run) => ({ ...run, explained: engine[run.call]({ ...run.request, explain: true }) }));
+    .map((run) => ({ ...run, explained: send(engine, run.call, { ...run.request, explain: true }) }));
 }
 
 const runs = sample();
@@ -75,7 +75,7 @@ test("every fix removes its finding", () => {
   const retries = new Map();
   for (const { name, call, request, finding, fix } of fixes) {
     const key = name + JSON.stringify(fix.request);
-    if (!retries.has(key)) retries.set(key, engine[call]({ ...request, ...fix.request, explain: true }).findings);
+    if (!retries.has(key)) retries.set(key, send(engine, call, { ...request, ...fix.request, explain: true }).findings);
     const isLeft = retries.get(key).some(({ code, path }) => code === finding.code && path === finding.path);
     assert.ok(!isLeft, `${name}: "${fix.title}" leaves ${finding.code} at ${finding.path}`);
   }

@@ -26,6 +26,8 @@ export function callOf(step, { namespace, schemas }) {
   return { call, request: Object.fromEntries(Object.entries(request).filter(([, value]) => value !== undefined)) };
 }
 
+export const send = (engine, call, request) => engine[call](request);
+
 function judge(step, run) {
   let outcome;
   try {
