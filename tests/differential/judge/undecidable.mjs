@@ -41,7 +41,23 @@ function withSwapped(step, definition, pair) {
 
 const DELETION = "$deleteFromPrimitiveList/finalizers";
 
+const UNDECLARED = /^\s*(\S*\.)[^.]*: field not declared in schema$/;
+
 export const UNDECIDABLE = [
+  {
+    reason: "the check of a map stops at an undeclared field, in the random order of a Go map",
+    applies: ({ expect }, outcome) => expect.status?.code === 500 && !outcome.ok,
+    readings: (step, outcome) => [
+      edited(step, ({ expect: { status } }) => {
+        const lines = status.message.split("\n");
+        const maps = lines.flatMap((line) => UNDECLARED.exec(line)?.[1] ?? []);
+        const isSkipped = (line) =>
+          maps.some((map) => line.trim().startsWith(map)) &&
+          !outcome.status.message.includes(`${line.trim().split(": ")[0]}: `);
+        status.message = lines.filter((line) => UNDECLARED.test(line) || !isSkipped(line)).join("\n");
+      }),
+    ],
+  },
   {
     reason: "a strategic patch adds and deletes one item, in the random order of a Go map",
     applies: ({ patchType, body }) =>
