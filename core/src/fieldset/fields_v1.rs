@@ -6,6 +6,9 @@ use super::{Element, FieldSet, Node};
 use crate::text::parse_json;
 use crate::value::{Escaping, JsonWriter, Map, Quoted, Str, Value};
 
+/// The key that marks a node with children as a member.
+const ITSELF: Str = Str::constant(".");
+
 /// Why a FieldsV1 tree cannot be read.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FieldsError {
@@ -73,7 +76,7 @@ impl Decoder {
         self.canonical &= !tree.is_null();
         let mut nodes = Vec::with_capacity(tree.entries().len());
         for (key, subtree) in tree.entries() {
-            if key == "." {
+            if *key == ITSELF {
                 self.canonical &= tree.entries().len() > 1 && *subtree == Value::empty_map();
                 continue;
             }
@@ -86,8 +89,10 @@ impl Decoder {
                 encode_element(&element, &mut self.scratch);
                 self.canonical &= key.as_bytes() == self.scratch.as_bytes();
             }
-            let children = self.tree(subtree)?;
-            let member = children.is_empty() || subtree.get(".").is_some();
+            let is_leaf = subtree.as_map().is_some_and(Map::is_empty);
+            let children = if is_leaf { FieldSet::default() } else { self.tree(subtree)? };
+            let member =
+                children.is_empty() || subtree.as_map().is_some_and(|map| map.find((&ITSELF).into()).is_some());
             nodes.push(Node { element, member, children });
         }
         Ok(FieldSet::from_nodes(nodes))
@@ -105,7 +110,7 @@ impl FieldSet {
         fn encode(set: &FieldSet, member: bool, stack: &mut Vec<(Str, Value)>, key: &mut JsonWriter) -> Value {
             let start = stack.len();
             if member && !set.is_empty() {
-                stack.push((Str::constant("."), Value::empty_map()));
+                stack.push((ITSELF, Value::empty_map()));
             }
             for node in set.nodes() {
                 let subtree = encode(&node.children, node.member, stack, key);

@@ -70,6 +70,8 @@ impl<'a> JsonParser<'a> {
                 self.problem = JsonProblem::TooDeep;
                 return None;
             }
+            // Most of FieldsV1 is this.
+            b'{' if self.byte(self.at + 1) == b'}' => ("{}", Value::empty_map()),
             b'{' => return self.map(depth + 1),
             b'[' => return self.list(depth + 1),
             b'-' | b'0'..=b'9' => return self.number(),
@@ -77,8 +79,10 @@ impl<'a> JsonParser<'a> {
             b'f' => ("false", Value::Bool(false)),
             _ => ("null", Value::Null),
         };
-        if !self.text.as_bytes()[self.at..].starts_with(word.as_bytes()) {
-            return self.fail("expected a value");
+        for (offset, letter) in word.bytes().enumerate() {
+            if self.byte(self.at + offset) != letter {
+                return self.fail("expected a value");
+            }
         }
         self.at += word.len();
         Some(value)

@@ -13,15 +13,18 @@ pub struct Str {
     text: SmolStr,
 }
 
-/// The first eight bytes of a string, padded with zeros, as a number that sorts as they do.
+/// The first seven bytes of a string, padded with zeros, and then its length up to eight. Heads sort as their strings do,
+/// and a string shorter than eight bytes is known by its head alone.
 type Head = u64;
+
+const LONG: u8 = 8;
 
 #[inline(always)]
 const fn head(text: &str) -> Head {
-    if let [a, b, c, d, e, f, g, h, ..] = *text.as_bytes() {
-        return Head::from_be_bytes([a, b, c, d, e, f, g, h]);
+    if let [a, b, c, d, e, f, g, _, ..] = *text.as_bytes() {
+        return Head::from_be_bytes([a, b, c, d, e, f, g, LONG]);
     }
-    let (mut head, mut at) = (0, 0);
+    let (mut head, mut at) = (text.len() as Head, 0);
     while at < text.len() {
         head |= (text.as_bytes()[at] as Head) << (56 - 8 * at);
         at += 1;
@@ -29,24 +32,25 @@ const fn head(text: &str) -> Head {
     head
 }
 
-/// A string to look for among sorted [`Str`]s. A `Str` has its head ready, and for a `str` it is worked out once.
+/// A string to look for among sorted [`Str`]s.
 #[derive(Clone, Copy)]
-pub(crate) struct Probe<'a> {
-    head: Head,
-    text: &'a str,
+pub(crate) enum Probe<'a> {
+    Plain(&'a str),
+    /// This has its head ready.
+    Shared(&'a Str),
 }
 
 impl<'a> From<&'a str> for Probe<'a> {
-    #[inline]
+    #[inline(always)]
     fn from(text: &'a str) -> Probe<'a> {
-        Probe { head: head(text), text }
+        Probe::Plain(text)
     }
 }
 
 impl<'a> From<&'a Str> for Probe<'a> {
-    #[inline]
+    #[inline(always)]
     fn from(text: &'a Str) -> Probe<'a> {
-        Probe { head: text.head, text }
+        Probe::Shared(text)
     }
 }
 
@@ -54,11 +58,20 @@ impl Probe<'_> {
     /// The position of this string among items sorted by name, or where it would go.
     #[inline(always)]
     pub fn search<T>(self, items: &[T], name: impl Fn(&T) -> &Str) -> Result<usize, usize> {
+        let wanted = match self {
+            Probe::Plain(text) => head(text),
+            Probe::Shared(text) => text.head,
+        };
         let (mut low, mut high) = (0, items.len());
         while low < high {
             let middle = (low + high) / 2;
             let name = name(&items[middle]);
-            match if name.head == self.head { compare_tails(name, self.text) } else { name.head.cmp(&self.head) } {
+            let order = match self {
+                _ if name.head != wanted || wanted as u8 != LONG => name.head.cmp(&wanted),
+                Probe::Plain(text) => compare_tails(name, text),
+                Probe::Shared(text) => compare_tails(name, text),
+            };
+            match order {
                 Ordering::Less => low = middle + 1,
                 Ordering::Greater => high = middle,
                 Ordering::Equal => return Ok(middle),
@@ -68,9 +81,9 @@ impl Probe<'_> {
     }
 }
 
-/// Byte order of strings with equal heads.
+/// Byte order of long strings with equal heads.
 fn compare_tails(a: &str, b: &str) -> Ordering {
-    let (a, b, mut at) = (a.as_bytes(), b.as_bytes(), size_of::<Head>());
+    let (a, b, mut at) = (a.as_bytes(), b.as_bytes(), usize::from(LONG) - 1);
     while at < a.len() && at < b.len() {
         if a[at] != b[at] {
             return a[at].cmp(&b[at]);
@@ -95,14 +108,18 @@ impl Str {
 impl Ord for Str {
     #[inline]
     fn cmp(&self, other: &Str) -> Ordering {
-        if self.head == other.head { compare_tails(self, other) } else { self.head.cmp(&other.head) }
+        if self.head == other.head && self.head as u8 == LONG {
+            compare_tails(self, other)
+        } else {
+            self.head.cmp(&other.head)
+        }
     }
 }
 
 impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Str) -> bool {
-        self.head == other.head && compare_tails(self, other).is_eq()
+        self.head == other.head && (self.head as u8 != LONG || compare_tails(self, other).is_eq())
     }
 }
 

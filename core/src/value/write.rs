@@ -16,14 +16,14 @@ pub(crate) enum Escaping {
 
 /// A buffer that is filled by index: in WebAssembly, a call to copy a few bytes costs more than a loop does.
 pub(crate) struct JsonWriter {
-    buffer: Vec<u8>,
+    buffer: Box<[u8]>,
     length: usize,
     escaping: Escaping,
 }
 
 impl JsonWriter {
     pub fn new(escaping: Escaping) -> JsonWriter {
-        JsonWriter { buffer: Vec::new(), length: 0, escaping }
+        JsonWriter { buffer: Box::default(), length: 0, escaping }
     }
 
     pub fn clear(&mut self) {
@@ -40,21 +40,28 @@ impl JsonWriter {
     }
 
     #[inline(always)]
-    fn room(&mut self, count: usize) -> &mut [u8] {
+    fn reserve(&mut self, count: usize) {
         if self.buffer.len() - self.length < count {
-            self.buffer.resize((self.length + count).max(2 * self.length).max(64), 0);
+            self.grow(count);
         }
-        &mut self.buffer[self.length..]
+    }
+
+    fn grow(&mut self, count: usize) {
+        let mut buffer = vec![0; (self.length + count).max(2 * self.length).max(64)];
+        buffer[..self.length].copy_from_slice(self.as_bytes());
+        self.buffer = buffer.into();
     }
 
     #[inline(always)]
     fn byte(&mut self, byte: u8) {
-        self.room(1)[0] = byte;
+        self.reserve(1);
+        self.buffer[self.length] = byte;
         self.length += 1;
     }
 
     pub fn raw(&mut self, text: &str) {
-        self.room(text.len())[..text.len()].copy_from_slice(text.as_bytes());
+        self.reserve(text.len());
+        self.buffer[self.length..self.length + text.len()].copy_from_slice(text.as_bytes());
         self.length += text.len();
     }
 
@@ -100,13 +107,14 @@ impl JsonWriter {
         self.byte(b'"');
         loop {
             let (bytes, mut count) = (rest.as_bytes(), 0);
-            let room = &mut self.room(bytes.len())[..bytes.len()];
+            self.reserve(bytes.len());
+            let (buffer, start) = (&mut *self.buffer, self.length);
             while count < bytes.len() {
                 let byte = bytes[count];
                 if byte < 0x20 || byte == b'"' || byte == b'\\' || html && matches!(byte, b'<' | b'>' | b'&' | 0xE2) {
                     break;
                 }
-                room[count] = byte;
+                buffer[start + count] = byte;
                 count += 1;
             }
             self.length += count;
