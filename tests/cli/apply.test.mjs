@@ -79,7 +79,8 @@ for (const [name, [options, live, configs, verdicts, exit]] of Object.entries(CA
   test(name, () => {
     const files = { "live.json": live, "chart.json": configs, "bare.json": [bare] };
     const { stdout, stderr, status } = cli(`apply --live live.json -f chart.json -o json ${options}`, files);
-    assert.equal(stderr, "");
+    const isAllNew = verdicts.every((verdict) => verdict.startsWith("created"));
+    assert.match(stderr, isAllNew ? /^warning: --live has .* no twin/ : /^$/);
     assert.deepEqual(
       JSON.parse(stdout).objects.map(({ verdict, namespace }) => `${verdict} ${namespace}`),
       verdicts,
@@ -110,6 +111,11 @@ test("the report has a diff for each changed object, and a summary", () => {
 2 objects: 1 configured, 1 unchanged. 0 errors, 0 warnings, 0 notes.
 `;
   assert.equal(cli(`apply --live live -f chart ${HELM}`, files).output, expected);
+});
+
+test("the lack of a schema is said once for each kind", () => {
+  const chart = [custom("Box", {}, "a"), custom("Box", {}, "b"), custom("Jar", {})];
+  assert.equal(cli("apply -f chart", { chart }).stdout.match(/no-schema/g).length, 2);
 });
 
 test("a change too large to search is still shown whole", () => {

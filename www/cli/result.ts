@@ -108,9 +108,7 @@ export function renderResult(
     ...diff.map(diffLine),
     ...(status ? [] : renderChanges(changes, terminal)),
     ...findings.flatMap((finding) => renderFinding(finding, terminal, flagsFor)),
-    ...(status?.message.split("\n") ?? []).map((line, index) =>
-      paint("dim", `${index ? "       " : "server:"} ${line}`),
-    ),
+    ...(status?.message.split("\n") ?? []).flatMap((line) => labelled("server:", "dim", line, terminal)),
     "",
   ];
 }

@@ -2,7 +2,7 @@ import { Cluster } from "../cluster.js";
 import { type Command, count, Failure, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
 import type { Fix } from "../engine.js";
 import { mainPaths } from "../files.js";
-import { describeTally, tally } from "../findings.js";
+import { describeTally, type Located, labelled, tally } from "../findings.js";
 import { nonEmpty, readEntries, title } from "../objects.js";
 import { type Preview, previewAll, type Settings } from "../preview.js";
 import { countVerdicts, describeVerdicts, exitFor, printObjects, renderResult, resultJson } from "../result.js";
@@ -61,9 +61,14 @@ function flagsFor({ request: { force, manager, serverSide, schema } }: Fix): str
 }
 
 function report(previews: Preview[], terminal: Terminal, hasDiffs: boolean): void {
+  // What is said of a schema, or of having none, is the same for each object of its kind.
+  const said = new Set<string>();
+  const isNews = ({ input, severity, message }: Located) =>
+    input !== "schema" || severity === "error" || (!said.has(message) && said.add(message));
   for (const { identity, result } of previews) {
-    const isQuiet = result.findings.length === 0 && (hasDiffs ? result.verdict === "unchanged" : !result.status);
-    if (!isQuiet) terminal.print(renderResult(title(identity), result, terminal, flagsFor));
+    const findings = result.findings.filter(isNews);
+    const isQuiet = findings.length === 0 && (hasDiffs ? result.verdict === "unchanged" : !result.status);
+    if (!isQuiet) terminal.print(renderResult(title(identity), { ...result, findings }, terminal, flagsFor));
   }
   const results = previews.map(({ result }) => result);
   const findings = describeTally(results.flatMap((result) => result.findings));
@@ -122,6 +127,11 @@ A FILE may be a folder, or - for standard input, and may be given more than once
       report(withoutDiffs, stderr, false);
     } else {
       report(previews, stdout, true);
+    }
+    // Right for a first install, and just what a failed or mistaken export would look like.
+    if (values.live.length > 0 && results.every(({ verdict }) => verdict === "created")) {
+      const message = `--live has ${count(lives.length, "object")} and no twin of any config, so all are taken as new.`;
+      stderr.print(labelled("warning:", "yellow", message, stderr));
     }
     return exitFor(results);
   },
