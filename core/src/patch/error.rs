@@ -73,16 +73,9 @@ pub(crate) enum StrategicFault {
     TooRepetitive,
 }
 
+/// As `%s` prints a value's type.
 fn go_type(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "%!s(<nil>)",
-        Value::Bool(_) => "bool",
-        Value::Int(_) => "int64",
-        Value::Float(_) => "float64",
-        Value::String(_) => "string",
-        Value::List(_) => "[]interface {}",
-        Value::Map(_) => "map[string]interface {}",
-    }
+    if value.is_null() { "%!s(<nil>)" } else { crate::value::go_type(value) }
 }
 
 impl fmt::Display for StrategicFault {

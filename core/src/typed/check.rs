@@ -5,7 +5,7 @@ use std::fmt;
 use super::items::{ItemFault, Items, item_fault};
 use crate::fieldset::{Element, Path};
 use crate::schema::{Identity, MapType, Scalar, Shape, TypeRef};
-use crate::value::{GoValue, Location, Quoted, Step, Value};
+use crate::value::{GoValue, Location, Quoted, Step, Value, go_type};
 
 /// Whether list items may share an identity. A config's may not; a stored object's may.
 #[derive(Clone, Copy, PartialEq)]
@@ -121,19 +121,6 @@ impl Checker {
                 self.nest(from, element(index).unwrap_or(Element::Index(index as i64)), Step::Index(index));
             }
         }
-    }
-}
-
-/// Go's name for the type that holds a decoded JSON value.
-fn go_type(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "<nil>",
-        Value::Bool(_) => "bool",
-        Value::Int(_) => "int64",
-        Value::Float(_) => "float64",
-        Value::String(_) => "string",
-        Value::List(_) => "[]interface {}",
-        Value::Map(_) => "map[string]interface {}",
     }
 }
 

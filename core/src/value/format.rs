@@ -35,6 +35,19 @@ impl fmt::Display for Quoted<'_> {
     }
 }
 
+/// Go's name for the type that holds a decoded JSON value.
+pub(crate) fn go_type(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "<nil>",
+        Value::Bool(_) => "bool",
+        Value::Int(_) => "int64",
+        Value::Float(_) => "float64",
+        Value::String(_) => "string",
+        Value::List(_) => "[]interface {}",
+        Value::Map(_) => "map[string]interface {}",
+    }
+}
+
 /// A value as Go's `%v` writes it.
 pub(crate) struct GoValue<'a>(pub &'a Value);
 

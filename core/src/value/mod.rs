@@ -14,7 +14,7 @@ mod write;
 
 use std::cmp::Ordering;
 
-pub(crate) use format::{GoValue, Quoted};
+pub(crate) use format::{GoValue, Quoted, go_type};
 pub use list::List;
 pub(crate) use location::{Location, Step, Trail};
 pub use map::Map;

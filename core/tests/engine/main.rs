@@ -5,6 +5,7 @@ mod inputs;
 mod properties;
 #[path = "../support/mod.rs"]
 mod support;
+mod surface;
 
 #[test]
 fn types_merge_and_prune_as_on_the_server() {
