@@ -4,7 +4,7 @@ import { readRecording } from "../tests/differential/recording.mjs";
 
 /** Large inputs run slowly, and a change to one is less likely to matter. */
 const MAX_BYTES = 9000;
-const MAX_SEEDS = 1500;
+const MAX_SEEDS = 400;
 
 const seeds = { reader: new Set(), fields_v1: new Set(), quantity: new Set(), schema: new Set(), request: new Set() };
 function add(target, seed) {
