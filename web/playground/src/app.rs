@@ -1,6 +1,6 @@
 //! The page as a whole, and what follows from a change of state: a new answer, and a saved draft.
 
-use std::rc::Rc;
+use std::{cell::RefCell, rc::Rc};
 
 use yew::prelude::*;
 
@@ -17,12 +17,12 @@ use crate::verdict::verdict;
 use crate::views::views;
 use crate::widgets::{Modal, button, icon_button, prose};
 
-/// Past this many bytes, copying the texts to the worker on every key would be felt.
-const LARGE_DOCUMENT: usize = 100_000;
 const SAVE_DELAY_MS: u64 = 500;
 
 pub struct App {
     store: Store,
+    /// For saving as the page closes, when there is no time to wait for a message's turn.
+    latest: Rc<RefCell<Rc<State>>>,
     _listeners: Vec<Listener>,
 }
 
@@ -34,6 +34,7 @@ impl Component for App {
         let is_set = |name| host::parameter(name).is_some_and(|value| value == "1");
         let mode = Mode { is_embedded: is_set("embed"), is_read_only: is_set("embed") && is_set("readonly") };
         let state = Rc::new(State { mode, ..State::default() });
+        let latest = Rc::new(RefCell::new(state.clone()));
         let store = Store { state, send: context.link().callback(|update| update) };
         let listen = |register: fn(&Listener), react: fn(&Store, String)| {
             let store = store.clone();
@@ -44,20 +45,24 @@ impl Component for App {
         let listeners = if mode.is_embedded {
             vec![listen(host::connect_parent, |store, text| spawn(navigation::open_scenario(store.clone(), text)))]
         } else {
-            vec![
-                listen(host::on_navigate, |store, _| navigation::follow_address(store)),
-                listen(host::on_leave, |store, _| store.update(State::save)),
-            ]
+            let latest = latest.clone();
+            let save = Listener::new(move |_| State::clone(&latest.borrow()).save());
+            host::on_leave(&save);
+            vec![listen(host::on_navigate, |store, _| navigation::follow_address(store)), save]
         };
         navigation::follow_address(&store);
-        App { store, _listeners: listeners }
+        App { store, latest, _listeners: listeners }
     }
 
     fn update(&mut self, _: &Context<App>, update: Update) -> bool {
         let (revision, opened) = (self.store.revision, self.store.opened);
         let mut state = State::clone(&self.store);
         update(&mut state);
+        if !state.is_large() {
+            state.save();
+        }
         self.store.state = state.into();
+        self.latest.replace(self.store.state.clone());
         if self.store.revision != revision {
             self.schedule(self.store.opened != opened);
         }
@@ -88,15 +93,12 @@ impl Component for App {
 }
 
 impl App {
-    /// Plays the document and saves it, each once typing pauses.
+    /// Plays the document, and saves a large one, each once typing pauses.
     fn schedule(&self, is_new: bool) {
         let (store, revision) = (self.store.clone(), self.store.revision);
-        let bodies: usize =
-            store.document.steps.iter().map(|step| step.body.len() + step.schema.as_ref().map_or(0, String::len)).sum();
-        let is_large = bodies + store.document.live.len() + store.document.schema.len() > LARGE_DOCUMENT;
         spawn(async move {
             if !is_new {
-                pause(if is_large { 250 } else { 20 }).await;
+                pause(if store.is_large() { 250 } else { 20 }).await;
             }
             let later = store.clone();
             store.update(move |state| {

@@ -8,6 +8,8 @@ use crate::host;
 use crate::model::{Answer, Document, Op, Saved, Spot, View, Write};
 
 const MAX_UNDO: usize = 30;
+/// Past this many bytes, copying the texts to the worker and to storage on every key would be felt.
+const LARGE_DOCUMENT: usize = 100_000;
 
 #[derive(Clone, Default)]
 pub struct State {
@@ -104,6 +106,12 @@ impl State {
         &self.document.steps[self.step]
     }
 
+    pub fn is_large(&self) -> bool {
+        let Document { schema, live, steps, .. } = &*self.document;
+        let steps = steps.iter().map(|step| step.body.len() + step.schema.as_ref().map_or(0, String::len));
+        schema.len() + live.len() + steps.sum::<usize>() > LARGE_DOCUMENT
+    }
+
     pub fn is_busy(&self) -> bool {
         self.viewed != self.revision
     }
@@ -131,6 +139,10 @@ impl State {
             revision: self.revision + 1,
             ..State::default()
         };
+    }
+
+    fn is_stored(&self) -> bool {
+        self.origin == Some(Origin::Draft) && !self.mode.is_embedded
     }
 
     pub fn save(&mut self) {
@@ -178,7 +190,7 @@ impl State {
 
     pub fn go_to(&mut self, step: usize) {
         self.step = step.min(self.document.steps.len() - 1);
-        self.is_unsaved |= self.origin == Some(Origin::Draft) && !self.mode.is_embedded;
+        self.is_unsaved |= self.is_stored();
         self.revision += 1;
     }
 
@@ -230,6 +242,8 @@ impl State {
         if view.problem.is_none() {
             self.answer = view.answer.take().map(|answer| (answer.into(), revision));
         }
+        // A draft is listed under its object's name.
+        self.is_unsaved |= self.is_stored() && view.picked != self.view.picked && !self.view.steps.is_empty();
         (self.view, self.viewed) = (view.into(), revision);
     }
 }
