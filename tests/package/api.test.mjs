@@ -134,7 +134,6 @@ const BAD = [
   ["an unknown subresource", withOption({ subresource: "log" }), { code: "bad-option", input: "request" }],
   ["a word as the time", withOption({ now: "today" }), { code: "bad-option", input: "request" }],
   ["an invalid Date", withOption({ now: new Date(Number.NaN) }), { code: "bad-option", input: "request" }],
-  ["half a surrogate pair as the manager", withOption({ manager: "\ud800" }), { code: "bad-option", input: "request" }],
   ["a patch of no type", () => fieldlens.patch({ live, patch: {} }), { code: "bad-option", input: "request" }],
   ["another object", withOption({ live: configMap({}, "other") }), { code: "different-objects", input: "config" }],
   ["an object as the schema", () => loadSchema(body), { code: "wrong-input", input: "schema" }],

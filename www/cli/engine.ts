@@ -9,9 +9,9 @@ export * from "../package/node.js";
 /** One object of a file: see core/src/input/split.rs. */
 export interface Piece {
   value: JsonObject;
-  text: string | null;
   line: number;
   column: number;
+  cut: [text: string, line: number, column: number] | null;
   isSchema: boolean;
   isBuiltIn: boolean;
   hasRepeatedKeys: boolean;

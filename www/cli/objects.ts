@@ -1,7 +1,8 @@
 // The objects in the user's files.
 
+import { isDeepStrictEqual } from "node:util";
 import { Failure } from "./command.js";
-import { type Input, InputError, type Json, type JsonObject, type Piece, split } from "./engine.js";
+import { type Input, InputError, type Json, type JsonObject, type Piece, read, split } from "./engine.js";
 import { readFiles } from "./files.js";
 import { failureInFile } from "./place.js";
 
@@ -37,9 +38,29 @@ export function nonEmpty(entries: Entry[], paths: string[]): Entry[] {
   throw new Failure(`There is no object in ${names.join(" or ")}.`, undefined, "empty-input");
 }
 
+const standsAlone = new WeakMap<Entry, boolean>();
+
+/** The object's own text and its place, unless that text uses an anchor outside it or leaves its kind to its list. */
+export function cutOf(entry: Entry): Piece["cut"] {
+  if (entry.cut && !standsAlone.has(entry)) {
+    standsAlone.set(entry, isDeepStrictEqual(objectsIn(entry.cut[0]), [entry.value]));
+  }
+  return standsAlone.get(entry) ? entry.cut : null;
+}
+
+/** There are none in what cannot be read. */
+export function objectsIn(input: Json | undefined): JsonObject[] {
+  try {
+    return typeof input === "string" || isMap(input) ? read(input).objects : [];
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}
+
 /** Text where there is some, since findings can point into it. */
 export function inputOf(entry: Entry): Input {
-  return entry.text ?? entry.value;
+  return cutOf(entry)?.[0] ?? entry.value;
 }
 
 export function isMap(value: unknown): value is JsonObject {

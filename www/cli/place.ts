@@ -3,7 +3,7 @@
 import { Failure } from "./command.js";
 import type { InputError } from "./engine.js";
 import type { File } from "./files.js";
-import type { Entry } from "./objects.js";
+import { cutOf, type Entry } from "./objects.js";
 import { isSecret } from "./secrets.js";
 
 export interface Place {
@@ -50,9 +50,11 @@ function excerptOf(text: string, { line = 1, column = 1, endLine, endColumn }: P
 /** Where a position in an object's own text is. With none, where the object starts. */
 export function placeIn(entry: Entry, position: Position = {}, showSecrets = false): Place {
   const { line, column, endLine, endColumn } = position;
-  if (entry.text === null || !line || !column) return { file: entry.file, line: entry.line, column: entry.column };
+  const cut = line && column ? cutOf(entry) : null;
+  if (!cut || !line || !column) return { file: entry.file, line: entry.line, column: entry.column };
+  const [text, firstLine, firstColumn] = cut;
   const inFile = (line: number, column: number) =>
-    [entry.line + line - 1, line === 1 ? entry.column + column - 1 : column] as const;
+    [firstLine + line - 1, line === 1 ? firstColumn + column - 1 : column] as const;
   const start = inFile(line, column);
   const end = endLine && endColumn ? inFile(endLine, endColumn) : undefined;
   return {
@@ -61,7 +63,7 @@ export function placeIn(entry: Entry, position: Position = {}, showSecrets = fal
     column: start[1],
     ...(end && { endLine: end[0], endColumn: end[1] }),
     // The object's own text, and not the file's line, which in compact JSON may hold a Secret as well.
-    excerpt: isSecret(entry.value) && !showSecrets ? undefined : excerptOf(entry.text, position),
+    excerpt: isSecret(entry.value) && !showSecrets ? undefined : excerptOf(text, position),
   };
 }
 

@@ -34,8 +34,8 @@ export interface Preview {
 }
 
 /** kubectl drops a repeated key without a word, so the server has nothing to say about it. */
-function repeatedKeys({ hasRepeatedKeys, text }: Entry): Finding[] {
-  const findings = hasRepeatedKeys && text ? read(text).findings : [];
+function repeatedKeys(config: Entry): Finding[] {
+  const findings = config.hasRepeatedKeys ? read(inputOf(config)).findings : [];
   return findings.filter(({ code }) => code === "repeated-key").map((finding) => ({ ...finding, input: "config" }));
 }
 
@@ -60,9 +60,16 @@ class Previewer {
       const whole = { ...request, schema, live, config: inputOf(config) };
       return method === "raw" ? apply(whole) : kubectlApply({ ...whole, serverSide: method === "serverSide" });
     };
-    const outcome = send(live?.value);
+    let outcome: Outcome;
+    try {
+      outcome = send(live?.value);
+    } catch (error) {
+      // The same fault again, now with its place.
+      if (live && error instanceof InputError && error.input === "live") send(inputOf(live));
+      throw error;
+    }
     const isAboutLive = outcome.findings?.some(({ input, owners }) => input === "live" || owners);
-    return isAboutLive && live?.text && this.#placed++ < MAX_PLACED_IN_LIVE ? send(live.text) : outcome;
+    return isAboutLive && live?.cut && this.#placed++ < MAX_PLACED_IN_LIVE ? send(inputOf(live)) : outcome;
   }
 
   preview(config: Entry): Preview {
@@ -76,7 +83,7 @@ class Previewer {
         const outcome = this.#send(config, live, schema);
         if (method !== "raw") outcome.findings?.push(...repeatedKeys(config));
         // A chart may hold an object twice, and then the second write meets the first one's result.
-        if (outcome.ok) this.cluster.store({ ...typed, value: outcome.object, text: null });
+        if (outcome.ok) this.cluster.store({ ...typed, value: outcome.object, cut: null });
         const place = (finding: Finding) => locate(finding, { config, live, schema: entry }, showSecrets);
         return resultOf(outcome, live?.value, place, { isMasked, showManagedFields });
       });

@@ -54,6 +54,17 @@ impl Pasted {
         Ok(objects)
     }
 
+    /// Each object of a text, and the way to their places.
+    pub fn located(text: &str, name: InputName) -> Result<(Vec<Pasted>, Locator<'_>), InputError> {
+        let (documents, source) = Source::read(text).map_err(|error| InputError::unreadable(name, &error))?;
+        let (input, mut objects) = (Input::from(text), Vec::new());
+        for (document, text::Document { value, duplicates, format }) in documents.into_iter().enumerate() {
+            let prefix = Location::default();
+            Pasted { value, input: input.clone(), name, duplicates, format, document, prefix }.unpack(&mut objects)?;
+        }
+        Ok((objects, Locator { source: Some(source) }))
+    }
+
     fn unpack(self, objects: &mut Vec<Pasted>) -> Result<(), InputError> {
         let item_kind =
             self.value["kind"].text().strip_suffix("List").filter(|_| self.value["metadata"].get("name").is_none());

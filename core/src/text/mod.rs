@@ -37,7 +37,7 @@ pub(crate) use error::{ReadError, ReadErrorKind};
 pub(crate) use json::parse_json;
 pub(crate) use plan::{TextEdit, apply_edits};
 pub(crate) use position::{Position, Span};
-pub(crate) use read::{Duplicate, Format, read, through_apply_body};
+pub(crate) use read::{Document, Duplicate, Format, read, through_apply_body};
 pub(crate) use source::Source;
 
 /// The most text that is read.

@@ -1,8 +1,9 @@
 //! Positions in the user's text for places in its values.
 
+use super::ReadError;
 use super::outline::{Outline, Shape};
 use super::position::{BREAKS, LineIndex, Position, Span, line_end, next_line};
-use super::read::Reading;
+use super::read::{Document, Reading};
 use crate::value::Step;
 
 /// Where everything in a text is. Building it parses the text again, so `read` pays nothing for positions.
@@ -22,6 +23,13 @@ impl<'a> Source<'a> {
             Ok(reading) => Source { text, outline: Outline::new(&reading), index: LineIndex::new(text) },
             Err(_) => Source { text: "", outline: Outline::default(), index: LineIndex::new("") },
         }
+    }
+
+    /// A text's documents along with their places, for one parse less than `read` and `new` take.
+    pub fn read(text: &'a str) -> Result<(Vec<Document>, Source<'a>), ReadError> {
+        let reading = Reading::of(text)?;
+        let source = Source { text, outline: Outline::new(&reading), index: LineIndex::new(text) };
+        Ok((reading.documents, source))
     }
 
     /// What an editor should underline: from the key or the item to the end of a one-line scalar, or else the key, or

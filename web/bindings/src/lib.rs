@@ -45,7 +45,10 @@ fn dispatch(operation: &str, options: &str, live: Option<Vec<u8>>, body: Option<
         }
         "lint" => Reply::json(&schema.as_ref().map(fieldlens::lint))?,
         "read" => Reply::json(&fieldlens::read(&body)?)?,
-        "split" => Reply::json(&fieldlens::split(&body)?)?,
+        "split" => match &body {
+            Input::Text(text) => Reply::json(&fieldlens::split(text)?)?,
+            _ => return Err(Failure::Options("only text can be split".into())),
+        },
         "yaml" => match &body {
             Input::Value(value) => Reply::text(&fieldlens::to_yaml(value)),
             _ => return Err(Failure::Options("only a parsed value can be written as YAML".into())),

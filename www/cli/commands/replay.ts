@@ -1,8 +1,8 @@
 import { type Command, count, Failure, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
-import { type Finding, InputError, type Json, type JsonObject, read, replay as replayScenario } from "../engine.js";
+import { type Finding, InputError, read, replay as replayScenario } from "../engine.js";
 import { type File, mainPaths, readFiles } from "../files.js";
 import { describeTally, locate, tally } from "../findings.js";
-import { isMap, memberAt, textAt } from "../objects.js";
+import { memberAt, objectsIn, textAt } from "../objects.js";
 import { failureInFile } from "../place.js";
 import {
   countVerdicts,
@@ -27,16 +27,6 @@ interface Played {
   file: string;
   title: string;
   steps: { op: string; manager: string; note: string; result: Result }[];
-}
-
-/** The objects in a member of a scenario, which holds them parsed or as text. A patch may hold none. */
-function objectsIn(member: Json | undefined): JsonObject[] {
-  try {
-    return typeof member === "string" || isMap(member) ? read(member).objects : [];
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
 }
 
 function outcomesOf(file: File, showSecrets: boolean) {
