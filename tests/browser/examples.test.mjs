@@ -57,6 +57,11 @@ test("each example has a link, a lesson and its verdict, and fits 360 pixels", a
   });
 });
 
+test("a removed field is still drawn where its whole map went with it", async (t) => {
+  const app = await site.visit(t, "?example=one-name-two-configs");
+  await shows(app.row(".metadata.labels.team"), /was controller.*team: storefront.*removed/s);
+});
+
 test("an example's link can name a step and a view", async (t) => {
   const app = await site.visit(t, "?example=autoscaler-owns-replicas&step=3&view=changes");
   await shows(app.page.getByRole("tabpanel"), /\.spec\.replicas.*− 2\s+\+ 7/s);

@@ -102,15 +102,17 @@ fn words(change: &Change, is_refused: bool) -> Option<(Sign, String)> {
     })
 }
 
-/// Copies the field at a path from `source` into `object`, if `object` has its parent and not the field.
+/// Copies the field at a path from `source` into `object`, with any parents that went with it.
 fn graft(object: &mut Value, source: &Value, ty: TypeRef, path: &str) -> Option<()> {
     let location = find(source, ty, path).filter(|_| find(object, ty, path).is_none())?;
-    let (last, parent) = location.split_last()?;
-    let parent = find(object, ty, &path_of(source, parent, ty).0.to_string())?;
-    let place = match last {
-        Step::Key(key) => parent.key(key),
-        Step::Index(_) => parent.index(object.at(&parent)?.items().len()),
-    };
+    let ancestor = |depth| Some((depth, find(object, ty, &path_of(source, &location[..depth], ty).0.to_string())?));
+    let (depth, mut place) = (0..location.len()).rev().find_map(ancestor)?;
+    for step in &location[depth..] {
+        place = match step {
+            Step::Key(key) => place.key(key),
+            Step::Index(_) => place.index(object.at(&place).map_or(0, |list| list.items().len())),
+        };
+    }
     *object = apply_edits(object, &[TextEdit::Set(place, source.at(&location)?.clone())]);
     Some(())
 }
