@@ -235,7 +235,7 @@ pub(super) fn pane(input: InputName) -> Pane {
 /// The manager's name, given or implied.
 fn writer(write: &Write) -> Option<&str> {
     let implied = || convert::method(write.op)?.kubectl_command().map(crate::kubectl::Command::default_manager);
-    Some(write.manager.as_str()).filter(|name| !name.is_empty() && write.op != Op::Schema).or_else(|| implied())
+    Some(write.manager.as_str()).filter(|name| !name.is_empty() && write.op != Op::Schema).or_else(implied)
 }
 
 /// `margin` is a line break and the indentation after it.

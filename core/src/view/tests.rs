@@ -111,7 +111,8 @@ fn a_fix_to_a_picked_object_changes_nothing_else() {
     };
     let item = |name: &str, mode: &str| format!("- {}\n", config_map(name, mode).trim_end().replace('\n', "\n  "));
     let list = |items: String| format!("apiVersion: v1\nkind: List\nitems:\n{items}");
-    let cases: [(&str, &dyn Fn(&str) -> String); 4] = [
+    type WithMode<'a> = &'a dyn Fn(&str) -> String;
+    let cases: [(&str, WithMode); 4] = [
         ("documents", &|mode| {
             format!("# a\n{}---\n{}---\n{}", config_map("a", "x"), config_map("b", mode), config_map("c", "x"))
         }),
