@@ -58,7 +58,7 @@ test("two embeds work in a VitePress site under a path prefix, and open the full
   run(root, [tool("vitepress"), "build"]);
   const { page, host } = await open(t, join(root, ".vitepress/dist"));
   const [first, second] = [await embedded(page, 0), await embedded(page, 1)];
-  await shows(first.findings, '"autoscaler"');
+  await shows(first.findings, ".spec.replicas");
   await shows(second.steps, "flux");
   assert.equal(page.url(), host.url);
 
@@ -85,7 +85,7 @@ test("the embed works from the package's own files, with and without a base", as
 
 test("fieldlens playground serves a working page, and no other file", async (t) => {
   const url = await startPlayground(t, folder);
-  await shows((await site.visit(t, url)).findings, '"autoscaler"');
+  await shows((await site.visit(t, url)).findings, ".spec.replicas");
   assert.equal((await fetch(`${url}..%2fpackage.json`)).status, 404);
   assert.equal((await fetch(url, { method: "POST" })).status, 405);
 });

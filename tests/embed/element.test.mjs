@@ -31,15 +31,15 @@ test("the manual's two elements work side by side, whatever the host's styles", 
   );
   const entries = await page.evaluate(() => history.length);
   const [first, second] = [await embedded(page, 0), await embedded(page, 1)];
-  await shows(first.findings, '"autoscaler"');
-  await shows(second.findings, '"flux"');
+  await shows(first.findings, ".spec.replicas");
+  await shows(second.findings, ".data.mode");
   assert.equal(await first.page.locator("html").getAttribute("data-theme"), "dark");
   await shows(first.page.getByRole("tab", { selected: true }), /ownership/i);
   await counts(first.button(/^Force/).and(first.page.locator(":enabled")), 0);
 
   await second.click(/^Force/);
   await counts(second.page.locator(".finding.error"), 0);
-  await shows(first.findings, '"autoscaler"');
+  await shows(first.findings, ".spec.replicas");
   for (const { element, page } of [first, second]) {
     const height = async (locator) => (await locator.boundingBox()).height;
     await eventually(async () => assert.equal(await height(element), Math.ceil(await height(page.locator("body")))));
@@ -75,5 +75,5 @@ test("a base that is not a web address is refused", async (t) => {
 
 test("the manual's plain iframe works", async (t) => {
   const { page } = await open(t, sample("iframe.html"));
-  await shows(new Playground(page.frameLocator("iframe")).findings, '"autoscaler"');
+  await shows(new Playground(page.frameLocator("iframe")).findings, ".spec.replicas");
 });
