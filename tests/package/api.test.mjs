@@ -130,6 +130,9 @@ const BAD = [
   ["an empty config", withConfig(""), { code: "empty-input", input: "config" }],
   ["no request", () => apply(), { code: "bad-option", input: "request" }],
   ["a word as force", withOption({ force: "yes" }), { code: "bad-option", input: "request" }],
+  ["kubectl's name for an option", withOption({ forceConflicts: true }), { code: "bad-option", input: "request" }],
+  ["NaN", withConfig({ spec: { replicas: Number.NaN } }), { code: "not-json", input: "config" }],
+  ["no manager to extract for", () => fieldlens.extract({ live }), { code: "bad-option", input: "request" }],
   ["an unknown format", withOption({ format: "xml" }), { code: "bad-option", input: "request" }],
   ["an unknown subresource", withOption({ subresource: "log" }), { code: "bad-option", input: "request" }],
   ["a word as the time", withOption({ now: "today" }), { code: "bad-option", input: "request" }],
@@ -147,3 +150,9 @@ for (const [name, call, expected] of BAD) {
     assert.deepEqual(apply(CALLS.apply), before);
   });
 }
+
+test("a loaded schema counts among other schemas", () => {
+  const [first, second] = ["Box", "Bag"].map((kind) => crd(kind, { size: { type: "integer", default: 3 } }));
+  const outcome = apply({ schema: [loadSchema(first), second], manager: "helm", config: custom("Box", {}) });
+  assert.equal(outcome.object.spec.size, 3);
+});

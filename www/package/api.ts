@@ -18,7 +18,7 @@ import type {
   PatchType,
   Request,
 } from "./types.js";
-import { formatOptions, nameFixes, oneOf, outcomes, PATCH_METHODS, send, write } from "./write.js";
+import { badOption, formatOptions, nameFixes, oneOf, outcomes, PATCH_METHODS, send, write } from "./write.js";
 
 export { InputError } from "./error.js";
 export type * from "./types.js";
@@ -106,5 +106,6 @@ export function annotate(inspection: Inspection): string {
 
 /** The config that would apply again what a manager owns. */
 export function extract(inspection: Inspection & { manager: string }): KubernetesObject {
-  return inspect("extract", inspection, { manager: inspection?.manager }) as KubernetesObject;
+  if (typeof inspection?.manager !== "string") throw badOption("manager", "a string");
+  return inspect("extract", inspection, { manager: inspection.manager }) as KubernetesObject;
 }

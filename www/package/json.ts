@@ -29,9 +29,11 @@ export function parse(text: string): unknown {
 function stringifyEach(value: object): string {
   const write = (bigint: (member: bigint) => unknown) => {
     const unrenamed = unrenamer();
-    return JSON.stringify(value, (_, member: unknown) =>
-      typeof member === "bigint" ? bigint(member) : unrenamed(member),
-    );
+    return JSON.stringify(value, (key, member: unknown) => {
+      // JSON would have null here, which deletes the field.
+      if (typeof member === "number" && !Number.isFinite(member)) throw new TypeError(`"${key}" is ${member}`);
+      return typeof member === "bigint" ? bigint(member) : unrenamed(member);
+    });
   };
   let hasBigints = false;
   const plain = write(() => {
@@ -43,10 +45,15 @@ function stringifyEach(value: object): string {
   return write((member) => mark + member).replace(new RegExp(`"${mark}(-?\\d+)"`, "g"), "$1");
 }
 
+function hasNonFinite(value: unknown): boolean {
+  if (typeof value === "number") return !Number.isFinite(value);
+  return typeof value === "object" && value !== null && Object.values(value).some(hasNonFinite);
+}
+
 export function stringify(value: object, input: InputName): string {
   try {
     const text = JSON.stringify(value) ?? "null";
-    if (!MAY_BE_RENAMED.test(text)) return text;
+    if (!MAY_BE_RENAMED.test(text) && !(text.includes("null") && hasNonFinite(value))) return text;
   } catch {
     // A bigint, a cycle or great depth. Only the first can be helped.
   }

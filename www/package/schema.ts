@@ -4,6 +4,9 @@ import type { Input } from "./types.js";
 
 let nextId = 0;
 
+/** The key of a schema's sources. It is the same in the `import` and `require` copies of the package. */
+const SOURCES = Symbol.for("fieldlens.schema.sources");
+
 /** A parsed schema, to be used in many requests. It needs no freeing. */
 export class Schema {
   readonly #id = nextId++;
@@ -11,6 +14,7 @@ export class Schema {
 
   private constructor(sources: readonly engine.Source[]) {
     this.#sources = sources;
+    Object.defineProperty(this, SOURCES, { value: sources });
     engine.loadSchema(this.#id, sources);
   }
 
@@ -20,7 +24,9 @@ export class Schema {
   /** @internal */
   static from(input: Schema | Input | readonly Input[]): Schema {
     if (input instanceof Schema) return input;
-    const sources = (Array.isArray(input) ? input : [input]).map((one) => toSource(one, "schema"));
+    const sources = (Array.isArray(input) ? input : [input]).flatMap(
+      (one): readonly engine.Source[] => one?.[SOURCES] ?? [toSource(one, "schema")],
+    );
     const known = Schema.#recent === undefined ? [] : Schema.#recent.#sources;
     const isKnown = (source: engine.Source, index: number) =>
       source.text === known[index]?.text && source.isJson === known[index].isJson;

@@ -113,7 +113,7 @@ export interface Change {
 }
 
 /** A stretch of an input's text. Lines and columns count from 1, and columns in UTF-16 units. */
-export interface Span {
+export interface Place {
   input: InputName;
   line: number;
   column: number;
@@ -123,7 +123,7 @@ export interface Span {
 }
 
 /** Something that went wrong or may surprise. It has a place if its input was text. */
-export interface Finding extends Partial<Span> {
+export interface Finding extends Partial<Place> {
   /** A stable name, such as `conflict`. `docs/findings.md` lists them. */
   code: string;
   severity: "error" | "warning" | "note";
@@ -131,7 +131,7 @@ export interface Finding extends Partial<Span> {
   message: string;
   path?: string;
   /** Other places that take part, such as the first of two duplicates. */
-  related?: (Span & { message: string })[];
+  related?: (Place & { message: string })[];
   /** Who holds the field. */
   owners?: Owner[];
   /** The value that the object has. */

@@ -29,9 +29,13 @@ const TYPES = {
   fieldValidation: "string",
   force: "boolean",
   explain: "boolean",
+  serverSide: "boolean",
 };
 
-function badOption(name: string, expected: string): InputError {
+/** What kubectl and the API call some options. Ignored, they would change the answer in silence. */
+const MISNAMED = { fieldManager: "manager", forceConflicts: "force", liveObject: "live" };
+
+export function badOption(name: string, expected: string): InputError {
   return new InputError({ code: "bad-option", input: "request", message: `\`${name}\` must be ${expected}.` });
 }
 
@@ -60,6 +64,9 @@ export function send(operation: string, method: string, request: Request, name: 
   const given: Record<string, unknown> = { ...request };
   for (const [option, type] of Object.entries(TYPES)) {
     if (given[option] != null && typeof given[option] !== type) throw badOption(option, `a ${type}`);
+  }
+  for (const [wrong, right] of Object.entries(MISNAMED)) {
+    if (given[wrong] != null && !(right in given)) throw badOption(wrong, `given as \`${right}\``);
   }
   const { manager, namespace, fieldValidation, subresource, live } = request;
   const options = {

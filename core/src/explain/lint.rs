@@ -1,13 +1,13 @@
 //! Faults in a schema that show only when somebody applies.
 
 use super::fixes::Budget;
-use super::schema_edits::{
-    Document, LIST_KEYS, LIST_TYPE, choose_keys, documents, is_required, is_scalar_schema, markers,
-};
+use super::schema_edits::{Document, choose_keys, documents, is_scalar_schema, markers};
 use super::words::listed;
 use super::{Finding, Fix, Severity, webhook};
 use crate::input::{InputName, Locator, Schema};
-use crate::schema::{bare_schema, version_schemas};
+use crate::schema::{
+    LIST_KEYS, LIST_TYPE, ListFault, bare_schema, is_inline_list, is_required, list_fault, version_schemas,
+};
 use crate::text::TextEdit;
 use crate::value::{Location, Quoted, Str, Value, sort};
 
@@ -127,7 +127,7 @@ fn survey(schema: &Schema) -> Vec<Fault<'_>> {
 
 /// One field's schema in each version that has it. The versions that have the first fault are mended together.
 fn check_list<'a>(document: Document<'a>, same: &[Container]) -> Option<Fault<'a>> {
-    let mut faulty = same.iter().filter_map(|list| Some((list, list_fault(list)?)));
+    let mut faulty = same.iter().filter_map(|list| Some((list, judge_list(list)?)));
     let (first, (code, severity, mut message)) = faulty.next()?;
     let lists: Vec<Location> = [first]
         .into_iter()
@@ -152,18 +152,29 @@ fn check_list<'a>(document: Document<'a>, same: &[Container]) -> Option<Fault<'a
     })
 }
 
-fn list_fault(list: &Container) -> Option<(&'static str, Severity, String)> {
-    let (path, item, keys) = (&list.path, &list.schema["items"], list.schema[LIST_KEYS].items());
+/// A finding's code, and what is wrong in words that follow the list's path.
+fn refusal(fault: ListFault) -> (&'static str, String) {
+    let keyed_by = |code, key, why| (code, format!("is keyed by {}, which {why}", Quoted(key)));
+    match fault {
+        ListFault::NoKeys => ("list-key-missing", format!("is a keyed list with no {LIST_KEYS}")),
+        ListFault::Undeclared(key) => keyed_by("list-key-missing", key, "its items do not declare"),
+        ListFault::NotScalar(key) => keyed_by("list-key-not-scalar", key, "is not a string, number or boolean"),
+        ListFault::Optional(key) => keyed_by("list-key-optional", key, "is neither required nor defaulted"),
+        ListFault::Nullable(key) => keyed_by("list-key-invalid", key, "is nullable"),
+        ListFault::Repeated(key) => keyed_by("list-key-invalid", key, "is named twice"),
+        ListFault::KeysOfUnkeyed => ("list-key-invalid", format!("has {LIST_KEYS} without `{LIST_TYPE}: map`")),
+        ListFault::NullableItems => ("list-key-invalid", "tells its items apart and lets them be null".into()),
+    }
+}
+
+fn judge_list(list: &Container) -> Option<(&'static str, Severity, String)> {
+    let (path, item) = (&list.path, &list.schema["items"]);
     let error = |code, message| Some((code, Severity::Error, message));
-    let key_where = |test: &dyn Fn(&str, &Value) -> bool| {
-        keys.iter().map(Value::text).find(|key| test(key, &item["properties"][key])).map(Quoted)
-    };
+    if let Some((code, why)) = list_fault(list.schema).map(refusal) {
+        return error(code, format!("{path} {why}, so the server refuses the CRD."));
+    }
     match list.schema[LIST_TYPE].text() {
-        _ if list.schema["type"].text() != "array"
-            || item.get("$ref").or(item.get("allOf")).is_some() && item.get("type").is_none() =>
-        {
-            None
-        }
+        _ if !is_inline_list(list.schema) => None,
         "set" if matches!(item["type"].text(), "object" | "array") => error(
             "set-of-objects",
             format!(
@@ -172,33 +183,6 @@ fn list_fault(list: &Container) -> Option<(&'static str, Severity, String)> {
                 item["type"].text().replace("array", "list")
             ),
         ),
-        "map" if keys.is_empty() => error(
-            "list-key-missing",
-            format!("{path} is a keyed list with no {LIST_KEYS}, so the server refuses the CRD."),
-        ),
-        "map" => {
-            if let Some(key) = key_where(&|_, schema| schema.is_null()) {
-                error(
-                    "list-key-missing",
-                    format!("{path} is keyed by {key}, which its items do not declare, so the server refuses the CRD."),
-                )
-            } else if let Some(key) = key_where(&|_, schema| matches!(schema["type"].text(), "object" | "array")) {
-                error(
-                    "list-key-not-scalar",
-                    format!(
-                        "{path} is keyed by {key}, which is not a string, number or boolean, so the server refuses the CRD."
-                    ),
-                )
-            } else {
-                let key = key_where(&|key, schema| !is_required(item, key) && schema.get("default").is_none())?;
-                error(
-                    "list-key-optional",
-                    format!(
-                        "{path} is keyed by {key}, which is neither required nor defaulted, so the server refuses the CRD."
-                    ),
-                )
-            }
-        }
         "" if list.schema.get("x-kubernetes-patch-strategy").is_none() => {
             let has = |name: &str| is_scalar_schema(&item["properties"][name]);
             let is_conditions = has("type") && has("status") && path.to_ascii_lowercase().ends_with("conditions");

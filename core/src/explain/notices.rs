@@ -79,6 +79,8 @@ pub(super) fn findings<'a>(case: &'a Case<'a>) -> Vec<Finding> {
             Warning::Deleted => warn("object-deleted").at(case.in_live(&metadata.key("deletionTimestamp"))),
             Warning::DroppedFromLive(location) => warn("dropped-from-live").about(&format_args!(".{location}")).at(case.in_live(location)),
             Warning::NoSchema(..) => warn("no-schema").at(schema),
+            Warning::KeyedWithoutSchema(path) => warn("keyed-without-schema").about(path).at(schema),
+            Warning::SchemaRefused => warn("schema-refused").at(schema),
             Warning::SchemaUnused(_) => note("schema-unused").at(schema),
             Warning::PartialSchema(_) => note("partial-schema").at(schema),
             Warning::NotModelled(_) => note("not-modelled"),

@@ -7,9 +7,9 @@ use crate::input::{Input, InputError, InputName, Pasted, Schema, single};
 use crate::kinds::Kind;
 use crate::ownership::{Entry, Managers, Operation, Owner, OwnerIndex};
 use crate::request::Endpoint;
-use crate::schema::TypeRef;
+use crate::schema::{Origin, TypeId, TypeRef, Types};
 use crate::text::yaml_lines;
-use crate::typed::{extract, path_of, reconcile};
+use crate::typed::{extract, implied_type, path_of, reconcile};
 use crate::value::{Quoted, Step, Value, sort};
 
 /// A live object and its owners.
@@ -32,6 +32,8 @@ pub struct Ownership<'a> {
     pub(crate) kind: Kind<'a>,
     pub(crate) live: Pasted,
     pub(crate) managers: OwnerIndex,
+    /// Where there is no schema, what managedFields say about the type.
+    implied: Option<(Types, TypeId)>,
 }
 
 /// A field that somebody owns.
@@ -68,7 +70,7 @@ pub(crate) fn fitted(kind: &Kind, mut managers: Managers) -> Managers {
 }
 
 impl<'a> Ownership<'a> {
-    /// Reads one object. The schema tells list items apart; built-in kinds need none.
+    /// Reads one object. Built-in kinds need no schema. Without one, list items are told apart as managedFields do it.
     pub fn of(live: &Input, schema: Option<&'a Schema>) -> Result<Ownership<'a>, InputError> {
         let live = single(Pasted::objects(live, InputName::Live)?, InputName::Live)?;
         let kind = Endpoint::new(schema, &live, None)?.kind;
@@ -79,7 +81,17 @@ impl<'a> Ownership<'a> {
                 format!("The server could not read these managedFields: {error}."),
             )
         })?;
-        Ok(Ownership { managers: OwnerIndex::new(fitted(&kind, managers)), kind, live })
+        let implied = (kind.resource.origin == Origin::Deduced).then(|| {
+            let mut types = Types::after(&crate::schema::builtin().catalog.types);
+            let root = implied_type(&FieldSet::union_of(managers.0.iter().map(|entry| &entry.fields)), &mut types);
+            (types, root)
+        });
+        Ok(Ownership { managers: OwnerIndex::new(fitted(&kind, managers)), kind, live, implied })
+    }
+
+    pub(crate) fn ty(&self) -> TypeRef<'_> {
+        let implied = self.implied.as_ref().filter(|(_, root)| *root != TypeId::ATOMIC);
+        implied.map_or(self.kind.ty(), |(types, root)| types.get(*root))
     }
 
     /// Every owned field, sorted by path. An owner may hold a field that is not stored, such as a Secret's `stringData`.
@@ -102,7 +114,7 @@ impl<'a> Ownership<'a> {
         let mut object = self.live.value.clone();
         object.remove_in(&Managers::KEYS);
         let lines = yaml_lines(&object).into_iter().map(|line| {
-            let owners = (!line.continuation).then(|| self.managers.holders(&object, &line.location, self.kind.ty()));
+            let owners = (!line.continuation).then(|| self.managers.holders(&object, &line.location, self.ty()));
             (line.text, owners.iter().flatten().map(label).collect::<Vec<_>>().join(", "))
         });
         let lines: Vec<(String, String)> = lines.collect();
@@ -111,18 +123,29 @@ impl<'a> Ownership<'a> {
         let lines = lines.iter().map(|(text, owners)| {
             if owners.is_empty() { format!("{text}\n") } else { format!("{text:column$}  # {owners}\n") }
         });
-        lines.collect()
+        let notice = self
+            .managers
+            .0
+            .is_empty()
+            .then(|| "# No managedFields: kubectl shows them only with --show-managed-fields.\n".into());
+        notice.into_iter().chain(lines).collect()
     }
 
     /// The config that would apply again what a manager owns: its Apply entry, or else what it owns in any other way.
+    /// It is in the version that the manager wrote, and holds only the object's name if the manager owns nothing.
     pub fn extract(&self, manager: &str) -> Value {
         let rank = |entry: &Entry| (!entry.owner.subresource.is_empty(), entry.owner.operation);
         let own = || self.managers.0.iter().filter(|entry| entry.owner.manager == manager);
         let best = own().map(rank).min();
-        let fields = FieldSet::union_of(own().filter(|entry| Some(rank(entry)) == best).map(|entry| &entry.fields));
-        let mut config = extract(&self.live.value, &fields, self.kind.ty());
+        let chosen = || own().filter(|entry| Some(rank(entry)) == best);
+        let fields = FieldSet::union_of(chosen().map(|entry| &entry.fields));
+        let written =
+            chosen().next().filter(|entry| entry.owner.api_version != self.kind.api_version && self.implied.is_none());
+        let written = written.and_then(|entry| self.kind.in_version(&entry.owner.api_version));
+        let live = written.as_ref().map_or_else(|| self.live.value.clone(), |kind| kind.converted(&self.live.value));
+        let mut config = extract(&live, &fields, written.as_ref().map_or(self.ty(), Kind::ty));
         for keys in [&["apiVersion"][..], &["kind"], &["metadata", "name"], &["metadata", "namespace"]] {
-            config.copy_in(keys, &self.live.value);
+            config.copy_in(keys, &live);
         }
         config
     }

@@ -36,6 +36,7 @@ pub(super) fn json(case: &Case, error: &JsonPatchError) -> Finding {
         }
         JsonFault::TestFailed(found) => {
             let (found, tested) = (case.show(&[], found), case.show(&[], &operation["value"]));
+            let found = if found == tested { "another".into() } else { found };
             (
                 "patch-test-failed",
                 format!("it tests that {pointer} is {tested}, and it is {found}. Read the object again"),

@@ -4,12 +4,10 @@ use super::case::{Case, Spot};
 use super::words::listed;
 use super::{Amendment, Fix};
 use crate::input::{InputName, Pasted, Schema};
+use crate::schema::{LIST_KEYS, LIST_TYPE, is_required};
 use crate::schema::{bare_schema, version_schemas};
 use crate::text::TextEdit;
 use crate::value::{Location, Step, Str, Value, sort};
-
-pub(super) const LIST_TYPE: &str = "x-kubernetes-list-type";
-pub(super) const LIST_KEYS: &str = "x-kubernetes-list-map-keys";
 
 /// One schema document among a schema's inputs.
 #[derive(Clone, Copy)]
@@ -31,10 +29,6 @@ pub(super) fn documents(schema: &Schema) -> impl Iterator<Item = Document<'_>> {
 pub(super) fn is_scalar_schema(schema: &Value) -> bool {
     matches!(schema["type"].text(), "string" | "integer" | "number" | "boolean")
         || schema["x-kubernetes-int-or-string"].is_true()
-}
-
-pub(super) fn is_required(item: &Value, name: &str) -> bool {
-    item["required"].items().contains(&name.into())
 }
 
 /// The kubebuilder markers for a keyed list.

@@ -79,6 +79,10 @@ fn mismatch(lives: &[Pasted], bodies: &[Pasted], is_scale: bool) -> InputError {
             "This is a schema, not the object that is written to. Give it as the schema.",
         );
     }
+    if live.kind().is_empty() {
+        let message = "The live object has no `kind`. Paste it as `kubectl get -o yaml --show-managed-fields` prints it, or leave it out to create the object.";
+        return live.error("missing-identity", &[], message);
+    }
     let (keys, remedy): (&[&str], _) = match () {
         _ if is_scale && body.kind() != "Scale" => {
             (&["kind"], "A write to the scale subresource sends an autoscaling/v1 Scale.")

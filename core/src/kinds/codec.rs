@@ -94,7 +94,7 @@ impl<'a> Kind<'a> {
     }
 
     /// An object of another version in this one. A custom resource only changes its `apiVersion`.
-    fn converted(&self, object: &Value) -> Value {
+    pub fn converted(&self, object: &Value) -> Value {
         if object["apiVersion"].text() == self.api_version.as_str() {
             return object.clone();
         }

@@ -39,6 +39,8 @@ pub(crate) struct Kind<'a> {
 pub(crate) enum Uncovered<'a> {
     Kind(&'a Catalog),
     Version(&'a Resource),
+    /// The names cannot be a custom resource's, and look like this built-in kind's.
+    Misnamed(&'a Resource),
 }
 
 impl<'a> Kind<'a> {
@@ -46,9 +48,13 @@ impl<'a> Kind<'a> {
     pub fn find(schema: Option<&'a Catalog>, api_version: &str, name: &str) -> Result<Kind<'a>, Uncovered<'a>> {
         let group = group_of(api_version);
         let table = &crate::schema::builtin().catalog;
-        let catalogs = [schema, Some(table), schema.is_none().then(Catalog::deduced)];
-        let found = catalogs.into_iter().flatten().find_map(|catalog| Some((catalog, catalog.resource(group, name)?)));
-        let (catalog, resource) = found.ok_or(Uncovered::Kind(schema.unwrap_or(table)))?;
+        let look = |catalog: &'a Catalog| Some((catalog, catalog.resource(group, name)?));
+        let (catalog, resource) = match schema.and_then(look) {
+            // A bare schema names no kind, and is never a built-in one's.
+            Some(bare) if bare.1.origin == Origin::BareSchema => look(table).unwrap_or(bare),
+            Some(found) => found,
+            None => look(table).map_or_else(|| Kind::deduced(schema, group, name), Ok)?,
+        };
         let version =
             resource.version(api_version).filter(|version| version.served).ok_or(Uncovered::Version(resource))?;
         let is_builtin = match resource.origin {
@@ -70,6 +76,23 @@ impl<'a> Kind<'a> {
         })
     }
 
+    fn deduced(
+        schema: Option<&'a Catalog>,
+        group: &str,
+        name: &str,
+    ) -> Result<(&'a Catalog, &'a Resource), Uncovered<'a>> {
+        // A CRD's group has a dot in it.
+        let is_meant = |resource: &&Resource| {
+            resource.kind.eq_ignore_ascii_case(name) && (resource.group.as_str() == group || !group.contains('.'))
+        };
+        if let Some(meant) = crate::schema::builtin().catalog.resources.iter().find(is_meant) {
+            return Err(Uncovered::Misnamed(meant));
+        }
+        let deduced = Catalog::deduced();
+        let resource = deduced.resource(group, name).filter(|_| schema.is_none());
+        Ok((deduced, resource.ok_or(Uncovered::Kind(schema.unwrap_or(deduced)))?))
+    }
+
     /// The kind of the scale subresource's body.
     pub fn scale() -> Kind<'static> {
         let table = crate::schema::builtin();
@@ -88,7 +111,7 @@ impl<'a> Kind<'a> {
     }
 
     /// The same kind in another version, served or not.
-    fn in_version(&self, api_version: &str) -> Option<Kind<'a>> {
+    pub fn in_version(&self, api_version: &str) -> Option<Kind<'a>> {
         let version = self.resource.version(api_version)?;
         Some(Kind {
             version,

@@ -1,8 +1,10 @@
 //! The kind that an object is of, and the live object as that kind's endpoint reads it.
 
+use crate::fieldset::Path;
 use crate::input::{InputError, Pasted, Schema};
 use crate::kinds::{Kind, Uncovered, is_bad_ca_bundle};
-use crate::schema::Origin;
+use crate::ownership::Managers;
+use crate::schema::{Origin, Resource};
 use crate::server::Warning;
 use crate::value::Value;
 
@@ -47,7 +49,16 @@ impl<'a> Endpoint<'a> {
         }
         let mut warnings = Vec::new();
         match kind.resource.origin {
-            Origin::Deduced => warnings.push(Warning::NoSchema(kind.name.clone(), kind.qualified(&kind.plural()))),
+            Origin::Deduced => {
+                let crd = kind.group().contains('.').then(|| kind.qualified(&kind.plural()));
+                warnings.push(Warning::NoSchema(kind.name.clone(), crd));
+                warnings.extend(live.and_then(|live| associative_list(&live.value)).map(Warning::KeyedWithoutSchema));
+            }
+            Origin::Crd | Origin::BareSchema
+                if kind.version.structural.as_ref().is_some_and(|root| root.has_list_fault) =>
+            {
+                warnings.push(Warning::SchemaRefused);
+            }
             Origin::BuiltIn if schema.is_some_and(|schema| !describes_crds(schema, &kind)) => {
                 warnings.push(Warning::SchemaUnused(kind.name.clone()));
             }
@@ -65,6 +76,14 @@ impl<'a> Endpoint<'a> {
         let live = live.map(|live| read_live(&kind, live, &mut warnings)).transpose()?;
         Ok(Endpoint { kind, live, warnings })
     }
+}
+
+/// The first list outside `metadata` whose items the object's managedFields tell apart.
+fn associative_list(live: &Value) -> Option<Path> {
+    let paths = Managers::of(live).ok()?.0.into_iter().flat_map(|entry| entry.fields.paths());
+    paths.filter(|path| !path.starts_with(&Path::of_fields(&["metadata"]))).find_map(|path| {
+        path.iter().position(|element| element.as_field().is_none()).map(|length| Path::from(&path[..length]))
+    })
 }
 
 /// Whether the object is itself a CRD that was also given as the schema, as happens with a whole chart.
@@ -98,6 +117,10 @@ fn not_covered(object: &Pasted, uncovered: Uncovered) -> InputError {
         _ if names.is_empty() => "none".into(),
         _ => names.join(", "),
     };
+    let served = |resource: &Resource| {
+        let served = resource.versions.iter().filter(|version| version.served);
+        listed(served.map(|version| version.api_version.to_string()).collect())
+    };
     match uncovered {
         Uncovered::Kind(catalog) => {
             let kinds = listed(
@@ -109,16 +132,20 @@ fn not_covered(object: &Pasted, uncovered: Uncovered) -> InputError {
             );
             object.error("kind-not-in-schema", &["kind"], message)
         }
+        Uncovered::Misnamed(meant) => {
+            let message =
+                format!("Kubernetes 1.34 has no {kind} in {api_version}. It has {} in {}.", meant.kind, served(meant));
+            object.error(
+                "kind-not-in-schema",
+                &[if meant.kind.as_str() == kind { "apiVersion" } else { "kind" }],
+                message,
+            )
+        }
         Uncovered::Version(resource) => {
-            let served = resource
-                .versions
-                .iter()
-                .filter(|version| version.served)
-                .map(|version| version.api_version.to_string());
             let who = if resource.origin == Origin::BuiltIn { "Kubernetes 1.34" } else { "The schema" };
             let message = format!(
                 "{who} does not serve {kind} in {api_version}. Use a version that it serves: {}.",
-                listed(served.collect())
+                served(resource)
             );
             object.error("version-not-in-schema", &["apiVersion"], message)
         }

@@ -4,8 +4,10 @@ mod crd;
 mod definitions;
 mod document;
 mod error;
+mod list_keys;
 mod merge_schema;
 mod openapi;
+mod pattern;
 mod resource;
 mod structural;
 mod table;
@@ -15,13 +17,15 @@ use std::sync::LazyLock;
 
 pub(crate) use crd::{bare_schema, version_schemas};
 pub(crate) use error::SchemaError;
+pub(crate) use list_keys::{LIST_KEYS, LIST_TYPE, ListFault, is_inline_list, is_required, list_fault};
 pub(crate) use resource::{Catalog, Origin, Resource, ScalePaths, Version, group_of};
 pub(crate) use structural::{Additional, Bound, Constraints, Count, Structural};
 pub(crate) use table::builtin;
-pub(crate) use types::{Field, GoType, Identity, MapType, PatchStrategy, Presence, Scalar, Shape, TypeId, TypeRef};
+pub(crate) use types::{
+    Field, GoType, Identity, MapType, PatchStrategy, Presence, Scalar, Shape, Type, TypeId, TypeRef, Types,
+};
 
 use crate::value::Value;
-use types::{Type, Types};
 
 /// Whether a document is in one of the schema formats.
 pub(crate) fn is_schema(document: &Value) -> bool {

@@ -3,10 +3,7 @@
 //! It stands beside the merge types because the server keeps the two apart too: they disagree on `metadata`, on
 //! whether `x-kubernetes-preserve-unknown-fields` is inherited, and on what an object without properties holds.
 
-use std::sync::OnceLock;
-
-use regex_lite::Regex;
-
+use super::pattern::Pattern;
 use super::types::Identity;
 use crate::value::{List, Probe, Str, Value};
 
@@ -27,6 +24,8 @@ pub(crate) struct Structural {
     pub constraints: Option<Box<Constraints>>,
     /// Whether anything below has a default, so that defaulting can pass over the rest.
     pub defaults_below: bool,
+    /// Whether a list here or below has markers for which the server refuses the CRD.
+    pub has_list_fault: bool,
 }
 
 /// `additionalProperties`.
@@ -71,20 +70,6 @@ pub(crate) struct Count {
     pub max: Option<i64>,
 }
 
-/// A regular expression, compiled when a value first meets it: large CRDs hold hundreds that an object never touches.
-#[derive(Debug)]
-pub(crate) struct Pattern {
-    pub source: Str,
-    compiled: OnceLock<Option<Regex>>,
-}
-
-impl Pattern {
-    /// `None` for an expression that Go can compile and this engine cannot, such as one with a Unicode class.
-    pub fn matches(&self, text: &str) -> Option<bool> {
-        self.compiled.get_or_init(|| Regex::new(&self.source).ok()).as_ref().map(|regex| regex.is_match(text))
-    }
-}
-
 impl Structural {
     pub fn parse(schema: &Value) -> Structural {
         if super::openapi::reference(schema).is_some() {
@@ -113,9 +98,11 @@ impl Structural {
             embedded_resource: schema["x-kubernetes-embedded-resource"].is_true(),
             constraints: Constraints::parse(schema),
             defaults_below: false,
+            has_list_fault: false,
         };
         let defaults_below = node.children().any(|child| child.default.is_some() || child.defaults_below);
-        Structural { defaults_below, ..node }
+        let has_list_fault = super::list_fault(schema).is_some() || node.children().any(|child| child.has_list_fault);
+        Structural { defaults_below, has_list_fault, ..node }
     }
 
     fn children(&self) -> impl Iterator<Item = &Structural> {
@@ -168,7 +155,7 @@ impl Constraints {
                 "maxItems" => found.items.max = value.as_i64(),
                 "minProperties" => found.properties.min = value.as_i64(),
                 "maxProperties" => found.properties.max = value.as_i64(),
-                "pattern" => found.pattern = Some(Pattern { source: value.text().into(), compiled: OnceLock::new() }),
+                "pattern" => found.pattern = Some(Pattern::new(value.text().into())),
                 "allOf" => found.all_of = schemas(),
                 "anyOf" => found.any_of = schemas(),
                 "oneOf" => found.one_of = schemas(),

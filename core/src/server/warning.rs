@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::refusal::{Refusal, source};
+use crate::fieldset::Path;
 use crate::ownership::ManagerError;
 use crate::schema::Origin;
 use crate::text::Duplicate;
@@ -22,8 +23,12 @@ pub(crate) enum Warning {
     Deleted,
     /// A field of the pasted live object that the schema does not have.
     DroppedFromLive(Location),
-    /// The kind, and its CRD's likely name.
-    NoSchema(Str, String),
+    /// The kind, and its CRD's likely name unless no CRD can be in its group.
+    NoSchema(Str, Option<String>),
+    /// A list that deduced types take as one value, although its items have owners.
+    KeyedWithoutSchema(Path),
+    /// A list's markers are such that the server refuses the CRD.
+    SchemaRefused,
     /// A schema was given, and the built-in type was used.
     SchemaUnused(Str),
     /// The schema's format leaves out part of what a CRD says.
@@ -86,7 +91,21 @@ impl fmt::Display for Warning {
                 "The live object has {location}, which the schema does not declare, so it was left out. If your cluster \
                  has this field, use the cluster's own CRD or OpenAPI document as the schema."
             ),
-            Warning::NoSchema(kind, name) => write!(
+            Warning::KeyedWithoutSchema(path) => write!(
+                f,
+                "The live object's managedFields show that {path} merges item by item. With no schema it was taken as one \
+                 value, so this answer is wrong about such lists. Give the CRD as the schema."
+            ),
+            Warning::SchemaRefused => f.write_str(
+                "The server would refuse this schema for a list's keys, and this answer assumes that it is served. Lint the \
+                 schema to see where.",
+            ),
+            Warning::NoSchema(kind, None) => write!(
+                f,
+                "There is no schema for {kind}, so types were deduced. Kubernetes 1.34 has no such kind, and a CRD's group \
+                 must have a dot in it, so the server most likely answers 404. Check the apiVersion and the kind."
+            ),
+            Warning::NoSchema(kind, Some(name)) => write!(
                 f,
                 "There is no schema for {kind}, so types were deduced: every map merges key by key and every list is one \
                  value. The server may differ on keyed lists, atomic maps, defaults, pruning, validation and status. \

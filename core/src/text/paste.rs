@@ -20,6 +20,30 @@ pub(super) fn unwrap(text: &str) -> Option<Vec<Range<usize>>> {
     Some(fenced.into_iter().flat_map(|range| in_session(text, range.clone()).unwrap_or(vec![range])).collect())
 }
 
+/// The stretches of `range` that are left without what kubectl and Helm print around manifests. It reads as YAML, so
+/// only a text that starts with it is searched.
+pub(super) fn without_notices(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
+    const NOTICES: [&str; 4] = ["Warning: ", "WARNING: ", "Pulled: ", "Digest: "];
+    let part = &text[range.clone()];
+    let start_of = |test: &dyn Fn(&str) -> bool| lines(part).find(|(_, line)| test(line)).map(|(start, _)| start);
+    let Some(first) = start_of(&|line| !NOTICES.iter().any(|notice| line.starts_with(notice))) else {
+        return vec![range];
+    };
+    let heading = |name: &str| start_of(&|line| line == name);
+    let is_release = ["NAME: ", "Release \""].iter().any(|opening| part[first..].starts_with(opening));
+    let parts = match is_release.then(|| heading("MANIFEST:")).flatten() {
+        Some(manifest) => {
+            let hooks =
+                heading("HOOKS:").filter(|hooks| *hooks < manifest).map(|hooks| next_line(part, hooks)..manifest);
+            let end = heading("NOTES:").filter(|notes| *notes > manifest).unwrap_or(part.len());
+            hooks.into_iter().chain(Some(next_line(part, manifest)..end)).collect()
+        }
+        None if first > 0 && start_of(&is_type_line).is_some() => Vec::from_iter(Some(first..part.len())),
+        None => return vec![range],
+    };
+    parts.into_iter().map(|part| range.start + part.start..range.start + part.end).collect()
+}
+
 fn indent_of(line: &str) -> usize {
     line.len() - line.trim_ascii_start().len()
 }

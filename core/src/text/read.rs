@@ -135,7 +135,7 @@ impl<'a> Reading<'a> {
     fn of_ranges(text: &'a str, ranges: &[Range<usize>]) -> Result<Reading<'a>, Fault> {
         let mut reading =
             Reading { documents: Vec::new(), segments: Vec::new(), text, index: None, spent: Spent::default() };
-        for range in ranges {
+        for range in ranges.iter().flat_map(|range| paste::without_notices(text, range.clone())) {
             let part = text[range.clone()].trim_start_matches(BOM);
             let offset = range.end - part.len();
             reading.add(part, offset).map_err(|fault| Fault { offset: offset + fault.offset, ..fault })?;

@@ -79,6 +79,10 @@ fn inputs_that_do_not_belong_together_are_refused_at_their_line() {
         ("a kind that the CRD lacks", ["CRD", "", "example.com/v1,Gadget,a"], ("kind-not-in-schema", Config, Some(2)), "Widget"),
         ("a version that the CRD lacks", ["CRD", "", "example.com/v2,Widget,a"], ("version-not-in-schema", Config, Some(1)), "example.com/v1"),
         ("a version that is not served", ["CRD", "", "example.com/v0,Widget,a"], ("version-not-in-schema", Config, Some(1)), "example.com/v1"),
+        ("a group that Kubernetes removed", ["", "", "extensions/v1beta1,Ingress,a"], ("kind-not-in-schema", Config, Some(1)), "networking.k8s.io/v1"),
+        ("a built-in kind in the wrong group", ["", "", "v1,Deployment,a"], ("kind-not-in-schema", Config, Some(1)), "apps/v1"),
+        ("a built-in kind in the wrong case", ["", "", "v1,Configmap,a"], ("kind-not-in-schema", Config, Some(2)), "ConfigMap"),
+        ("a live object with no kind", ["", "v1,,b", a], ("missing-identity", Live, Some(1)), "no `kind`"),
         ("a version that Kubernetes removed", ["", "", "batch/v1beta1,CronJob,a"], ("version-not-in-schema", Config, Some(1)), "batch/v1."),
     ];
     for (name, [schema, live, config], expected, words) in cases {
@@ -105,6 +109,13 @@ fn what_may_differ_from_the_server_is_warned_of() {
         ("no schema", ["", "", &widget], "kubectl get crd widgets.example.com", true),
         ("a CRD", [CRD, "", &widget], "kubectl get crd", false),
         ("a CRD beside a built-in kind", [CRD, "", &map], "the built-in type was used", true),
+        (
+            "a bare schema beside a built-in kind",
+            ["{type: object, properties: {}}", "", &map],
+            "the built-in type was used",
+            true,
+        ),
+        ("a group that no CRD can have", ["", "", &objects("policy/v1beta1,PodSecurityPolicy,a")], "404", true),
         ("no managedFields", ["", &map, &map], "--show-managed-fields", true),
         ("no live object", ["", "", &map], "--show-managed-fields", false),
         ("live object and config swapped", ["", &map, &owned], "each other's place", true),
@@ -116,5 +127,24 @@ fn what_may_differ_from_the_server_is_warned_of() {
     for (name, [schema, live, config], words, is_warned) in cases {
         let warnings = request(schema, live, config).unwrap().run().unwrap().warnings;
         assert_eq!(warnings.iter().any(|warning| warning.contains(words)), is_warned, "{name}: {warnings:?}");
+    }
+}
+
+#[test]
+fn what_kubectl_and_helm_print_around_manifests_is_not_data() {
+    let [hook, map] = ["v1,ConfigMap,hook", "v1,ConfigMap,a"].map(objects);
+    let release = format!(
+        "NAME: web\nSTATUS: pending-install\nHOOKS:\n---\n{hook}MANIFEST:\n---\n{map}\nNOTES:\n1. Get it:\n  a: b: c\n"
+    );
+    let cases = [
+        (format!("Warning: v1 Endpoints is deprecated in v1.33+; use: this\n{map}"), map.clone()),
+        (format!("$ kubectl get cm a -o yaml\nWarning: old\n{map}"), map.clone()),
+        (format!("Pulled: example.com/web:1\nDigest: sha256:00\n---\n{map}"), map.clone()),
+        (release, format!("{hook}---\n{map}")),
+        ("Warning: a key\n".into(), "{Warning: a key}".into()),
+    ];
+    for (paste, plain) in cases {
+        let [read, expected] = [&paste, &plain].map(|text| fieldlens::read(&text.as_str().into()).unwrap().objects);
+        assert_eq!(read, expected, "{paste}");
     }
 }

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod inputs;
+mod owners;
 mod properties;
 #[path = "../support/mod.rs"]
 mod support;

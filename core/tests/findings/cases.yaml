@@ -261,6 +261,15 @@
   steps: [*fast, {<<: *helm, config: {<<: *cm, data: {mode: safe}}}, {<<: *argo, config: {<<: *cm, data: {mode: safe}}}]
 - title: no-schema
   steps: [*small]
+- title: keyed-without-schema
+  live:
+    <<: *thing
+    metadata:
+      name: demo
+      managedFields:
+      - {manager: argo, operation: Apply, apiVersion: example.com/v1, fieldsType: FieldsV1, fieldsV1: {f:spec: {f:tags: {'v:"a"': {}}}}}
+    spec: {tags: [a]}
+  steps: [*small]
 - title: schema-unused
   schema: *things
   steps: [*fast]
@@ -293,7 +302,18 @@
 - title: list-key-not-scalar
   schema: {type: object, properties: {refs: {<<: *keyed, x-kubernetes-list-map-keys: [to], items: {type: object, properties: {to: *ref}}}}}
 - title: list-key-optional
-  schema: {type: object, properties: {refs: {<<: *keyed, x-kubernetes-list-map-keys: [note], items: *ref}}}
+  schema: &optional {type: object, properties: {refs: {<<: *keyed, x-kubernetes-list-map-keys: [note], items: *ref}}}
+- title: schema-refused
+  schema: *optional
+  steps: [{<<: *helm, config: *thing}]
+- title: list-key-invalid
+  schema:
+    type: object
+    properties:
+      a: {type: array, x-kubernetes-list-map-keys: [uid], items: *ref}
+      b: {<<: *keyed, x-kubernetes-list-map-keys: [uid, uid], items: *ref}
+      c: {<<: *keyed, x-kubernetes-list-map-keys: [uid], items: {<<: *ref, properties: {uid: {type: string, nullable: true}}}}
+      d: {type: array, x-kubernetes-list-type: set, items: {type: string, nullable: true}}
 - title: atomic-by-omission
   schema: {type: object, properties: {conditions: {type: array, items: {type: object, properties: {type: {type: string}, status: {type: string}}}}}}
 - title: versions-disagree
