@@ -37,7 +37,7 @@ lint: package worker
 test: bundle
 	@tools/setup.sh browser consumers
 	$(RUN) cargo test --quiet --locked --package fieldlens
-	node --test --test-reporter=spec $$(find tests -name '*.test.mjs' -not -path '*/node_modules/*')
+	node --test --test-concurrency=2 --test-reporter=spec $$(find tests -name '*.test.mjs' -not -path '*/node_modules/*')
 
 # For example: make differential ARGS="--seed 7 --steps 50000"
 differential: package
@@ -57,6 +57,7 @@ sizes: package site
 
 bench: package site
 	@tools/setup.sh go kube
+	$(RUN) cargo build --quiet --locked --release --package fieldlens --example bench
 	$(RUN) node tests/bench/run.mjs $(ARGS)
 
 # Regenerates the built-in types from a server with every API switched on.

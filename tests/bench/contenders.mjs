@@ -23,8 +23,8 @@ export const native = {
     writeFileSync(join(folder, "live.json"), request.live);
     writeFileSync(join(folder, "config.json"), request.config);
     if (definition) writeFileSync(join(folder, "schema.json"), JSON.stringify(definition));
-    const args = ["run", "--release", "-q", "-p", "fieldlens", "--example", "bench", "--", folder];
-    const line = execFileSync("cargo", args, { cwd: ROOT, maxBuffer: 2 ** 28, stdio: ["ignore", "pipe", "inherit"] });
+    const program = join(ROOT, "target/release/examples/bench");
+    const line = execFileSync(program, [folder], { maxBuffer: 2 ** 28, stdio: ["ignore", "pipe", "inherit"] });
     const { nanoseconds, result } = JSON.parse(line);
     return { milliseconds: nanoseconds / 1e6, result };
   },

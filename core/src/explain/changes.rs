@@ -49,6 +49,14 @@ pub(super) fn changes(case: &Case) -> Vec<Change> {
     let mut changes: Vec<(Path, Change)> = Vec::new();
     for path in set.paths() {
         let [before, merged, requested, defaulted, after] = found.each_ref().map(|found| found.value(&path));
+        // An item that only gains an owner differs through its fields, which have changes of their own.
+        let are_maps = [before, after].iter().all(|value| value.is_some_and(|value| !value.entries().is_empty()));
+        if are_maps
+            && before != after
+            && ![&delta.modified, &delta.added, &delta.removed].iter().any(|set| set.contains(&path))
+        {
+            continue;
+        }
         let change = field_change(case, &path, &Stages { before, merged, requested, defaulted, after });
         changes.extend(change.map(|change| (path, change)));
     }

@@ -168,10 +168,7 @@ impl Case<'_> {
 
     pub fn fold_predecessors(&self, owners: &[Owner]) -> Option<Fix> {
         let earlier: Vec<Owner> = owners.iter().filter(|owner| self.is_predecessor(owner)).cloned().collect();
-        self.hand_over(
-            format!("Fold the Update entry of {} into the Apply entry of {}", names(&earlier), self.who()),
-            &earlier,
-        )
+        self.hand_over(format!("Fold the updates by {} into what {} applies", names(&earlier), self.who()), &earlier)
     }
 
     pub fn remove_owners(&self, title: String, owners: &[Owner]) -> Option<Fix> {

@@ -160,7 +160,7 @@ impl fmt::Display for Warning {
             Warning::LaggingCache { retried: false } => f.write_str(
                 "This refusal is spurious: the write fits the live object, but the server tried it against an older copy \
                  in its cache and gave up. The cure is for the server to retry against the live object, as current ones \
-                 do (`retry: true` under `cache`). A client of an old server can only send the write again.",
+                 do. A client of an old server can only send the write again.",
             ),
             Warning::LaggingCache { retried: true } => f.write_str(
                 "The write failed against an older copy in the server's cache. The server retried it against the live \
