@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing of the named needs into .tools/, or says exactly what to install.
-# Usage: tools/setup.sh [rust] [bindgen] [trunk] [npm] [consumers] [browser] [kube] [go]
+# Usage: tools/setup.sh [rust] [bindgen] [trunk] [crates] [npm] [consumers] [browser] [kube] [go]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 cd "$root"
@@ -54,6 +54,9 @@ need_bindgen() {
 }
 
 need_trunk() { has trunk || conda trunk "trunk=0.21" || crate trunk --version "^0.21" --locked; }
+
+# Trunk runs Cargo offline.
+need_crates() { cargo fetch --quiet --locked; }
 
 need_npm() {
   has npm || stop "install Node.js 20 or later (https://nodejs.org)"
