@@ -40,7 +40,7 @@ const SECRETS = {
     { live: [stored({ ...holding("hunter-old"), immutable: true })], chart: [{ ...fresh[0], immutable: true }] },
   ],
   "a live value that is not base64": [APPLY, { live: yaml("data: {password: hunter-old!}"), chart: fresh }],
-  "a wrong apiVersion": [APPLY, { live: "", chart: [{ ...fresh[0], apiVersion: "core/v1" }] }],
+  "a wrong apiVersion": [APPLY, { live: "", chart: "{apiVersion: core/v1, kind: Secret, data: {a: hunter-new}}" }],
   "a syntax error": [APPLY, { live: "", chart: yaml("stringData:\n  password: hunter: new") }],
   "a password that starts with a star": [APPLY, { live: "", chart: yaml("stringData:\n  password: *hunter") }],
   blame: ["blame live", { live: [kubectlApply({ config: holding("hunter-old") }).object] }],
