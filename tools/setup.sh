@@ -49,7 +49,7 @@ need_bindgen() {
   version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] ||
     crate wasm-bindgen-cli --version "$version" --no-default-features --bin wasm-bindgen
-  has wasm-opt || conda binaryen binaryen ||
+  has wasm-opt || conda binaryen binaryen=121 ||
     say "wasm-opt is missing, so the wasm will be larger and slower: install binaryen to get it"
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::position::{lines, next_line};
+use super::position::{BOM, lines, next_line};
 
 /// The commands that print manifests or take them.
 const PROGRAMS: [&str; 8] = ["kubectl", "k", "oc", "helm", "kustomize", "cat", "tee", "sudo"];
@@ -24,14 +24,19 @@ pub(super) fn unwrap(text: &str) -> Option<Vec<Range<usize>>> {
 /// only a text that starts with it is searched.
 pub(super) fn without_notices(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
     const NOTICES: [&str; 4] = ["Warning: ", "WARNING: ", "Pulled: ", "Digest: "];
+    const RELEASE: [&str; 2] = ["NAME: ", "Release \""];
     let part = &text[range.clone()];
+    let opens = |part: &str, words: &[&str]| words.iter().any(|word| part.starts_with(word));
+    if ![&NOTICES[..], &RELEASE].iter().any(|words| opens(part.trim_start_matches(BOM), words)) {
+        return vec![range];
+    }
     let start_of = |test: &dyn Fn(&str) -> bool| lines(part).find(|(_, line)| test(line)).map(|(start, _)| start);
-    let Some(first) = start_of(&|line| !NOTICES.iter().any(|notice| line.starts_with(notice))) else {
+    let Some(first) = start_of(&|line| !opens(line, &NOTICES)) else {
         return vec![range];
     };
     let heading = |name: &str| start_of(&|line| line == name);
-    let is_release = ["NAME: ", "Release \""].iter().any(|opening| part[first..].starts_with(opening));
-    let parts = match is_release.then(|| heading("MANIFEST:")).flatten() {
+
+    let parts = match opens(&part[first..], &RELEASE).then(|| heading("MANIFEST:")).flatten() {
         Some(manifest) => {
             let hooks =
                 heading("HOOKS:").filter(|hooks| *hooks < manifest).map(|hooks| next_line(part, hooks)..manifest);
