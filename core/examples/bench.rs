@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut request = Request::new(Method::Apply, read("config.json")?);
     request.live = Some(read("live.json")?.into());
     request.schema = read("schema.json").ok().map(|text| Schema::load([text.into()])).transpose()?;
-    request.manager = Some("owner".into());
+    request.options.manager = Some("owner".into());
 
     let (mut times, mut text, start) = (Vec::new(), String::new(), Instant::now());
     while repeats.map_or(times.len() < 5 || start.elapsed().as_millis() < 250, |repeats| times.len() < repeats.max(1)) {

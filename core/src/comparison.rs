@@ -1,6 +1,6 @@
 //! One manifest, sent in each of five ways.
 
-use serde::{Deserialize, Serialize};
+use serde::{Serialize, Serializer};
 
 use crate::explain::{listed, outline};
 use crate::fieldset::{FieldSet, Path};
@@ -22,7 +22,7 @@ pub struct Comparison {
 }
 
 /// A field that the methods leave with different values.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Difference {
@@ -31,37 +31,40 @@ pub struct Difference {
     /// Which methods keep, change, add or lose it, in plain words.
     pub message: String,
     /// Its value in the live object.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<Value>,
-    /// Its value after each method that leaves it one, keyed by the method's name.
-    pub values: Value,
+    /// Its value after each method that leaves it one.
+    #[serde(serialize_with = "as_map")]
+    pub values: Vec<(Method, Value)>,
     /// The methods after which it is missing, though the live object or the manifest has it.
     pub lost_by: Vec<Method>,
 }
 
-/// Each method, its name as serialised, and its name in a sentence.
-const METHODS: [(Method, &str, &str); 5] = [
-    (Method::Apply, "apply", "server-side apply"),
-    (Method::KubectlApply, "kubectlApply", "client-side apply"),
-    (Method::StrategicPatch, "strategicPatch", "strategic patch"),
-    (Method::MergePatch, "mergePatch", "merge patch"),
-    (Method::KubectlReplace, "kubectlReplace", "replace"),
+fn as_map<S: Serializer>(values: &[(Method, Value)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(values.iter().map(|(method, value)| (method, value)))
+}
+
+/// Each method, and its name in a sentence.
+const METHODS: [(Method, &str); 5] = [
+    (Method::Apply, "server-side apply"),
+    (Method::KubectlApply, "client-side apply"),
+    (Method::StrategicPatch, "strategic patch"),
+    (Method::MergePatch, "merge patch"),
+    (Method::KubectlReplace, "replace"),
 ];
 
 impl Request {
     /// Sends the body by server-side apply, client-side apply, strategic patch, merge patch and replace, whatever the
     /// request's own method. Only the server-side apply is forced, and with no manager it goes by `kubectl`.
     pub fn compare(&self) -> Result<Comparison, InputError> {
-        let applying =
-            Request { method: Method::Apply, manager: self.manager.clone().or(Some("kubectl".into())), ..self.clone() };
+        let mut applying = Request { method: Method::Apply, ..self.clone() };
+        applying.options.manager.get_or_insert_with(|| "kubectl".into());
         let resolved = Resolved::new(&applying)?;
         let mut outcomes = Vec::new();
-        for (method, ..) in METHODS {
-            let mut request = if method == Method::Apply {
-                applying.clone()
-            } else {
-                Request { method, force: false, ..self.clone() }
-            };
+        for (method, _) in METHODS {
+            let mut request =
+                if method == Method::Apply { applying.clone() } else { Request { method, ..self.clone() } };
+            request.options.force &= method == Method::Apply;
             if method.is_patch() {
                 // A patch is not matched with a live object by name, so it is given the pair that the apply found.
                 request.body = resolved.body.value.clone().into();
@@ -110,14 +113,14 @@ fn differences(resolved: &Resolved, outcomes: &[(Method, Outcome)]) -> Vec<Diffe
             _ => "Changed",
         };
         let sentences = ["Lost", "Kept", "Changed", "Added", "Left out"].into_iter().filter_map(|wanted| {
-            let methods = listed(each().filter(|(_, new)| verb(*new) == wanted).map(|(names, _)| names.2.to_owned()));
+            let methods = listed(each().filter(|(_, new)| verb(*new) == wanted).map(|(names, _)| names.1.to_owned()));
             (!methods.is_empty()).then(|| format!("{wanted} by {methods}."))
         });
         Difference {
             path: path.to_string(),
             message: sentences.collect::<Vec<_>>().join(" "),
             before: old.cloned(),
-            values: Value::map(each().filter_map(|(names, new)| Some((names.1, new?.clone())))),
+            values: each().filter_map(|(names, new)| Some((names.0, new?.clone()))).collect(),
             lost_by: each().filter(|(_, new)| new.is_none() && is_wanted).map(|(names, _)| names.0).collect(),
         }
     };

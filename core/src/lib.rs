@@ -30,7 +30,7 @@ pub use input::split;
 pub use input::{Input, InputError, InputName, Schema};
 pub use outcome::{Outcome, Reading, read};
 pub use ownership::{Operation, Owner};
-pub use request::{Method, Request};
+pub use request::{Method, Request, WriteOptions};
 pub use scenario::{Cache, Scenario, Step};
 pub use server::{Cause, FieldValidation, Status, StatusDetails, Subresource};
 pub use text::to_yaml;

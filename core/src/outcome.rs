@@ -28,11 +28,11 @@ impl Request {
     ///
     /// let config = |mode| format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{name: demo}}, data: {{mode: {mode}}}}}");
     /// let mut request = Request::new(Method::Apply, config("fast"));
-    /// request.manager = Some("helm".into());
+    /// request.options.manager = Some("helm".into());
     /// let live = request.run()?.result?;
     ///
     /// let mut request = Request::new(Method::Apply, config("safe"));
-    /// request.manager = Some("argocd".into());
+    /// request.options.manager = Some("argocd".into());
     /// request.live = Some(live.into());
     /// let refusal = request.run()?.result.unwrap_err();
     /// assert_eq!(refusal.message, r#"Apply failed with 1 conflict: conflict with "helm": .data.mode"#);

@@ -34,15 +34,15 @@ fn request(data: &[u8]) -> Option<Request> {
     let mut request = Request::new(option(&case["method"]).unwrap_or(Method::Apply), input("body")?);
     request.schema = input("schema").map(|schema| Schema::load([schema])).transpose().ok()?;
     request.live = input("live");
-    request.manager = option(&case["manager"]);
-    request.force = option(&case["force"]).unwrap_or(false);
-    request.subresource = option(&case["subresource"]);
-    request.field_validation = match case["fieldValidation"].as_str() {
+    request.options.manager = option(&case["manager"]);
+    request.options.force = option(&case["force"]).unwrap_or(false);
+    request.options.subresource = option(&case["subresource"]);
+    request.options.field_validation = match case["fieldValidation"].as_str() {
         Some("Ignore") => Some(FieldValidation::Ignore),
         Some("Strict") => Some(FieldValidation::Strict),
         _ => None,
     };
-    request.now = Some(Time::from_unix_seconds(1_800_000_000));
+    request.options.now = Some(Time::from_unix_seconds(1_800_000_000));
     Some(request)
 }
 
@@ -71,7 +71,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     assert_eq!(plain, explained.clone().map(|outcome| (outcome.result, outcome.warnings)));
 
     if let Some(Ok(ownership)) = request.live.as_ref().map(|live| Ownership::of(live, request.schema.as_ref())) {
-        let _ = (ownership.fields(), ownership.annotate(), ownership.extract(request.manager.as_deref().unwrap_or("")));
+        let _ = (ownership.fields(), ownership.annotate(), ownership.extract(request.options.manager.as_deref().unwrap_or("")));
     }
     let Ok(outcome) = explained else { return };
     let has_error = outcome.findings.iter().any(|finding| finding.severity == Severity::Error);

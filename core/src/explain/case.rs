@@ -49,7 +49,7 @@ impl<'a> Case<'a> {
         let (request, kind) = (resolved.request, &resolved.endpoint.kind);
         let conflicts = matches!(answer.result, Err(Refusal::FieldManager(ManagerError::Conflicts(_))));
         let forced = conflicts.then(|| Resolved { force: true, ..resolved.clone() }.execute());
-        let is_scale = request.subresource == Some(Subresource::Scale);
+        let is_scale = request.options.subresource == Some(Subresource::Scale);
 
         let Answer { result, trace, .. } = forced.as_ref().unwrap_or(answer);
         let wanted = trace.defaulted.as_ref().filter(|_| !is_scale);
@@ -64,7 +64,7 @@ impl<'a> Case<'a> {
             manager: resolved.manager().into(),
             operation: if request.method.is_server_side_apply() { Operation::Apply } else { Operation::Update },
             api_version: kind.api_version.clone(),
-            subresource: request.subresource.map_or("", Subresource::as_str).into(),
+            subresource: request.options.subresource.map_or("", Subresource::as_str).into(),
             time: None,
         };
         let body_kind = if is_scale { Kind::scale() } else { kind.clone() };
@@ -90,7 +90,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn is_scale(&self) -> bool {
-        self.resolved.request.subresource == Some(Subresource::Scale)
+        self.resolved.request.options.subresource == Some(Subresource::Scale)
     }
 
     /// The stages of the write that `after` came from.

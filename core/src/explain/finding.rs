@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::input::{Input, InputError, InputName, Schema};
 use crate::ownership::Owner;
-use crate::request::{Method, Request};
+use crate::request::{Method, Request, WriteOptions};
 use crate::text::Span;
 use crate::value::Value;
 
@@ -141,8 +141,11 @@ impl Fix {
             body: config.or(object).or(patch).unwrap_or(request.body),
             live: live.or(request.live),
             schema: schema.map(Schema::load).transpose()?.or(request.schema),
-            force: force.unwrap_or(request.force),
-            manager: manager.or(request.manager),
+            options: WriteOptions {
+                force: force.unwrap_or(request.options.force),
+                manager: manager.or(request.options.manager),
+                ..request.options
+            },
             ..request
         })
     }

@@ -143,7 +143,7 @@ impl Case<'_> {
 
     fn retry(&self, fix: &Fix) -> Option<Retry> {
         let mut request = fix.amend(self.resolved.request).ok()?;
-        request.now = Some(self.resolved.now);
+        request.options.now = Some(self.resolved.now);
         let resolved = Resolved::new(&request).ok()?;
         let findings = super::findings(&Case::new(&resolved, &resolved.execute(), None));
         Some(Retry { all: keys(findings.iter()), errors: errors(&findings) })

@@ -5,7 +5,7 @@ use super::words::names;
 use super::{Amendment, Fix};
 use crate::fieldset::FieldSet;
 use crate::ownership::{BEFORE_FIRST_APPLY, Managers, Operation, Owner};
-use crate::request::{Method, Request, Resolved};
+use crate::request::{Method, Request, Resolved, WriteOptions};
 use crate::server::Subresource;
 use crate::text::TextEdit;
 use crate::value::{Escaping, Location, Quoted, Step, Value, zip_entries};
@@ -75,9 +75,12 @@ impl Case<'_> {
         let request = Request {
             schema: self.resolved.request.schema.clone(),
             live: Some(live.clone().into()),
-            manager: Some("kubectl-patch".into()),
-            now: Some(self.resolved.now),
-            subresource,
+            options: WriteOptions {
+                manager: Some("kubectl-patch".into()),
+                now: Some(self.resolved.now),
+                subresource,
+                ..WriteOptions::default()
+            },
             ..Request::new(Method::JsonPatch, patch.clone())
         };
         let repaired = Resolved::new(&request).ok()?.execute().result.ok()?;

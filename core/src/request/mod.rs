@@ -79,6 +79,17 @@ pub struct Request {
     pub schema: Option<Schema>,
     /// The object as the cluster has it, or `None` if it does not exist yet.
     pub live: Option<Input>,
+    /// Who writes, where and when.
+    pub options: WriteOptions,
+    /// Whether to work out changes, findings and fixes.
+    pub explain: bool,
+    pub(crate) history: History,
+}
+
+/// What goes with a write's body: the parts of its URL, and its time.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct WriteOptions {
     /// The field manager's name. An apply needs one, and kubectl's methods default to kubectl's own.
     pub manager: Option<String>,
     /// Used where neither the live object nor the body names one. It defaults to `default`.
@@ -91,9 +102,6 @@ pub struct Request {
     pub force: bool,
     /// The time of the write. The engine has no clock, so it defaults to a second after the live object's last write.
     pub now: Option<Time>,
-    /// Whether to work out changes, findings and fixes.
-    pub explain: bool,
-    pub(crate) history: History,
 }
 
 impl Request {
@@ -104,12 +112,7 @@ impl Request {
             body: body.into(),
             schema: None,
             live: None,
-            manager: None,
-            namespace: None,
-            subresource: None,
-            field_validation: None,
-            force: false,
-            now: None,
+            options: WriteOptions::default(),
             explain: false,
             history: History::default(),
         }

@@ -26,7 +26,7 @@ pub(crate) struct Resolved<'a> {
 
 impl<'a> Resolved<'a> {
     pub fn new(request: &'a Request) -> Result<Resolved<'a>, InputError> {
-        let (name, is_scale) = (request.method.body_name(), request.subresource == Some(Subresource::Scale));
+        let (name, is_scale) = (request.method.body_name(), request.options.subresource == Some(Subresource::Scale));
         let lives =
             request.live.as_ref().map(|live| Pasted::objects(live, InputName::Live)).transpose()?.unwrap_or_default();
         let mut has_copies = false;
@@ -57,7 +57,7 @@ impl<'a> Resolved<'a> {
             identifying(&body, &["metadata", "name"])?;
         }
         endpoint.kind.has_status |=
-            endpoint.kind.version.status.is_none() && request.subresource == Some(Subresource::Status);
+            endpoint.kind.version.status.is_none() && request.options.subresource == Some(Subresource::Status);
         endpoint.warnings.retain(|warning| !(request.history.is_live_exact && warning.doubts_live()));
         endpoint.warnings.extend(has_copies.then_some(Warning::LaterCopiesIgnored));
         if let Some(live) = &mut endpoint.live {
@@ -67,7 +67,7 @@ impl<'a> Resolved<'a> {
         let named = [
             live.as_ref().map(|live| live.metadata("namespace")),
             Some(body.metadata("namespace")),
-            request.namespace.as_deref(),
+            request.options.namespace.as_deref(),
         ];
         let named = named.into_iter().flatten().find(|namespace| !namespace.is_empty());
         let is_namespaced = match (endpoint.kind.resource.namespaced, &live) {
@@ -81,14 +81,14 @@ impl<'a> Resolved<'a> {
         {
             live.set_in(&["metadata", "namespace"], namespace.as_str());
         }
-        let now = request.now.unwrap_or_else(|| just_after(endpoint.live.as_ref()));
-        Ok(Resolved { request, endpoint, live, body, force: request.force, namespace, now })
+        let now = request.options.now.unwrap_or_else(|| just_after(endpoint.live.as_ref()));
+        Ok(Resolved { request, endpoint, live, body, force: request.options.force, namespace, now })
     }
 
     /// The manager's name, given or implied.
     pub fn manager(&self) -> &str {
         let implied = self.request.method.kubectl_command().map_or("unknown", kubectl::Command::default_manager);
-        self.request.manager.as_deref().filter(|name| !name.is_empty()).unwrap_or(implied)
+        self.request.options.manager.as_deref().filter(|name| !name.is_empty()).unwrap_or(implied)
     }
 
     pub fn execute(&self) -> Answer {
@@ -115,10 +115,10 @@ impl<'a> Resolved<'a> {
             duplicates: &self.body.duplicates,
             spelling: wire::spelling(&self.body, request.method),
             whole_floats: &whole_floats,
-            manager: request.manager.as_deref().unwrap_or_default(),
+            manager: request.options.manager.as_deref().unwrap_or_default(),
             namespace: &self.namespace,
-            subresource: request.subresource,
-            field_validation: request.field_validation.as_ref().unwrap_or(default_validation),
+            subresource: request.options.subresource,
+            field_validation: request.options.field_validation.as_ref().unwrap_or(default_validation),
             force: self.force,
             now: self.now,
             cache: cached.as_ref().map(|object| StaleCache { object, retries: request.history.retries }),

@@ -9,9 +9,7 @@ mod write;
 pub(crate) use walk::Played;
 
 use crate::input::Input;
-use crate::request::Method;
-use crate::server::{FieldValidation, Subresource};
-use crate::value::Time;
+use crate::request::{Method, WriteOptions};
 
 /// The newest version of the file format.
 const VERSION: i64 = 1;
@@ -81,18 +79,8 @@ pub struct Step {
     /// The number of the step after which the writer read the object, 0 being the start. The write carries that
     /// `resourceVersion`.
     pub read_at: Option<usize>,
-    /// See [`Request::manager`](crate::Request::manager).
-    pub manager: Option<String>,
-    /// See [`Request::namespace`](crate::Request::namespace).
-    pub namespace: Option<String>,
-    /// See [`Request::subresource`](crate::Request::subresource).
-    pub subresource: Option<Subresource>,
-    /// See [`Request::field_validation`](crate::Request::field_validation).
-    pub field_validation: Option<FieldValidation>,
-    /// See [`Request::force`](crate::Request::force).
-    pub force: bool,
-    /// See [`Request::now`](crate::Request::now).
-    pub now: Option<Time>,
+    /// Who writes, where and when.
+    pub options: WriteOptions,
 }
 
 impl Default for Cache {
@@ -112,12 +100,7 @@ impl Default for Step {
             body: "".into(),
             edits: false,
             read_at: None,
-            manager: None,
-            namespace: None,
-            subresource: None,
-            field_validation: None,
-            force: false,
-            now: None,
+            options: WriteOptions::default(),
         }
     }
 }

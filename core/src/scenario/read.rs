@@ -181,14 +181,15 @@ fn step(value: &Value, location: Location) -> Result<Step, Fault> {
     let body = members.input(body_key)?;
     let edits = if matches!(method, Method::Update | Method::KubectlReplace) { members.input("edits")? } else { None };
     let now = members.text("now")?.map(str::parse).transpose();
-    step.now = now.map_err(|_| members.must_be("now", "an RFC 3339 time, such as 2025-01-01T00:00:00Z"))?;
-    step.manager = members.text("manager")?.map(String::from);
-    step.namespace = members.text("namespace")?.map(String::from);
-    step.force = members.flag("force")?.unwrap_or(false);
-    step.field_validation = members.text("fieldValidation")?.map(FieldValidation::from);
+    step.options.now = now.map_err(|_| members.must_be("now", "an RFC 3339 time, such as 2025-01-01T00:00:00Z"))?;
+    step.options.manager = members.text("manager")?.map(String::from);
+    step.options.namespace = members.text("namespace")?.map(String::from);
+    step.options.force = members.flag("force")?.unwrap_or(false);
+    step.options.field_validation = members.text("fieldValidation")?.map(FieldValidation::from);
     step.read_at = members.count("readAt")?;
     let subresource = members.word("subresource", &["status", "scale"])?;
-    step.subresource = subresource.map(|name| if name == "scale" { Subresource::Scale } else { Subresource::Status });
+    step.options.subresource =
+        subresource.map(|name| if name == "scale" { Subresource::Scale } else { Subresource::Status });
     members.finish(&format!("A step with `op: {op}`"))?;
     (step.method, step.edits) = (Some(method), edits.is_some());
     match (body, edits) {

@@ -137,12 +137,7 @@ impl Cluster {
         Ok(Request {
             schema,
             live: self.versions.last().cloned(),
-            manager: step.manager.clone(),
-            namespace: step.namespace.clone(),
-            subresource: step.subresource,
-            field_validation: step.field_validation.clone(),
-            force: step.force,
-            now: step.now,
+            options: step.options.clone(),
             explain,
             history,
             ..Request::new(method, body)
@@ -193,7 +188,7 @@ impl Cluster {
 /// What a client sends that has read the object, changed it in memory, and writes it back.
 fn edited(mut read: Value, step: &Step) -> Result<Value, InputError> {
     let edits = single(Pasted::documents(&step.body, InputName::Object)?, InputName::Object)?;
-    if step.subresource == Some(Subresource::Scale) {
+    if step.options.subresource == Some(Subresource::Scale) {
         let (parent, scale) = (read, Kind::scale());
         read = Value::map([
             ("apiVersion", scale.api_version.into()),

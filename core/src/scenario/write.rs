@@ -3,7 +3,7 @@
 use super::{Cache, METHODS, Scenario, Step, VERSION};
 use crate::input::Input;
 use crate::request::Method;
-use crate::server::FieldValidation;
+
 use crate::text::to_yaml;
 use crate::value::Value;
 
@@ -52,21 +52,15 @@ impl Step {
             ("schema", self.schema.as_deref().map(schema)),
         ]);
         let Some(&(method, _, patch_type)) = row else { return members };
-        let validation = self.field_validation.as_ref().map(|validation| match validation {
-            FieldValidation::Ignore => "Ignore",
-            FieldValidation::Warn => "Warn",
-            FieldValidation::Strict => "Strict",
-            FieldValidation::Unsupported(word) => word,
-        });
         members.extend(present([
             ("type", text(patch_type)),
             ("serverSide", (method == Method::KubectlServerSideApply).then(|| true.into())),
-            ("manager", self.manager.as_deref().map(Value::from)),
-            ("force", self.force.then(|| true.into())),
-            ("subresource", self.subresource.map(|subresource| subresource.as_str().into())),
-            ("fieldValidation", validation.map(Value::from)),
-            ("namespace", self.namespace.as_deref().map(Value::from)),
-            ("now", self.now.map(|now| now.to_string().into())),
+            ("manager", self.options.manager.as_deref().map(Value::from)),
+            ("force", self.options.force.then(|| true.into())),
+            ("subresource", self.options.subresource.map(|subresource| subresource.as_str().into())),
+            ("fieldValidation", self.options.field_validation.as_ref().map(|word| word.as_str().into())),
+            ("namespace", self.options.namespace.as_deref().map(Value::from)),
+            ("now", self.options.now.map(|now| now.to_string().into())),
             ("readAt", self.read_at.map(count)),
             (if self.has_edits() { "edits" } else { method.body_name().as_str() }, Some(input(&self.body))),
         ]));

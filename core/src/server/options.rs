@@ -55,6 +55,18 @@ pub enum FieldValidation {
     Unsupported(String),
 }
 
+impl FieldValidation {
+    /// The word in the URL.
+    pub fn as_str(&self) -> &str {
+        match self {
+            FieldValidation::Ignore => "Ignore",
+            FieldValidation::Warn => "Warn",
+            FieldValidation::Strict => "Strict",
+            FieldValidation::Unsupported(word) => word,
+        }
+    }
+}
+
 impl From<&str> for FieldValidation {
     fn from(word: &str) -> FieldValidation {
         match word {

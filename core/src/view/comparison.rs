@@ -10,14 +10,13 @@ use crate::request::{Method, Request};
 
 const MAX_ROWS: usize = 100;
 
-/// A method's name as serialised, and its heading.
-fn names(method: Method) -> (&'static str, &'static str) {
+fn heading(method: Method) -> &'static str {
     match method {
-        Method::Apply => ("apply", "Server-side apply"),
-        Method::KubectlApply => ("kubectlApply", "Client-side apply"),
-        Method::StrategicPatch => ("strategicPatch", "Strategic patch"),
-        Method::MergePatch => ("mergePatch", "Merge patch"),
-        _ => ("kubectlReplace", "Replace"),
+        Method::Apply => "Server-side apply",
+        Method::KubectlApply => "Client-side apply",
+        Method::StrategicPatch => "Strategic patch",
+        Method::MergePatch => "Merge patch",
+        _ => "Replace",
     }
 }
 
@@ -41,7 +40,7 @@ pub(super) fn table(stage: &Stage) -> Result<Comparison, String> {
     };
     let row = |difference: &Difference| {
         let cell = |(method, outcome): &(Method, Outcome)| {
-            let value = difference.values.get(names(*method).0);
+            let value = difference.values.iter().find(|(other, _)| other == method).map(|(_, value)| value);
             let (tone, remark) = match (&difference.before, value) {
                 _ if outcome.result.is_err() => (None, "–"),
                 _ if difference.lost_by.contains(method) => (Some(Tone::Warning), "lost"),
@@ -67,7 +66,7 @@ pub(super) fn table(stage: &Stage) -> Result<Comparison, String> {
         all => format!("Those that are accepted disagree on {all} fields, of which these are the first {MAX_ROWS}."),
     };
     Ok(Comparison {
-        methods: outcomes.iter().map(|(method, _)| names(*method).1.into()).collect(),
+        methods: outcomes.iter().map(|(method, _)| heading(*method).into()).collect(),
         rows: [verdicts].into_iter().chain(differences.iter().take(MAX_ROWS).map(row)).collect(),
         summary: format!("The same manifest, sent in five ways. {found}"),
     })

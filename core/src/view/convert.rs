@@ -2,7 +2,7 @@
 
 use super::model::{Cache, Document, Op, Write};
 use crate::input::Input;
-use crate::request::Method;
+use crate::request::{Method, WriteOptions};
 use crate::scenario::{self, Scenario, Step};
 use crate::server::{FieldValidation, Subresource};
 use crate::text::{read, to_yaml};
@@ -53,20 +53,13 @@ pub(super) fn document(scenario: &Scenario) -> Document {
         cache: step.cache.map(cache),
         body: text(&step.body),
         edits: step.edits,
-        manager: step.manager.clone().unwrap_or_default(),
-        force: step.force,
-        subresource: step.subresource.map_or("", |subresource| subresource.as_str()).into(),
+        manager: step.options.manager.clone().unwrap_or_default(),
+        force: step.options.force,
+        subresource: step.options.subresource.map_or("", |subresource| subresource.as_str()).into(),
         read_at: step.read_at,
-        namespace: step.namespace.clone().unwrap_or_default(),
-        field_validation: match &step.field_validation {
-            None => "",
-            Some(FieldValidation::Ignore) => "Ignore",
-            Some(FieldValidation::Warn) => "Warn",
-            Some(FieldValidation::Strict) => "Strict",
-            Some(FieldValidation::Unsupported(word)) => word,
-        }
-        .into(),
-        now: step.now.map(|now| now.to_string()).unwrap_or_default(),
+        namespace: step.options.namespace.clone().unwrap_or_default(),
+        field_validation: step.options.field_validation.as_ref().map_or("", FieldValidation::as_str).into(),
+        now: step.options.now.map(|now| now.to_string()).unwrap_or_default(),
     };
     Document {
         title: scenario.title.clone(),
@@ -92,14 +85,16 @@ pub(super) fn scenario(document: &Document) -> Scenario {
         body: write.body.as_str().into(),
         edits: write.edits,
         read_at: write.read_at,
-        manager: given(&write.manager),
-        namespace: given(&write.namespace),
-        subresource: [Subresource::Status, Subresource::Scale]
-            .into_iter()
-            .find(|one| one.as_str() == write.subresource),
-        field_validation: given(&write.field_validation).as_deref().map(FieldValidation::from),
-        force: write.force && write.op.can_force(),
-        now: write.now.parse().ok(),
+        options: WriteOptions {
+            manager: given(&write.manager),
+            namespace: given(&write.namespace),
+            subresource: [Subresource::Status, Subresource::Scale]
+                .into_iter()
+                .find(|one| one.as_str() == write.subresource),
+            field_validation: given(&write.field_validation).as_deref().map(FieldValidation::from),
+            force: write.force && write.op.can_force(),
+            now: write.now.parse().ok(),
+        },
     };
     Scenario {
         title: document.title.clone(),

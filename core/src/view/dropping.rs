@@ -7,7 +7,7 @@ use crate::explain::Ownership;
 use crate::fieldset::{Element, Path};
 use crate::input::{InputName, Pasted};
 use crate::ownership::{Operation, Owner};
-use crate::request::{Method, Request};
+use crate::request::{Method, Request, WriteOptions};
 use crate::server::Subresource;
 use crate::text::{TextEdit, apply_edits};
 
@@ -16,7 +16,7 @@ pub(super) fn effect(stage: &Stage, path: &[Element], owned: usize, owners: &[Ow
     let (subject, schema) = (stage.after()?, &stage.current().schema);
     let live = subject.value.clone().into();
     let (manager, method, body, subresource) = match &stage.current().request {
-        Some(request) => (stage.writer(), request.method, request.body.clone(), request.subresource),
+        Some(request) => (stage.writer(), request.method, request.body.clone(), request.options.subresource),
         None => {
             let applier =
                 owners.iter().find(|owner| owner.operation == Operation::Apply && owner.subresource.is_empty())?;
@@ -46,9 +46,12 @@ pub(super) fn effect(stage: &Stage, path: &[Element], owned: usize, owners: &[Ow
     let request = Request {
         schema: schema.clone(),
         live: Some(live),
-        manager: Some(manager.into()),
-        subresource,
-        force: method.is_server_side_apply(),
+        options: WriteOptions {
+            manager: Some(manager.into()),
+            subresource,
+            force: method.is_server_side_apply(),
+            ..WriteOptions::default()
+        },
         ..Request::new(method, apply_edits(&body, &[TextEdit::Remove(location)]))
     };
     let words = match request.run().ok()?.result {

@@ -34,9 +34,9 @@ fn request(case: &Value, step: &Value, live: Option<Value>) -> Request {
     }
     let mut request = Request::new(method, Input::Value(body));
     request.live = live.map(Input::Value);
-    request.manager = Some(step["by"].as_str().unwrap_or("a").into());
-    request.force = step["force"] == true.into();
-    request.subresource =
+    request.options.manager = Some(step["by"].as_str().unwrap_or("a").into());
+    request.options.force = step["force"] == true.into();
+    request.options.subresource =
         step["to"].as_str().map(|to| if to == "status" { Subresource::Status } else { Subresource::Scale });
     request
 }
@@ -82,7 +82,7 @@ fn each_case_gets_the_servers_answer() {
 
 fn warnings_of(config: &str, live: Option<&str>) -> Result<Vec<String>, String> {
     let mut request = Request::new(Method::Apply, config);
-    (request.manager, request.live) = (Some("a".into()), live.map(Input::from));
+    (request.options.manager, request.live) = (Some("a".into()), live.map(Input::from));
     let outcome = request.run().unwrap();
     outcome.result.map(|_| outcome.warnings).map_err(|status| status.message)
 }

@@ -30,7 +30,7 @@ fn request(schema: &str, live: &str, config: &str) -> Result<Request, InputError
     let mut request = Request::new(Method::Apply, config);
     request.schema = (!schema.is_empty()).then(|| Schema::load([schema.into()])).transpose()?;
     request.live = (!live.is_empty()).then(|| live.into());
-    request.manager = Some("one".into());
+    request.options.manager = Some("one".into());
     Ok(request)
 }
 
@@ -96,7 +96,7 @@ fn inputs_that_do_not_belong_together_are_refused_at_their_line() {
 fn a_scale_belongs_to_its_parent() {
     let live = objects("apps/v1,Deployment,a") + "spec: {replicas: 1}";
     let mut request = request("", &live, &(objects("autoscaling/v1,Scale,a") + "spec: {replicas: 1}")).unwrap();
-    request.subresource = Some(Subresource::Scale);
+    request.options.subresource = Some(Subresource::Scale);
     assert_eq!(request.run().unwrap().result.unwrap()["kind"].as_str(), Some("Deployment"));
 }
 

@@ -39,9 +39,9 @@ fn a_config_is_extracted_in_the_version_that_its_manager_wrote() {
     let spec = "{maxReplicas: 3, targetCPUUtilizationPercentage: 50, scaleTargetRef: {kind: Deployment, name: web}}";
     let head = "kind: HorizontalPodAutoscaler, metadata: {name: a}";
     let mut first = Request::new(Method::Apply, format!("{{apiVersion: autoscaling/v1, {head}, spec: {spec}}}"));
-    first.manager = Some("one".into());
+    first.options.manager = Some("one".into());
     let mut second = Request::new(Method::Apply, format!("{{apiVersion: autoscaling/v2, {head}}}"));
-    second.manager = Some("two".into());
+    second.options.manager = Some("two".into());
     second.live = Some(first.run().unwrap().result.unwrap().into());
 
     let config = Ownership::of(&second.run().unwrap().result.unwrap().into(), None).unwrap().extract("one");

@@ -75,7 +75,7 @@ fn after_random_writes(check: impl Fn(&Request, &Value)) {
                 json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "spec": spec});
             let mut request = Request::new(method, to_input(&body));
             (request.schema, request.live) = (Some(schema.clone()), live.clone());
-            (request.manager, request.force) = (Some(manager.into()), method == Method::Apply);
+            (request.options.manager, request.options.force) = (Some(manager.into()), method == Method::Apply);
             if let Ok(object) = request.run().unwrap().result {
                 check(&request, &object);
                 accepted.set(accepted.get() + 1);
@@ -91,7 +91,8 @@ fn after_random_writes(check: impl Fn(&Request, &Value)) {
 /// The object after an apply without force by the same manager.
 fn reapplied(request: &Request, object: &Value, config: Input) -> Json {
     let mut again = request.clone();
-    (again.body, again.live, again.force, again.now) = (config, Some(object.clone().into()), false, None);
+    (again.body, again.live, again.options.force, again.options.now) =
+        (config, Some(object.clone().into()), false, None);
     to_json(&again.run().unwrap().result.unwrap())
 }
 
@@ -109,7 +110,7 @@ fn applying_what_an_applier_owns_changes_nothing() {
     after_random_writes(|request, object| {
         if request.method == Method::Apply {
             let ownership = Ownership::of(&object.clone().into(), request.schema.as_ref()).unwrap();
-            let config = ownership.extract(request.manager.as_deref().unwrap());
+            let config = ownership.extract(request.options.manager.as_deref().unwrap());
             assert_eq!(reapplied(request, object, config.into())["spec"], to_json(object)["spec"]);
         }
     });

@@ -3,7 +3,8 @@
 use fieldlens::{
     Amendment, Cache, Cause, Change, Comparison, Difference, Effect, FieldValidation, Finding, Fix, Input, InputError,
     InputName, List, Map, Method, Operation, Outcome, OwnedField, Owner, Ownership, Place, Reading, Request, Scenario,
-    Schema, Severity, Status, StatusDetails, Step, Str, Subresource, Time, TimeError, Value, lint, read, to_yaml,
+    Schema, Severity, Status, StatusDetails, Step, Str, Subresource, Time, TimeError, Value, WriteOptions, lint, read,
+    to_yaml,
 };
 
 macro_rules! fields {
@@ -20,9 +21,10 @@ type Read<T> = Result<T, InputError>;
 
 const _: fn() = || {
     fields! {
-        Request { method: Method, body: Input, schema: Option<Schema>, live: Option<Input>, manager: Option<String> }
-        Request { namespace: Option<String>, subresource: Option<Subresource>, field_validation: Option<FieldValidation> }
-        Request { force: bool, now: Option<Time>, explain: bool }
+        Request { method: Method, body: Input, schema: Option<Schema>, live: Option<Input> }
+        Request { options: WriteOptions, explain: bool }
+        WriteOptions { manager: Option<String>, namespace: Option<String>, subresource: Option<Subresource> }
+        WriteOptions { field_validation: Option<FieldValidation>, force: bool, now: Option<Time> }
         Outcome { result: Result<Value, Status>, warnings: Vec<String>, changes: Vec<Change>, findings: Vec<Finding> }
         Status { code: u16, reason: String, message: String, details: Option<StatusDetails> }
         StatusDetails { name: String, group: String, kind: String, causes: Vec<Cause> }
@@ -42,13 +44,13 @@ const _: fn() = || {
         OwnedField { path: String, owners: Vec<Owner> }
         Reading { objects: Vec<Value>, findings: Vec<Finding> }
         Comparison { outcomes: Vec<(Method, Outcome)>, differences: Vec<Difference> }
-        Difference { path: String, message: String, before: Option<Value>, values: Value, lost_by: Vec<Method> }
+        Difference { path: String, message: String, before: Option<Value>, values: Vec<(Method, Value)> }
+        Difference { lost_by: Vec<Method> }
         Scenario { title: String, lesson: String, open: Option<usize>, schema: Vec<Input>, live: Option<Input> }
         Scenario { cache: Cache, steps: Vec<Step> }
         Cache { lag: usize, retry: bool }
         Step { note: String, schema: Option<Vec<Input>>, cache: Option<Cache>, method: Option<Method>, body: Input }
-        Step { edits: bool, read_at: Option<usize>, manager: Option<String>, namespace: Option<String>, force: bool }
-        Step { subresource: Option<Subresource>, field_validation: Option<FieldValidation>, now: Option<Time> }
+        Step { edits: bool, read_at: Option<usize>, options: WriteOptions }
     }
     variants! {
         Method { Apply, Create, Update, MergePatch, JsonPatch, StrategicPatch }
@@ -84,5 +86,5 @@ const _: fn() = || {
     };
     let _ = (Value::get, Value::as_str, Value::as_i64, Value::as_f64, Value::as_list, Value::as_map, Value::is_null);
     let _ = (Map::get, Map::iter, Map::len, Map::is_empty, List::default, Str::as_str);
-    let _ = (Method::body_name, InputName::as_str, Subresource::as_str, Operation::as_str);
+    let _ = (Method::body_name, InputName::as_str, Subresource::as_str, Operation::as_str, FieldValidation::as_str);
 };

@@ -68,12 +68,12 @@ pub fn exchanges(file: &str) -> Vec<Exchange> {
                 let mut request = Request::new(method(step), to_input(&step["body"]));
                 request.schema = schema;
                 request.live = (!live.is_null()).then(|| to_input(live));
-                request.manager = step["manager"].as_str().map(Into::into);
-                request.namespace = Some("default".into());
-                request.subresource = serde_json::from_value(step["subresource"].clone()).unwrap();
-                request.field_validation = step["fieldValidation"].as_str().map(Into::into);
-                request.force = step["force"] == true;
-                request.now = step["now"].as_str().map(|now| now.parse().unwrap());
+                request.options.manager = step["manager"].as_str().map(Into::into);
+                request.options.namespace = Some("default".into());
+                request.options.subresource = serde_json::from_value(step["subresource"].clone()).unwrap();
+                request.options.field_validation = step["fieldValidation"].as_str().map(Into::into);
+                request.options.force = step["force"] == true;
+                request.options.now = step["now"].as_str().map(|now| now.parse().unwrap());
                 let name = format!("{}, write {}, schema: {format}", recorded["scenario"]["name"], index + 1);
                 exchanges.push(Exchange { name, request, step: step.clone(), live: live.clone() });
             }

@@ -55,7 +55,7 @@ fn dispatch(operation: &str, options: &str, live: Option<Vec<u8>>, body: Option<
         },
         "owners" => Reply::json(&ownership()?.fields())?,
         "annotate" => Reply::json(&ownership()?.annotate())?,
-        "extract" => Reply::json(&ownership()?.extract(options.manager.as_deref().unwrap_or_default()))?,
+        "extract" => Reply::json(&ownership()?.extract(options.write.manager.as_deref().unwrap_or_default()))?,
         _ => return Err(Failure::Options(format!("there is no operation {operation}"))),
     })
 }

@@ -1,6 +1,6 @@
 //! The options of a call.
 
-use fieldlens::{Input, InputError, InputName, Method, Request, Schema, Subresource, Time, Value};
+use fieldlens::{Input, InputError, InputName, Method, Request, Schema, Time, Value, WriteOptions};
 use serde::de::{DeserializeOwned, value::StrDeserializer};
 
 use crate::reply::Failure;
@@ -10,12 +10,7 @@ pub struct Options {
     pub live_is_json: bool,
     pub body_is_json: bool,
     pub method: Option<Method>,
-    pub manager: Option<String>,
-    pub namespace: Option<String>,
-    pub subresource: Option<Subresource>,
-    pub field_validation: Option<String>,
-    pub force: bool,
-    pub now: Option<Time>,
+    pub write: WriteOptions,
     pub yaml: bool,
     pub explain: bool,
 }
@@ -38,17 +33,17 @@ impl Options {
         };
         let (text, flag) = (|name| all[name].as_str().map(str::to_owned), |name| all[name] == Value::Bool(true));
         let now = all["now"].as_str().map(str::parse::<Time>).transpose();
+        let mut write = WriteOptions::default();
+        (write.manager, write.namespace, write.force) = (text("manager"), text("namespace"), flag("force"));
+        write.subresource = word(&all["subresource"])?;
+        write.field_validation = all["fieldValidation"].as_str().map(Into::into);
+        write.now = now.map_err(|error| Failure::Options(format!("`now` must be an RFC 3339 time: {error}.")))?;
         Ok(Options {
             schema: all["schema"].as_i64().map(i64::unsigned_abs),
             live_is_json: flag("liveIsJson"),
             body_is_json: flag("bodyIsJson"),
             method: word(&all["method"])?,
-            manager: text("manager"),
-            namespace: text("namespace"),
-            subresource: word(&all["subresource"])?,
-            field_validation: text("fieldValidation"),
-            force: flag("force"),
-            now: now.map_err(|error| Failure::Options(format!("`now` must be an RFC 3339 time: {error}.")))?,
+            write,
             yaml: flag("yaml"),
             explain: flag("explain"),
         })
@@ -65,10 +60,7 @@ impl Options {
     pub fn request(&self, schema: Option<Schema>, live: Option<Input>, body: Input) -> Request {
         let mut request = Request::new(self.method.unwrap_or(Method::Apply), body);
         (request.schema, request.live) = (schema, live);
-        (request.manager, request.namespace) = (self.manager.clone(), self.namespace.clone());
-        request.field_validation = self.field_validation.as_deref().map(Into::into);
-        (request.subresource, request.force, request.now, request.explain) =
-            (self.subresource, self.force, self.now, self.explain);
+        (request.options, request.explain) = (self.write.clone(), self.explain);
         request
     }
 }
