@@ -3,7 +3,8 @@
 use super::marks::Finder;
 use super::model::{Advice, Answer, Op, Pane, Remedy, Span, Spot, Tone};
 use super::stage::{Stage, pane};
-use super::subject::{Subject, count, labels};
+use super::subject::Subject;
+use super::words::{count, labels};
 use crate::explain::{Change, Effect, Finding, Severity};
 use crate::outcome::Outcome;
 use crate::ownership::LAST_APPLIED;

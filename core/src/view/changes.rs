@@ -2,7 +2,7 @@
 
 use super::model::{Changes, Delta, Tag, Tone};
 use super::stage::Stage;
-use super::subject::excerpt;
+use super::words::excerpt;
 use crate::explain::{Change, Effect};
 use crate::ownership::Owner;
 use crate::value::sort;

@@ -3,7 +3,7 @@
 use super::advice::refusal;
 use super::model::{Cell, Comparison, Op, Tone};
 use super::stage::Stage;
-use super::subject::{clip, count, excerpt};
+use super::words::{clip, count, excerpt};
 use crate::comparison::Difference;
 use crate::outcome::Outcome;
 use crate::request::{Method, Request};

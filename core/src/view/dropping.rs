@@ -2,7 +2,8 @@
 
 use super::field::look_up;
 use super::stage::Stage;
-use super::subject::{Subject, brief, clip, find, labels};
+use super::subject::{Subject, find};
+use super::words::{brief, clip, labels};
 use crate::explain::Ownership;
 use crate::fieldset::{Element, Path};
 use crate::input::{InputName, Pasted};

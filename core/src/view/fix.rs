@@ -31,7 +31,7 @@ fn amend(stage: &Stage, amendment: &Amendment) -> Option<(Document, usize)> {
     write.force = amendment.force.unwrap_or(write.force);
     write.manager = amendment.manager.as_ref().unwrap_or(&write.manager).clone();
     write.op = amendment.method.map_or(write.op, |method| convert::op(Some(method)));
-    write.edits &= matches!(write.op, Op::Update | Op::KubectlReplace);
+    write.edits &= write.op.takes_edits();
     match &amendment.live {
         Some(live) if document.meets_given_live(step) => {
             document.live = stage.choice.widen(None, &document.live, live)?

@@ -3,7 +3,8 @@
 use super::model::{Answer, Badge, Document, Fold, Marks, Op, Pane, Problem, Span, Spot, Squiggle, Tone};
 use super::pick::Choice;
 use super::stage::Stage;
-use super::subject::{Subject, count, find, merging};
+use super::subject::{Subject, find};
+use super::words::{count, merging};
 use crate::input::{InputName, Locator, Pasted};
 use crate::ownership::Managers;
 use crate::schema::TypeRef;

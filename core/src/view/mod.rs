@@ -12,6 +12,7 @@ mod fix;
 mod marks;
 mod model;
 mod pick;
+mod raw;
 mod redact;
 mod remarks;
 mod report;
@@ -21,6 +22,7 @@ mod stage;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use crate::scenario::Scenario;
 use model::{Document, Query, Saved, Shared};
@@ -55,7 +57,7 @@ impl Session {
             Ok(Query::Rows(filter, first)) => json(stage.map(|stage| rows::window(stage, &filter, first))),
             Ok(Query::Changes(limit)) => json(stage.map(|stage| changes::list(stage, limit))),
             Ok(Query::Compare) => json(stage.and_then(comparison::table)),
-            Ok(Query::Raw { json: as_json }) => json(stage.map(|stage| stage.raw(as_json))),
+            Ok(Query::Raw { json: as_json }) => json(stage.map(|stage| raw::text(stage, as_json))),
             Ok(Query::Field(path)) => json(stage.map(|stage| field::details(stage, &path))),
             Ok(Query::Fix(finding, number)) => json(stage.and_then(|stage| fix::apply(stage, finding, number))),
             Ok(Query::Share { document, step, redact }) => json(Ok(self.share(document, step, redact))),

@@ -4,7 +4,7 @@
 //! conflict and the same ones do not. Whatever cannot be shown to be safe is left out.
 
 use super::model::Document;
-use super::subject::count;
+use super::words::count;
 use crate::input::{InputName, Pasted};
 use crate::kinds::{decode_base64, encode_base64};
 use crate::text::{TextEdit, apply_edits, read, to_yaml};

@@ -3,7 +3,8 @@
 use super::advice::is_of_value;
 use super::model::Sign;
 use super::stage::Stage;
-use super::subject::{brief, find, labels};
+use super::subject::find;
+use super::words::{brief, labels};
 use crate::explain::{Change, Effect, Finding, Severity};
 use crate::fieldset::Path;
 use crate::schema::TypeRef;

@@ -1,7 +1,7 @@
 //! The answer as Markdown, for an issue or a chat.
 
 use super::changes;
-use super::model::{Fate, Op};
+use super::model::{Op, RELEASE};
 use super::stage::Stage;
 
 const MAX_CHANGES: usize = 30;
@@ -51,17 +51,11 @@ pub(super) fn markdown(stage: &Stage) -> String {
         }
         _ => String::new(),
     };
-    out += &format!("{} · worked out by fieldlens for Kubernetes 1.34\n\n", plain(&view.picked));
+    out += &format!("{} · worked out by fieldlens for {RELEASE}\n\n", plain(&view.picked));
     for (index, (write, summary)) in document.steps.iter().zip(&view.steps).enumerate() {
-        let fate = match summary.fate {
-            Fate::Accepted => "accepted",
-            Fate::Refused => "refused",
-            Fate::Unreadable => "cannot be read",
-            Fate::NotRun => "not run",
-        };
         let writer = summary.writer.as_ref().map(|writer| format!(" by {}", code(&writer.name))).unwrap_or_default();
         let here = if index == stage.step && document.steps.len() > 1 { " (this report)" } else { "" };
-        out += &format!("{}. {}{writer}: {fate}{here}\n", index + 1, plain(&write.verb()));
+        out += &format!("{}. {}{writer}: {}{here}\n", index + 1, plain(&write.verb()), summary.fate.label());
     }
     out.push('\n');
     if let Some(answer) = &view.answer {

@@ -3,7 +3,8 @@
 use super::model::{Filter, Holder, Row, Rows, Sign, WINDOW};
 use super::remarks::{self, Remark};
 use super::stage::Stage;
-use super::subject::{Subject, clip, labels, merging, type_at};
+use super::subject::{Subject, type_at};
+use super::words::{clip, labels, merging};
 use crate::fieldset::Path;
 use crate::kinds::Kind;
 use crate::ownership::{Managers, NEVER_OWNED};

@@ -7,15 +7,15 @@ use super::model::{Document, Fate, Op, Pane, Problem, Span, StepSummary, Tag, Vi
 use super::pick::Choice;
 use super::rows::Line;
 use super::schemas::Schemas;
-use super::subject::{Subject, manager_name};
+use super::subject::Subject;
+use super::words::manager_name;
 use super::{advice, convert};
 use crate::explain::{Finding, Severity};
 use crate::input::{InputError, InputName};
 use crate::outcome::Outcome;
 use crate::scenario::{Played, Scenario};
 use crate::schema::Origin;
-use crate::text::to_yaml;
-use crate::value::{Str, Value, sort};
+use crate::value::{Str, sort};
 
 pub(super) struct Stage {
     pub document: Document,
@@ -181,32 +181,6 @@ impl Stage {
         (Some(kind.resource.origin), note)
     }
 
-    /// The server's reply: the object, or the `Status` of a refusal.
-    pub fn raw(&self, as_json: bool) -> String {
-        let value = match self.outcome().map(|outcome| &outcome.result) {
-            Some(Err(status)) => {
-                let json = serde_json::to_string(status).unwrap_or_default();
-                let mut value = crate::text::read(&json)
-                    .ok()
-                    .and_then(|mut read| read.pop())
-                    .map(|read| read.value)
-                    .unwrap_or_default();
-                [("apiVersion", "v1"), ("kind", "Status"), ("status", "Failure")]
-                    .into_iter()
-                    .for_each(|(key, text)| value.set(key, text));
-                value
-            }
-            _ => self.after().map(|subject| subject.value.clone()).unwrap_or_default(),
-        };
-        let mut out = String::new();
-        if as_json {
-            indented_json(&mut out, &value, "\n")
-        } else {
-            return to_yaml(&value);
-        }
-        out + "\n"
-    }
-
     /// The scenario of the picked object, open at this step.
     pub fn export(&self) -> Scenario {
         let open = Some(self.step + 1).filter(|number| *number != self.document.steps.len());
@@ -236,21 +210,4 @@ pub(super) fn pane(input: InputName) -> Pane {
 fn writer(write: &Write) -> Option<&str> {
     let implied = || convert::method(write.op)?.kubectl_command().map(crate::kubectl::Command::default_manager);
     Some(write.manager.as_str()).filter(|name| !name.is_empty() && write.op != Op::Schema).or_else(implied)
-}
-
-/// `margin` is a line break and the indentation after it.
-fn indented_json(out: &mut String, value: &Value, margin: &str) {
-    let members = value.entries().iter().map(|(key, member)| (Some(key), member));
-    let children: Vec<_> = members.chain(value.items().iter().map(|item| (None, item))).collect();
-    if children.is_empty() {
-        return out.push_str(&value.to_string());
-    }
-    let ((open, close), inner) =
-        (if value.as_map().is_some() { ("{", "}") } else { ("[", "]") }, format!("{margin}  "));
-    for (index, (key, child)) in children.into_iter().enumerate() {
-        out.extend([if index == 0 { open } else { "," }, &inner]);
-        out.extend(key.map(|key| format!("{}: ", Value::from(key.as_str()))));
-        indented_json(out, child, &inner);
-    }
-    out.extend([margin, close]);
 }

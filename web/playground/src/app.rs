@@ -7,11 +7,13 @@ use yew::prelude::*;
 use crate::gallery::Gallery;
 use crate::host::{self, Listener};
 use crate::inputs::inputs;
+use crate::lesson::lesson;
+use crate::masthead::masthead;
 use crate::model::{Pane, Problem, Query, View};
 use crate::navigation;
 use crate::query::{ask, pause, spawn};
-use crate::share::{FullPageLink, Share};
-use crate::state::{Dialog, Lesson, Mode, State, Store, Update};
+use crate::share::Share;
+use crate::state::{Dialog, Mode, State, Store, Update};
 use crate::timeline::timeline;
 use crate::verdict::verdict;
 use crate::views::views;
@@ -145,35 +147,6 @@ fn columns(store: &Store) -> Html {
     columns.into_iter().collect()
 }
 
-fn masthead(store: &Store) -> Html {
-    let open = |dialog| {
-        store.on(move |state| {
-            state.save();
-            state.dialog = Some(dialog).filter(|_| state.origin.is_some());
-        })
-    };
-    let version = html! { <span class="muted wide">{ "Kubernetes 1.34" }</span> };
-    html! {
-        <header class="masthead bar">
-            <h1>{ "fieldlens" }</h1>
-            if store.mode.is_embedded {
-                { version }
-                <FullPageLink {store} />
-            } else {
-                { button("skip", "Skip to the answer", Callback::from(|_| host::focus_soon("#answer"))) }
-                <span class="muted wide">{ "Server-side apply, explained. Nothing leaves this page." }</span>
-                <span class="push" />
-                { button("wide", "Paste your own", store.on(navigation::open_blank)) }
-                { button("", "Examples", open(Dialog::Examples)) }
-                { version }
-                { icon_button("◐", "Switch between light and dark", true, Callback::from(|_| host::toggle_theme())) }
-                { button("wide", "Embed", open(Dialog::Embed)) }
-                { button("primary", "Share", open(Dialog::Share)) }
-            }
-        </header>
-    }
-}
-
 fn notice(store: &Store) -> Html {
     let Some(message) = &store.notice else { return Html::default() };
     html! {
@@ -181,32 +154,6 @@ fn notice(store: &Store) -> Html {
             <p>{ prose(message) }</p>
             { icon_button("✕", "Dismiss this message", true, store.on(|state| state.notice = None)) }
         </div>
-    }
-}
-
-/// The lesson's first paragraph and the step's note, or on request the whole lesson.
-fn lesson(store: &Store) -> Html {
-    let (document, note) = (&store.document, &store.write().note);
-    if store.lesson == Lesson::Hidden || document.lesson.is_empty() && note.is_empty() {
-        return Html::default();
-    }
-    let mut paragraphs = document.lesson.trim().split("\n\n");
-    let first = paragraphs.next().unwrap_or_default();
-    let (label, other) =
-        if store.lesson == Lesson::Whole { ("Less", Lesson::Short) } else { ("Read more", Lesson::Whole) };
-    html! {
-        <section class="lesson" aria-label="Lesson">
-            <div>
-                <div class="lead">
-                    if !document.title.is_empty() { <h2>{ prose(&document.title) }</h2> }
-                    <p>{ prose(first) }</p>
-                    if document.lesson.trim() != first { { button("textual", label, store.on(move |state| state.lesson = other)) } }
-                </div>
-                if store.lesson == Lesson::Whole { { for paragraphs.map(|text| html! { <p>{ prose(text) }</p> }) } }
-                if !note.is_empty() { <p><b>{ format!("Step {}: ", store.step + 1) }</b>{ prose(note) }</p> }
-            </div>
-            { icon_button("✕", "Hide the lesson", true, store.on(|state| state.lesson = Lesson::Hidden)) }
-        </section>
     }
 }
 

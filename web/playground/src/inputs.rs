@@ -18,15 +18,6 @@ const LIVE_HINT: &str = "If the object exists, paste or drop the output of\n\n\
 const EDITS: (&str, &str) =
     ("Edits", "What the writer changes in the object that it read, such as\n\nspec:\n  replicas: 3");
 
-pub fn body_name(op: Op) -> &'static str {
-    match op {
-        Op::Apply | Op::KubectlApply | Op::KubectlServerSideApply => "config",
-        Op::Create | Op::Update | Op::KubectlReplace => "object",
-        Op::MergePatch | Op::JsonPatch | Op::StrategicPatch => "patch",
-        Op::Schema => "step",
-    }
-}
-
 /// The box's title, and what it shows while it is empty.
 fn body_words(op: Op) -> (&'static str, &'static str) {
     match op {

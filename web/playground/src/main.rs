@@ -8,6 +8,8 @@ mod field;
 mod gallery;
 mod host;
 mod inputs;
+mod lesson;
+mod masthead;
 #[path = "../../../core/src/view/model/mod.rs"]
 mod model;
 mod navigation;
@@ -17,6 +19,7 @@ mod query;
 mod raw;
 mod share;
 mod state;
+mod steps;
 mod timeline;
 mod verdict;
 mod views;

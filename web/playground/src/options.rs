@@ -36,11 +36,7 @@ fn set_op(state: &mut State, index: usize) {
         write.schema = schema;
     }
     write.op = op;
-    write.edits &= takes_edits(op);
-}
-
-fn takes_edits(op: Op) -> bool {
-    matches!(op, Op::Update | Op::KubectlReplace)
+    write.edits &= op.takes_edits();
 }
 
 pub fn method(store: &Store) -> Html {
@@ -140,7 +136,7 @@ pub fn Circumstances(Props { store }: &Props) -> Html {
                 <span>{ "Edit the schema above: it holds from this step on." }</span>
             } else {
                 { endpoint(store) }
-                if takes_edits(write.op) && (*shows_all || write.edits) {
+                if write.op.takes_edits() && (*shows_all || write.edits) {
                     { checkbox("edits to what was read", write.edits, store.mode.is_read_only, on_edits) }
                 }
                 if *shows_all || write.read_at.is_some() { { reading(store) } }

@@ -39,11 +39,12 @@ pub fn timeline(store: &Store) -> Html {
 
 fn chip(store: &Store, index: usize, write: &Write) -> Html {
     let summary = store.view.steps.get(index).filter(|_| store.view.steps.len() == store.document.steps.len());
-    let (class, sign, fate) = match summary.map(|summary| summary.fate) {
-        Some(Fate::Accepted) => ("sign good", "✓", "accepted"),
-        Some(Fate::Refused) => ("sign error", "✕", "refused"),
-        Some(Fate::Unreadable) => ("sign warning", "!", "cannot be read"),
-        Some(Fate::NotRun) | None => ("sign", "…", "not run"),
+    let fate = summary.map_or(Fate::NotRun, |summary| summary.fate);
+    let (class, sign) = match fate {
+        Fate::Accepted => ("sign good", "✓"),
+        Fate::Refused => ("sign error", "✕"),
+        Fate::Unreadable => ("sign warning", "!"),
+        Fate::NotRun => ("sign", "…"),
     };
     let writer = summary.and_then(|summary| summary.writer.as_ref());
     html! {
@@ -64,7 +65,7 @@ fn chip(store: &Store, index: usize, write: &Write) -> Html {
                     }
                 }
                 { write.verb() }
-                <span {class} role="img" aria-label={fate} title={fate}>{ sign }</span>
+                <span {class} role="img" aria-label={fate.label()} title={fate.label()}>{ sign }</span>
             </button>
         </li>
     }

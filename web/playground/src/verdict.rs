@@ -41,10 +41,7 @@ fn invitation() -> Html {
 fn unreadable(store: &Store, problem: &Problem) -> Html {
     let Problem { step, pane, span, .. } = *problem;
     let is_here = step == store.step;
-    let name = match store.document.steps.get(step) {
-        Some(write) if pane == crate::model::Pane::Body => crate::inputs::body_name(write.op),
-        _ => pane_name(pane),
-    };
+    let name = pane_name(pane, store.document.steps.get(step).unwrap_or(store.write()).op);
     let title =
         format!("Cannot use the {name}{}", if is_here { String::new() } else { format!(" of step {}", step + 1) });
     let go = store.on(move |state| {

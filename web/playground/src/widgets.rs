@@ -6,7 +6,7 @@ use web_sys::{HtmlDialogElement, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use crate::host;
-use crate::model::{Pane, Spot, Tag, Tone};
+use crate::model::{Op, Pane, Spot, Tag, Tone};
 use crate::query::{pause, spawn};
 use crate::state::{Reveal, State, Store};
 
@@ -59,15 +59,23 @@ pub fn typed(event: InputEvent) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
 }
 
-pub fn pane_name(pane: Pane) -> &'static str {
-    ["schema", "live object", "write"][pane as usize]
+/// What a box's text is called in a sentence.
+pub fn pane_name(pane: Pane, op: Op) -> &'static str {
+    match (pane, op) {
+        (Pane::Schema, _) => "schema",
+        (Pane::Live, _) => "live object",
+        (_, Op::Apply | Op::KubectlApply | Op::KubectlServerSideApply) => "config",
+        (_, Op::Create | Op::Update | Op::KubectlReplace) => "object",
+        (_, Op::MergePatch | Op::JsonPatch | Op::StrategicPatch) => "patch",
+        (_, Op::Schema) => "step",
+    }
 }
 
 /// A button that puts the cursor on a place in an editor.
 pub fn spot_button(store: &Store, spot: Spot) -> Html {
     let reveal =
         move |state: &mut State| state.reveal = Rc::new(Reveal { spots: vec![spot], takes_focus: true.into() });
-    let name = if spot.pane == Pane::Body { crate::inputs::body_name(store.write().op) } else { pane_name(spot.pane) };
+    let name = pane_name(spot.pane, store.write().op);
     button("quiet place", &format!("{name}, line {}", spot.span.line), store.on(reveal))
 }
 

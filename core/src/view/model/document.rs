@@ -91,6 +91,10 @@ impl Op {
     pub fn can_force(self) -> bool {
         matches!(self, Op::Apply | Op::KubectlServerSideApply)
     }
+
+    pub fn takes_edits(self) -> bool {
+        matches!(self, Op::Update | Op::KubectlReplace)
+    }
 }
 
 impl Write {

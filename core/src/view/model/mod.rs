@@ -10,6 +10,9 @@ pub(crate) use document::*;
 pub(crate) use reply::*;
 use serde::{Deserialize, Serialize};
 
+/// What the answers hold for.
+pub(crate) const RELEASE: &str = "Kubernetes 1.34";
+
 /// How many rows of the ownership view travel at a time: enough for the tallest screen and a margin.
 pub(crate) const WINDOW: usize = 200;
 

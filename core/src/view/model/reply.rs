@@ -62,6 +62,17 @@ pub(crate) enum Fate {
     NotRun,
 }
 
+impl Fate {
+    pub fn label(self) -> &'static str {
+        match self {
+            Fate::Accepted => "accepted",
+            Fate::Refused => "refused",
+            Fate::Unreadable => "cannot be read",
+            Fate::NotRun => "not run",
+        }
+    }
+}
+
 /// Lines and columns start at 1, and columns count UTF-16 units.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,0 +1,39 @@
+//! The bar at the top.
+
+use yew::prelude::*;
+
+use crate::host;
+use crate::model::RELEASE;
+use crate::navigation;
+use crate::share::FullPageLink;
+use crate::state::{Dialog, Store};
+use crate::widgets::{button, icon_button};
+
+pub fn masthead(store: &Store) -> Html {
+    let open = |dialog| {
+        store.on(move |state| {
+            state.save();
+            state.dialog = Some(dialog).filter(|_| state.origin.is_some());
+        })
+    };
+    let version = html! { <span class="muted wide">{ RELEASE }</span> };
+    html! {
+        <header class="masthead bar">
+            <h1>{ "fieldlens" }</h1>
+            if store.mode.is_embedded {
+                { version }
+                <FullPageLink {store} />
+            } else {
+                { button("skip", "Skip to the answer", Callback::from(|_| host::focus_soon("#answer"))) }
+                <span class="muted wide">{ "Server-side apply, explained. Nothing leaves this page." }</span>
+                <span class="push" />
+                { button("wide", "Paste your own", store.on(navigation::open_blank)) }
+                { button("", "Examples", open(Dialog::Examples)) }
+                { version }
+                { icon_button("◐", "Switch between light and dark", true, Callback::from(|_| host::toggle_theme())) }
+                { button("wide", "Embed", open(Dialog::Embed)) }
+                { button("primary", "Share", open(Dialog::Share)) }
+            }
+        </header>
+    }
+}
