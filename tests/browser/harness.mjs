@@ -35,17 +35,20 @@ export async function serve(handler) {
   return { origin: `http://127.0.0.1:${server.address().port}`, close };
 }
 
-async function sendFromDist(request, response) {
-  const { pathname } = new URL(request.url, "http://localhost");
-  const name = pathname.slice(PREFIX.length) || "index.html";
-  const body = pathname.startsWith(PREFIX) && (await readFile(join(ROOT, "dist", name)).catch(() => undefined));
-  response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" }).end(body || "");
+/** A handler that serves a folder's files under a path prefix. */
+export function sendFrom(folder, prefix) {
+  return async (request, response) => {
+    const { pathname } = new URL(request.url, "http://localhost");
+    const name = pathname.slice(prefix.length) || "index.html";
+    const body = pathname.startsWith(prefix) && (await readFile(join(folder, name)).catch(() => undefined));
+    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" }).end(body || "");
+  };
 }
 
 export async function startSite() {
   assert.ok(existsSync(join(ROOT, "dist/index.html")), "Run `make site` first.");
   const [server, browser] = await Promise.all([
-    serve(sendFromDist),
+    serve(sendFrom(join(ROOT, "dist"), PREFIX)),
     chromium.launch({ executablePath: findChromium() }),
   ]);
   const url = server.origin + PREFIX;

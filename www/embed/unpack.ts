@@ -26,15 +26,6 @@ const blobOf = (path: string) => blobs.get(new URL(path, location.href).href) ??
 const fetchAny = fetch;
 window.fetch = (input, options) => fetchAny(typeof input === "string" ? blobOf(input) : input, options);
 
-// The site links to its folder. This page is not its folder's index, so its links have to name it.
-let host: object | undefined;
-Object.defineProperty(globalThis, "fieldlensHost", {
-  get: () => host,
-  set(given: object) {
-    host = { ...given, baseUrl: () => location.origin + location.pathname };
-  },
-});
-
 // The script comes last, since it starts as soon as it has a source.
 for (const element of document.querySelectorAll<HTMLElement>("link[data-href], script[data-src]")) {
   const { href, src, ...assets } = element.dataset;

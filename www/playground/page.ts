@@ -14,9 +14,9 @@ export function fragment(): string {
   return location.hash.slice(1);
 }
 
-/** The folder that the site is served from, with its last slash. */
+/** The site's folder with its last slash, or the address of the page that is all in one file. */
 export function baseUrl(): string {
-  return new URL(".", location.href).href;
+  return location.origin + location.pathname.replace(/\/index\.html$/, "/");
 }
 
 /** Sets what follows the page's path. */
