@@ -1,4 +1,4 @@
-// Accessibility, the keyboard, isolation and large inputs.
+// Accessibility, the keyboard, small screens, isolation and large inputs.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
@@ -83,6 +83,23 @@ test("the keyboard alone fixes a conflict, reads a field and uses a dialog", asy
   await tabTo(app.page.getByRole("tab", { name: "Ownership" }));
   await keyboard.press("ArrowRight");
   await shows(app.page.getByRole("tab", { selected: true }), "Changes");
+});
+
+test("a phone has every action of the masthead, a lesson under its title, and its tabs in a row", async (t) => {
+  for (const width of [320, 390]) {
+    const app = await site.visit(t, "", { viewport: { width, height: 844 } });
+    for (const name of ["Paste your own", "Examples", "Embed", "Share"]) {
+      const box = await app.button(name).boundingBox();
+      // WCAG 2.2 asks for targets of 24 pixels.
+      assert.ok(box.x >= 0 && box.x + box.width <= width && box.height >= 24, name);
+    }
+    const [title, text] = await Promise.all(
+      ["h2", "p"].map((part) => app.page.locator(`.lesson ${part}`).first().boundingBox()),
+    );
+    assert.ok(text.y >= title.y + title.height);
+    const tops = await app.page.getByRole("tab").evaluateAll((tabs) => tabs.map((tab) => tab.offsetTop));
+    assert.equal(new Set(tops).size, 1);
+  }
 });
 
 test("neither the page nor its worker can reach another origin", async (t) => {

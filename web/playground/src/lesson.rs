@@ -18,11 +18,11 @@ pub fn lesson(store: &Store) -> Html {
     html! {
         <section class="lesson" aria-label="Lesson">
             <div>
-                <div class="lead">
-                    if !document.title.is_empty() { <h2>{ prose(&document.title) }</h2> }
-                    <p>{ prose(first) }</p>
+                if !document.title.is_empty() { <h2>{ prose(&document.title) }</h2> }
+                <p>
+                    { prose(first) }
                     if document.lesson.trim() != first { { button("textual", label, store.on(move |state| state.lesson = other)) } }
-                </div>
+                </p>
                 if store.lesson == Lesson::Whole { { for paragraphs.map(|text| html! { <p>{ prose(text) }</p> }) } }
                 if !note.is_empty() { <p><b>{ format!("Step {}: ", store.step + 1) }</b>{ prose(note) }</p> }
             </div>

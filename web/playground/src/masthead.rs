@@ -16,23 +16,23 @@ pub fn masthead(store: &Store) -> Html {
             state.dialog = Some(dialog).filter(|_| state.origin.is_some());
         })
     };
-    let version = html! { <span class="muted wide">{ RELEASE }</span> };
     html! {
         <header class="masthead bar">
             <h1>{ "fieldlens" }</h1>
             if store.mode.is_embedded {
-                { version }
+                <span class="muted">{ RELEASE }</span>
                 <FullPageLink {store} />
             } else {
                 { button("skip", "Skip to the answer", Callback::from(|_| host::focus_soon("#answer"))) }
                 <span class="muted wide">{ "Server-side apply, explained. Nothing leaves this page." }</span>
-                <span class="push" />
-                { button("wide", "Paste your own", store.on(navigation::open_blank)) }
-                { button("", "Examples", open(Dialog::Examples)) }
-                { version }
+                <span class="muted push">{ RELEASE }</span>
                 { icon_button("◐", "Switch between light and dark", true, Callback::from(|_| host::toggle_theme())) }
-                { button("wide", "Embed", open(Dialog::Embed)) }
-                { button("primary", "Share", open(Dialog::Share)) }
+                <div class="bar actions">
+                    { button("", "Paste your own", store.on(navigation::open_blank)) }
+                    { button("", "Examples", open(Dialog::Examples)) }
+                    { button("", "Embed", open(Dialog::Embed)) }
+                    { button("primary", "Share", open(Dialog::Share)) }
+                </div>
             }
         </header>
     }

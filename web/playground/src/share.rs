@@ -135,7 +135,6 @@ fn ways(store: &Store, handout: &Handout) -> Html {
             <div class="bar">
                 <CopyButton label="Copy as a Markdown report" text={report} />
                 { button("", "Download as a scenario file", Callback::from(move |_| host::download("scenario.yaml", &scenario))) }
-                { button("narrow", "Embed", store.on(|state| state.dialog = Some(Dialog::Embed))) }
             </div>
         </>
     }
