@@ -142,3 +142,23 @@ test("the timeline", async (t) => {
     await counts(app.editor("Patch").and(app.page.locator(":focus")), 1);
   });
 });
+
+test("a step's namespace and time can be set, mistyped and cleared", async (t) => {
+  const app = await site.visit(t, linkTo({ steps: [apply("helm", configMap({ a: "b" }), { namespace: "old" })] }));
+  const [namespace, time] = ["Namespace", "Time"].map((name) => app.page.getByRole("textbox", { name, exact: true }));
+  await namespace.fill("");
+  await app.page.keyboard.type("shop");
+  await shows(app.row(".metadata.namespace"), "namespace: shop");
+
+  // The example of RFC 3339, section 5.8, and what that gives as the same instant in UTC.
+  await time.fill("1996-12-19T16:39:57-08:00");
+  await shows(app.row(".metadata.creationTimestamp"), "1996-12-20T00:39:57Z");
+  await app.click("Share");
+  assert.match(await app.downloaded("Download as a scenario file"), /namespace: shop\n +now: "1996-12-20T00:39:57Z"/);
+  await app.click("Close");
+
+  await time.fill("yesterday");
+  await shows(app.page.locator(".problem"), /Cannot use the options.*RFC 3339/s);
+  await time.fill("");
+  await counts(app.page.locator(".problem"), 0);
+});

@@ -1,12 +1,12 @@
 //! Between a scenario and the page's document, in which every input is one text.
 
 use super::model::{Cache, Document, Op, Write};
-use crate::input::Input;
+use crate::input::{Input, InputError, InputName};
 use crate::request::{Method, WriteOptions};
 use crate::scenario::{self, Scenario, Step};
 use crate::server::{FieldValidation, Subresource};
 use crate::text::{read, to_yaml};
-use crate::value::Escaping;
+use crate::value::{Escaping, Time};
 
 const OPS: [(Op, Method); 9] = [
     (Op::Apply, Method::Apply),
@@ -75,7 +75,7 @@ pub(super) fn document(scenario: &Scenario) -> Document {
 /// A step whose body is still empty only reads the object.
 pub(super) fn scenario(document: &Document) -> Scenario {
     let cache = |cache: Cache| scenario::Cache { lag: cache.lag, retry: cache.retry };
-    let given = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
+    let given = |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty());
     let input = |text: &String| (!text.trim().is_empty()).then(|| Input::from(text.as_str()));
     let step = |write: &Write| Step {
         note: write.note.clone(),
@@ -87,13 +87,13 @@ pub(super) fn scenario(document: &Document) -> Scenario {
         read_at: write.read_at,
         options: WriteOptions {
             manager: given(&write.manager),
-            namespace: given(&write.namespace),
+            namespace: given(write.namespace.trim()),
             subresource: [Subresource::Status, Subresource::Scale]
                 .into_iter()
                 .find(|one| one.as_str() == write.subresource),
             field_validation: given(&write.field_validation).as_deref().map(FieldValidation::from),
             force: write.force && write.op.can_force(),
-            now: write.now.parse().ok(),
+            now: write.now.trim().parse().ok(),
         },
     };
     Scenario {
@@ -105,6 +105,13 @@ pub(super) fn scenario(document: &Document) -> Scenario {
         cache: document.cache.map(cache).unwrap_or_default(),
         steps: document.steps.iter().map(step).collect(),
     }
+}
+
+/// A scenario has no way to hold a time that is half typed, so [`scenario`] leaves it out and this reports it.
+pub(super) fn time_error(write: &Write) -> Option<InputError> {
+    let is_faulty = write.op != Op::Schema && !write.now.trim().is_empty() && write.now.trim().parse::<Time>().is_err();
+    let message = "The time must be empty, or an RFC 3339 time such as `2025-01-01T00:00:00Z`.";
+    is_faulty.then(|| InputError::new("invalid-scenario", InputName::Scenario, None, message))
 }
 
 /// A scenario file that can stand inside an HTML script element. JSON can escape `<`, where a literal block cannot.

@@ -42,7 +42,13 @@ impl Stage {
         let choice = Choice::of(&document);
         let narrowed = choice.narrow(&document, true);
         let scenario = convert::scenario(&narrowed);
-        let played: Vec<Played> = scenario.walk(&mut |inputs| schemas.load(inputs), &|index| index == step).collect();
+        let mut played: Vec<Played> =
+            scenario.walk(&mut |inputs| schemas.load(inputs), &|index| index == step).collect();
+        for (write, played) in document.steps.iter().zip(&mut played) {
+            if let Some(error) = convert::time_error(write) {
+                played.result = Err(error);
+            }
+        }
 
         let given = scenario.live.as_ref().and_then(|live| Subject::read(live, &None));
         let met = |played: &Played| match &played.live {
@@ -155,7 +161,8 @@ impl Stage {
         let is_placed = pane == Pane::Schema || self.choice.keeps_positions((pane == Pane::Body).then_some(failed));
         let span = line.zip(*column).map(|(line, column)| Span { line, column, end_line: line, end_column: column });
         let step = if is_in_view { self.step } else { failed };
-        Some(Problem { message: message.clone(), step, pane, span: span.filter(|_| is_placed) })
+        let is_in_options = *input == InputName::Scenario;
+        Some(Problem { message: message.clone(), step, pane, is_in_options, span: span.filter(|_| is_placed) })
     }
 
     /// Where the object's types come from, and that in words.

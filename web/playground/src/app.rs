@@ -122,7 +122,7 @@ async fn play(store: Store, query: Query, revision: u32) {
     let Some(reply) = ask::<View>("play", &query).await else { return };
     let (opened, step) = (store.opened, store.step);
     let view = reply.unwrap_or_else(|message| View {
-        problem: Some(Problem { message, step, pane: Pane::Body, span: None }),
+        problem: Some(Problem { message, step, pane: Pane::Body, is_in_options: false, span: None }),
         ..View::default()
     });
     store.update(move |state| {

@@ -1,4 +1,4 @@
-//! How a step is sent: its method, manager, endpoint, and how old its writer's copy is.
+//! How a step is sent: its method, manager, endpoint, namespace and time, and how old its writer's copy is.
 
 use yew::prelude::*;
 
@@ -27,6 +27,17 @@ fn select(store: &Store, label: &'static str, options: Vec<String>, chosen: usiz
     html! { <Select {label} {options} {chosen} disabled={store.mode.is_read_only} {on_choose} /> }
 }
 
+fn text_input(
+    store: &Store,
+    label: &'static str,
+    placeholder: &'static str,
+    text: &str,
+    oninput: Callback<InputEvent>,
+) -> Html {
+    let (value, disabled) = (text.to_owned(), store.mode.is_read_only);
+    html! { <input aria-label={label} spellcheck="false" autocapitalize="off" {value} {placeholder} {disabled} {oninput} /> }
+}
+
 fn set_op(state: &mut State, index: usize) {
     let (op, step) = (OPS[index], state.step);
     let is_schema_toggled = (op == Op::Schema) != (state.write().op == Op::Schema);
@@ -47,23 +58,15 @@ pub fn method(store: &Store) -> Html {
         _ => "field manager",
     };
     let sender = store.clone();
+    let on_manager = store.on_text(|state, name| state.edit_write().manager = name).reform(typed);
     let on_force = Callback::from(move |force| sender.update(move |state| state.edit_write().force = force));
     html! {
         <>
             <span class="method">{ select(store, "Method", OPS.map(|op| op.label().into()).into(), chosen, set_op) }</span>
             if write.op != Op::Schema {
-                <label>
+                <label class="manager">
                     <span class="muted">{ "as" }</span>
-                    <input
-                        class="manager"
-                        aria-label="Field manager"
-                        spellcheck="false"
-                        autocapitalize="off"
-                        value={write.manager.clone()}
-                        oninput={store.on_text(|state, name| state.edit_write().manager = name).reform(typed)}
-                        {placeholder}
-                        {disabled}
-                    />
+                    { text_input(store, "Field manager", placeholder, &write.manager, on_manager) }
                 </label>
             }
             if write.op.can_force() { { checkbox("force", write.force, disabled, on_force) } }
@@ -128,8 +131,22 @@ pub fn Circumstances(Props { store }: &Props) -> Html {
         let shows_all = *shows_all;
         move |_| !shows_all
     });
-    let fixed =
-        [("in namespace", &write.namespace), ("at", &write.now)].into_iter().filter(|(_, text)| !text.is_empty());
+    let text_option = |label: &'static str, placeholder: &'static str, text: &str, set: fn(&mut State, String)| {
+        let (on_text, setter) = (store.on_text(set), shows_all.setter());
+        let oninput = move |event| {
+            let text = typed(event);
+            // An option that is shown only because it is set must not vanish under the cursor.
+            if text.is_empty() {
+                setter.set(true);
+            }
+            on_text.emit(text);
+        };
+        html! {
+            if *shows_all || !text.is_empty() {
+                { labelled(label, text_input(store, label, placeholder, text, oninput.into())) }
+            }
+        }
+    };
     html! {
         <div class="bar options">
             if write.op == Op::Schema {
@@ -141,7 +158,8 @@ pub fn Circumstances(Props { store }: &Props) -> Html {
                 }
                 if *shows_all || write.read_at.is_some() { { reading(store) } }
                 if *shows_all || !write.field_validation.is_empty() { { validation(store) } }
-                { for fixed.map(|(word, text)| html! { <span>{ format!("{word} {text}") }</span> }) }
+                { text_option("Namespace", "default", &write.namespace, |state, text| state.edit_write().namespace = text) }
+                { text_option("Time", "automatic, or RFC 3339", &write.now, |state, text| state.edit_write().now = text) }
             }
             if *shows_all || write.cache.is_some() || caches(store).0.lag > 0 { { cache(store) } }
             if !store.mode.is_read_only {

@@ -41,7 +41,8 @@ fn invitation() -> Html {
 fn unreadable(store: &Store, problem: &Problem) -> Html {
     let Problem { step, pane, span, .. } = *problem;
     let is_here = step == store.step;
-    let name = pane_name(pane, store.document.steps.get(step).unwrap_or(store.write()).op);
+    let op = store.document.steps.get(step).unwrap_or(store.write()).op;
+    let name = if problem.is_in_options { "options" } else { pane_name(pane, op) };
     let title =
         format!("Cannot use the {name}{}", if is_here { String::new() } else { format!(" of step {}", step + 1) });
     let go = store.on(move |state| {

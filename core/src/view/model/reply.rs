@@ -125,6 +125,8 @@ pub(crate) struct Problem {
     /// The step under which the text at fault is edited.
     pub step: usize,
     pub pane: Pane,
+    /// Whether the fault is in how the step is sent, and not in its text.
+    pub is_in_options: bool,
     pub span: Option<Span>,
 }
 
