@@ -21,6 +21,14 @@ test("editors", async (t) => {
     await shows(live, "fieldsType");
   });
 
+  await t.test("undo what was typed, and no further", async () => {
+    await app.editor("Applied config").press("ControlOrMeta+End");
+    await app.page.keyboard.type("x");
+    for (const _ of [1, 2]) await app.page.keyboard.press("ControlOrMeta+z");
+    await app.settled();
+    await shows(app.editor("Applied config"), /mode: safe\s*$/);
+  });
+
   await t.test("put the squiggle and its hover on the field, after text in any script", async () => {
     await app.paste("Applied config", `${configMap({}).trimEnd()} {a: "😀日本語é שלום", mode: safe}`);
     const squiggle = config.locator(".cm-lintRange-error");

@@ -5,7 +5,7 @@ import { yaml } from "@codemirror/lang-yaml";
 import { foldGutter, foldKeymap, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Annotation, Compartment, EditorState } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, Transaction } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { fold, highlight, type Marks, mark, marking, rangeOf, type Span } from "./marks.js";
@@ -41,6 +41,8 @@ export class Editor {
   readonly #settings = new Compartment();
   /** Set by new text and not by typing, so that what the user has unfolded stays open. */
   #wantsFolding = true;
+  /** The first text is where the history starts, so that Ctrl+Z never empties the box. */
+  #isNew = true;
 
   constructor(parent: HTMLElement, listeners: Listeners) {
     const extensions = [
@@ -89,7 +91,8 @@ export class Editor {
   setText(text: string): void {
     const changes = difference(this.#view.state.doc.toString(), text.replace(/\r\n?/g, "\n"));
     this.#wantsFolding = true;
-    this.#view.dispatch({ changes, annotations: fromPage.of(true) });
+    this.#view.dispatch({ changes, annotations: [fromPage.of(true), Transaction.addToHistory.of(!this.#isNew)] });
+    this.#isNew = false;
   }
 
   setMarks(json: string): void {

@@ -59,7 +59,7 @@ impl Editor {
         if old.map(settings) != Some(settings(props)) {
             editor.configure(props.label, props.hint, props.on_change.is_none());
         }
-        let is_new_text = old.is_none_or(|old| old.text != props.text) && *self.text.borrow() != *props.text;
+        let is_new_text = old.is_none_or(|old| old.text != props.text && *self.text.borrow() != *props.text);
         if is_new_text {
             self.text.replace(props.text.to_string());
             editor.set_text(&props.text);
