@@ -128,6 +128,11 @@ export class Playground {
     return this.settled();
   }
 
+  /** Goes to a fragment without loading the page again. */
+  follow(fragment) {
+    return this.page.evaluate((fragment) => void location.assign(fragment), fragment);
+  }
+
   async settled() {
     await this.page.locator('main[aria-busy="false"]').waitFor();
     return this;

@@ -1,18 +1,17 @@
-// Links, reports, scenario files and drafts.
+// Links, reports and scenario files, and the stored formats' frozen samples.
 
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { contentOf, counts, linkTo, shows, startSite } from "./harness.mjs";
-import { apply, configMap, conflict } from "./inputs.mjs";
+import { apply, conflict } from "./inputs.mjs";
 
 const site = await startSite();
 after(() => site.stop());
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8").trim();
 const linkOf = (app) => app.page.getByLabel("Link", { exact: true }).inputValue();
-const follow = (app, fragment) => app.page.evaluate((fragment) => void location.assign(fragment), fragment);
 
 test("a document travels as a link, a report and a file", async (t) => {
   const app = await site.visit(t, linkTo(conflict));
@@ -64,29 +63,6 @@ test("Secret values are redacted unless the user says otherwise, and the answer 
   await shows(app.verdict, /^Accepted.*changes only owners/);
 });
 
-test("a draft survives a reload, a link and an example, even edited ones", async (t) => {
-  const app = await site.visit(t, linkTo(conflict));
-  await app.paste("Applied config", configMap({ mine: "first" }));
-  assert.equal(app.page.url(), site.url);
-  await app.page.reload();
-  await shows(app.editor("Applied config"), "mine: first");
-
-  await follow(app, linkTo({ title: "Linked", steps: [apply("a", configMap({ theirs: "x" }))] }));
-  await shows(app.editor("Applied config"), "theirs: x");
-  await app.paste("Applied config", configMap({ mine: "second" }));
-  await app.click("Examples");
-  await app.page.getByRole("link", { name: "An autoscaler owns replicas" }).click();
-  await shows(app.editor("Applied config"), "kind: Deployment");
-
-  await app.click("Examples");
-  await counts(app.page.locator(".drafts li"), 2);
-  await app.click("ConfigMap demo · 2 steps");
-  await shows(app.editor("Applied config"), "mine: first");
-  await app.click("Examples");
-  await app.click(/^Delete the draft Linked/);
-  await counts(app.page.locator(".drafts li"), 1);
-});
-
 test("the first versions of links and drafts still open", async (t) => {
   const app = await site.visit(t, fixture("link-v1.txt"));
   const check = async () => {
@@ -120,7 +96,7 @@ test("a link that cannot be opened says why, and the page goes on", async (t) =>
   for (const [name, fragment, message] of cases) {
     await t.test(name, async () => {
       await app.click("Dismiss this message");
-      await follow(app, fragment);
+      await app.follow(fragment);
       await shows(app.alert, message);
       await shows(app.verdict, "Refused: 1 conflict");
     });

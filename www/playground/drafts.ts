@@ -5,6 +5,11 @@ const PREFIX = "fieldlens:draft:";
 const CURRENT = "fieldlens:current";
 const VERSION = 1;
 
+const FULL =
+  "This browser has no room for your draft, so a reload would lose it. Delete old drafts under Examples, or download it under Share.";
+const BLOCKED =
+  "This browser does not let the page store drafts, so a reload would lose your edits. To keep them, copy a link or download a file under Share.";
+
 interface Stored {
   version: number;
   saved: number;
@@ -12,7 +17,8 @@ interface Stored {
   state: unknown;
 }
 
-let current: string | undefined;
+/** The draft that is being edited, as this tab last read or wrote it. */
+let current: { id: string; text: string } | undefined;
 
 /** Calls back when the page may be about to close, which is the last chance to save. */
 export function onLeave(listener: (nothing: string) => void): void {
@@ -29,8 +35,12 @@ function attempt<T>(action: () => T): T | undefined {
   }
 }
 
+function textOf(id: string): string {
+  return attempt(() => localStorage.getItem(PREFIX + id)) ?? "";
+}
+
 function stored(id: string): Stored | undefined {
-  const draft: Stored | undefined = attempt(() => JSON.parse(localStorage.getItem(PREFIX + id) ?? ""));
+  const draft: Stored | undefined = attempt(() => JSON.parse(textOf(id)));
   return draft?.version === VERSION && typeof draft.saved === "number" ? draft : undefined;
 }
 
@@ -50,14 +60,20 @@ export function listDrafts(): string {
   return JSON.stringify(newestFirst().map(({ id, label, saved }) => ({ id, label: `${label}`, saved: when(saved) })));
 }
 
-/** The state of a draft, or with no id of this tab's or else the newest. Saving then goes to that draft. */
-export function openDraft(id?: string): string | undefined {
-  const drafts = newestFirst();
-  const wanted = id ?? attempt(() => sessionStorage.getItem(CURRENT));
-  const draft = drafts.find((draft) => draft.id === wanted) ?? (id === undefined ? drafts[0] : undefined);
-  current = draft?.id;
-  attempt(() => sessionStorage.setItem(CURRENT, current ?? ""));
-  return draft && JSON.stringify(draft.state);
+/** The id of this tab's draft, or else of the newest. */
+export function lastDraft(): string | undefined {
+  const own = attempt(() => sessionStorage.getItem(CURRENT));
+  return own && stored(own) ? own : newestFirst()[0]?.id;
+}
+
+export function readDraft(id: string): string | undefined {
+  return JSON.stringify(stored(id)?.state);
+}
+
+/** Makes saving go to this draft. */
+export function resumeDraft(id: string): void {
+  current = { id, text: textOf(id) };
+  attempt(() => sessionStorage.setItem(CURRENT, id));
 }
 
 /** Makes the next save start a draft of its own. */
@@ -67,17 +83,21 @@ export function leaveDraft(): void {
 
 /** Returns a message if the draft could not be saved. */
 export function saveDraft(label: string, state: string): string | undefined {
-  current ??= Date.now().toString(36) + Math.random().toString(36).slice(2, 6);
+  // Another tab may have the same draft open. If it has saved since, each goes on with its own.
+  if (current && current.text !== textOf(current.id)) leaveDraft();
+  const id = current?.id ?? Date.now().toString(36) + Math.random().toString(36).slice(2, 6);
   const head = `"version":${VERSION},"saved":${Date.now()},"label":${JSON.stringify(label)}`;
   try {
-    localStorage.setItem(PREFIX + current, `{${head},"state":${state}}`);
-    sessionStorage.setItem(CURRENT, current);
-    return undefined;
-  } catch {
-    return "This browser has no room for your draft, so a reload would lose it. Delete old drafts under Examples, or download it under Share.";
+    localStorage.setItem(PREFIX + id, `{${head},"state":${state}}`);
+  } catch (error) {
+    return error instanceof DOMException && error.name === "QuotaExceededError" ? FULL : BLOCKED;
   }
+  resumeDraft(id);
+  return undefined;
 }
 
-export function deleteDraft(id: string): void {
+/** Returns whether saving went to this draft. */
+export function deleteDraft(id: string): boolean {
   attempt(() => localStorage.removeItem(PREFIX + id));
+  return id === current?.id;
 }

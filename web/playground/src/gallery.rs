@@ -85,14 +85,14 @@ fn example(store: &Store, example: &Example) -> Html {
 fn draft(store: &Store, Draft { id, label, saved }: Draft) -> Html {
     let doomed = id.clone();
     let open = store.on(move |state| {
-        if navigation::open_draft(state, Some(&id)) {
+        if navigation::open_draft(state, &id) {
             host::set_address("", true);
         } else {
             (state.notice, state.dialog) = (Some("This draft is damaged, or from a newer fieldlens.".into()), None);
         }
     });
-    let delete = store.on(move |_| {
-        host::delete_draft(&doomed);
+    let delete = store.on(move |state| {
+        state.delete_draft(&doomed);
         host::focus_soon("dialog .primary");
     });
     html! {

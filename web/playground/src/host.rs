@@ -25,14 +25,18 @@ extern "C" {
 
     #[wasm_bindgen(js_name = listDrafts)]
     pub fn list_drafts() -> String;
-    #[wasm_bindgen(js_name = openDraft)]
-    pub fn open_draft(id: Option<&str>) -> Option<String>;
+    #[wasm_bindgen(js_name = lastDraft)]
+    pub fn last_draft() -> Option<String>;
+    #[wasm_bindgen(js_name = readDraft)]
+    pub fn read_draft(id: &str) -> Option<String>;
+    #[wasm_bindgen(js_name = resumeDraft)]
+    pub fn resume_draft(id: &str);
     #[wasm_bindgen(js_name = leaveDraft)]
     pub fn leave_draft();
     #[wasm_bindgen(js_name = saveDraft)]
     pub fn save_draft(label: &str, state: &str) -> Option<String>;
     #[wasm_bindgen(js_name = deleteDraft)]
-    pub fn delete_draft(id: &str);
+    pub fn delete_draft(id: &str) -> bool;
     #[wasm_bindgen(js_name = onLeave)]
     pub fn on_leave(listener: &Listener);
 

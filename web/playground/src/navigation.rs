@@ -40,10 +40,11 @@ fn replace(state: &mut State, saved: Saved, origin: Origin) {
     state.open(saved, origin);
 }
 
-/// Whether there was such a draft. With no id, it is this tab's or the newest.
-pub fn open_draft(state: &mut State, id: Option<&str>) -> bool {
+/// Whether there was such a draft, and it could be read.
+pub fn open_draft(state: &mut State, id: &str) -> bool {
     state.save();
-    let Some(saved) = host::open_draft(id).and_then(|json| serde_json::from_str(&json).ok()) else { return false };
+    let Some(saved) = host::read_draft(id).and_then(|json| serde_json::from_str(&json).ok()) else { return false };
+    host::resume_draft(id);
     state.open(saved, Origin::Draft);
     true
 }
@@ -68,7 +69,8 @@ pub fn follow_address(store: &Store) {
 
 fn fall_back(store: Store, notice: Option<String>) {
     store.clone().update(move |state| {
-        if !state.mode.is_embedded && open_draft(state, None) {
+        state.save();
+        if !state.mode.is_embedded && host::last_draft().is_some_and(|id| open_draft(state, &id)) {
             state.notice = notice;
             return;
         }

@@ -24,6 +24,8 @@ pub struct State {
     /// Counts changes to the document or the step.
     pub revision: u32,
     pub is_unsaved: bool,
+    /// Why the last save failed. The user is told once, and not on every key.
+    pub save_failure: Option<String>,
     pub undo: Vec<(Rc<Document>, usize)>,
     pub redo: Vec<(Rc<Document>, usize)>,
 
@@ -146,13 +148,26 @@ impl State {
     }
 
     pub fn save(&mut self) {
-        if std::mem::take(&mut self.is_unsaved) {
+        if self.is_unsaved {
             let Document { title, steps, .. } = &*self.document;
             let subject = [title, &self.view.picked].into_iter().find(|text| !text.is_empty());
             let plural = if steps.len() == 1 { "" } else { "s" };
             let label = format!("{} · {} step{plural}", subject.map_or("Untitled", String::as_str), steps.len());
-            self.notice = host::save_draft(&label, &self.saved(&self.document)).or(self.notice.take());
+            let failure = host::save_draft(&label, &self.saved(&self.document));
+            if failure != self.save_failure && (failure.is_some() || self.notice == self.save_failure) {
+                self.notice.clone_from(&failure);
+            }
+            (self.is_unsaved, self.save_failure) = (failure.is_some(), failure);
         }
+    }
+
+    /// The open document stays on screen if the draft was its own, and is not stored again until it is edited.
+    pub fn delete_draft(&mut self, id: &str) {
+        if host::delete_draft(id) && self.is_stored() {
+            (self.origin, self.is_unsaved) = (Some(Origin::Elsewhere), false);
+        }
+        // There may be room now.
+        self.save();
     }
 
     /// The document, to be changed by typing, which the editors undo themselves.
