@@ -127,6 +127,23 @@ test("neither the page nor its worker can reach another origin", async (t) => {
   assert.equal(hits, 0);
 });
 
+test("the engine starts afresh after a stack overflow, whatever the browser calls it", async (t) => {
+  const app = await site.visit(t, linkTo({ steps: [apply("a", configMap({ first: "one" }))] }));
+  await shows(app.row(".data.first"), "one");
+  await app.page.workers()[0].evaluate(() => {
+    const { decode } = TextDecoder.prototype;
+    TextDecoder.prototype.decode = () => {
+      TextDecoder.prototype.decode = decode;
+      // Firefox's error, where Chromium and Safari throw a RangeError.
+      throw Object.assign(new Error("too much recursion"), { name: "InternalError" });
+    };
+  });
+  await app.paste("Applied config", configMap({ second: "two" }));
+  await shows(app.page.locator(".problem"), "The engine stopped");
+  await app.paste("Applied config", configMap({ third: "three" }));
+  await shows(app.row(".data.third"), "three");
+});
+
 test("a 1 MB object draws only what is visible, and shows progress while the worker is busy", async (t) => {
   const keys = Array.from({ length: 12_000 }, (_, index) => [`key-${index}`, `value-${"x".repeat(60)}`]);
   const app = await site.visit(t, linkTo({ steps: [apply("bulk", configMap({ first: "one" }))] }));

@@ -102,10 +102,8 @@ test("a link that cannot be opened says why, and the page goes on", async (t) =>
     });
   }
   await t.test("and a document too large for a link is offered as a file", async () => {
-    await app.upload(
-      app.box("Applied config").getByText("Open file"),
-      `# ${randomBytes(1_600_000).toString("base64")}`,
-    );
+    // In base64, more than the 1,048,576 characters of Firefox's network.standard-url.max-length.
+    await app.upload(app.box("Applied config").getByText("Open file"), `# ${randomBytes(800_000).toString("base64")}`);
     await shows(app.page.locator(".problem"), "Cannot use");
     await app.click("Share");
     await shows(app.alert, "too large for a link");

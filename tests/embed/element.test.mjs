@@ -77,3 +77,10 @@ test("the manual's plain iframe works", async (t) => {
   const { page } = await open(t, sample("iframe.html"));
   await shows(new Playground(page.frameLocator("iframe")).findings, ".spec.replicas");
 });
+
+test("a sandboxed iframe works with the manual's tokens, and says which one it lacks", async (t) => {
+  const sandboxed = (tokens) => sample("iframe.html").replace("<iframe", `<iframe sandbox="${tokens}"`);
+  const { page } = await open(t, sandboxed("allow-scripts allow-same-origin") + sandboxed("allow-scripts"));
+  await shows(new Playground(page.frameLocator("iframe").first()).findings, ".spec.replicas");
+  await shows(page.frameLocator("iframe").last().getByRole("status"), "needs allow-same-origin");
+});

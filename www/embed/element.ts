@@ -1,5 +1,7 @@
 // <fieldlens-playground>: the playground in a frame, which keeps its styles, address and storage apart from the host's.
 
+import { messageOf } from "../playground/error.js";
+
 /** Attributes that the page takes as they are. */
 const PARAMETERS = ["example", "view", "theme", "step"];
 const MAX_HEIGHT = 20_000;
@@ -68,7 +70,7 @@ export function define(page: () => URL): void {
       this.#load(signal).catch((error: unknown) => {
         if (signal.aborted) return;
         const what = this.getAttribute("src") ?? "the playground";
-        const textContent = `fieldlens could not load ${what}: ${error instanceof Error ? error.message : error}.`;
+        const textContent = `fieldlens could not load ${what}: ${messageOf(error)}.`;
         this.#box.replaceChildren(Object.assign(document.createElement("p"), { role: "alert", textContent }));
         this.#box.style.height = "auto";
       });

@@ -8,8 +8,8 @@ import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, Transaction } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { messageOf } from "./error.js";
 import { fold, highlight, type Marks, mark, marking, rangeOf, type Span } from "./marks.js";
-import { messageOf } from "./page.js";
 
 interface Listeners {
   onChange(text: string): void;

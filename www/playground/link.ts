@@ -1,8 +1,8 @@
 // A share link's fragment: `v1.`, then the document's JSON, deflated, in URL-safe base64.
 
 const VERSION = 1;
-/** Chromium opens no URL longer than 2 MB. */
-const MAX_LINK_LENGTH = 2_000_000;
+/** Firefox opens no URL longer than 1 MiB, which is half of what Chromium does. */
+const MAX_LINK_LENGTH = 1_000_000;
 const MAX_DOCUMENT_BYTES = 8 << 20;
 /** Deflate expands a thousandfold at most, so feeding it this much at a time bounds what one step can allocate. */
 const CHUNK_BYTES = 1024;

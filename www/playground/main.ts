@@ -3,6 +3,7 @@
 import * as drafts from "./drafts.js";
 import { Editor } from "./editor.js";
 import { Engine } from "./engine.js";
+import { messageOf } from "./error.js";
 import * as files from "./files.js";
 import * as frame from "./frame.js";
 import * as link from "./link.js";
@@ -19,6 +20,7 @@ function asset(name: string): string {
 const loading = document.getElementById("loading");
 try {
   page.restoreTheme();
+  if (origin === "null") throw new Error("a sandboxed frame needs allow-same-origin");
   const engine = new Engine(asset("worker"), asset("engine"));
   const readFile = (file: File) => files.read(file, engine);
   Object.assign(globalThis, {
@@ -27,6 +29,7 @@ try {
       ...frame,
       ...link,
       ...page,
+      messageOf,
       download: files.download,
       chooseFile: async () => {
         const file = await files.choose();
@@ -41,5 +44,5 @@ try {
   await application.default({ module_or_path: asset("pageWasm") });
   loading?.remove();
 } catch (error) {
-  if (loading) loading.textContent = `fieldlens could not start: ${page.messageOf(error)}. Reload to try again.`;
+  if (loading) loading.textContent = `fieldlens could not start: ${messageOf(error)}.`;
 }

@@ -1,6 +1,7 @@
 // Runs the engine away from the page, so that typing never waits for an answer.
 
 import start, { __wbg_reset_state, answer, decode } from "#worker";
+import { messageOf } from "./error.js";
 
 export type Job = { query: string } | { bytes: Uint8Array };
 export type Done = { text: string } | { error: string };
@@ -10,17 +11,23 @@ let ready: Promise<void> | undefined;
 async function run(job: Job): Promise<Done> {
   try {
     await ready;
-    if ("bytes" in job) return { text: decode(job.bytes) };
-    return { text: answer(job.query) };
+    return { text: "bytes" in job ? decode(job.bytes) : answerOrReset(job.query) };
   } catch (error) {
-    if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) {
-      // Memory ran out in mid-call, which leaves the instance unusable.
-      __wbg_reset_state();
-      return {
-        error: `The engine stopped, most likely because the inputs need more memory than there is (${error.message}).`,
-      };
-    }
-    return { error: error instanceof Error ? error.message : String(error) };
+    return { error: messageOf(error) };
+  }
+}
+
+/**
+ * `answer` throws only if memory or the stack runs out in mid-call, which leaves the instance unusable. Browsers do not
+ * agree on the error's class.
+ */
+function answerOrReset(query: string): string {
+  try {
+    return answer(query);
+  } catch (error) {
+    __wbg_reset_state();
+    const cause = messageOf(error);
+    throw new Error(`The engine stopped, most likely because the inputs need more memory than there is (${cause}).`);
   }
 }
 
