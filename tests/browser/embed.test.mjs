@@ -56,6 +56,24 @@ test("an embed follows its address, reports its height, and takes a scenario fro
   await shows(full.steps, /parent.*parent/s);
 });
 
+test("a scenario from the parent is not replaced by an example that arrives later", async (t) => {
+  const { page } = await site.visitor(t);
+  const example = new Promise((resolve) => page.route("**/examples/*.yaml", resolve));
+  const text = JSON.stringify({
+    version: 1,
+    steps: [{ op: "apply", manager: "parent", config: configMap({ a: "b" }) }],
+  });
+  const send = `<script>onmessage = ({ data, source }) => data.type === "fieldlens:ready" &&
+    source.postMessage(${JSON.stringify({ type: "fieldlens:scenario", text })}, "*")</script>`;
+  const app = await embed(page, send + iframe("&example=atomic-selector"));
+  await shows(app.steps, "parent");
+  await Promise.all([page.waitForEvent("requestfinished"), (await example).continue()]);
+  // The worker answers in order, so by the second answer it has read the example.
+  await app.click("+ Step");
+  await app.click("+ Step");
+  await shows(app.steps, /parent.*parent.*parent/s);
+});
+
 test("the Embed button writes an element, and an iframe that works", async (t) => {
   const steps = [...conflict.steps, apply("x", configMap({ page: "</script><b>" }))];
   const app = await site.visit(t, linkTo({ steps }, 1));

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { eventually, Playground, shows, startSite } from "../browser/harness.mjs";
+import { counts, eventually, Playground, shows, startSite } from "../browser/harness.mjs";
 import { filesOf } from "../docs/samples.mjs";
 import { startPlayground } from "../package/installed.mjs";
 import { CONFLICT, CONSUMER_MODULES, pack, project, run, tool, VERDICT, writeFiles } from "../package/support.mjs";
@@ -66,7 +66,9 @@ test("two embeds work in a VitePress site under a path prefix, and open the full
   const address = await eventually(async () => (await link.getAttribute("href")) ?? assert.fail("It has no address."));
   const full = await new Playground(page).go(address);
   await shows(full.steps, "flux");
-  await full.button("Examples").waitFor();
+  await full.click("Embed");
+  await counts(full.button("Copy iframe"), 1);
+  await counts(full.button("Copy element"), 0);
 });
 
 test("the embed works from the package's own files, with and without a base", async (t) => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { counts, eventually, Playground, shows, startSite } from "../browser/harness.mjs";
+import { counts, eventually, Playground, serve, shows, startSite } from "../browser/harness.mjs";
 import { filesOf } from "../docs/samples.mjs";
 import { configMap, ROOT, scratch } from "../package/support.mjs";
 import { embedded, publish } from "./host.mjs";
@@ -65,6 +65,26 @@ test("a scenario that cannot be fetched is named, and a new src is followed", as
   await shows(page.getByRole("alert"), /absent\.yaml.*404/);
   await page.locator("fieldlens-playground").evaluate((element) => element.setAttribute("src", "b.yaml"));
   await shows((await embedded(page)).steps, "second");
+});
+
+test("an inline scenario is waited for while the host page is still arriving", async (t) => {
+  const { page } = await site.visitor(t);
+  let finish;
+  const rest = new Promise((resolve) => {
+    finish = resolve;
+  });
+  const host = await serve(async (_, response) => {
+    response.writeHead(200, { "content-type": "text/html; charset=utf-8" });
+    response.write(`<!doctype html>${SCRIPT.replace("<script", "<script async")}<fieldlens-playground>`);
+    await rest;
+    response.end(`<pre>${scenario("late")}</pre></fieldlens-playground>`);
+  });
+  t.after(host.close);
+  await page.goto(host.origin, { waitUntil: "commit" });
+  await page.locator("fieldlens-playground div").waitFor();
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  finish();
+  await shows((await embedded(page)).steps, "late");
 });
 
 test("a base that is not a web address is refused", async (t) => {

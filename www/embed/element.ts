@@ -91,6 +91,10 @@ export function define(page: () => URL): void {
     }
 
     async #load(signal: AbortSignal): Promise<void> {
+      // A script that is not deferred defines the element before the parser has reached its children.
+      if (document.readyState === "loading") {
+        await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve, { once: true }));
+      }
       const source = this.getAttribute("src");
       const inline = this.querySelector('script[type="text/yaml"]') ?? this.querySelector("pre");
       const scenario = source ? await download(source) : (inline?.textContent ?? undefined);

@@ -12,7 +12,7 @@ pub async fn import(text: String) -> Result<Saved, String> {
 }
 
 async fn example(id: &str) -> Result<Saved, String> {
-    let missing = |why: &str| format!("The example “{id}” could not be opened: {why}. Pick another under Examples.");
+    let missing = |why: &str| format!("The example “{id}” could not be opened: {why}.");
     if id.is_empty() || !id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
         return Err(missing("no example has such a name"));
     }
@@ -49,6 +49,11 @@ pub fn open_draft(state: &mut State, id: &str) -> bool {
     true
 }
 
+/// An embed follows its address once, and its parent may send a scenario before that has been fetched.
+fn has_parents_scenario(state: &State) -> bool {
+    state.mode.is_embedded && state.opened > 0
+}
+
 /// Opens what the address names. Failing that, the page shows what it would have shown without it, and says why.
 pub fn follow_address(store: &Store) {
     let store = store.clone();
@@ -61,7 +66,11 @@ pub fn follow_address(store: &Store) {
             _ => None,
         };
         match named.transpose() {
-            Ok(Some((saved, origin))) => store.update(|state| replace(state, as_addressed(saved), origin)),
+            Ok(Some((saved, origin))) => store.update(|state| {
+                if !has_parents_scenario(state) {
+                    replace(state, as_addressed(saved), origin);
+                }
+            }),
             other => fall_back(store, other.err()),
         }
     });
@@ -81,8 +90,7 @@ fn fall_back(store: Store, notice: Option<String>) {
                 Err(error) => (Saved::default(), Origin::Elsewhere, Some(error)),
             };
             store.update(move |state| {
-                // An embed's parent may have sent a scenario in the meantime.
-                if state.opened == opened && (!state.mode.is_embedded || opened == 0) {
+                if state.opened == opened && !has_parents_scenario(state) {
                     replace(state, as_addressed(saved), origin);
                     state.notice = notice.or(error);
                 }

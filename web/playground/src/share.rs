@@ -187,7 +187,10 @@ fn snippets(state: &State, handout: &Handout, theme: &str, is_read_only: bool) -
     };
     html! {
         <>
-            { snippet("Element", "sizes itself, and loads when scrolled into view", "Copy element", "7", element) }
+            // The page that is all in one file has no embed.js beside it.
+            if host::base_url().ends_with('/') {
+                { snippet("Element", "sizes itself, and loads when scrolled into view", "Copy element", "7", element) }
+            }
             { match frame {
                 Ok(frame) => snippet("Plain iframe", "needs no script", "Copy iframe", "4", frame),
                 Err(message) => html! { <p role="alert">{ message }</p> },
