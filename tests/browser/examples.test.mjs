@@ -18,7 +18,7 @@ const EXPECTED = {
   "replace-races-another-write": ["✓✓✕✓", "Refused: the resourceVersion does not match"],
   "lagging-cache": ["✓✓✕✓", "Refused: the server's cache is behind"],
   "broken-conversion-webhook": ["✓", "warning"],
-  "hand-merge-drops-requests": ["✓✓✓", "Accepted"],
+  "hand-merge-drops-requests": ["✓✓✓", "Accepted with 1 warning"],
   "atomic-selector": ["✓✓✕", "Refused: 1 conflict"],
   "quantity-spelling": ["✓✕", "Refused: 1 conflict"],
   "shared-conditions": ["✓✓✕✓✓", "Refused: 1 conflict"],
@@ -60,6 +60,12 @@ test("each example has a link, a lesson and its verdict, and fits 360 pixels", a
 test("a removed field is still drawn where its whole map went with it", async (t) => {
   const app = await site.visit(t, "?example=one-name-two-configs");
   await shows(app.row(".metadata.labels.team"), /was controller.*team: storefront.*removed/s);
+});
+
+test("the hand-written merge opens on the requests that it drops", async (t) => {
+  const app = await site.visit(t, "?example=hand-merge-drops-requests");
+  await shows(app.findings, /metrics.*requests/s);
+  await shows(app.page.locator(".row.gone"), /cpu: 10m.*memory: 32Mi/s);
 });
 
 test("an example's link can name a step and a view", async (t) => {
