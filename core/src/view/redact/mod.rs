@@ -3,18 +3,22 @@
 //! Each distinct value gets one placeholder, encoded or not as its place demands, so that the same writes still
 //! conflict and the same ones do not. Whatever cannot be shown to be safe is left out.
 
+mod layout;
+#[cfg(test)]
+mod tests;
+
 use super::model::Document;
 use super::words::count;
 use crate::input::{InputName, Pasted};
 use crate::kinds::{decode_base64, encode_base64};
-use crate::text::{TextEdit, apply_edits, read, to_yaml};
+use crate::text::{TextEdit, apply_edits, read};
 use crate::value::{Location, Step, Value, sort};
 
 const WITHHELD: &str = "# Left out: this text could not be read, and may have held Secret values.\n";
 /// The members of a Secret that hold no value. Any other is redacted, so that a misspelt `stringData` is too.
 const HARMLESS: [&str; 5] = ["apiVersion", "kind", "metadata", "type", "immutable"];
-/// Each edit in place reads the whole text again.
-const MAX_EDITS_IN_PLACE: usize = 8;
+/// Looking for more values than this in a text costs more than its comments are worth.
+const MAX_SOUGHT: usize = 200;
 
 #[derive(Default)]
 struct Redactor {
@@ -33,7 +37,7 @@ pub(super) fn redact(document: &mut Document) -> String {
     for write in &mut document.steps {
         texts.extend(write.schema.as_mut().into_iter().chain([&mut write.body]));
     }
-    let read_all = texts.iter().map(|text| Pasted::objects(&text.as_str().into(), InputName::Input).ok());
+    let read_all = texts.iter().map(|text| objects(text).filter(|objects| !may_hide_secret(text, objects)));
     let objects: Vec<Option<Vec<Pasted>>> = read_all.collect();
     let kinds = || objects.iter().flatten().flatten().map(Pasted::kind).filter(|kind| !kind.is_empty());
     let is_named = |(text, objects): (&&mut String, &Option<_>)| objects.is_none() && mentions_secret(text);
@@ -58,10 +62,24 @@ pub(super) fn redact(document: &mut Document) -> String {
             count(found, "Secret value")
         ),
     };
+    if texts.iter().any(|text| text.contains(layout::LEFT_OUT)) {
+        note += " Comments and commands near a Secret are left out.";
+    }
     if redactor.withheld > 0 {
         note += &format!(" Left out, for being unreadable and perhaps secret: {}.", count(redactor.withheld, "text"));
     }
     note
+}
+
+fn objects(text: &str) -> Option<Vec<Pasted>> {
+    Pasted::objects(&text.into(), InputName::Input).ok()
+}
+
+/// With no `---` after it, a Secret runs into the next object, whose `kind` wins.
+fn may_hide_secret(text: &str, objects: &[Pasted]) -> bool {
+    let kind = Location::of_keys(&["kind"]);
+    let has_two_kinds = |object: &Pasted| object.duplicates.iter().any(|duplicate| duplicate.location == kind);
+    objects.iter().any(|object| has_two_kinds(object) && !is_secret(object.kind())) && mentions_secret(text)
 }
 
 fn is_secret(kind: &str) -> bool {
@@ -76,34 +94,18 @@ fn mentions_secret(text: &str) -> bool {
 
 impl Redactor {
     fn rewrite(&mut self, text: &mut String, objects: &[Pasted]) {
-        let edits: Vec<Vec<TextEdit>> = objects.iter().map(|object| self.edits(&object.value)).collect();
-        if edits.iter().all(Vec::is_empty) && !objects.iter().any(|object| is_secret(object.kind())) {
-            return;
+        let edits = |object: &Pasted| {
+            Some(self.edits(&object.value)).filter(|edits| !edits.is_empty() || is_secret(object.kind()))
+        };
+        let edits: Vec<layout::Edits> = objects.iter().map(edits).collect();
+        if edits.iter().any(Option::is_some) {
+            *text = layout::rewrite(text, objects, &edits, &|text| self.may_quote(text));
         }
-        *text = self.in_place(text, objects, &edits).unwrap_or_else(|| {
-            let values = objects.iter().zip(&edits).map(|(object, edits)| apply_edits(&object.value, edits));
-            match read(text).as_deref() {
-                Ok([only]) if only.value.as_list().is_some() => to_yaml(&Value::list(values)),
-                _ => values.map(|value| to_yaml(&value)).collect::<Vec<_>>().join("---\n"),
-            }
-        });
     }
 
-    /// The text as it was typed, unless a value could survive in a comment, a repeated key, an anchor or a command.
-    fn in_place(&self, text: &str, objects: &[Pasted], edits: &[Vec<TextEdit>]) -> Option<String> {
-        let edited = edits.iter().enumerate().filter(|(_, edits)| !edits.is_empty());
-        let is_plain = !text.contains(['#', '&', '$']) && objects.iter().all(|object| object.duplicates.is_empty());
-        if !is_plain || edited.clone().count() > MAX_EDITS_IN_PLACE || self.numbers.len() > 200 {
-            return None;
-        }
-        let mut text = text.to_owned();
-        for (index, edits) in edited {
-            let object = Pasted::objects(&text.as_str().into(), InputName::Input).ok()?.into_iter().nth(index)?;
-            text = super::convert::text(&object.edited(edits)?);
-        }
-        let survives =
-            |value: &[u8]| text.contains(&*String::from_utf8_lossy(value)) || text.contains(&encode_base64(value));
-        (!self.numbers.iter().any(|(value, _)| survives(value))).then_some(text)
+    fn may_quote(&self, text: &str) -> bool {
+        let quotes = |value| text.contains(&*String::from_utf8_lossy(value)) || text.contains(&encode_base64(value));
+        self.numbers.len() > MAX_SOUGHT || self.numbers.iter().any(|(value, _)| quotes(value))
     }
 
     /// For an object, a merge patch, or one operation of a JSON patch.
