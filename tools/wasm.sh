@@ -17,9 +17,9 @@ wasm-bindgen "$built" --target web --out-dir "$out" --out-name "$name" --omit-de
 if [ "$profile" = small ] && command -v wasm-opt >/dev/null; then
   # Small functions start sooner, since each is compiled when first called. Sorted by name, they compress better.
   # The stack lies first in memory and is never full, which is what --low-memory-unused needs.
-  wasm-opt --one-caller-inline-max-function-size 0 -Os --reorder-functions-by-name \
+  wasm-opt --one-caller-inline-max-function-size 0 -O3 --reorder-functions-by-name \
     --low-memory-unused --zero-filled-memory --strip-debug --strip-producers \
     --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext --enable-reference-types \
-    --enable-multivalue "$out/${name}_bg.wasm" -o "$out/${name}_bg.wasm"
+    --enable-simd --enable-multivalue "$out/${name}_bg.wasm" -o "$out/${name}_bg.wasm"
 fi
 cp "$built" "$out/$name.input"
