@@ -75,6 +75,8 @@ impl Decoder {
         }
         self.canonical &= !tree.is_null();
         let mut nodes = Vec::with_capacity(tree.entries().len());
+        // The items of a list mostly have the same fields, and then share one set.
+        let mut last = (&Value::empty_map(), FieldSet::default());
         for (key, subtree) in tree.entries() {
             if *key == ITSELF {
                 self.canonical &= tree.entries().len() > 1 && *subtree == Value::empty_map();
@@ -90,7 +92,10 @@ impl Decoder {
                 self.canonical &= key.as_bytes() == self.scratch.as_bytes();
             }
             let is_leaf = subtree.as_map().is_some_and(Map::is_empty);
-            let children = if is_leaf { FieldSet::default() } else { self.tree(subtree)? };
+            if !is_leaf && subtree != last.0 {
+                last = (subtree, self.tree(subtree)?);
+            }
+            let children = if is_leaf { FieldSet::default() } else { last.1.clone() };
             let member =
                 children.is_empty() || subtree.as_map().is_some_and(|map| map.find((&ITSELF).into()).is_some());
             nodes.push(Node { element, member, children });
@@ -112,8 +117,14 @@ impl FieldSet {
             if member && !set.is_empty() {
                 stack.push((ITSELF, Value::empty_map()));
             }
+            let mut last: Option<&Node> = None;
             for node in set.nodes() {
-                let subtree = encode(&node.children, node.member, stack, key);
+                let is_alike =
+                    last.replace(node).is_some_and(|last| last.member == node.member && last.children == node.children);
+                let subtree = match stack.last() {
+                    Some((_, subtree)) if is_alike => subtree.clone(),
+                    _ => encode(&node.children, node.member, stack, key),
+                };
                 key.clear();
                 encode_element(&node.element, key);
                 stack.push((key.as_str().into(), subtree));

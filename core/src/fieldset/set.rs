@@ -26,6 +26,9 @@ enum Operation {
     Exclusion,
 }
 
+/// Below this many nodes, sharing saves too little to pay for the comparisons.
+const LONG: usize = 1000;
+
 impl Node {
     /// The node, unless it would hold no path.
     pub fn new(element: Element, member: bool, children: FieldSet) -> Option<Node> {
@@ -51,7 +54,13 @@ impl FieldSet {
         FieldSet::from_sorted(nodes)
     }
 
-    fn from_sorted(nodes: Vec<Node>) -> FieldSet {
+    fn from_sorted(mut nodes: Vec<Node>) -> FieldSet {
+        // The items of a long list mostly have the same fields, and can share one set.
+        for at in LONG..nodes.len() {
+            if nodes[at].children == nodes[at - 1].children {
+                nodes[at].children = nodes[at - 1].children.clone();
+            }
+        }
         FieldSet((!nodes.is_empty()).then(|| nodes.into()))
     }
 

@@ -142,6 +142,7 @@ impl MapType {
         MapType { fields: fields.into(), rest, atomic }
     }
 
+    #[inline(always)]
     pub fn field<'n>(&self, name: impl Into<Probe<'n>>) -> Option<&Field> {
         self.find(name.into())
     }

@@ -84,6 +84,8 @@ impl Checker {
         for (name, member) in value.entries() {
             let (from, declared) = (self.errors.len(), map.member(name));
             match declared {
+                // Most of an object is this.
+                Some(id) if matches!((member, ty.to(id).scalar), (Value::String(_), Some(Scalar::String))) => continue,
                 Some(id) => self.value(member, ty.to(id)),
                 None => self.report(TypeFault::Undeclared),
             }

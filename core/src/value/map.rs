@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, sync::Arc};
 
-use super::{Probe, Str, Value};
+use super::{Probe, Str, Value, sort};
 
 /// An immutable, shared map from strings to values, sorted by key.
 #[derive(Clone, Debug, Default, Eq, PartialOrd, Ord)]
@@ -67,7 +67,7 @@ impl Map {
         let is_strict =
             |entries: &[(Str, Value)]| (1..entries.len()).all(|at| entries[at - 1].0.cmp(&entries[at].0).is_lt());
         if !is_strict(&stack[start..]) {
-            stack[start..].sort_by(|a, b| a.0.cmp(&b.0));
+            sort_entries(stack, start);
             if !is_strict(&stack[start..]) {
                 let mut entries = stack.split_off(start);
                 entries.dedup_by(|later, kept| {
@@ -131,6 +131,21 @@ impl Map {
             changed.get_or_insert_with(|| entries[..index].to_vec()).extend(new.map(|new| (key.clone(), new)));
         }
         changed.map(Map::from_sorted)
+    }
+}
+
+/// Sorts `stack[start..]` stably. Most maps are small, and for those insertion beats any set-up.
+fn sort_entries(stack: &mut Vec<(Str, Value)>, start: usize) {
+    if stack.len() - start > 12 {
+        let mut entries = stack.split_off(start);
+        sort(&mut entries, |a, b| a.0.cmp(&b.0));
+        return stack.append(&mut entries);
+    }
+    for mut at in start + 1..stack.len() {
+        while at > start && stack[at - 1].0.cmp(&stack[at].0).is_gt() {
+            stack.swap(at - 1, at);
+            at -= 1;
+        }
     }
 }
 

@@ -110,7 +110,8 @@ impl<'a> JsonParser<'a> {
     }
 
     fn map(&mut self, depth: usize) -> Option<Value> {
-        let start = self.entries.len();
+        // In FieldsV1 the items of a list mostly have the same fields, and so come to share one map.
+        let (start, mut last_map) = (self.entries.len(), &[][..]);
         while self.continues(self.entries.len() == start, b'}')? {
             if self.peek() != b'"' {
                 return self.fail("expected a key in double quotes");
@@ -120,10 +121,28 @@ impl<'a> JsonParser<'a> {
                 return self.fail("expected `:`");
             }
             self.at += 1;
-            let value = self.value(depth)?;
+            let (first, from) = (self.peek(), self.at);
+            let value = match first {
+                b'"' => Value::String(self.string()?),
+                b'{' if self.skips(last_map) => self.entries.last()?.1.clone(),
+                _ => self.value(depth)?,
+            };
+            last_map = if first == b'{' { &self.text.as_bytes()[from..self.at] } else { &[] };
             self.entries.push((key, value));
         }
         Some(Value::Map(Map::from_stack(&mut self.entries, start, &mut |_| self.has_duplicates = true)))
+    }
+
+    /// Passes over the text if it repeats an earlier stretch.
+    #[inline(always)]
+    fn skips(&mut self, earlier: &[u8]) -> bool {
+        let mut length = 0;
+        while length < earlier.len() && earlier[length] == self.byte(self.at + length) {
+            length += 1;
+        }
+        let repeats = length > 0 && length == earlier.len();
+        self.at += if repeats { length } else { 0 };
+        repeats
     }
 
     /// Moves to the next quote, backslash or control character, and returns the text before it.
@@ -135,7 +154,7 @@ impl<'a> JsonParser<'a> {
             end += 1;
         }
         self.at = end;
-        &self.text[start..end]
+        self.text.get(start..end).unwrap_or_default()
     }
 
     fn string(&mut self) -> Option<Str> {
@@ -156,7 +175,7 @@ impl<'a> JsonParser<'a> {
             run = &self.unescaped;
         }
         self.at += 1;
-        Some(run.into())
+        Some(Str::new(run))
     }
 
     fn code_unit(&self, at: usize) -> Option<u16> {
@@ -248,6 +267,7 @@ mod tests {
         "\n",
         "[1,2]",
         "{\"a\":{}}",
+        r#"{"a":{"c":1},"b":{"c":1"#,
     ];
 
     proptest! {
@@ -260,5 +280,13 @@ mod tests {
             let ours = parser.next_value().ok().filter(|_| parser.is_at_end());
             prop_assert_eq!(ours, serde_json::from_str::<Value>(&text).ok(), "{}", text);
         }
+    }
+
+    #[test]
+    fn a_map_is_shared_only_with_a_neighbour_of_the_same_text() {
+        let text = r#"{"a":{"x":1},"b":{"x":1},"c":{"x":12},"d":1,"e":12,"f":{"x":12},"g":{"x":12,"y":{}}}"#;
+        let value = JsonParser::new(text).next_value().unwrap();
+        assert_eq!(value, serde_json::from_str(text).unwrap());
+        assert!(value["a"].is_same(&value["b"]));
     }
 }

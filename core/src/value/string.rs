@@ -57,7 +57,7 @@ impl<'a> From<&'a Str> for Probe<'a> {
 impl Probe<'_> {
     /// The position of this string among items sorted by name, or where it would go.
     #[inline(always)]
-    pub fn search<T>(self, items: &[T], name: impl Fn(&T) -> &Str) -> Result<usize, usize> {
+    pub fn search<'i, T>(self, items: &'i [T], name: impl Fn(&'i T) -> &'i Str) -> Result<usize, usize> {
         let wanted = match self {
             Probe::Plain(text) => head(text),
             Probe::Shared(text) => text.head,
@@ -69,7 +69,7 @@ impl Probe<'_> {
             let order = match self {
                 _ if name.head != wanted || wanted as u8 != LONG => name.head.cmp(&wanted),
                 Probe::Plain(text) => compare_tails(name, text),
-                Probe::Shared(text) => compare_tails(name, text),
+                Probe::Shared(text) => compare_long(name, text),
             };
             match order {
                 Ordering::Less => low = middle + 1,
@@ -82,6 +82,7 @@ impl Probe<'_> {
 }
 
 /// Byte order of long strings with equal heads.
+#[inline(always)]
 fn compare_tails(a: &str, b: &str) -> Ordering {
     let (a, b, mut at) = (a.as_bytes(), b.as_bytes(), usize::from(LONG) - 1);
     while at < a.len() && at < b.len() {
@@ -91,6 +92,11 @@ fn compare_tails(a: &str, b: &str) -> Ordering {
         at += 1;
     }
     a.len().cmp(&b.len())
+}
+
+#[inline(never)]
+fn compare_long(a: &Str, b: &Str) -> Ordering {
+    compare_tails(a, b)
 }
 
 impl Str {
@@ -103,13 +109,29 @@ impl Str {
     pub fn as_str(&self) -> &str {
         &self.text
     }
+
+    /// `from`, for the one caller that cannot afford a call.
+    #[inline(always)]
+    pub(super) fn new(text: &str) -> Str {
+        Str { head: head(text), text: SmolStr::new(text) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.text.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.head == 0
+    }
 }
 
 impl Ord for Str {
-    #[inline]
+    #[inline(always)]
     fn cmp(&self, other: &Str) -> Ordering {
         if self.head == other.head && self.head as u8 == LONG {
-            compare_tails(self, other)
+            compare_long(self, other)
         } else {
             self.head.cmp(&other.head)
         }
@@ -119,7 +141,7 @@ impl Ord for Str {
 impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Str) -> bool {
-        self.head == other.head && (self.head as u8 != LONG || compare_tails(self, other).is_eq())
+        self.head == other.head && (self.head as u8 != LONG || compare_long(self, other).is_eq())
     }
 }
 
@@ -159,7 +181,7 @@ impl Borrow<str> for Str {
 
 impl From<&str> for Str {
     fn from(text: &str) -> Str {
-        Str { head: head(text), text: SmolStr::new(text) }
+        Str::new(text)
     }
 }
 

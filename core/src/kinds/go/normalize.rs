@@ -155,6 +155,10 @@ impl Walk<'_> {
             };
         };
         let ty = arena.to(field.id);
+        // Most of an object is this.
+        if ty.go == GoType::String && matches!(value, Value::String(text) if !text.is_empty()) {
+            return Edit::Keep;
+        }
         let keeps_null = value.is_null() && field.presence != Presence::Always;
         let normal =
             if keeps_null { None } else { self.value(value, parent.member(&field.name), ty, &at.key(&field.name)) };
