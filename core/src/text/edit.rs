@@ -14,7 +14,7 @@ pub(crate) fn edit(text: &str, document: usize, edits: &[TextEdit]) -> Option<St
     let reading = Reading::of(text).ok()?;
     let old = reading.documents.get(document)?;
     let Some(plan) = Plan::new(&old.value, edits) else { return Some(text.to_owned()) };
-    let outline = Outline::new(&reading);
+    let outline = Outline::new(&reading.segments);
     let root = outline.root(document)?;
     let is_right = |documents: Vec<Document>| {
         documents.len() == reading.documents.len()

@@ -2,14 +2,16 @@
 
 use super::event::{Event, Events, Kind, Place, Style, Tag};
 use super::load::is_merge_key;
-use super::read::Reading;
+use super::read::Segment;
 use super::scalar::Resolved;
-use crate::value::{Map, Step, Str, Value};
+use crate::value::{Probe, Step, Str, sort_indices};
 
 /// The nodes of a text that has been read. They refer to each other by index, and their offsets are the user's.
 #[derive(Default)]
 pub(super) struct Outline {
-    nodes: Vec<Node>,
+    /// Boxed, because one block of them all would need new memory each time that it doubled.
+    #[expect(clippy::vec_box)]
+    nodes: Vec<Box<Node>>,
     roots: Vec<usize>,
 }
 
@@ -33,8 +35,8 @@ pub(super) enum Shape {
     },
     Alias(usize),
     List(Container),
-    /// The map gives the index of the node that each key ends up with, merged keys included.
-    Map(Container, Map),
+    /// With the node that each key ends up with, merged keys included, in key order.
+    Map(Container, Box<[usize]>),
 }
 
 pub(super) struct Container {
@@ -67,9 +69,9 @@ impl std::ops::Index<usize> for Outline {
 }
 
 impl Outline {
-    pub fn new(reading: &Reading) -> Outline {
+    pub fn new(segments: &[Segment]) -> Outline {
         let mut outline = Outline::default();
-        for segment in &reading.segments {
+        for segment in segments {
             let mut events = segment.events();
             let mut builder = Builder { outline, events: &mut *events, offset: segment.offset, anchors: Vec::new() };
             while let Some(event) = builder.child() {
@@ -98,15 +100,30 @@ impl Outline {
     pub fn child(&self, node: usize, step: &Step) -> Option<usize> {
         match (&self.resolve(node).shape, step) {
             (Shape::List(list), Step::Index(index)) => list.children.get(*index).copied(),
-            (Shape::Map(_, by_name), Step::Key(key)) => Some(by_name.get(key)?.as_i64()? as usize),
+            (Shape::Map(_, by_name), Step::Key(key)) => {
+                Probe::from(key).search(by_name, |node| self.name(*node)).ok().map(|at| by_name[at])
+            }
             _ => None,
         }
     }
 
+    fn name(&self, node: usize) -> &Str {
+        static NONE: Str = Str::constant("");
+        self[node].key.as_ref().and_then(|key| key.name.as_ref()).unwrap_or(&NONE)
+    }
+
+    /// Members in key order. Of those with one key, the last wins.
+    fn sorted(&self, mut members: Vec<usize>) -> Box<[usize]> {
+        members.reverse();
+        sort_indices(&mut members, &|a, b| self.name(a).cmp(self.name(b)));
+        members.dedup_by(|a, b| self.name(*a) == self.name(*b));
+        members.into()
+    }
+
     /// Adds what the value of a merge key brings.
-    fn merge_into(&self, by_name: &mut Vec<(Str, Value)>, node: usize) {
+    fn merge_into(&self, by_name: &mut Vec<usize>, node: usize) {
         match &self.resolve(node).shape {
-            Shape::Map(_, merged) => by_name.extend_from_slice(merged.entries()),
+            Shape::Map(_, merged) => by_name.extend_from_slice(merged),
             Shape::List(list) => list.children.iter().rev().for_each(|item| self.merge_into(by_name, *item)),
             _ => {}
         }
@@ -151,12 +168,12 @@ impl<'a> Builder<'a, '_> {
             Kind::Map { flow } => {
                 let mut by_name = Vec::new();
                 let container = self.container(*flow, Some(&mut by_name), &mut place);
-                Shape::Map(container, Map::from_stack(&mut by_name, 0, &mut |_| ()))
+                Shape::Map(container, self.outline.sorted(by_name))
             }
             Kind::End => Shape::Scalar { is_bare: false },
         };
         let index = self.outline.nodes.len();
-        self.outline.nodes.push(Node { place, key: None, shape });
+        self.outline.nodes.push(Box::new(Node { place, key: None, shape }));
         if event.anchor != 0 {
             self.anchors.resize(self.anchors.len().max(event.anchor + 1), (0, None));
             self.anchors[event.anchor] = (index, self.name(&event));
@@ -165,7 +182,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// Reads the children of a list, or with `by_name` those of a map, and extends `place` over them.
-    fn container(&mut self, flow: bool, mut by_name: Option<&mut Vec<(Str, Value)>>, place: &mut Place) -> Container {
+    fn container(&mut self, flow: bool, mut by_name: Option<&mut Vec<usize>>, place: &mut Place) -> Container {
         let mut children = Vec::new();
         loop {
             let event = self.next();
@@ -185,7 +202,7 @@ impl<'a> Builder<'a, '_> {
             let event = self.next();
             let value = self.node(event);
             match &key.name {
-                Some(name) => by_name.push((name.clone(), Value::Int(value as i64))),
+                Some(_) => by_name.push(value),
                 None => self.outline.merge_into(by_name, value),
             }
             self.outline.nodes[value].key = Some(Box::new(key));

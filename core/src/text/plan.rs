@@ -1,6 +1,6 @@
 //! What a list of edits does to a value.
 
-use crate::value::{Location, Step, Str, Value};
+use crate::value::{Location, Step, Str, Value, sort};
 
 /// One change to a document. Its location is a place in the document before any of the edits.
 ///
@@ -80,7 +80,7 @@ impl Plan {
     /// `None` if the edits touch nothing.
     pub fn new(value: &Value, edits: &[TextEdit]) -> Option<Plan> {
         let mut edits: Vec<&TextEdit> = edits.iter().collect();
-        edits.sort_by(|a, b| a.location().cmp(b.location()));
+        sort(&mut edits, |a, b| a.location().cmp(b.location()));
         Plan::at(value, &edits, 0)
     }
 
@@ -111,6 +111,7 @@ impl Plan {
                 inside.add(old.at(std::slice::from_ref(step)), step, group, depth + 1);
             }
         }
+        inside.changes.shrink_to_fit();
         let is_empty = inside.changes.is_empty() && inside.added.is_empty();
         (!is_empty).then(|| Plan { value: inside.applied_to(old), inside: Some(inside) })
     }
