@@ -26,5 +26,5 @@ export function split(text: string): Piece[] {
 }
 
 export function toYaml(value: object): string {
-  return call("yaml", {}, undefined, toSource(value, "input")).text;
+  return call("yaml", {}, undefined, toSource(value, "input")).texts.join("");
 }

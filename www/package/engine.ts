@@ -14,7 +14,7 @@ export interface Source {
 
 export interface Reply {
   value: unknown;
-  text: string;
+  texts: string[];
 }
 
 /** Thrown when the schema that a call names has left the engine's cache. */
@@ -34,13 +34,13 @@ export async function start(module: Promise<Response> | WebAssembly.Module): Pro
   started = true;
 }
 
-function exchange(send: () => string, input?: InputName): Reply {
+function exchange(send: () => string[], input?: InputName): Reply {
   if (!started) {
     if (!compile) throw new Error("fieldlens is not ready: await init() before the first call.");
     wasm.initSync({ module: compile() });
     started = true;
   }
-  let reply: string;
+  let reply: string[];
   try {
     reply = send();
   } catch (error) {
@@ -50,8 +50,8 @@ function exchange(send: () => string, input?: InputName): Reply {
     const message = `The engine stopped, most likely because the inputs need more memory than there is (${error.message}).`;
     throw new InputError({ code: "engine-stopped", input: "request", message });
   }
-  const end = reply.indexOf("\n");
-  const head = parse(reply.slice(0, end)) as {
+  const end = reply.indexOf("");
+  const head = parse(reply.slice(0, end).join("")) as {
     value?: unknown;
     input?: InputFault;
     options?: string;
@@ -62,7 +62,7 @@ function exchange(send: () => string, input?: InputName): Reply {
   if (head.options !== undefined) {
     throw new InputError({ code: "bad-option", input: "request", message: head.options });
   }
-  return { value: head.value, text: reply.slice(end + 1) };
+  return { value: head.value, texts: reply.slice(end + 1) };
 }
 
 export function call(operation: string, options: object, live?: Source, body?: Source): Reply {
@@ -79,5 +79,5 @@ export function loadSchema(id: number, sources: readonly Source[]): void {
 }
 
 export function decode(bytes: Uint8Array, input: InputName): string {
-  return exchange(() => wasm.decode(bytes), input).text;
+  return exchange(() => wasm.decode(bytes), input).texts.join("");
 }

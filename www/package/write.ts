@@ -104,9 +104,9 @@ export function nameFixes(findings: Finding[]): Finding[] {
 }
 
 /** The outcomes in a reply, and whatever else it holds. */
-export function outcomes<F extends Format>({ value, text }: Reply, format: F | undefined): [Outcome<F>[], unknown] {
+export function outcomes<F extends Format>({ value, texts }: Reply, format: F | undefined): [Outcome<F>[], unknown] {
   const [heads, rest] = value as [Head[], unknown];
-  const objects = text.split("\0").values();
+  const objects = texts.values();
   const all = heads.map(({ status, warnings, changes, findings }) => {
     const explained = changes && findings ? { changes, findings: nameFixes(findings) } : {};
     if (status) return { ok: false, status, warnings, ...explained };

@@ -1,7 +1,7 @@
 //! The engine behind `www/package/engine.ts`, which is its only caller.
 //!
-//! Only strings cross the boundary: text is twice as fast as walking JS objects, and cannot be cyclic. A reply is one
-//! line of JSON, then a line break and any object's text, which thus needs no second round of escaping.
+//! Only strings cross the boundary: text is twice as fast as walking JS objects, and cannot be cyclic. A reply is
+//! JSON, and beside it the text of each object, which thus needs no second round of escaping.
 
 mod options;
 mod reply;
@@ -20,8 +20,8 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 
 /// Runs one operation. `options` is JSON, and says for each input whether it is the user's text or a program's JSON.
 #[wasm_bindgen]
-pub fn call(operation: &str, options: &str, live: Option<Vec<u8>>, body: Option<Vec<u8>>) -> String {
-    dispatch(operation, options, live, body).unwrap_or_else(Failure::into_reply).0
+pub fn call(operation: &str, options: &str, live: Option<Vec<u8>>, body: Option<Vec<u8>>) -> Vec<String> {
+    Reply::finish(dispatch(operation, options, live, body))
 }
 
 /// The text is what `TextEncoder` made of a string, which is faster than wasm-bindgen's own copying.
@@ -50,7 +50,7 @@ fn dispatch(operation: &str, options: &str, live: Option<Vec<u8>>, body: Option<
             _ => return Err(Failure::Options("only text can be split".into())),
         },
         "yaml" => match &body {
-            Input::Value(value) => Reply::text(&fieldlens::to_yaml(value)),
+            Input::Value(value) => Reply::text(fieldlens::to_yaml(value))?,
             _ => return Err(Failure::Options("only a parsed value can be written as YAML".into())),
         },
         "owners" => Reply::json(&ownership()?.fields())?,
@@ -62,16 +62,16 @@ fn dispatch(operation: &str, options: &str, live: Option<Vec<u8>>, body: Option<
 
 /// Parses a schema and keeps it under `id`. Each character of `forms` is `j` where that source is a program's JSON.
 #[wasm_bindgen(js_name = loadSchema)]
-pub fn load_schema(id: f64, sources: Vec<String>, forms: &str) -> String {
-    schemas::load(id as u64, sources, forms).and_then(|()| Reply::json(&())).unwrap_or_else(Failure::into_reply).0
+pub fn load_schema(id: f64, sources: Vec<String>, forms: &str) -> Vec<String> {
+    Reply::finish(schemas::load(id as u64, sources, forms).and_then(|()| Reply::json(&())))
 }
 
 /// The text of a file's bytes.
 #[wasm_bindgen]
-pub fn decode(bytes: &[u8]) -> String {
-    match Input::from_bytes(bytes, InputName::Input) {
-        Ok(Input::Text(text)) => Reply::text(&text).0,
-        Ok(_) => Reply::text("").0,
-        Err(error) => Failure::Input(error).into_reply().0,
-    }
+pub fn decode(bytes: &[u8]) -> Vec<String> {
+    Reply::finish(match Input::from_bytes(bytes, InputName::Input) {
+        Ok(Input::Text(text)) => Reply::text(text.to_string()),
+        Ok(_) => Reply::text(String::new()),
+        Err(error) => Err(error.into()),
+    })
 }

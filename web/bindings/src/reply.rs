@@ -1,14 +1,28 @@
 //! What a call returns.
 
-use std::fmt::Write;
+use std::io;
 
 use fieldlens::{Change, Finding, InputError, Outcome, Status, to_yaml};
 use serde::Serialize;
 
 use crate::options::Options;
 
-/// `{"value": …}` or a failure, on one line, and then any text.
-pub struct Reply(pub String);
+/// `{"value": …}` or a failure, as JSON, and any texts.
+///
+/// The JSON is kept in pieces, which fit the gaps that a write has left in memory. One buffer of megabytes would be new
+/// memory, and wasm memory never shrinks.
+#[derive(Default)]
+pub struct Reply {
+    json: Vec<String>,
+    texts: Vec<String>,
+}
+
+const PIECE: usize = 16 << 10;
+
+#[derive(Serialize)]
+struct Success<T> {
+    value: T,
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -29,19 +43,25 @@ pub struct Head<'a> {
 }
 
 impl Reply {
-    pub fn json(value: &impl Serialize) -> Result<Reply, Failure> {
-        Ok(Reply(format!("{{\"value\":{}}}\n", serde_json::to_string(value)?)))
+    fn new(json: &impl Serialize) -> Result<Reply, Failure> {
+        let mut reply = Reply::default();
+        serde_json::to_writer(&mut reply, json)?;
+        Ok(reply)
     }
 
-    pub fn text(text: &str) -> Reply {
-        Reply(format!("{{}}\n{text}"))
+    pub fn json(value: &impl Serialize) -> Result<Reply, Failure> {
+        Reply::new(&Success { value })
+    }
+
+    pub fn text(text: String) -> Result<Reply, Failure> {
+        Ok(Reply { texts: vec![text], ..Reply::json(&())? })
     }
 
     pub fn outcome(outcome: &Outcome, options: &Options) -> Result<Reply, Failure> {
         Reply::outcomes(std::slice::from_ref(outcome), &(), options)
     }
 
-    /// The value is `[heads, rest]`. The text has each accepted write's object, and a NUL, which no object holds, after it.
+    /// The value is `[heads, rest]`. The texts are the objects of the writes that were accepted.
     pub fn outcomes(outcomes: &[Outcome], rest: &impl Serialize, options: &Options) -> Result<Reply, Failure> {
         let heads = outcomes.iter().map(|outcome| Head {
             status: outcome.result.as_ref().err(),
@@ -49,17 +69,33 @@ impl Reply {
             changes: options.explain.then_some(&outcome.changes),
             findings: options.explain.then_some(&outcome.findings),
         });
-        let Reply(mut text) = Reply::json(&(heads.collect::<Vec<_>>(), rest))?;
-        for object in outcomes.iter().filter_map(|outcome| outcome.result.as_ref().ok()) {
-            let _ = if options.yaml { write!(text, "{}\0", to_yaml(object)) } else { write!(text, "{object}\0") };
-        }
-        Ok(Reply(text))
+        let objects = outcomes.iter().filter_map(|outcome| outcome.result.as_ref().ok());
+        let texts = objects.map(|object| if options.yaml { to_yaml(object) } else { object.to_string() });
+        Ok(Reply { texts: texts.collect(), ..Reply::json(&(heads.collect::<Vec<_>>(), rest))? })
+    }
+
+    /// The pieces of the JSON, an empty string, and the texts.
+    pub fn finish(reply: Result<Reply, Failure>) -> Vec<String> {
+        let Reply { mut json, mut texts } = reply.or_else(|failure| Reply::new(&failure)).unwrap_or_default();
+        json.push(String::new());
+        json.append(&mut texts);
+        json
     }
 }
 
-impl Failure {
-    pub fn into_reply(self) -> Reply {
-        Reply(serde_json::to_string(&self).unwrap_or_default() + "\n")
+/// serde_json writes whole characters only.
+impl io::Write for Reply {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let text = std::str::from_utf8(bytes).map_err(|_| io::ErrorKind::InvalidData)?;
+        match self.json.last_mut() {
+            Some(piece) if piece.len() + text.len() <= PIECE || text.is_empty() => piece.push_str(text),
+            _ => self.json.push(text.into()),
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
