@@ -40,9 +40,9 @@ impl Request {
     /// ```
     pub fn run(&self) -> Result<Outcome, InputError> {
         let resolved = Resolved::new(self)?;
-        let answer = resolved.execute();
+        let mut answer = resolved.execute();
         resolved.check_limits(&answer)?;
-        let (changes, findings) = if self.explain { explain(&resolved, &answer) } else { Default::default() };
+        let (changes, findings) = if self.explain { explain(&resolved, &mut answer) } else { Default::default() };
         let warnings = answer.warnings.iter().map(ToString::to_string).collect();
         Ok(Outcome { result: answer.result.map_err(|refusal| refusal.to_status()), warnings, changes, findings })
     }

@@ -10,7 +10,7 @@ use crate::server::Warning;
 use crate::typed::{Duplicates, TypeFault, check, compare};
 use crate::value::{Location, Value};
 
-pub(super) fn findings<'a>(case: &'a Case<'a>, result: &Value) -> Vec<Finding> {
+pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
     let mut findings = duplicates(case);
     let is_erased = case.answer.warnings.iter().any(|warning| matches!(warning, Warning::ManagedFieldsErased(_)));
     if case.owners_after.0.is_empty()
@@ -35,7 +35,7 @@ pub(super) fn findings<'a>(case: &'a Case<'a>, result: &Value) -> Vec<Finding> {
 }
 
 /// Repeated list items that this write stores, and that a later apply will stumble on.
-fn duplicates<'a>(case: &'a Case<'a>) -> Vec<Finding> {
+fn duplicates(case: &Case) -> Vec<Finding> {
     let body = &case.body().value;
     if case.method().is_server_side_apply() || case.method().is_patch() || case.is_scale() {
         return Vec::new();

@@ -5,10 +5,10 @@ use std::cell::OnceCell;
 use super::fixes::Trials;
 use super::ownership::fitted;
 use super::words::brief;
-use crate::fieldset::{Element, FieldSet, Path};
+use crate::fieldset::{Element, FieldSet, Node, Path};
 use crate::input::{InputName, Locator, Pasted};
 use crate::kinds::Kind;
-use crate::ownership::{ManagerError, Managers, Operation, Owner, OwnerIndex};
+use crate::ownership::{Managers, Operation, Owner, OwnerIndex};
 use crate::request::{Method, Resolved};
 use crate::server::{Answer, Refusal, Subresource, Trace};
 use crate::text::Span;
@@ -22,7 +22,7 @@ pub(super) struct Case<'a> {
     pub resolved: &'a Resolved<'a>,
     pub answer: &'a Answer,
     /// For a write that conflicts, what forcing it would do.
-    pub forced: Option<Answer>,
+    pub forced: Option<&'a Answer>,
     pub kind: &'a Kind<'a>,
     /// The kind of the body, which for a scale write is not the object's.
     pub body_kind: Kind<'a>,
@@ -33,31 +33,22 @@ pub(super) struct Case<'a> {
     pub owners_before: OwnerIndex,
     pub owners_after: OwnerIndex,
     pub writer: Owner,
-    /// `None` while a fix is being tried, when findings need neither fixes nor places.
+    /// `None` while only the codes and paths of findings are wanted, as when a fix is being tried.
     pub trials: Option<Trials>,
     locators: [OnceCell<Locator<'a>>; 2],
 }
 
-fn split(object: &Value) -> (Value, Managers) {
-    let mut bare = object.clone();
-    bare.remove_in(&Managers::KEYS);
-    (bare, Managers::of(object).unwrap_or_default())
-}
-
 impl<'a> Case<'a> {
-    pub fn new(resolved: &'a Resolved<'a>, answer: &'a Answer, trials: Option<Trials>) -> Case<'a> {
+    pub fn new(resolved: &'a Resolved<'a>, answer: &'a Answer, forced: Option<&'a Answer>) -> Case<'a> {
         let (request, kind) = (resolved.request, &resolved.endpoint.kind);
-        let conflicts = matches!(answer.result, Err(Refusal::FieldManager(ManagerError::Conflicts(_))));
-        let forced = conflicts.then(|| Resolved { force: true, ..resolved.clone() }.execute());
         let is_scale = request.options.subresource == Some(Subresource::Scale);
 
-        let Answer { result, trace, .. } = forced.as_ref().unwrap_or(answer);
+        let Answer { result, trace, .. } = forced.unwrap_or(answer);
         let wanted = trace.defaulted.as_ref().filter(|_| !is_scale);
         let is_moot = matches!(result, Err(Refusal::AlreadyExists { .. } | Refusal::NotFound(_)));
-        let (after, owners_after) =
-            result.as_ref().ok().or(trace.validated.as_ref()).or(wanted).filter(|_| !is_moot).map(split).unzip();
-        let mut before = resolved.endpoint.live.clone().unwrap_or_else(Value::empty_map);
-        let list = before.remove_in(&Managers::KEYS).unwrap_or_default();
+        let left = result.as_ref().ok().or(trace.validated.as_ref()).or(wanted).filter(|_| !is_moot);
+        let (after, list_after) = left.map(Managers::split).unzip();
+        let (before, list) = Managers::split(resolved.endpoint.live.as_ref().unwrap_or(&Value::empty_map()));
         let met = trace.kubectl.first_apply.as_ref().unwrap_or(&trace.apply).managers.clone().filter(|_| !is_scale);
         let owners_before = met.unwrap_or_else(|| fitted(kind, Managers::decode(&list).unwrap_or_default()));
         let writer = Owner {
@@ -68,7 +59,7 @@ impl<'a> Case<'a> {
             time: None,
         };
         let body_kind = if is_scale { Kind::scale() } else { kind.clone() };
-        let owners_after = OwnerIndex::new(owners_after.unwrap_or_default());
+        let owners_after = OwnerIndex::new(Managers::decode(&list_after.unwrap_or_default()).unwrap_or_default());
         Case {
             resolved,
             answer,
@@ -80,7 +71,7 @@ impl<'a> Case<'a> {
             owners_before: OwnerIndex::new(owners_before),
             owners_after,
             writer,
-            trials,
+            trials: None,
             locators: Default::default(),
         }
     }
@@ -95,7 +86,7 @@ impl<'a> Case<'a> {
 
     /// The stages of the write that `after` came from.
     pub fn trace(&self) -> &Trace {
-        &self.forced.as_ref().unwrap_or(self.answer).trace
+        &self.forced.unwrap_or(self.answer).trace
     }
 
     pub fn body(&self) -> &'a Pasted {
@@ -144,6 +135,11 @@ impl<'a> Case<'a> {
         Some(self.locators[usize::from(object.name == InputName::Live)].get_or_init(|| object.locator()))
     }
 
+    /// Frees the indexes of the texts, which are larger than the objects.
+    pub fn forget_places(&mut self) {
+        self.locators = Default::default();
+    }
+
     pub fn spot(&self, object: &'a Pasted, location: &[Step]) -> Spot {
         (object.name, self.locator(object).and_then(|locator| locator.nearest(object, location)))
     }
@@ -162,32 +158,18 @@ impl<'a> Case<'a> {
     }
 }
 
-/// The set of some paths and of every prefix of each.
-pub(super) fn with_ancestors<'p>(paths: impl Iterator<Item = &'p Path>) -> FieldSet {
-    fn all_members(set: &FieldSet) -> FieldSet {
-        let nodes = set
-            .nodes()
-            .iter()
-            .filter_map(|node| crate::fieldset::Node::new(node.element.clone(), true, all_members(&node.children)));
-        FieldSet::from_nodes(nodes.collect())
-    }
-    all_members(&paths.cloned().collect())
-}
-
-/// What was found of a path, or else of its longest prefix.
-pub(super) fn nearest<'l, 'v>(located: &'l Located<'v>, path: &[Element]) -> Option<&'l crate::typed::Found<'v>> {
-    (1..=path.len()).rev().find_map(|length| located.get(&path[..length]))
+/// The set with every prefix of each of its paths.
+pub(super) fn with_ancestors(set: &FieldSet) -> FieldSet {
+    let nodes =
+        set.nodes().iter().filter_map(|node| Node::new(node.element.clone(), true, with_ancestors(&node.children)));
+    FieldSet::from_nodes(nodes.collect())
 }
 
 /// A set cut down to what is worth a line of its own: leaves, and list items that are members as a whole.
 pub(crate) fn outline(set: &FieldSet) -> FieldSet {
     let nodes = set.nodes().iter().filter_map(|node| {
         let whole = node.children.is_empty() || node.member && node.element.as_field().is_none();
-        crate::fieldset::Node::new(
-            node.element.clone(),
-            whole,
-            if whole { FieldSet::default() } else { outline(&node.children) },
-        )
+        Node::new(node.element.clone(), whole, if whole { FieldSet::default() } else { outline(&node.children) })
     });
     FieldSet::from_nodes(nodes.collect())
 }

@@ -6,7 +6,7 @@ use super::{Change, Effect, kept};
 use crate::fieldset::{Element, FieldSet, Path};
 use crate::ownership::{LAST_APPLIED, NEVER_OWNED, Owner, missing_from};
 use crate::request::Method;
-use crate::typed::{Items, Located, compare, reordered};
+use crate::typed::{Items, compare, reordered};
 use crate::value::{Value, sort};
 
 /// One field's value at each stage.
@@ -45,10 +45,11 @@ pub(super) fn changes(case: &Case) -> Vec<Change> {
         stage(&trace.defaulted),
         Some(after.clone()),
     ];
-    let found: [Located; 5] = objects.each_ref().map(|object| case.find(object.as_ref(), &set));
-    let mut changes: Vec<(Path, Change)> = Vec::new();
-    for path in set.paths() {
-        let [before, merged, requested, defaulted, after] = found.each_ref().map(|found| found.value(&path));
+    let paths = set.paths();
+    let values = objects.each_ref().map(|object| case.find(object.as_ref(), &set).into_values(&mut paths.iter()));
+    let mut changes: Vec<(Path, Change)> = Vec::with_capacity(paths.len());
+    for (at, path) in paths.into_iter().enumerate() {
+        let [before, merged, requested, defaulted, after] = values.each_ref().map(|values| values[at]);
         // An item that only gains an owner differs through its fields, which have changes of their own.
         let are_maps = [before, after].iter().all(|value| value.is_some_and(|value| !value.entries().is_empty()));
         if are_maps

@@ -1,10 +1,10 @@
 //! Conflicts, and what lies behind the ones that make no sense at first sight.
 
-use super::case::{Case, nearest, with_ancestors};
+use super::case::{Case, with_ancestors};
 use super::repairs::CLIENT_SIDE_APPLY;
 use super::words::{brief, listed, manner, tail};
 use super::{Amendment, Finding, Fix};
-use crate::fieldset::{Element, FieldSet, Path};
+use crate::fieldset::{Element, Path};
 use crate::kinds::{Quantity, parse_duration};
 use crate::ownership::{ANCIENT_CHANGES, BEFORE_FIRST_APPLY, Conflicts, Converter, Operation, Owner};
 use crate::schema::{Origin, TypeRef};
@@ -14,10 +14,10 @@ use crate::value::{Location, Quoted, Value, sort};
 
 /// One field in conflict.
 struct Dispute<'a> {
-    path: Path,
+    path: &'a Path,
     owners: Vec<Owner>,
-    current: Option<Found<'a>>,
-    wanted: Option<Found<'a>>,
+    current: Option<&'a Found<'a>>,
+    wanted: Option<&'a Value>,
     /// The wanted value once normalised, and once defaulted as well.
     decoded: Option<&'a Value>,
     defaulted: Option<&'a Value>,
@@ -44,41 +44,52 @@ fn stages_in<'a>(case: &'a Case, version: &str) -> ([Option<Value>; 4], TypeRef<
     (converted.map(|typed| typed.map(|typed| typed.value)), ty)
 }
 
+/// The owners that hold one path in one API version, each with that path.
+type Holders<'a> = &'a [(&'a Owner, Path)];
+
 pub(super) fn findings(case: &Case, conflicts: &Conflicts) -> Vec<Finding> {
     let mut pairs: Vec<(&Owner, Path)> = conflicts.each().collect();
     sort(&mut pairs, |a, b| (&a.0.api_version, &a.1).cmp(&(&b.0.api_version, &b.1)));
-    let places = with_ancestors(pairs.iter().map(|(_, path)| path));
-    let (in_body, in_live) = (case.find_in_body(&places), case.find_in_live(&places));
-    let omissions: Vec<TextEdit> =
-        pairs.iter().filter_map(|(_, path)| in_body.get(path)).map(|found| case.omission(&found.location)).collect();
-    let several = pairs.iter().any(|(_, path)| *path != pairs[0].1);
-    let leave_all = several.then(|| case.edit_body("Leave out every conflicting field", &omissions)).flatten();
+    let fields: Vec<Holders> = pairs.chunk_by(|a, b| a.0.api_version == b.0.api_version && a.1 == b.1).collect();
+    let paths = || fields.iter().map(|holders| &holders[0].1);
+    if case.trials.is_none() {
+        return paths().map(|path| Finding::error("conflict", "").about(path)).collect();
+    }
+    // Places come last, so that the indexes of the texts and the trials of fixes are never in memory together.
+    let (findings, set) = (with_fixes(case, conflicts, &fields), conflicts.fields(None));
+    let in_body = case.find_in_body(&with_ancestors(&set));
+    let spots: Vec<_> = paths().map(|path| case.in_body(in_body.nearest(path))).collect();
+    drop(in_body);
+    let in_live = case.find_in_live(&set);
+    let place = |((finding, path), spot): ((Finding, &Path), _)| match in_live.get(path) {
+        Some(found) => finding.at(spot).see("The current value", case.in_live(&found.location)),
+        None => finding.at(spot),
+    };
+    findings.into_iter().zip(paths()).zip(spots).map(place).collect()
+}
 
-    let mut findings = Vec::new();
-    for in_version in pairs.chunk_by(|a, b| a.0.api_version == b.0.api_version) {
-        let set: FieldSet = in_version.iter().map(|(_, path)| path.clone()).collect();
-        let (stages, ty) = stages_in(case, &in_version[0].0.api_version);
-        let [current, wanted, decoded, defaulted] =
-            stages.each_ref().map(|object| object.as_ref().map(|object| locate(object, &set, ty)).unwrap_or_default());
-        for same in in_version.chunk_by(|a, b| a.1 == b.1) {
-            let path = same[0].1.clone();
-            let dispute = Dispute {
-                owners: same.iter().map(|(owner, _)| on_parent(case, owner)).collect(),
-                current: current.get(&path).cloned(),
-                wanted: wanted.get(&path).cloned(),
-                is_repeated: current.all(&path).len() > 1,
-                decoded: decoded.value(&path),
-                defaulted: defaulted.value(&path),
-                path,
-            };
+/// A finding for each of the fields.
+fn with_fixes(case: &Case, conflicts: &Conflicts, fields: &[Holders]) -> Vec<Finding> {
+    let in_body = case.find_in_body(&conflicts.fields(None));
+    let several = fields.iter().any(|holders| holders[0].1 != fields[0][0].1);
+    let omissions = || in_body.0.iter().map(|found| case.omission(&found.location)).collect::<Vec<_>>();
+    let mut leave_all = several.then(|| case.edit_body("Leave out every conflicting field", &omissions())).flatten();
+
+    let mut findings = Vec::with_capacity(fields.len());
+    for in_version in fields.chunk_by(|a, b| a[0].0.api_version == b[0].0.api_version) {
+        let paths = || in_version.iter().map(|holders| &holders[0].1);
+        let version = &in_version[0][0].0.api_version;
+        let (([before, later @ ..], ty), set) = (&stages_in(case, version), conflicts.fields(Some(version)));
+        let find = |object| Option::as_ref(object).map(|object| locate(object, &set, *ty)).unwrap_or_default();
+        let current = find(before);
+        let later = later.each_ref().map(|object| find(object).into_values(&mut paths()));
+        for (at, (holders, path)) in in_version.iter().zip(paths()).enumerate() {
+            let [wanted, decoded, defaulted] = later.each_ref().map(|values| values[at]);
+            let owners = holders.iter().map(|(owner, _)| on_parent(case, owner)).collect();
+            let is_repeated = current.all(path).len() > 1;
+            let dispute = Dispute { path, owners, current: current.get(path), wanted, decoded, defaulted, is_repeated };
             let mut finding = describe(case, &dispute);
-            finding = finding.at(
-                case.in_body(&nearest(&in_body, &dispute.path).map(|found| found.location.clone()).unwrap_or_default())
-            );
-            if let Some(found) = in_live.get(&dispute.path) {
-                finding = finding.see("The current value", case.in_live(&found.location));
-            }
-            offer_fixes(case, &dispute, &in_body, &mut finding, leave_all.clone().filter(|_| findings.is_empty()));
+            offer_fixes(case, &dispute, &in_body, &mut finding, leave_all.take());
             findings.push(finding);
         }
     }
@@ -97,9 +108,8 @@ fn on_parent(case: &Case, owner: &Owner) -> Owner {
 }
 
 fn describe(case: &Case, dispute: &Dispute) -> Finding {
-    let Dispute { path, owners, .. } = dispute;
-    let (current, wanted) =
-        (dispute.current.as_ref().map(|found| found.value), dispute.wanted.as_ref().map(|found| found.value));
+    let Dispute { path, ref owners, wanted, .. } = *dispute;
+    let current = dispute.current.map(|found| found.value);
     let holders = listed(owners.iter().map(|owner| Quoted(&owner.manager).to_string()));
     let (name, who, how) =
         (tail(path), case.who(), if let [only] = &owners[..] { manner(only) } else { String::new() });
@@ -125,7 +135,7 @@ fn describe(case: &Case, dispute: &Dispute) -> Finding {
             message += &format!(" {sentence}");
         }
     }
-    if let Some(Err(refusal)) = case.forced.as_ref().map(|forced| &forced.result) {
+    if let Some(Err(refusal)) = case.forced.map(|forced| &forced.result) {
         let why = match refusal {
             crate::server::Refusal::Invalid(_, errors) => {
                 format!("it would then refuse {} as invalid", listed(errors.iter().map(|error| error.field.clone())))
@@ -144,8 +154,8 @@ fn describe(case: &Case, dispute: &Dispute) -> Finding {
 }
 
 fn value_causes(case: &Case, dispute: &Dispute) -> Vec<(&'static str, String)> {
-    let (Some(current), Some(wanted)) = (&dispute.current, &dispute.wanted) else { return Vec::new() };
-    let (old, new) = (current.value, wanted.value);
+    let (Some(current), Some(new)) = (dispute.current, dispute.wanted) else { return Vec::new() };
+    let old = current.value;
     const AS_WRITTEN: &str = "the server compares the config as written with the value as stored";
     let same_amount = || match (Quantity::of(old), Quantity::of(new)) {
         (Ok(old), Ok(new)) => old.compare(&new).is_eq(),
@@ -176,7 +186,7 @@ fn value_causes(case: &Case, dispute: &Dispute) -> Vec<(&'static str, String)> {
             why += &format!(" An empty {noun} is a value too: to make no claim, leave the field out.");
         }
         why.extend(
-            deleted_parts(case, &dispute.path, old, dispute.defaulted.unwrap_or(new))
+            deleted_parts(case, dispute.path, old, dispute.defaulted.unwrap_or(new))
                 .map(|deleted| format!(" Forcing would delete {deleted}.")),
         );
         vec![("atomic", why)]
@@ -244,18 +254,15 @@ fn owner_cause(case: &Case, owner: &Owner) -> Option<(&'static str, String)> {
 }
 
 fn offer_fixes(case: &Case, dispute: &Dispute, in_body: &Located, finding: &mut Finding, leave_all: Option<Fix>) {
-    if case.trials.is_none() {
-        return;
-    }
     let short = |value: Option<&Value>, verb: &str| {
-        let shown = value.filter(|value| value.is_scalar()).map(|value| case.show(&dispute.path, value));
+        let shown = value.filter(|value| value.is_scalar()).map(|value| case.show(dispute.path, value));
         shown
             .filter(|shown| shown.len() <= 24 && !shown.starts_with("a "))
             .map(|shown| format!(" · {verb} {shown}"))
             .unwrap_or_default()
     };
     // Tried first, so that it is known to work however many conflicts use up the trials.
-    let is_unchanged = dispute.defaulted == dispute.current.as_ref().map(|found| found.value);
+    let is_unchanged = dispute.defaulted == dispute.current.map(|found| found.value);
     let force = Amendment { force: Some(true), ..Amendment::default() };
     case.offer(
         finding,
@@ -267,12 +274,12 @@ fn offer_fixes(case: &Case, dispute: &Dispute, in_body: &Located, finding: &mut 
     let force = finding.fixes.pop();
     case.offer(finding, leave_all);
     let leave_all = finding.fixes.pop();
-    if let Some(place) = in_body.get(&dispute.path).map(|found| &found.location).filter(|_| case.can_try()) {
+    if let Some(place) = in_body.get(dispute.path).map(|found| &found.location).filter(|_| case.can_try()) {
         let leave = case.edit_body(
-            format!("Leave it out{}", short(dispute.current.as_ref().map(|found| found.value), "stays")),
+            format!("Leave it out{}", short(dispute.current.map(|found| found.value), "stays")),
             &[case.omission(place)],
         );
-        let matching = dispute.current.as_ref().map(|current| TextEdit::Set(place.clone(), current.value.clone()));
+        let matching = dispute.current.map(|current| TextEdit::Set(place.clone(), current.value.clone()));
         let matching = matching.and_then(|edit| case.edit_body("Match it · share ownership", &[edit]));
         let is_same_value =
             finding.causes.iter().any(|cause| matches!(cause.as_str(), "normalized" | "default" | "respelled"));
@@ -298,10 +305,10 @@ fn offer_fixes(case: &Case, dispute: &Dispute, in_body: &Located, finding: &mut 
         }
     }
     if let (Some(current), Some(wanted), Origin::Crd | Origin::BareSchema) =
-        (&dispute.current, &dispute.wanted, case.kind.resource.origin)
+        (dispute.current, dispute.wanted, case.kind.resource.origin)
         && current.ty.shape(current.value).is_leaf()
     {
         let at: &Location = &current.location;
-        case.offer(finding, case.key_list(at, &[current.value, wanted.value]).map(|keyed| keyed.fix));
+        case.offer(finding, case.key_list(at, &[current.value, wanted]).map(|keyed| keyed.fix));
     }
 }

@@ -195,6 +195,7 @@ impl Finding {
     }
 
     pub(crate) fn see(mut self, message: &str, (input, span): (InputName, Option<Span>)) -> Finding {
+        self.related.reserve_exact(usize::from(span.is_some()));
         self.related.extend(span.map(|Span { start, end }| Place {
             message: message.into(),
             input,

@@ -1,5 +1,6 @@
 //! Tries a fix before it is offered: the amended request is run and explained, exactly as its user would run it.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 
 use super::case::Case;
@@ -59,20 +60,17 @@ fn errors(findings: &[Finding]) -> Vec<Key> {
 }
 
 impl Trials {
-    pub fn new(resolved: &Resolved) -> Trials {
+    /// `known` are the findings of the request itself.
+    pub fn new(resolved: &Resolved, known: Vec<Finding>) -> Trials {
         let bytes = resolved.body.value.weight() + resolved.endpoint.live.as_ref().map_or(0, Value::weight);
         let budget = Budget::for_bytes(bytes);
         Trials {
             offers: Budget(Cell::new(5 * budget.0.get())),
             budget,
             searches: Budget(Cell::new(100)),
-            errors: Vec::new(),
+            errors: errors(&known),
             tried: RefCell::default(),
         }
-    }
-
-    pub fn knowing(self, findings: &[Finding]) -> Trials {
-        Trials { errors: errors(findings), ..self }
     }
 }
 
@@ -137,6 +135,8 @@ impl Case<'_> {
         };
         let key = (finding.code.clone(), finding.path.clone());
         if tried[index].1.as_ref().is_some_and(|retry| retry.all.binary_search(&key).is_err()) {
+            // Room for four, which a first push takes, would be most of the memory of ten thousand findings.
+            finding.fixes.reserve_exact(1);
             finding.fixes.push(fix);
         }
     }
@@ -144,8 +144,13 @@ impl Case<'_> {
     fn retry(&self, fix: &Fix) -> Option<Retry> {
         let mut request = fix.amend(self.resolved.request).ok()?;
         request.options.now = Some(self.resolved.now);
-        let resolved = Resolved::new(&request).ok()?;
-        let findings = super::findings(&Case::new(&resolved, &resolved.execute(), None));
+        let resolved = match fix.request.live {
+            Some(_) => Resolved::new(&request).ok()?,
+            None => Resolved::with_lives(&request, self.resolved.lives.clone()).ok()?,
+        };
+        let only_forces = fix.request == Amendment { force: Some(true), ..Amendment::default() };
+        let answer = self.forced.filter(|_| only_forces).map_or_else(|| Cow::Owned(resolved.execute()), Cow::Borrowed);
+        let findings = super::findings(&Case::new(&resolved, &answer, None));
         Some(Retry { all: keys(findings.iter()), errors: errors(&findings) })
     }
 

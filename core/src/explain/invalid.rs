@@ -1,6 +1,6 @@
 //! The causes of a 422, and above all those that the merge itself brought about.
 
-use super::case::{Case, nearest, with_ancestors};
+use super::case::{Case, with_ancestors};
 use super::misfits::Expected;
 use super::words::{listed, names, tail};
 use super::{Finding, Fix};
@@ -16,18 +16,17 @@ use crate::value::{Location, Step, Value};
 const NO_FORCE: &str = "Force cannot help: it settles conflicts, and this is not one.";
 
 /// The object that was refused, and its places in the inputs.
-struct Refused<'a> {
-    case: &'a Case<'a>,
+struct Refused<'a, 'c> {
+    case: &'a Case<'c>,
     object: &'a Value,
     in_body: Located<'a>,
     in_live: Located<'a>,
 }
 
-pub(super) fn findings<'a>(case: &'a Case<'a>, errors: &[FieldError]) -> Vec<Finding> {
+pub(super) fn findings(case: &Case, errors: &[FieldError]) -> Vec<Finding> {
     let object = case.trace().validated.as_ref().filter(|_| !case.is_scale()).unwrap_or(&case.body().value);
     let places = errors.iter().flat_map(|error| [&error.location].into_iter().chain(members(error)));
-    let paths: Vec<Path> = places.map(|location| case.path(object, location)).collect();
-    let set = with_ancestors(paths.iter());
+    let set = with_ancestors(&places.map(|location| case.path(object, location)).collect());
     let refused = Refused {
         case,
         object,
@@ -47,7 +46,7 @@ fn members(error: &FieldError) -> &[Location] {
     }
 }
 
-impl<'a> Refused<'a> {
+impl<'a> Refused<'a, '_> {
     fn path(&self, location: &[Step]) -> Path {
         self.case.path(self.object, location)
     }
@@ -75,9 +74,7 @@ impl<'a> Refused<'a> {
     fn start(&self, code: &str, message: String, path: &Path) -> Finding {
         let spot = match (self.in_body.get(path), self.in_live.get(path)) {
             (None, Some(found)) if self.is_leftover(path) => self.case.in_live(&found.location),
-            _ => {
-                self.case.in_body(&nearest(&self.in_body, path).map(|found| found.location.clone()).unwrap_or_default())
-            }
+            _ => self.case.in_body(self.in_body.nearest(path)),
         };
         Finding::error(code, message).about(path).at(spot)
     }

@@ -28,23 +28,30 @@ pub use finding::{Amendment, Change, Effect, Finding, Fix, Place, Severity};
 pub use lint::lint;
 pub(crate) use notices::about_objects;
 pub use ownership::{OwnedField, Ownership};
-
 pub(crate) use words::listed;
 
+use crate::ownership::ManagerError;
 use crate::request::Resolved;
-use crate::server::{Answer, Warning};
+use crate::server::{Answer, Refusal, Trace, Warning};
 use case::Case;
 use fixes::Trials;
 
-pub(crate) fn explain(resolved: &Resolved, answer: &Answer) -> (Vec<Change>, Vec<Finding>) {
+/// The trace of a write that conflicts is used up: that of the same write when forced has all of its stages and more.
+pub(crate) fn explain(resolved: &Resolved, answer: &mut Answer) -> (Vec<Change>, Vec<Finding>) {
+    let forced = matches!(answer.result, Err(Refusal::FieldManager(ManagerError::Conflicts(_)))).then(|| {
+        answer.trace = Trace::default();
+        Resolved { force: true, ..resolved.clone() }.execute()
+    });
+    let mut case = Case::new(resolved, answer, forced.as_ref());
     // A fix is judged against the errors that there are without it, so a refusal's are worked out first.
-    let known = if answer.result.is_err() { findings(&Case::new(resolved, answer, None)) } else { Vec::new() };
-    let case = Case::new(resolved, answer, Some(Trials::new(resolved).knowing(&known)));
-    (changes::changes(&case), findings(&case))
+    case.trials = Some(Trials::new(resolved, if answer.result.is_err() { findings(&case) } else { Vec::new() }));
+    let findings = findings(&case);
+    case.forget_places();
+    (changes::changes(&case), findings)
 }
 
 /// The gravest come first, and so get the first tries at a fix.
-fn findings<'a>(case: &'a Case<'a>) -> Vec<Finding> {
+fn findings(case: &Case) -> Vec<Finding> {
     let is_spurious = |warning: &Warning| matches!(warning, Warning::LaggingCache { retried: false });
     let mut findings = match &case.answer.result {
         // The refusal is about an older object, so its usual causes and fixes would mislead.

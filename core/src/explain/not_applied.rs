@@ -33,7 +33,7 @@ fn covers(value: &Value, part: &Value) -> bool {
     }
 }
 
-pub(super) fn findings<'a>(case: &'a Case<'a>, result: &Value) -> Vec<Finding> {
+pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
     let (body, ty) = (&case.body().value, case.kind.ty());
     if case.is_scale() || case.method() == Method::JsonPatch {
         return Vec::new();
@@ -156,7 +156,7 @@ fn empty_containers(case: &Case, added: &FieldSet, result: &Value) -> Vec<Findin
         return Vec::new();
     }
     // An empty container in the config is a parent of what the result adds to it.
-    let parents = with_ancestors(outline(added).paths().iter()).difference(added);
+    let parents = with_ancestors(&outline(added)).difference(added);
     let empties =
         case.find_in_body(&parents).0.into_iter().filter(|sent| sent.value.is_null() || *sent.value == Value::list([]));
     let empties: Vec<Found> = empties

@@ -42,7 +42,7 @@ pub(crate) fn about_objects(objects: &[Pasted]) -> Vec<Finding> {
     findings
 }
 
-pub(super) fn findings<'a>(case: &'a Case<'a>) -> Vec<Finding> {
+pub(super) fn findings(case: &Case) -> Vec<Finding> {
     let (mut findings, mut unknown) = (Vec::new(), Vec::new());
     let (schema, metadata) = ((InputName::Schema, None), Location::of_keys(&["metadata"]));
     for warning in &case.answer.warnings {

@@ -95,7 +95,7 @@ impl Fix {
     }
 }
 
-pub(super) fn kubectl<'a>(case: &'a Case<'a>, error: &KubectlError) -> Finding {
+pub(super) fn kubectl(case: &Case, error: &KubectlError) -> Finding {
     match error {
         KubectlError::NoPatch(error) => strategic(case, error),
         KubectlError::Metadata(error) => refusals::bad_value(case, error),

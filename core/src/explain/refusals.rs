@@ -1,9 +1,10 @@
 //! At least one error for each way in which a write is refused.
 
-use super::case::{Case, nearest, with_ancestors};
+use super::case::{Case, with_ancestors};
 use super::misfits::Expected;
 use super::words::{brief, names, tail};
 use super::{Amendment, Finding, Fix, Severity, conflicts, invalid, patches};
+use crate::fieldset::FieldSet;
 use crate::kinds::{DecodeError, DecodeFault};
 use crate::ownership::{ManagerError, Managers, Owner, Role, VersionError};
 use crate::request::Method;
@@ -35,7 +36,7 @@ fn resend(case: &Case, code: &str, message: &str, title: &str, amendment: Amendm
     finding
 }
 
-pub(super) fn findings<'a>(case: &'a Case<'a>, refusal: &Refusal) -> Vec<Finding> {
+pub(super) fn findings(case: &Case, refusal: &Refusal) -> Vec<Finding> {
     let (body, live) = (case.the_body(), &case.before["metadata"]);
     let with_current_version = |mut finding: Finding| {
         let edit = TextEdit::Set(Location::of_keys(&["metadata", "resourceVersion"]), live["resourceVersion"].clone());
@@ -174,7 +175,7 @@ pub(super) fn findings<'a>(case: &'a Case<'a>, refusal: &Refusal) -> Vec<Finding
 }
 
 /// Why the field manager gave up: as errors for an apply, and as warnings for an update, which goes ahead without it.
-pub(super) fn field_manager<'a>(case: &'a Case<'a>, error: &ManagerError, severity: Severity) -> Vec<Finding> {
+pub(super) fn field_manager(case: &Case, error: &ManagerError, severity: Severity) -> Vec<Finding> {
     match error.root() {
         ManagerError::Conflicts(found) => conflicts::findings(case, found),
         ManagerError::Untypable { role, object, errors } => {
@@ -251,13 +252,13 @@ pub(super) fn repeated_keys(case: &Case) -> Vec<Finding> {
 }
 
 /// Findings for fields that the server drops from the object that it decodes.
-pub(super) fn unknown_fields<'a>(
-    case: &'a Case<'a>,
+pub(super) fn unknown_fields(
+    case: &Case,
     unknown: &[&Location],
     severity: Severity,
     consequence: &str,
 ) -> Vec<Finding> {
-    let object = case.answer.trace.requested.as_ref().unwrap_or(&case.body().value);
+    let object = case.trace().requested.as_ref().unwrap_or(&case.body().value);
     let paths: Vec<_> = unknown.iter().map(|location| case.path(object, location)).collect();
     let in_body = case.find_in_body(&paths.iter().cloned().collect());
     let each = paths.iter().zip(unknown).map(|(path, location)| {
@@ -272,7 +273,7 @@ pub(super) fn unknown_fields<'a>(
     each.collect()
 }
 
-fn undecodable<'a>(case: &'a Case<'a>, why: &Strictness) -> Vec<Finding> {
+fn undecodable(case: &Case, why: &Strictness) -> Vec<Finding> {
     match why {
         Strictness::Always(error) => vec![bad_value(case, error)],
         Strictness::Strict { duplicates, unknown } => {
@@ -289,10 +290,10 @@ fn undecodable<'a>(case: &'a Case<'a>, why: &Strictness) -> Vec<Finding> {
 }
 
 /// A value that the kind's Go type cannot hold.
-pub(super) fn bad_value<'a>(case: &'a Case<'a>, error: &DecodeError) -> Finding {
-    let path = case.path(case.answer.trace.requested.as_ref().unwrap_or(&case.body().value), &error.location);
-    let in_body = case.find_in_body(&with_ancestors([&path].into_iter()));
-    let at = nearest(&in_body, &path).map(|found| found.location.clone()).unwrap_or_default();
+pub(super) fn bad_value(case: &Case, error: &DecodeError) -> Finding {
+    let path = case.path(case.trace().requested.as_ref().unwrap_or(&case.body().value), &error.location);
+    let in_body = case.find_in_body(&with_ancestors(&FieldSet::of_path(&path)));
+    let at = Location(in_body.nearest(&path).to_vec());
     let expected = match &error.fault {
         DecodeFault::Field(_, "string" | "[]uint8") | DecodeFault::Custom(_, "string") | DecodeFault::NotAString(_) => {
             Some(Expected::Scalar(Scalar::String))

@@ -18,6 +18,12 @@ impl Conflicts {
         Conflicts(keyed.into_iter().map(|(_, loss)| loss).collect())
     }
 
+    /// The fields of the owners in one API version, or of all.
+    pub fn fields(&self, api_version: Option<&str>) -> FieldSet {
+        let owned = self.0.iter().filter(|(owner, _)| api_version.is_none_or(|version| owner.api_version == version));
+        FieldSet::union_of(owned.map(|(_, fields)| fields))
+    }
+
     /// Each conflict: an owner and one of its fields.
     pub fn each(&self) -> impl Iterator<Item = (&Owner, Path)> {
         self.0.iter().flat_map(|(owner, fields)| fields.paths().into_iter().map(move |path| (owner, path)))

@@ -31,8 +31,14 @@ fn branches(parents: &mut dyn Iterator<Item = (usize, &[Node])>) -> Vec<Branch> 
     same.map(|nodes| Branch { nodes: nodes.to_vec(), children: OnceLock::new() }).collect()
 }
 
-fn find<'a>(branches: &'a [Branch], element: &Element) -> Option<&'a Branch> {
-    branches.get(branches.binary_search_by(|branch| branch.nodes[0].1.element.cmp(element)).ok()?)
+/// So few entries are asked one by one, which spares the usual object an index as large as its sets.
+const FEW: usize = 8;
+
+/// The branch at the end of a path or the first with few entries, and the rest of the path from there.
+fn descend<'a, 'p>(branches: &'a [Branch], path: &'p [Element]) -> Option<(&'a Branch, &'p [Element])> {
+    let (first, rest) = path.split_first()?;
+    let branch = &branches[branches.binary_search_by(|branch| branch.nodes[0].1.element.cmp(first)).ok()?];
+    if rest.is_empty() || branch.nodes.len() <= FEW { Some((branch, rest)) } else { descend(branch.children(), rest) }
 }
 
 impl Branch {
@@ -58,11 +64,13 @@ impl OwnerIndex {
 
     /// The owners that have something at or below a path, and whose node there passes a test, in the list's order.
     pub fn owners_where(&self, path: &[Element], test: fn(&Node) -> bool) -> Vec<Owner> {
-        let branch = path.split_first().and_then(|(first, rest)| {
-            rest.iter().try_fold(find(&self.root, first)?, |branch, element| find(branch.children(), element))
-        });
-        let nodes = branch.iter().flat_map(|branch| &branch.nodes).filter(|(_, node)| test(node));
-        nodes.map(|(entry, _)| self.managers.0[*entry].owner.clone()).collect()
+        let Some((branch, rest)) = descend(&self.root, path) else { return Vec::new() };
+        let passes =
+            |node: &Node| if rest.is_empty() { test(node) } else { node.children.node_at(rest).is_some_and(test) };
+        let entries: Vec<usize> =
+            branch.nodes.iter().filter(|(_, node)| passes(node)).map(|(entry, _)| *entry).collect();
+        // Collected in two steps, so that a list that is kept for each field has no spare room.
+        entries.iter().map(|entry| self.managers.0[*entry].owner.clone()).collect()
     }
 
     /// The owners of exactly this path.

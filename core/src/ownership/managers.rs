@@ -190,6 +190,13 @@ impl Managers {
         Managers::decode(&object["metadata"]["managedFields"])
     }
 
+    /// An object without its managedFields, and those.
+    pub fn split(object: &Value) -> (Value, Value) {
+        let mut object = object.clone();
+        let list = object.remove_in(&Managers::KEYS).unwrap_or_default();
+        (object, list)
+    }
+
     /// In the server's order: appliers first, then by time.
     pub fn sorted(mut self) -> Managers {
         sort(&mut self.0, |a, b| a.owner.list_order(&b.owner));

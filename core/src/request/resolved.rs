@@ -22,16 +22,22 @@ pub(crate) struct Resolved<'a> {
     /// Empty for a kind that has none.
     pub namespace: String,
     pub now: Time,
+    /// Every object of the live input, among which `live` is the one that the body is for.
+    pub lives: Vec<Pasted>,
 }
 
 impl<'a> Resolved<'a> {
     pub fn new(request: &'a Request) -> Result<Resolved<'a>, InputError> {
+        let lives = request.live.as_ref().map(|live| Pasted::objects(live, InputName::Live)).transpose()?;
+        Resolved::with_lives(request, lives.unwrap_or_default())
+    }
+
+    /// For a request whose live input has been read before.
+    pub fn with_lives(request: &'a Request, lives: Vec<Pasted>) -> Result<Resolved<'a>, InputError> {
         let (name, is_scale) = (request.method.body_name(), request.options.subresource == Some(Subresource::Scale));
-        let lives =
-            request.live.as_ref().map(|live| Pasted::objects(live, InputName::Live)).transpose()?.unwrap_or_default();
         let mut has_copies = false;
         let (live, mut body) = if request.method.is_patch() {
-            let live = (!lives.is_empty()).then(|| single(lives, InputName::Live)).transpose()?;
+            let live = (!lives.is_empty()).then(|| single(lives.clone(), InputName::Live)).transpose()?;
             (live, single(Pasted::documents(&request.body, name)?, name)?)
         } else {
             let mut bodies = Pasted::objects(&request.body, name)?;
@@ -39,7 +45,7 @@ impl<'a> Resolved<'a> {
                 && bodies.len() > 1
                 && bodies[1..].iter().all(|later| later.is_copy_of(&bodies[0]));
             bodies.truncate(if has_copies { 1 } else { bodies.len() });
-            pair(lives, bodies, name, is_scale)?
+            pair(lives.clone(), bodies, name, is_scale)?
         };
         request.history.add_read_version(&mut body.value, request.method);
         let has_type = !body.kind().is_empty() && !body.value["apiVersion"].text().is_empty();
@@ -82,7 +88,7 @@ impl<'a> Resolved<'a> {
             live.set_in(&["metadata", "namespace"], namespace.as_str());
         }
         let now = request.options.now.unwrap_or_else(|| just_after(endpoint.live.as_ref()));
-        Ok(Resolved { request, endpoint, live, body, force: request.options.force, namespace, now })
+        Ok(Resolved { request, endpoint, live, body, force: request.options.force, namespace, now, lives })
     }
 
     /// The manager's name, given or implied.

@@ -13,13 +13,6 @@ use crate::value::{Location, Value, sort_indices};
 /// The server stops listing unknown fields at this many.
 const MAX_UNKNOWN_FIELDS: usize = 100;
 
-/// The object without its managedFields, and those.
-fn split(object: &Value) -> (Value, Value) {
-    let mut object = object.clone();
-    let list = object.remove_in(&Managers::KEYS).unwrap_or_default();
-    (object, list)
-}
-
 impl Exchange<'_> {
     pub(super) fn wanted(&mut self, kind: &Kind, live: Option<&Value>) -> Result<Value, Refusal> {
         let write = self.write;
@@ -67,7 +60,7 @@ impl Exchange<'_> {
         {
             return Err(BadRequest::ManagedFieldsInApply.into());
         }
-        let (current, list) = live.map_or_else(|| (kind.empty(), Value::Null), split);
+        let (current, list) = live.map_or_else(|| (kind.empty(), Value::Null), Managers::split);
         let managers = Managers::decode(&list).map_err(ManagerError::Undecodable)?;
         let applied = manager.apply(&current, config, managers, write.manager, write.force, &mut self.trace.apply);
         self.trace.requested = self.trace.apply.pruned.clone();
@@ -236,8 +229,8 @@ impl Exchange<'_> {
         live: Option<&Value>,
         manager: &FieldManager,
     ) -> Value {
-        let (mut object, sent) = split(object);
-        let (live, list) = live.map(split).unzip();
+        let (mut object, sent) = Managers::split(object);
+        let (live, list) = live.map(Managers::split).unzip();
         let managers = manager.starting_managers(&list.unwrap_or_default(), &sent);
         match manager.update(live.as_ref(), &object, rewritten, managers, self.write.manager) {
             Ok(managers) => managers.write_to(&mut object),

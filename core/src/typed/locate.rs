@@ -32,6 +32,16 @@ impl<'a> Located<'a> {
     pub fn value(&self, path: &[Element]) -> Option<&'a Value> {
         self.get(path).map(|found| found.value)
     }
+
+    /// The value at each path, which takes a fraction of the memory.
+    pub fn into_values(self, paths: &mut dyn Iterator<Item = &Path>) -> Vec<Option<&'a Value>> {
+        paths.map(|path| self.value(path)).collect()
+    }
+
+    /// The location of a path, or else of its longest prefix that was found.
+    pub fn nearest(&self, path: &[Element]) -> &[Step] {
+        (1..=path.len()).rev().find_map(|length| self.get(&path[..length])).map_or(&[], |found| &found.location)
+    }
 }
 
 /// Those members of `set` that `value` has. Of duplicate items, each is found.
