@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deployment, list } from "./inputs.mjs";
-import { MANAGER, reapplyJob } from "./jobs.mjs";
+import { MANAGER, reapplyJob, SCALING_JOBS } from "./jobs.mjs";
 import { HERE, WORK } from "./paths.mjs";
 import { engineSize, gzippedSize, siteSize } from "./sizes.mjs";
 import { median } from "./timing.mjs";
@@ -18,9 +18,11 @@ export function inFreshProcess(job) {
 export function measureFootprint(engine, { rounds }) {
   const first = { call: "apply", request: { config: JSON.stringify(deployment()), manager: MANAGER } };
   const bytesPerItem = reapplyJob(engine, list(1000)).request.live.length / 1000;
+  const count = Math.ceil(2 ** 20 / bytesPerItem);
+  const memoryOf = ([name, job]) => [name, inFreshProcess(job(engine, count)).bytes];
   return {
     firstResult: median(Array.from({ length: rounds }, () => inFreshProcess(first).milliseconds)),
-    megabyteMemory: inFreshProcess(reapplyJob(engine, list(Math.ceil(2 ** 20 / bytesPerItem)))).bytes,
+    megabyteMemory: Object.entries(SCALING_JOBS).map(memoryOf),
     engineSize: engineSize(),
     siteSize: siteSize(),
     goSize: gzippedSize(WORK, /peer\.wasm$/),

@@ -38,7 +38,7 @@ function targets({ speeds, scaling, footprint }) {
     ]),
     ...(footprint
       ? [
-          target("Wasm memory for a 1 MB object", footprint.megabyteMemory, 64e6, mb),
+          ...footprint.megabyteMemory.map(([name, bytes]) => target(`${name}: wasm memory for 1 MB`, bytes, 64e6, mb)),
           target("First Deployment result in a new process", footprint.firstResult, 100, ms),
           target("Engine wasm, gzipped", footprint.engineSize, 500e3, kb),
           target("Playground, gzipped (after `make site`)", footprint.siteSize, 1e6, kb),
