@@ -47,7 +47,7 @@ impl JsonWriter {
     }
 
     fn grow(&mut self, count: usize) {
-        let mut buffer = vec![0; (self.length + count).max(2 * self.length).max(64)];
+        let mut buffer = vec![0; (self.length + count).max(2 * self.buffer.len()).max(64)];
         buffer[..self.length].copy_from_slice(self.as_bytes());
         self.buffer = buffer.into();
     }
@@ -170,5 +170,19 @@ impl fmt::Display for Value {
         let mut writer = JsonWriter::new(Escaping::Minimal);
         writer.value(self);
         f.write_str(writer.as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A long string asks again at each escape for room for all its rest, which is a byte more than the last time.
+    #[test]
+    fn the_buffer_doubles_however_little_of_it_is_filled() {
+        let mut writer = JsonWriter::new(Escaping::Minimal);
+        writer.reserve(1000);
+        writer.reserve(1001);
+        assert!(writer.buffer.len() >= 2000);
     }
 }
