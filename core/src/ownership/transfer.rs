@@ -36,18 +36,18 @@ impl FieldManager<'_> {
 
     /// Fits each entry to today's schema, and drops those in versions that no longer exist.
     pub(super) fn reconcile(&self, live: &Value, managers: &mut Managers) -> Result<(), ManagerError> {
-        for version in managers.versions() {
-            let converted = self.convert(&self.typed(live), self.api_version, &version);
-            let ty = converted.map_err(|error| ManagerError::Version(String::new(), error))?.map(|typed| typed.ty);
-            for entry in managers.0.iter_mut().filter(|entry| entry.owner.api_version == version) {
-                if let Some(fields) = ty.map_or(Some(FieldSet::default()), |ty| reconcile(&entry.fields, ty)) {
-                    entry.fields = fields;
-                }
-            }
-            if ty.is_none() {
-                managers.0.retain(|entry| entry.owner.api_version != version);
-            }
+        let (versions, mut types) = (managers.versions(), Vec::new());
+        for version in &versions {
+            let converted = self.convert(&self.typed(live), self.api_version, version);
+            types.push(converted.map_err(|error| ManagerError::Version(String::new(), error))?.map(|typed| typed.ty));
         }
+        managers.0.retain_mut(|entry| {
+            let ty = versions.binary_search(&entry.owner.api_version).ok().and_then(|at| types[at]);
+            if let Some(fields) = ty.and_then(|ty| reconcile(&entry.fields, ty)) {
+                entry.fields = fields;
+            }
+            ty.is_some()
+        });
         Ok(())
     }
 
