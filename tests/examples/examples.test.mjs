@@ -25,7 +25,7 @@ const EXPECTED = {
   "broken-conversion-webhook": ["ok", null],
   "hand-merge-drops-requests": [
     "ok ok ok",
-    null,
+    "fields-taken",
     (app) => containers(app)[1].resources.requests?.cpu,
     [undefined, "10m"],
   ],

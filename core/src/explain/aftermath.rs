@@ -1,6 +1,6 @@
 //! What an accepted write sets up for later: owners that lost fields, and ownership that was reshaped or cleared.
 
-use super::case::{Case, outline};
+use super::case::{Case, outline, with_ancestors};
 use super::words::{listed, names};
 use super::{Finding, Severity};
 use crate::fieldset::{FieldSet, Path};
@@ -108,9 +108,8 @@ fn taken(case: &Case, result: &Value) -> Option<Finding> {
         message += " The object names no resourceVersion, so the update is unconditional: it overwrites whatever was written since it was read.";
     }
     let severity = if is_update { Severity::Warning } else { Severity::Note };
-    let in_body = case.find_in_body(&FieldSet::of_path(all.first()?));
-    let finding = Finding::new("fields-taken", severity, message)
-        .about(all.first()?)
-        .at(case.in_body(in_body.0.first().map_or(&[], |found| &found.location)));
+    let first = all.first()?;
+    let in_body = case.find_in_body(&with_ancestors(&FieldSet::of_path(first)));
+    let finding = Finding::new("fields-taken", severity, message).about(first).at(case.in_body(in_body.nearest(first)));
     Some(Finding { owners: owners.into_iter().cloned().collect(), ..finding })
 }

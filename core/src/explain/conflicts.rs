@@ -309,6 +309,9 @@ fn offer_fixes(case: &Case, dispute: &Dispute, in_body: &Located, finding: &mut 
         && current.ty.shape(current.value).is_leaf()
     {
         let at: &Location = &current.location;
+        let others = finding.fixes.len();
         case.offer(finding, case.key_list(at, &[current.value, wanted]).map(|keyed| keyed.fix));
+        // It comes first, as the only way out in which both managers get what they ask for.
+        finding.fixes.rotate_left(others);
     }
 }

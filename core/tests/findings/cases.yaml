@@ -211,6 +211,17 @@
   steps: [{<<: *argo, config: {<<: *secret, data: {key: b25l}}}, {<<: *helm, config: {<<: *secret, stringData: {key: two}}}]
 - title: fields-taken
   steps: [*fast, {op: update, manager: editor, object: {<<: *cm, data: {mode: safe}}}]
+- title: fields-taken, by leaving one out
+  steps:
+  - *fast
+  - op: update
+    manager: editor
+    object: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: demo}
+      data:
+        other: x
 - title: managed-fields-reset
   steps: [*fast, {op: patch, type: merge, patch: {metadata: {managedFields: [{}]}}}]
 - title: managed-fields-missing
