@@ -19,12 +19,23 @@ test("the package has its exports", () => {
   assertAll(released.exports, (name) => Object.keys(fieldlens).includes(name), "the package");
 });
 
-test("the package's types have their members", () => {
+function declarationOf(type) {
   const declarations = read("pkg/types/types.d.ts").split(/^export /m);
+  const declaration = declarations.find((text) => new RegExp(`^(interface|type) ${type}\\b`).test(text));
+  assert.ok(declaration, `${type} is gone`);
+  return declaration;
+}
+
+test("the package's types have their members", () => {
   for (const [type, members] of Object.entries(released.types)) {
-    const declaration = declarations.find((text) => new RegExp(`^(interface|type) ${type}\\b`).test(text));
-    assert.ok(declaration, `${type} is gone`);
+    const declaration = declarationOf(type);
     assertAll(members, (name) => new RegExp(`\\b${name}\\??:`).test(declaration), type);
+  }
+});
+
+test("the package's types have their fixed words", () => {
+  for (const [type, words] of Object.entries(released.words)) {
+    assertAll(words, (word) => declarationOf(type).includes(`"${word}"`), type);
   }
 });
 
@@ -54,8 +65,25 @@ test("each finding code has a case that produces it", () => {
   assertAll(released.findings, (code) => cases.includes(`- title: ${code}\n`), "the findings");
 });
 
-test("the engine has each error code", () => {
-  const files = readdirSync(join(ROOT, "core/src"), { recursive: true }).filter((file) => /(?<!tests)\.rs$/.test(file));
-  const source = files.map((file) => read("core/src", file)).join("");
-  assertAll(released.errors, (code) => source.includes(`"${code}"`), "the errors");
-});
+function sourceOf(...folders) {
+  const files = folders.flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true }).map((file) => join(folder, file)),
+  );
+  return files
+    .flatMap((file) => (/(?<!tests)\.(rs|ts)$/.test(file) && !file.includes("/tests/") ? read(file) : []))
+    .join("");
+}
+
+const manual = ["findings", "input", "javascript", "scenarios"].map((page) => read(`docs/${page}.md`)).join("");
+
+for (const [list, folders] of Object.entries({
+  errors: ["core/src", "www/package"],
+  causes: ["core/src/explain"],
+  reasons: ["core/src/explain"],
+})) {
+  test(`the engine and the manual have each of the ${list}`, () => {
+    const source = sourceOf(...folders);
+    assertAll(released[list], (word) => source.includes(`"${word}"`), "the engine");
+    assertAll(released[list], (word) => manual.includes(`\`${word}\``), "the manual");
+  });
+}
