@@ -31,6 +31,7 @@ fn edited(objects: &[Pasted], edits: &[Edits]) -> Vec<Value> {
 /// A JSON patch stays one list.
 fn afresh(text: &str, values: Vec<Value>) -> String {
     match read(text).as_deref() {
+        Ok([]) => format!("{LEFT_OUT}\n"),
         Ok([only]) if only.value.as_list().is_some() => to_yaml(&Value::list(values)),
         _ => values.iter().map(to_yaml).collect::<Vec<_>>().join("---\n"),
     }

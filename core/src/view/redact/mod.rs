@@ -82,6 +82,14 @@ fn may_hide_secret(text: &str, objects: &[Pasted]) -> bool {
     objects.iter().any(|object| has_two_kinds(object) && !is_secret(object.kind())) && mentions_secret(text)
 }
 
+/// A Secret that is commented out, or a command that makes one, is in no object.
+fn has_secret_beside_objects(text: &str) -> bool {
+    text.lines().any(|line| {
+        let comment = line.split_once('#').map_or("", |(_, comment)| comment);
+        comment.contains("kind") && mentions_secret(comment) || line.contains("create secret")
+    })
+}
+
 fn is_secret(kind: &str) -> bool {
     kind.eq_ignore_ascii_case("secret")
 }
@@ -98,8 +106,9 @@ impl Redactor {
             Some(self.edits(&object.value)).filter(|edits| !edits.is_empty() || is_secret(object.kind()))
         };
         let edits: Vec<layout::Edits> = objects.iter().map(edits).collect();
-        if edits.iter().any(Option::is_some) {
-            *text = layout::rewrite(text, objects, &edits, &|text| self.may_quote(text));
+        let is_beside = has_secret_beside_objects(text);
+        if is_beside || edits.iter().any(Option::is_some) {
+            *text = layout::rewrite(text, objects, &edits, &|text| is_beside || self.may_quote(text));
         }
     }
 

@@ -13,6 +13,7 @@ fn no_secret_value_survives_redaction() {
     let copy = r#"{"apiVersion":"v1","kind":"Secret","stringData":{"a":"hunter2"}}"#;
     let annotated =
         |text: &str| secret(&format!("  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: '{text}'"));
+    let commented: String = secret("stringData:\n  a: hunter2").lines().map(|line| format!("# {line}\n")).collect();
     let cases = [
         ("data", Op::Apply, secret("data: {a: aHVudGVyMg==}")),
         ("stringData", Op::Apply, secret("stringData:\n  a: |\n    hunter2")),
@@ -71,6 +72,14 @@ fn no_secret_value_survives_redaction() {
             "in another document's comment",
             Op::Apply,
             format!("{}---\n{}", config_map("a", "b # hunter2"), secret("stringData: {a: hunter2}")),
+        ),
+        ("commented out", Op::Apply, commented.clone()),
+        ("commented out, after another object", Op::Apply, config_map("a", "b") + &commented),
+        ("commented out, inside another object", Op::Apply, config_map("a", "b") + &commented + "immutable: true\n"),
+        (
+            "a command before another object",
+            Op::Apply,
+            format!("$ kubectl create secret generic db --from-literal=b=hunter2\n{}", config_map("a", "b")),
         ),
         ("unreadable", Op::Apply, secret("stringData: {a: hunter2")),
         ("unreadable patch", Op::MergePatch, "data: {a: aHVudGVyMg==".into()),
