@@ -1,7 +1,7 @@
 //! Where and why a patch fails, which the server does not say. What it does say is tested in `tests/patches`.
 
 use super::*;
-use crate::kinds::Kind;
+use crate::schema::builtin;
 use crate::value::Value;
 
 fn yaml(text: &str) -> Value {
@@ -38,8 +38,8 @@ fn moves_cannot_nest_without_bound() {
 }
 
 fn patch_pod(patch: &Value) -> Result<Value, StrategicError> {
-    let pod = Kind::find(None, "v1", "Pod").ok().unwrap();
-    strategic_patch(&yaml("spec: {containers: [{name: a}, {name: b}]}"), patch, pod.ty())
+    let pod = builtin().named("api.core.v1.Pod");
+    strategic_patch(&yaml("spec: {containers: [{name: a}, {name: b}]}"), patch, pod)
 }
 
 #[test]
