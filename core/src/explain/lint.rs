@@ -11,6 +11,8 @@ use crate::schema::{
 use crate::text::TextEdit;
 use crate::value::{Location, Quoted, Str, Value, sort};
 
+const MAP_TYPE: &str = "x-kubernetes-map-type";
+
 /// Checks a schema's lists and its conversion webhook. Each fix carries the mended schema, which no longer has the finding.
 ///
 /// ```
@@ -164,7 +166,14 @@ fn refusal(fault: ListFault) -> (&'static str, String) {
         ListFault::Repeated(key) => keyed_by("list-key-invalid", key, "is named twice"),
         ListFault::KeysOfUnkeyed => ("list-key-invalid", format!("has {LIST_KEYS} without `{LIST_TYPE}: map`")),
         ListFault::NullableItems => ("list-key-invalid", "tells its items apart and lets them be null".into()),
+        ListFault::UntypedItems => ("list-key-invalid", "is keyed, and its items lack `type: object`".into()),
     }
+}
+
+/// A list is atomic unless it says otherwise, and an object only if it says so.
+fn is_atomic(schema: &Value) -> bool {
+    let marker = if schema["type"].text() == "array" { schema.get(LIST_TYPE) } else { Some(&schema[MAP_TYPE]) };
+    marker.is_none_or(|marker| marker.text() == "atomic")
 }
 
 fn judge_list(list: &Container) -> Option<(&'static str, Severity, String)> {
@@ -178,9 +187,14 @@ fn judge_list(list: &Container) -> Option<(&'static str, Severity, String)> {
         "set" if matches!(item["type"].text(), "object" | "array") => error(
             "set-of-objects",
             format!(
-                "{path} is a set of {}s. The server accepts the CRD, but can track only sets of strings, numbers and booleans: every apply \
+                "{path} is a set of {}s. The server {} can track only sets of strings, numbers and booleans: every apply \
                  that meets an item is refused, and an update that writes one erases all managedFields.",
-                item["type"].text().replace("array", "list")
+                item["type"].text().replace("array", "list"),
+                if is_atomic(item) {
+                    "accepts the CRD, but"
+                } else {
+                    "refuses the CRD unless they are atomic, and even then"
+                }
             ),
         ),
         "" if list.schema.get("x-kubernetes-patch-strategy").is_none() => {
@@ -203,7 +217,6 @@ fn judge_list(list: &Container) -> Option<(&'static str, Severity, String)> {
 }
 
 fn check_versions<'a>(document: Document<'a>, same: &[Container]) -> Option<Fault<'a>> {
-    const MAP_TYPE: &str = "x-kubernetes-map-type";
     let describe = |schema: &Value| match (schema["type"].text(), schema[LIST_TYPE].text()) {
         ("array", "map") => {
             let mut keys: Vec<String> = schema[LIST_KEYS].items().iter().map(|key| key.text().to_owned()).collect();

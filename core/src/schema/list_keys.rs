@@ -10,6 +10,7 @@ pub(crate) enum ListFault<'a> {
     NoKeys,
     KeysOfUnkeyed,
     NullableItems,
+    UntypedItems,
     Undeclared(&'a str),
     NotScalar(&'a str),
     Optional(&'a str),
@@ -44,8 +45,8 @@ pub(crate) fn list_fault(list: &Value) -> Option<ListFault<'_>> {
     let first = keys.iter().map(Value::text).find_map(|key| match &item["properties"][key] {
         Value::Null => Some(ListFault::Undeclared(key)),
         schema if matches!(schema["type"].text(), "object" | "array") => Some(ListFault::NotScalar(key)),
-        schema if !is_required(item, key) && schema.get("default").is_none() => Some(ListFault::Optional(key)),
+        schema if !is_required(item, key) && schema["default"].is_null() => Some(ListFault::Optional(key)),
         schema => schema["nullable"].is_true().then_some(ListFault::Nullable(key)),
     });
-    first.or(repeated)
+    first.or(repeated).or((item["type"].text() != "object").then_some(ListFault::UntypedItems))
 }
