@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // Loads a real server's OpenAPI v2 and v3 documents as the schema, and replays recorded steps with them.
-// Built-in kinds must come out as with the built-in table. For custom kinds it reports how far they are from the CRD.
+// Built-in kinds must come out as with the built-in table. For custom kinds it reports how far they are from the CRD,
+// and each answer that differs must come with a warning.
 // Usage: tools/cluster.sh node tests/differential/openapi.mjs [RECORDING]
 import { isDeepStrictEqual } from "node:util";
 import * as engine from "fieldlens";
@@ -16,8 +17,7 @@ const CUSTOM_CASES = 25;
 
 function answer(call, request) {
   try {
-    const { object, status } = send(engine, call, request);
-    return { object, status };
+    return send(engine, call, request);
   } catch (error) {
     if (error.name !== "InputError") throw error;
     return { status: { code: error.name, message: error.message } };
@@ -38,9 +38,12 @@ function compare(recorded, steps, schema, tally) {
     const { call, request } = callOf(step, recorded);
     const [expected, actual] = [answer(call, request), answer(call, { ...request, schema })];
     const found = difference(expected, actual);
+    const isWarned = actual.warnings?.some((warning) => warning.includes("OpenAPI document"));
     tally.add(found);
     const messages = [expected, actual].map(({ status }) => `\n  ${status?.message.slice(0, 300) ?? "accepted"}`);
-    return found === "the same" ? [] : `${recorded.name}, step ${steps.indexOf(step)}: ${found}${messages.join("")}`;
+    return found === "the same" || isWarned
+      ? []
+      : `${recorded.name}, step ${steps.indexOf(step)}: ${found}${messages.join("")}`;
   });
 }
 
@@ -52,24 +55,29 @@ async function builtInDocuments(server, format) {
   return Promise.all(paths.map((path) => server.read(`/openapi/v3/${path}`)));
 }
 
-async function checkBuiltIn(server, format, cases) {
-  const [schema, tally] = [engine.loadSchema(await builtInDocuments(server, format)), new Tally()];
-  const failures = cases.flatMap((recorded) => compare(recorded, recorded.steps, schema, tally));
-  tally.print(`Built-in kinds with ${format} in place of the table`);
+function judge(failures, cases) {
   for (const failure of failures.slice(0, 10)) console.log(failure);
   if (failures.length || !cases.length) process.exitCode = 1;
 }
 
-async function reportCustom(server, format, cases) {
-  const tally = new Tally();
+async function checkBuiltIn(server, format, cases) {
+  const [schema, tally] = [engine.loadSchema(await builtInDocuments(server, format)), new Tally()];
+  const failures = cases.flatMap((recorded) => compare(recorded, recorded.steps, schema, tally));
+  tally.print(`Built-in kinds with ${format} in place of the table`);
+  judge(failures, cases);
+}
+
+async function checkCustom(server, format, cases) {
+  const [failures, tally] = [[], new Tally()];
   for (const recorded of cases) {
     const { group, versions } = recorded.schemas[0].spec;
     const documents = [];
     for (const { name } of versions) documents.push(await published(server, format, `${group}/${name}`));
     const steps = recorded.steps.filter(({ schema }) => schema === 0);
-    compare(recorded, steps, engine.loadSchema(documents), tally);
+    failures.push(...compare(recorded, steps, engine.loadSchema(documents), tally));
   }
-  tally.print(`Custom kinds with ${format} in place of the CRD (reported, not judged)`);
+  tally.print(`Custom kinds with ${format} in place of the CRD`);
+  judge(failures, cases);
 }
 
 const cases = process.argv[2] ? [...readRecording(process.argv[2])] : committedCases();
@@ -81,7 +89,7 @@ try {
   for (const format of formats) await checkBuiltIn(server, format, builtIn);
   for (const { schemas } of custom) await install(server, { definition: schemas[0] });
   for (const { schemas } of custom) await established(server, { definition: schemas[0] });
-  for (const format of formats) await reportCustom(server, format, custom);
+  for (const format of formats) await checkCustom(server, format, custom);
 } finally {
   server.close();
 }

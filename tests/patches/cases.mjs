@@ -59,6 +59,12 @@ const patch = (patchType, body, options) => ({
   [typeof body === "string" ? "text" : "body"]: body,
   ...options,
 });
+/** `NAME` stands for the object's name. */
+const update = (members) => ({
+  op: "update",
+  manager: "updater",
+  text: `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"NAME"},${members}}`,
+});
 const kubectl = (body, options) => ({ op: "kubectl-apply", body, ...options });
 const serverSide = (body, options) => kubectl(body, { serverSide: true, ...options });
 const replace = (body) => ({ op: "kubectl-replace", body });
@@ -84,6 +90,7 @@ const ordered = (order, items) => inContainer({ "$setElementOrder/env": named(or
 const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 const reapplied = (...bodies) => bodies.map((body) => kubectl(body));
 const otherEnv = patch("strategic", { spec: { template: { spec: { containers: [{ name: "a", env: env("X") }] } } } });
+const LONG_AGO = "2020-01-01T00:00:00Z";
 const LETTERS = "ABCDEFGHIJKLMNOP";
 
 /** Each case's writes, to an object of its own. */
@@ -121,11 +128,27 @@ export const CASES = {
   "json: no kind": json([op("remove", "/kind")]),
   "json: another version": json([op("replace", "/apiVersion", { value: "patches.example.com/v2" })]),
   "json: another built-in kind": [create(configMap({})), patch("json", [op("replace", "/kind", { value: "Secret" })])],
+  "json: null": json("null"),
   "json: too many operations": json(Array(10_001).fill(op("test", "/spec/text", { value: "t" }))),
   "json: copies that double": json(Array.from({ length: 20 }, (_, n) => op("copy", `/spec/c${n}`, { from: "/spec" }))),
   "merge: a list, unchecked": [create(thing({})), patch("merge", [1], { fieldValidation: "Ignore" })],
   "merge: a float in place of an integer": [create(thing({ a: 1 })), patch("merge", '{"spec":{"a":1e0}}')],
+  "merge: a Namespace outlives the finalizers in its metadata": [
+    {
+      op: "apply",
+      manager: "creator",
+      body: { apiVersion: "v1", kind: "Namespace", metadata: { finalizers: ["a/b"], deletionTimestamp: LONG_AGO } },
+    },
+    patch("merge", { metadata: { finalizers: null } }),
+  ],
+  "update: a repeated key adds to the first in a Go struct": [
+    create(configMap({})),
+    update('"data":{"a":"1","b":"1"},"data":{"b":"2","c":"2"},"data":{"c":"3"},"metadata":{"labels":{"a":"1"}}'),
+    update('"data":{"a":"1"},"data":null'),
+    update('"metadata":{"finalizers":["a/a","a/b"],"finalizers":["a/c"]}'),
+  ],
 
+  "strategic: null": strategic("null"),
   "strategic: new items go first": inContainer({ env: env("X", "C") }),
   "strategic: named items take the patch's order": inContainer({ env: env("D", "B") }),
   "strategic: one key twice": inContainer({ env: env("X", "B", "X") }),
@@ -145,6 +168,7 @@ export const CASES = {
   "strategic: mixed items": inPod({ volumes: ["v"] }),
   "strategic: merge as a directive": inContainer({ env: [{ $patch: "merge" }] }),
   "strategic: an unknown directive": strategic({ metadata: { labels: { $patch: "drop" } } }),
+  "strategic: a list as a directive": strategic({ metadata: { labels: { $patch: ["x", { a: "y" }] } } }),
   "strategic: delete a map": strategic({ metadata: { labels: { $patch: "delete" } } }),
   "strategic: replace a map": strategic({ metadata: { labels: { $patch: "replace", c: "3" } } }),
   "strategic: replace a map that is not there": inPod({ nodeSelector: { $patch: "replace", c: "3" } }),
@@ -216,6 +240,15 @@ export const CASES = {
     kubectl(configMap({ a: "1", b: "2" }), { manager: "old" }),
     serverSide(configMap({ a: "2" }), { manager: "new" }),
     serverSide(configMap({ a: "2" }), { manager: "new", force: true }),
+  ],
+  "server-side: null annotations in the annotation": [
+    kubectl(configMap({})),
+    serverSide(configMap({}, { annotations: null })),
+    serverSide(configMap({}, { annotations: { n: null } })),
+  ],
+  "server-side: an annotation of another kind excuses no conflict": [
+    create(configMap({ a: "1" }, { annotations: { [LAST_APPLIED]: '{"apiVersion":"v1","data":{"a":"1"}}' } })),
+    serverSide(configMap({ a: "2" })),
   ],
   "server-side: control characters": [serverSide(configMap({ a: "x\u0085y" })), serverSide(configMap({ a: "\u007f" }))],
   "replace: the annotation is kept current": [

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as engine from "fieldlens";
-import { replay } from "../differential/judge/replay.mjs";
+import { callOf, replay, send } from "../differential/judge/replay.mjs";
 import { readRecording } from "../differential/recording.mjs";
 import { CASES } from "./cases.mjs";
 
@@ -21,3 +21,23 @@ for (const one of recorded) {
     assert.deepEqual([...failures.map(({ request, ...failure }) => failure), ...unpredicted], []);
   });
 }
+
+test("kubectl's order is said to be unknown for a long list with a repeated key, and for no other", () => {
+  const warnings = (title) => {
+    const one = recorded.find(({ name }) => name === `client-side: ${title}`);
+    const { call, request } = callOf(one.steps[1], one);
+    return send(engine, call, request).warnings.join();
+  };
+  assert.match(
+    warnings("repeated keys in a long list"),
+    /^\.spec\.template\.spec\.containers\[0\]\.env has more than 12/,
+  );
+  assert.equal(warnings("repeated keys"), "");
+});
+
+test("a patch of nothing names no object in its 404", () => {
+  for (const patch of [{}, { apiVersion: "v1", kind: "ConfigMap" }]) {
+    const { status } = engine.patch({ patch, type: "merge" });
+    assert.deepEqual([status.code, status.message], [404, "the server could not find the requested resource"]);
+  }
+});

@@ -18,17 +18,19 @@ let objects = 0;
 /** A write during which the clock ticks is no fair test, so its case is played again on a new object. */
 async function play(name, writes, tries = 3) {
   const { apiVersion, kind } = writes[0].body;
-  const subject = { namespace, plural: `${kind.toLowerCase()}s`, name: `case-${objects++}` };
+  const home = kind === "Namespace" ? undefined : namespace;
+  const subject = { namespace: home, plural: `${kind.toLowerCase()}s`, name: `case-${objects++}` };
   const [path, schemas] = [objectPath(subject, { apiVersion }), kind === "Thing" ? [DEFINITION] : []];
   const steps = [];
   for (const write of structuredClone(writes)) {
-    if (write.op !== "patch") Object.assign(write.body.metadata, { name: subject.name, namespace });
+    if (write.text) write.text = write.text.replace("NAME", subject.name);
+    else if (write.op !== "patch") Object.assign(write.body.metadata, { name: subject.name, namespace: home });
     const { step, dropped } = await recordStep(server, subject, path, await server.read(path), write);
     if (dropped && tries === 1) throw new Error(`${name}: ${dropped}`);
     if (dropped) return play(name, writes, tries - 1);
     steps.push(schemas.length ? { ...step, schema: 0 } : step);
   }
-  return { name, namespace, schemas, steps };
+  return { name, namespace: home, schemas, steps };
 }
 
 const recorded = [];

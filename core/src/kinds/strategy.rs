@@ -75,6 +75,12 @@ impl Kind<'_> {
         }
     }
 
+    /// Whether anything holds up the object's deletion. A Namespace has a second list, in its spec.
+    pub fn has_finalizers(&self, object: &Value) -> bool {
+        let has = |half: &str| !object[half]["finalizers"].items().is_empty();
+        has("metadata") || self.is_builtin() && has("spec")
+    }
+
     /// Whether two objects mean the same, however their quantities are spelled.
     pub fn is_equivalent(&self, a: &Value, b: &Value) -> bool {
         if self.is_builtin() { difference(a, b, self.ty()).is_none() } else { a == b }

@@ -28,8 +28,9 @@ pub(super) fn apply(kind: &Kind, live: Option<&Value>, write: Write) -> Answer {
         Some(_) => return refuse(KubectlError::UnreadableLastApplied),
     };
     let last = last_applied.as_ref().unwrap_or(&Value::Null);
+    let mut unsure = None;
     let (patch_type, patch) = if kind.is_builtin() {
-        match three_way_strategic_patch(last, &config, live, kind.ty()) {
+        match three_way_strategic_patch(last, &config, live, kind.ty(), &mut unsure) {
             Ok(patch) => (PatchType::Strategic, patch),
             Err(error) => return refuse(KubectlError::NoPatch(error)),
         }
@@ -42,6 +43,7 @@ pub(super) fn apply(kind: &Kind, live: Option<&Value>, write: Write) -> Answer {
         server::write(kind, Some(live), &Write { verb: Verb::Patch(patch_type), body: patch.clone(), ..write })
     };
     answer.warnings.extend(annotation.is_none().then_some(Warning::NoLastApplied));
+    answer.warnings.extend(unsure.map(|list| Warning::NotModelled(format!(".{list}").into())));
     (answer.trace.kubectl.patch, answer.trace.kubectl.last_applied) = (Some(patch), last_applied);
     answer
 }

@@ -9,7 +9,7 @@ mod server_side;
 pub(crate) use migrate::fold_into_applier;
 
 use crate::kinds::Kind;
-use crate::ownership::{KUBECTL, LAST_APPLIED, last_applied_text};
+use crate::ownership::{KUBECTL, LAST_APPLIED, as_texts, last_applied_text};
 use crate::server::{self, Answer, KubectlError, Refusal, Trace, Verb, Write};
 use crate::value::Value;
 
@@ -57,10 +57,9 @@ fn refuse(error: KubectlError) -> Answer {
 
 /// The object with a record of itself in the last-applied annotation.
 fn annotated(object: &Value) -> Value {
-    let annotations = object["metadata"]["annotations"].entries().iter();
-    let annotations = annotations.map(|(key, value)| (key.as_str(), value.text().into()));
+    let annotations = as_texts(&object["metadata"]["annotations"]);
     let mut object = object.clone();
-    object.set_in(&LAST_APPLIED[..2], Value::map(annotations));
+    object.set_in(&LAST_APPLIED[..2], annotations);
     object.set_in(&LAST_APPLIED, last_applied_text(&object));
     object
 }

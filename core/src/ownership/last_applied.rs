@@ -17,10 +17,18 @@ pub(crate) fn annotation_bytes(annotations: &Value) -> usize {
     annotations.entries().iter().map(|(key, value)| key.len() + value.text().len()).sum()
 }
 
+/// Annotations after a trip through a Go map of strings, which has no nulls.
+pub(crate) fn as_texts(annotations: &Value) -> Value {
+    Value::map(annotations.entries().iter().map(|(key, value)| (key.as_str(), value.text().into())))
+}
+
 /// A config as the annotation holds it.
 pub(crate) fn last_applied_text(config: &Value) -> String {
     let mut config = config.clone();
     config.remove_in(&LAST_APPLIED);
+    if let Some(annotations @ Value::Map(_)) = config.remove_in(&LAST_APPLIED[..2]) {
+        config.set_in(&LAST_APPLIED[..2], as_texts(&annotations));
+    }
     config.to_json(Escaping::Html) + "\n"
 }
 
@@ -29,8 +37,8 @@ impl FieldManager<'_> {
     pub(super) fn still_as_last_applied(&self, live: &Value) -> FieldSet {
         let fits = |object: &Value| check(object, self.ty, Duplicates::Refused).is_ok();
         let last = live.get_in(&LAST_APPLIED).and_then(|text| parse_json(text.as_str()?).ok());
-        let Some(last) = last.filter(|last| last["apiVersion"].text() == self.api_version && fits(last) && fits(live))
-        else {
+        let is_same_type = |last: &Value| last["apiVersion"].text() == self.api_version && last["kind"] == live["kind"];
+        let Some(last) = last.filter(|last| is_same_type(last) && fits(last) && fits(live)) else {
             return FieldSet::default();
         };
         let drift = compare(&last, live, self.ty);

@@ -18,7 +18,9 @@ pub(crate) use cap::ANCIENT_CHANGES;
 pub(crate) use conflict::Conflicts;
 pub(crate) use error::{ManagerError, Named, Role, VersionError};
 pub(crate) use index::{OwnerIndex, missing_from};
-pub(crate) use last_applied::{KUBECTL, LAST_APPLIED, MAX_ANNOTATION_BYTES, annotation_bytes, last_applied_text};
+pub(crate) use last_applied::{
+    KUBECTL, LAST_APPLIED, MAX_ANNOTATION_BYTES, annotation_bytes, as_texts, last_applied_text,
+};
 pub(crate) use managers::{Entry, EntryError, Managers};
 pub use managers::{Operation, Owner};
 pub(crate) use transfer::NEVER_OWNED;

@@ -85,7 +85,7 @@ impl fmt::Display for StrategicFault {
             NoMergeKey(item, key) => write!(f, "map: {} does not contain declared merge key: {key}", GoValue(item)),
             UnknownDirective(map) => {
                 let directive = match &map["$patch"] {
-                    Value::String(text) => text.to_string(),
+                    texts @ (Value::String(_) | Value::List(_) | Value::Map(_)) => GoValue(texts).to_string(),
                     Value::Null => go_type(&Value::Null).into(),
                     other => format!("%!s({}={})", go_type(other), GoValue(other)),
                 };

@@ -6,17 +6,19 @@ use super::order::{MergeKey, holds_maps};
 use super::strategic::{DELETE_FROM, DIRECTIVE, ORDER, RETAIN_KEYS, at, combine, strategy_of};
 use super::{StrategicError, StrategicFault};
 use crate::schema::{PatchStrategy, TypeRef};
-use crate::value::{GoValue, Map, Str, Trail, Value, sort_indices, zip_entries};
+use crate::value::{GoValue, Location, Map, Str, Trail, Value, sort_indices, zip_entries};
 
 /// The patch that takes `live` to `config`, and that removes only what `last` has and `config` has not.
+/// `unsure` gets a list for which kubectl's patch may be another: see [`by_key`].
 pub(crate) fn three_way_strategic_patch(
     last: &Value,
     config: &Value,
     live: &Value,
     ty: TypeRef,
+    unsure: &mut Option<Location>,
 ) -> Result<Value, StrategicError> {
-    let changes = Half::Changes.maps(live, config, ty, false, &Trail::Root)?;
-    let removals = Half::Removals.maps(last, config, ty, false, &Trail::Root)?;
+    let changes = Differ { half: Half::Changes, unsure }.maps(live, config, ty, false, &Trail::Root)?;
+    let removals = Differ { half: Half::Removals, unsure }.maps(last, config, ty, false, &Trail::Root)?;
     combine(&removals.into(), &changes.into(), ty)
 }
 
@@ -29,8 +31,16 @@ enum Half {
     Removals,
 }
 
-/// The items' positions with their keys as text, sorted by that. kubectl's sort reverses items with equal keys, so
-/// that of two lists with a key repeated, the last items are paired first.
+struct Differ<'a> {
+    half: Half,
+    unsure: &'a mut Option<Location>,
+}
+
+/// Go sorts a list this short by insertion, and a longer one in a way that leaves equal items in no simple order.
+const SHORT_LIST: usize = 12;
+
+/// The items' positions with their keys as text, sorted by that. In a short list, kubectl's sort reverses items with
+/// equal keys, so that of two lists with a key repeated, the last items are paired first.
 fn by_key(items: &[Value], key: MergeKey) -> Vec<(String, usize)> {
     let mut texts: Vec<String> = items.iter().map(|item| GoValue(key.of(item)).to_string()).collect();
     let mut order: Vec<usize> = (0..items.len()).rev().collect();
@@ -61,8 +71,15 @@ struct ListPatch {
     order: Vec<Value>,
 }
 
-impl Half {
-    fn maps(self, old: &Value, new: &Value, ty: TypeRef, retains: bool, trail: &Trail) -> Result<Map, StrategicError> {
+impl Differ<'_> {
+    fn maps(
+        &mut self,
+        old: &Value,
+        new: &Value,
+        ty: TypeRef,
+        retains: bool,
+        trail: &Trail,
+    ) -> Result<Map, StrategicError> {
         let mut patch: Vec<(Str, Value)> = Vec::new();
         for (name, old, new) in zip_entries(old.entries(), new.entries()) {
             let (strategy, here) = (strategy_of(ty, name), trail.key(name));
@@ -81,10 +98,10 @@ impl Half {
                     }
                 }
                 // A map that is replaced whole is always sent.
-                (_, Some(new)) if self == Half::Changes && (old != Some(new) || new.as_map().is_some()) => {
+                (_, Some(new)) if self.half == Half::Changes && (old != Some(new) || new.as_map().is_some()) => {
                     patch.push((name.clone(), new.clone()));
                 }
-                (_, None) if self == Half::Removals => patch.push((name.clone(), Value::Null)),
+                (_, None) if self.half == Half::Removals => patch.push((name.clone(), Value::Null)),
                 _ => {}
             }
         }
@@ -98,7 +115,7 @@ impl Half {
     }
 
     fn lists(
-        self,
+        &mut self,
         old: &[Value],
         new: &[Value],
         ty: TypeRef,
@@ -107,7 +124,7 @@ impl Half {
     ) -> Result<ListPatch, StrategicError> {
         let fail = at(trail);
         if old.is_empty() {
-            let items = if self == Half::Changes { new.to_vec() } else { Vec::new() };
+            let items = if self.half == Half::Changes { new.to_vec() } else { Vec::new() };
             return Ok(ListPatch { items, ..ListPatch::default() });
         }
         if !holds_maps(old, new).map_err(&fail)? {
@@ -116,6 +133,12 @@ impl Half {
         let name = strategy.merge_key.as_ref().ok_or(StrategicFault::UnkeyedList).map_err(&fail)?;
         let key = MergeKey(Some(name));
         key.require_all(old).and(key.require_all(new)).map_err(&fail)?;
+        for items in [old, new].into_iter().filter(|items| items.len() > SHORT_LIST) {
+            let positions = key.positions(items);
+            if (0..items.len()).any(|index| positions.first(key.of(&items[index])) != Some(index)) {
+                *self.unsure = Some(trail.location());
+            }
+        }
         let identity = |item: &Value| Value::map([(name.as_str(), key.of(item).clone())]);
         let mut items = Vec::new();
         for pair in paired(old, new, key) {
@@ -128,8 +151,8 @@ impl Half {
                         items.push(change.into());
                     }
                 }
-                (None, Some(index)) if self == Half::Changes => items.push(new[index].clone()),
-                (Some(index), None) if self == Half::Removals => {
+                (None, Some(index)) if self.half == Half::Changes => items.push(new[index].clone()),
+                (Some(index), None) if self.half == Half::Removals => {
                     let mut deletion = identity(&old[index]);
                     deletion.set(DIRECTIVE, "delete");
                     items.push(deletion);
@@ -138,16 +161,16 @@ impl Half {
             }
         }
         let is_reordered = || !old.iter().map(|item| key.of(item)).eq(new.iter().map(|item| key.of(item)));
-        let needs_order = !items.is_empty() || self == Half::Changes && is_reordered();
+        let needs_order = !items.is_empty() || self.half == Half::Changes && is_reordered();
         let order = if needs_order { new.iter().map(identity).collect() } else { Vec::new() };
         Ok(ListPatch { items: key.sorted(items, &key.positions(new)), order, ..ListPatch::default() })
     }
 
-    fn scalars(self, old: &[Value], new: &[Value]) -> ListPatch {
+    fn scalars(&self, old: &[Value], new: &[Value]) -> ListPatch {
         let (key, mut patch) = (MergeKey(None), ListPatch::default());
         let pairs = paired(old, new, key);
         for pair in &pairs {
-            match (*pair, self) {
+            match (*pair, self.half) {
                 ((None, Some(index)), Half::Changes) => patch.items.push(new[index].clone()),
                 ((Some(index), None), Half::Removals) => patch.deleted_scalars.push(old[index].clone()),
                 _ => {}
@@ -157,7 +180,7 @@ impl Half {
         patch.deleted_scalars.dedup();
         // kubectl has sorted the old list by the time that it compares the two.
         let is_reordered = || !pairs.iter().filter_map(|pair| pair.0).map(|index| &old[index]).eq(new);
-        if !patch.deleted_scalars.is_empty() || self == Half::Changes && is_reordered() {
+        if !patch.deleted_scalars.is_empty() || self.half == Half::Changes && is_reordered() {
             patch.order = new.to_vec();
         }
         patch

@@ -1,5 +1,6 @@
 //! From a request to the object that its writer wants, managedFields included.
 
+use super::repeats::with_overwritten;
 use super::store::check_uid;
 use super::{
     BadRequest, Exchange, FieldValidation, PatchType, Refusal, Strictness, Subresource, Target, Verb, Warning, Write,
@@ -102,6 +103,7 @@ impl Exchange<'_> {
         // Only field validation makes the server decode a JSON or merge patch before its library does.
         let is_checked = *self.write.field_validation != FieldValidation::Ignore;
         match (patch_type, patch) {
+            (PatchType::Json | PatchType::Strategic, Value::Null) => Ok(live.clone()),
             (PatchType::Merge, Value::Map(_)) => Ok(merge_patch(live, patch)),
             (PatchType::Merge, Value::List(_)) if !is_checked => Ok(merge_patch(live, patch)),
             (PatchType::Strategic, Value::Map(_)) => {
@@ -133,6 +135,9 @@ impl Exchange<'_> {
             Verb::Patch(_) => Refusal::InvalidPatchResult(object.clone(), why),
             _ => BadRequest::Undecodable(kind.api_version.as_str().into(), kind.name.as_str().into(), why).into(),
         };
+        let is_into_struct = kind.is_builtin() && matches!(write.verb, Verb::Create | Verb::Update);
+        let repeated = if is_into_struct { write.duplicates } else { &[] };
+        let object = &with_overwritten(object, repeated);
         self.trace.requested = Some(object.clone());
         let mut unknown = Vec::new();
         if write.verb == Verb::Patch(PatchType::Json) {
@@ -144,7 +149,7 @@ impl Exchange<'_> {
             if is_strategic { kind.decode_merged(object, &mut unknown) } else { kind.decode(object, &mut unknown) };
         let mut decoded = decoded.map_err(|error| refuse(Strictness::Always(error)))?;
         if kind.is_builtin() {
-            for duplicate in write.duplicates.iter().filter(|_| matches!(write.verb, Verb::Create | Verb::Update)) {
+            for duplicate in repeated {
                 let overwritten = duplicate.earlier.as_ref().unwrap_or(&Value::Null);
                 kind.decode_overwritten(overwritten, &duplicate.location)
                     .map_err(|error| refuse(Strictness::Always(error)))?;
@@ -168,7 +173,15 @@ impl Exchange<'_> {
         }
         match write.field_validation {
             FieldValidation::Warn => {
-                self.warnings.extend(write.duplicates.iter().cloned().map(Warning::DuplicateField));
+                // One warning for a key, however often it is repeated. Such repeats lie close together.
+                for (index, duplicate) in write.duplicates.iter().enumerate() {
+                    if write.duplicates[index.saturating_sub(8)..index]
+                        .iter()
+                        .all(|earlier| earlier.location != duplicate.location)
+                    {
+                        self.warnings.push(Warning::DuplicateField(duplicate.clone()));
+                    }
+                }
                 self.warnings.extend(unknown.into_iter().map(Warning::UnknownField));
             }
             FieldValidation::Strict if !unknown.is_empty() || !write.duplicates.is_empty() => {
@@ -209,9 +222,9 @@ impl Exchange<'_> {
             ("", url) => object.set_in(&["metadata", "namespace"], url),
             _ => return Err(BadRequest::WrongNamespace.into()),
         }
-        let Some(live) = live else { return Ok(()) };
+        let live = live.unwrap_or(&Value::Null);
         let (sent, url) = (object["metadata"]["name"].text(), live["metadata"]["name"].text());
-        if sent != url {
+        if sent != url && !live.is_null() {
             return Err(BadRequest::WrongName(sent.into(), url.into()).into());
         }
         if self.write.verb == Verb::Update && self.write.subresource != Some(Subresource::Scale) {

@@ -6,6 +6,7 @@
 mod handler;
 mod options;
 mod refusal;
+mod repeats;
 mod scale;
 mod status;
 mod store;
@@ -20,6 +21,7 @@ pub(crate) use warning::Warning;
 use crate::kinds::Kind;
 use crate::ownership::{ApplyTrace, Owner};
 use crate::patch::Spelling;
+use crate::schema::Origin;
 use crate::text::Duplicate;
 use crate::value::{Location, Time, Value};
 
@@ -103,7 +105,20 @@ fn attempt(kind: &Kind, live: Option<&Value>, write: &Write) -> Answer {
     let result = exchange.run(&kind.knowing(live), live);
     // A refused write erases nothing.
     exchange.warnings.retain(|warning| result.is_ok() || !matches!(warning, Warning::ManagedFieldsErased(_)));
+    if kind.resource.origin == Origin::OpenApiV3 && needs_crd(kind, live, write, &result) {
+        exchange.warnings.push(Warning::PartialSchema(Origin::Crd));
+    }
     Answer { result, warnings: exchange.warnings, trace: exchange.trace }
+}
+
+/// Whether the answer may turn on what a CRD says and its published schema does not.
+fn needs_crd(kind: &Kind, live: Option<&Value>, write: &Write, result: &Result<Value, Refusal>) -> bool {
+    let owners = live.map_or(&[][..], |live| live["metadata"]["managedFields"].items());
+    kind.version.structural.is_some()
+        && (kind.resource.versions.len() > 1
+            || owners.iter().any(|owner| owner["apiVersion"].text() != kind.api_version.as_str())
+            || write.subresource == Some(Subresource::Scale)
+            || matches!(result, Err(Refusal::Invalid(..))))
 }
 
 /// A write in progress.

@@ -31,6 +31,7 @@ pub(crate) enum Refusal {
     UidOfMissingObject(Target, Str),
     UidPrecondition {
         target: Box<Target>,
+        /// The object's key in etcd. Empty if the write was refused before it reached storage.
         key: String,
         sent: Str,
         stored: Str,
@@ -212,13 +213,23 @@ impl fmt::Display for Refusal {
                 f,
                 "{UNFULFILLED} {target}: uid mismatch: the provided object specified uid {uid}, and no existing object was found"
             ),
-            Refusal::UidPrecondition { target, key, sent, stored } => write!(
-                f,
-                "{UNFULFILLED} {target}: StorageError: invalid object, Code: 4, Key: {key}, ResourceVersion: 0, \
-                 AdditionalErrorMsg: Precondition failed: UID in precondition: {sent}, UID in object meta: {stored}"
-            ),
-            Refusal::NotFound(target) | Refusal::NoSuchSubresource(_, Some(target)) => write!(f, "{target} not found"),
-            Refusal::NoSuchSubresource(_, None) => f.write_str("the server could not find the requested resource"),
+            Refusal::UidPrecondition { target, key, sent, stored } => {
+                write!(f, "{UNFULFILLED} {target}: ")?;
+                if !key.is_empty() {
+                    write!(
+                        f,
+                        "StorageError: invalid object, Code: 4, Key: {key}, ResourceVersion: 0, AdditionalErrorMsg: "
+                    )?;
+                }
+                write!(f, "Precondition failed: UID in precondition: {sent}, UID in object meta: {stored}")
+            }
+            Refusal::NotFound(target) | Refusal::NoSuchSubresource(_, Some(target)) if !target.name.is_empty() => {
+                write!(f, "{target} not found")
+            }
+            // A patch need not name its object. These are the server's words for a 404 that names none.
+            Refusal::NotFound(_) | Refusal::NoSuchSubresource(..) => {
+                f.write_str("the server could not find the requested resource")
+            }
             Refusal::AlreadyExists { target, terminating, generated } => {
                 let why =
                     if *generated { ", the server was not able to generate a unique name for the object" } else { "" };

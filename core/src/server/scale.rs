@@ -96,6 +96,14 @@ impl Exchange<'_> {
             if !errors.is_empty() {
                 return Err(Refusal::Invalid(Target::kind(&scale_kind, &scale), errors));
             }
+            // In a patch, a uid is checked here and not in storage.
+            if let Err(mut refusal) = check_uid(kind, &scale, live) {
+                if let Refusal::UidPrecondition { target, key, .. } = &mut refusal {
+                    target.kind.push_str("/scale");
+                    key.clear();
+                }
+                return Err(refusal);
+            }
         } else if replicas == UNSET {
             return Err(BadRequest::MissingReplicas(Location::of_keys(&paths.spec_replicas)).into());
         }

@@ -93,10 +93,10 @@ impl Refusal {
                 (409, "Conflict", details(target, Vec::new()))
             }
             Refusal::UidPrecondition { target, .. } => (409, "Conflict", details(target, Vec::new())),
-            Refusal::NotFound(target) | Refusal::NoSuchSubresource(_, Some(target)) => {
+            Refusal::NotFound(target) | Refusal::NoSuchSubresource(_, Some(target)) if !target.name.is_empty() => {
                 (404, "NotFound", details(target, Vec::new()))
             }
-            Refusal::NoSuchSubresource(_, None) => (404, "NotFound", Some(StatusDetails::default())),
+            Refusal::NotFound(_) | Refusal::NoSuchSubresource(..) => (404, "NotFound", Some(StatusDetails::default())),
             Refusal::AlreadyExists { target, .. } => (409, "AlreadyExists", details(target, Vec::new())),
             Refusal::StrategicPatchOfCustomResource => (415, "UnsupportedMediaType", None),
             Refusal::JsonPatch(_) => (422, "Invalid", Some(StatusDetails::default())),

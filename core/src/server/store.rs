@@ -8,6 +8,8 @@ use crate::ownership::Managers;
 use crate::value::{Location, Step, Value};
 
 const RESOURCE_VERSION: [&str; 2] = ["metadata", "resourceVersion"];
+/// Manifests from old clusters have it. It counts as a change until the last moment, and is never stored.
+const SELF_LINK: [&str; 2] = ["metadata", "selfLink"];
 
 /// Zero for none.
 fn resource_version(object: &Value) -> Result<u64, Refusal> {
@@ -21,13 +23,14 @@ fn resource_version(object: &Value) -> Result<u64, Refusal> {
     }
 }
 
-/// In an update, a uid is a precondition.
+/// In an update, a uid is a precondition. `live` is null for an object that the update would create.
 pub(super) fn check_uid(kind: &Kind, body: &Value, live: &Value) -> Result<(), Refusal> {
     let (sent, stored) = (body["metadata"]["uid"].text(), live["metadata"]["uid"].text());
     if sent.is_empty() || sent == stored {
         return Ok(());
     }
-    let target = Target::resource(kind, live);
+    let named = if live.is_null() { body } else { live };
+    let target = Target::resource(kind, named);
     let prefix = match (kind.group(), target.kind.as_str()) {
         ("", "services") => "services/specs".into(),
         ("", "endpoints") => "services/endpoints".into(),
@@ -37,7 +40,7 @@ pub(super) fn check_uid(kind: &Kind, body: &Value, live: &Value) -> Result<(), R
         (group, plural) if !kind.is_builtin() || group.starts_with("api") => format!("{group}/{plural}"),
         (_, plural) => plural.to_owned(),
     };
-    let parts = ["/registry", &prefix, live["metadata"]["namespace"].text(), &target.name];
+    let parts = ["/registry", &prefix, named["metadata"]["namespace"].text(), &target.name];
     let key = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
     Err(Refusal::UidPrecondition { target: Box::new(target), key, sent: sent.into(), stored: stored.into() })
 }
@@ -77,6 +80,7 @@ impl Exchange<'_> {
             return Err(Refusal::AlreadyExists { target: Target::resource(kind, existing), terminating, generated });
         }
         object.set_in(&RESOURCE_VERSION, "1");
+        object.remove_in(&SELF_LINK);
         self.read_back(kind, &object).map(|stored| kind.shown(stored))
     }
 
@@ -144,12 +148,15 @@ impl Exchange<'_> {
         {
             stored.copy_in(&Managers::KEYS, live);
         }
+        if stored.get_in(&SELF_LINK).is_some() {
+            stored.copy_in(&SELF_LINK, live);
+        }
         if stored == *live {
             return Ok(shown(stored));
         }
         let is_due = !live["metadata"]["deletionTimestamp"].is_null()
             && live["metadata"]["deletionGracePeriodSeconds"].as_i64().unwrap_or(0) == 0;
-        if is_due && stored["metadata"]["finalizers"].items().is_empty() {
+        if is_due && !kind.has_finalizers(&stored) {
             self.warnings.push(Warning::Deleted);
         } else {
             stored.set_in(&RESOURCE_VERSION, resource_version(live).unwrap_or(0).wrapping_add(1).to_string());

@@ -31,8 +31,9 @@ pub(crate) enum Warning {
     SchemaRefused,
     /// A schema was given, and the built-in type was used.
     SchemaUnused(Str),
-    /// The schema's format leaves out part of what a CRD says.
+    /// The schema's format leaves out part of what a CRD says. `Crd` stands for a CRD as OpenAPI v3 publishes it.
     PartialSchema(Origin),
+    /// A kind, for its defaults. Or a list's path, with its leading dot, for how kubectl pairs the items of one key.
     NotModelled(Str),
     /// Where the server puts addresses or ports of its own choice.
     NotAllocated(Vec<Location>),
@@ -117,12 +118,21 @@ impl fmt::Display for Warning {
                     "The schema came without its CRD, so its scope and subresources are inferred from the objects. \
                      Give the whole CRD to be sure of them."
                 }
+                Origin::Crd => {
+                    "This OpenAPI document does not hold the storage version, conversion or the paths of scale, and it adds \
+                     an anyOf to int-or-string. Give the CRD for the server's exact answer."
+                }
                 Origin::MergeSchema => "A structured-merge-diff schema holds only merge rules: nothing was defaulted, pruned or validated.",
                 _ => {
                     "This OpenAPI document does not hold the kind's whole schema, so nothing was defaulted, pruned or \
                      validated, and defaulted list keys are unknown. Give the CRD for the server's exact answer."
                 }
             }),
+            Warning::NotModelled(path) if path.starts_with('.') => write!(
+                f,
+                "{path} has more than 12 items and a repeated key. The order in which kubectl pairs them is not modelled: \
+                 the server may keep other values, or refuse the patch."
+            ),
             Warning::NotModelled(kind) => write!(
                 f,
                 "The defaults of {kind} are not modelled. The server may add fields, and that can change what conflicts."
