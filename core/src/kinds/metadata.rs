@@ -25,8 +25,12 @@ pub(crate) fn validate_manager(name: &str, at: &Trail, errors: &mut Vec<FieldErr
 pub(super) fn validate(metadata: &Value, name_check: NameCheck, at: &Trail, errors: &mut Vec<FieldError>) {
     let text = |key| metadata[key].text();
     if !text("generateName").is_empty() {
-        let completed = format!("{}a", text("generateName").trim_end_matches('-'));
-        complain(errors, &at.key("generateName"), text("generateName"), name_check(&completed));
+        complain(
+            errors,
+            &at.key("generateName"),
+            text("generateName"),
+            names::prefix(text("generateName"), name_check),
+        );
     }
     match text("name") {
         "" => errors.push(FieldError::required(at.key("name").location(), "name or generateName is required")),

@@ -69,6 +69,18 @@ pub(crate) fn path_segment(text: &str) -> Vec<String> {
     }
 }
 
+/// A `generateName`, for a kind whose names have this check.
+pub(crate) fn prefix(text: &str, check: NameCheck) -> Vec<String> {
+    let stem = match text.as_bytes() {
+        // Only the check for a path segment allows `_`. There, whatever may start a name will do.
+        _ if check("_").is_empty() => text,
+        // The server puts one letter in place of a last hyphen and of what comes before it.
+        [.., ..=0x7f, b'-'] => &text[..text.len() - 2],
+        _ => return check(text),
+    };
+    check(&format!("{stem}a"))
+}
+
 /// A label's or annotation's key, or a finalizer.
 pub(crate) fn qualified_name(text: &str) -> Vec<String> {
     let form = || {

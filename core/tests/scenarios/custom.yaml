@@ -164,3 +164,52 @@ scenarios:
   - {by: one, create: {spec: {a: x}}}
   - {by: one, create: {spec: {a: x}}, refused: 409}
   - {by: one, strategic: {spec: {a: z}}, refused: 415}
+- name: a pattern is in Go's dialect
+  spec:
+    angles: {<<: &texts {type: array}, items: {type: string, pattern: '^\<a\>\\<$'}}
+    hyphens: {<<: *texts, items: {type: string, pattern: '^[\w-.]+\d-\d$'}}
+    ranges: {<<: *texts, items: {type: string, pattern: '^[--/a-c-x\x41-\x{43}-]$'}}
+    brackets: {<<: *texts, items: {type: string, pattern: '^[][&&~~[:digit:]][^]]$'}}
+    braces: {<<: *texts, items: {type: string, pattern: '^\${a{2}b{,2}c{1, 2}d{02}}\b{end}$'}}
+    folded: {<<: *texts, items: {type: string, pattern: '(?i)^a$'}}
+    accented: {<<: *texts, items: {type: string, pattern: '^é$'}}
+  steps:
+  - by: one
+    apply:
+      spec:
+        angles: ['<a>\<', a]
+        hyphens: [a-b.c1-2, "a,b1-2"]
+        ranges: [., "-", b, x, B, d, D]
+        brackets: ["]a", "[a", "&a", "~a", 1a, "1]", aa]
+        braces: ["${aab{,2}c{1, 2}d{02}}{end}", "${aabcdd}"]
+        folded: [A, b]
+        accented: [é, É]
+    refused: 422
+- name: numbers are converted before they are checked
+  spec:
+    choices: {type: array, items: {type: number, enum: [1, 2.5]}}
+    whole: {type: array, items: *integer}
+    tenths: {type: array, items: {type: number, multipleOf: 0.1}}
+    widest: {type: integer, maximum: 1.0e+20}
+  steps:
+  - by: one
+    apply:
+      spec:
+        choices: [1.5, 2, 2.5]
+        whole: [1.0000000001, -1.0000000001, 0.9999999999]
+        tenths: [0.3, -0.3, 0.7, -0.7, 1.1, -1.1, -0.5, 0.35]
+        widest: 5
+    refused: 422
+- name: a prefix for a name may end in a hyphen and not in a dot
+  spec: *ab
+  steps:
+  - {by: one, create: {metadata: {generateName: a.}}, refused: 422}
+  - {by: one, create: {metadata: {generateName: "-"}}, refused: 422}
+  - {by: one, create: {metadata: {generateName: a_-}}}
+  - {by: one, merge: {metadata: {generateName: .}}}
+- name: a selfLink is never stored, and applying one is a change
+  spec: *ab
+  steps:
+  - {by: one, apply: &linked {metadata: {selfLink: /x}, spec: {a: x}}}
+  - {by: one, apply: *linked}
+  - {by: two, merge: *linked}

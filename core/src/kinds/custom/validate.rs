@@ -84,7 +84,7 @@ impl Validator {
             _ => 0,
         };
         if let Some(constraints) = constraints {
-            if !constraints.allowed.is_empty() && (value.is_null() || !constraints.allowed.contains(value)) {
+            if !constraints.allowed.is_empty() && !constraints.allowed.iter().any(|one| is_choice(value, one)) {
                 self.errors.push(FieldError::not_supported(at.location(), value, &constraints.allowed));
             }
             if !constraints.rules.is_empty() {
@@ -101,6 +101,7 @@ impl Validator {
         let (expected, found) = (schema.type_name.as_str(), value.type_name());
         let fits = expected == found
             || matches!((expected, found), ("number", "integer") | ("integer,string", "integer" | "string"))
+            || matches!(value, Value::Float(number) if expected.starts_with("integer") && is_nearly_whole(*number))
             || value.is_null() && schema.nullable;
         if fits {
             return 2;
@@ -143,15 +144,19 @@ impl Validator {
     }
 
     fn number(&mut self, value: &Value, constraints: &Constraints, at: &Trail) -> u32 {
-        // For a whole number, the server cuts the keyword's own value to a whole number first.
-        let like_value =
-            |limit: f64| if value.as_i64().is_some() { Value::Int(limit as i64) } else { Value::Float(limit) };
+        // For a whole number, the server cuts the keyword's own value to a whole number first. On x86-64, one that
+        // does not fit becomes the least, so nothing meets `maximum: 9223372036854775807`.
+        let like_value = |limit: f64| match value {
+            Value::Int(_) if limit >= i64::MAX as f64 => Value::Int(i64::MIN),
+            Value::Int(_) => Value::Int(limit as i64),
+            _ => Value::Float(limit),
+        };
         if let Some(factor) = constraints.multiple_of.map(like_value) {
             let (number, step) = (value.as_f64().unwrap_or_default(), factor.as_f64().unwrap_or_default());
             let times = if step < 1.0 { 1.0 / step * number } else { number / step };
             let is_multiple = match value.as_i64().zip(factor.as_i64()) {
                 Some((number, step)) => number.checked_rem(step) == Some(0),
-                None => (times - times.trunc()).abs() <= 1e-9 * 2.0 * times.abs(),
+                None => is_nearly_whole(times),
             };
             if step <= 0.0 {
                 let detail =
@@ -285,6 +290,21 @@ impl Validator {
         }
         score.min(MAX_SCORE)
     }
+}
+
+/// The server converts a number to the Go type of each `enum` member before it compares them, so 1.5 is 1.
+fn is_choice(value: &Value, member: &Value) -> bool {
+    match (value, member) {
+        (Value::Null, _) => false,
+        (Value::Float(number), Value::Int(whole)) => *number as i64 == *whole,
+        _ => value == member,
+    }
+}
+
+/// What the server takes for an integer. It forgives a tiny excess, in a positive number only.
+fn is_nearly_whole(number: f64) -> bool {
+    let whole = number.trunc();
+    number.abs() < (1u64 << 53) as f64 && (number == whole || whole > 0.0 && number - whole < 1e-9 * (number + whole))
 }
 
 /// Keeps sums of scores from overflowing.
