@@ -373,3 +373,32 @@ cases:
     kind: scheduling.k8s.io/v1 PriorityClass
     steps: [{apply: {value: 1}}, {apply: {value: 2}}]
     refused: "value: Forbidden: may not be changed in an update."
+  - title: an empty default of a container's limits is no change, since defaulting makes one too
+    kind: v1 LimitRange
+    steps: [{apply: &hollow {spec: {limits: [{type: Container, default: {}}]}}}, {by: b, merge: *hollow}]
+    stored: {metadata: {managedFields: [{manager: a}]}}
+  - title: an update that would create the object takes a uid as a precondition
+    kind: rbac.authorization.k8s.io/v1 Role
+    steps: [{update: {metadata: {uid: u}}}]
+    refused: "Precondition failed: UID in precondition: u, UID in object meta: "
+  - title: a uid in a patch of the scale is a precondition
+    kind: apps/v1 ReplicaSet
+    steps: [{apply: {spec: *workload}}, {to: scale, merge: {metadata: {uid: u}, spec: {replicas: 2}}}]
+    refused: 'replicasets/scale.apps "x": Precondition failed: UID in precondition: u'
+  - title: an admission policy gets the defaults of a webhook, inside one atomic field
+    kind: admissionregistration.k8s.io/v1 ValidatingAdmissionPolicy
+    steps:
+      - apply: &policy
+          spec:
+            matchConstraints: {resourceRules: [{apiGroups: [absent.example.com], apiVersions: [v1], resources: [as], operations: [CREATE]}]}
+            validations: [{expression: "true"}]
+      - {by: b, apply: *policy}
+    refused: 'conflict with "a": .spec.matchConstraints'
+  - title: a CSIDriver's first generation is its first change
+    kind: storage.k8s.io/v1 CSIDriver
+    steps: [{apply: {spec: {}}}, {merge: {spec: {podInfoOnMount: true}}}]
+    stored: {metadata: {generation: 1}, spec: {attachRequired: true, volumeLifecycleModes: [Persistent]}}
+  - title: a RuntimeClass keeps its handler
+    kind: node.k8s.io/v1 RuntimeClass
+    steps: [{update: {handler: a}}, {merge: {handler: b}}]
+    refused: 'handler: Invalid value: "b": field is immutable'

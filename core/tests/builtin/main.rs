@@ -99,8 +99,8 @@ fn values_that_the_server_allocates_are_named() {
 
 #[test]
 fn a_kind_without_rules_says_so() {
-    let class = "{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: x}, handler: a}";
-    assert!(warnings_of(class, None).unwrap()[0].starts_with("The defaults of RuntimeClass are not modelled"));
+    let node = "{apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: x}}";
+    assert!(warnings_of(node, None).unwrap()[0].starts_with("The defaults of CSINode are not modelled"));
 }
 
 #[test]

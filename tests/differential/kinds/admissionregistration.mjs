@@ -1,6 +1,16 @@
-// The server runs without its webhook plugins, so none of these is ever called.
+// The server runs without its webhook and policy plugins, so none of these is ever called.
 import { any, one, opt, some } from "../generate/template.mjs";
 import { selector, word } from "./common.mjs";
+
+const rules = [
+  {
+    apiGroups: ["absent.example.com"],
+    apiVersions: ["v1"],
+    resources: some("as", "bs"),
+    operations: some("CREATE", "UPDATE"),
+    scope: opt(one("*", "Namespaced")),
+  },
+];
 
 const webhook = (name, extra) => ({
   name,
@@ -13,18 +23,7 @@ const webhook = (name, extra) => ({
     ),
     caBundle: opt(one("YQ==", "Yg==", ""), 0.4),
   },
-  rules: opt(
-    [
-      {
-        apiGroups: ["absent.example.com"],
-        apiVersions: ["v1"],
-        resources: some("as", "bs"),
-        operations: some("CREATE", "UPDATE"),
-        scope: opt(one("*", "Namespaced")),
-      },
-    ],
-    0.8,
-  ),
+  rules: opt(rules, 0.8),
   ...any(
     {
       failurePolicy: one("Ignore", "Fail"),
@@ -43,7 +42,46 @@ const body = (extra) => ({
   webhooks: opt(some(webhook("a.example.com", extra), webhook("b.example.com", extra)), 0.95),
 });
 
+const match = {
+  resourceRules: rules,
+  ...any({
+    excludeResourceRules: rules,
+    matchPolicy: one("Exact", "Equivalent"),
+    namespaceSelector: selector,
+    objectSelector: selector,
+  }),
+};
+const expression = one("true", "false");
+
 export default [
+  {
+    kind: "ValidatingAdmissionPolicy",
+    plural: "validatingadmissionpolicies",
+    clusterScoped: true,
+    body: {
+      spec: {
+        matchConstraints: match,
+        validations: [{ expression, message: opt(word) }],
+        ...any({
+          failurePolicy: one("Ignore", "Fail"),
+          matchConditions: some({ name: "a", expression }, { name: "b", expression }),
+          variables: some({ name: "a", expression }, { name: "b", expression }),
+        }),
+      },
+    },
+    status: any({ observedGeneration: one(1, 2), typeChecking: {} }),
+  },
+  {
+    kind: "ValidatingAdmissionPolicyBinding",
+    clusterScoped: true,
+    body: {
+      spec: {
+        policyName: word,
+        validationActions: some("Deny", "Audit"),
+        ...any({ matchResources: match, paramRef: { name: word, parameterNotFoundAction: one("Allow", "Deny") } }),
+      },
+    },
+  },
   { kind: "ValidatingWebhookConfiguration", clusterScoped: true, body: body() },
   {
     kind: "MutatingWebhookConfiguration",

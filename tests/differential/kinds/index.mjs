@@ -13,6 +13,7 @@ import core from "./core.mjs";
 import discovery from "./discovery.mjs";
 import flowcontrol from "./flowcontrol.mjs";
 import networking from "./networking.mjs";
+import node from "./node.mjs";
 import policy from "./policy.mjs";
 import rbac from "./rbac.mjs";
 import scheduling from "./scheduling.mjs";
@@ -30,6 +31,7 @@ const GROUPS = {
   "discovery.k8s.io": discovery,
   "flowcontrol.apiserver.k8s.io": flowcontrol,
   "networking.k8s.io": networking,
+  "node.k8s.io": node,
   policy,
   "rbac.authorization.k8s.io": rbac,
   "scheduling.k8s.io": scheduling,

@@ -3,6 +3,24 @@ import { word } from "./common.mjs";
 
 export default [
   {
+    kind: "CSIDriver",
+    clusterScoped: true,
+    body: {
+      spec: {
+        "...": fixed(any({ attachRequired: flag, volumeLifecycleModes: some("Persistent", "Ephemeral") })),
+        ...any({
+          fsGroupPolicy: one("File", "None"),
+          nodeAllocatableUpdatePeriodSeconds: 60,
+          podInfoOnMount: flag,
+          requiresRepublish: flag,
+          seLinuxMount: flag,
+          storageCapacity: flag,
+          tokenRequests: [{ audience: word }],
+        }),
+      },
+    },
+  },
+  {
     kind: "StorageClass",
     plural: "storageclasses",
     clusterScoped: true,

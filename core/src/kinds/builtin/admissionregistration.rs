@@ -14,17 +14,44 @@ pub(super) const KINDS: &[Rules] = &[
         ..CONFIGURATION
     },
     Rules { kind: "ValidatingWebhookConfiguration", defaults: &[WEBHOOKS], ..CONFIGURATION },
+    Rules {
+        kind: "ValidatingAdmissionPolicy",
+        defaults: &[In("spec", &[Text("failurePolicy", "Fail"), In("matchConstraints", MATCH)])],
+        unconditional_update: false,
+        status_unowned: &["metadata", "spec"],
+        status_resets: Some(&[
+            "spec",
+            "metadata.annotations",
+            "metadata.deletionTimestamp",
+            "metadata.finalizers",
+            "metadata.labels",
+            "metadata.ownerReferences",
+        ]),
+        ..Rules::COUNTED
+    },
+    Rules {
+        kind: "ValidatingAdmissionPolicyBinding",
+        defaults: &[In("spec.matchResources", MATCH)],
+        unconditional_update: false,
+        checks: &[Check::In("spec", &[Required("policyName", "")])],
+        ..Rules::COUNTED
+    },
+];
+
+/// Which requests a webhook or a policy sees.
+const MATCH: &[Rule] = &[
+    Text("matchPolicy", "Equivalent"),
+    Empty("namespaceSelector"),
+    Empty("objectSelector"),
+    In("rules|resourceRules|excludeResourceRules", &[Text("scope", "*")]),
 ];
 
 const WEBHOOKS: Rule = In(
     "webhooks",
     &[
         Text("failurePolicy", "Fail"),
-        Text("matchPolicy", "Equivalent"),
-        Empty("namespaceSelector"),
-        Empty("objectSelector"),
+        In("", MATCH),
         Int("timeoutSeconds", 10),
-        In("rules", &[Text("scope", "*")]),
         In("clientConfig.service", &[Int("port", 443)]),
     ],
 );

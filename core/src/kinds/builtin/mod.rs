@@ -13,6 +13,7 @@ mod core;
 mod discovery;
 mod flowcontrol;
 mod networking;
+mod node;
 mod pod;
 mod policy;
 mod rbac;
@@ -170,6 +171,7 @@ pub(super) fn rules(group: &str, kind: &str) -> Option<&'static Rules> {
         "discovery.k8s.io" => discovery::KINDS,
         "flowcontrol.apiserver.k8s.io" => flowcontrol::KINDS,
         "networking.k8s.io" => networking::KINDS,
+        "node.k8s.io" => node::KINDS,
         "policy" => policy::KINDS,
         "rbac.authorization.k8s.io" => rbac::KINDS,
         "scheduling.k8s.io" => scheduling::KINDS,

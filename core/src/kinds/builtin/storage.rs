@@ -3,9 +3,40 @@
 use super::Rules;
 use super::check::Check::{Frozen, Immutable, Required, Update};
 use super::check::place;
-use super::rule::Rule::Text;
+use super::rule::Rule::{Bool, In, Run, Text};
+use super::rule::{fill, keep};
+use crate::value::Value;
 
-pub(super) const KINDS: &[Rules] = &[Rules {
+pub(super) const KINDS: &[Rules] = &[CSI_DRIVER, STORAGE_CLASS];
+
+const CSI_DRIVER: Rules = Rules {
+    kind: "CSIDriver",
+    defaults: &[In(
+        "spec",
+        &[
+            Bool("attachRequired", true),
+            Bool("podInfoOnMount", false),
+            Bool("requiresRepublish", false),
+            Bool("seLinuxMount", false),
+            Bool("storageCapacity", false),
+            Text("fsGroupPolicy", "ReadWriteOnceWithFSType"),
+            Run(|spec| fill(spec, "volumeLifecycleModes", Value::list(["Persistent".into()]))),
+        ],
+    )],
+    unconditional_update: false,
+    gated: &["spec.nodeAllocatableUpdatePeriodSeconds"],
+    // Updates count generations, and a create does not start the count.
+    generation: Some(&["spec"]),
+    on_create: |driver, creation| keep(driver, creation.sent, &["metadata", "generation"]),
+    checks: &[
+        // The server misspells this one.
+        Update(|report, _, _| report.immutable("spec.attachRequired", "spec.attachedRequired", "field is immutable")),
+        Immutable("spec.volumeLifecycleModes"),
+    ],
+    ..Rules::PLAIN
+};
+
+const STORAGE_CLASS: Rules = Rules {
     kind: "StorageClass",
     defaults: &[Text("reclaimPolicy", "Delete"), Text("volumeBindingMode", "Immediate")],
     checks: &[
@@ -20,4 +51,4 @@ pub(super) const KINDS: &[Rules] = &[Rules {
         Immutable("volumeBindingMode"),
     ],
     ..Rules::USUAL
-}];
+};

@@ -15,13 +15,15 @@ pub(crate) fn residues(sent: &Value, kept: &Value, ty: TypeRef, at: &Trail, foun
     if sent.as_map().is_none() || ty.go == GoType::Raw {
         return;
     }
-    let is_struct = ty.go == GoType::Struct;
+    let (is_struct, parent) = (ty.go == GoType::Struct, kept);
     for (key, sent, kept) in zip_entries(sent.entries(), kept.entries()) {
         let member = ty.member(key);
         let is_residue = match (member.go, sent, kept) {
             (GoType::Quantity, None, _) => is_struct,
             (GoType::Quantity, Some(sent), Some(kept)) => !Quantity::is_read_back(sent, kept.text(), is_struct),
             (GoType::Time, Some(Value::String(time)), _) => has_fraction(time),
+            // In a LimitRange, defaulting makes these maps, so storage too gives them empty and not nil.
+            (_, _, None) if key.starts_with("default") && parent["type"].text() == "Container" => false,
             // Empty, where storage gives nil.
             (GoType::Plain, Some(sent), None) => {
                 ty.field(key).is_some() && (*sent == Value::list([]) || *sent == Value::empty_map())
