@@ -50,7 +50,7 @@ test("a crate uses core as a git dependency", () => {
           let request = |manager: &str, mode: &str| {
               let config = format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{name: demo}}, data: {{mode: {mode}}}}}");
               let mut request = Request::new(Method::Apply, config);
-              request.manager = Some(manager.into());
+              request.options.manager = Some(manager.into());
               request
           };
           let mut second = request("argo", "safe");
