@@ -118,6 +118,16 @@ export const CASES = {
   "json: a list in place of the root": json([op("replace", "", { value: [] })]),
   "json: a test compares text": json([op("test", "/spec/html", { value: "a<b" })]),
   "json: a test spelled as Go spells it": json('[{"op":"test","path":"/spec/html","value":"a\\u003cb"}]'),
+  "json: a test of a whole number spelled as a float": json('[{"op":"test","path":"/spec/list/0","value":1.0}]'),
+  "json: a test of a list with such a number": json('[{"op":"test","path":"/spec/list","value":[1,2e0,3]}]'),
+  "json: a test of a list with spaces in it": json('[{"op":"test","path":"/spec/list","value":[ 1, 2, 3 ]}]'),
+  "json: a test with a needless escape": json('[{"op":"test","path":"/spec/text","value":"\\u0074"}]'),
+  "json: a test with a needless escape in a key": json(
+    '[{"op":"test","path":"/spec/map","value":{"\\u0061":1,"x/y~":2}}]',
+  ),
+  "json: a test spelled as Go spells it, beside one that is not": json(
+    '[{"op":"test","path":"/spec/html","value":"a\\u003cb"},{"op":"add","path":"/spec/text","value":"<"}]',
+  ),
   "json: a float in place of an integer": json('[{"op":"replace","path":"/spec/list/0","value":1.0}]'),
   "json: an unknown member, strictly": json([op("remove", "/spec/text", { why: 1 })], { fieldValidation: "Strict" }),
   "json: a number for a path": json([op("remove", 1)]),

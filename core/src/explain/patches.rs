@@ -45,7 +45,7 @@ pub(super) fn json(case: &Case, error: &JsonPatchError) -> Finding {
         JsonFault::TestSpelledDifferently => (
             "patch-test-failed",
             format!(
-                "{pointer} has that value, but the server compares JSON text, and writes <, > and & as \\u003c, \\u003e and \\u0026"
+                "{pointer} has that value, but the server compares JSON text, and spells it as Go does: 1.0 as 1, é as itself, and <, > and & as \\u003c, \\u003e and \\u0026"
             ),
         ),
         JsonFault::CopiedTooMuch | JsonFault::TooDeep => {

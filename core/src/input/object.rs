@@ -192,6 +192,11 @@ impl Locator<'_> {
         self.source.as_ref()?.cut(object.document, &object.prefix)
     }
 
+    /// A value's own text, with any quotes and escapes.
+    pub fn written(&self, object: &Pasted, steps: &[Step]) -> Option<&str> {
+        self.source.as_ref()?.written(object.document, &object.in_document(steps))
+    }
+
     /// How an unquoted scalar was spelled.
     pub fn spelling(&self, object: &Pasted, steps: &[Step]) -> Option<&str> {
         self.source.as_ref()?.plain_scalar(object.document, &object.in_document(steps))

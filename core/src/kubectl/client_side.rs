@@ -43,7 +43,7 @@ pub(super) fn apply(kind: &Kind, live: Option<&Value>, write: Write) -> Answer {
         server::write(kind, Some(live), &Write { verb: Verb::Patch(patch_type), body: patch.clone(), ..write })
     };
     answer.warnings.extend(annotation.is_none().then_some(Warning::NoLastApplied));
-    answer.warnings.extend(unsure.map(|list| Warning::NotModelled(format!(".{list}").into())));
+    answer.warnings.extend(unsure.map(Warning::PairingNotModelled));
     (answer.trace.kubectl.patch, answer.trace.kubectl.last_applied) = (Some(patch), last_applied);
     answer
 }

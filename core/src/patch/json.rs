@@ -11,14 +11,6 @@ pub(crate) const MAX_OPERATIONS: usize = 10_000;
 /// How much all the `copy` operations of one patch may add.
 const MAX_COPIED_BYTES: usize = 3 << 20;
 
-/// How a client spells `<`, `>` and `&` in JSON. It matters because `test` compares text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Spelling {
-    /// As `\u003c`, which is how Go and so the server write them.
-    Escaped,
-    Literal,
-}
-
 /// The members of operations that mean nothing to a JSON patch.
 pub(crate) fn unknown_members(operations: &[Value]) -> impl Iterator<Item = Location> {
     operations.iter().enumerate().flat_map(|(index, operation)| {
@@ -29,12 +21,14 @@ pub(crate) fn unknown_members(operations: &[Value]) -> impl Iterator<Item = Loca
     })
 }
 
-pub(crate) fn json_patch(target: &Value, operations: &[Value], spelling: Spelling) -> Result<Value, JsonPatchError> {
+/// `test` compares text. `respelled` has the positions, ascending, of the operations whose value is not spelled as Go
+/// would spell it.
+pub(crate) fn json_patch(target: &Value, operations: &[Value], respelled: &[usize]) -> Result<Value, JsonPatchError> {
     let mut draft = Draft::default();
-    let mut patcher = Patcher { root: draft.node(target.clone(), true), draft, copied: 0, spelling };
+    let mut patcher = Patcher { root: draft.node(target.clone(), true), draft, copied: 0 };
     let error = |operation, (member, fault)| JsonPatchError { operation, member, fault };
     for (index, operation) in operations.iter().enumerate() {
-        patcher.perform(operation).map_err(|failure| error(index, failure))?;
+        patcher.perform(operation, respelled.binary_search(&index).is_ok()).map_err(|failure| error(index, failure))?;
     }
     patcher.value(Some(patcher.root)).map_err(|failure| error(operations.len().saturating_sub(1), failure))
 }
@@ -46,7 +40,6 @@ struct Patcher {
     draft: Draft,
     root: NodeId,
     copied: usize,
-    spelling: Spelling,
 }
 
 /// A place in a map or list. There need not be anything there.
@@ -64,7 +57,7 @@ impl Slot<'_> {
 }
 
 impl Patcher {
-    fn perform(&mut self, operation: &Value) -> Result<(), Failure> {
+    fn perform(&mut self, operation: &Value, is_respelled: bool) -> Result<(), Failure> {
         let (value, is_root) = (&operation["value"], operation["path"].as_str() == Some(""));
         match operation["op"].text() {
             "add" => {
@@ -99,23 +92,22 @@ impl Patcher {
                 let node = self.draft.node(value, true);
                 self.add(&slot, node)?;
             }
-            "test" if is_root => self.test(Some(self.root), operation)?,
+            "test" if is_root => self.test(Some(self.root), operation, is_respelled)?,
             "test" => {
                 let found = self.slot(operation, "path").and_then(|slot| self.get(&slot))?;
-                self.test(found, operation)?;
+                self.test(found, operation, is_respelled)?;
             }
             _ => return Err(("op", JsonFault::UnknownOperation)),
         }
         Ok(())
     }
 
-    fn test(&self, node: Option<NodeId>, operation: &Value) -> Result<(), Failure> {
+    fn test(&self, node: Option<NodeId>, operation: &Value, is_respelled: bool) -> Result<(), Failure> {
         let found = self.value(node)?;
         if operation.get("value") != Some(&found) {
             return Err(("value", JsonFault::TestFailed(found)));
         }
-        let is_stored = node.is_some_and(|node| self.draft.is_stored(node));
-        if self.spelling == Spelling::Literal && is_stored && has_escapes(&found) {
+        if is_respelled && node.is_some_and(|node| self.draft.is_stored(node)) {
             return Err(("value", JsonFault::TestSpelledDifferently));
         }
         Ok(())
@@ -183,12 +175,4 @@ impl Patcher {
         }
         Ok(())
     }
-}
-
-/// Whether Go escapes a character of one of the value's strings that other encoders leave alone. Keys are decoded
-/// before they are compared, so they do not count.
-fn has_escapes(value: &Value) -> bool {
-    value.text().contains(['<', '>', '&', '\u{2028}', '\u{2029}'])
-        || value.items().iter().any(has_escapes)
-        || value.entries().iter().any(|(_, member)| has_escapes(member))
 }

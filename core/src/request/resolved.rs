@@ -119,7 +119,7 @@ impl<'a> Resolved<'a> {
             verb,
             body: self.body.value.clone(),
             duplicates: &self.body.duplicates,
-            spelling: wire::spelling(&self.body, request.method),
+            respelled_tests: &wire::respelled_tests(&self.body, request.method),
             whole_floats: &whole_floats,
             manager: request.options.manager.as_deref().unwrap_or_default(),
             namespace: &self.namespace,

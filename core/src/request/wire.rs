@@ -1,9 +1,11 @@
 //! What the server can tell from a body's spelling, and a parsed value has forgotten.
 
+use std::cell::LazyCell;
+
 use super::Method;
-use crate::input::{Input, Locator, Pasted};
-use crate::patch::Spelling;
-use crate::value::{Location, Step, Trail, Value};
+use crate::input::{Input, Pasted};
+use crate::text::Format;
+use crate::value::{Escaping, Location, Step, Trail, Value};
 
 /// JSON is sent as it is. Only kubectl sends YAML, which it first rewrites as Go's JSON.
 fn json_text(body: &Pasted) -> Option<&str> {
@@ -15,15 +17,26 @@ fn json_text(body: &Pasted) -> Option<&str> {
         .then_some(text)
 }
 
-/// A parsed value is taken to be written as most encoders write it, which is not Go's way.
-pub(super) fn spelling(body: &Pasted, method: Method) -> Spelling {
-    let has_literals = |text: &str| text.contains(['<', '>', '&', '\u{2028}', '\u{2029}']);
-    match &body.input {
-        Input::Text(_) if method == Method::JsonPatch && !json_text(body).is_some_and(has_literals) => {
-            Spelling::Escaped
-        }
-        _ => Spelling::Literal,
+/// The positions of a JSON patch's tests whose value is not spelled as Go would spell it. A parsed value is taken to be
+/// written as most encoders write it, which leaves `<`, `>` and `&` as they are. Keys are decoded before they are
+/// compared, so they do not count.
+pub(super) fn respelled_tests(body: &Pasted, method: Method) -> Vec<usize> {
+    let is_yaml = matches!(body.input, Input::Text(_)) && body.format != Format::Json;
+    if method != Method::JsonPatch || is_yaml {
+        return Vec::new();
     }
+    let locator = LazyCell::new(|| body.locator());
+    let is_respelled = |value: &Value, location: &Location| {
+        let written = locator.written(body, location).map_or_else(|| value.to_string(), str::to_owned);
+        written != value.to_json(Escaping::Html)
+    };
+    let tests = body.value.items().iter().enumerate().filter(|(_, operation)| operation["op"].text() == "test");
+    let respelled = tests.filter(|(index, operation)| {
+        let mut found = Vec::new();
+        scalars(&operation["value"], &Trail::Root.index(*index).key("value"), &is_respelled, &mut found);
+        !found.is_empty()
+    });
+    respelled.map(|(index, _)| index).collect()
 }
 
 /// The places in the object for which an update or patch spells a whole number as a float, such as `1.0`.
@@ -33,21 +46,25 @@ pub(super) fn whole_floats(body: &Pasted, method: Method) -> Vec<Location> {
     if matches!(method, Method::Update | Method::MergePatch | Method::JsonPatch)
         && json_text(body).is_some_and(|text| text.as_bytes().windows(2).any(is_candidate))
     {
-        collect(&body.value, &Trail::Root, body, &body.locator(), &mut found);
+        let locator = body.locator();
+        let is_whole_float = |value: &Value, location: &Location| {
+            value.as_i64().and(locator.spelling(body, location)).is_some_and(|text| text.contains(['.', 'e', 'E']))
+        };
+        scalars(&body.value, &Trail::Root, &is_whole_float, &mut found);
     }
     if method == Method::JsonPatch { found.iter().filter_map(|at| target(&body.value, at)).collect() } else { found }
 }
 
-fn collect(value: &Value, trail: &Trail, body: &Pasted, locator: &Locator, found: &mut Vec<Location>) {
-    if value.as_i64().is_some() {
-        let location = trail.location();
-        found.extend(locator.spelling(body, &location).filter(|text| text.contains(['.', 'e', 'E'])).map(|_| location));
+/// Collects the places of the scalars that pass a test.
+fn scalars(value: &Value, trail: &Trail, test: &dyn Fn(&Value, &Location) -> bool, found: &mut Vec<Location>) {
+    if value.is_scalar() {
+        found.extend(Some(trail.location()).filter(|location| test(value, location)));
     }
     for (index, item) in value.items().iter().enumerate() {
-        collect(item, &trail.index(index), body, locator, found);
+        scalars(item, &trail.index(index), test, found);
     }
     for (key, member) in value.entries() {
-        collect(member, &trail.key(key), body, locator, found);
+        scalars(member, &trail.key(key), test, found);
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Cache, Scenario, Step};
 use crate::input::{Input, InputError, InputName, Pasted, Schema, single};
 use crate::kinds::{Kind, Uncovered};
 use crate::outcome::Outcome;
-use crate::patch::{Spelling, json_patch, merge_patch};
+use crate::patch::{json_patch, merge_patch};
 use crate::request::{Endpoint, History, Method, Request};
 use crate::server::{Status, Subresource, Warning};
 use crate::value::{self, Value};
@@ -201,7 +201,7 @@ fn edited(mut read: Value, step: &Step) -> Result<Value, InputError> {
     }
     match &edits.value {
         Value::Map(_) => Ok(merge_patch(&read, &edits.value)),
-        Value::List(operations) => json_patch(&read, operations, Spelling::Escaped).map_err(|error| {
+        Value::List(operations) => json_patch(&read, operations, &[]).map_err(|error| {
             let place = [value::Step::Index(error.operation), value::Step::Key(error.member.into())];
             let message = format!("This edit's `{}` does not fit the object as it was read.", error.member);
             edits.error_at("invalid-scenario", &place, message)

@@ -98,7 +98,7 @@ impl Exchange<'_> {
     }
 
     fn patch(&mut self, kind: &Kind, live: &Value, patch_type: PatchType) -> Result<Value, Refusal> {
-        let Write { body: patch, spelling, .. } = self.write;
+        let Write { body: patch, respelled_tests, .. } = self.write;
         let malformed = |found: &Value, target| Err(BadRequest::MalformedPatch(found.type_name(), target).into());
         // Only field validation makes the server decode a JSON or merge patch before its library does.
         let is_checked = *self.write.field_validation != FieldValidation::Ignore;
@@ -122,7 +122,7 @@ impl Exchange<'_> {
                 if operations.len() > MAX_OPERATIONS {
                     return Err(Refusal::TooManyOperations(operations.len()));
                 }
-                json_patch(live, operations, *spelling).map_err(Refusal::JsonPatch)
+                json_patch(live, operations, respelled_tests).map_err(Refusal::JsonPatch)
             }
             (PatchType::Json, _) => malformed(patch, "[]handlers.jsonPatchOp"),
         }

@@ -20,7 +20,6 @@ pub(crate) use warning::Warning;
 
 use crate::kinds::Kind;
 use crate::ownership::{ApplyTrace, Owner};
-use crate::patch::Spelling;
 use crate::schema::Origin;
 use crate::text::Duplicate;
 use crate::value::{Location, Time, Value};
@@ -32,7 +31,8 @@ pub(crate) struct Write<'a> {
     pub body: Value,
     /// Keys that the body's text gave twice.
     pub duplicates: &'a [Duplicate],
-    pub spelling: Spelling,
+    /// The positions of a JSON patch's tests whose value is not spelled as Go would spell it.
+    pub respelled_tests: &'a [usize],
     /// Where the body's text has a whole number such as `1.0`, which a custom resource tells from `1` until it is stored.
     pub whole_floats: &'a [Location],
     pub manager: &'a str,
@@ -106,7 +106,7 @@ fn attempt(kind: &Kind, live: Option<&Value>, write: &Write) -> Answer {
     // A refused write erases nothing.
     exchange.warnings.retain(|warning| result.is_ok() || !matches!(warning, Warning::ManagedFieldsErased(_)));
     if kind.resource.origin == Origin::OpenApiV3 && needs_crd(kind, live, write, &result) {
-        exchange.warnings.push(Warning::PartialSchema(Origin::Crd));
+        exchange.warnings.push(Warning::CrdNeeded);
     }
     Answer { result, warnings: exchange.warnings, trace: exchange.trace }
 }

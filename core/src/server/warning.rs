@@ -31,10 +31,14 @@ pub(crate) enum Warning {
     SchemaRefused,
     /// A schema was given, and the built-in type was used.
     SchemaUnused(Str),
-    /// The schema's format leaves out part of what a CRD says. `Crd` stands for a CRD as OpenAPI v3 publishes it.
+    /// The schema's format leaves out part of what a CRD says.
     PartialSchema(Origin),
-    /// A kind, for its defaults. Or a list's path, with its leading dot, for how kubectl pairs the items of one key.
+    /// The answer may turn on what a CRD says and its OpenAPI v3 document does not.
+    CrdNeeded,
+    /// A built-in kind whose defaults are unknown.
     NotModelled(Str),
+    /// A long list in which kubectl pairs the items of one key in the order of Go's unstable sort.
+    PairingNotModelled(Location),
     /// Where the server puts addresses or ports of its own choice.
     NotAllocated(Vec<Location>),
     RulesNotChecked(Location),
@@ -118,19 +122,19 @@ impl fmt::Display for Warning {
                     "The schema came without its CRD, so its scope and subresources are inferred from the objects. \
                      Give the whole CRD to be sure of them."
                 }
-                Origin::Crd => {
-                    "This OpenAPI document does not hold the storage version, conversion or the paths of scale, and it adds \
-                     an anyOf to int-or-string. Give the CRD for the server's exact answer."
-                }
                 Origin::MergeSchema => "A structured-merge-diff schema holds only merge rules: nothing was defaulted, pruned or validated.",
                 _ => {
                     "This OpenAPI document does not hold the kind's whole schema, so nothing was defaulted, pruned or \
                      validated, and defaulted list keys are unknown. Give the CRD for the server's exact answer."
                 }
             }),
-            Warning::NotModelled(path) if path.starts_with('.') => write!(
+            Warning::CrdNeeded => f.write_str(
+                "This OpenAPI document does not hold the storage version, conversion or the paths of scale, and it adds \
+                 an anyOf to int-or-string. Give the CRD for the server's exact answer.",
+            ),
+            Warning::PairingNotModelled(list) => write!(
                 f,
-                "{path} has more than 12 items and a repeated key. The order in which kubectl pairs them is not modelled: \
+                ".{list} has more than 12 items and a repeated key. The order in which kubectl pairs them is not modelled: \
                  the server may keep other values, or refuse the patch."
             ),
             Warning::NotModelled(kind) => write!(

@@ -48,6 +48,12 @@ impl<'a> Source<'a> {
         Some(self.underline(node))
     }
 
+    /// A value's own text, with any quotes and escapes.
+    pub fn written(&self, document: usize, steps: &[Step]) -> Option<&'a str> {
+        let place = &self.outline.resolve(self.find(document, steps)?).place;
+        self.text.get(place.start..place.end)
+    }
+
     /// The spelling of a scalar that has neither quotes nor a tag, such as `no`, `0644` or `1.10`.
     pub fn plain_scalar(&self, document: usize, steps: &[Step]) -> Option<&'a str> {
         let node = self.outline.resolve(self.find(document, steps)?);
