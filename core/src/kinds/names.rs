@@ -6,23 +6,41 @@ const ENDS: &str = "and must start and end with an alphanumeric character";
 
 pub(crate) type NameCheck = fn(&str) -> Vec<String>;
 
-/// Whether the text starts and ends with a letter or digit, and has only those and `inner` between.
-fn is_word(text: &str, upper_case: bool, inner: &[u8]) -> bool {
-    let is_plain =
-        |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || upper_case && byte.is_ascii_uppercase();
-    let bytes = text.as_bytes();
-    bytes.first().is_some_and(is_plain)
-        && bytes.last().is_some_and(is_plain)
-        && bytes.iter().all(|byte| is_plain(byte) || inner.contains(byte))
+/// What a name may hold between letters and digits.
+#[derive(Clone, Copy)]
+enum Form {
+    /// Hyphens, and letters are lower case.
+    Label,
+    /// The same, and dots that have a letter or digit on each side.
+    Subdomain,
+    /// Hyphens, underscores and dots.
+    Qualified,
 }
 
-fn is_subdomain(text: &str) -> bool {
-    text.split('.').all(|label| is_word(label, false, b"-"))
+/// Every label and annotation of every write passes through here, so it is one plain loop.
+fn has_form(text: &str, form: Form) -> bool {
+    // Whether the last byte was a letter or digit, and whether a word is yet to start.
+    let (mut is_plain, mut is_start) = (false, true);
+    for &byte in text.as_bytes() {
+        (is_plain, is_start) = match (byte, form) {
+            (b'a'..=b'z' | b'0'..=b'9', _) | (b'A'..=b'Z', Form::Qualified) => (true, false),
+            (b'-', _) | (b'_' | b'.', Form::Qualified) if !is_start => (false, false),
+            (b'.', Form::Subdomain) if is_plain => (false, true),
+            _ => return false,
+        };
+    }
+    is_plain
 }
 
 fn complaints(text: &str, max: usize, well_formed: bool, form: &dyn Fn() -> String) -> Vec<String> {
-    let too_long = (text.len() > max).then(|| format!("must be no more than {max} characters"));
-    too_long.into_iter().chain((!well_formed).then(form)).collect()
+    let mut complaints = Vec::new();
+    if text.len() > max {
+        complaints.push(format!("must be no more than {max} characters"));
+    }
+    if !well_formed {
+        complaints.push(form());
+    }
+    complaints
 }
 
 fn hint(examples: &[&str], regex: &str) -> String {
@@ -31,7 +49,7 @@ fn hint(examples: &[&str], regex: &str) -> String {
 }
 
 pub(crate) fn dns_subdomain(text: &str) -> Vec<String> {
-    complaints(text, 253, is_subdomain(text), &|| {
+    complaints(text, 253, has_form(text, Form::Subdomain), &|| {
         let hint = hint(&["example.com"], &format!("{LABEL}(\\.{LABEL})*"));
         format!(
             "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', {ENDS} {hint}"
@@ -40,8 +58,8 @@ pub(crate) fn dns_subdomain(text: &str) -> Vec<String> {
 }
 
 pub(crate) fn dns_label(text: &str) -> Vec<String> {
-    complaints(text, 63, is_word(text, false, b"-"), &|| {
-        if is_subdomain(text) {
+    complaints(text, 63, has_form(text, Form::Label), &|| {
+        if has_form(text, Form::Subdomain) {
             return "must not contain dots".into();
         }
         let hint = hint(&["my-name", "123-abc"], LABEL);
@@ -50,13 +68,18 @@ pub(crate) fn dns_label(text: &str) -> Vec<String> {
 }
 
 pub(crate) fn dns_1035_label(text: &str) -> Vec<String> {
-    complaints(text, 63, is_word(text, false, b"-") && !text.starts_with(|first: char| first.is_ascii_digit()), &|| {
-        format!(
-            "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an alphabetic character, \
+    complaints(
+        text,
+        63,
+        has_form(text, Form::Label) && !text.starts_with(|first: char| first.is_ascii_digit()),
+        &|| {
+            format!(
+                "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an alphabetic character, \
              and end with an alphanumeric character {}",
-            hint(&["my-name", "abc-123"], "[a-z]([-a-z0-9]*[a-z0-9])?")
-        )
-    })
+                hint(&["my-name", "abc-123"], "[a-z]([-a-z0-9]*[a-z0-9])?")
+            )
+        },
+    )
 }
 
 /// The least that any object's name must be: a segment of a URL.
@@ -87,7 +110,7 @@ pub(crate) fn qualified_name(text: &str) -> Vec<String> {
         let hint = hint(&["MyName", "my.name", "123-abc"], QUALIFIED);
         format!("must consist of alphanumeric characters, '-', '_' or '.', {ENDS} {hint}")
     };
-    let empty = || vec!["must be non-empty".to_owned()];
+    const EMPTY: &str = "must be non-empty";
     let (of_prefix, name) = match text.split_once('/') {
         None => (Vec::new(), text),
         Some((_, name)) if name.contains('/') => {
@@ -96,20 +119,45 @@ pub(crate) fn qualified_name(text: &str) -> Vec<String> {
                 form()
             )];
         }
-        Some(("", name)) => (empty(), name),
+        Some(("", name)) => (vec![EMPTY.into()], name),
         Some((prefix, name)) => (dns_subdomain(prefix), name),
     };
-    let mut of_name = if name.is_empty() { empty() } else { Vec::new() };
-    of_name.extend(complaints(name, 63, is_word(name, true, b"-_."), &form));
+    let mut of_name = complaints(name, 63, has_form(name, Form::Qualified), &form);
+    if of_prefix.is_empty() && of_name.is_empty() {
+        return of_name;
+    }
+    if name.is_empty() {
+        of_name.insert(0, EMPTY.into());
+    }
     let of_prefix = of_prefix.iter().map(|complaint| format!("prefix part {complaint}"));
     of_prefix.chain(of_name.iter().map(|complaint| format!("name part {complaint}"))).collect()
 }
 
 pub(crate) fn label_value(text: &str) -> Vec<String> {
-    complaints(text, 63, text.is_empty() || is_word(text, true, b"-_."), &|| {
+    complaints(text, 63, text.is_empty() || has_form(text, Form::Qualified), &|| {
         let hint = hint(&["MyValue", "my_value", "12345"], &format!("({QUALIFIED})?"));
         format!(
             "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.', {ENDS} {hint}"
         )
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+    use regex_lite::Regex;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn each_form_is_the_pattern_that_the_server_names(text in "[a0aZ._é-]{0,5}") {
+            let subdomain = format!(r"{LABEL}(\.{LABEL})*");
+            for (form, pattern) in [(Form::Label, LABEL), (Form::Subdomain, &subdomain), (Form::Qualified, QUALIFIED)] {
+                prop_assert_eq!(has_form(&text, form), Regex::new(&format!("^{pattern}$")).unwrap().is_match(&text));
+            }
+        }
+    }
 }

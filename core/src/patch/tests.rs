@@ -24,7 +24,7 @@ fn a_json_patch_names_the_operation_and_member_at_fault() {
     ] {
         let operations = [yaml("{op: add, path: /list/-, value: 3}"), yaml(operation)];
         let error = JsonPatchError { operation: 1, member, fault };
-        assert_eq!(json_patch(&target, &operations, &[0]), Err(error), "{operation}");
+        assert_eq!(json_patch(&target, &operations, &[1]), Err(error), "{operation}");
     }
 }
 
@@ -33,7 +33,7 @@ fn moves_cannot_nest_without_bound() {
     let wrap =
         yaml("[{op: add, path: /b, value: {}}, {op: move, from: /a, path: /b/a}, {op: move, from: /b, path: /a}]");
     let operations: Vec<Value> = wrap.items().iter().cycle().take(MAX_OPERATIONS - 1).cloned().collect();
-    let error = json_patch(&yaml("{a: 1}"), &operations, &[0]).unwrap_err();
+    let error = json_patch(&yaml("{a: 1}"), &operations, &[]).unwrap_err();
     assert_eq!(error.fault, JsonFault::TooDeep);
 }
 

@@ -81,10 +81,23 @@ impl Probe<'_> {
     }
 }
 
-/// Byte order of long strings with equal heads.
+/// The first eight bytes as one number, and the rest.
+#[inline(always)]
+fn word(bytes: &[u8]) -> Option<(u64, &[u8])> {
+    let [a, b, c, d, e, f, g, h, ref rest @ ..] = *bytes else { return None };
+    Some((u64::from_le_bytes([a, b, c, d, e, f, g, h]), rest))
+}
+
+/// Byte order, for long strings with equal heads.
 #[inline(always)]
 fn compare_tails(a: &str, b: &str) -> Ordering {
-    let (a, b, mut at) = (a.as_bytes(), b.as_bytes(), usize::from(LONG) - 1);
+    let (mut a, mut b, mut at) = (a.as_bytes(), b.as_bytes(), 0);
+    // The keys of labels and of FieldsV1 mostly share a long prefix.
+    while let (Some(left), Some(right)) = (word(a), word(b))
+        && left.0 == right.0
+    {
+        (a, b) = (left.1, right.1);
+    }
     while at < a.len() && at < b.len() {
         if a[at] != b[at] {
             return a[at].cmp(&b[at]);
