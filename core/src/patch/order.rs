@@ -2,7 +2,7 @@
 
 use super::StrategicFault;
 use super::strategic::DIRECTIVE;
-use crate::value::{Str, Value, sort, sort_indices};
+use crate::value::{Digests, Str, Value, sort};
 
 /// The member that tells a list's items apart. With none, the items are scalars and stand for themselves.
 #[derive(Clone, Copy)]
@@ -11,12 +11,17 @@ pub(super) struct MergeKey<'a>(pub Option<&'a Str>);
 /// Finds the first item of a list that has a given key.
 pub(super) struct Positions<'a> {
     keys: Vec<&'a Value>,
+    digests: Digests,
     sorted: Vec<usize>,
 }
 
 impl Positions<'_> {
     pub fn first(&self, key: &Value) -> Option<usize> {
-        let start = self.sorted.partition_point(|&index| self.keys[index] < key);
+        let digest = self.digests.of(key);
+        let start = self.sorted.partition_point(|&index| match self.digests.at(index) {
+            same if same == digest => self.keys[index] < key,
+            other => other < digest,
+        });
         self.sorted.get(start).copied().filter(|&index| self.keys[index] == key)
     }
 }
@@ -39,7 +44,7 @@ pub(super) fn holds_maps(first: &[Value], second: &[Value]) -> Result<bool, Stra
 
 impl MergeKey<'_> {
     pub fn of(self, item: &Value) -> &Value {
-        self.0.map_or(item, |name| &item[name])
+        self.0.map_or(item, |name| item.as_map().and_then(|map| map.find(name.into())).unwrap_or(&Value::Null))
     }
 
     pub fn require(self, item: &Value) -> Result<&Value, StrategicFault> {
@@ -59,8 +64,9 @@ impl MergeKey<'_> {
     pub fn positions(self, items: &[Value]) -> Positions<'_> {
         let keys: Vec<&Value> = items.iter().map(|item| self.of(item)).collect();
         let mut sorted: Vec<usize> = (0..keys.len()).collect();
-        sort_indices(&mut sorted, &|a, b| keys[a].cmp(keys[b]));
-        Positions { keys, sorted }
+        let digests = Digests::new(&keys);
+        digests.sort(&mut sorted, &|a, b| keys[a].cmp(keys[b]));
+        Positions { keys, digests, sorted }
     }
 
     /// Sorts by where each key first comes in another list, which draws items of one key together. Items that

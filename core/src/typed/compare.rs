@@ -116,7 +116,7 @@ impl Children {
                     .for_each(|&at| self.child(&|| old_items.element(at), Some(&old[at]), Some(&new[at]), ty.item()));
             }
         }
-        let (old_items, new_items) = (old_items.sorted(), new_items.sorted());
+        let (old_items, new_items) = old_items.sorted_with(new_items);
         for (before, after) in old_items.join(&new_items) {
             if before.iter().map(|&at| &old[at]).eq(after.iter().map(|&at| &new[at])) {
                 continue;

@@ -4,7 +4,7 @@ use std::{cmp::Ordering, fmt, sync::Arc};
 
 use crate::fieldset::{Element, compare_identity};
 use crate::schema::{Identity, TypeRef};
-use crate::value::{Map, Quoted, Str, Value, sort_indices};
+use crate::value::{Digests, Map, Quoted, Str, Value, sort_indices};
 
 /// Why an item has no identity.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,11 +55,24 @@ impl<'a> Items<'a> {
 
     pub fn sorted(mut self) -> Items<'a> {
         let mut order: Vec<usize> = (0..self.len()).filter(|&at| self.has_identity(at)).collect();
-        if order.len() > 1 {
-            sort_indices(&mut order, &|a, b| compare_rows(self.row(a), self.row(b)));
+        let compare = |a, b| compare_rows(self.row(a), self.row(b));
+        if order.len() > 16 {
+            // A missing key sorts last, as null does.
+            let first_keys: Vec<&Value> = (0..self.len()).map(|at| self.row(at)[0].unwrap_or(&Value::Null)).collect();
+            Digests::new(&first_keys).sort(&mut order, &compare);
+        } else if order.len() > 1 {
+            sort_indices(&mut order, &compare);
         }
         self.order = order;
         self
+    }
+
+    /// Sorts two lists, for the price of one if they are aligned.
+    pub fn sorted_with(self, other: Items<'a>) -> (Items<'a>, Items<'a>) {
+        let sorted = self.sorted();
+        let other =
+            if sorted.is_aligned(&other) { Items { order: sorted.order.clone(), ..other } } else { other.sorted() };
+        (sorted, other)
     }
 
     fn len(&self) -> usize {

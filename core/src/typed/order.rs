@@ -25,7 +25,7 @@ fn walk(old: &Value, new: &Value, ty: TypeRef) -> (bool, FieldSet) {
             }
         }
         (Value::List(before), Value::List(after)) if before != after => {
-            let (old_items, new_items) = (Items::new(before, ty), Items::new(after, ty));
+            let (old_items, new_items) = Items::unsorted(before, ty).sorted_with(Items::unsorted(after, ty));
             // Where each item was; a new one counts as having been after all others.
             let mut came_from = vec![usize::MAX; after.len()];
             for (was, is) in old_items.join(&new_items) {

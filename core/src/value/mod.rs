@@ -8,6 +8,7 @@ mod location;
 mod map;
 mod parse;
 mod serde;
+mod sorting;
 mod string;
 mod time;
 mod write;
@@ -20,6 +21,7 @@ pub(crate) use location::{Location, Step, Trail};
 pub use map::Map;
 pub(crate) use map::{Edit, zip_entries};
 pub(crate) use parse::{JsonParser, JsonProblem};
+pub(crate) use sorting::{Digests, sort, sort_indices};
 pub(crate) use string::Probe;
 pub use string::Str;
 pub use time::{Time, TimeError};
@@ -46,22 +48,6 @@ pub enum Value {
     List(List),
     /// An object.
     Map(Map),
-}
-
-/// Sorts positions stably. Each instance of the standard sort adds kilobytes to the wasm, so most sorts share this one.
-pub(crate) fn sort_indices(indices: &mut [usize], compare: &dyn Fn(usize, usize) -> Ordering) {
-    indices.sort_by(|&a, &b| compare(a, b));
-}
-
-/// Sorts stably by way of [`sort_indices`].
-pub(crate) fn sort<T>(items: &mut Vec<T>, compare: impl Fn(&T, &T) -> Ordering) {
-    let mut order: Vec<usize> = (0..items.len()).collect();
-    sort_indices(&mut order, &|a, b| compare(&items[a], &items[b]));
-    if order.is_sorted() {
-        return;
-    }
-    let mut slots: Vec<Option<T>> = items.drain(..).map(Some).collect();
-    items.extend(order.into_iter().filter_map(|index| slots[index].take()));
 }
 
 /// What a lookup of a missing field returns.
