@@ -152,6 +152,7 @@ impl MapType {
     }
 
     /// The type of the member `name`, declared or not.
+    #[inline(always)]
     pub fn member<'n>(&self, name: impl Into<Probe<'n>>) -> Option<TypeId> {
         self.field(name).map(|field| field.id).or(self.rest)
     }
@@ -207,7 +208,10 @@ impl Types {
 
     pub fn get(&self, id: TypeId) -> TypeRef<'_> {
         let index = id.0 as usize;
-        TypeRef { types: self, ty: self.base.get(index).unwrap_or_else(|| &self.own[index - self.base.len()]) }
+        TypeRef {
+            types: self,
+            ty: if index < self.base.len() { &self.base[index] } else { &self.own.as_slice()[index - self.base.len()] },
+        }
     }
 
     /// A copy of a type that merges as one value, or that does not.

@@ -82,12 +82,13 @@ impl Checker {
 
     fn map(&mut self, value: &Value, map: &MapType, ty: TypeRef) {
         for (name, member) in value.entries() {
-            let (from, declared) = (self.errors.len(), map.member(name));
-            match declared {
+            let from = self.errors.len();
+            let declared = map.member(name).map(|id| ty.to(id));
+            match (declared, member) {
                 // Most of an object is this.
-                Some(id) if matches!((member, ty.to(id).scalar), (Value::String(_), Some(Scalar::String))) => continue,
-                Some(id) => self.value(member, ty.to(id)),
-                None => self.report(TypeFault::Undeclared),
+                (Some(declared), Value::String(_)) if declared.scalar == Some(Scalar::String) => continue,
+                (Some(declared), _) => self.value(member, declared),
+                (None, _) => self.report(TypeFault::Undeclared),
             }
             if self.errors.len() > from {
                 self.nest(from, Element::Field(name.clone()), Step::Key(name.clone()));
@@ -108,8 +109,9 @@ impl Checker {
                 group[1..].iter().for_each(|&later| first_of[later] = Some(group[0]));
             }
         }
+        let item_type = ty.item();
         for (index, item) in items.iter().enumerate() {
-            if let Some(fault) = item_fault(item, ty) {
+            if associative && let Some(fault) = item_fault(item, ty) {
                 return self.report(TypeFault::Item { index, fault });
             }
             if let Some(&Some(first)) = first_of.get(index)
@@ -118,7 +120,7 @@ impl Checker {
                 self.report(TypeFault::Duplicate { key, first, index });
             }
             let from = self.errors.len();
-            self.value(item, ty.item());
+            self.value(item, item_type);
             if self.errors.len() > from {
                 self.nest(from, element(index).unwrap_or(Element::Index(index as i64)), Step::Index(index));
             }

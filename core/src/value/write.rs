@@ -14,6 +14,20 @@ pub(crate) enum Escaping {
     FieldsV1,
 }
 
+/// For each byte: 2 if it is always escaped, 1 if it may start a character that only Go escapes, and otherwise 0.
+static ESCAPES: [u8; 256] = {
+    let (mut table, mut byte) = ([0; 256], 0);
+    while byte < table.len() {
+        table[byte] = match byte as u8 {
+            ..0x20 | b'"' | b'\\' => 2,
+            b'<' | b'>' | b'&' | 0xE2 => 1,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    table
+};
+
 /// A buffer that is filled by index: in WebAssembly, a call to copy a few bytes costs more than a loop does.
 pub(crate) struct JsonWriter {
     buffer: Box<[u8]>,
@@ -102,19 +116,19 @@ impl JsonWriter {
     }
 
     fn string(&mut self, text: &str) {
-        let html = self.escaping != Escaping::Minimal;
+        let tolerated = u8::from(self.escaping == Escaping::Minimal);
         let mut rest = text;
         self.byte(b'"');
         loop {
             let (bytes, mut count) = (rest.as_bytes(), 0);
             self.reserve(bytes.len());
-            let (buffer, start) = (&mut *self.buffer, self.length);
+            let buffer = &mut self.buffer[self.length..self.length + bytes.len()];
             while count < bytes.len() {
                 let byte = bytes[count];
-                if byte < 0x20 || byte == b'"' || byte == b'\\' || html && matches!(byte, b'<' | b'>' | b'&' | 0xE2) {
+                if ESCAPES[usize::from(byte)] > tolerated {
                     break;
                 }
-                buffer[start + count] = byte;
+                buffer[count] = byte;
                 count += 1;
             }
             self.length += count;

@@ -87,8 +87,9 @@ impl Walk<'_> {
                     .map(Value::Map);
             }
             (GoType::Plain, Value::List(items), _) if ty.list.is_some() => {
+                let item_type = ty.item();
                 return items
-                    .rewrite(|index, item| self.value(item, settled.item(index), ty.item(), &at.index(index)))
+                    .rewrite(|index, item| self.value(item, settled.item(index), item_type, &at.index(index)))
                     .map(Value::List);
             }
             (GoType::Plain, ..) if ty.scalar.is_some() => return None,
@@ -126,6 +127,14 @@ impl Walk<'_> {
                 (Some(_), None) => Ordering::Less,
                 (None, Some(_)) => Ordering::Greater,
             };
+            // Most of a struct's fields are unset, and stay so.
+            if let [field, rest @ ..] = fields
+                && order.is_lt()
+                && matches!(field.presence, Presence::Pointer | Presence::OmitZero)
+            {
+                fields = rest;
+                continue;
+            }
             let given = entries.get(read).filter(|_| order.is_ge());
             let (name, edit) = if order.is_le() {
                 let field = fields.split_off_first()?;
