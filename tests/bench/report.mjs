@@ -1,6 +1,7 @@
 // Prints the measurements as Markdown, with each target met or missed.
 import { cpus } from "node:os";
 import { LIST_SIZES } from "./inputs.mjs";
+import { median, ratio } from "./timing.mjs";
 
 export const [WASM, NATIVE, FLOOR] = ["fieldlens wasm", "fieldlens native", "Floor"];
 
@@ -13,9 +14,13 @@ function table(title, header, rows) {
   console.log([`\n## ${title}\n`, line(header), line(header.map(() => "---")), ...rows.map(line)].join("\n"));
 }
 
-const leadOverGo = ({ time }) => Math.min(time["Go native"], time["v7 native"] ?? Infinity) / time[WASM];
-const overFloor = ({ time }) => time[WASM] / time[FLOOR];
-const worstGrowth = (costs) => Math.max(...costs.slice(1).map((cost, n) => cost / costs[n]));
+function leadOverGo({ time }) {
+  const leads = ["Go native", "v7 native"].flatMap((name) => (time[name] ? ratio(time[name], time[WASM]) : []));
+  return Math.min(...leads);
+}
+
+const overFloor = ({ time }) => ratio(time[WASM], time[FLOOR]);
+const worstGrowth = (costs, divide) => Math.max(...costs.slice(1).map((cost, n) => divide(cost, costs[n])));
 
 function target(what, measured, limit, show, atLeast = false) {
   const isMet = atLeast ? measured >= limit : measured <= limit;
@@ -30,11 +35,16 @@ function targets({ speeds, scaling, footprint }) {
     ),
     ...speeds.map((row) => target(`${row.name}: time against the floor`, overFloor(row), 6, times)),
     ...speeds.map(({ name, time, explained }) =>
-      target(`${name}: cost of \`explain\``, explained / time[WASM], 4, times),
+      target(`${name}: cost of \`explain\``, ratio(explained, time[WASM]), 4, times),
     ),
     ...scaling.flatMap(({ name, time, memory }) => [
-      target(`${name}: time for ten times the items`, worstGrowth(time), 13, times),
-      target(`${name}: memory for ten times the items`, worstGrowth(memory), 13, times),
+      target(`${name}: time for ten times the items`, worstGrowth(time, ratio), 13, times),
+      target(
+        `${name}: memory for ten times the items`,
+        worstGrowth(memory, (a, b) => a / b),
+        13,
+        times,
+      ),
     ]),
     ...(footprint
       ? [
@@ -57,14 +67,14 @@ export function report(results) {
     const row = (speed) => [
       speed.name,
       `${kb(speed.configBytes)} + ${kb(speed.liveBytes)}`,
-      ...names.map((name) => ms(speed.time[name])),
+      ...names.map((name) => ms(median(speed.time[name] ?? []))),
       times(leadOverGo(speed)),
       times(overFloor(speed)),
     ];
     table("One apply", ["Input", "Config + live", ...names, "Native Go ÷ wasm", "Wasm ÷ floor"], speeds.map(row));
   }
   if (scaling.length) {
-    const row = ({ name, time, memory }) => [name, ...time.map((cost, n) => `${ms(cost)}, ${mb(memory[n])}`)];
+    const row = ({ name, time, memory }) => [name, ...time.map((cost, n) => `${ms(median(cost))}, ${mb(memory[n])}`)];
     table(
       "Time and wasm memory by size",
       ["Job", ...LIST_SIZES.map((count) => `${round(count)} items`)],

@@ -57,7 +57,7 @@ async function main() {
   if (options.help) return console.log(USAGE);
   if (options.only && !PARTS.includes(options.only)) throw new Error(`--only takes one of ${PARTS.join(", ")}`);
   const isWanted = (part) => (options.only ?? part) === part;
-  const effort = options.quick ? { quick: true, rounds: 3, slice: 60 } : { rounds: 7, slice: 200 };
+  const effort = options.quick ? { quick: true, rounds: 3, slice: 60 } : { rounds: 15, slice: 100 };
   const inputs = INPUTS.filter(({ name }) => isWanted(name));
 
   mkdirSync(WORK, { recursive: true });

@@ -16,7 +16,7 @@ export function timeOf(run, slice) {
 const SLOW_MILLISECONDS = 2000;
 
 /**
- * Takes `{ name: async (slice) => milliseconds }` and gives `{ name: median milliseconds }`.
+ * Takes `{ name: async (slice) => milliseconds }` and gives `{ name: each round's milliseconds }`.
  * The entries take turns, so that a busy moment on the machine falls on all alike. The first round only warms up.
  */
 export async function interleaved(timers, { rounds, slice }) {
@@ -28,5 +28,12 @@ export async function interleaved(timers, { rounds, slice }) {
       if (round > 0 || milliseconds > SLOW_MILLISECONDS) samples.push(milliseconds);
     }
   }
-  return Object.fromEntries(entries.map(({ name, samples }) => [name, median(samples)]));
+  return Object.fromEntries(entries.map(({ name, samples }) => [name, samples]));
 }
+
+/**
+ * How many times as long `a` takes as `b`, from the rounds of each. A shared machine changes speed from second to second,
+ * so each round is held against its own: two medians may come from a fast and a slow stretch.
+ */
+export const ratio = (a, b) =>
+  a.length === b.length ? median(a.map((time, round) => time / b[round])) : median(a) / median(b);
