@@ -87,6 +87,26 @@ cases:
     kind: v1 Namespace
     steps: [{apply: {}}]
     stored: {metadata: {labels: {kubernetes.io/metadata.name: x}}, spec: {finalizers: [kubernetes]}, status: {phase: Active}}
+  - title: an applied whole number beyond 64 bits is 0 in an int32
+    kind: apps/v1 Deployment
+    steps: [{apply: {spec: {<<: *workload, replicas: 1.0e+19, revisionHistoryLimit: -1.0e+30}}}]
+    stored: {spec: {replicas: 0, revisionHistoryLimit: 0}}
+  - title: an applied whole number beyond 64 bits is negative in an int64, so a grace period becomes 1
+    kind: v1 Pod
+    steps: [{apply: {spec: {containers: [*app], terminationGracePeriodSeconds: 1.0e+19}}}]
+    stored: {spec: {terminationGracePeriodSeconds: 1}}
+  - title: a strategic patch overflows in the same way
+    kind: apps/v1 Deployment
+    steps: [{create: {spec: *workload}}, {strategic: {spec: {replicas: 1.0e+19}}}]
+    stored: {spec: {replicas: 0}}
+  - title: a create refuses a whole number beyond 64 bits
+    kind: apps/v1 Deployment
+    steps: [{create: {spec: {<<: *workload, replicas: 1.0e+19}}}]
+    refused: cannot unmarshal number 10000000000000000000
+  - title: an applied fraction is no integer
+    kind: apps/v1 Deployment
+    steps: [{apply: {spec: {<<: *workload, replicas: 1.5}}}]
+    refused: cannot convert float64 to int32
 
   # Updates compare atomic lists in memory.
   - title: an empty list inside an atomic list takes it over
