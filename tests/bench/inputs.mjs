@@ -1,4 +1,5 @@
 // The benchmark's objects. Each input's `manifest(revision)` differs between revisions in one value.
+import { definitionOf } from "../definition.mjs";
 
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 
@@ -94,20 +95,8 @@ const keyed = (properties) => ({
 });
 
 function custom(kind, properties, spec) {
-  const plural = `${kind.toLowerCase()}s`;
-  const openAPIV3Schema = struct({ spec: struct(properties) });
   return {
-    definition: {
-      apiVersion: "apiextensions.k8s.io/v1",
-      kind: "CustomResourceDefinition",
-      metadata: { name: `${plural}.example.com` },
-      spec: {
-        group: "example.com",
-        scope: "Namespaced",
-        names: { kind, plural },
-        versions: [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema } }],
-      },
-    },
+    definition: definitionOf(kind, { spec: struct(properties) }),
     manifest: (revision) => ({ apiVersion: "example.com/v1", kind, metadata: metadata("main"), spec: spec(revision) }),
   };
 }

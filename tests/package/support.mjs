@@ -6,6 +6,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { definitionOf } from "../definition.mjs";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 export const CONSUMER_MODULES = join(ROOT, "tests/package/consumer/node_modules");
@@ -64,17 +65,7 @@ export function project(source, { flags = ["--offline"], env } = {}) {
 export const configMap = (data, name = "demo") => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name }, data });
 
 /** A CRD for example.com/v1, with these properties under `spec`. */
-export function crd(kind, properties, scope = "Namespaced") {
-  const plural = `${kind.toLowerCase()}s`;
-  const openAPIV3Schema = { type: "object", properties: { spec: { type: "object", properties } } };
-  const versions = [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema } }];
-  return {
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: `${plural}.example.com` },
-    spec: { group: "example.com", scope, names: { kind, plural }, versions },
-  };
-}
+export const crd = (kind, properties, scope) => definitionOf(kind, { spec: { type: "object", properties } }, { scope });
 
 export const custom = (kind, spec, name = "demo") => ({ apiVersion: "example.com/v1", kind, metadata: { name }, spec });
 

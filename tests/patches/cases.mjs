@@ -1,6 +1,8 @@
 // Corners of patching and of kubectl that random scenarios seldom reach. Only the requests are written here:
 // record.mjs asks a real server for the answers.
 
+import { definitionOf } from "../definition.mjs";
+
 const container = (name, more) => ({ name, image: "app:1", ...more });
 const env = (...names) => [...names].flat().map((name, index) => ({ name, value: `v${index}` }));
 const named = (names) => [...names].map((name) => ({ name }));
@@ -27,29 +29,11 @@ const service = (...ports) => ({
 });
 const thing = (spec) => ({ apiVersion: "patches.example.com/v1", kind: "Thing", metadata: {}, spec });
 
-export const DEFINITION = {
-  apiVersion: "apiextensions.k8s.io/v1",
-  kind: "CustomResourceDefinition",
-  metadata: { name: "things.patches.example.com" },
-  spec: {
-    group: "patches.example.com",
-    scope: "Namespaced",
-    names: { kind: "Thing", plural: "things" },
-    versions: [
-      {
-        name: "v1",
-        served: true,
-        storage: true,
-        schema: {
-          openAPIV3Schema: {
-            type: "object",
-            properties: { spec: { type: "object", "x-kubernetes-preserve-unknown-fields": true } },
-          },
-        },
-      },
-    ],
-  },
-};
+export const DEFINITION = definitionOf(
+  "Thing",
+  { spec: { type: "object", "x-kubernetes-preserve-unknown-fields": true } },
+  { group: "patches.example.com" },
+);
 
 const create = (body) => ({ op: "create", manager: "creator", body });
 const patch = (patchType, body, options) => ({

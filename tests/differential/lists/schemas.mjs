@@ -1,4 +1,6 @@
 // Lists with every mix of markers and items, for the server and `lint` to judge.
+import { definitionOf } from "../../definition.mjs";
+
 const string = { type: "string" };
 const item = (key, more) => ({ type: "object", required: ["k"], properties: { k: key }, ...more });
 
@@ -21,24 +23,7 @@ const ITEMS = {
   "a list as the key": item({ type: "array", items: string }),
 };
 
-const definition = (list) => ({
-  apiVersion: "apiextensions.k8s.io/v1",
-  kind: "CustomResourceDefinition",
-  metadata: { name: "things.lists.example.com" },
-  spec: {
-    group: "lists.example.com",
-    scope: "Namespaced",
-    names: { kind: "Thing", plural: "things" },
-    versions: [
-      {
-        name: "v1",
-        served: true,
-        storage: true,
-        schema: { openAPIV3Schema: { type: "object", properties: { list } } },
-      },
-    ],
-  },
-});
+const definition = (list) => definitionOf("Thing", { list });
 
 /** Each is `[name, CRD]`. */
 export const SCHEMAS = [undefined, "atomic", "set", "map"].flatMap((type) =>
