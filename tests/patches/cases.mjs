@@ -44,11 +44,16 @@ const patch = (patchType, body, options) => ({
   ...options,
 });
 /** `NAME` stands for the object's name. */
-const update = (members) => ({
+const update = (members, options) => ({
   op: "update",
   manager: "updater",
   text: `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"NAME"},${members}}`,
+  ...options,
 });
+const numbered = (count, member) => Array.from({ length: count }, (_, n) => member(`"k${n}"`)).join();
+const repeats = (count) => numbered(count, (key) => `${key}:"1",${key}:"2"`);
+const farRepeats = `"a":"1","a":"2",${repeats(10)},"a":"3"`;
+const warnedThenStrict = (write) => ["Warn", "Strict"].map((fieldValidation) => write({ fieldValidation }));
 const kubectl = (body, options) => ({ op: "kubectl-apply", body, ...options });
 const serverSide = (body, options) => kubectl(body, { serverSide: true, ...options });
 const replace = (body) => ({ op: "kubectl-replace", body });
@@ -140,6 +145,20 @@ export const CASES = {
     update('"data":{"a":"1","b":"1"},"data":{"b":"2","c":"2"},"data":{"c":"3"},"metadata":{"labels":{"a":"1"}}'),
     update('"data":{"a":"1"},"data":null'),
     update('"metadata":{"finalizers":["a/a","a/b"],"finalizers":["a/c"]}'),
+  ],
+  "update: a repeated key is reported once, and reports stop at 100": [
+    create(configMap({})),
+    ...[
+      `"data":{${farRepeats}}`,
+      `"data":{${repeats(120)}}`,
+      `"data":{${repeats(95)}},${numbered(9, (key) => `${key}:1`)}`,
+    ].flatMap((members) => warnedThenStrict((options) => update(members, options))),
+  ],
+  "merge: a repeated key is reported once, and reports of them stop at 100": [
+    create(thing({})),
+    ...[farRepeats, repeats(120)].flatMap((members) =>
+      warnedThenStrict((options) => patch("merge", `{"spec":{${members}},"unknown":1}`, options)),
+    ),
   ],
 
   "strategic: null": strategic("null"),

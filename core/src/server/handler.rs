@@ -1,6 +1,6 @@
 //! From a request to the object that its writer wants, managedFields included.
 
-use super::repeats::with_overwritten;
+use super::repeats::{MAX_REPORTS, reported, with_overwritten};
 use super::store::check_uid;
 use super::{
     BadRequest, Exchange, FieldValidation, PatchType, Refusal, Strictness, Subresource, Target, Verb, Warning, Write,
@@ -10,9 +10,6 @@ use crate::kinds::{FieldError, Kind};
 use crate::ownership::{Converter, FieldManager, ManagerError, Managers};
 use crate::patch::{MAX_OPERATIONS, json_patch, merge_patch, strategic_patch, unknown_members};
 use crate::value::{Location, Value, sort_indices};
-
-/// The server stops listing unknown fields at this many.
-const MAX_UNKNOWN_FIELDS: usize = 100;
 
 impl Exchange<'_> {
     pub(super) fn wanted(&mut self, kind: &Kind, live: Option<&Value>) -> Result<Value, Refusal> {
@@ -137,7 +134,7 @@ impl Exchange<'_> {
         };
         let is_into_struct = kind.is_builtin() && matches!(write.verb, Verb::Create | Verb::Update);
         let repeated = if is_into_struct { write.duplicates } else { &[] };
-        let object = &with_overwritten(object, repeated);
+        let (object, duplicates) = (&with_overwritten(object, repeated), reported(write.duplicates));
         self.trace.requested = Some(object.clone());
         let mut unknown = Vec::new();
         if write.verb == Verb::Patch(PatchType::Json) {
@@ -154,7 +151,8 @@ impl Exchange<'_> {
                 kind.decode_overwritten(overwritten, &duplicate.location)
                     .map_err(|error| refuse(Strictness::Always(error)))?;
             }
-            unknown.truncate(MAX_UNKNOWN_FIELDS);
+            // A patch and its result are decoded apart, and each has its own count.
+            unknown.truncate(MAX_REPORTS - if is_into_struct { duplicates.len() } else { 0 });
             // A Go struct takes its type from the URL, and tells an empty list from none until it is encoded.
             for (key, name) in [("apiVersion", &kind.api_version), ("kind", &kind.name)] {
                 if is_strategic || decoded[key].is_null() {
@@ -173,19 +171,11 @@ impl Exchange<'_> {
         }
         match write.field_validation {
             FieldValidation::Warn => {
-                // One warning for a key, however often it is repeated. Such repeats lie close together.
-                for (index, duplicate) in write.duplicates.iter().enumerate() {
-                    if write.duplicates[index.saturating_sub(8)..index]
-                        .iter()
-                        .all(|earlier| earlier.location != duplicate.location)
-                    {
-                        self.warnings.push(Warning::DuplicateField(duplicate.clone()));
-                    }
-                }
+                self.warnings.extend(duplicates.into_iter().cloned().map(Warning::DuplicateField));
                 self.warnings.extend(unknown.into_iter().map(Warning::UnknownField));
             }
-            FieldValidation::Strict if !unknown.is_empty() || !write.duplicates.is_empty() => {
-                let duplicates = write.duplicates.iter().map(|duplicate| duplicate.location.clone()).collect();
+            FieldValidation::Strict if !unknown.is_empty() || !duplicates.is_empty() => {
+                let duplicates = duplicates.iter().map(|duplicate| duplicate.location.clone()).collect();
                 return Err(refuse(Strictness::Strict { duplicates, unknown }));
             }
             _ => {}

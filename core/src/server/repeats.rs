@@ -7,6 +7,20 @@ use crate::value::{Step, Value};
 /// Each repeat costs as much as the value that won.
 const MAX_REPEATS: usize = 100;
 
+/// The server's decoder lists this many repeated and unknown fields together, and no more.
+pub(super) const MAX_REPORTS: usize = 100;
+
+/// The repeats that the server reports: one for a key, however often it is given.
+pub(super) fn reported(repeated: &[Duplicate]) -> Vec<&Duplicate> {
+    let mut firsts: Vec<&Duplicate> = Vec::new();
+    for duplicate in repeated {
+        if firsts.len() < MAX_REPORTS && firsts.iter().all(|first| first.location != duplicate.location) {
+            firsts.push(duplicate);
+        }
+    }
+    firsts
+}
+
 /// The object with the members that only the overwritten objects have.
 pub(super) fn with_overwritten(object: &Value, repeated: &[Duplicate]) -> Value {
     let mut object = object.clone();
