@@ -2,6 +2,7 @@
 
 use super::formats::{Verdict, check_format, is_known_format};
 use super::ratchet::{OldItems, is_unchanged};
+use crate::kinds::go::to_int64;
 use crate::kinds::{FieldError, Nature, Reason};
 use crate::schema::{Additional, Bound, Constraints, Count, Structural};
 use crate::value::{GoValue, Location, Quoted, Str, Trail, Value};
@@ -144,13 +145,10 @@ impl Validator {
     }
 
     fn number(&mut self, value: &Value, constraints: &Constraints, at: &Trail) -> u32 {
-        // For a whole number, the server cuts the keyword's own value to a whole number first. On x86-64, one that
-        // does not fit becomes the least, so nothing meets `maximum: 9223372036854775807`.
-        let like_value = |limit: f64| match value {
-            Value::Int(_) if limit >= i64::MAX as f64 => Value::Int(i64::MIN),
-            Value::Int(_) => Value::Int(limit as i64),
-            _ => Value::Float(limit),
-        };
+        // For a whole number, the server cuts the keyword's own value to a whole number first. That can overflow, so
+        // nothing meets `maximum: 9223372036854775807`.
+        let like_value =
+            |limit: f64| if value.as_i64().is_some() { Value::Int(to_int64(limit)) } else { Value::Float(limit) };
         if let Some(factor) = constraints.multiple_of.map(like_value) {
             let (number, step) = (value.as_f64().unwrap_or_default(), factor.as_f64().unwrap_or_default());
             let times = if step < 1.0 { 1.0 / step * number } else { number / step };
@@ -296,7 +294,7 @@ impl Validator {
 fn is_choice(value: &Value, member: &Value) -> bool {
     match (value, member) {
         (Value::Null, _) => false,
-        (Value::Float(number), Value::Int(whole)) => *number as i64 == *whole,
+        (Value::Float(number), Value::Int(whole)) => to_int64(*number) == *whole,
         _ => value == member,
     }
 }

@@ -12,6 +12,6 @@ pub(crate) use base64::{decode_base64, encode_base64};
 pub(crate) use duration::parse_duration;
 pub(crate) use equal::difference;
 pub(crate) use error::{DecodeError, DecodeFault};
-pub(crate) use normalize::{Decoder, normalize, zero};
+pub(crate) use normalize::{Decoder, normalize, to_int64, zero};
 pub(crate) use quantity::Quantity;
 pub(crate) use residue::{has_fraction, residues};

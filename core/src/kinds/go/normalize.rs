@@ -196,8 +196,10 @@ fn scalar(value: &Value, go: GoType, decoder: Decoder) -> Result<Value, DecodeFa
         (GoType::Int32 | GoType::IntOrString, Value::Int(number)) if fits_32_bits(number) => value.clone(),
         (GoType::Int32, Value::Int(number)) if decoder == Decoder::Unstructured => Value::from(*number as i32),
         (GoType::Int32 | GoType::Int64, Value::Float(number)) if decoder == Decoder::Unstructured => {
-            let whole = to_int64(*number).ok_or(DecodeFault::Fraction(integer))?;
-            return scalar(&Value::Int(whole), go, decoder);
+            if number.trunc() != *number {
+                return Err(DecodeFault::Fraction(integer));
+            }
+            return scalar(&Value::Int(to_int64(*number)), go, decoder);
         }
         (GoType::Quantity, _) => Quantity::of(value).map_err(DecodeFault::Quantity)?.to_string().into(),
         (GoType::Bytes, Value::String(text)) => {
@@ -224,7 +226,7 @@ fn scalar(value: &Value, go: GoType, decoder: Decoder) -> Result<Value, DecodeFa
     })
 }
 
-/// Go leaves the overflow of this conversion to the processor, and x86-64 gives the least integer.
-fn to_int64(number: f64) -> Option<i64> {
-    (number.trunc() == number).then(|| i64::try_from(number as i128).unwrap_or(i64::MIN))
+/// Go's `int64(number)`. It leaves overflow to the processor, and x86-64 gives the least integer.
+pub(crate) fn to_int64(number: f64) -> i64 {
+    if number >= i64::MAX as f64 { i64::MIN } else { number as i64 }
 }
