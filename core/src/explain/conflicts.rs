@@ -229,21 +229,21 @@ fn owner_cause(case: &Case, owner: &Owner) -> Option<(&'static str, String)> {
         }
         BEFORE_FIRST_APPLY => (
             "before-first-apply",
-            "That is no real writer: when an object has no managedFields, its next apply gives every existing field to this name. \
+            "The owner is no real writer: when an object has no managedFields, its next apply gives every existing field to this name. \
              So clearing managedFields does not end a conflict.",
         ),
         ANCIENT_CHANGES => (
             "ancient-changes",
-            "That is no real writer: the server keeps ten Update entries at most, and merges the oldest under this name.",
+            "The owner is no real writer: the server keeps ten Update entries at most, and merges the oldest under this name.",
         ),
-        CLIENT_SIDE_APPLY => ("client-side-apply", "That is the name under which client-side `kubectl apply` writes."),
+        CLIENT_SIDE_APPLY => ("client-side-apply", "Client-side `kubectl apply` writes under the owner's name."),
         _ if owner.subresource == "scale" => (
             "scale",
-            "That is how autoscalers and `kubectl scale` write. If one is meant to be in charge, leave the field out.",
+            "Autoscalers and `kubectl scale` write through that subresource. If one is meant to be in charge, leave the field out.",
         ),
         _ if owner.api_version != case.kind.api_version => {
             let sentence = format!(
-                "It wrote in {}, so the server converts the object to that version, and this path is in it.",
+                "The owner wrote in {}, so the server converts the object to that version, and this path is in it.",
                 owner.api_version
             );
             return Some(("other-version", sentence));
