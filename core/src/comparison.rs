@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 use crate::explain::{listed, outline};
 use crate::fieldset::{FieldSet, Path};
-use crate::input::InputError;
+use crate::manifests::InputError;
 use crate::outcome::Outcome;
 use crate::ownership::{LAST_APPLIED, Managers, NEVER_OWNED};
 use crate::request::{Method, Request, Resolved};
@@ -99,7 +99,7 @@ fn differences(resolved: &Resolved, outcomes: &[(Method, Outcome)]) -> Vec<Diffe
     let found: Vec<Located> = results.iter().map(|object| locate(object, &set, ty)).collect();
 
     let mut paths = set.paths();
-    crate::value::sort(&mut paths, Ord::cmp);
+    paths.sort();
     let describe = |path: Path| {
         let (old, each) = (before.value(&path), || {
             accepted.iter().zip(&found).map(|((names, _), found)| (names, found.value(&path)))

@@ -7,9 +7,9 @@ mod explain;
 mod fieldset;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod input;
 mod kinds;
 mod kubectl;
+mod manifests;
 mod outcome;
 mod ownership;
 mod patch;
@@ -26,8 +26,8 @@ pub mod view;
 pub use comparison::{Comparison, Difference};
 pub use explain::{Amendment, Change, Effect, Finding, Fix, OwnedField, Ownership, Place, Severity, lint};
 #[doc(hidden)]
-pub use input::split;
-pub use input::{Input, InputError, InputName, Schema};
+pub use manifests::split;
+pub use manifests::{Input, InputError, InputName, Schema};
 pub use outcome::{Outcome, Reading, read};
 pub use ownership::{Operation, Owner};
 pub use request::{Method, Request, WriteOptions};

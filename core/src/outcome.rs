@@ -1,7 +1,7 @@
 //! Running a request.
 
 use crate::explain::{Change, Finding, about_objects, explain};
-use crate::input::{Input, InputError, InputName, Pasted};
+use crate::manifests::{Input, InputError, InputName, Manifest};
 use crate::request::{Request, Resolved};
 use crate::server::Status;
 use crate::value::Value;
@@ -60,6 +60,6 @@ pub struct Reading {
 
 /// Reads YAML or JSON as people paste it. See [`Input`] for an example.
 pub fn read(input: &Input) -> Result<Reading, InputError> {
-    let objects = Pasted::objects(input, InputName::Input)?;
+    let objects = Manifest::objects(input, InputName::Input)?;
     Ok(Reading { findings: about_objects(&objects), objects: objects.into_iter().map(|object| object.value).collect() })
 }

@@ -6,8 +6,8 @@ use super::fixes::Trials;
 use super::ownership::fitted;
 use super::words::brief;
 use crate::fieldset::{Element, FieldSet, Node, Path};
-use crate::input::{InputName, Locator, Pasted};
 use crate::kinds::Kind;
+use crate::manifests::{InputName, Locator, Manifest};
 use crate::ownership::{Managers, Operation, Owner, OwnerIndex};
 use crate::request::{Method, Resolved};
 use crate::server::{Answer, Refusal, Subresource, Trace};
@@ -89,7 +89,7 @@ impl<'a> Case<'a> {
         &self.forced.unwrap_or(self.answer).trace
     }
 
-    pub fn body(&self) -> &'a Pasted {
+    pub fn body(&self) -> &'a Manifest {
         &self.resolved.body
     }
 
@@ -130,7 +130,7 @@ impl<'a> Case<'a> {
         path_of(object, location, self.body_kind.ty()).0
     }
 
-    pub(super) fn locator(&self, object: &'a Pasted) -> Option<&Locator<'a>> {
+    pub(super) fn locator(&self, object: &'a Manifest) -> Option<&Locator<'a>> {
         self.trials.as_ref()?;
         Some(self.locators[usize::from(object.name == InputName::Live)].get_or_init(|| object.locator()))
     }
@@ -140,7 +140,7 @@ impl<'a> Case<'a> {
         self.locators = Default::default();
     }
 
-    pub fn spot(&self, object: &'a Pasted, location: &[Step]) -> Spot {
+    pub fn spot(&self, object: &'a Manifest, location: &[Step]) -> Spot {
         (object.name, self.locator(object).and_then(|locator| locator.nearest(object, location)))
     }
 

@@ -7,7 +7,7 @@ use crate::fieldset::{Element, FieldSet, Path};
 use crate::ownership::{LAST_APPLIED, NEVER_OWNED, Owner, missing_from};
 use crate::request::Method;
 use crate::typed::{Items, compare, reordered};
-use crate::value::{Value, sort};
+use crate::value::Value;
 
 /// One field's value at each stage.
 struct Stages<'a> {
@@ -63,7 +63,7 @@ pub(super) fn changes(case: &Case) -> Vec<Change> {
     }
     changes.extend(kept::kept(case).into_iter().map(|kept| kept.into_change(case)));
     changes.extend(order_changes(case, after));
-    sort(&mut changes, |a, b| a.0.cmp(&b.0));
+    changes.sort_by(|a, b| a.0.cmp(&b.0));
     changes.into_iter().map(|(_, change)| change).collect()
 }
 

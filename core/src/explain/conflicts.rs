@@ -10,7 +10,7 @@ use crate::ownership::{ANCIENT_CHANGES, BEFORE_FIRST_APPLY, Conflicts, Converter
 use crate::schema::{Origin, TypeRef};
 use crate::text::TextEdit;
 use crate::typed::{Found, Located, locate};
-use crate::value::{Location, Quoted, Value, sort};
+use crate::value::{Location, Quoted, Value};
 
 /// One field in conflict.
 struct Dispute<'a> {
@@ -49,7 +49,7 @@ type Holders<'a> = &'a [(&'a Owner, Path)];
 
 pub(super) fn findings(case: &Case, conflicts: &Conflicts) -> Vec<Finding> {
     let mut pairs: Vec<(&Owner, Path)> = conflicts.each().collect();
-    sort(&mut pairs, |a, b| (&a.0.api_version, &a.1).cmp(&(&b.0.api_version, &b.1)));
+    pairs.sort_by(|a, b| (&a.0.api_version, &a.1).cmp(&(&b.0.api_version, &b.1)));
     let fields: Vec<Holders> = pairs.chunk_by(|a, b| a.0.api_version == b.0.api_version && a.1 == b.1).collect();
     let paths = || fields.iter().map(|holders| &holders[0].1);
     if case.trials.is_none() {
@@ -198,7 +198,7 @@ fn value_causes(case: &Case, dispute: &Dispute) -> Vec<(&'static str, String)> {
 /// The keys or items of an atomic value that its replacement lacks.
 pub(super) fn deleted_parts(case: &Case, path: &[Element], old: &Value, new: &Value) -> Option<String> {
     let mut kept = new.items().to_vec();
-    sort(&mut kept, Ord::cmp);
+    kept.sort();
     let label = |(index, item): (usize, &Value)| match ["name", "type", "key"]
         .iter()
         .find_map(|key| Some((key, item.get(key)?)))

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::input::{Input, InputError, InputName, Schema};
+use crate::manifests::{Input, InputError, InputName, Schema};
 use crate::ownership::Owner;
 use crate::request::{Method, Request, WriteOptions};
 use crate::text::Span;

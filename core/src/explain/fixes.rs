@@ -5,12 +5,12 @@ use std::cell::{Cell, RefCell};
 
 use super::case::Case;
 use super::{Amendment, Finding, Fix, Severity};
-use crate::input::{Input, InputName};
+use crate::manifests::{Input, InputName};
 use crate::ownership::ManagerError;
 use crate::request::Resolved;
 use crate::server::Refusal;
 use crate::text::TextEdit;
-use crate::value::{Location, Step, Value, sort};
+use crate::value::{Location, Step, Value};
 
 /// A finding's code and path, which tell it from the others.
 type Key = (String, Option<String>);
@@ -51,7 +51,7 @@ impl Budget {
 
 fn keys<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Key> {
     let mut keys: Vec<Key> = findings.map(|finding| (finding.code.clone(), finding.path.clone())).collect();
-    sort(&mut keys, Ord::cmp);
+    keys.sort();
     keys
 }
 

@@ -4,12 +4,12 @@ use super::fixes::Budget;
 use super::schema_edits::{Document, choose_keys, documents, is_scalar_schema, markers};
 use super::words::listed;
 use super::{Finding, Fix, Severity, webhook};
-use crate::input::{InputName, Locator, Schema};
+use crate::manifests::{InputName, Locator, Schema};
 use crate::schema::{
     LIST_KEYS, LIST_TYPE, ListFault, bare_schema, is_inline_list, is_required, list_fault, version_schemas,
 };
 use crate::text::TextEdit;
-use crate::value::{Location, Quoted, Str, Value, sort};
+use crate::value::{Location, Quoted, Str, Value};
 
 const MAP_TYPE: &str = "x-kubernetes-map-type";
 
@@ -24,9 +24,9 @@ const MAP_TYPE: &str = "x-kubernetes-map-type";
 pub fn lint(schema: &Schema) -> Vec<Finding> {
     let budget = Budget::for_bytes(schema.documents().iter().map(|(_, document)| document.value.weight()).sum());
     let mut all = survey(schema);
-    sort(&mut all, |a, b| a.finding.severity.cmp(&b.finding.severity));
+    all.sort_by(|a, b| a.finding.severity.cmp(&b.finding.severity));
     let mut locators: Vec<Option<Locator>> = schema.inputs().iter().map(|_| None).collect();
-    let findings = all.into_iter().map(|Fault { mut finding, document, at, remedies }| {
+    let findings = all.into_iter().map(|SchemaProblem { mut finding, document, at, remedies }| {
         let count = |schema: &Schema| survey(schema).iter().filter(|other| other.is_at(document, &finding)).count();
         let is_cured = |fix: &Fix| {
             fix.request
@@ -44,7 +44,7 @@ pub fn lint(schema: &Schema) -> Vec<Finding> {
 }
 
 /// A finding before its place has been looked up and its fixes have been tried.
-pub(super) struct Fault<'a> {
+pub(super) struct SchemaProblem<'a> {
     pub finding: Finding,
     pub document: Document<'a>,
     pub at: Location,
@@ -67,7 +67,7 @@ impl Remedy {
     }
 }
 
-impl Fault<'_> {
+impl SchemaProblem<'_> {
     fn is_at(&self, document: Document, finding: &Finding) -> bool {
         let same_document =
             self.document.input == document.input && self.document.pasted.title() == document.pasted.title();
@@ -97,7 +97,7 @@ fn collect<'a>(schema: &'a Value, version: &'a str, path: &str, at: Location, fo
     found.push(Container { path: path.to_owned(), version, at, schema });
 }
 
-fn survey(schema: &Schema) -> Vec<Fault<'_>> {
+fn survey(schema: &Schema) -> Vec<SchemaProblem<'_>> {
     let mut faults = Vec::new();
     for document in documents(schema) {
         let value = &document.pasted.value;
@@ -117,7 +117,7 @@ fn survey(schema: &Schema) -> Vec<Fault<'_>> {
                 collect(schema, "", name, Location::of_keys(keys).key(name), &mut containers)
             });
         }
-        sort(&mut containers, |a, b| a.path.cmp(&b.path));
+        containers.sort_by(|a, b| a.path.cmp(&b.path));
         for same in containers.chunk_by(|a, b| a.path == b.path) {
             faults.extend(check_list(document, same).or_else(|| check_versions(document, same)));
         }
@@ -128,7 +128,7 @@ fn survey(schema: &Schema) -> Vec<Fault<'_>> {
 }
 
 /// One field's schema in each version that has it. The versions that have the first fault are mended together.
-fn check_list<'a>(document: Document<'a>, same: &[Container]) -> Option<Fault<'a>> {
+fn check_list<'a>(document: Document<'a>, same: &[Container]) -> Option<SchemaProblem<'a>> {
     let mut faulty = same.iter().filter_map(|list| Some((list, judge_list(list)?)));
     let (first, (code, severity, mut message)) = faulty.next()?;
     let lists: Vec<Location> = [first]
@@ -146,7 +146,7 @@ fn check_list<'a>(document: Document<'a>, same: &[Container]) -> Option<Fault<'a
     }
     remedies.push(Remedy::Atomic(lists));
     let keyword = if code.starts_with("list-key") { LIST_KEYS } else { LIST_TYPE };
-    Some(Fault {
+    Some(SchemaProblem {
         finding: Finding::new(code, severity, message).about(&first.path),
         document,
         at: first.at.key(keyword),
@@ -216,11 +216,11 @@ fn judge_list(list: &Container) -> Option<(&'static str, Severity, String)> {
     }
 }
 
-fn check_versions<'a>(document: Document<'a>, same: &[Container]) -> Option<Fault<'a>> {
+fn check_versions<'a>(document: Document<'a>, same: &[Container]) -> Option<SchemaProblem<'a>> {
     let describe = |schema: &Value| match (schema["type"].text(), schema[LIST_TYPE].text()) {
         ("array", "map") => {
             let mut keys: Vec<String> = schema[LIST_KEYS].items().iter().map(|key| key.text().to_owned()).collect();
-            sort(&mut keys, Ord::cmp);
+            keys.sort();
             format!("keyed by {}", listed(keys))
         }
         ("array", "set") => "a set".into(),
@@ -250,7 +250,7 @@ fn check_versions<'a>(document: Document<'a>, same: &[Container]) -> Option<Faul
         })
     });
     let remedies = vec![Remedy::Edit(format!("Make every version as {} is", model.version), edits.collect())];
-    Some(Fault {
+    Some(SchemaProblem {
         finding: Finding::warning("versions-disagree", message).about(&model.path),
         document,
         at: other.at.key(LIST_TYPE),
@@ -259,7 +259,7 @@ fn check_versions<'a>(document: Document<'a>, same: &[Container]) -> Option<Faul
 }
 
 /// Sets of objects or lists in a structured-merge-diff schema.
-fn merge_schema_sets(document: Document<'_>) -> Vec<Fault<'_>> {
+fn merge_schema_sets(document: Document<'_>) -> Vec<SchemaProblem<'_>> {
     fn lists<'v>(value: &'v Value, path: &str, at: Location, found: &mut Vec<Container<'v>>) {
         let path = value["name"].as_str().map_or(path.to_owned(), |name| format!("{path}.{name}"));
         value.items().iter().enumerate().for_each(|(index, item)| lists(item, &path, at.index(index), found));
@@ -285,7 +285,7 @@ fn merge_schema_sets(document: Document<'_>) -> Vec<Fault<'_>> {
         }));
         let keyed = choose_keys(&Value::map([("properties", fields)]), &[]).map(|keys| Remedy::Key(vec![set.at.clone()], keys));
         let remedies = keyed.into_iter().chain([Remedy::Atomic(vec![set.at.clone()])]).collect();
-        (item.get("scalar").is_none() && item.get("namedType").is_none()).then(|| Fault { finding, document, at: set.at.key("elementRelationship"), remedies })
+        (item.get("scalar").is_none() && item.get("namedType").is_none()).then(|| SchemaProblem { finding, document, at: set.at.key("elementRelationship"), remedies })
     });
     faults.collect()
 }

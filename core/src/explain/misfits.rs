@@ -4,7 +4,7 @@ use super::case::Case;
 use super::words::{brief, distance, listed, sort_of, tail};
 use super::{Finding, Fix, Severity};
 use crate::fieldset::Path;
-use crate::input::{InputName, Pasted};
+use crate::manifests::{InputName, Manifest};
 use crate::schema::{Identity, Scalar, TypeRef};
 use crate::text::TextEdit;
 use crate::typed::{ItemFault, TypeError, TypeFault};
@@ -19,7 +19,7 @@ fn type_at<'a>(root: TypeRef<'a>, location: &[Step]) -> TypeRef<'a> {
 
 impl<'a> Case<'a> {
     /// A finding for an error in `object`, which is `source` as pasted or is shaped like it.
-    pub fn misfit(&self, error: &TypeError, object: &Value, source: &'a Pasted, severity: Severity) -> Finding {
+    pub fn misfit(&self, error: &TypeError, object: &Value, source: &'a Manifest, severity: Severity) -> Finding {
         let TypeError { path, location, fault } = error;
         let (name, list) = (tail(path), object.at(location).unwrap_or(&Value::Null));
         let finding = |code, message: String, at: &Location| {
@@ -110,7 +110,7 @@ impl<'a> Case<'a> {
         }
     }
 
-    fn remove_from(&self, source: &Pasted, title: &str, at: Location) -> Option<Fix> {
+    fn remove_from(&self, source: &Manifest, title: &str, at: Location) -> Option<Fix> {
         match source.name {
             InputName::Live => self.patch_live(format!("{title} from the live object"), &[(at, None)]),
             _ => self.edit_body(title, &[TextEdit::Remove(at)]),
@@ -119,7 +119,7 @@ impl<'a> Case<'a> {
 
     pub fn wrong_type(
         &self,
-        source: &'a Pasted,
+        source: &'a Manifest,
         path: &Path,
         at: &Location,
         value: &Value,
@@ -181,7 +181,7 @@ impl<'a> Case<'a> {
     /// A field that the schema lacks, with the one that was probably meant, or the place where it belongs.
     pub fn undeclared(
         &self,
-        source: &'a Pasted,
+        source: &'a Manifest,
         path: &Path,
         at: &Location,
         severity: Severity,

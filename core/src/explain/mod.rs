@@ -2,7 +2,6 @@
 //!
 //! Each file that makes findings takes a [`Case`](case::Case), and offers fixes through `Case::offer`, which tries them.
 
-mod aftermath;
 mod case;
 mod changes;
 mod conflicts;
@@ -14,6 +13,7 @@ mod lint;
 mod misfits;
 mod not_applied;
 mod notices;
+mod owner_changes;
 mod ownership;
 mod patches;
 mod refusals;
@@ -60,13 +60,13 @@ fn findings(case: &Case) -> Vec<Finding> {
         Ok(_) => Vec::new(),
     };
     findings.extend(notices::findings(case));
-    findings.extend(aftermath::reshaped(case));
+    findings.extend(owner_changes::reshaped(case));
     if let (Ok(_), Some(result)) = (&case.answer.result, &case.after) {
         findings.extend(secret::overwrites(case));
         findings.extend(not_applied::findings(case, result));
         findings.extend(kept::findings(case));
-        findings.extend(aftermath::findings(case, result));
+        findings.extend(owner_changes::findings(case, result));
     }
-    crate::value::sort(&mut findings, |a, b| a.severity.cmp(&b.severity));
+    findings.sort_by_key(|one| one.severity);
     findings
 }

@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use super::{Finding, Severity, refusals};
-use crate::input::{InputName, Pasted};
+use crate::manifests::{InputName, Manifest};
 use crate::server::Warning;
 use crate::text::{Duplicate, Span};
 use crate::value::{Location, Step};
@@ -24,8 +24,8 @@ pub(super) fn repeated_key(duplicate: &Duplicate, input: InputName, severity: Se
 }
 
 /// What can be said of objects before anything is done with them.
-pub(crate) fn about_objects(objects: &[Pasted]) -> Vec<Finding> {
-    let locator = std::cell::LazyCell::new(|| objects.first().map(Pasted::locator));
+pub(crate) fn about_objects(objects: &[Manifest]) -> Vec<Finding> {
+    let locator = std::cell::LazyCell::new(|| objects.first().map(Manifest::locator));
     let mut findings = Vec::new();
     for object in objects {
         findings

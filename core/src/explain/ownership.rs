@@ -3,14 +3,14 @@
 use serde::Serialize;
 
 use crate::fieldset::{FieldSet, Path};
-use crate::input::{Input, InputError, InputName, Pasted, Schema, single};
 use crate::kinds::Kind;
+use crate::manifests::{Input, InputError, InputName, Manifest, Schema, single};
 use crate::ownership::{Entry, Managers, Operation, Owner, OwnerIndex};
 use crate::request::Endpoint;
 use crate::schema::{Origin, TypeId, TypeRef, Types};
 use crate::text::yaml_lines;
 use crate::typed::{extract, implied_type, path_of, reconcile};
-use crate::value::{Quoted, Step, Value, sort};
+use crate::value::{Quoted, Step, Value};
 
 /// A live object and its owners.
 ///
@@ -30,7 +30,7 @@ use crate::value::{Quoted, Step, Value, sort};
 /// ```
 pub struct Ownership<'a> {
     pub(crate) kind: Kind<'a>,
-    pub(crate) live: Pasted,
+    pub(crate) live: Manifest,
     pub(crate) managers: OwnerIndex,
     /// Where there is no schema, what managedFields say about the type.
     implied: Option<(Types, TypeId)>,
@@ -72,7 +72,7 @@ pub(crate) fn fitted(kind: &Kind, mut managers: Managers) -> Managers {
 impl<'a> Ownership<'a> {
     /// Reads one object. Built-in kinds need no schema. Without one, list items are told apart as managedFields do it.
     pub fn of(live: &Input, schema: Option<&'a Schema>) -> Result<Ownership<'a>, InputError> {
-        let live = single(Pasted::objects(live, InputName::Live)?, InputName::Live)?;
+        let live = single(Manifest::objects(live, InputName::Live)?, InputName::Live)?;
         let kind = Endpoint::new(schema, &live, None)?.kind;
         let managers = Managers::of(&live.value).map_err(|error| {
             live.error(
@@ -99,7 +99,7 @@ impl<'a> Ownership<'a> {
         let owned =
             self.managers.0.iter().flat_map(|entry| entry.fields.paths().into_iter().map(|path| (path, &entry.owner)));
         let mut owned: Vec<(Path, &Owner)> = owned.collect();
-        sort(&mut owned, |a, b| a.0.cmp(&b.0));
+        owned.sort_by(|a, b| a.0.cmp(&b.0));
         let fields = owned.chunk_by(|a, b| a.0 == b.0).map(|same| OwnedField {
             path: same[0].0.to_string(),
             owners: same.iter().map(|(_, owner)| (*owner).clone()).collect(),

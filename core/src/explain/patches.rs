@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use super::{Amendment, Finding, Fix, refusals};
-use crate::input::InputName;
+use crate::manifests::InputName;
 use crate::ownership::LAST_APPLIED;
 use crate::patch::{JsonFault, JsonPatchError, StrategicError, StrategicFault};
 use crate::request::Method;

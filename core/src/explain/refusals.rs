@@ -31,7 +31,7 @@ fn in_metadata(case: &Case, code: &str, key: &str, message: String) -> Finding {
 
 /// An error that is mended by sending the same body in another way.
 fn resend(case: &Case, code: &str, message: &str, title: &str, amendment: Amendment) -> Finding {
-    let mut finding = Finding::error(code, message).at((crate::input::InputName::Request, None));
+    let mut finding = Finding::error(code, message).at((crate::manifests::InputName::Request, None));
     case.offer(&mut finding, Some(Fix::new(title, amendment)));
     finding
 }
@@ -82,7 +82,7 @@ pub(super) fn findings(case: &Case, refusal: &Refusal) -> Vec<Finding> {
                     let message = "An apply needs a manager's name, under which the server records its fields. Any name must be printable and at most 128 bytes long.";
                     resend(case, "invalid-manager", message, "Use the name \"me\"", Amendment { manager: Some("me".into()), ..Amendment::default() })
                 }
-                _ => Finding::error("invalid-option", format!("{error}.")).at((crate::input::InputName::Request, None)),
+                _ => Finding::error("invalid-option", format!("{error}.")).at((crate::manifests::InputName::Request, None)),
             });
             let mut each: Vec<Finding> = each.collect();
             each.dedup();
@@ -145,7 +145,7 @@ pub(super) fn findings(case: &Case, refusal: &Refusal) -> Vec<Finding> {
                     subresource.as_str()
                 ),
             };
-            Finding::error("no-such-subresource", message).at((crate::input::InputName::Request, None))
+            Finding::error("no-such-subresource", message).at((crate::manifests::InputName::Request, None))
         }
         Refusal::AlreadyExists { .. } => Finding::error(
             "already-exists",

@@ -193,7 +193,7 @@ impl Case<'_> {
         let in_status = self.kind.has_status && places.first()?.0.first() == Some(&Step::Key("status".into()));
         let mut places: Vec<_> = places.iter().collect();
         // Later items go first, so that positions stay true.
-        crate::value::sort(&mut places, |a, b| b.0.cmp(&a.0));
+        places.sort_by(|a, b| b.0.cmp(&a.0));
         let operations = places
             .iter()
             .map(|(at, value)| operation(if value.is_some() { "add" } else { "remove" }, at, value.clone()));

@@ -3,18 +3,18 @@
 use super::case::{Case, Spot};
 use super::words::listed;
 use super::{Amendment, Fix};
-use crate::input::{InputName, Pasted, Schema};
+use crate::manifests::{InputName, Manifest, Schema};
 use crate::schema::{LIST_KEYS, LIST_TYPE, is_required};
 use crate::schema::{bare_schema, version_schemas};
 use crate::text::TextEdit;
-use crate::value::{Location, Step, Str, Value, sort};
+use crate::value::{Location, Step, Str, Value};
 
 /// One schema document among a schema's inputs.
 #[derive(Clone, Copy)]
 pub(super) struct Document<'a> {
     pub schema: &'a Schema,
     pub input: usize,
-    pub pasted: &'a Pasted,
+    pub pasted: &'a Manifest,
 }
 
 pub(super) struct Keyed {
@@ -51,7 +51,7 @@ pub(super) fn choose_keys(item: &Value, data: &[&Value]) -> Option<Vec<Str>> {
     };
     let rank =
         |name: &Str| (!is_required(item, name), USUAL.iter().position(|usual| name == usual).unwrap_or(USUAL.len()));
-    sort(&mut candidates, |a, b| rank(a).cmp(&rank(b)));
+    candidates.sort_by(|a, b| rank(a).cmp(&rank(b)));
     candidates.truncate(16);
     candidates.retain(|name| {
         all_items().all(|item| item[name].is_scalar()) && (!data.is_empty() || rank(name) < (true, USUAL.len()))
@@ -60,7 +60,7 @@ pub(super) fn choose_keys(item: &Value, data: &[&Value]) -> Option<Vec<Str>> {
         data.iter().all(|list| {
             let mut rows: Vec<Value> =
                 list.items().iter().map(|item| Value::list(keys.iter().map(|key| item[key].clone()))).collect();
-            sort(&mut rows, Ord::cmp);
+            rows.sort();
             rows.is_sorted_by(|a, b| a < b)
         })
     };

@@ -2,14 +2,14 @@
 
 use super::Finding;
 use super::case::Case;
-use super::lint::{Fault, Remedy};
+use super::lint::{Remedy, SchemaProblem};
 use super::schema_edits::{Document, documents};
-use crate::input::InputName;
 use crate::kinds::is_bad_ca_bundle;
+use crate::manifests::InputName;
 use crate::text::TextEdit;
 use crate::value::{Location, Value};
 
-pub(super) fn faults(document: Document<'_>) -> Vec<Fault<'_>> {
+pub(super) fn faults(document: Document<'_>) -> Vec<SchemaProblem<'_>> {
     let (spec, at) = (&document.pasted.value["spec"], Location::of_keys(&["spec", "conversion"]));
     if spec["conversion"]["strategy"].text() != "Webhook" {
         return Vec::new();
@@ -34,7 +34,7 @@ pub(super) fn faults(document: Document<'_>) -> Vec<Fault<'_>> {
                     vec![TextEdit::Remove(place.clone())],
                 ),
             ];
-            faults.push(Fault {
+            faults.push(SchemaProblem {
                 finding: Finding::error("invalid-ca-bundle", message).about(&format_args!(".{place}")),
                 document,
                 at: place,
@@ -46,7 +46,7 @@ pub(super) fn faults(document: Document<'_>) -> Vec<Fault<'_>> {
         let message =
             "The CRD has one version, so its conversion webhook has nothing to convert and can only break things.";
         let finding = Finding::warning("needless-webhook", message).about(&format_args!(".{at}"));
-        faults.push(Fault { finding, document, at: at.key("strategy"), remedies: vec![none()] });
+        faults.push(SchemaProblem { finding, document, at: at.key("strategy"), remedies: vec![none()] });
     }
     faults
 }

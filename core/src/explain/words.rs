@@ -34,7 +34,7 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
 /// Owners by name: `"helm" and "autoscaler"`.
 pub(super) fn names<'a>(owners: impl IntoIterator<Item = &'a Owner>) -> String {
     let mut names: Vec<String> = owners.into_iter().map(|owner| Quoted(&owner.manager).to_string()).collect();
-    crate::value::sort(&mut names, Ord::cmp);
+    names.sort();
     names.dedup();
     listed(names)
 }

@@ -3,7 +3,6 @@
 use std::{cmp::Ordering, sync::Arc};
 
 use super::{Element, Path};
-use crate::value::sort;
 
 /// An immutable set of paths. Holding `.a.b` does not imply holding `.a`, nor the reverse.
 #[derive(Clone, Debug, Default, Eq)]
@@ -40,7 +39,7 @@ impl FieldSet {
     /// A set of nodes in any order. Nodes with equal elements are united.
     pub fn from_nodes(mut nodes: Vec<Node>) -> FieldSet {
         if !nodes.is_sorted_by(|a, b| a.element < b.element) {
-            sort(&mut nodes, |a, b| a.element.cmp(&b.element));
+            nodes.sort_by(|a, b| a.element.cmp(&b.element));
             let united = nodes.chunk_by(|a, b| a.element == b.element).map(|equal| match equal {
                 [only] => only.clone(),
                 _ => Node {

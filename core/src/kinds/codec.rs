@@ -1,8 +1,8 @@
 //! The forms that an object takes on its way in, through storage and between versions.
 
 use super::custom::{self, Malformed};
-use super::go::{DecodeError, Decoder, normalize, residues, zero};
-use super::{Kind, Settled, builtin};
+use super::go::{DecodeError, Decoder, in_memory_differences, normalize, zero};
+use super::{Kind, Unchanged, builtin};
 use crate::fieldset::{FieldSet, Path};
 use crate::ownership::{Converter, VersionError};
 use crate::schema::{Origin, Structural};
@@ -16,14 +16,14 @@ impl<'a> Kind<'a> {
     }
 
     fn normalize(&self, object: &Value, decoder: Decoder, unknown: &mut Vec<Location>) -> Result<Value, DecodeError> {
-        normalize(object, self.settled, self.ty(), decoder, &Trail::Root, unknown)
+        normalize(object, self.unchanged, self.ty(), decoder, &Trail::Root, unknown)
     }
 
     /// A request's body as the server reads it, before defaults. The fields that it drops are added to `unknown`.
     pub fn decode(&self, body: &Value, unknown: &mut Vec<Location>) -> Result<Value, DecodeError> {
         match self.rules {
             Some(_) => self.normalize(body, Decoder::Json, unknown),
-            None => custom::coerce(body, self.settled, self.pruning_schema(), Malformed::Refuse, unknown),
+            None => custom::coerce(body, self.unchanged, self.pruning_schema(), Malformed::Refuse, unknown),
         }
     }
 
@@ -33,7 +33,7 @@ impl<'a> Kind<'a> {
             Step::Key(key) => ty.member(key),
             Step::Index(_) => ty.item(),
         });
-        let decoded = normalize(value, Settled::NOTHING, ty, Decoder::Json, &Trail::Root, &mut Vec::new());
+        let decoded = normalize(value, Unchanged::NOTHING, ty, Decoder::Json, &Trail::Root, &mut Vec::new());
         decoded.map(drop).map_err(|mut error| {
             error.location.0.splice(..0, location.iter().cloned());
             error
@@ -48,7 +48,7 @@ impl<'a> Kind<'a> {
     pub fn defaulted(&self, mut object: Value) -> Value {
         match (self.rules, &self.version.structural) {
             (Some(rules), _) => builtin::apply(rules.defaults, &mut object),
-            (None, Some(schema)) => return custom::default(&object, self.settled, schema).unwrap_or(object),
+            (None, Some(schema)) => return custom::default(&object, self.unchanged, schema).unwrap_or(object),
             (None, None) => {}
         }
         object
@@ -66,7 +66,7 @@ impl<'a> Kind<'a> {
         let storage = self.resource.versions.iter().find(|version| version.storage);
         let storage = storage.and_then(|version| self.in_version(&version.api_version)).unwrap_or_else(|| self.clone());
         let mut coerce = |kind: &Kind, object: &Value| {
-            custom::coerce(object, kind.settled, kind.pruning_schema(), Malformed::Drop, unknown)
+            custom::coerce(object, kind.unchanged, kind.pruning_schema(), Malformed::Drop, unknown)
         };
         let object = storage.defaulted(coerce(&storage, object)?);
         Ok(self.converted(&if storage.api_version == self.api_version { object } else { coerce(self, &object)? }))
@@ -82,9 +82,9 @@ impl<'a> Kind<'a> {
     pub fn rewritten_fields(&self, sent: &Value, decoded: &Value) -> FieldSet {
         let mut found = Vec::new();
         if self.is_builtin() {
-            residues(sent, decoded, self.ty(), &Trail::Root, &mut found);
+            in_memory_differences(sent, decoded, self.ty(), &Trail::Root, &mut found);
         }
-        // Only lists are compared in memory, so the residue has to lie in a list that is, or is in, the atomic field.
+        // Only lists are compared in memory, so the difference has to lie in a list that is, or is in, the atomic field.
         let field = |location: &Location| {
             let (mut path, owned) = path_of(decoded, location, self.ty());
             path.0.truncate(owned);

@@ -1,5 +1,7 @@
 //! The validation that every object's metadata gets.
 
+use std::collections::BTreeSet;
+
 use super::invalid::FieldError;
 use super::names::{self, NameCheck};
 use crate::ownership::{MAX_ANNOTATION_BYTES, annotation_bytes};
@@ -119,9 +121,8 @@ fn validate_owner_references(references: &Value, at: &Trail, errors: &mut Vec<Fi
 pub(super) fn validate_update(new: &Value, old: &Value, errors: &mut Vec<FieldError>) {
     let at = |key| Location::of_keys(&["metadata", key]);
     if !old["deletionTimestamp"].is_null() {
-        let mut known = old["finalizers"].items().to_vec();
-        crate::value::sort(&mut known, Ord::cmp);
-        let added = new["finalizers"].items().iter().filter(|name| known.binary_search(name).is_err());
+        let known: BTreeSet<&Value> = old["finalizers"].items().iter().collect();
+        let added = new["finalizers"].items().iter().filter(|name| !known.contains(name));
         let added: Vec<String> = added.map(|name| Quoted(name.text()).to_string()).collect();
         if !added.is_empty() {
             let detail = "no new finalizers can be added if the object is being deleted, found new finalizers";

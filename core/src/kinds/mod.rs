@@ -7,8 +7,8 @@ mod go;
 mod invalid;
 mod metadata;
 mod names;
-mod settled;
 mod strategy;
+mod unchanged;
 
 pub(crate) use custom::is_bad_ca_bundle;
 pub(crate) use go::{DecodeError, DecodeFault, Quantity, decode_base64, encode_base64, parse_duration};
@@ -18,7 +18,7 @@ pub(crate) use metadata::validate_manager;
 use crate::schema::{Catalog, Origin, Resource, TypeRef, Version, group_of};
 use crate::value::{Str, Value};
 use builtin::Rules;
-use settled::Settled;
+use unchanged::Unchanged;
 
 /// One version of one kind: the endpoint that a write goes to.
 #[derive(Clone)]
@@ -32,7 +32,7 @@ pub(crate) struct Kind<'a> {
     pub has_status: bool,
     /// `None` for a custom resource.
     rules: Option<&'static Rules>,
-    settled: Settled<'a>,
+    unchanged: Unchanged<'a>,
 }
 
 /// Why a schema is of no use for an object.
@@ -72,7 +72,7 @@ impl<'a> Kind<'a> {
             name: name.into(),
             has_status,
             rules,
-            settled: Settled::NOTHING,
+            unchanged: Unchanged::NOTHING,
         })
     }
 
@@ -106,7 +106,7 @@ impl<'a> Kind<'a> {
             name,
             has_status: false,
             rules: Some(&Rules::PLAIN),
-            settled: Settled::NOTHING,
+            unchanged: Unchanged::NOTHING,
         }
     }
 
@@ -117,7 +117,7 @@ impl<'a> Kind<'a> {
             version,
             api_version: api_version.into(),
             has_status: version.status.unwrap_or(self.has_status),
-            settled: if api_version == self.api_version.as_str() { self.settled } else { Settled::NOTHING },
+            unchanged: if api_version == self.api_version.as_str() { self.unchanged } else { Unchanged::NOTHING },
             ..self.clone()
         })
     }
@@ -127,7 +127,7 @@ impl<'a> Kind<'a> {
         // Read from another storage version, an object lacks this version's defaults.
         let is_stored_elsewhere =
             self.resource.versions.iter().any(|version| version.storage && version.api_version != self.api_version);
-        Kind { settled: Settled(live.filter(|_| !is_stored_elsewhere)), ..self.clone() }
+        Kind { unchanged: Unchanged(live.filter(|_| !is_stored_elsewhere)), ..self.clone() }
     }
 
     pub fn ty(&self) -> TypeRef<'a> {

@@ -2,7 +2,7 @@
 
 use super::builtin::{self, Allocations, Before, Creation, keep};
 use super::custom::{self, Unchecked};
-use super::go::{difference, has_fraction, residues, zero};
+use super::go::{difference, has_fraction, in_memory_differences, zero};
 use super::{FieldError, Kind, metadata, names};
 use crate::ownership::Managers;
 use crate::schema::Origin;
@@ -91,7 +91,13 @@ impl Kind<'_> {
         let mut found = Vec::new();
         if self.is_builtin() {
             let half = if status_only { "status" } else { "spec" };
-            residues(&sent[half], &object[half], self.ty().member(half), &Trail::Root.key(half), &mut found);
+            in_memory_differences(
+                &sent[half],
+                &object[half],
+                self.ty().member(half),
+                &Trail::Root.key(half),
+                &mut found,
+            );
         }
         found.iter().filter_map(|place| sent.at(place)?.as_str()).any(|text| text.contains(':') && has_fraction(text))
     }

@@ -6,7 +6,7 @@ use crate::kinds::Kind;
 use crate::ownership::{KUBECTL, LAST_APPLIED, Managers, Operation, Owner};
 use crate::server::{self, Answer, KubectlError, PatchType, Refusal, Verb, Warning, Write};
 use crate::text::through_apply_body;
-use crate::value::{Value, sort};
+use crate::value::Value;
 
 /// Keeps the last-applied annotation from being pruned along with the rest of what client-side apply owned.
 const ANNOTATION_KEEPER: &str = "kubectl-last-applied";
@@ -50,7 +50,7 @@ fn migrate(kind: &Kind, write: &Write, answer: &mut Answer) -> Result<(), Refusa
     // Client-side apply may have used any name, so kubectl goes by who has written the annotation.
     let mut names: Vec<_> =
         annotation_owners(object, Operation::Update).into_iter().map(|owner| owner.manager).collect();
-    sort(&mut names, Ord::cmp);
+    names.sort();
     let is_client_side = |owner: &Owner| owner.subresource.is_empty() && names.binary_search(&owner.manager).is_ok();
     let mut managers = Managers::of(object).unwrap_or_default();
     let migrated = fold_into_applier(&mut managers, write.manager, &is_client_side);

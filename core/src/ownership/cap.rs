@@ -2,7 +2,7 @@
 
 use super::{Entry, Managers, Operation, Owner};
 use crate::fieldset::FieldSet;
-use crate::value::{Str, sort};
+use crate::value::Str;
 
 /// The name under which the oldest updaters are merged.
 pub(crate) const ANCIENT_CHANGES: &str = "ancient-changes";
@@ -18,7 +18,7 @@ pub(super) fn cap_updaters(managers: Managers) -> Managers {
     let (updaters, mut kept): (Vec<Entry>, Vec<Entry>) = managers.0.into_iter().partition(is_updater);
     let mut updaters: Vec<_> =
         updaters.into_iter().map(|entry| ((entry.owner.seconds(), entry.owner.sort_key()), entry)).collect();
-    sort(&mut updaters, |a, b| a.0.cmp(&b.0));
+    updaters.sort_by(|a, b| a.0.cmp(&b.0));
 
     // For each version, its oldest updater and the ones to merge.
     let mut groups: Vec<(Entry, Vec<Entry>)> = Vec::new();

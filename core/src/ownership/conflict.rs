@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::Owner;
 use crate::fieldset::{FieldSet, Path};
-use crate::value::sort;
 
 /// Each owner with the fields that it would lose, in the server's order.
 #[derive(Clone, Debug, Default)]
@@ -14,7 +13,7 @@ impl Conflicts {
     pub(super) fn new(lost: impl Iterator<Item = (Owner, FieldSet)>) -> Conflicts {
         let mut keyed: Vec<_> =
             lost.filter(|(_, fields)| !fields.is_empty()).map(|loss| (loss.0.sort_key(), loss)).collect();
-        sort(&mut keyed, |a, b| a.0.cmp(&b.0));
+        keyed.sort_by(|a, b| a.0.cmp(&b.0));
         Conflicts(keyed.into_iter().map(|(_, loss)| loss).collect())
     }
 

@@ -1,10 +1,10 @@
 //! Finds a path's owners without asking each manager, which for every field in turn would be quadratic.
 
+use std::collections::BTreeSet;
 use std::{ops::Deref, sync::OnceLock};
 
 use super::{Entry, Managers, Owner};
 use crate::fieldset::{Element, Node};
-use crate::value::{sort, sort_indices};
 
 /// Managers that will not change any more.
 #[derive(Default)]
@@ -26,7 +26,7 @@ fn branches(parents: &mut dyn Iterator<Item = (usize, &[Node])>) -> Vec<Branch> 
     for (entry, nodes) in parents {
         all.extend(nodes.iter().map(|node| (entry, node.clone())));
     }
-    sort(&mut all, |a, b| a.1.element.cmp(&b.1.element));
+    all.sort_by(|a, b| a.1.element.cmp(&b.1.element));
     let same = all.chunk_by(|a, b| a.1.element == b.1.element);
     same.map(|nodes| Branch { nodes: nodes.to_vec(), children: OnceLock::new() }).collect()
 }
@@ -51,7 +51,7 @@ impl Branch {
 impl OwnerIndex {
     pub fn new(managers: Managers) -> OwnerIndex {
         let mut by_identity: Vec<usize> = (0..managers.0.len()).collect();
-        sort_indices(&mut by_identity, &|a, b| managers.0[a].owner.identity().cmp(&managers.0[b].owner.identity()));
+        by_identity.sort_by(|&a, &b| managers.0[a].owner.identity().cmp(&managers.0[b].owner.identity()));
         let root = branches(&mut managers.0.iter().map(|entry| entry.fields.nodes()).enumerate());
         OwnerIndex { managers, by_identity, root }
     }
@@ -89,8 +89,6 @@ impl Deref for OwnerIndex {
 
 /// Those of `owners` that are not among `others`.
 pub(crate) fn missing_from(owners: &[Owner], others: &[Owner]) -> Vec<Owner> {
-    let mut others: Vec<&Owner> = others.iter().collect();
-    sort(&mut others, |a, b| a.identity().cmp(&b.identity()));
-    let is_missing = |owner: &&Owner| others.binary_search_by(|other| other.identity().cmp(&owner.identity())).is_err();
-    owners.iter().filter(is_missing).cloned().collect()
+    let others: BTreeSet<_> = others.iter().map(Owner::identity).collect();
+    owners.iter().filter(|owner| !others.contains(&owner.identity())).cloned().collect()
 }

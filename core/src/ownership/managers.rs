@@ -5,7 +5,7 @@ use std::{cmp::Ordering, fmt};
 use serde::{Deserialize, Serialize};
 
 use crate::fieldset::{Element, FieldSet, FieldsError};
-use crate::value::{Escaping, Quoted, Str, Time, Value, sort};
+use crate::value::{Escaping, Quoted, Str, Time, Value};
 
 /// How a manager came to own its fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -181,7 +181,7 @@ impl Managers {
         let entries = list.items().iter().enumerate().map(|(index, entry)| Entry::decode(index, entry));
         let mut entries = entries.collect::<Result<Vec<_>, _>>()?;
         entries.reverse();
-        sort(&mut entries, |a, b| a.owner.identity().cmp(&b.owner.identity()));
+        entries.sort_by(|a, b| a.owner.identity().cmp(&b.owner.identity()));
         entries.dedup_by(|a, b| a.owner.is_same(&b.owner));
         Ok(Managers(entries).sorted())
     }
@@ -199,7 +199,7 @@ impl Managers {
 
     /// In the server's order: appliers first, then by time.
     pub fn sorted(mut self) -> Managers {
-        sort(&mut self.0, |a, b| a.owner.list_order(&b.owner));
+        self.0.sort_by(|a, b| a.owner.list_order(&b.owner));
         self
     }
 
@@ -235,7 +235,7 @@ impl Managers {
     /// The API versions that entries are in, each once.
     pub fn versions(&self) -> Vec<Str> {
         let mut versions: Vec<Str> = self.0.iter().map(|entry| entry.owner.api_version.clone()).collect();
-        sort(&mut versions, Ord::cmp);
+        versions.sort();
         versions.dedup();
         versions
     }

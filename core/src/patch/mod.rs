@@ -2,6 +2,7 @@
 //!
 //! Each follows the library that the server or kubectl uses where that differs from the specification.
 
+mod directives;
 mod draft;
 mod error;
 mod json;

@@ -1,8 +1,8 @@
 //! The identity and the order of a list's items in a strategic merge patch.
 
 use super::StrategicFault;
-use super::strategic::DIRECTIVE;
-use crate::value::{Digests, Str, Value, sort};
+use super::directives::DIRECTIVE;
+use crate::value::{Digests, Str, Value};
 
 /// The member that tells a list's items apart. With none, the items are scalars and stand for themselves.
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ impl MergeKey<'_> {
         };
         let mut ranked: Vec<(usize, Value)> =
             items.into_iter().enumerate().map(|(index, item)| (rank(index, &item), item)).collect();
-        sort(&mut ranked, |a, b| a.0.cmp(&b.0));
+        ranked.sort_by(|a, b| a.0.cmp(&b.0));
         ranked.into_iter().map(|(_, item)| item).collect()
     }
 

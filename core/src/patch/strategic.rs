@@ -1,14 +1,10 @@
 //! Strategic merge patch: a merge patch in which some lists merge by one key, steered by `$` directives.
 
+use super::directives::{DELETE_FROM, DIRECTIVE, ORDER, RETAIN_KEYS};
 use super::order::{MergeKey, holds_maps, is_deletion};
 use super::{StrategicError, StrategicFault, without_nulls};
 use crate::schema::{GoType, PatchStrategy, TypeRef};
 use crate::value::{Edit, Map, Str, Trail, Value, zip_entries};
-
-pub(super) const DIRECTIVE: &str = "$patch";
-pub(super) const RETAIN_KEYS: &str = "$retainKeys";
-pub(super) const ORDER: &str = "$setElementOrder";
-pub(super) const DELETE_FROM: &str = "$deleteFromPrimitiveList";
 
 /// Each patch item with a key that came before merges into the same item again, at the cost of that item's size.
 /// This bounds the sum, in bytes.

@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
+use super::directives::{DELETE_FROM, DIRECTIVE, ORDER, RETAIN_KEYS};
 use super::order::{MergeKey, holds_maps};
-use super::strategic::{DELETE_FROM, DIRECTIVE, ORDER, RETAIN_KEYS, at, combine, strategy_of};
+use super::strategic::{at, combine, strategy_of};
 use super::{StrategicError, StrategicFault};
 use crate::schema::{PatchStrategy, TypeRef};
-use crate::value::{GoValue, Location, Map, Str, Trail, Value, sort_indices, zip_entries};
+use crate::value::{GoValue, Location, Map, Str, Trail, Value, zip_entries};
 
 /// The patch that takes `live` to `config`, and that removes only what `last` has and `config` has not.
 /// `unsure` gets a list for which kubectl's patch may be another: see [`by_key`].
@@ -42,10 +43,10 @@ const SHORT_LIST: usize = 12;
 /// The items' positions with their keys as text, sorted by that. In a short list, kubectl's sort reverses items with
 /// equal keys, so that of two lists with a key repeated, the last items are paired first.
 fn by_key(items: &[Value], key: MergeKey) -> Vec<(String, usize)> {
-    let mut texts: Vec<String> = items.iter().map(|item| GoValue(key.of(item)).to_string()).collect();
-    let mut order: Vec<usize> = (0..items.len()).rev().collect();
-    sort_indices(&mut order, &|a, b| texts[a].cmp(&texts[b]));
-    order.into_iter().map(|index| (std::mem::take(&mut texts[index]), index)).collect()
+    let mut keyed: Vec<(String, usize)> = items.iter().map(|item| GoValue(key.of(item)).to_string()).zip(0..).collect();
+    keyed.reverse();
+    keyed.sort_by(|a, b| a.0.cmp(&b.0));
+    keyed
 }
 
 /// Each item's position in the old list and in the new, in the order of their keys.

@@ -1,8 +1,8 @@
 //! The kind that an object is of, and the live object as that kind's endpoint reads it.
 
 use crate::fieldset::Path;
-use crate::input::{InputError, Pasted, Schema};
 use crate::kinds::{Kind, Uncovered, is_bad_ca_bundle};
+use crate::manifests::{InputError, Manifest, Schema};
 use crate::ownership::Managers;
 use crate::schema::{Origin, Resource};
 use crate::server::Warning;
@@ -18,7 +18,7 @@ pub(crate) struct Endpoint<'a> {
 }
 
 /// A member that says which object this is.
-pub(super) fn identifying<'a>(object: &'a Pasted, keys: &[&str]) -> Result<&'a str, InputError> {
+pub(super) fn identifying<'a>(object: &'a Manifest, keys: &[&str]) -> Result<&'a str, InputError> {
     let name = keys.join(".");
     let message = match object.value.get_in(keys) {
         Some(Value::String(text)) if !text.is_empty() => return Ok(text),
@@ -39,7 +39,11 @@ pub(super) fn identifying<'a>(object: &'a Pasted, keys: &[&str]) -> Result<&'a s
 
 impl<'a> Endpoint<'a> {
     /// `typed` is the object whose `apiVersion` and `kind` pick the endpoint.
-    pub fn new(schema: Option<&'a Schema>, typed: &Pasted, live: Option<&Pasted>) -> Result<Endpoint<'a>, InputError> {
+    pub fn new(
+        schema: Option<&'a Schema>,
+        typed: &Manifest,
+        live: Option<&Manifest>,
+    ) -> Result<Endpoint<'a>, InputError> {
         let (api_version, name) = (identifying(typed, &["apiVersion"])?, identifying(typed, &["kind"])?);
         let mut kind = Kind::find(schema.map(Schema::catalog), api_version, name)
             .map_err(|uncovered| not_covered(typed, uncovered))?;
@@ -91,7 +95,7 @@ fn describes_crds(schema: &Schema, kind: &Kind) -> bool {
     schema.documents().iter().any(|(_, document)| document.kind() == kind.name.as_str())
 }
 
-fn read_live(kind: &Kind, live: &Pasted, warnings: &mut Vec<Warning>) -> Result<Value, InputError> {
+fn read_live(kind: &Kind, live: &Manifest, warnings: &mut Vec<Warning>) -> Result<Value, InputError> {
     identifying(live, &["apiVersion"])?;
     identifying(live, &["kind"])?;
     identifying(live, &["metadata", "name"])?;
@@ -110,7 +114,7 @@ fn read_live(kind: &Kind, live: &Pasted, warnings: &mut Vec<Warning>) -> Result<
     Ok(object)
 }
 
-fn not_covered(object: &Pasted, uncovered: Uncovered) -> InputError {
+fn not_covered(object: &Manifest, uncovered: Uncovered) -> InputError {
     let (api_version, kind) = (object.value["apiVersion"].text(), object.kind());
     let listed = |names: Vec<String>| match names.split_at_checked(8) {
         Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),

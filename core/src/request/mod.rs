@@ -9,8 +9,8 @@ pub(crate) use endpoint::Endpoint;
 pub(crate) use history::History;
 pub(crate) use resolved::Resolved;
 
-use crate::input::{Input, InputName, Schema};
 use crate::kubectl::Command;
+use crate::manifests::{Input, InputName, Schema};
 use crate::server::{FieldValidation, Subresource};
 use crate::value::Time;
 

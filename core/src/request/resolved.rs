@@ -2,9 +2,9 @@
 
 use super::endpoint::{Endpoint, identifying};
 use super::{Method, Request, wire};
-use crate::input::{InputError, InputName, Pasted, pair, single};
 use crate::kinds::Kind;
 use crate::kubectl;
+use crate::manifests::{InputError, InputName, Manifest, pair, single};
 use crate::patch::{JsonFault, StrategicFault};
 use crate::server::{
     self, Answer, FieldValidation, KubectlError, PatchType, Refusal, StaleCache, Subresource, Target, Trace, Verb,
@@ -16,31 +16,31 @@ use crate::value::{MAX_DEPTH, Step, Time, Value};
 pub(crate) struct Resolved<'a> {
     pub request: &'a Request,
     pub endpoint: Endpoint<'a>,
-    pub live: Option<Pasted>,
-    pub body: Pasted,
+    pub live: Option<Manifest>,
+    pub body: Manifest,
     pub force: bool,
     /// Empty for a kind that has none.
     pub namespace: String,
     pub now: Time,
     /// Every object of the live input, among which `live` is the one that the body is for.
-    pub lives: Vec<Pasted>,
+    pub lives: Vec<Manifest>,
 }
 
 impl<'a> Resolved<'a> {
     pub fn new(request: &'a Request) -> Result<Resolved<'a>, InputError> {
-        let lives = request.live.as_ref().map(|live| Pasted::objects(live, InputName::Live)).transpose()?;
+        let lives = request.live.as_ref().map(|live| Manifest::objects(live, InputName::Live)).transpose()?;
         Resolved::with_lives(request, lives.unwrap_or_default())
     }
 
     /// For a request whose live input has been read before.
-    pub fn with_lives(request: &'a Request, lives: Vec<Pasted>) -> Result<Resolved<'a>, InputError> {
+    pub fn with_lives(request: &'a Request, lives: Vec<Manifest>) -> Result<Resolved<'a>, InputError> {
         let (name, is_scale) = (request.method.body_name(), request.options.subresource == Some(Subresource::Scale));
         let mut has_copies = false;
         let (live, mut body) = if request.method.is_patch() {
             let live = (!lives.is_empty()).then(|| single(lives.clone(), InputName::Live)).transpose()?;
-            (live, single(Pasted::documents(&request.body, name)?, name)?)
+            (live, single(Manifest::documents(&request.body, name)?, name)?)
         } else {
-            let mut bodies = Pasted::objects(&request.body, name)?;
+            let mut bodies = Manifest::objects(&request.body, name)?;
             has_copies = request.method == Method::Apply
                 && bodies.len() > 1
                 && bodies[1..].iter().all(|later| later.is_copy_of(&bodies[0]));

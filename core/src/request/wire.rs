@@ -3,12 +3,12 @@
 use std::cell::LazyCell;
 
 use super::Method;
-use crate::input::{Input, Pasted};
+use crate::manifests::{Input, Manifest};
 use crate::text::Format;
 use crate::value::{Escaping, Location, Step, Trail, Value};
 
 /// JSON is sent as it is. Only kubectl sends YAML, which it first rewrites as Go's JSON.
-fn json_text(body: &Pasted) -> Option<&str> {
+fn json_text(body: &Manifest) -> Option<&str> {
     let Input::Text(text) = &body.input else { return None };
     let start = text.trim_start().strip_prefix(['[', '{'])?;
     start
@@ -20,7 +20,7 @@ fn json_text(body: &Pasted) -> Option<&str> {
 /// The positions of a JSON patch's tests whose value is not spelled as Go would spell it. A parsed value is taken to be
 /// written as most encoders write it, which leaves `<`, `>` and `&` as they are. Keys are decoded before they are
 /// compared, so they do not count.
-pub(super) fn respelled_tests(body: &Pasted, method: Method) -> Vec<usize> {
+pub(super) fn respelled_tests(body: &Manifest, method: Method) -> Vec<usize> {
     let is_yaml = matches!(body.input, Input::Text(_)) && body.format != Format::Json;
     if method != Method::JsonPatch || is_yaml {
         return Vec::new();
@@ -40,7 +40,7 @@ pub(super) fn respelled_tests(body: &Pasted, method: Method) -> Vec<usize> {
 }
 
 /// The places in the object for which an update or patch spells a whole number as a float, such as `1.0`.
-pub(super) fn whole_floats(body: &Pasted, method: Method) -> Vec<Location> {
+pub(super) fn whole_floats(body: &Manifest, method: Method) -> Vec<Location> {
     let is_candidate = |pair: &[u8]| pair[0].is_ascii_digit() && b".eE".contains(&pair[1]);
     let mut found = Vec::new();
     if matches!(method, Method::Update | Method::MergePatch | Method::JsonPatch)

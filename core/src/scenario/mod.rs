@@ -8,7 +8,7 @@ mod write;
 
 pub(crate) use walk::Played;
 
-use crate::input::Input;
+use crate::manifests::Input;
 use crate::request::{Method, WriteOptions};
 
 /// The newest version of the file format.

@@ -1,7 +1,7 @@
 //! From a file to a scenario.
 
 use super::{Cache, METHODS, Scenario, Step, VERSION};
-use crate::input::{Input, InputError, InputName, Pasted, single};
+use crate::manifests::{Input, InputError, InputName, Manifest, single};
 use crate::request::Method;
 use crate::server::{FieldValidation, Subresource};
 use crate::value::{Location, Value};
@@ -9,7 +9,7 @@ use crate::value::{Location, Value};
 impl Scenario {
     /// Reads a scenario file. Inputs that it holds as text stay as they are, readable or not.
     pub fn parse(input: &Input) -> Result<Scenario, InputError> {
-        let file = single(Pasted::documents(input, InputName::Scenario)?, InputName::Scenario)?;
+        let file = single(Manifest::documents(input, InputName::Scenario)?, InputName::Scenario)?;
         scenario(&file.value).map_err(|fault| file.error_at(fault.code, &fault.location, fault.message))
     }
 }
@@ -27,7 +27,7 @@ impl<'de> serde::Deserialize<'de> for Step {
     }
 }
 
-struct Fault {
+struct ScenarioError {
     code: &'static str,
     location: Location,
     message: String,
@@ -45,18 +45,18 @@ struct Members<'a> {
 }
 
 impl<'a> Members<'a> {
-    fn of(map: &'a Value, location: Location, what: &str) -> Result<Members<'a>, Fault> {
+    fn of(map: &'a Value, location: Location, what: &str) -> Result<Members<'a>, ScenarioError> {
         match map {
             Value::Map(_) => Ok(Members { map, location, known: Vec::new() }),
-            _ => Err(Fault { code: "invalid-scenario", location, message: format!("{what} must be a map.") }),
+            _ => Err(ScenarioError { code: "invalid-scenario", location, message: format!("{what} must be a map.") }),
         }
     }
 
-    fn fault(&self, key: &str, message: String) -> Fault {
-        Fault { code: "invalid-scenario", location: self.location.key(key), message }
+    fn fault(&self, key: &str, message: String) -> ScenarioError {
+        ScenarioError { code: "invalid-scenario", location: self.location.key(key), message }
     }
 
-    fn must_be(&self, key: &str, expected: &str) -> Fault {
+    fn must_be(&self, key: &str, expected: &str) -> ScenarioError {
         self.fault(key, format!("`{key}` must be {expected}."))
     }
 
@@ -65,20 +65,20 @@ impl<'a> Members<'a> {
         self.map.get(key).filter(|value| !value.is_null())
     }
 
-    fn text(&mut self, key: &'static str) -> Result<Option<&'a str>, Fault> {
+    fn text(&mut self, key: &'static str) -> Result<Option<&'a str>, ScenarioError> {
         self.get(key)
             .map(|value| value.as_str().ok_or_else(|| self.must_be(key, "a string. Put it in quotes")))
             .transpose()
     }
 
-    fn word(&mut self, key: &'static str, allowed: &[&str]) -> Result<Option<&'a str>, Fault> {
+    fn word(&mut self, key: &'static str, allowed: &[&str]) -> Result<Option<&'a str>, ScenarioError> {
         match self.get(key).map(Value::text) {
             Some(word) if !allowed.contains(&word) => Err(self.must_be(key, &format!("one of {}", listed(allowed)))),
             word => Ok(word),
         }
     }
 
-    fn flag(&mut self, key: &'static str) -> Result<Option<bool>, Fault> {
+    fn flag(&mut self, key: &'static str) -> Result<Option<bool>, ScenarioError> {
         match self.get(key) {
             None => Ok(None),
             Some(Value::Bool(flag)) => Ok(Some(*flag)),
@@ -86,12 +86,12 @@ impl<'a> Members<'a> {
         }
     }
 
-    fn count(&mut self, key: &'static str) -> Result<Option<usize>, Fault> {
+    fn count(&mut self, key: &'static str) -> Result<Option<usize>, ScenarioError> {
         let count = self.get(key).map(|value| value.as_i64().and_then(|number| u32::try_from(number).ok()));
         count.map(|count| Ok(count.ok_or_else(|| self.must_be(key, "a whole number, 0 or more"))? as usize)).transpose()
     }
 
-    fn as_input(&self, key: &str, value: &Value) -> Result<Input, Fault> {
+    fn as_input(&self, key: &str, value: &Value) -> Result<Input, ScenarioError> {
         match value {
             Value::String(text) => Ok(text.as_str().into()),
             Value::Map(_) | Value::List(_) => Ok(value.clone().into()),
@@ -99,24 +99,24 @@ impl<'a> Members<'a> {
         }
     }
 
-    fn input(&mut self, key: &'static str) -> Result<Option<Input>, Fault> {
+    fn input(&mut self, key: &'static str) -> Result<Option<Input>, ScenarioError> {
         self.get(key).map(|value| self.as_input(key, value)).transpose()
     }
 
-    fn schema(&mut self) -> Result<Option<Vec<Input>>, Fault> {
+    fn schema(&mut self) -> Result<Option<Vec<Input>>, ScenarioError> {
         let Some(value) = self.get("schema") else { return Ok(None) };
         let inputs = value.as_list().map_or(std::slice::from_ref(value), |list| list);
         inputs.iter().map(|input| self.as_input("schema", input)).collect::<Result<_, _>>().map(Some)
     }
 
-    fn cache(&mut self) -> Result<Option<Cache>, Fault> {
+    fn cache(&mut self) -> Result<Option<Cache>, ScenarioError> {
         let Some(value) = self.get("cache") else { return Ok(None) };
         let mut members = Members::of(value, self.location.key("cache"), "`cache`")?;
         let cache = Cache { lag: members.count("lag")?.unwrap_or(0), retry: members.flag("retry")?.unwrap_or(true) };
         members.finish("`cache`").map(|()| Some(cache))
     }
 
-    fn finish(&self, what: &str) -> Result<(), Fault> {
+    fn finish(&self, what: &str) -> Result<(), ScenarioError> {
         match self.map.entries().iter().find(|(key, _)| !self.known.contains(&key.as_str())) {
             Some((key, _)) => Err(self.fault(key, format!("{what} has no `{key}`. It takes {}.", listed(&self.known)))),
             None => Ok(()),
@@ -124,7 +124,7 @@ impl<'a> Members<'a> {
     }
 }
 
-fn scenario(file: &Value) -> Result<Scenario, Fault> {
+fn scenario(file: &Value) -> Result<Scenario, ScenarioError> {
     let mut members = Members::of(file, Location::default(), "A scenario")?;
     match members.get("version").and_then(Value::as_i64) {
         Some(VERSION) => {}
@@ -132,7 +132,7 @@ fn scenario(file: &Value) -> Result<Scenario, Fault> {
             let message = format!(
                 "This scenario is of version {version}, and this fieldlens reads version {VERSION}. Use a newer one."
             );
-            return Err(Fault { code: "newer-version", ..members.fault("version", message) });
+            return Err(ScenarioError { code: "newer-version", ..members.fault("version", message) });
         }
         _ => return Err(members.fault("version", format!("A scenario begins with `version: {VERSION}`."))),
     }
@@ -156,7 +156,7 @@ fn scenario(file: &Value) -> Result<Scenario, Fault> {
     Ok(scenario)
 }
 
-fn step(value: &Value, location: Location) -> Result<Step, Fault> {
+fn step(value: &Value, location: Location) -> Result<Step, ScenarioError> {
     const OPS: [&str; 7] = ["apply", "create", "update", "patch", "kubectlApply", "kubectlReplace", "schema"];
     let mut members = Members::of(value, location, "A step")?;
     let op = members.word("op", &OPS)?;

@@ -1,8 +1,8 @@
 //! Playing a scenario, one step at a time.
 
 use super::{Cache, Scenario, Step};
-use crate::input::{Input, InputError, InputName, Pasted, Schema, single};
 use crate::kinds::{Kind, Uncovered};
+use crate::manifests::{Input, InputError, InputName, Manifest, Schema, single};
 use crate::outcome::Outcome;
 use crate::patch::{json_patch, merge_patch};
 use crate::request::{Endpoint, History, Method, Request};
@@ -72,8 +72,8 @@ fn load_schema(inputs: &[Input], load: Loader) -> Result<Option<Schema>, InputEr
     if inputs.is_empty() { Ok(None) } else { load(&inputs).map(Some) }
 }
 
-fn only_object(live: &Input) -> Result<Pasted, InputError> {
-    single(Pasted::objects(live, InputName::Live)?, InputName::Live)
+fn only_object(live: &Input) -> Result<Manifest, InputError> {
+    single(Manifest::objects(live, InputName::Live)?, InputName::Live)
 }
 
 struct Cluster {
@@ -187,7 +187,7 @@ impl Cluster {
 
 /// What a client sends that has read the object, changed it in memory, and writes it back.
 fn edited(mut read: Value, step: &Step) -> Result<Value, InputError> {
-    let edits = single(Pasted::documents(&step.body, InputName::Object)?, InputName::Object)?;
+    let edits = single(Manifest::documents(&step.body, InputName::Object)?, InputName::Object)?;
     if step.options.subresource == Some(Subresource::Scale) {
         let (parent, scale) = (read, Kind::scale());
         read = Value::map([

@@ -1,7 +1,7 @@
 //! From a scenario to its file.
 
 use super::{Cache, METHODS, Scenario, Step, VERSION};
-use crate::input::Input;
+use crate::manifests::Input;
 use crate::request::Method;
 
 use crate::text::to_yaml;

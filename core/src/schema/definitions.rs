@@ -1,12 +1,13 @@
 //! Named types, which may refer to each other and to themselves before they have been read.
 
+use std::collections::BTreeMap;
+
 use super::types::{Type, TypeId, Types};
-use crate::value::{Str, sort};
+use crate::value::Str;
 
 #[derive(Default)]
 pub(super) struct Definitions {
-    /// Sorted by name.
-    slots: Vec<(Str, TypeId)>,
+    slots: BTreeMap<Str, TypeId>,
     /// A slot, the type that it is to copy, and whether the copy is atomic.
     variants: Vec<(TypeId, TypeId, bool)>,
 }
@@ -14,14 +15,12 @@ pub(super) struct Definitions {
 impl Definitions {
     /// Gives each name a slot. One that is never filled allows anything.
     pub fn reserve<'a>(types: &mut Types, names: impl Iterator<Item = &'a str>) -> Definitions {
-        let mut slots: Vec<(Str, TypeId)> = names.map(|name| (name.into(), types.add(Type::untyped(false)))).collect();
-        sort(&mut slots, |a, b| a.0.cmp(&b.0));
-        slots.dedup_by(|a, b| a.0 == b.0);
+        let slots = names.map(|name| (name.into(), types.add(Type::untyped(false)))).collect();
         Definitions { slots, variants: Vec::new() }
     }
 
     pub fn get(&self, name: &str) -> Option<TypeId> {
-        self.slots.binary_search_by(|slot| slot.0.as_str().cmp(name)).ok().map(|index| self.slots[index].1)
+        self.slots.get(&Str::from(name)).copied()
     }
 
     /// A reference that overrides whether its target is atomic.

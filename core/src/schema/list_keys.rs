@@ -1,6 +1,6 @@
 //! The rules for a list's markers that a server holds a CRD to.
 
-use crate::value::{Value, sort};
+use crate::value::Value;
 
 pub(crate) const LIST_TYPE: &str = "x-kubernetes-list-type";
 pub(crate) const LIST_KEYS: &str = "x-kubernetes-list-map-keys";
@@ -40,7 +40,7 @@ pub(crate) fn list_fault(list: &Value) -> Option<ListFault<'_>> {
         _ => return (!keys.is_empty()).then_some(ListFault::KeysOfUnkeyed),
     }
     let mut sorted: Vec<&str> = keys.iter().map(Value::text).collect();
-    sort(&mut sorted, Ord::cmp);
+    sorted.sort();
     let repeated = sorted.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| ListFault::Repeated(pair[0]));
     let first = keys.iter().map(Value::text).find_map(|key| match &item["properties"][key] {
         Value::Null => Some(ListFault::Undeclared(key)),

@@ -136,7 +136,7 @@ impl MapType {
     /// Of fields with one name, the first counts.
     pub fn new(mut fields: Vec<Field>, rest: Option<TypeId>, atomic: bool) -> MapType {
         if !fields.is_sorted_by(|a, b| a.name < b.name) {
-            crate::value::sort(&mut fields, |a, b| a.name.cmp(&b.name));
+            fields.sort_by(|a, b| a.name.cmp(&b.name));
             fields.dedup_by(|a, b| a.name == b.name);
         }
         MapType { fields: fields.into(), rest, atomic }

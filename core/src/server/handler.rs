@@ -1,5 +1,7 @@
 //! From a request to the object that its writer wants, managedFields included.
 
+use std::collections::BTreeSet;
+
 use super::repeats::{MAX_REPORTS, reported, with_overwritten};
 use super::store::check_uid;
 use super::{
@@ -9,7 +11,7 @@ use crate::fieldset::FieldSet;
 use crate::kinds::{FieldError, Kind};
 use crate::ownership::{Converter, FieldManager, ManagerError, Managers};
 use crate::patch::{MAX_OPERATIONS, json_patch, merge_patch, strategic_patch, unknown_members};
-use crate::value::{Location, Value, sort_indices};
+use crate::value::{Location, Value};
 
 impl Exchange<'_> {
     pub(super) fn wanted(&mut self, kind: &Kind, live: Option<&Value>) -> Result<Value, Refusal> {
@@ -244,15 +246,12 @@ impl Exchange<'_> {
 
     fn drop_repeated_owners(&mut self, object: &mut Value) {
         let references = object["metadata"]["ownerReferences"].items();
-        let mut order: Vec<usize> = (0..references.len()).collect();
-        sort_indices(&mut order, &|a, b| references[a].cmp(&references[b]));
-        let repeated = order.windows(2).filter(|pair| references[pair[0]] == references[pair[1]]);
-        let uids: Vec<_> = repeated.map(|pair| references[pair[1]]["uid"].text().into()).collect();
-        if !uids.is_empty() {
-            order.dedup_by(|a, b| references[*a] == references[*b]);
-            sort_indices(&mut order, &|a, b| a.cmp(&b));
-            let distinct = Value::list(order.into_iter().map(|index| references[index].clone()));
-            object.set_in(&["metadata", "ownerReferences"], distinct);
+        let mut seen = BTreeSet::new();
+        let (distinct, mut repeated): (Vec<&Value>, Vec<&Value>) = references.iter().partition(|one| seen.insert(*one));
+        if !repeated.is_empty() {
+            repeated.sort();
+            let uids = repeated.iter().map(|reference| reference["uid"].text().into()).collect();
+            object.set_in(&["metadata", "ownerReferences"], Value::list(distinct.into_iter().cloned()));
             self.warnings.push(Warning::DuplicateOwnerReferences(uids));
         }
     }

@@ -1,5 +1,6 @@
 //! Each way in which the server refuses a write. `Display` is the server's message.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use super::Subresource;
@@ -8,7 +9,7 @@ use crate::ownership::{ManagerError, Named};
 use crate::patch::{JsonPatchError, MAX_OPERATIONS, StrategicError, StrategicFault};
 use crate::schema::group_of;
 use crate::text::ReadError;
-use crate::value::{Location, Quoted, Step, Str, Value, sort_indices};
+use crate::value::{Location, Quoted, Step, Str, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Refusal {
@@ -161,12 +162,10 @@ impl fmt::Display for Target {
 /// The errors in order, each wording once, in brackets if there are several.
 fn aggregate(errors: &[FieldError]) -> String {
     let texts: Vec<String> = errors.iter().map(FieldError::to_string).collect();
-    let mut order: Vec<usize> = (0..texts.len()).collect();
-    sort_indices(&mut order, &|a, b| texts[a].cmp(&texts[b]));
-    order.dedup_by(|a, b| texts[*a] == texts[*b]);
-    sort_indices(&mut order, &|a, b| a.cmp(&b));
-    let joined = order.iter().map(|&index| texts[index].as_str()).collect::<Vec<_>>().join(", ");
-    if order.len() > 1 { format!("[{joined}]") } else { joined }
+    let mut seen = HashSet::new();
+    let distinct: Vec<&str> = texts.iter().map(String::as_str).filter(|text| seen.insert(*text)).collect();
+    let joined = distinct.join(", ");
+    if distinct.len() > 1 { format!("[{joined}]") } else { joined }
 }
 
 /// `apps/v1, Kind=Deployment`.

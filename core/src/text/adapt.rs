@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::error::Fault;
+use super::error::OffsetError;
 use super::event::{Event, Events, Kind, Place, Scalar, Style};
 use super::position::{line_end, lines};
 use super::quote::write_escaped;
@@ -72,7 +72,7 @@ impl<'a> Restored<'a> {
 }
 
 impl<'a> Events<'a> for Restored<'a> {
-    fn next(&mut self) -> Result<Event<'a>, Fault> {
+    fn next(&mut self) -> Result<Event<'a>, OffsetError> {
         let mut event = self.events.next()?;
         let Kind::Scalar(scalar) = &mut event.kind else { return Ok(event) };
         self.unmask(scalar, &event.place);

@@ -1,12 +1,12 @@
 //! Recognises text that is not a manifest, where a syntax error would name only a symptom.
 
 use super::ReadErrorKind;
-use super::error::Fault;
+use super::error::OffsetError;
 use super::position::{line_end, line_start, lines};
 use super::refuse::syntax;
 
 /// Recognises kubectl's summaries by their first line. Some are valid YAML, so this cannot wait for an error.
-pub(super) fn summary(text: &str) -> Option<Fault> {
+pub(super) fn summary(text: &str) -> Option<OffsetError> {
     let start = text.len() - text.trim_ascii_start().len();
     let rest = &text[start..];
     let has_type = || lines(text).any(|(_, line)| line.trim_ascii_start().starts_with("apiVersion:"));
@@ -22,7 +22,7 @@ pub(super) fn summary(text: &str) -> Option<Fault> {
 }
 
 /// The cause of a fault, if the lines around it show a better one than the parser's.
-pub(super) fn explain(text: &str, fault: Fault) -> Fault {
+pub(super) fn explain(text: &str, fault: OffsetError) -> OffsetError {
     let offset = fault.offset.min(text.len());
     let this = line_start(text, offset);
     // The parser may point a little before the tab, or after it.
@@ -65,7 +65,7 @@ pub(super) fn explain(text: &str, fault: Fault) -> Fault {
 }
 
 /// Something on the line that looks like syntax and is not.
-fn lookalike(line: &str, start: usize) -> Option<Fault> {
+fn lookalike(line: &str, start: usize) -> Option<OffsetError> {
     let content = line.trim_ascii_start();
     let start = start + line.len() - content.len();
     if content.starts_with("//") || content.starts_with("/*") {

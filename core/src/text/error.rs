@@ -140,14 +140,14 @@ impl fmt::Display for ReadError {
 }
 
 /// An error at a byte offset, before anybody has counted lines.
-pub(super) struct Fault {
+pub(super) struct OffsetError {
     pub kind: ReadErrorKind,
     pub offset: usize,
 }
 
 impl ReadErrorKind {
-    pub(super) fn at(self, offset: usize) -> Fault {
-        Fault { kind: self, offset }
+    pub(super) fn at(self, offset: usize) -> OffsetError {
+        OffsetError { kind: self, offset }
     }
 
     pub(super) fn is_limit(&self) -> bool {
@@ -155,7 +155,7 @@ impl ReadErrorKind {
     }
 }
 
-impl Fault {
+impl OffsetError {
     pub fn in_text(self, text: &str) -> ReadError {
         let before = text.get(..self.offset).unwrap_or(text);
         ReadError { kind: self.kind, position: Some(LineIndex::new(before).position(self.offset)) }

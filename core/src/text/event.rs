@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::error::Fault;
+use super::error::OffsetError;
 
 /// The nodes of a stream of documents, in the order of the text.
 pub(super) trait Events<'a> {
     /// The next event. At the end of the stream, as at the end of a list or map, that is [`Kind::End`].
-    fn next(&mut self) -> Result<Event<'a>, Fault>;
+    fn next(&mut self) -> Result<Event<'a>, OffsetError>;
 }
 
 pub(super) struct Event<'a> {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::ReadErrorKind;
-use super::error::Fault;
+use super::error::OffsetError;
 use super::event::{Event, Events, Kind, Place, Scalar, Style, Tag};
 use crate::value::{JsonParser, JsonProblem, Value};
 
@@ -21,7 +21,7 @@ pub(super) struct Stream {
     /// Where the last of them ends.
     pub end: usize,
     /// Why the text after them is not JSON, if there is any.
-    pub fault: Option<Fault>,
+    pub fault: Option<OffsetError>,
 }
 
 pub(super) fn read_stream(text: &str) -> Stream {
@@ -79,7 +79,7 @@ impl<'a> JsonEvents<'a> {
 }
 
 impl<'a> Events<'a> for JsonEvents<'a> {
-    fn next(&mut self) -> Result<Event<'a>, Fault> {
+    fn next(&mut self) -> Result<Event<'a>, OffsetError> {
         let mut indicator = None;
         while let Some(byte @ (b' ' | b'\t' | b'\r' | b'\n' | b',' | b':')) = self.byte() {
             indicator = indicator.or((byte == b':').then_some(self.at));

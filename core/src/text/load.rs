@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::ReadErrorKind;
-use super::error::Fault;
+use super::error::OffsetError;
 use super::event::{Event, Events, Kind, Scalar, Style, Tag};
 use super::scalar::Resolved;
 use crate::value::{Location, MAX_DEPTH, Map, Step, Str, Value};
@@ -104,7 +104,7 @@ impl<'a, 'e> Loader<'a, 'e> {
     }
 
     /// The next document that is not empty.
-    pub fn document(&mut self) -> Result<Option<(Value, Vec<Repeat>)>, Fault> {
+    pub fn document(&mut self) -> Result<Option<(Value, Vec<Repeat>)>, OffsetError> {
         while let Some(event) = self.child()? {
             if !event.is_absent() {
                 (self.size, self.aliased_nodes) = (Size::default(), 0);
@@ -116,11 +116,11 @@ impl<'a, 'e> Loader<'a, 'e> {
         Ok(None)
     }
 
-    fn child(&mut self) -> Result<Option<Event<'a>>, Fault> {
+    fn child(&mut self) -> Result<Option<Event<'a>>, OffsetError> {
         self.events.next().map(|event| Some(event).filter(|event| !matches!(event.kind, Kind::End)))
     }
 
-    fn node(&mut self, event: Event<'a>, depth: usize, is_merged: bool) -> Result<Node, Fault> {
+    fn node(&mut self, event: Event<'a>, depth: usize, is_merged: bool) -> Result<Node, OffsetError> {
         let (before, at) = (self.size, event.place.start);
         let node = match &event.kind {
             Kind::Scalar(scalar) => Node { value: self.scalar(scalar, &event)?.value(), ..Node::default() },
@@ -158,7 +158,7 @@ impl<'a, 'e> Loader<'a, 'e> {
         self.anchors[anchor] = Some(anchored);
     }
 
-    fn scalar(&mut self, scalar: &Scalar, event: &Event) -> Result<Resolved, Fault> {
+    fn scalar(&mut self, scalar: &Scalar, event: &Event) -> Result<Resolved, OffsetError> {
         let resolved = Resolved::of(scalar).map_err(|kind| kind.at(event.place.lead))?;
         let size = Size { nodes: 1, bytes: scalar.text.len() };
         self.size.add(size);
@@ -169,7 +169,7 @@ impl<'a, 'e> Loader<'a, 'e> {
         Ok(resolved)
     }
 
-    fn alias(&mut self, anchor: usize, name: &str, at: usize) -> Result<Anchored, Fault> {
+    fn alias(&mut self, anchor: usize, name: &str, at: usize) -> Result<Anchored, OffsetError> {
         let Some(Some(anchored)) = self.anchors.get(anchor) else {
             return Err(ReadErrorKind::RecursiveAnchor(name.into()).at(at));
         };
@@ -186,7 +186,7 @@ impl<'a, 'e> Loader<'a, 'e> {
         Ok(anchored.clone())
     }
 
-    fn list(&mut self, depth: usize, is_merged: bool) -> Result<Node, Fault> {
+    fn list(&mut self, depth: usize, is_merged: bool) -> Result<Node, OffsetError> {
         let (start, mut height) = (self.items.len(), 0);
         let mut merged: Vec<Rc<[Member]>> = Vec::new();
         while let Some(event) = self.child()? {
@@ -210,7 +210,7 @@ impl<'a, 'e> Loader<'a, 'e> {
         Ok(Node { value: Value::list(self.items.drain(start..)), height: height + 1, members })
     }
 
-    fn map(&mut self, depth: usize, is_merged: bool, keep_members: bool) -> Result<Node, Fault> {
+    fn map(&mut self, depth: usize, is_merged: bool, keep_members: bool) -> Result<Node, OffsetError> {
         let (start, mut height) = (self.members.len(), 0);
         while let Some(event) = self.child()? {
             let key_offset = event.place.start;
@@ -252,7 +252,7 @@ impl<'a, 'e> Loader<'a, 'e> {
     }
 
     /// Adds the members that the value of a `<<` brings, and returns their height.
-    fn merge(&mut self, depth: usize) -> Result<usize, Fault> {
+    fn merge(&mut self, depth: usize) -> Result<usize, OffsetError> {
         let event = self.events.next()?;
         let at = event.place.start;
         // The depth counts the text's nesting too, because this recursion follows it.

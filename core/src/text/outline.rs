@@ -4,7 +4,7 @@ use super::event::{Event, Events, Kind, Place, Style, Tag};
 use super::load::is_merge_key;
 use super::read::Segment;
 use super::scalar::Resolved;
-use crate::value::{Probe, Step, Str, sort_indices};
+use crate::value::{Probe, Step, Str};
 
 /// The nodes of a text that has been read. They refer to each other by index, and their offsets are the user's.
 #[derive(Default)]
@@ -115,7 +115,7 @@ impl Outline {
     /// Members in key order. Of those with one key, the last wins.
     fn sorted(&self, mut members: Vec<usize>) -> Box<[usize]> {
         members.reverse();
-        sort_indices(&mut members, &|a, b| self.name(a).cmp(self.name(b)));
+        members.sort_by(|&a, &b| self.name(a).cmp(self.name(b)));
         members.dedup_by(|a, b| self.name(*a) == self.name(*b));
         members.into()
     }

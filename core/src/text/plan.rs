@@ -1,6 +1,6 @@
 //! What a list of edits does to a value.
 
-use crate::value::{Location, Step, Str, Value, sort};
+use crate::value::{Location, Step, Str, Value};
 
 /// One change to a document. Its location is a place in the document before any of the edits.
 ///
@@ -80,7 +80,7 @@ impl Plan {
     /// `None` if the edits touch nothing.
     pub fn new(value: &Value, edits: &[TextEdit]) -> Option<Plan> {
         let mut edits: Vec<&TextEdit> = edits.iter().collect();
-        sort(&mut edits, |a, b| a.location().cmp(b.location()));
+        edits.sort_by(|a, b| a.location().cmp(b.location()));
         Plan::at(value, &edits, 0)
     }
 

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, ops::Range};
 
 use super::adapt::{Restored, with_masks, with_ordinary_breaks};
-use super::error::Fault;
+use super::error::OffsetError;
 use super::event::Events;
 use super::json::{self, JsonEvents};
 use super::load::{Loader, Repeat, Spent};
@@ -106,7 +106,7 @@ pub(super) struct Reading<'a> {
 }
 
 /// Whether the second attempt got no further than the line after the one where the first failed.
-fn is_near(text: &str, first: &Fault, second: &Fault) -> bool {
+fn is_near(text: &str, first: &OffsetError, second: &OffsetError) -> bool {
     first.kind == ReadErrorKind::BadIndentation('\t') && second.offset <= line_end(text, next_line(text, first.offset))
 }
 
@@ -132,18 +132,18 @@ impl<'a> Reading<'a> {
         .map_err(|fault| fault.in_text(text))
     }
 
-    fn of_ranges(text: &'a str, ranges: &[Range<usize>]) -> Result<Reading<'a>, Fault> {
+    fn of_ranges(text: &'a str, ranges: &[Range<usize>]) -> Result<Reading<'a>, OffsetError> {
         let mut reading =
             Reading { documents: Vec::new(), segments: Vec::new(), text, index: None, spent: Spent::default() };
         for range in ranges.iter().flat_map(|range| paste::without_notices(text, range.clone())) {
             let part = text[range.clone()].trim_start_matches(BOM);
             let offset = range.end - part.len();
-            reading.add(part, offset).map_err(|fault| Fault { offset: offset + fault.offset, ..fault })?;
+            reading.add(part, offset).map_err(|fault| OffsetError { offset: offset + fault.offset, ..fault })?;
         }
         Ok(reading)
     }
 
-    fn add(&mut self, text: &'a str, offset: usize) -> Result<(), Fault> {
+    fn add(&mut self, text: &'a str, offset: usize) -> Result<(), OffsetError> {
         if !text.trim_ascii_start().starts_with(['{', '[']) {
             return diagnose::summary(text).map_or_else(|| self.add_yaml(text, offset), Err);
         }
@@ -173,7 +173,7 @@ impl<'a> Reading<'a> {
         Ok(())
     }
 
-    fn add_yaml(&mut self, text: &'a str, offset: usize) -> Result<(), Fault> {
+    fn add_yaml(&mut self, text: &'a str, offset: usize) -> Result<(), OffsetError> {
         refuse::check_characters(text)?;
         let adapted = paste::without_margin(text).map_or(Cow::Borrowed(text), Cow::Owned);
         let adapted = with_ordinary_breaks(&adapted).map_or(adapted, Cow::Owned);
@@ -195,7 +195,7 @@ impl<'a> Reading<'a> {
         Ok(())
     }
 
-    fn load(&mut self, segment: &Segment) -> Result<Loaded, Fault> {
+    fn load(&mut self, segment: &Segment) -> Result<Loaded, OffsetError> {
         let mut events = segment.events();
         // An attempt that fails spends none of the budget.
         let mut spent = self.spent;

@@ -3,7 +3,7 @@
 use granit_parser::{ErrorKind, ScanError};
 
 use super::ReadErrorKind;
-use super::error::Fault;
+use super::error::OffsetError;
 use super::event::Place;
 use super::position::{BREAKS, line_end};
 
@@ -14,7 +14,7 @@ pub(super) fn syntax(problem: &str, remedy: &'static str) -> ReadErrorKind {
 }
 
 /// go-yaml lacks two escapes that YAML 1.2 took from JSON.
-pub(super) fn check_escapes(text: &str, place: &Place) -> Result<(), Fault> {
+pub(super) fn check_escapes(text: &str, place: &Place) -> Result<(), OffsetError> {
     let mut rest = &text[place.start..place.end];
     while let Some((_, escape)) = rest.split_once('\\') {
         let at = place.end - escape.len() - 1;
@@ -31,7 +31,7 @@ pub(super) fn check_escapes(text: &str, place: &Place) -> Result<(), Fault> {
 }
 
 /// A line indented with no-break spaces is often valid YAML, with a key that nobody meant.
-pub(super) fn check_plain_start(text: &str, start: usize) -> Result<(), Fault> {
+pub(super) fn check_plain_start(text: &str, start: usize) -> Result<(), OffsetError> {
     let before = || text[..start].trim_end_matches(' ');
     match text[start..].chars().next() {
         Some(space) if space.is_whitespace() && (before().is_empty() || before().ends_with(BREAKS)) => {
@@ -42,7 +42,7 @@ pub(super) fn check_plain_start(text: &str, start: usize) -> Result<(), Fault> {
 }
 
 /// Inside brackets, go-yaml takes every `?`, and a `:` that starts a token, for syntax.
-pub(super) fn check_flow_plain(text: &str, place: &Place) -> Result<(), Fault> {
+pub(super) fn check_flow_plain(text: &str, place: &Place) -> Result<(), OffsetError> {
     let written = &text[place.start..place.end];
     match written.find('?') {
         _ if written.starts_with(':') => {
@@ -57,7 +57,7 @@ pub(super) fn check_flow_plain(text: &str, place: &Place) -> Result<(), Fault> {
 }
 
 /// A key and its colon share a line, even inside brackets.
-pub(super) fn check_flow_key(text: &str, key: usize, colon: usize) -> Result<(), Fault> {
+pub(super) fn check_flow_key(text: &str, key: usize, colon: usize) -> Result<(), OffsetError> {
     if text.get(key..colon).is_some_and(|key| key.contains(BREAKS)) {
         return Err(syntax("a key goes on over a line break", "Check for a missing comma or colon.").at(key));
     }
@@ -65,7 +65,7 @@ pub(super) fn check_flow_key(text: &str, key: usize, colon: usize) -> Result<(),
 }
 
 /// While go-yaml works out how far a block is indented, it takes a tab for more indentation.
-pub(super) fn check_block_start(text: &str, place: &Place, string: &str) -> Result<(), Fault> {
+pub(super) fn check_block_start(text: &str, place: &Place, string: &str) -> Result<(), OffsetError> {
     let has_indicator =
         || text[place.start..].bytes().take_while(|byte| !byte.is_ascii_whitespace()).any(|byte| byte.is_ascii_digit());
     if !string.trim_start_matches('\n').starts_with('\t') || has_indicator() {
@@ -76,7 +76,7 @@ pub(super) fn check_block_start(text: &str, place: &Place, string: &str) -> Resu
 }
 
 /// Checks the anchor or tag between two offsets.
-pub(super) fn check_property(text: &str, start: usize, end: usize) -> Result<(), Fault> {
+pub(super) fn check_property(text: &str, start: usize, end: usize) -> Result<(), OffsetError> {
     let is_name = |name: &[u8]| name.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'));
     match (&text.as_bytes()[start..end], text.as_bytes().get(end)) {
         ([b'&', name @ ..], _) if !is_name(name) => {
@@ -91,7 +91,7 @@ pub(super) fn check_property(text: &str, start: usize, end: usize) -> Result<(),
 }
 
 /// Refuses the characters that YAML does not allow anywhere.
-pub(super) fn check_characters(text: &str) -> Result<(), Fault> {
+pub(super) fn check_characters(text: &str) -> Result<(), OffsetError> {
     let is_allowed = |character| matches!(character, ' '..='~' | '\n' | '\r' | '\t' | '\u{85}' | '\u{a0}'..='\u{fffd}' | '\u{10000}'..);
     match text.char_indices().find(|(_, character)| !is_allowed(*character)) {
         Some((at, character)) => Err(ReadErrorKind::ControlCharacter(character).at(at)),
@@ -99,7 +99,7 @@ pub(super) fn check_characters(text: &str) -> Result<(), Fault> {
     }
 }
 
-pub(super) fn refusal(error: &ScanError) -> Fault {
+pub(super) fn refusal(error: &ScanError) -> OffsetError {
     use ErrorKind::*;
     const ALIGN: &str = "Check that this line is indented like its siblings, and that the line before it is complete.";
     let kind = match error.kind() {

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use granit_parser::{Event as Parsed, Marker, Parser, ScalarStyle, StrInput, StructureStyle};
 
 use super::ReadErrorKind;
-use super::error::Fault;
+use super::error::OffsetError;
 use super::event::{Event, Events, Kind, Place, Scalar, Style, Tag};
 use super::position::{line_end, line_start, next_line};
 use super::refuse::{
@@ -67,7 +67,7 @@ impl<'a> YamlEvents<'a> {
 
     /// Where the next token starts. Refuses the tabs that go-yaml refuses: those before which a block key could start,
     /// unless a plain scalar could still go on there.
-    fn skip_gap(&self) -> Result<usize, Fault> {
+    fn skip_gap(&self) -> Result<usize, OffsetError> {
         let parent = self.open.last();
         let (in_flow, inner_column) = parent.map_or((false, 0), |parent| (parent.flow, parent.inner_column));
         let (mut in_plain, mut key_may_start) = (self.last == Token::Plain, self.last == Token::Entry);
@@ -90,7 +90,7 @@ impl<'a> YamlEvents<'a> {
     }
 
     /// Moves past the next token if it is `symbol` and starts before `limit`.
-    fn take(&mut self, symbol: u8, limit: usize, token: Token) -> Result<Option<usize>, Fault> {
+    fn take(&mut self, symbol: u8, limit: usize, token: Token) -> Result<Option<usize>, OffsetError> {
         let at = self.skip_gap()?;
         if self.byte(at) != symbol || at >= limit {
             return Ok(None);
@@ -100,7 +100,7 @@ impl<'a> YamlEvents<'a> {
     }
 
     /// Moves past what stands before a node whose content starts at `limit` or earlier. The place is that of an empty node.
-    fn enter(&mut self, limit: usize, properties: usize) -> Result<Place, Fault> {
+    fn enter(&mut self, limit: usize, properties: usize) -> Result<Place, OffsetError> {
         let mut indicator = None;
         if let Some(parent) = self.open.last_mut() {
             let Container { is_map, flow, bracketed, children, key, .. } = *parent;
@@ -134,13 +134,13 @@ impl<'a> YamlEvents<'a> {
     }
 
     /// Like [`Self::enter`], for a node that has content.
-    fn enter_content(&mut self, limit: usize, properties: usize) -> Result<Place, Fault> {
+    fn enter_content(&mut self, limit: usize, properties: usize) -> Result<Place, OffsetError> {
         let place = self.enter(limit, properties)?;
         let start = self.skip_gap()?;
         Ok(Place { lead: if properties > 0 { place.lead } else { start }, start, end: start, ..place })
     }
 
-    fn scalar(&mut self, scalar: &Scalar, start: usize, end: usize, properties: usize) -> Result<Place, Fault> {
+    fn scalar(&mut self, scalar: &Scalar, start: usize, end: usize, properties: usize) -> Result<Place, OffsetError> {
         if scalar.style == Style::Plain && scalar.text.is_empty() {
             return self.enter(usize::MAX, properties);
         }
@@ -180,7 +180,7 @@ impl<'a> YamlEvents<'a> {
         Ok(place)
     }
 
-    fn open(&mut self, is_map: bool, flow: bool, start: usize, properties: usize) -> Result<Place, Fault> {
+    fn open(&mut self, is_map: bool, flow: bool, start: usize, properties: usize) -> Result<Place, OffsetError> {
         let place = self.enter_content(start, properties)?;
         let bracketed = flow && self.take(if is_map { b'{' } else { b'[' }, usize::MAX, Token::Other)?.is_some();
         let inner_column = match self.open.last() {
@@ -191,7 +191,7 @@ impl<'a> YamlEvents<'a> {
         Ok(place)
     }
 
-    fn close(&mut self) -> Result<Place, Fault> {
+    fn close(&mut self) -> Result<Place, OffsetError> {
         if let Some(Container { is_map, bracketed: true, .. }) = self.open.last().copied() {
             self.take(b',', usize::MAX, Token::Other)?;
             self.take(if is_map { b'}' } else { b']' }, usize::MAX, Token::Other)?;
@@ -202,7 +202,7 @@ impl<'a> YamlEvents<'a> {
 }
 
 impl<'a> Events<'a> for YamlEvents<'a> {
-    fn next(&mut self) -> Result<Event<'a>, Fault> {
+    fn next(&mut self) -> Result<Event<'a>, OffsetError> {
         while let Some(parsed) = self.parser.next_event() {
             let (event, span) = parsed.map_err(|error| refusal(&error))?;
             let (start, end) = (offset(&span.start), offset(&span.end));

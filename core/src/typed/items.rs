@@ -4,7 +4,7 @@ use std::{cmp::Ordering, fmt, sync::Arc};
 
 use crate::fieldset::{Element, compare_identity};
 use crate::schema::{Identity, TypeRef};
-use crate::value::{Digests, Map, Quoted, Str, Value, sort_indices};
+use crate::value::{Digests, Map, Quoted, Str, Value};
 
 /// Why an item has no identity.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +61,7 @@ impl<'a> Items<'a> {
             let first_keys: Vec<&Value> = (0..self.len()).map(|at| self.row(at)[0].unwrap_or(&Value::Null)).collect();
             Digests::new(&first_keys).sort(&mut order, &compare);
         } else if order.len() > 1 {
-            sort_indices(&mut order, &compare);
+            order.sort_by(|&a, &b| compare(a, b));
         }
         self.order = order;
         self
@@ -102,7 +102,7 @@ impl<'a> Items<'a> {
         };
         let mut names: Vec<&Str> = keys.iter().collect();
         if !names.is_sorted_by(|a, b| a < b) {
-            crate::value::sort(&mut names, Ord::cmp);
+            names.sort();
             names.dedup();
         }
         let (ty, mut cells) = (list.item(), Vec::with_capacity(items.len() * names.len()));

@@ -3,7 +3,7 @@
 use super::Items;
 use crate::fieldset::{Element, FieldSet, Path};
 use crate::schema::{Shape, TypeRef};
-use crate::value::{Location, Step, Value, sort};
+use crate::value::{Location, Step, Value};
 
 /// A member of a set, found in a value.
 #[derive(Clone)]
@@ -68,7 +68,7 @@ pub(crate) fn locate<'a>(value: &'a Value, set: &FieldSet, ty: TypeRef<'a>) -> L
     }
     let mut found = Vec::new();
     walk(&Found { path: Path::default(), location: Location::default(), value, ty }, set, &mut found);
-    sort(&mut found, |a, b| a.path.cmp(&b.path));
+    found.sort_by(|a, b| a.path.cmp(&b.path));
     Located(found)
 }
 

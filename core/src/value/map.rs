@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, sync::Arc};
 
-use super::{Probe, Str, Value, sort};
+use super::{Probe, Str, Value};
 
 /// An immutable, shared map from strings to values, sorted by key.
 #[derive(Clone, Debug, Default, Eq, PartialOrd, Ord)]
@@ -138,7 +138,7 @@ impl Map {
 fn sort_entries(stack: &mut Vec<(Str, Value)>, start: usize) {
     if stack.len() - start > 12 {
         let mut entries = stack.split_off(start);
-        sort(&mut entries, |a, b| a.0.cmp(&b.0));
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
         return stack.append(&mut entries);
     }
     for mut at in start + 1..stack.len() {

@@ -2,26 +2,26 @@
 //!
 //! Containers are immutable and shared, so a clone is a pointer copy and a walk that changes nothing allocates nothing.
 
+mod digests;
 mod format;
 mod list;
 mod location;
 mod map;
 mod parse;
 mod serde;
-mod sorting;
 mod string;
 mod time;
 mod write;
 
 use std::cmp::Ordering;
 
+pub(crate) use digests::Digests;
 pub(crate) use format::{GoValue, Quoted, go_type};
 pub use list::List;
 pub(crate) use location::{Location, Step, Trail};
 pub use map::Map;
 pub(crate) use map::{Edit, zip_entries};
 pub(crate) use parse::{JsonParser, JsonProblem};
-pub(crate) use sorting::{Digests, sort, sort_indices};
 pub(crate) use string::Probe;
 pub use string::Str;
 pub use time::{Time, TimeError};

@@ -21,13 +21,13 @@ pub struct Time {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TimeError {
     text: String,
-    fault: Fault,
+    fault: Mismatch,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Fault {
+enum Mismatch {
     /// From this byte on, the text does not fit this part of Go's layout.
-    Mismatch(usize, &'static str),
+    Layout(usize, &'static str),
     OutOfRange(&'static str),
     Extra(usize),
 }
@@ -70,9 +70,9 @@ struct Scanner<'a> {
 }
 
 impl Scanner<'_> {
-    fn digits(&mut self, layout: &'static str) -> Result<i64, Fault> {
+    fn digits(&mut self, layout: &'static str) -> Result<i64, Mismatch> {
         let digits = self.bytes.get(self.at..self.at + layout.len()).filter(|part| part.iter().all(u8::is_ascii_digit));
-        let digits = digits.ok_or(Fault::Mismatch(self.at, layout))?;
+        let digits = digits.ok_or(Mismatch::Layout(self.at, layout))?;
         self.at += digits.len();
         Ok(digits.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0')))
     }
@@ -90,16 +90,16 @@ impl Scanner<'_> {
         layout: &'static str,
         name: &'static str,
         max: i64,
-    ) -> Result<i64, Fault> {
+    ) -> Result<i64, Mismatch> {
         if !separator.bytes().all(|byte| self.take(byte)) {
-            return Err(Fault::Mismatch(self.at, separator));
+            return Err(Mismatch::Layout(self.at, separator));
         }
         let number = self.digits(layout)?;
-        if number > max || number == 0 && separator == "-" { Err(Fault::OutOfRange(name)) } else { Ok(number) }
+        if number > max || number == 0 && separator == "-" { Err(Mismatch::OutOfRange(name)) } else { Ok(number) }
     }
 
-    fn offset(&mut self) -> Result<i64, Fault> {
-        let mismatch = Fault::Mismatch(self.at, "Z07:00");
+    fn offset(&mut self) -> Result<i64, Mismatch> {
+        let mismatch = Mismatch::Layout(self.at, "Z07:00");
         if self.take(b'Z') {
             return Ok(0);
         }
@@ -110,7 +110,7 @@ impl Scanner<'_> {
         }
     }
 
-    fn time(&mut self) -> Result<Time, Fault> {
+    fn time(&mut self) -> Result<Time, Mismatch> {
         let year = self.digits("2006")?;
         let month = self.part("-", "01", "month", 12)?;
         let day = self.part("-", "02", "day", days_in_month(year, month))?;
@@ -127,7 +127,7 @@ impl Scanner<'_> {
         }
         let offset = self.offset()?;
         if self.at < self.bytes.len() {
-            return Err(Fault::Extra(self.at));
+            return Err(Mismatch::Extra(self.at));
         }
         let days = days_before(year) + (1..month).map(|past| days_in_month(year, past)).sum::<i64>() + day - 1;
         Ok(Time { seconds: days * 86_400 + clock - offset, micros })
@@ -163,11 +163,11 @@ impl fmt::Display for TimeError {
         let rest = |at: usize| Quoted(self.text.get(at..).unwrap_or_default());
         write!(f, "parsing time {}", Quoted(&self.text))?;
         match self.fault {
-            Fault::Mismatch(at, part) => {
+            Mismatch::Layout(at, part) => {
                 write!(f, " as \"2006-01-02T15:04:05Z07:00\": cannot parse {} as \"{part}\"", rest(at))
             }
-            Fault::OutOfRange(name) => write!(f, ": {name} out of range"),
-            Fault::Extra(at) => write!(f, ": extra text: {}", rest(at)),
+            Mismatch::OutOfRange(name) => write!(f, ": {name} out of range"),
+            Mismatch::Extra(at) => write!(f, ": extra text: {}", rest(at)),
         }
     }
 }

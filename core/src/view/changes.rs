@@ -5,13 +5,12 @@ use super::stage::Stage;
 use super::words::excerpt;
 use crate::explain::{Change, Effect};
 use crate::ownership::Owner;
-use crate::value::sort;
 
 pub(super) fn list(stage: &Stage, limit: usize) -> Changes {
     let changes = stage.outcome().map_or(&[][..], |outcome| &outcome.changes);
     let tags = |owners: &[Owner]| {
         let mut tags: Vec<Tag> = owners.iter().map(|owner| stage.tag(&owner.manager)).collect();
-        sort(&mut tags, |a, b| a.name.cmp(&b.name));
+        tags.sort_by(|a, b| a.name.cmp(&b.name));
         tags
     };
     let delta = |change: &Change| {

@@ -1,7 +1,7 @@
 //! Between a scenario and the page's document, in which every input is one text.
 
 use super::model::{Cache, Document, Op, Write};
-use crate::input::{Input, InputError, InputName};
+use crate::manifests::{Input, InputError, InputName};
 use crate::request::{Method, WriteOptions};
 use crate::scenario::{self, Scenario, Step};
 use crate::server::{FieldValidation, Subresource};

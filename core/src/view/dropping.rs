@@ -6,7 +6,7 @@ use super::subject::{Subject, find};
 use super::words::{brief, clip, labels};
 use crate::explain::Ownership;
 use crate::fieldset::{Element, Path};
-use crate::input::{InputName, Pasted};
+use crate::manifests::{InputName, Manifest};
 use crate::ownership::{Operation, Owner};
 use crate::request::{Method, Request, WriteOptions};
 use crate::server::Subresource;
@@ -30,7 +30,7 @@ pub(super) fn effect(stage: &Stage, path: &[Element], owned: usize, owners: &[Ow
         _ if subresource == Some(Subresource::Scale) => return None,
         InputName::Patch => return answer("Nothing happens: a patch leaves alone what it does not mention.".into()),
         InputName::Object => (Method::Update, subject.value.clone()),
-        _ => (method, Pasted::objects(&body, InputName::Config).ok()?.into_iter().next()?.value),
+        _ => (method, Manifest::objects(&body, InputName::Config).ok()?.into_iter().next()?.value),
     };
     // An item cannot do without its key, so to drop that is to drop the item.
     let (target, prefix) = match &path[..owned] {

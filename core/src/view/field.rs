@@ -8,8 +8,8 @@ use super::stage::Stage;
 use super::subject::{Subject, find, type_at};
 use super::words::{brief, labels, merging};
 use crate::fieldset::Path;
-use crate::input::{Pasted, Schema};
 use crate::kinds::Kind;
+use crate::manifests::{Manifest, Schema};
 use crate::ownership::{NEVER_OWNED, Operation, Owner};
 use crate::typed::path_of;
 use crate::value::{Location, Step, Value};
@@ -91,7 +91,7 @@ fn history(stage: &Stage, path: &str) -> Vec<(usize, String)> {
 
 /// Where a CRD or a bare schema declares the field.
 fn schema_spot(schema: &Schema, kind: &Kind, location: &[Step]) -> Option<Spot> {
-    let root = |document: &Pasted| {
+    let root = |document: &Manifest| {
         let spec = &document.value["spec"];
         if document.value.get("properties").is_some() {
             return Some(Location::default());

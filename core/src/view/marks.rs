@@ -5,7 +5,7 @@ use super::pick::Choice;
 use super::stage::Stage;
 use super::subject::{Subject, find};
 use super::words::{count, merging};
-use crate::input::{InputName, Locator, Pasted};
+use crate::manifests::{InputName, Locator, Manifest};
 use crate::ownership::Managers;
 use crate::schema::TypeRef;
 use crate::text::{self, to_yaml};
@@ -16,15 +16,15 @@ const MAX_BADGES: usize = 1000;
 
 /// The objects in the live and body editors, where their positions are known.
 pub(super) struct Sheets {
-    pub live: Option<Pasted>,
-    pub body: Option<Pasted>,
+    pub live: Option<Manifest>,
+    pub body: Option<Manifest>,
     /// The live editor's text, where earlier steps made it.
     pub worked_out_live: String,
 }
 
 /// Finds places in the live and body editors. Making one parses both texts.
 pub(super) struct Finder<'a> {
-    sheets: Vec<(Pane, &'a Pasted, Locator<'a>)>,
+    sheets: Vec<(Pane, &'a Manifest, Locator<'a>)>,
 }
 
 pub(super) fn span(span: text::Span) -> Span {
@@ -34,7 +34,7 @@ pub(super) fn span(span: text::Span) -> Span {
 impl Sheets {
     pub fn new(narrowed: &Document, step: usize, choice: &Choice, live: Option<&Subject>) -> Sheets {
         let read = |text: &str, step| {
-            let objects = Pasted::objects(&text.into(), InputName::Input).ok();
+            let objects = Manifest::objects(&text.into(), InputName::Input).ok();
             objects.filter(|_| choice.keeps_positions(step))?.into_iter().next()
         };
         let is_given = narrowed.meets_given_live(step);
@@ -43,7 +43,7 @@ impl Sheets {
         Sheets {
             live: match is_given {
                 true => read(&narrowed.live, None),
-                false => Pasted::objects(&worked_out_live.as_str().into(), InputName::Live).unwrap_or_default().pop(),
+                false => Manifest::objects(&worked_out_live.as_str().into(), InputName::Live).unwrap_or_default().pop(),
             },
             body: read(&write.body, Some(step)).filter(|_| !matches!(write.op, Op::Schema | Op::JsonPatch)),
             worked_out_live,
@@ -100,11 +100,11 @@ pub(super) fn marks(stage: &Stage, finder: &Finder, problem: Option<&Problem>, a
     marks
 }
 
-fn fold(object: &Pasted, locator: &Locator) -> Option<Fold> {
+fn fold(object: &Manifest, locator: &Locator) -> Option<Fold> {
     let (entries, at) = (object.value.get_in(&Managers::KEYS)?.items(), Location::of_keys(&Managers::KEYS));
     let (line, end_line) = (locator.nearest(object, &at)?.start.line, locator.last_line(object, &at)?);
     let mut names: Vec<&str> = entries.iter().map(|entry| entry["manager"].text()).collect();
-    crate::value::sort(&mut names, Ord::cmp);
+    names.sort();
     names.dedup();
     (end_line > line).then(|| Fold { line, end_line, label: count(names.len(), "manager") })
 }

@@ -4,9 +4,9 @@
 //! reports is right for the whole text, and every fix can be put back into it.
 
 use super::model::{Document, Op};
-use crate::input::{Input, InputName, Pasted};
+use crate::manifests::{Input, InputName, Manifest};
 use crate::text::{TextEdit, to_yaml};
-use crate::value::{Location, Value, sort};
+use crate::value::{Location, Value};
 
 /// The objects that a document's texts hold.
 #[derive(Default)]
@@ -25,15 +25,15 @@ enum Part {
     /// It has these bytes of the text to itself.
     Lines { before: usize, range: std::ops::Range<usize> },
     /// It shares a line or an anchor with another, so positions in it are not known.
-    Tangled(Pasted),
+    Tangled(Manifest),
 }
 
-fn objects(text: &str) -> Vec<Pasted> {
-    Pasted::objects(&text.into(), InputName::Input).unwrap_or_default()
+fn objects(text: &str) -> Vec<Manifest> {
+    Manifest::objects(&text.into(), InputName::Input).unwrap_or_default()
 }
 
 /// A manifest may leave its namespace to the command line.
-fn is_same(a: &Pasted, b: &Pasted) -> bool {
+fn is_same(a: &Manifest, b: &Manifest) -> bool {
     let namespaces = [a, b].map(|object| object.metadata("namespace"));
     (a.kind(), a.metadata("name")) == (b.kind(), b.metadata("name"))
         && (namespaces[0] == namespaces[1] || namespaces.contains(&""))
@@ -41,7 +41,7 @@ fn is_same(a: &Pasted, b: &Pasted) -> bool {
 
 impl Part {
     /// `None` for a text that can go to the engine as it is.
-    fn of(text: &str, objects: &[Pasted], picked: &Pasted, has_others: bool) -> Option<Part> {
+    fn of(text: &str, objects: &[Manifest], picked: &Manifest, has_others: bool) -> Option<Part> {
         let mut same = objects.iter().filter(|object| is_same(object, picked));
         match (same.next(), same.next()) {
             (None, _) if has_others && objects.iter().any(|object| object.kind() != "Scale") => Some(Part::Absent),
@@ -52,7 +52,7 @@ impl Part {
         }
     }
 
-    fn lines(text: &str, object: &Pasted) -> Option<Part> {
+    fn lines(text: &str, object: &Manifest) -> Option<Part> {
         let locator = object.locator();
         let (before, last) = (locator.nearest(object, &[])?.start.line - 1, locator.last_line(object, &[])?);
         let offset = |lines| text.split_inclusive('\n').take(lines).map(str::len).sum::<usize>();
@@ -102,15 +102,15 @@ impl Choice {
             return Choice::default();
         }
         // With one manifest and many live objects there is nothing to choose: the manifest says which is meant.
-        let candidates: Vec<&Pasted> =
+        let candidates: Vec<&Manifest> =
             if written().next().is_some() { written().collect() } else { lives.iter().collect() };
         let mut titles: Vec<String> = candidates.iter().map(|object| object.title()).collect();
-        sort(&mut titles, Ord::cmp);
+        titles.sort();
         titles.dedup();
         let named = candidates.iter().find(|object| object.title() == document.pick);
         let matched = || candidates.iter().find(|object| lives.first().is_some_and(|live| is_same(live, object)));
         let Some(picked) = named.or_else(matched).or(candidates.first()) else { return Choice::default() };
-        let part = |text: &str, objects: &[Pasted]| Part::of(text, objects, picked, titles.len() > 1);
+        let part = |text: &str, objects: &[Manifest]| Part::of(text, objects, picked, titles.len() > 1);
         Choice {
             picked: picked.title(),
             live: part(&document.live, &lives),

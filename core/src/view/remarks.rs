@@ -10,7 +10,7 @@ use crate::fieldset::Path;
 use crate::schema::TypeRef;
 use crate::text::{TextEdit, apply_edits};
 use crate::typed::path_of;
-use crate::value::{Location, Step, Value, sort};
+use crate::value::{Location, Step, Value};
 
 /// Placing a ghost searches its list, so their number is bounded. The Changes view has them all.
 const MAX_GHOSTS: usize = 100;
@@ -59,7 +59,7 @@ pub(super) fn of(stage: &Stage, object: &mut Value, ty: TypeRef) -> Remarks {
         remarks.push(remark);
     }
     // The sort is stable, so a fault outranks a change to the same field.
-    sort(&mut remarks, |a, b| a.path.cmp(&b.path));
+    remarks.sort_by(|a, b| a.path.cmp(&b.path));
     remarks.dedup_by(|later, first| {
         first.is_ghost |= later.path == first.path && later.is_ghost;
         later.path == first.path

@@ -10,7 +10,7 @@ use crate::kinds::Kind;
 use crate::ownership::{Managers, NEVER_OWNED};
 use crate::text::{TextEdit, apply_edits, yaml_lines};
 use crate::typed::path_of;
-use crate::value::{Location, Step, Value, sort};
+use crate::value::{Location, Step, Value};
 
 /// Longer lines are cut. The Raw view has them whole.
 const MAX_CHARACTERS: usize = 300;
@@ -68,7 +68,7 @@ fn build(stage: &Stage, subject: &Subject, kind: &Kind) -> Vec<Line> {
             row.owners = format!("{}{}", if is_ghost { "was " } else { "" }, labels(&owners));
         }
         let mut tags: Vec<_> = owners.iter().filter(|_| !is_ghost).map(|owner| stage.tag(&owner.manager)).collect();
-        sort(&mut tags, |a, b| a.name.cmp(&b.name));
+        tags.sort_by(|a, b| a.name.cmp(&b.name));
         row.colours = tags.iter().map(|tag| tag.colour).collect();
         lines.push(Line { row, location, managers: tags.into_iter().map(|tag| tag.name).collect(), is_unowned });
     }
@@ -121,9 +121,9 @@ pub(super) fn window(stage: &Stage, filter: &Filter, first: usize) -> Rows {
         let own = line.managers.iter().enumerate().filter(|(index, name)| !line.managers[..*index].contains(name));
         names.extend(own.map(|(_, name)| name.as_str()));
     }
-    sort(&mut names, Ord::cmp);
+    names.sort();
     let mut legend: Vec<_> = names.chunk_by(|a, b| a == b).map(|same| (stage.tag(same[0]), same.len())).collect();
-    sort(&mut legend, |a, b| a.0.colour.cmp(&b.0.colour));
+    legend.sort_by(|a, b| a.0.colour.cmp(&b.0.colour));
     let signed = |wanted: &dyn Fn(Sign) -> bool| shown.iter().position(|(line, _)| line.row.sign.is_some_and(wanted));
     let concern = stage.findings.iter().find_map(|finding| finding.path.as_deref());
     let concerned = || shown.iter().position(|(line, _)| concern.is_some_and(|path| line.row.path.starts_with(path)));

@@ -1,7 +1,7 @@
 //! Parsed schemas, kept so that typing in another box does not parse or lint a large CRD again.
 
 use crate::explain::{Finding, lint};
-use crate::input::{Input, InputError, Schema};
+use crate::manifests::{Input, InputError, Schema};
 
 /// Enough for a scenario with a few schema changes. More would only hold on to each keystroke's version.
 const KEPT: usize = 4;

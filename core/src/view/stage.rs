@@ -11,11 +11,11 @@ use super::subject::Subject;
 use super::words::manager_name;
 use super::{advice, convert};
 use crate::explain::{Finding, Severity};
-use crate::input::{InputError, InputName};
+use crate::manifests::{InputError, InputName};
 use crate::outcome::Outcome;
 use crate::scenario::{Played, Scenario};
 use crate::schema::Origin;
-use crate::value::{Str, sort};
+use crate::value::Str;
 
 pub(super) struct Stage {
     pub document: Document,
@@ -201,7 +201,7 @@ fn with_schema_errors(findings: &[Finding], lint: Vec<Finding>) -> Vec<Finding> 
         |error: &Finding| error.severity == Severity::Error && findings.iter().all(|known| known.code != error.code);
     let warnings = lint.into_iter().filter(is_news).map(|error| Finding { severity: Severity::Warning, ..error });
     let mut all: Vec<Finding> = findings.iter().cloned().chain(warnings).collect();
-    sort(&mut all, |a, b| a.severity.cmp(&b.severity));
+    all.sort_by_key(|one| one.severity);
     all
 }
 

@@ -1,8 +1,8 @@
 //! The object at one moment, and look-ups in it by path.
 
 use crate::fieldset::Element;
-use crate::input::{Input, InputName, Pasted, Schema};
 use crate::kinds::Kind;
+use crate::manifests::{Input, InputName, Manifest, Schema};
 use crate::ownership::{Managers, OwnerIndex};
 use crate::schema::TypeRef;
 use crate::typed::{Items, reconcile};
@@ -20,7 +20,7 @@ impl Subject {
     }
 
     pub fn read(input: &Input, schema: &Option<Schema>) -> Option<Subject> {
-        Some(Subject::new(&Pasted::objects(input, InputName::Live).ok()?.first()?.value, schema))
+        Some(Subject::new(&Manifest::objects(input, InputName::Live).ok()?.first()?.value, schema))
     }
 
     /// `Deployment web`.

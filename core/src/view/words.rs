@@ -3,7 +3,7 @@
 use crate::ownership::{Operation, Owner};
 use crate::schema::{Identity, Shape, TypeRef};
 use crate::text::to_yaml;
-use crate::value::{Value, sort};
+use crate::value::Value;
 
 /// How a value merges: a badge where that is worth one, and a sentence.
 pub(super) fn merging(value: &Value, ty: TypeRef) -> (String, String) {
@@ -49,7 +49,7 @@ fn label(owner: &Owner) -> String {
 /// By name, since the server's order changes with every write.
 pub(super) fn labels(owners: &[Owner]) -> String {
     let mut labels: Vec<String> = owners.iter().map(label).collect();
-    sort(&mut labels, Ord::cmp);
+    labels.sort();
     if labels.is_empty() { "nobody".into() } else { labels.join(", ") }
 }
 

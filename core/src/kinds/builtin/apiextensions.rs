@@ -1,5 +1,7 @@
 //! The `apiextensions.k8s.io` group: a CustomResourceDefinition as an object, not as a schema.
 
+use std::collections::BTreeSet;
+
 use super::check::{Check, Report, place};
 use super::rule::Rule::{In, Int, Run};
 use super::rule::{edit, fill, has, include};
@@ -68,10 +70,9 @@ fn check_versions(report: &mut Report, definition: &Value, _: &Trail) {
         let detail = "must have exactly one version marked as storage version";
         report.add(FieldError::invalid(place("spec.versions"), versions.clone(), detail));
     }
-    let mut names: Vec<&Value> = versions.items().iter().map(|version| &version["name"]).collect();
-    crate::value::sort(&mut names, Ord::cmp);
+    let names: BTreeSet<&Value> = versions.items().iter().map(|version| &version["name"]).collect();
     for (index, stored) in definition["status"]["storedVersions"].items().iter().enumerate() {
-        if names.binary_search(&stored).is_err() {
+        if !names.contains(stored) {
             let name = stored.text();
             let detail = format!(
                 "missing from spec.versions; {name} was previously a storage version, and must remain in spec.versions until \

@@ -1,9 +1,11 @@
 //! The refusals that merging tends to cause, as data, and the walk that looks for them.
 
+use std::collections::{BTreeMap, HashSet};
+
 use super::Before;
 use super::rule::{alternatives, at, first_step, is_blank};
 use crate::kinds::{FieldError, Nature, Reason};
-use crate::value::{Location, Trail, Value, sort, sort_indices};
+use crate::value::{Location, Trail, Value};
 
 /// A demand on a map that has its defaults. The last text of each is the server's explanation.
 pub(crate) enum Check {
@@ -50,23 +52,19 @@ pub(crate) fn validate(checks: &[Check], new: &Value, before: Option<Before>) ->
     let mut errors = run(new, before);
     // A fault that the live object has too is not this write's: the server has let it stand, or the paste is abridged.
     if let Some(before) = before.filter(|_| !errors.is_empty()) {
-        let mut known: Vec<String> =
-            run(before.old, Some(Before { sent: &Value::Null, ..before })).iter().map(FieldError::to_string).collect();
-        sort(&mut known, Ord::cmp);
-        errors.retain(|error| known.binary_search(&error.to_string()).is_err());
+        let known = run(before.old, Some(Before { sent: &Value::Null, ..before }));
+        let known: HashSet<String> = known.iter().map(FieldError::to_string).collect();
+        errors.retain(|error| !known.contains(&error.to_string()));
     }
     errors
 }
 
 /// Each position whose key an earlier one has, with the first such. Positions with a blank key are passed over.
 pub(super) fn repeats(keys: &[Value]) -> Vec<(usize, usize)> {
-    let mut order: Vec<usize> = (0..keys.len()).filter(|&index| !is_blank(&keys[index])).collect();
-    sort_indices(&mut order, &|a, b| keys[a].cmp(&keys[b]));
-    let mut first: Vec<usize> = (0..keys.len()).collect();
-    for pair in order.windows(2).filter(|pair| keys[pair[0]] == keys[pair[1]]) {
-        first[pair[1]] = first[pair[0]];
-    }
-    first.into_iter().enumerate().filter(|(index, first)| index != first).collect()
+    let mut firsts = BTreeMap::new();
+    let keyed = keys.iter().enumerate().filter(|(_, key)| !is_blank(key));
+    let with_first = keyed.map(|(index, key)| (index, *firsts.entry(key).or_insert(index)));
+    with_first.filter(|(index, first)| index != first).collect()
 }
 
 /// The places of those among the fields `a|b` that are set.

@@ -6,7 +6,7 @@ use super::rule::Rule::{If, In, Int, Round, Run, Text};
 use super::rule::{at, edit, has, include, inherit, keep, pair_with_list, put};
 use super::{Before, Rules, service, volume};
 use crate::kinds::{FieldError, Nature, Reason, encode_base64, names};
-use crate::value::{Map, Trail, Value, sort};
+use crate::value::{Map, Trail, Value};
 use Check::{Frozen, Immutable, Required};
 
 pub(super) const KINDS: &[Rules] = &[
@@ -107,7 +107,7 @@ const RESOURCE_QUOTA: Rules = Rules {
 fn check_scopes(report: &mut Report, new: &Value, before: &Before) {
     let scopes = |quota: &Value| {
         let mut scopes = quota["spec"]["scopes"].items().to_vec();
-        sort(&mut scopes, Ord::cmp);
+        scopes.sort();
         scopes.dedup();
         scopes
     };

@@ -27,7 +27,7 @@ mod volume;
 pub(super) use check::validate;
 pub(super) use rule::{apply, keep};
 
-use super::go::{difference, residues};
+use super::go::{difference, in_memory_differences};
 use super::{FieldError, names};
 use crate::schema::TypeRef;
 use crate::value::{Location, Time, Trail, Value};
@@ -113,7 +113,7 @@ impl Before<'_> {
     pub fn differs_in_memory(&self, new: &Value, key: &str) -> bool {
         let mut found = Vec::new();
         let only = |object: &Value| Value::map(object.get(key).map(|value| (key, value.clone())));
-        residues(&only(self.sent), &only(new), self.ty, &Trail::Root, &mut found);
+        in_memory_differences(&only(self.sent), &only(new), self.ty, &Trail::Root, &mut found);
         !found.is_empty() || new[key] != self.old[key]
     }
 }

@@ -2,9 +2,9 @@
 
 use super::ratchet::identity;
 use crate::kinds::go::{Decoder, normalize};
-use crate::kinds::{FieldError, Settled, metadata, names};
+use crate::kinds::{FieldError, Unchanged, metadata, names};
 use crate::schema::{Identity, Structural, builtin};
-use crate::value::{Location, Step, Trail, Value, sort_indices};
+use crate::value::{Location, Step, Trail, Value};
 
 #[derive(Default)]
 pub(super) struct Violations {
@@ -77,10 +77,10 @@ impl Violations {
         };
         let row = |index: usize| &cells[index * keys.len().max(1)..][..keys.len().max(1)];
         let mut order: Vec<usize> = (0..items.len()).collect();
-        sort_indices(&mut order, &|a, b| row(a).cmp(row(b)));
+        order.sort_by(|&a, &b| row(a).cmp(row(b)));
         let mut repeats: Vec<&[usize]> =
             order.chunk_by(|&a, &b| row(a) == row(b)).filter(|group| group.len() > 1).collect();
-        crate::value::sort(&mut repeats, |a, b| a[1].cmp(&b[1]));
+        repeats.sort_by(|a, b| a[1].cmp(&b[1]));
         self.lists.extend(repeats.iter().map(|group| {
             FieldError::duplicate(
                 at.index(group[1]).location(),
@@ -113,7 +113,7 @@ impl Violations {
         }
         let Some(given) = resource.get("metadata") else { return };
         let (at, ty) = (at.key("metadata"), builtin().catalog.types.get(builtin().object_meta()));
-        match normalize(given, Settled::NOTHING, ty, Decoder::Json, &at, &mut Vec::new()) {
+        match normalize(given, Unchanged::NOTHING, ty, Decoder::Json, &at, &mut Vec::new()) {
             Err(error) => self.embedded.push(FieldError::invalid(at.location(), given.clone(), error.to_string())),
             Ok(mut meta) => {
                 // An embedded resource need not have a name.

@@ -1,6 +1,6 @@
 //! Drops what the schema does not declare, and nulls that it does not allow.
 
-use crate::kinds::Settled;
+use crate::kinds::Unchanged;
 use crate::kinds::go::{DecodeError, DecodeFault, Decoder, normalize};
 use crate::schema::{Additional, Structural, builtin};
 use crate::value::{Edit, Location, Map, Step, Trail, Value};
@@ -17,13 +17,14 @@ pub(crate) enum Malformed {
 /// The object as the server decodes it. With no schema, only its metadata is touched.
 pub(crate) fn coerce(
     object: &Value,
-    settled: Settled,
+    unchanged: Unchanged,
     schema: Option<&Structural>,
     malformed: Malformed,
     unknown: &mut Vec<Location>,
 ) -> Result<Value, DecodeError> {
     let mut pruner = Pruner { root: schema, malformed, unknown, error: None };
-    let pruned = object.as_map().and_then(|map| pruner.map(map, settled, schema, schema.is_none(), true, &Trail::Root));
+    let pruned =
+        object.as_map().and_then(|map| pruner.map(map, unchanged, schema, schema.is_none(), true, &Trail::Root));
     pruner.error.map_or_else(|| Ok(pruned.unwrap_or_else(|| object.clone())), Err)
 }
 
@@ -59,20 +60,20 @@ impl Pruner<'_> {
     fn value(
         &mut self,
         value: &Value,
-        settled: Settled,
+        unchanged: Unchanged,
         schema: Option<&Structural>,
         preserve: bool,
         at: &Trail,
     ) -> Option<Value> {
         let preserve = preserve || schema.is_some_and(|schema| schema.preserve_unknown_fields);
         match value {
-            _ if value.is_scalar() || preserve && schema.is_none() || settled.covers(value) => None,
+            _ if value.is_scalar() || preserve && schema.is_none() || unchanged.covers(value) => None,
             Value::Map(map) => {
-                self.map(map, settled, schema, preserve, schema.is_some_and(|schema| schema.embedded_resource), at)
+                self.map(map, unchanged, schema, preserve, schema.is_some_and(|schema| schema.embedded_resource), at)
             }
             Value::List(list) => {
                 let items = schema.and_then(|schema| schema.items.as_deref());
-                list.rewrite(|index, item| self.value(item, settled.item(index), items, preserve, &at.index(index)))
+                list.rewrite(|index, item| self.value(item, unchanged.item(index), items, preserve, &at.index(index)))
                     .map(Value::List)
             }
             _ => None,
@@ -82,7 +83,7 @@ impl Pruner<'_> {
     fn map(
         &mut self,
         map: &Map,
-        settled: Settled,
+        unchanged: Unchanged,
         schema: Option<&Structural>,
         preserve: bool,
         resource: bool,
@@ -97,7 +98,7 @@ impl Pruner<'_> {
             match (name.as_str(), member) {
                 ("metadata", _) if resource => {
                     let (from, root) = (self.unknown.len(), self.root);
-                    let edit = self.metadata(value, settled.member(name), &at);
+                    let edit = self.metadata(value, unchanged.member(name), &at);
                     self.unknown[from..].iter_mut().for_each(|location| bracket_map_keys(location, root));
                     edit
                 }
@@ -105,9 +106,9 @@ impl Pruner<'_> {
                     self.refuse(DecodeError { location: at.location(), fault: DecodeFault::NotAString(value.clone()) })
                 }
                 ("apiVersion" | "kind", _) if resource => Edit::Keep,
-                (_, Some(_)) => self.value(value, settled.member(name), member, false, &at).into(),
+                (_, Some(_)) => self.value(value, unchanged.member(name), member, false, &at).into(),
                 _ if schema.is_some_and(|schema| matches!(schema.additional, Additional::Allowed(_))) => {
-                    self.value(value, settled.member(name), None, false, &at).into()
+                    self.value(value, unchanged.member(name), None, false, &at).into()
                 }
                 _ if preserve => Edit::Keep,
                 _ => {
@@ -126,9 +127,9 @@ impl Pruner<'_> {
         Edit::Remove
     }
 
-    fn metadata(&mut self, metadata: &Value, settled: Settled, at: &Trail) -> Edit {
+    fn metadata(&mut self, metadata: &Value, unchanged: Unchanged, at: &Trail) -> Edit {
         let ty = builtin().catalog.types.get(builtin().object_meta());
-        let mut decode = |metadata: &Value| normalize(metadata, settled, ty, Decoder::Json, at, self.unknown);
+        let mut decode = |metadata: &Value| normalize(metadata, unchanged, ty, Decoder::Json, at, self.unknown);
         match (decode(metadata), metadata) {
             (Ok(normal), _) => (normal != *metadata).then_some(normal).into(),
             (Err(_), Value::Map(members)) if self.malformed == Malformed::Drop => {

@@ -1,11 +1,13 @@
 //! Ratcheting: an update may keep a value that no longer validates, as long as it leaves that value alone.
 
+use std::collections::BTreeMap;
+
 use crate::schema::{Identity, Structural};
-use crate::value::{Value, sort};
+use crate::value::Value;
 
 /// An old list's items, findable by key. Only keyed lists have items that can be told to be the same one.
 pub(super) struct OldItems<'a> {
-    sorted: Vec<(Value, &'a Value)>,
+    by_key: BTreeMap<Value, &'a Value>,
     schema: &'a Structural,
 }
 
@@ -22,19 +24,19 @@ pub(super) fn identity(item: &Value, list: &Structural) -> Value {
 impl<'a> OldItems<'a> {
     pub fn new(old: Option<&'a Value>, schema: &'a Structural) -> OldItems<'a> {
         let items = old.filter(|_| matches!(schema.identity, Some(Identity::Keys(_)))).map_or(&[][..], Value::items);
-        let mut sorted: Vec<_> = items.iter().map(|item| (identity(item, schema), item)).collect();
-        sort(&mut sorted, |a, b| a.0.cmp(&b.0));
-        sorted.dedup_by(|a, b| a.0 == b.0);
-        OldItems { sorted, schema }
+        let mut by_key = BTreeMap::new();
+        for item in items {
+            by_key.entry(identity(item, schema)).or_insert(item);
+        }
+        OldItems { by_key, schema }
     }
 
     pub fn matching(&self, item: &Value) -> Option<&'a Value> {
-        self.sorted.first()?;
+        self.by_key.first_key_value()?;
         if let Some(Identity::Keys(keys)) = &self.schema.identity {
             keys.iter().all(|key| item[key.as_str()].is_scalar()).then_some(())?;
         }
-        let key = identity(item, self.schema);
-        self.sorted.binary_search_by(|entry| entry.0.cmp(&key)).ok().map(|index| self.sorted[index].1)
+        self.by_key.get(&identity(item, self.schema)).copied()
     }
 }
 

@@ -4,14 +4,14 @@ mod base64;
 mod duration;
 mod equal;
 mod error;
+mod in_memory;
 mod normalize;
 mod quantity;
-mod residue;
 
 pub(crate) use base64::{decode_base64, encode_base64};
 pub(crate) use duration::parse_duration;
 pub(crate) use equal::difference;
 pub(crate) use error::{DecodeError, DecodeFault};
+pub(crate) use in_memory::{has_fraction, in_memory_differences};
 pub(crate) use normalize::{Decoder, normalize, to_int64, zero};
 pub(crate) use quantity::Quantity;
-pub(crate) use residue::{has_fraction, residues};

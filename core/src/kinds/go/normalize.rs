@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::duration::{format_duration, parse_duration};
 use super::{DecodeError, DecodeFault, Quantity, decode_base64, encode_base64};
-use crate::kinds::Settled;
+use crate::kinds::Unchanged;
 use crate::schema::{Field, GoType, MapType, Presence, TypeRef, builtin};
 use crate::value::{Edit, Location, Map, Str, Time, Trail, Value};
 
@@ -22,14 +22,14 @@ pub(crate) enum Decoder {
 /// The value as the Go type would write it. Fields that the type lacks are added to `unknown`.
 pub(crate) fn normalize(
     value: &Value,
-    settled: Settled,
+    unchanged: Unchanged,
     ty: TypeRef,
     decoder: Decoder,
     at: &Trail,
     unknown: &mut Vec<Location>,
 ) -> Result<Value, DecodeError> {
     let mut walk = Walk { decoder, unknown, error: None };
-    let normal = walk.value(value, settled, ty, at);
+    let normal = walk.value(value, unchanged, ty, at);
     walk.error.map_or_else(|| Ok(normal.unwrap_or_else(|| value.clone())), Err)
 }
 
@@ -42,7 +42,7 @@ pub(crate) fn zero(ty: TypeRef) -> Value {
         GoType::Quantity => "0".into(),
         GoType::Duration => "0s".into(),
         GoType::Struct => {
-            normalize(&Value::empty_map(), Settled::NOTHING, ty, Decoder::Json, &Trail::Root, &mut Vec::new())
+            normalize(&Value::empty_map(), Unchanged::NOTHING, ty, Decoder::Json, &Trail::Root, &mut Vec::new())
                 .unwrap_or_default()
         }
         _ => Value::Null,
@@ -69,27 +69,29 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn value(&mut self, value: &Value, settled: Settled, ty: TypeRef, at: &Trail) -> Option<Value> {
+    fn value(&mut self, value: &Value, unchanged: Unchanged, ty: TypeRef, at: &Trail) -> Option<Value> {
         let result = match (ty.go, value, &ty.map) {
             (GoType::String, Value::String(_), _) | (GoType::Raw, ..) => return None,
-            _ if settled.covers(value) => return None,
+            _ if unchanged.covers(value) => return None,
             (GoType::Bytes, Value::Null, _) if self.decoder == Decoder::Storage => return Some("".into()),
             (_, Value::Null, _) => return Some(zero(ty)).filter(|zero| !zero.is_null()),
             (GoType::SchemaOr, ..) => return self.schema_or(value, at),
             (GoType::Struct | GoType::Plain, Value::Map(members), Some(map))
                 if ty.go == GoType::Struct || map.rest.is_none() =>
             {
-                return self.structure(members, settled, map, ty, at);
+                return self.structure(members, unchanged, map, ty, at);
             }
             (GoType::Plain, Value::Map(members), Some(_)) => {
                 return members
-                    .rewrite(|key, member| self.value(member, settled.member(key), ty.member(key), &at.key(key)).into())
+                    .rewrite(|key, member| {
+                        self.value(member, unchanged.member(key), ty.member(key), &at.key(key)).into()
+                    })
                     .map(Value::Map);
             }
             (GoType::Plain, Value::List(items), _) if ty.list.is_some() => {
                 let item_type = ty.item();
                 return items
-                    .rewrite(|index, item| self.value(item, settled.item(index), item_type, &at.index(index)))
+                    .rewrite(|index, item| self.value(item, unchanged.item(index), item_type, &at.index(index)))
                     .map(Value::List);
             }
             (GoType::Plain, ..) if ty.scalar.is_some() => return None,
@@ -111,12 +113,19 @@ impl Walk<'_> {
         let schema = builtin().named("apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps");
         // These types decode themselves, and keep quiet about unknown fields.
         let reported = self.unknown.len();
-        let normal = value.as_map().and_then(|_| self.value(value, Settled::NOTHING, schema, at));
+        let normal = value.as_map().and_then(|_| self.value(value, Unchanged::NOTHING, schema, at));
         self.unknown.truncate(reported);
         normal
     }
 
-    fn structure(&mut self, members: &Map, settled: Settled, map: &MapType, ty: TypeRef, at: &Trail) -> Option<Value> {
+    fn structure(
+        &mut self,
+        members: &Map,
+        unchanged: Unchanged,
+        map: &MapType,
+        ty: TypeRef,
+        at: &Trail,
+    ) -> Option<Value> {
         let entries = members.entries();
         let (mut fields, mut read) = (&map.fields[..], 0);
         let mut changed: Option<Vec<(Str, Value)>> = None;
@@ -138,7 +147,7 @@ impl Walk<'_> {
             let given = entries.get(read).filter(|_| order.is_ge());
             let (name, edit) = if order.is_le() {
                 let field = fields.split_off_first()?;
-                (&field.name, self.field(field, given.map(|entry| &entry.1), settled, ty, at))
+                (&field.name, self.field(field, given.map(|entry| &entry.1), unchanged, ty, at))
             } else {
                 self.unknown.push(at.key(&entries[read].0).location());
                 (&entries[read].0, Edit::Remove)
@@ -155,7 +164,7 @@ impl Walk<'_> {
         }
     }
 
-    fn field(&mut self, field: &Field, given: Option<&Value>, parent: Settled, arena: TypeRef, at: &Trail) -> Edit {
+    fn field(&mut self, field: &Field, given: Option<&Value>, parent: Unchanged, arena: TypeRef, at: &Trail) -> Edit {
         let Some(value) = given else {
             return match field.presence {
                 Presence::Pointer | Presence::OmitZero => Edit::Keep,

@@ -5,7 +5,7 @@
 
 use super::super::convert;
 use super::objects;
-use crate::input::{InputName, Pasted};
+use crate::manifests::{InputName, Manifest};
 use crate::text::{Format, TextEdit, apply_edits, read, to_yaml};
 use crate::value::Value;
 
@@ -17,13 +17,13 @@ const MAX_BYTES_REREAD: usize = 16 << 20;
 pub(super) type Edits = Option<Vec<TextEdit>>;
 
 /// `edits` has an entry for each of `old`, the text's objects. `may_quote` tells if a text may hold a Secret value.
-pub(super) fn rewrite(text: &str, old: &[Pasted], edits: &[Edits], may_quote: &dyn Fn(&str) -> bool) -> String {
+pub(super) fn rewrite(text: &str, old: &[Manifest], edits: &[Edits], may_quote: &dyn Fn(&str) -> bool) -> String {
     let new = edited(old, edits);
     let is_right = |text: &String| objects(text).is_some_and(|read| read.iter().map(|object| &object.value).eq(&new));
     by_document(text, edits, may_quote).filter(is_right).unwrap_or_else(|| afresh(text, new))
 }
 
-fn edited(objects: &[Pasted], edits: &[Edits]) -> Vec<Value> {
+fn edited(objects: &[Manifest], edits: &[Edits]) -> Vec<Value> {
     let pairs = objects.iter().zip(edits);
     pairs.map(|(object, edits)| apply_edits(&object.value, edits.as_deref().unwrap_or_default())).collect()
 }
@@ -40,7 +40,7 @@ fn afresh(text: &str, values: Vec<Value>) -> String {
 /// `None` unless each document has its lines to itself.
 fn by_document(text: &str, mut edits: &[Edits], may_quote: &dyn Fn(&str) -> bool) -> Option<String> {
     let has_plain_breaks = text.matches('\r').count() == text.matches("\r\n").count();
-    let documents = Pasted::documents(&text.into(), InputName::Input).ok().filter(|_| has_plain_breaks)?;
+    let documents = Manifest::documents(&text.into(), InputName::Input).ok().filter(|_| has_plain_breaks)?;
     let (locator, lines) = (documents.first()?.locator(), text.split_inclusive('\n').collect::<Vec<_>>());
     let (mut out, mut done) = (String::new(), 0);
     for document in &documents {

@@ -9,10 +9,10 @@ mod tests;
 
 use super::model::Document;
 use super::words::count;
-use crate::input::{InputName, Pasted};
 use crate::kinds::{decode_base64, encode_base64};
+use crate::manifests::{InputName, Manifest};
 use crate::text::{TextEdit, apply_edits, read};
-use crate::value::{Location, Step, Value, sort};
+use crate::value::{Location, Step, Value};
 
 const WITHHELD: &str = "# Left out: this text could not be read, and may have held Secret values.\n";
 /// The members of a Secret that hold no value. Any other is redacted, so that a misspelt `stringData` is too.
@@ -38,15 +38,15 @@ pub(super) fn redact(document: &mut Document) -> String {
         texts.extend(write.schema.as_mut().into_iter().chain([&mut write.body]));
     }
     let read_all = texts.iter().map(|text| objects(text).filter(|objects| !may_hide_secret(text, objects)));
-    let objects: Vec<Option<Vec<Pasted>>> = read_all.collect();
-    let kinds = || objects.iter().flatten().flatten().map(Pasted::kind).filter(|kind| !kind.is_empty());
+    let objects: Vec<Option<Vec<Manifest>>> = read_all.collect();
+    let kinds = || objects.iter().flatten().flatten().map(Manifest::kind).filter(|kind| !kind.is_empty());
     let is_named = |(text, objects): (&&mut String, &Option<_>)| objects.is_none() && mentions_secret(text);
     let suspects_all = kinds().any(is_secret) || kinds().next().is_none() || texts.iter().zip(&objects).any(is_named);
 
     let mut redactor = Redactor { suspects_all, ..Redactor::default() };
     objects.iter().flatten().flatten().for_each(|object| drop(redactor.edits(&object.value)));
     redactor.numbers = std::mem::take(&mut redactor.values).into_iter().zip(1..).collect();
-    sort(&mut redactor.numbers, |a, b| a.0.cmp(&b.0));
+    redactor.numbers.sort_by(|a, b| a.0.cmp(&b.0));
     redactor.numbers.dedup_by(|later, first| later.0 == first.0);
     for (text, objects) in texts.iter_mut().zip(&objects) {
         match objects {
@@ -71,14 +71,14 @@ pub(super) fn redact(document: &mut Document) -> String {
     note
 }
 
-fn objects(text: &str) -> Option<Vec<Pasted>> {
-    Pasted::objects(&text.into(), InputName::Input).ok()
+fn objects(text: &str) -> Option<Vec<Manifest>> {
+    Manifest::objects(&text.into(), InputName::Input).ok()
 }
 
 /// With no `---` after it, a Secret runs into the next object, whose `kind` wins.
-fn may_hide_secret(text: &str, objects: &[Pasted]) -> bool {
+fn may_hide_secret(text: &str, objects: &[Manifest]) -> bool {
     let kind = Location::of_keys(&["kind"]);
-    let has_two_kinds = |object: &Pasted| object.duplicates.iter().any(|duplicate| duplicate.location == kind);
+    let has_two_kinds = |object: &Manifest| object.duplicates.iter().any(|duplicate| duplicate.location == kind);
     objects.iter().any(|object| has_two_kinds(object) && !is_secret(object.kind())) && mentions_secret(text)
 }
 
@@ -101,8 +101,8 @@ fn mentions_secret(text: &str) -> bool {
 }
 
 impl Redactor {
-    fn rewrite(&mut self, text: &mut String, objects: &[Pasted]) {
-        let edits = |object: &Pasted| {
+    fn rewrite(&mut self, text: &mut String, objects: &[Manifest]) {
+        let edits = |object: &Manifest| {
             Some(self.edits(&object.value)).filter(|edits| !edits.is_empty() || is_secret(object.kind()))
         };
         let edits: Vec<layout::Edits> = objects.iter().map(edits).collect();

@@ -1,10 +1,12 @@
 //! What merging tends to break in a pod spec.
 
+use std::collections::BTreeSet;
+
 use crate::kinds::builtin::check::Check::{self, AnyOf, If, In, Required, Run, Union, Unique};
 use crate::kinds::builtin::check::{Report, members, repeats};
 use crate::kinds::builtin::volume::POD_VOLUME_CHECKS;
 use crate::kinds::{FieldError, Reason};
-use crate::value::{Location, Trail, Value, sort};
+use crate::value::{Location, Trail, Value};
 
 const ONE_HANDLER: &str = "may not specify more than 1 handler type";
 const EXEC: (&str, &[Check]) = ("exec", &[Required("command", "")]);
@@ -73,12 +75,10 @@ pub(in crate::kinds::builtin) fn check_spec_with_claims(
     claims: &[Value],
     here: &Trail,
 ) {
-    let mut usable: Vec<Value> = claims.iter().map(|claim| claim["metadata"]["name"].clone()).collect();
-    sort(&mut usable, Ord::cmp);
-    usable.dedup();
+    let mut usable: BTreeSet<Value> = claims.iter().map(|claim| claim["metadata"]["name"].clone()).collect();
     let (list, claimed) = (here.key("volumes"), usable.len());
     let volumes = spec["volumes"].items().iter().enumerate();
-    let volumes: Vec<_> = volumes.filter(|(_, volume)| usable.binary_search(&volume["name"]).is_err()).collect();
+    let volumes: Vec<_> = volumes.filter(|(_, volume)| !usable.contains(&volume["name"])).collect();
     let from = report.errors.len();
     // A volume with a fault is not there for mounts to find, or for later volumes to repeat.
     let mut names = Vec::new();
@@ -99,7 +99,6 @@ pub(in crate::kinds::builtin) fn check_spec_with_claims(
         }
     }
     usable.extend(names);
-    sort(&mut usable, Ord::cmp);
 
     report.check(CONTAINERS, spec, here);
     for key in ["containers", "initContainers"] {
@@ -109,9 +108,9 @@ pub(in crate::kinds::builtin) fn check_spec_with_claims(
     }
 }
 
-fn check_mounts(report: &mut Report, mounts: &Value, volumes: &[Value], here: &Trail) {
+fn check_mounts(report: &mut Report, mounts: &Value, volumes: &BTreeSet<Value>, here: &Trail) {
     for (index, mount) in mounts.items().iter().enumerate() {
-        if volumes.binary_search(&mount["name"]).is_err() {
+        if !volumes.contains(&mount["name"]) {
             let location = here.index(index).key("name").location();
             report.add(FieldError::new(Reason::NotFound, location, Some(mount["name"].clone()), ""));
         }

@@ -1,11 +1,13 @@
 //! The Pod itself: what it gets that a template does not, and how little of it may change.
 
+use std::collections::BTreeSet;
+
 use super::{SPEC_CHECKS, TEMPLATE, resources};
 use crate::kinds::builtin::check::{Check, Report, place};
 use crate::kinds::builtin::rule::Rule::{Bool, In, Round, Run};
 use crate::kinds::builtin::rule::{edit, fill, has, keep, pair_with_list, put};
 use crate::kinds::builtin::{Before, Creation, Rules};
-use crate::value::{Time, Value, sort};
+use crate::value::{Time, Value};
 
 pub(in crate::kinds::builtin) const POD: Rules = Rules {
     kind: "Pod",
@@ -117,7 +119,7 @@ fn on_status(pod: &mut Value, old: &Value, _: Time) {
     let by_type = |status: &Value| {
         let conditions = status["conditions"].items();
         let mut order: Vec<usize> = (0..conditions.len()).collect();
-        crate::value::sort_indices(&mut order, &|a, b| conditions[a]["type"].cmp(&conditions[b]["type"]));
+        order.sort_by(|&a, &b| conditions[a]["type"].cmp(&conditions[b]["type"]));
         order
     };
     let mut earlier = by_type(old).into_iter().map(|index| &old["conditions"].items()[index]).peekable();
@@ -151,20 +153,18 @@ fn check_update(report: &mut Report, new: &Value, before: &Before) {
         (None, Some(_)) => report.immutable(deadline, deadline, "must not update from a positive integer to nil value"),
         _ => {}
     }
-    let sorted = |list: &Value| {
+    let set_of = |list: &Value| {
         let mut items = list.items().to_vec();
         items.iter_mut().for_each(|item| drop(item.remove("tolerationSeconds")));
-        sort(&mut items, Ord::cmp);
-        items
+        BTreeSet::from_iter(items)
     };
-    let tolerations = sorted(&spec["tolerations"]);
-    if sorted(&old["tolerations"]).iter().any(|old| tolerations.binary_search(old).is_err()) {
+    if !set_of(&old["tolerations"]).is_subset(&set_of(&spec["tolerations"])) {
         let detail = "existing toleration can not be modified except its tolerationSeconds";
         report.frozen(place("spec.tolerations"), "spec.tolerations", detail);
     }
-    let gates = sorted(&old["schedulingGates"]);
+    let gates = set_of(&old["schedulingGates"]);
     for (index, gate) in spec["schedulingGates"].items().iter().enumerate() {
-        if gates.binary_search(gate).is_err() {
+        if !gates.contains(gate) {
             let location = place("spec.schedulingGates").index(index).key("name");
             let detail = format!("only deletion is allowed, but found new scheduling gate '{}'", gate["name"].text());
             report.frozen(location.clone(), &location.to_string(), &detail);

@@ -39,7 +39,7 @@ fn total(spec: &Value, side: &str, wanted: &dyn Fn(&str) -> bool) -> Value {
         .flat_map(|(index, container)| container["resources"][side].entries().iter().map(move |entry| (index, entry)))
         .filter(|(_, (name, _))| wanted(name))
         .collect();
-    crate::value::sort(&mut uses, |a, b| a.1.0.cmp(&b.1.0));
+    uses.sort_by(|a, b| a.1.0.cmp(&b.1.0));
     let totals = uses.chunk_by(|a, b| a.1.0 == b.1.0).filter_map(|uses| {
         let zero = Quantity::parse("0").ok()?;
         let (mut running, mut sidecars, mut peak) = (zero.clone(), zero.clone(), zero);

@@ -1,9 +1,11 @@
 //! The defaults of every pod spec, and its gated fields.
 
+use std::collections::BTreeSet;
+
 use crate::kinds::builtin::rule::Rule::{self, Bool, Empty, In, Int, Remove, Round, Run, Text};
 use crate::kinds::builtin::rule::{drop_unless_used, edit, has, put};
 use crate::kinds::builtin::volume::POD_VOLUME;
-use crate::value::{Value, sort};
+use crate::value::Value;
 
 const HTTP_GET: Rule = In("httpGet", &[Text("path", "/"), Text("scheme", "HTTP")]);
 
@@ -120,11 +122,10 @@ pub(in crate::kinds::builtin) fn drop_gated(spec: &mut Value, old: &Value) {
     }
     if has(spec, "volumes.image") && !has(old, "volumes.image") {
         let images = spec["volumes"].items().iter().filter(|volume| has(volume, "image"));
-        let mut names: Vec<Value> = images.map(|volume| volume["name"].clone()).collect();
-        sort(&mut names, Ord::cmp);
+        let names: BTreeSet<Value> = images.map(|volume| volume["name"].clone()).collect();
         retain(spec, "volumes", &|volume| !has(volume, "image"));
         edit(spec, "containers|initContainers|ephemeralContainers", &|container| {
-            retain(container, "volumeMounts", &|mount| names.binary_search(&mount["name"]).is_err());
+            retain(container, "volumeMounts", &|mount| !names.contains(&mount["name"]));
         });
     }
 }

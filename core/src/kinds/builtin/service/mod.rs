@@ -4,12 +4,14 @@
 
 mod checks;
 
+use std::collections::BTreeSet;
+
 use super::check::{place, repeats};
 use super::rule::Rule::{Bool, Empty, If, In, Int, Remove, Run, Text};
 use super::rule::{edit, fill, has, put};
 use super::{Allocations, Before, Rules};
 use crate::kinds::{FieldError, names};
-use crate::value::{Map, Value, sort};
+use crate::value::{Map, Value};
 
 pub(super) const SERVICE: Rules = Rules {
     kind: "Service",
@@ -104,11 +106,8 @@ fn on_update(service: &mut Value, before: &Before) {
     }
 }
 
-/// Sorted.
-fn node_ports(spec: &Value) -> Vec<&Value> {
-    let mut ports: Vec<&Value> = spec["ports"].items().iter().filter_map(|port| port.get("nodePort")).collect();
-    sort(&mut ports, Ord::cmp);
-    ports
+fn node_ports(spec: &Value) -> BTreeSet<&Value> {
+    spec["ports"].items().iter().filter_map(|port| port.get("nodePort")).collect()
 }
 
 /// A write that leaves out what was allocated keeps it. Node ports go by the port's name.
@@ -123,7 +122,7 @@ fn keep_allocated(spec: &mut Value, old: &Value) {
         let taken = node_ports(&sent);
         edit(spec, "ports", &|port| {
             let earlier = &by_name[port["name"].text()];
-            if taken.binary_search(&earlier).is_err() {
+            if !taken.contains(earlier) {
                 fill(port, "nodePort", earlier.clone());
             }
         });
@@ -195,8 +194,7 @@ fn drop_what_the_old_type_needed(spec: &mut Value, old: &Value) {
         }
     }
     if has_node_ports(old) && !has_node_ports(spec) {
-        let earlier = node_ports(old);
-        if node_ports(spec).iter().all(|port| earlier.binary_search(port).is_ok()) {
+        if node_ports(spec).is_subset(&node_ports(old)) {
             edit(spec, "ports", &|port| drop(port.remove("nodePort")));
         }
     }

@@ -7,7 +7,7 @@ use crate::value::{Location, MAX_DEPTH, Step, Value};
 
 /// A document of an input, or an item of a `List` in one.
 #[derive(Clone, Debug)]
-pub(crate) struct Pasted {
+pub(crate) struct Manifest {
     pub value: Value,
     pub input: Input,
     pub name: InputName,
@@ -18,10 +18,10 @@ pub(crate) struct Pasted {
     prefix: Location,
 }
 
-impl Pasted {
+impl Manifest {
     /// Each document as it is.
-    pub fn documents(input: &Input, name: InputName) -> Result<Vec<Pasted>, InputError> {
-        let pasted = |document, value, duplicates, format| Pasted {
+    pub fn documents(input: &Input, name: InputName) -> Result<Vec<Manifest>, InputError> {
+        let pasted = |document, value, duplicates, format| Manifest {
             format,
             value,
             input: input.clone(),
@@ -48,24 +48,25 @@ impl Pasted {
     }
 
     /// Each object, with lists of objects unpacked.
-    pub fn objects(input: &Input, name: InputName) -> Result<Vec<Pasted>, InputError> {
+    pub fn objects(input: &Input, name: InputName) -> Result<Vec<Manifest>, InputError> {
         let mut objects = Vec::new();
-        Pasted::documents(input, name)?.into_iter().try_for_each(|document| document.unpack(&mut objects))?;
+        Manifest::documents(input, name)?.into_iter().try_for_each(|document| document.unpack(&mut objects))?;
         Ok(objects)
     }
 
     /// Each object of a text, and the way to their places.
-    pub fn located(text: &str, name: InputName) -> Result<(Vec<Pasted>, Locator<'_>), InputError> {
+    pub fn located(text: &str, name: InputName) -> Result<(Vec<Manifest>, Locator<'_>), InputError> {
         let (documents, source) = Source::read(text).map_err(|error| InputError::unreadable(name, &error))?;
         let (input, mut objects) = (Input::from(text), Vec::new());
         for (document, text::Document { value, duplicates, format }) in documents.into_iter().enumerate() {
             let prefix = Location::default();
-            Pasted { value, input: input.clone(), name, duplicates, format, document, prefix }.unpack(&mut objects)?;
+            Manifest { value, input: input.clone(), name, duplicates, format, document, prefix }
+                .unpack(&mut objects)?;
         }
         Ok((objects, Locator { source: Some(source) }))
     }
 
-    fn unpack(self, objects: &mut Vec<Pasted>) -> Result<(), InputError> {
+    fn unpack(self, objects: &mut Vec<Manifest>) -> Result<(), InputError> {
         let item_kind =
             self.value["kind"].text().strip_suffix("List").filter(|_| self.value["metadata"].get("name").is_none());
         let (items, at) = match (&self.value, item_kind.and(self.value.get("items"))) {
@@ -103,12 +104,12 @@ impl Pasted {
                 value.set("kind", kind);
                 value.copy_in(&["apiVersion"], &self.value);
             }
-            Pasted { value, duplicates, prefix: at.index(index), input: self.input.clone(), ..self }.unpack(objects)
+            Manifest { value, duplicates, prefix: at.index(index), input: self.input.clone(), ..self }.unpack(objects)
         })
     }
 
     /// Whether this is a later value of a JSON stream, and the same object as `first`.
-    pub fn is_copy_of(&self, first: &Pasted) -> bool {
+    pub fn is_copy_of(&self, first: &Manifest) -> bool {
         self.format == Format::Json
             && self.prefix.is_empty()
             && self.group() == first.group()
@@ -178,27 +179,27 @@ pub(crate) struct Locator<'a> {
 
 impl Locator<'_> {
     /// The place itself, or the nearest one around it.
-    pub fn nearest(&self, object: &Pasted, steps: &[Step]) -> Option<Span> {
+    pub fn nearest(&self, object: &Manifest, steps: &[Step]) -> Option<Span> {
         self.source.as_ref()?.nearest(object.document, &object.in_document(steps))
     }
 
     /// The line on which the value ends.
-    pub fn last_line(&self, object: &Pasted, steps: &[Step]) -> Option<usize> {
+    pub fn last_line(&self, object: &Manifest, steps: &[Step]) -> Option<usize> {
         self.source.as_ref()?.end_line(object.document, &object.in_document(steps))
     }
 
     /// The object's own stretch of the text, and where that starts.
-    pub fn cut(&self, object: &Pasted) -> Option<(String, Position)> {
+    pub fn cut(&self, object: &Manifest) -> Option<(String, Position)> {
         self.source.as_ref()?.cut(object.document, &object.prefix)
     }
 
     /// A value's own text, with any quotes and escapes.
-    pub fn written(&self, object: &Pasted, steps: &[Step]) -> Option<&str> {
+    pub fn written(&self, object: &Manifest, steps: &[Step]) -> Option<&str> {
         self.source.as_ref()?.written(object.document, &object.in_document(steps))
     }
 
     /// How an unquoted scalar was spelled.
-    pub fn spelling(&self, object: &Pasted, steps: &[Step]) -> Option<&str> {
+    pub fn spelling(&self, object: &Manifest, steps: &[Step]) -> Option<&str> {
         self.source.as_ref()?.plain_scalar(object.document, &object.in_document(steps))
     }
 }

@@ -1,18 +1,17 @@
 //! Picks the live object and the body that belong together.
 
-use super::{InputError, InputName, Pasted};
+use super::{InputError, InputName, Manifest};
 use crate::schema::is_schema;
-use crate::value::sort;
 
-fn titles<'a>(objects: impl ExactSizeIterator<Item = &'a Pasted>) -> String {
+fn titles<'a>(objects: impl ExactSizeIterator<Item = &'a Manifest>) -> String {
     const SHOWN: usize = 8;
     let more = objects.len().saturating_sub(SHOWN);
-    let titles = objects.take(SHOWN).map(Pasted::title).chain((more > 0).then(|| format!("and {more} more")));
+    let titles = objects.take(SHOWN).map(Manifest::title).chain((more > 0).then(|| format!("and {more} more")));
     titles.collect::<Vec<_>>().join(", ")
 }
 
 /// The only object of an input.
-pub(crate) fn single(mut objects: Vec<Pasted>, name: InputName) -> Result<Pasted, InputError> {
+pub(crate) fn single(mut objects: Vec<Manifest>, name: InputName) -> Result<Manifest, InputError> {
     if let Some(second) = objects.get(1) {
         let message = format!(
             "There are {} objects here: {}. Keep the one that you mean.",
@@ -27,7 +26,7 @@ pub(crate) fn single(mut objects: Vec<Pasted>, name: InputName) -> Result<Pasted
 }
 
 /// Whether a body could be meant for a live object. What either leaves out matches anything.
-fn belongs(live: &Pasted, body: &Pasted, is_scale: bool) -> bool {
+fn belongs(live: &Manifest, body: &Manifest, is_scale: bool) -> bool {
     let agree = |a: &str, b: &str| a.is_empty() || b.is_empty() || a == b;
     let same_group = body.value["apiVersion"].text().is_empty() || live.group() == body.group();
     let same_type = if is_scale { agree(body.kind(), "Scale") } else { same_group && agree(live.kind(), body.kind()) };
@@ -36,17 +35,17 @@ fn belongs(live: &Pasted, body: &Pasted, is_scale: bool) -> bool {
 
 /// The one pair of the same group, kind and name. A scale write's body is a `Scale`, so there only the names must agree.
 pub(crate) fn pair(
-    mut lives: Vec<Pasted>,
-    bodies: Vec<Pasted>,
+    mut lives: Vec<Manifest>,
+    bodies: Vec<Manifest>,
     name: InputName,
     is_scale: bool,
-) -> Result<(Option<Pasted>, Pasted), InputError> {
+) -> Result<(Option<Manifest>, Manifest), InputError> {
     if lives.is_empty() || bodies.is_empty() {
         return Ok((None, single(bodies, name)?));
     }
     const ENOUGH: usize = 9;
-    sort(&mut lives, |a, b| (a.metadata("name"), a.kind()).cmp(&(b.metadata("name"), b.kind())));
-    let candidates = |body: &Pasted| match body.metadata("name") {
+    lives.sort_by(|a, b| (a.metadata("name"), a.kind()).cmp(&(b.metadata("name"), b.kind())));
+    let candidates = |body: &Manifest| match body.metadata("name") {
         "" if bodies.len() == 1 || lives.len() == 1 => &lives[..],
         name => {
             let named = &lives[lives.partition_point(|live| live.metadata("name") < name)..];
@@ -68,9 +67,9 @@ pub(crate) fn pair(
     }
 }
 
-fn mismatch(lives: &[Pasted], bodies: &[Pasted], is_scale: bool) -> InputError {
+fn mismatch(lives: &[Manifest], bodies: &[Manifest], is_scale: bool) -> InputError {
     let (live, body) = (&lives[0], &bodies[0]);
-    let all_schemas = |objects: &[Pasted]| objects.iter().all(|object| is_schema(&object.value));
+    let all_schemas = |objects: &[Manifest]| objects.iter().all(|object| is_schema(&object.value));
     if all_schemas(lives) != all_schemas(bodies) {
         let misplaced = if all_schemas(lives) { live } else { body };
         return misplaced.error(

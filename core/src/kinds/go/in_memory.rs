@@ -8,9 +8,9 @@ use crate::schema::{GoType, TypeRef};
 use crate::value::{Location, Trail, Value, zip_entries};
 
 /// Adds the places at which `sent` leaves a struct unlike the one that storage gives for `kept`, its final form.
-pub(crate) fn residues(sent: &Value, kept: &Value, ty: TypeRef, at: &Trail, found: &mut Vec<Location>) {
+pub(crate) fn in_memory_differences(sent: &Value, kept: &Value, ty: TypeRef, at: &Trail, found: &mut Vec<Location>) {
     for (index, (sent, kept)) in sent.items().iter().zip(kept.items()).enumerate() {
-        residues(sent, kept, ty.item(), &at.index(index), found);
+        in_memory_differences(sent, kept, ty.item(), &at.index(index), found);
     }
     if sent.as_map().is_none() || ty.go == GoType::Raw {
         return;
@@ -18,7 +18,7 @@ pub(crate) fn residues(sent: &Value, kept: &Value, ty: TypeRef, at: &Trail, foun
     let (is_struct, parent) = (ty.go == GoType::Struct, kept);
     for (key, sent, kept) in zip_entries(sent.entries(), kept.entries()) {
         let member = ty.member(key);
-        let is_residue = match (member.go, sent, kept) {
+        let differs = match (member.go, sent, kept) {
             (GoType::Quantity, None, _) => is_struct,
             (GoType::Quantity, Some(sent), Some(kept)) => !Quantity::is_read_back(sent, kept.text(), is_struct),
             (GoType::Time, Some(Value::String(time)), _) => has_fraction(time),
@@ -29,12 +29,12 @@ pub(crate) fn residues(sent: &Value, kept: &Value, ty: TypeRef, at: &Trail, foun
                 ty.field(key).is_some() && (*sent == Value::list([]) || *sent == Value::empty_map())
             }
             (_, Some(sent), Some(kept)) if !sent.is_scalar() => {
-                residues(sent, kept, member, &at.key(key), found);
+                in_memory_differences(sent, kept, member, &at.key(key), found);
                 false
             }
             _ => false,
         };
-        found.extend(is_residue.then(|| at.key(key).location()));
+        found.extend(differs.then(|| at.key(key).location()));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Input, InputError, InputName, Pasted};
+use super::{Input, InputError, InputName, Manifest};
 use crate::schema::{Catalog, is_schema};
 
 /// Types, parsed once to serve many requests. A clone shares them.
@@ -22,7 +22,7 @@ struct Loaded {
     catalog: Catalog,
     inputs: Vec<Input>,
     /// Each document that is a schema, with the index of its input.
-    documents: Vec<(usize, Pasted)>,
+    documents: Vec<(usize, Manifest)>,
 }
 
 impl Schema {
@@ -34,7 +34,7 @@ impl Schema {
     fn from_inputs(inputs: Vec<Input>) -> Result<Schema, InputError> {
         let (mut catalog, mut documents, mut other) = (Catalog::new(), Vec::new(), None);
         for (index, input) in inputs.iter().enumerate() {
-            for object in Pasted::objects(input, InputName::Schema)? {
+            for object in Manifest::objects(input, InputName::Schema)? {
                 catalog
                     .add(&object.value)
                     .map_err(|error| object.error_at("invalid-schema", &error.location, format!("{error}.")))?;
@@ -73,7 +73,7 @@ impl Schema {
     }
 
     /// Each document that is a schema, with the index of its input.
-    pub(crate) fn documents(&self) -> &[(usize, Pasted)] {
+    pub(crate) fn documents(&self) -> &[(usize, Manifest)] {
         &self.0.documents
     }
 }

@@ -1,24 +1,8 @@
-//! Sorting that is small in the wasm, and quick on long lists.
+//! Quick comparison of a long list's keys.
 
 use std::cmp::Ordering;
 
 use super::Value;
-
-/// Sorts positions stably. Each instance of the standard sort adds kilobytes to the wasm, so most sorts share this one.
-pub(crate) fn sort_indices(indices: &mut [usize], compare: &dyn Fn(usize, usize) -> Ordering) {
-    indices.sort_by(|&a, &b| compare(a, b));
-}
-
-/// Sorts stably by way of [`sort_indices`].
-pub(crate) fn sort<T>(items: &mut Vec<T>, compare: impl Fn(&T, &T) -> Ordering) {
-    let mut order: Vec<usize> = (0..items.len()).collect();
-    sort_indices(&mut order, &|a, b| compare(&items[a], &items[b]));
-    if order.is_sorted() {
-        return;
-    }
-    let mut slots: Vec<Option<T>> = items.drain(..).map(Some).collect();
-    items.extend(order.into_iter().filter_map(|index| slots[index].take()));
-}
 
 /// A number for each of a list's keys that settles most comparisons. The keys lie all over memory, and following them
 /// at each comparison would make a long list slower for each item than a short one.
@@ -62,9 +46,7 @@ impl Digests {
     /// Sorts positions stably. `compare` is asked only where two keys have one number.
     pub fn sort(&self, indices: &mut [usize], compare: &dyn Fn(usize, usize) -> Ordering) {
         let numbers = self.numbers.as_slice();
-        sort_indices(indices, &|a, b| {
-            if numbers[a] == numbers[b] { compare(a, b) } else { numbers[a].cmp(&numbers[b]) }
-        });
+        indices.sort_by(|&a, &b| if numbers[a] == numbers[b] { compare(a, b) } else { numbers[a].cmp(&numbers[b]) });
     }
 }
 

@@ -1,7 +1,7 @@
 //! From what a caller hands over to objects and schemas, each of which remembers where in the text it stands.
 
 mod error;
-mod object;
+mod manifest;
 mod pair;
 mod schema;
 mod split;
@@ -9,7 +9,7 @@ mod split;
 use std::sync::Arc;
 
 pub use error::InputError;
-pub(crate) use object::{Locator, Pasted};
+pub(crate) use manifest::{Locator, Manifest};
 pub(crate) use pair::{pair, single};
 pub use schema::Schema;
 pub use split::split;

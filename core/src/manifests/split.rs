@@ -1,6 +1,6 @@
 //! A file's objects, each with its own text, so that a request about one costs nothing for the thousands around it.
 
-use super::{InputError, InputName, Pasted};
+use super::{InputError, InputName, Manifest};
 use crate::schema::{builtin, is_schema};
 use crate::value::Value;
 
@@ -21,7 +21,7 @@ struct Piece {
 
 /// Serves the command line, and is no part of the public interface.
 pub fn split(text: &str) -> Result<impl serde::Serialize + use<>, InputError> {
-    let (objects, locator) = Pasted::located(text, InputName::Input)?;
+    let (objects, locator) = Manifest::located(text, InputName::Input)?;
     let pieces = objects.into_iter().map(|object| {
         let (line, column) = locator.nearest(&object, &[]).map_or((1, 1), |span| (span.start.line, span.start.column));
         Piece {
