@@ -66,4 +66,4 @@ table:
 	$(RUN) cd tools/table && go build -o ../../target/table .
 	KUBE_APISERVER_FLAGS="--runtime-config=api/all=true --feature-gates=AllAlpha=true,AllBeta=true" \
 		tools/cluster.sh target/table >target/builtin.table
-	mv target/builtin.table core/src/schema/builtin.table
+	mv target/builtin.table core/src/release/builtin.table

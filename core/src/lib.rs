@@ -2,17 +2,18 @@
 //!
 //! Start at [`Request::run`]. The reference is kube-apiserver and kubectl 1.34.3 with no admission plugins.
 
-mod comparison;
+mod clients;
+mod cluster;
 mod explain;
 mod fieldset;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod kinds;
-mod kubectl;
 mod manifests;
-mod outcome;
 mod ownership;
 mod patch;
+mod release;
+mod report;
 mod request;
 mod scenario;
 mod schema;
@@ -20,19 +21,17 @@ mod server;
 mod text;
 mod typed;
 mod value;
-#[doc(hidden)]
-pub mod view;
 
-pub use comparison::{Comparison, Difference};
-pub use explain::{Amendment, Change, Effect, Finding, Fix, OwnedField, Ownership, Place, Severity, lint};
-#[doc(hidden)]
-pub use manifests::split;
+pub use explain::{Effect, Fix, Severity};
 pub use manifests::{Input, InputError, InputName, Schema};
-pub use outcome::{Outcome, Reading, read};
 pub use ownership::{Operation, Owner};
-pub use request::{Method, Request, WriteOptions};
+pub use release::Release;
+pub use report::{
+    Caveat, Change, Comparison, Difference, Finding, Outcome, OwnedField, Ownership, Place, Reading, lint, read,
+};
+pub use request::{Amendment, Method, Request, WriteOptions};
 pub use scenario::{Cache, Scenario, Step};
-pub use server::{Cause, FieldValidation, Status, StatusDetails, Subresource};
+pub use server::{Cause, FieldValidation, Status, StatusDetails, Subresource, WriteEffect};
 pub use text::to_yaml;
 pub use value::{List, Map, Str, Time, TimeError, Value};
 

@@ -2,30 +2,29 @@
 
 use std::cell::OnceCell;
 
-use super::fixes::Trials;
-use super::ownership::fitted;
+use super::change::{Change, Effect};
+use super::code::ChangeReason;
+use super::finding::{Finding, Fix, Spot};
+use super::trials::Trials;
 use super::words::brief;
-use crate::fieldset::{Element, FieldSet, Node, Path};
+use crate::clients::{Delivery, Manner};
+use crate::fieldset::{Element, FieldSet, Path};
 use crate::kinds::Kind;
 use crate::manifests::{InputName, Locator, Manifest};
 use crate::ownership::{Managers, Operation, Owner, OwnerIndex};
-use crate::request::{Method, Resolved};
-use crate::server::{Answer, Refusal, Subresource, Trace};
-use crate::text::Span;
+use crate::request::Resolved;
+use crate::server::{Refusal, Subresource, Trace};
 use crate::typed::{Located, locate, path_of};
 use crate::value::{Quoted, Step, Value};
 
-/// An input, and a place in its text if it is text.
-pub(super) type Spot = (InputName, Option<Span>);
-
 pub(super) struct Case<'a> {
-    pub resolved: &'a Resolved<'a>,
-    pub answer: &'a Answer,
+    pub resolved: &'a Resolved,
+    pub delivery: &'a Delivery,
     /// For a write that conflicts, what forcing it would do.
-    pub forced: Option<&'a Answer>,
-    pub kind: &'a Kind<'a>,
+    pub forced: Option<&'a Delivery>,
+    pub kind: &'a Kind,
     /// The kind of the body, which for a scale write is not the object's.
-    pub body_kind: Kind<'a>,
+    pub body_kind: Kind,
     /// The live object without its managedFields; empty if there is none.
     pub before: Value,
     /// What the write leaves, or would have left had it not been refused, if it got far enough to tell.
@@ -39,30 +38,30 @@ pub(super) struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(resolved: &'a Resolved<'a>, answer: &'a Answer, forced: Option<&'a Answer>) -> Case<'a> {
-        let (request, kind) = (resolved.request, &resolved.endpoint.kind);
-        let is_scale = request.options.subresource == Some(Subresource::Scale);
+    pub fn new(resolved: &'a Resolved, delivery: &'a Delivery, forced: Option<&'a Delivery>) -> Case<'a> {
+        let (kind, subresource) = (resolved.kind(), resolved.parsed.options.subresource);
+        let is_scale = subresource == Some(Subresource::Scale);
 
-        let Answer { result, trace, .. } = forced.unwrap_or(answer);
+        let furthest @ Delivery { result, trace, handover, .. } = forced.unwrap_or(delivery);
         let wanted = trace.defaulted.as_ref().filter(|_| !is_scale);
-        let is_moot = matches!(result, Err(Refusal::AlreadyExists { .. } | Refusal::NotFound(_)));
+        let is_moot = matches!(furthest.refusal(), Some(Refusal::AlreadyExists { .. } | Refusal::NotFound(_)));
         let left = result.as_ref().ok().or(trace.validated.as_ref()).or(wanted).filter(|_| !is_moot);
         let (after, list_after) = left.map(Managers::split).unzip();
-        let (before, list) = Managers::split(resolved.endpoint.live.as_ref().unwrap_or(&Value::empty_map()));
-        let met = trace.kubectl.first_apply.as_ref().unwrap_or(&trace.apply).managers.clone().filter(|_| !is_scale);
-        let owners_before = met.unwrap_or_else(|| fitted(kind, Managers::decode(&list).unwrap_or_default()));
+        let (before, list) = Managers::split(resolved.stored.as_ref().unwrap_or(&Value::empty_map()));
+        let met = handover.managers_before.as_ref().or(trace.apply.managers.as_ref()).filter(|_| !is_scale);
+        let owners_before = met.cloned().unwrap_or_else(|| kind.fitted(Managers::decode(&list).unwrap_or_default()));
         let writer = Owner {
-            manager: resolved.manager().into(),
-            operation: if request.method.is_server_side_apply() { Operation::Apply } else { Operation::Update },
+            manager: if delivery.manager.is_empty() { "unknown".into() } else { delivery.manager.clone() },
+            operation: if delivery.manner.is_server_side_apply() { Operation::Apply } else { Operation::Update },
             api_version: kind.api_version.clone(),
-            subresource: request.options.subresource.map_or("", Subresource::as_str).into(),
+            subresource: subresource.map_or("", Subresource::as_str).into(),
             time: None,
         };
-        let body_kind = if is_scale { Kind::scale() } else { kind.clone() };
+        let body_kind = if is_scale { Kind::scale(kind.release) } else { kind.clone() };
         let owners_after = OwnerIndex::new(Managers::decode(&list_after.unwrap_or_default()).unwrap_or_default());
         Case {
             resolved,
-            answer,
+            delivery,
             forced,
             kind,
             body_kind,
@@ -76,17 +75,51 @@ impl<'a> Case<'a> {
         }
     }
 
-    pub fn method(&self) -> Method {
-        self.resolved.request.method
+    pub fn manner(&self) -> Manner {
+        self.delivery.manner
     }
 
     pub fn is_scale(&self) -> bool {
-        self.resolved.request.options.subresource == Some(Subresource::Scale)
+        self.resolved.parsed.options.subresource == Some(Subresource::Scale)
     }
 
-    /// The stages of the write that `after` came from.
-    pub fn trace(&self) -> &Trace {
-        &self.forced.unwrap_or(self.answer).trace
+    /// The delivery that `after` came from.
+    pub fn furthest(&self) -> &'a Delivery {
+        self.forced.unwrap_or(self.delivery)
+    }
+
+    pub fn trace(&self) -> &'a Trace {
+        &self.furthest().trace
+    }
+
+    /// Whether the object is Kubernetes' own Secret, whose refusals by the server quote its values.
+    pub fn is_secret(&self) -> bool {
+        self.kind.is_builtin() && self.kind.name == "Secret"
+    }
+
+    /// Whether it is worth building another fix.
+    pub fn can_try(&self) -> bool {
+        self.trials.as_ref().is_some_and(Trials::has_room)
+    }
+
+    /// Adds the fix to the finding if retrying with it removes the finding, and brings no new error in its place.
+    pub fn offer(&self, finding: &mut Finding, fix: Option<Fix>) {
+        if let Some(trials) = &self.trials {
+            trials.offer(self.resolved, self.delivery, self.forced, finding, fix);
+        }
+    }
+
+    pub fn change(
+        &self,
+        path: &Path,
+        effect: Effect,
+        reason: ChangeReason,
+        message: String,
+        values: [Option<&Value>; 2],
+    ) -> Change {
+        let [before, after] = values.map(Option::<&Value>::cloned);
+        let (owners_before, owners_after) = (self.owners_before.owners_of(path), self.owners_after.owners_of(path));
+        Change { path: path.clone(), effect, reason, message, before, after, owners_before, owners_after }
     }
 
     pub fn body(&self) -> &'a Manifest {
@@ -156,20 +189,4 @@ impl<'a> Case<'a> {
     pub fn find_in_live(&self, set: &FieldSet) -> Located<'_> {
         self.find(self.resolved.live.as_ref().map(|live| &live.value), set)
     }
-}
-
-/// The set with every prefix of each of its paths.
-pub(super) fn with_ancestors(set: &FieldSet) -> FieldSet {
-    let nodes =
-        set.nodes().iter().filter_map(|node| Node::new(node.element.clone(), true, with_ancestors(&node.children)));
-    FieldSet::from_nodes(nodes.collect())
-}
-
-/// A set cut down to what is worth a line of its own: leaves, and list items that are members as a whole.
-pub(crate) fn outline(set: &FieldSet) -> FieldSet {
-    let nodes = set.nodes().iter().filter_map(|node| {
-        let whole = node.children.is_empty() || node.member && node.element.as_field().is_none();
-        Node::new(node.element.clone(), whole, if whole { FieldSet::default() } else { outline(&node.children) })
-    });
-    FieldSet::from_nodes(nodes.collect())
 }

@@ -1,11 +1,15 @@
 //! What happened to each field and to its owners. The reason is the stage of the write at which it happened.
 
-use super::case::{Case, outline};
+use super::case::Case;
+use super::change::{Change, Effect};
+use super::code::ChangeReason;
+use super::conflicts::deleted_parts;
+use super::sets::outline;
 use super::words::{listed, names, tail};
-use super::{Change, Effect, kept};
+use super::{kept, string_data};
+use crate::clients::Manner;
 use crate::fieldset::{Element, FieldSet, Path};
-use crate::ownership::{LAST_APPLIED, NEVER_OWNED, Owner, missing_from};
-use crate::request::Method;
+use crate::ownership::{LAST_APPLIED, Managers, NEVER_OWNED, Owner, missing_from};
 use crate::typed::{Items, compare, reordered};
 use crate::value::Value;
 
@@ -24,9 +28,7 @@ pub(super) fn changes(case: &Case) -> Vec<Change> {
     let (ty, trace) = (case.kind.ty(), case.trace());
     let delta = compare(&case.before, after, ty);
     let (added, removed) = (outline(&delta.added), outline(&delta.removed));
-    let own = |managers: &crate::ownership::Managers| {
-        managers.get(&case.writer).map(|entry| entry.fields.clone()).unwrap_or_default()
-    };
+    let own = |managers: &Managers| managers.get(&case.writer).map(|entry| entry.fields.clone()).unwrap_or_default();
     let gained = outline(&own(&case.owners_after).difference(&own(&case.owners_before))).excluding(&added);
     // A new item is one change, but for what the server adds to it.
     let filled_in = match &trace.requested {
@@ -47,7 +49,7 @@ pub(super) fn changes(case: &Case) -> Vec<Change> {
     ];
     let paths = set.paths();
     let values = objects.each_ref().map(|object| case.find(object.as_ref(), &set).into_values(&mut paths.iter()));
-    let mut changes: Vec<(Path, Change)> = Vec::with_capacity(paths.len());
+    let mut changes: Vec<Change> = Vec::with_capacity(paths.len());
     for (at, path) in paths.into_iter().enumerate() {
         let [before, merged, requested, defaulted, after] = values.each_ref().map(|values| values[at]);
         // An item that only gains an owner differs through its fields, which have changes of their own.
@@ -59,36 +61,12 @@ pub(super) fn changes(case: &Case) -> Vec<Change> {
             continue;
         }
         let change = field_change(case, &path, &Stages { before, merged, requested, defaulted, after });
-        changes.extend(change.map(|change| (path, change)));
+        changes.extend(change);
     }
     changes.extend(kept::kept(case).into_iter().map(|kept| kept.into_change(case)));
     changes.extend(order_changes(case, after));
-    changes.sort_by(|a, b| a.0.cmp(&b.0));
-    changes.into_iter().map(|(_, change)| change).collect()
-}
-
-impl Case<'_> {
-    pub fn change(
-        &self,
-        path: &Path,
-        effect: Effect,
-        reason: &str,
-        message: String,
-        values: [Option<&Value>; 2],
-    ) -> Change {
-        let [before, after] = values.map(Option::<&Value>::cloned);
-        let (owners_before, owners_after) = (self.owners_before.owners_of(path), self.owners_after.owners_of(path));
-        Change {
-            path: path.to_string(),
-            effect,
-            reason: reason.into(),
-            message,
-            before,
-            after,
-            owners_before,
-            owners_after,
-        }
-    }
+    changes.sort_by(|a, b| a.path.cmp(&b.path));
+    changes
 }
 
 fn field_change(case: &Case, path: &Path, stages: &Stages) -> Option<Change> {
@@ -106,16 +84,18 @@ fn field_change(case: &Case, path: &Path, stages: &Stages) -> Option<Change> {
                 case.who(),
                 names(&have)
             );
-            (Effect::Shared, "same-value", message)
+            (Effect::Shared, ChangeReason::SameValue, message)
         }
         _ if !lost.is_empty() => (
             Effect::TakenOver,
-            "handed-over",
+            ChangeReason::HandedOver,
             format!("It keeps its value, and passes from {} to {}.", names(&lost), case.who()),
         ),
-        _ => {
-            (Effect::TakenOver, "adopted", format!("It keeps its value. Nobody owned it, and now {} does.", case.who()))
-        }
+        _ => (
+            Effect::TakenOver,
+            ChangeReason::Adopted,
+            format!("It keeps its value. Nobody owned it, and now {} does.", case.who()),
+        ),
     };
     Some(case.change(path, effect, reason, message, [stages.before, stages.after]))
 }
@@ -126,7 +106,7 @@ fn new_value(
     after: &Value,
     stages: &Stages,
     lost: &[Owner],
-) -> Option<(Effect, &'static str, String)> {
+) -> Option<(Effect, ChangeReason, String)> {
     let (who, shown) = (case.who(), case.show(path, after));
     let is_item = path.last()?.as_field().is_none();
     let requested = stages.requested.filter(|value| !value.is_null() || after.is_null());
@@ -134,7 +114,7 @@ fn new_value(
     if path[..] == Path::of_fields(&LAST_APPLIED)[..] {
         return Some((
             effect,
-            "last-applied",
+            ChangeReason::LastApplied,
             "kubectl keeps a copy of the config here, to tell next time what was dropped from it.".into(),
         ));
     }
@@ -142,21 +122,27 @@ fn new_value(
         && stages.merged.is_some_and(|merged| !merged.is_null())
         && stages.requested.is_some_and(Value::is_null)
     {
-        return Some((effect, "emptied", "Pruning takes the last thing in it, and leaves null in its place.".into()));
+        return Some((
+            effect,
+            ChangeReason::Emptied,
+            "Pruning takes the last thing in it, and leaves null in its place.".into(),
+        ));
     }
     let Some(requested) = requested.filter(|requested| Some(*requested) != stages.before) else {
         let is_filler = after.is_null() || *after == Value::empty_map();
         return Some(match (stages.before, requested) {
             (None, _) if is_filler => return None,
-            _ if super::secret::is_written_through_alias(case, path) => {
-                (effect, "string-data", "The server encodes the value under stringData and stores it here.".into())
-            }
+            _ if string_data::is_written_through_alias(case, path) => (
+                effect,
+                ChangeReason::StringData,
+                "The server encodes the value under stringData and stores it here.".into(),
+            ),
             (Some(before), None) if stages.defaulted == Some(after) => {
                 let message = format!(
                     "Nothing sets it any more, so it goes from {} back to its default, {shown}.",
                     case.show(path, before)
                 );
-                (Effect::Reset, "default", message)
+                (Effect::Reset, ChangeReason::Default, message)
             }
             (None, None) if stages.defaulted == Some(after) => {
                 let owner = if case.owners_after.owners_of(path).is_empty() {
@@ -164,9 +150,9 @@ fn new_value(
                 } else {
                     "An update owns the defaults that it causes"
                 };
-                (effect, "default", format!("The server fills in the default, {shown}. {owner}."))
+                (effect, ChangeReason::Default, format!("The server fills in the default, {shown}. {owner}."))
             }
-            _ => (effect, "server", format!("The server sets it to {shown} by the kind's own rules.")),
+            _ => (effect, ChangeReason::Server, format!("The server sets it to {shown} by the kind's own rules.")),
         });
     };
     let mut message = match stages.before {
@@ -175,21 +161,21 @@ fn new_value(
         Some(before) if case.show(path, before) == shown => format!("{who} gives it another value."),
         Some(before) => format!("{who} changes it from {} to {shown}.", case.show(path, before)),
     };
-    let mut reason = "written";
+    let mut reason = ChangeReason::Written;
     if requested != after && requested.is_scalar() {
-        reason = "normalized";
+        reason = ChangeReason::Normalized;
         message += &format!(" It was sent as {}, which the server stores in this form.", case.show(path, requested));
     }
-    if let Some(deleted) = stages.before.and_then(|before| super::conflicts::deleted_parts(case, path, before, after)) {
+    if let Some(deleted) = stages.before.and_then(|before| deleted_parts(case, path, before, after)) {
         message += &format!(" It is one value, so {deleted} goes with it.");
     }
     if lost.is_empty() {
         return Some((effect, reason, message));
     }
-    let (reason, why) = match case.method().is_server_side_apply() {
-        true if case.resolved.force || case.forced.is_some() => ("forced", "a forced apply takes what it changes"),
-        true => ("last-applied", "kubectl may take what client-side apply set"),
-        false => ("overwritten", "an update or patch never conflicts, and takes what it changes"),
+    let (reason, why) = match case.manner().is_server_side_apply() {
+        true if case.furthest().is_forced => (ChangeReason::Forced, "a forced apply takes what it changes"),
+        true => (ChangeReason::LastApplied, "kubectl may take what client-side apply set"),
+        false => (ChangeReason::Overwritten, "an update or patch never conflicts, and takes what it changes"),
     };
     Some((Effect::TakenOver, reason, format!("{message} {} no longer owns it: {why}.", names(lost))))
 }
@@ -200,39 +186,39 @@ fn removal(
     before: &Value,
     stages: &Stages,
     lost: &[Owner],
-) -> (Effect, &'static str, String) {
+) -> (Effect, ChangeReason, String) {
     let (who, body) = (case.who(), case.the_body());
     let was_own = case.trace().apply.previous.as_ref().is_some_and(|entry| entry.fields.node_at(path).is_some());
-    let (reason, why) = match (case.method(), stages.merged) {
+    let (reason, why) = match (case.manner(), stages.merged) {
         _ if stages.requested.is_some_and(|value| value != before) => {
-            ("zero-value", format!("{who} empties it, and the server does not store an empty value here."))
+            (ChangeReason::ZeroValue, format!("{who} empties it, and the server does not store an empty value here."))
         }
-        _ if stages.requested.is_some() => ("server", "The server drops it by the kind's own rules.".into()),
-        (_, Some(_)) if lost.iter().any(|owner| case.trace().kubectl.migrated.contains(owner)) => {
+        _ if stages.requested.is_some() => {
+            (ChangeReason::Server, "The server drops it by the kind's own rules.".into())
+        }
+        (_, Some(_)) if lost.iter().any(|owner| case.furthest().handover.owners.contains(owner)) => {
             let message = format!(
                 "Client-side apply set it, and the config does not have it. kubectl hands that entry over to {who}, whose apply then prunes it."
             );
-            return (Effect::Removed, "migrated", message);
+            return (Effect::Removed, ChangeReason::Migrated, message);
         }
         (_, Some(_)) if was_own => {
             let why = "Each apply replaces all that its manager asked for before, and nobody else owns this.";
-            ("pruned", format!("{who} applied it last time and leaves it out now. {why}"))
+            (ChangeReason::Pruned, format!("{who} applied it last time and leaves it out now. {why}"))
         }
         (_, Some(_)) => (
-            "parent-pruned",
+            ChangeReason::ParentPruned,
             format!("It goes with the object around it, in which {who} leaves out the last field that it owned."),
         ),
-        (Method::Apply | Method::KubectlServerSideApply, _) => {
-            ("replaced", format!("{who} replaces the value that it was in."))
+        (Manner::ServerSideApply, _) => (ChangeReason::Replaced, format!("{who} replaces the value that it was in.")),
+        (Manner::Update, _) => {
+            (ChangeReason::Omitted, format!("An update replaces the whole object, and {body} does not have it."))
         }
-        (Method::Update | Method::KubectlReplace, _) => {
-            ("omitted", format!("An update replaces the whole object, and {body} does not have it."))
-        }
-        (Method::KubectlApply, _) => (
-            "last-applied",
+        (Manner::ClientSideApply, _) => (
+            ChangeReason::LastApplied,
             "kubectl's patch deletes it: the config no longer has it, or replaces the list that it is in.".into(),
         ),
-        _ => ("patched", "The patch removes it, or replaces the list that it is in.".into()),
+        _ => (ChangeReason::Patched, "The patch removes it, or replaces the list that it is in.".into()),
     };
     let loss = if lost.is_empty() {
         String::new()
@@ -242,19 +228,18 @@ fn removal(
     (Effect::Removed, reason, why + &loss)
 }
 
-fn order_changes(case: &Case, after: &Value) -> Vec<(Path, Change)> {
+fn order_changes(case: &Case, after: &Value) -> Vec<Change> {
     let set = reordered(&case.before, after, case.kind.ty());
     let old = case.find(Some(&case.before), &set);
     let changes = case.find(Some(after), &set).0.into_iter().map(|found| {
         let items = Items::unsorted(found.value.items(), found.ty);
         let order = listed((0..found.value.items().len()).filter_map(|at| items.element(at)).map(|item| item.to_string()));
-        let rule = match case.method().is_server_side_apply() {
+        let rule = match case.manner().is_server_side_apply() {
             true => " The items that an apply names take the order of its config, which can move other managers' items. Nobody owns the order.",
             false => "",
         };
         let message = format!("The order of {} is now {order}.{rule}", tail(&found.path));
-        let change = case.change(&found.path, Effect::Changed, "reordered", message, [old.value(&found.path), Some(found.value)]);
-        (found.path, change)
+        case.change(&found.path, Effect::Changed, ChangeReason::Reordered, message, [old.value(&found.path), Some(found.value)])
     });
     changes.collect()
 }

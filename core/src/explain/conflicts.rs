@@ -1,13 +1,19 @@
 //! Conflicts, and what lies behind the ones that make no sense at first sight.
 
-use super::case::{Case, with_ancestors};
-use super::repairs::CLIENT_SIDE_APPLY;
+use std::collections::BTreeSet;
+
+use super::case::Case;
+use super::code::{Code, ConflictCause};
+use super::finding::{Finding, Fix};
+use super::sets::with_ancestors;
 use super::words::{brief, listed, manner, tail};
-use super::{Amendment, Finding, Fix};
+use crate::clients::{CLIENT_SIDE_APPLY, Failure};
 use crate::fieldset::{Element, Path};
 use crate::kinds::{Quantity, parse_duration};
-use crate::ownership::{ANCIENT_CHANGES, BEFORE_FIRST_APPLY, Conflicts, Converter, Operation, Owner};
+use crate::ownership::{ANCIENT_CHANGES, BEFORE_FIRST_APPLY, Conflicts, Converter, NEVER_OWNED, Operation, Owner};
+use crate::request::Amendment;
 use crate::schema::{Origin, TypeRef};
+use crate::server::Refusal;
 use crate::text::TextEdit;
 use crate::typed::{Found, Located, locate};
 use crate::value::{Location, Quoted, Value};
@@ -29,7 +35,7 @@ struct Dispute<'a> {
 fn stages_in<'a>(case: &'a Case, version: &str) -> ([Option<Value>; 4], TypeRef<'a>) {
     let trace = case.trace();
     let mut before = case.before.clone();
-    if let Some(paths) = case.kind.version.scale.as_ref().filter(|_| case.is_scale()) {
+    if let Some(paths) = case.kind.version().scale.as_ref().filter(|_| case.is_scale()) {
         before = Value::map([(
             "spec",
             Value::map(before.get_in(&paths.spec_replicas).map(|count| ("replicas", count.clone()))),
@@ -53,7 +59,7 @@ pub(super) fn findings(case: &Case, conflicts: &Conflicts) -> Vec<Finding> {
     let fields: Vec<Holders> = pairs.chunk_by(|a, b| a.0.api_version == b.0.api_version && a.1 == b.1).collect();
     let paths = || fields.iter().map(|holders| &holders[0].1);
     if case.trials.is_none() {
-        return paths().map(|path| Finding::error("conflict", "").about(path)).collect();
+        return paths().map(|path| Finding::error(Code::Conflict, "").about(path)).collect();
     }
     // Places come last, so that the indexes of the texts and the trials of fixes are never in memory together.
     let (findings, set) = (with_fixes(case, conflicts, &fields), conflicts.fields(None));
@@ -128,16 +134,16 @@ fn describe(case: &Case, dispute: &Dispute) -> Finding {
         format!("{theirs}, and {who} asks for {ours}. An apply may not change what another manager owns.");
     let causes =
         value_causes(case, dispute).into_iter().chain(owners.iter().filter_map(|owner| owner_cause(case, owner)));
-    let mut names: Vec<String> = Vec::new();
+    let mut names = Vec::new();
     for (cause, sentence) in causes {
-        if !names.iter().any(|known| known == cause) {
-            names.push(cause.into());
+        if !names.contains(&cause) {
+            names.push(cause);
             message += &format!(" {sentence}");
         }
     }
-    if let Some(Err(refusal)) = case.forced.map(|forced| &forced.result) {
-        let why = match refusal {
-            crate::server::Refusal::Invalid(_, errors) => {
+    if let Some(Err(failure)) = case.forced.map(|forced| &forced.result) {
+        let why = match failure {
+            Failure::Server(Refusal::Invalid(_, errors)) => {
                 format!("it would then refuse {} as invalid", listed(errors.iter().map(|error| error.field.clone())))
             }
             _ => "it would then refuse the write for another reason".into(),
@@ -149,11 +155,11 @@ fn describe(case: &Case, dispute: &Dispute) -> Finding {
         current: current.cloned(),
         wanted: wanted.cloned(),
         causes: names,
-        ..Finding::error("conflict", message).about(path)
+        ..Finding::error(Code::Conflict, message).about(path)
     }
 }
 
-fn value_causes(case: &Case, dispute: &Dispute) -> Vec<(&'static str, String)> {
+fn value_causes(case: &Case, dispute: &Dispute) -> Vec<(ConflictCause, String)> {
     let (Some(current), Some(new)) = (dispute.current, dispute.wanted) else { return Vec::new() };
     let old = current.value;
     const AS_WRITTEN: &str = "the server compares the config as written with the value as stored";
@@ -162,18 +168,21 @@ fn value_causes(case: &Case, dispute: &Dispute) -> Vec<(&'static str, String)> {
         _ => parse_duration(old.text()).is_some_and(|old| Some(old) == parse_duration(new.text())),
     };
     if dispute.is_repeated {
-        vec![("duplicates", "The live list has this item more than once. The copies are owned as one value, and an apply replaces them all.".into())]
+        vec![(ConflictCause::Duplicates, "The live list has this item more than once. The copies are owned as one value, and an apply replaces them all.".into())]
     } else if dispute.decoded == Some(old) {
-        vec![("normalized", format!("The two are the same value in different spellings, but {AS_WRITTEN}."))]
+        vec![(
+            ConflictCause::Normalized,
+            format!("The two are the same value in different spellings, but {AS_WRITTEN}."),
+        )]
     } else if dispute.defaulted == Some(old) {
         vec![(
-            "default",
+            ConflictCause::Default,
             format!("The two differ only by defaults that the server fills in, but {AS_WRITTEN}, defaults included."),
         )]
     } else if old.is_scalar() && new.is_scalar() {
         let why =
             format!("The two may mean the same amount, but {AS_WRITTEN}, and whoever respells a value takes it over.");
-        same_amount().then_some(("respelled", why)).into_iter().collect()
+        same_amount().then_some((ConflictCause::Respelled, why)).into_iter().collect()
     } else if current.ty.shape(old).is_leaf() && (old.as_list().is_some() || old.as_map().is_some()) {
         let (noun, part) = if old.as_list().is_some() { ("list", "item") } else { ("map", "key") };
         let mut why = format!("This {noun} is atomic: it is owned and replaced as one value, not {part} by {part}.");
@@ -189,7 +198,7 @@ fn value_causes(case: &Case, dispute: &Dispute) -> Vec<(&'static str, String)> {
             deleted_parts(case, dispute.path, old, dispute.defaulted.unwrap_or(new))
                 .map(|deleted| format!(" Forcing would delete {deleted}.")),
         );
-        vec![("atomic", why)]
+        vec![(ConflictCause::Atomic, why)]
     } else {
         Vec::new()
     }
@@ -197,8 +206,7 @@ fn value_causes(case: &Case, dispute: &Dispute) -> Vec<(&'static str, String)> {
 
 /// The keys or items of an atomic value that its replacement lacks.
 pub(super) fn deleted_parts(case: &Case, path: &[Element], old: &Value, new: &Value) -> Option<String> {
-    let mut kept = new.items().to_vec();
-    kept.sort();
+    let kept: BTreeSet<&Value> = new.items().iter().collect();
     let label = |(index, item): (usize, &Value)| match ["name", "type", "key"]
         .iter()
         .find_map(|key| Some((key, item.get(key)?)))
@@ -212,33 +220,33 @@ pub(super) fn deleted_parts(case: &Case, path: &[Element], old: &Value, new: &Va
         .iter()
         .filter(|(key, _)| new.get(key).is_none())
         .map(|(key, _)| format!("the key {}", Quoted(key)));
-    Some(listed(
-        keys.chain(old.items().iter().enumerate().filter(|(_, item)| kept.binary_search(item).is_err()).map(label)),
-    ))
-    .filter(|parts| !parts.is_empty())
+    Some(listed(keys.chain(old.items().iter().enumerate().filter(|(_, item)| !kept.contains(item)).map(label))))
+        .filter(|parts| !parts.is_empty())
 }
 
-fn owner_cause(case: &Case, owner: &Owner) -> Option<(&'static str, String)> {
+fn owner_cause(case: &Case, owner: &Owner) -> Option<(ConflictCause, String)> {
     let (cause, sentence) = match owner.manager.as_str() {
         name if name == case.writer.manager.as_str() && owner.operation == Operation::Update => (
-            "own-update",
+            ConflictCause::OwnUpdate,
             "The name is the same, but the server keeps what a manager created, updated or patched apart from what it applied, as two owners.",
         ),
         name if name == case.writer.manager.as_str() => {
-            ("own-subresource", "The name is the same, but each subresource counts as a separate owner.")
+            (ConflictCause::OwnSubresource, "The name is the same, but each subresource counts as a separate owner.")
         }
         BEFORE_FIRST_APPLY => (
-            "before-first-apply",
+            ConflictCause::BeforeFirstApply,
             "The owner is no real writer: when an object has no managedFields, its next apply gives every existing field to this name. \
              So clearing managedFields does not end a conflict.",
         ),
         ANCIENT_CHANGES => (
-            "ancient-changes",
+            ConflictCause::AncientChanges,
             "The owner is no real writer: the server keeps ten Update entries at most, and merges the oldest under this name.",
         ),
-        CLIENT_SIDE_APPLY => ("client-side-apply", "Client-side `kubectl apply` writes under the owner's name."),
+        CLIENT_SIDE_APPLY => {
+            (ConflictCause::ClientSideApply, "Client-side `kubectl apply` writes under the owner's name.")
+        }
         _ if owner.subresource == "scale" => (
-            "scale",
+            ConflictCause::Scale,
             "Autoscalers and `kubectl scale` write through that subresource. If one is meant to be in charge, leave the field out.",
         ),
         _ if owner.api_version != case.kind.api_version => {
@@ -246,7 +254,7 @@ fn owner_cause(case: &Case, owner: &Owner) -> Option<(&'static str, String)> {
                 "The owner wrote in {}, so the server converts the object to that version, and this path is in it.",
                 owner.api_version
             );
-            return Some(("other-version", sentence));
+            return Some((ConflictCause::OtherVersion, sentence));
         }
         _ => return None,
     };
@@ -281,8 +289,9 @@ fn offer_fixes(case: &Case, dispute: &Dispute, in_body: &Located, finding: &mut 
         );
         let matching = dispute.current.map(|current| TextEdit::Set(place.clone(), current.value.clone()));
         let matching = matching.and_then(|edit| case.edit_body("Match it · share ownership", &[edit]));
-        let is_same_value =
-            finding.causes.iter().any(|cause| matches!(cause.as_str(), "normalized" | "default" | "respelled"));
+        let is_same_value = finding.causes.iter().any(|cause| {
+            matches!(cause, ConflictCause::Normalized | ConflictCause::Default | ConflictCause::Respelled)
+        });
         for fix in if is_same_value { [matching, leave] } else { [leave, matching] } {
             case.offer(finding, fix);
         }
@@ -296,7 +305,7 @@ fn offer_fixes(case: &Case, dispute: &Dispute, in_body: &Located, finding: &mut 
         // An applier whose every field is in this config too is most likely the same tool under an earlier name.
         let fields = case.owners_before.get(owner).map(|entry| &entry.fields);
         let is_covered = fields.is_some_and(|fields| {
-            *fields == case.trace().apply.claimed.difference(&crate::ownership::NEVER_OWNED) && fields.paths().len() > 2
+            *fields == case.trace().apply.claimed.difference(&NEVER_OWNED) && fields.paths().len() > 2
         });
         if owner.operation == Operation::Apply && is_covered && case.owners_before.get(&case.writer).is_none() {
             let title =
@@ -305,7 +314,7 @@ fn offer_fixes(case: &Case, dispute: &Dispute, in_body: &Located, finding: &mut 
         }
     }
     if let (Some(current), Some(wanted), Origin::Crd | Origin::BareSchema) =
-        (dispute.current, dispute.wanted, case.kind.resource.origin)
+        (dispute.current, dispute.wanted, case.kind.resource().origin)
         && current.ty.shape(current.value).is_leaf()
     {
         let at: &Location = &current.location;

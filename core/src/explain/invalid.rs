@@ -1,16 +1,19 @@
 //! The causes of a 422, and above all those that the merge itself brought about.
 
-use super::case::{Case, with_ancestors};
+use super::case::Case;
+use super::code::Code;
+use super::finding::{Finding, Fix};
 use super::misfits::Expected;
+use super::sets::{outline, with_ancestors};
 use super::words::{listed, names, tail};
-use super::{Finding, Fix};
+use crate::clients::Manner;
 use crate::fieldset::Path;
 use crate::kinds::{FieldError, Nature, Reason};
 use crate::ownership::{LAST_APPLIED, Owner};
-use crate::request::Method;
 use crate::schema::Scalar;
+use crate::server::PatchType;
 use crate::text::TextEdit;
-use crate::typed::Located;
+use crate::typed::{Located, compare};
 use crate::value::{Location, Step, Value};
 
 const NO_FORCE: &str = "Force cannot help: it settles conflicts, and this is not one.";
@@ -31,7 +34,7 @@ pub(super) fn findings(case: &Case, errors: &[FieldError]) -> Vec<Finding> {
         case,
         object,
         in_body: case.find_in_body(&set),
-        in_live: case.find(case.resolved.endpoint.live.as_ref(), &set),
+        in_live: case.find(case.resolved.stored.as_ref(), &set),
     };
     // The remark that CEL rules were skipped is no fault of its own.
     let is_remark =
@@ -53,9 +56,8 @@ impl<'a> Refused<'a, '_> {
 
     /// Whether a value came from the live object or a default, and not from the body.
     fn is_leftover(&self, path: &Path) -> bool {
-        let merges =
-            !matches!(self.case.method(), Method::Create | Method::Update | Method::KubectlReplace | Method::JsonPatch);
-        let is_unsaid = |sent: &Value| sent.is_null() && self.case.method().is_server_side_apply();
+        let merges = !matches!(self.case.manner(), Manner::Create | Manner::Update | Manner::Patch(PatchType::Json));
+        let is_unsaid = |sent: &Value| sent.is_null() && self.case.manner().is_server_side_apply();
         merges && self.in_body.value(path).is_none_or(is_unsaid) && self.in_live.get(path).is_some()
     }
 
@@ -64,14 +66,14 @@ impl<'a> Refused<'a, '_> {
     }
 
     fn why_it_stays(&self, holders: &[Owner]) -> String {
-        match (holders, self.case.method().is_server_side_apply()) {
+        match (holders, self.case.manner().is_server_side_apply()) {
             (_, false) => "a patch leaves alone what it does not mention".into(),
             ([], _) => "nobody owns it, as with a default, and an apply removes only what its own manager set".into(),
             _ => format!("it is owned by {}, and an apply removes only what its own manager alone set", names(holders)),
         }
     }
 
-    fn start(&self, code: &str, message: String, path: &Path) -> Finding {
+    fn start(&self, code: Code, message: String, path: &Path) -> Finding {
         let spot = match (self.in_body.get(path), self.in_live.get(path)) {
             (None, Some(found)) if self.is_leftover(path) => self.case.in_live(&found.location),
             _ => self.case.in_body(self.in_body.nearest(path)),
@@ -90,17 +92,18 @@ impl<'a> Refused<'a, '_> {
             (Nature::Clash(members), _) => self.clash(error, members),
             (Nature::Immutable, _) => self.immutable(error, &path),
             (_, Reason::TypeInvalid | Reason::NotSupported)
-                if was_emptied && case.method().is_server_side_apply() && self.in_live.get(&path).is_some() =>
+                if was_emptied && case.manner().is_server_side_apply() && self.in_live.get(&path).is_some() =>
             {
                 self.emptied(&path)
             }
             (_, Reason::Required) => self.missing(error, &path, &parent),
             (_, Reason::TooLong)
-                if case.method() == Method::KubectlApply && error.location == Location::of_keys(&LAST_APPLIED[..2]) =>
+                if case.manner() == Manner::ClientSideApply
+                    && error.location == Location::of_keys(&LAST_APPLIED[..2]) =>
             {
                 let message = "Client-side apply copies the whole config into an annotation, and annotations may hold 256 KiB in all. \
                                Server-side apply (`kubectl apply --server-side`) needs no such copy.";
-                let mut finding = self.start("last-applied-too-large", message.into(), &path);
+                let mut finding = self.start(Code::LastAppliedTooLarge, message.into(), &path);
                 case.offer(&mut finding, Some(Fix::server_side()));
                 finding
             }
@@ -119,14 +122,10 @@ impl<'a> Refused<'a, '_> {
             return case.wrong_type(case.body(), path, &sent.location, sent.value, Expected::Scalar(Scalar::String));
         }
         let subject = if path.is_empty() { "the object".into() } else { tail(path) };
-        let verdict = if super::secret::is_secret(case) {
-            FieldError { value: None, ..error.clone() }.body()
-        } else {
-            error.body()
-        };
+        let verdict = if case.is_secret() { FieldError { value: None, ..error.clone() }.body() } else { error.body() };
         let mut message = format!("The server refuses {subject}. {}.", verdict.trim_end_matches('.'));
         let mut owners = Vec::new();
-        if value.is_some_and(Value::is_null) && case.method().is_server_side_apply() {
+        if value.is_some_and(Value::is_null) && case.manner().is_server_side_apply() {
             message += " In an apply, null is a value and deletes nothing: to remove a field, leave it out.";
         } else if self.is_leftover(path) {
             owners = self.holders(path);
@@ -139,7 +138,7 @@ impl<'a> Refused<'a, '_> {
             message +=
                 &format!(" The server validates the merged object, which has more here than {}.", case.the_body());
         }
-        let mut finding = self.start("invalid-value", message, path);
+        let mut finding = self.start(Code::InvalidValue, message, path);
         if let Some(sent) = sent.filter(|_| !path.is_empty()) {
             case.offer(&mut finding, case.edit_body("Leave it out", &[case.omission(&sent.location)]));
         } else if self.is_leftover(path) {
@@ -163,7 +162,7 @@ impl<'a> Refused<'a, '_> {
                 message +=
                     &format!(" It is there now, and this write removes it because {} leaves it out.", case.the_body());
             }
-            let mut finding = self.start("missing-field", message, path);
+            let mut finding = self.start(Code::MissingField, message, path);
             if let (Some(old), Some(place)) = (
                 dropped,
                 self.in_body
@@ -187,7 +186,7 @@ impl<'a> Refused<'a, '_> {
             self.why_it_stays(&owners),
             tail(path)
         );
-        let mut finding = self.start("leftover-item", message, &leftover);
+        let mut finding = self.start(Code::LeftoverItem, message, &leftover);
         self.offer_removal(&mut finding, &[leftover], &[]);
         Finding { owners, ..finding }
     }
@@ -196,7 +195,7 @@ impl<'a> Refused<'a, '_> {
         let (case, copies) = (self.case, self.in_body.all(path));
         let message =
             format!("{} is in the list more than once, and the schema says that its items are unique.", tail(path));
-        let mut finding = Finding::error("duplicate-key", message).about(path).at(case.in_body(&copies[1].location));
+        let mut finding = Finding::error(Code::DuplicateKey, message).about(path).at(case.in_body(&copies[1].location));
         let later: Vec<TextEdit> = copies
             .iter()
             .skip(1)
@@ -249,7 +248,7 @@ impl<'a> Refused<'a, '_> {
             );
         }
         let path = sent.last().cloned().unwrap_or_else(|| self.path(&error.location));
-        let mut finding = self.start(if is_union { "union-conflict" } else { "duplicate-value" }, message, &path);
+        let mut finding = self.start(if is_union { Code::UnionConflict } else { Code::DuplicateValue }, message, &path);
         for found in leftovers.iter().filter_map(|path| self.in_live.get(path)) {
             finding = finding.see("What is left over", case.in_live(&found.location));
         }
@@ -303,7 +302,7 @@ impl<'a> Refused<'a, '_> {
              and then refuses that null. {NO_FORCE}",
             case.who()
         );
-        let mut finding = self.start("emptied-object", message, path);
+        let mut finding = self.start(Code::EmptiedObject, message, path);
         if let Some(sent) = self.in_body.get(path) {
             case.offer(
                 &mut finding,
@@ -328,9 +327,8 @@ impl<'a> Refused<'a, '_> {
     fn immutable(&self, error: &FieldError, path: &Path) -> Finding {
         let (case, old, sent) = (self.case, self.in_live.value(path), self.in_body.get(path));
         let changed = old.zip(self.object.at(&error.location)).map(|(old, new)| {
-            let delta =
-                crate::typed::compare(old, new, self.in_live.get(path).map_or(case.kind.ty(), |found| found.ty));
-            super::case::outline(&delta.written().union(&delta.removed)).paths()
+            let delta = compare(old, new, self.in_live.get(path).map_or(case.kind.ty(), |found| found.ty));
+            outline(&delta.written().union(&delta.removed)).paths()
         });
         let changed = listed(changed.into_iter().flatten().map(|inner| format!("{}{inner}", tail(path))));
         let mut message = match error.detail.as_str() {
@@ -347,7 +345,7 @@ impl<'a> Refused<'a, '_> {
             message += &format!(" It is not in {}, and leaving it out removes it.", case.the_body());
         }
         message += " Keep the value, or delete the object and create it again. Force cannot help.";
-        let mut finding = self.start("immutable-field", message, path);
+        let mut finding = self.start(Code::ImmutableField, message, path);
         if let Some(sent) = sent {
             case.offer(
                 &mut finding,

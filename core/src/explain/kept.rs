@@ -1,9 +1,13 @@
 //! Fields that were dropped from a config and stay all the same.
 
-use super::case::{Case, outline};
-use super::repairs::CLIENT_SIDE_APPLY;
+use super::case::Case;
+use super::change::{Change, Effect};
+use super::code::{ChangeReason, Code};
+use super::finding::{Finding, Severity};
+use super::sets::outline;
+use super::string_data;
 use super::words::{names, tail};
-use super::{Change, Effect, Finding, Severity, secret};
+use crate::clients::CLIENT_SIDE_APPLY;
 use crate::fieldset::{FieldSet, Path};
 use crate::ownership::{BEFORE_FIRST_APPLY, LAST_APPLIED, Owner};
 use crate::typed::{compare, remove, with_declared_parents};
@@ -12,14 +16,14 @@ use crate::value::Value;
 pub(super) struct Kept {
     pub path: Path,
     pub value: Value,
-    pub reason: &'static str,
+    pub reason: ChangeReason,
     pub holders: Vec<Owner>,
     pub message: String,
 }
 
 pub(super) fn kept(case: &Case) -> Vec<Kept> {
     let (trace, Some(after)) =
-        (case.trace(), case.after.as_ref().filter(|_| case.method().is_server_side_apply() && !case.is_scale()))
+        (case.trace(), case.after.as_ref().filter(|_| case.manner().is_server_side_apply() && !case.is_scale()))
     else {
         return Vec::new();
     };
@@ -44,11 +48,14 @@ pub(super) fn kept(case: &Case) -> Vec<Kept> {
         })
         .collect();
     all.dedup_by(|a, b| a.path == b.path);
-    all.extend(secret::kept_through_alias(case, &dropped));
+    for (path, value, message) in string_data::kept_through_alias(case, &dropped) {
+        let holders = case.owners_after.owners_of(&path);
+        all.push(Kept { path, value, reason: ChangeReason::StringData, holders, message });
+    }
     all
 }
 
-fn why_kept(case: &Case, holders: &[Owner], survived_pruning: bool) -> (&'static str, String) {
+fn why_kept(case: &Case, holders: &[Owner], survived_pruning: bool) -> (ChangeReason, String) {
     const RULE: &str = "An apply removes a field only when its last owner drops it.";
     let (who, them) = (case.who(), names(holders));
     match holders.iter().find(|holder| case.is_predecessor(holder)) {
@@ -56,30 +63,33 @@ fn why_kept(case: &Case, holders: &[Owner], survived_pruning: bool) -> (&'static
             let cure =
                 "`kubectl apply --server-side` takes that entry over by itself; other tools must repair it once.";
             (
-                "client-side-owner",
+                ChangeReason::ClientSideOwner,
                 format!("client-side `kubectl apply` set it, and its entry {them} still owns it. {RULE} {cure}"),
             )
         }
         Some(holder) if holder.manager == BEFORE_FIRST_APPLY => (
-            "before-first-apply",
+            ChangeReason::BeforeFirstApply,
             format!("it was there before ownership was tracked, so {them} owns it, and that name never writes. {RULE}"),
         ),
         Some(_) => (
-            "own-update",
+            ChangeReason::OwnUpdate,
             format!(
                 "{who} set it with a create, update or patch, and the server counts that as a separate owner. {RULE}"
             ),
         ),
-        None if !holders.is_empty() => ("other-owner", format!("it is still owned by {them}. {RULE}")),
+        None if !holders.is_empty() => (ChangeReason::OtherOwner, format!("it is still owned by {them}. {RULE}")),
         None if survived_pruning && case.owners_after.versions().len() > 1 => (
-            "other-owner",
+            ChangeReason::OtherOwner,
             format!("an owner that wrote in another API version holds it under the path that it has there. {RULE}"),
         ),
         None if survived_pruning => (
-            "not-pruned",
+            ChangeReason::NotPruned,
             format!("{who} owned only the container, and what is in it belongs to nobody, so no apply removes it."),
         ),
-        None => ("default", "it is removed, and the server fills in the same value again. Nobody owns it now.".into()),
+        None => (
+            ChangeReason::Default,
+            "it is removed, and the server fills in the same value again. Nobody owns it now.".into(),
+        ),
     }
 }
 
@@ -101,7 +111,8 @@ fn left_by_predecessors(case: &Case, after: &Value) -> FieldSet {
     );
     let unwanted = outline(&owned.difference(&wanted)).difference(&wanted);
     let without = remove(after, &unwanted, ty);
-    let refilled = case.kind.defaulted(case.kind.decode_merged(&without, &mut Vec::new()).unwrap_or(without));
+    let refilled =
+        case.kind.codec().defaulted(case.kind.codec().decode_merged(&without, &mut Vec::new()).unwrap_or(without));
     let delta = compare(after, &refilled, ty);
     let is_filler = |value: &Value| *value == Value::empty_map();
     let gone = case.find(Some(after), &unwanted.intersection(&delta.removed.union(&delta.modified)));
@@ -109,21 +120,21 @@ fn left_by_predecessors(case: &Case, after: &Value) -> FieldSet {
 }
 
 impl Kept {
-    pub fn into_change(self, case: &Case) -> (Path, Change) {
+    pub fn into_change(self, case: &Case) -> Change {
         let change = case.change(&self.path, Effect::Kept, self.reason, self.message, [Some(&self.value); 2]);
-        (self.path, Change { owners_after: self.holders, ..change })
+        Change { owners_after: self.holders, ..change }
     }
 }
 
 /// A finding for each kept field that its writer may want gone. A default that comes back needs none.
 pub(super) fn findings(case: &Case) -> Vec<Finding> {
-    let all: Vec<Kept> = kept(case).into_iter().filter(|kept| kept.reason != "default").collect();
+    let all: Vec<Kept> = kept(case).into_iter().filter(|kept| kept.reason != ChangeReason::Default).collect();
     let set: FieldSet = all.iter().map(|kept| kept.path.clone()).collect();
-    let (pasted, stored) = (case.find_in_live(&set), case.find(case.resolved.endpoint.live.as_ref(), &set));
+    let (pasted, stored) = (case.find_in_live(&set), case.find(case.resolved.stored.as_ref(), &set));
     let findings = all.into_iter().map(|kept| {
-        let severity = if kept.reason == "other-owner" { Severity::Note } else { Severity::Warning };
+        let severity = if kept.reason == ChangeReason::OtherOwner { Severity::Note } else { Severity::Warning };
         let at = pasted.get(&kept.path).map(|found| found.location.clone()).unwrap_or_default();
-        let mut finding = Finding::new("field-kept", severity, kept.message).about(&kept.path).at(case.in_live(&at));
+        let mut finding = Finding::new(Code::FieldKept, severity, kept.message).about(&kept.path).at(case.in_live(&at));
         case.offer(&mut finding, case.fold_predecessors(&kept.holders));
         if let Some(found) = stored.get(&kept.path).filter(|_| case.can_try()) {
             case.offer(
@@ -133,7 +144,7 @@ pub(super) fn findings(case: &Case) -> Vec<Finding> {
                     &[(found.location.clone(), None)],
                 ),
             );
-            if kept.reason == "other-owner" && !kept.holders.is_empty() {
+            if kept.reason == ChangeReason::OtherOwner && !kept.holders.is_empty() {
                 let title = format!("Remove the manager {}, if it no longer runs", names(&kept.holders));
                 case.offer(&mut finding, case.remove_owners(title, &kept.holders));
             }

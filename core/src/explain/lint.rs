@@ -1,9 +1,11 @@
 //! Faults in a schema that show only when somebody applies.
 
-use super::fixes::Budget;
-use super::schema_edits::{Document, choose_keys, documents, is_scalar_schema, markers};
+use super::code::Code;
+use super::finding::{Finding, Fix, Severity};
+use super::schema_edits::{Document, Remedy, SchemaProblem, choose_keys, documents, is_scalar_schema, markers};
+use super::trials::Budget;
+use super::webhook;
 use super::words::listed;
-use super::{Finding, Fix, Severity, webhook};
 use crate::manifests::{InputName, Locator, Schema};
 use crate::schema::{
     LIST_KEYS, LIST_TYPE, ListFault, bare_schema, is_inline_list, is_required, list_fault, version_schemas,
@@ -13,15 +15,8 @@ use crate::value::{Location, Quoted, Str, Value};
 
 const MAP_TYPE: &str = "x-kubernetes-map-type";
 
-/// Checks a schema's lists and its conversion webhook. Each fix carries the mended schema, which no longer has the finding.
-///
-/// ```
-/// let text = "{type: object, properties: {refs: {type: array, x-kubernetes-list-type: set, items: {type: object}}}}";
-/// let findings = fieldlens::lint(&fieldlens::Schema::load([text.into()])?);
-/// assert_eq!(findings[0].code, "set-of-objects");
-/// # Ok::<(), fieldlens::InputError>(())
-/// ```
-pub fn lint(schema: &Schema) -> Vec<Finding> {
+/// See [`lint`](crate::lint).
+pub(crate) fn lint(schema: &Schema) -> Vec<Finding> {
     let budget = Budget::for_bytes(schema.documents().iter().map(|(_, document)| document.value.weight()).sum());
     let mut all = survey(schema);
     all.sort_by(|a, b| a.finding.severity.cmp(&b.finding.severity));
@@ -37,41 +32,17 @@ pub fn lint(schema: &Schema) -> Vec<Finding> {
         };
         let fixes = remedies.iter().filter_map(|remedy| budget.spend().and_then(|()| remedy.fix(document)));
         finding.fixes = fixes.filter(is_cured).collect();
-        let locator = locators[document.input].get_or_insert_with(|| document.pasted.locator());
-        finding.at((InputName::Schema, locator.nearest(document.pasted, &at)))
+        let locator = locators[document.input].get_or_insert_with(|| document.manifest.locator());
+        finding.at((InputName::Schema, locator.nearest(document.manifest, &at)))
     });
     findings.collect()
-}
-
-/// A finding before its place has been looked up and its fixes have been tried.
-pub(super) struct SchemaProblem<'a> {
-    pub finding: Finding,
-    pub document: Document<'a>,
-    pub at: Location,
-    pub remedies: Vec<Remedy>,
-}
-
-pub(super) enum Remedy {
-    Key(Vec<Location>, Vec<Str>),
-    Atomic(Vec<Location>),
-    Edit(String, Vec<TextEdit>),
-}
-
-impl Remedy {
-    pub fn fix(&self, document: Document) -> Option<Fix> {
-        match self {
-            Remedy::Key(lists, keys) => document.key_lists(lists, keys),
-            Remedy::Atomic(lists) => document.make_atomic(lists),
-            Remedy::Edit(title, edits) => document.fix(title, edits),
-        }
-    }
 }
 
 impl SchemaProblem<'_> {
     fn is_at(&self, document: Document, finding: &Finding) -> bool {
         let same_document =
-            self.document.input == document.input && self.document.pasted.title() == document.pasted.title();
-        same_document && (&self.finding.code, &self.finding.path) == (&finding.code, &finding.path)
+            self.document.input == document.input && self.document.manifest.key() == document.manifest.key();
+        same_document && (self.finding.code, &self.finding.about) == (finding.code, &finding.about)
     }
 }
 
@@ -100,7 +71,7 @@ fn collect<'a>(schema: &'a Value, version: &'a str, path: &str, at: Location, fo
 fn survey(schema: &Schema) -> Vec<SchemaProblem<'_>> {
     let mut faults = Vec::new();
     for document in documents(schema) {
-        let value = &document.pasted.value;
+        let value = &document.manifest.value;
         let mut containers = Vec::new();
         let versions =
             version_schemas(value).into_iter().filter_map(|(version, place)| Some((version["name"].text(), place?)));
@@ -138,16 +109,16 @@ fn check_list<'a>(document: Document<'a>, same: &[Container]) -> Option<SchemaPr
         .collect();
     let item = &first.schema["items"];
     let declared = first.schema[LIST_KEYS].items().iter().map(|key| Str::from(key.text())).collect();
-    let keys = if code == "list-key-optional" { Some(declared) } else { choose_keys(item, &[]) };
+    let keys = if code == Code::ListKeyOptional { Some(declared) } else { choose_keys(item, &[]) };
     let mut remedies = Vec::new();
     if let Some(keys) = keys {
         message += &format!(" With kubebuilder, mark the field {}, and make each key required.", markers(&keys));
         remedies.push(Remedy::Key(lists.clone(), keys));
     }
     remedies.push(Remedy::Atomic(lists));
-    let keyword = if code.starts_with("list-key") { LIST_KEYS } else { LIST_TYPE };
+    let keyword = if !matches!(code, Code::SetOfObjects | Code::AtomicByOmission) { LIST_KEYS } else { LIST_TYPE };
     Some(SchemaProblem {
-        finding: Finding::new(code, severity, message).about(&first.path),
+        finding: Finding::new(code, severity, message).about(first.path.as_str()),
         document,
         at: first.at.key(keyword),
         remedies,
@@ -155,18 +126,18 @@ fn check_list<'a>(document: Document<'a>, same: &[Container]) -> Option<SchemaPr
 }
 
 /// A finding's code, and what is wrong in words that follow the list's path.
-fn refusal(fault: ListFault) -> (&'static str, String) {
+fn refusal(fault: ListFault) -> (Code, String) {
     let keyed_by = |code, key, why| (code, format!("is keyed by {}, which {why}", Quoted(key)));
     match fault {
-        ListFault::NoKeys => ("list-key-missing", format!("is a keyed list with no {LIST_KEYS}")),
-        ListFault::Undeclared(key) => keyed_by("list-key-missing", key, "its items do not declare"),
-        ListFault::NotScalar(key) => keyed_by("list-key-not-scalar", key, "is not a string, number or boolean"),
-        ListFault::Optional(key) => keyed_by("list-key-optional", key, "is neither required nor defaulted"),
-        ListFault::Nullable(key) => keyed_by("list-key-invalid", key, "is nullable"),
-        ListFault::Repeated(key) => keyed_by("list-key-invalid", key, "is named twice"),
-        ListFault::KeysOfUnkeyed => ("list-key-invalid", format!("has {LIST_KEYS} without `{LIST_TYPE}: map`")),
-        ListFault::NullableItems => ("list-key-invalid", "tells its items apart and lets them be null".into()),
-        ListFault::UntypedItems => ("list-key-invalid", "is keyed, and its items lack `type: object`".into()),
+        ListFault::NoKeys => (Code::ListKeyMissing, format!("is a keyed list with no {LIST_KEYS}")),
+        ListFault::Undeclared(key) => keyed_by(Code::ListKeyMissing, key, "its items do not declare"),
+        ListFault::NotScalar(key) => keyed_by(Code::ListKeyNotScalar, key, "is not a string, number or boolean"),
+        ListFault::Optional(key) => keyed_by(Code::ListKeyOptional, key, "is neither required nor defaulted"),
+        ListFault::Nullable(key) => keyed_by(Code::ListKeyInvalid, key, "is nullable"),
+        ListFault::Repeated(key) => keyed_by(Code::ListKeyInvalid, key, "is named twice"),
+        ListFault::KeysOfUnkeyed => (Code::ListKeyInvalid, format!("has {LIST_KEYS} without `{LIST_TYPE}: map`")),
+        ListFault::NullableItems => (Code::ListKeyInvalid, "tells its items apart and lets them be null".into()),
+        ListFault::UntypedItems => (Code::ListKeyInvalid, "is keyed, and its items lack `type: object`".into()),
     }
 }
 
@@ -176,7 +147,7 @@ fn is_atomic(schema: &Value) -> bool {
     marker.is_none_or(|marker| marker.text() == "atomic")
 }
 
-fn judge_list(list: &Container) -> Option<(&'static str, Severity, String)> {
+fn judge_list(list: &Container) -> Option<(Code, Severity, String)> {
     let (path, item) = (&list.path, &list.schema["items"]);
     let error = |code, message| Some((code, Severity::Error, message));
     if let Some((code, why)) = list_fault(list.schema).map(refusal) {
@@ -185,7 +156,7 @@ fn judge_list(list: &Container) -> Option<(&'static str, Severity, String)> {
     match list.schema[LIST_TYPE].text() {
         _ if !is_inline_list(list.schema) => None,
         "set" if matches!(item["type"].text(), "object" | "array") => error(
-            "set-of-objects",
+            Code::SetOfObjects,
             format!(
                 "{path} is a set of {}s. The server {} can track only sets of strings, numbers and booleans: every apply \
                  that meets an item is refused, and an update that writes one erases all managedFields.",
@@ -207,7 +178,7 @@ fn judge_list(list: &Container) -> Option<(&'static str, Severity, String)> {
                  overwrite each other. If that is meant, say so."
             );
             looks_keyed.then_some((
-                "atomic-by-omission",
+                Code::AtomicByOmission,
                 if is_conditions { Severity::Warning } else { Severity::Note },
                 message,
             ))
@@ -227,7 +198,8 @@ fn check_versions<'a>(document: Document<'a>, same: &[Container]) -> Option<Sche
         ("array", _) => "atomic".into(),
         _ => schema[MAP_TYPE].as_str().unwrap_or("granular").to_owned(),
     };
-    let storage = document.pasted.value["spec"]["versions"].items().iter().find(|version| version["storage"].is_true());
+    let storage =
+        document.manifest.value["spec"]["versions"].items().iter().find(|version| version["storage"].is_true());
     let model =
         same.iter().find(|one| storage.is_some_and(|storage| storage["name"].text() == one.version)).or(same.first())?;
     let others: Vec<&Container> = same
@@ -251,7 +223,7 @@ fn check_versions<'a>(document: Document<'a>, same: &[Container]) -> Option<Sche
     });
     let remedies = vec![Remedy::Edit(format!("Make every version as {} is", model.version), edits.collect())];
     Some(SchemaProblem {
-        finding: Finding::warning("versions-disagree", message).about(&model.path),
+        finding: Finding::warning(Code::VersionsDisagree, message).about(model.path.as_str()),
         document,
         at: other.at.key(LIST_TYPE),
         remedies,
@@ -272,14 +244,14 @@ fn merge_schema_sets(document: Document<'_>) -> Vec<SchemaProblem<'_>> {
             found.push(Container { path, version: "", at, schema: value });
         }
     }
-    let (types, mut sets) = (&document.pasted.value["types"], Vec::new());
+    let (types, mut sets) = (&document.manifest.value["types"], Vec::new());
     lists(types, "", Location::of_keys(&["types"]), &mut sets);
     let named = Value::map(types.items().iter().map(|entry| (entry["name"].text(), entry.clone())));
     let faults = sets.into_iter().filter_map(|set| {
         let item = &set.schema["elementType"];
         let item = named.get(item["namedType"].text()).unwrap_or(item);
         let message = format!("{} is an associative list of maps or lists with no keys, so no item of it can be applied. Give it keys, or make it atomic.", set.path);
-        let finding = Finding::error("set-of-objects", message).about(&set.path);
+        let finding = Finding::error(Code::SetOfObjects, message).about(set.path.as_str());
         let fields = Value::map(item["map"]["fields"].items().iter().filter(|field| field["type"].get("scalar").is_some()).map(|field| {
             (field["name"].text(), Value::map([("type", "string".into())]))
         }));

@@ -1,21 +1,16 @@
 //! Values that do not fit the schema: the server's conversion errors, and fields that it does not know.
 
 use super::case::Case;
+use super::code::Code;
+use super::finding::{Finding, Fix, Severity};
+use super::trials::Trials;
 use super::words::{brief, distance, listed, sort_of, tail};
-use super::{Finding, Fix, Severity};
-use crate::fieldset::Path;
+use crate::fieldset::{Element, Path};
 use crate::manifests::{InputName, Manifest};
 use crate::schema::{Identity, Scalar, TypeRef};
 use crate::text::TextEdit;
-use crate::typed::{ItemFault, TypeError, TypeFault};
+use crate::typed::{ItemFault, TypeError, TypeFault, remove};
 use crate::value::{Location, Quoted, Step, Value};
-
-fn type_at<'a>(root: TypeRef<'a>, location: &[Step]) -> TypeRef<'a> {
-    location.iter().fold(root, |ty, step| match step {
-        Step::Key(name) => ty.member(name),
-        Step::Index(_) => ty.item(),
-    })
-}
 
 impl<'a> Case<'a> {
     /// A finding for an error in `object`, which is `source` as pasted or is shaped like it.
@@ -41,7 +36,7 @@ impl<'a> Case<'a> {
             TypeFault::ExpectedMap(value) => self.wrong_type(source, path, location, value, Expected::Map),
             TypeFault::Duplicate { key, first, index } => {
                 let implied = match key {
-                    crate::fieldset::Element::Key(key) => key
+                    Element::Key(key) => key
                         .iter()
                         .find(|(name, _)| [*first, *index].iter().any(|at| list.items()[*at].get(name).is_none())),
                     _ => None,
@@ -61,7 +56,7 @@ impl<'a> Case<'a> {
                     implied.unwrap_or_default()
                 );
                 let mut finding =
-                    finding("duplicate-key", message, &location.index(*index)).about(&path.then(key.clone()));
+                    finding(Code::DuplicateKey, message, &location.index(*index)).about(&path.then(key.clone()));
                 finding = finding.see("The first item with this key", self.spot(source, &location.index(*first)));
                 self.offer(&mut finding, remove("Remove the first item", location.index(*first)));
                 self.offer(&mut finding, remove("Remove the second item", location.index(*index)));
@@ -76,31 +71,27 @@ impl<'a> Case<'a> {
                      that writes one erases all managedFields. Make the list keyed or atomic in the schema; with kubebuilder, mark the field {markers}.",
                     sort_of(&list.items()[*index])
                 );
-                let mut finding = finding("set-of-objects", message, &location.index(*index));
+                let mut finding = finding(Code::SetOfObjects, message, &location.index(*index));
                 finding = finding.see("The list's schema", self.in_schema(location));
                 self.offer(&mut finding, keyed.map(|keyed| keyed.fix));
                 self.offer(&mut finding, self.make_list_atomic(location));
                 finding
             }
             TypeFault::Item { index, fault } => {
-                let keys = match type_at(self.body_kind.ty(), location)
-                    .definition()
-                    .list
-                    .as_ref()
-                    .map(|list| &list.identity)
+                let keys = match self.body_kind.ty().at(location).definition().list.as_ref().map(|list| &list.identity)
                 {
                     Some(Identity::Keys(keys)) => listed(keys.iter().map(|key| key.to_string())),
                     _ => "their values".into(),
                 };
                 let (code, what) = match fault {
                     ItemFault::NoKeyField(_) => {
-                        ("missing-key", format!("has no {keys}. Add it, and check the item's indentation"))
+                        (Code::MissingKey, format!("has no {keys}. Add it, and check the item's indentation"))
                     }
                     ItemFault::NotAMapInKeyedList => (
-                        "wrong-type",
+                        Code::WrongType,
                         format!("is {}. It must be an object with {keys}", sort_of(&list.items()[*index])),
                     ),
-                    _ => ("null-item", "is null, as a `-` with nothing after it is".into()),
+                    _ => (Code::NullItem, "is null, as a `-` with nothing after it is".into()),
                 };
                 let message = format!("The items of {name} are told apart by {keys}, and item {} {what}.", index + 1);
                 let mut finding = finding(code, message, &location.index(*index));
@@ -166,7 +157,7 @@ impl<'a> Case<'a> {
             (Expected::Map, _) => "Remove the list around it",
             _ => "Remove the quotes",
         };
-        let mut finding = Finding::error("wrong-type", message).about(path).at(self.spot(source, at));
+        let mut finding = Finding::error(Code::WrongType, message).about(path).at(self.spot(source, at));
         let fix = mended.and_then(|mended: Value| match source.name {
             InputName::Live => self.patch_live(title.into(), &[(at.clone(), Some(mended))]),
             _ => self.edit_body(title, &[TextEdit::Set(at.clone(), mended)]),
@@ -189,12 +180,12 @@ impl<'a> Case<'a> {
     ) -> Finding {
         let root = self.body_kind.ty();
         let Some((Step::Key(name), parent)) = at.split_last() else {
-            return Finding::new("undeclared-field", severity, consequence);
+            return Finding::new(Code::UndeclaredField, severity, consequence);
         };
-        let declared = type_at(root, parent).definition().map.as_ref().map_or(&[][..], |map| &map.fields);
+        let declared = root.at(parent).definition().map.as_ref().map_or(&[][..], |map| &map.fields);
         let is_free = |place: &Location| source.value.at(place).is_none();
         let parent = Location(parent.to_vec());
-        let searches = name.len() <= 100 && self.may_search();
+        let searches = name.len() <= 100 && self.trials.as_ref().is_some_and(Trials::may_search);
         let near = declared.iter().take_while(|_| searches);
         let near = near.filter(|field| field.name.len().abs_diff(name.len()) <= 3 && is_free(&parent.key(&field.name)));
         let near = near
@@ -220,7 +211,7 @@ impl<'a> Case<'a> {
             format!("in {}", tail(&path[..path.len().saturating_sub(1)]))
         };
         let message = format!("The schema has no field {} {place}.{advice} {consequence}", Quoted(name));
-        let mut finding = Finding::new("undeclared-field", severity, message).about(path).at(self.spot(source, at));
+        let mut finding = Finding::new(Code::UndeclaredField, severity, message).about(path).at(self.spot(source, at));
         let Some(value) = source.value.at(at).filter(|_| source.name != InputName::Live) else { return finding };
         if let Some((_, meant)) = near {
             self.offer(
@@ -258,7 +249,7 @@ fn home_of(name: &str, from: &Location, object: &Value, root: TypeRef) -> Option
     let mut next = 0;
     while let Some(here) = queue.get(next).filter(|_| next < MAX_PLACES).cloned() {
         next += 1;
-        let (ty, value) = (type_at(root, &here), object.at(&here).unwrap_or(&Value::Null));
+        let (ty, value) = (root.at(&here), object.at(&here).unwrap_or(&Value::Null));
         if ty.field(name).is_some() && value.get(name).is_none() {
             return Some(here.key(name));
         }

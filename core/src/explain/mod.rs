@@ -1,12 +1,17 @@
-//! Changes with reasons, findings with fixes, schema lint and repairs. It reads what `server` did and merges nothing itself.
+//! Changes with reasons, findings with fixes, schema lint and repairs. It reads what a client did and merges nothing itself.
 //!
-//! Each file that makes findings takes a [`Case`](case::Case), and offers fixes through `Case::offer`, which tries them.
+//! Each file that makes findings takes a [`Case`], and offers fixes through `Case::offer`, which tries them.
 
+mod body_edits;
 mod case;
+mod caveats;
+mod change;
 mod changes;
+mod code;
 mod conflicts;
+mod decoding;
+mod field_manager;
 mod finding;
-mod fixes;
 mod invalid;
 mod kept;
 mod lint;
@@ -14,37 +19,98 @@ mod misfits;
 mod not_applied;
 mod notices;
 mod owner_changes;
-mod ownership;
 mod patches;
 mod refusals;
 mod repairs;
 mod schema_edits;
-mod secret;
+mod sets;
+mod string_data;
+mod trials;
 mod webhook;
 mod words;
 
-pub(crate) use case::outline;
-pub use finding::{Amendment, Change, Effect, Finding, Fix, Place, Severity};
-pub use lint::lint;
+pub(crate) use change::Change;
+pub use change::Effect;
+pub(crate) use code::{ChangeReason, Code, ConflictCause};
+pub(crate) use finding::{About, Finding};
+pub use finding::{Fix, Severity};
+pub(crate) use lint::lint;
 pub(crate) use notices::about_objects;
-pub use ownership::{OwnedField, Ownership};
+pub(crate) use sets::outline;
 pub(crate) use words::listed;
 
+use crate::clients::{Delivery, Failure};
+use crate::manifests::InputError;
 use crate::ownership::ManagerError;
-use crate::request::Resolved;
-use crate::server::{Answer, Refusal, Trace, Warning};
+use crate::release::Release;
+use crate::request::{InputCaveat, Request, Resolved};
+use crate::server::{Caveat, Refusal, Status, Trace, WriteEffect};
+use crate::value::Value;
 use case::Case;
-use fixes::Trials;
+use trials::Trials;
+
+/// All that is known of one write. `report` turns it into an [`Outcome`](crate::Outcome).
+#[derive(Clone, Debug)]
+pub(crate) struct Explained {
+    pub release: Release,
+    pub result: Result<Value, Status>,
+    pub effect: WriteEffect,
+    /// The server's own.
+    pub warnings: Vec<String>,
+    pub caveats: Vec<(Code, String)>,
+    pub changes: Vec<Change>,
+    pub findings: Vec<Finding>,
+}
+
+impl Explained {
+    pub fn run(request: &Request) -> Result<Explained, InputError> {
+        let resolved = request.resolve()?;
+        Explained::new(&resolved, resolved.execute(), request.explain)
+    }
+
+    /// Changes and findings are worked out only if it `explains`.
+    pub fn new(resolved: &Resolved, mut delivery: Delivery, explains: bool) -> Result<Explained, InputError> {
+        resolved.check_limits(&delivery)?;
+        let (changes, findings) = if explains { explain(resolved, &mut delivery) } else { Default::default() };
+        let caveats = caveats::all(&delivery.caveats, &delivery.client_caveats, &resolved.caveats);
+        Ok(Explained {
+            release: resolved.parsed.release,
+            result: delivery.result.map_err(|failure| failure.to_status()),
+            effect: delivery.effect,
+            warnings: delivery.warnings.iter().map(ToString::to_string).collect(),
+            caveats,
+            changes,
+            findings,
+        })
+    }
+
+    /// The answer to a read, which changes nothing.
+    pub fn read(
+        release: Release,
+        result: Result<Value, Status>,
+        schema: &[Caveat],
+        inputs: &[InputCaveat],
+    ) -> Explained {
+        let effect = if result.is_ok() { WriteEffect::Unchanged } else { WriteEffect::Refused };
+        let (warnings, changes, findings) = Default::default();
+        Explained { release, result, effect, warnings, caveats: caveats::all(schema, &[], inputs), changes, findings }
+    }
+}
 
 /// The trace of a write that conflicts is used up: that of the same write when forced has all of its stages and more.
-pub(crate) fn explain(resolved: &Resolved, answer: &mut Answer) -> (Vec<Change>, Vec<Finding>) {
-    let forced = matches!(answer.result, Err(Refusal::FieldManager(ManagerError::Conflicts(_)))).then(|| {
-        answer.trace = Trace::default();
-        Resolved { force: true, ..resolved.clone() }.execute()
+fn explain(resolved: &Resolved, delivery: &mut Delivery) -> (Vec<Change>, Vec<Finding>) {
+    let conflicts = matches!(delivery.refusal(), Some(Refusal::FieldManager(ManagerError::Conflicts(_))));
+    let forced = conflicts.then(|| {
+        delivery.trace = Trace::default();
+        let mut forced = resolved.clone();
+        forced.parsed.options.force = true;
+        forced.execute()
     });
-    let mut case = Case::new(resolved, answer, forced.as_ref());
+    let mut case = Case::new(resolved, delivery, forced.as_ref());
     // A fix is judged against the errors that there are without it, so a refusal's are worked out first.
-    case.trials = Some(Trials::new(resolved, if answer.result.is_err() { findings(&case) } else { Vec::new() }));
+    let known = if delivery.result.is_err() { findings(&case) } else { Vec::new() };
+    case.trials =
+        Some(Trials::new(resolved, known, |resolved, delivery| findings(&Case::new(resolved, delivery, None))));
     let findings = findings(&case);
     case.forget_places();
     (changes::changes(&case), findings)
@@ -52,21 +118,22 @@ pub(crate) fn explain(resolved: &Resolved, answer: &mut Answer) -> (Vec<Change>,
 
 /// The gravest come first, and so get the first tries at a fix.
 fn findings(case: &Case) -> Vec<Finding> {
-    let is_spurious = |warning: &Warning| matches!(warning, Warning::LaggingCache { retried: false });
-    let mut findings = match &case.answer.result {
+    let is_spurious = |caveat: &Caveat| matches!(caveat, Caveat::LaggingCache { retried: false });
+    let mut findings = match &case.delivery.result {
         // The refusal is about an older object, so its usual causes and fixes would mislead.
-        Err(_) if case.answer.warnings.iter().any(is_spurious) => Vec::new(),
-        Err(refusal) => refusals::findings(case, refusal),
+        Err(_) if case.delivery.caveats.iter().any(is_spurious) => Vec::new(),
+        Err(Failure::Server(refusal)) => refusals::findings(case, refusal),
+        Err(Failure::Kubectl(error)) => vec![patches::kubectl(case, error)],
         Ok(_) => Vec::new(),
     };
     findings.extend(notices::findings(case));
     findings.extend(owner_changes::reshaped(case));
-    if let (Ok(_), Some(result)) = (&case.answer.result, &case.after) {
-        findings.extend(secret::overwrites(case));
+    if let (Ok(_), Some(result)) = (&case.delivery.result, &case.after) {
+        findings.extend(string_data::overwrites(case));
         findings.extend(not_applied::findings(case, result));
         findings.extend(kept::findings(case));
         findings.extend(owner_changes::findings(case, result));
     }
-    findings.sort_by_key(|one| one.severity);
+    findings.sort_by_key(|finding| finding.severity);
     findings
 }

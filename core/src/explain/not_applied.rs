@@ -1,12 +1,14 @@
 //! Values that a body asks for, and that the accepted result lacks.
 
-use super::Finding;
-use super::case::{Case, outline, with_ancestors};
+use super::case::Case;
+use super::code::Code;
+use super::finding::{Finding, Fix};
+use super::sets::{outline, with_ancestors};
 use super::words::{listed, names, tail};
+use crate::clients::Manner;
 use crate::fieldset::{Element, FieldSet, Path};
-use crate::ownership::{NEVER_OWNED, Owner};
-use crate::request::Method;
-use crate::server::Warning;
+use crate::ownership::{Converter, NEVER_OWNED, Owner};
+use crate::server::{PatchType, Warning};
 use crate::typed::{Found, Located, compare};
 use crate::value::Value;
 
@@ -35,7 +37,7 @@ fn covers(value: &Value, part: &Value) -> bool {
 
 pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
     let (body, ty) = (&case.body().value, case.kind.ty());
-    if case.is_scale() || case.method() == Method::JsonPatch {
+    if case.is_scale() || case.manner() == Manner::Patch(PatchType::Json) {
         return Vec::new();
     }
     let delta = compare(body, result, ty);
@@ -46,13 +48,13 @@ pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
         return findings;
     }
     let mut dropped = Vec::new();
-    let decoded = case.kind.decode(body, &mut dropped).unwrap_or_else(|_| body.clone());
+    let decoded = case.kind.codec().decode(body, &mut dropped).unwrap_or_else(|_| body.clone());
     let (normal, stored, before) =
         (case.find(Some(&decoded), &set), case.find(Some(result), &set), case.find(Some(&case.before), &set));
     let is_missed = |sent: &Found| {
         let is_directive = sent.path.iter().filter_map(Element::as_field).any(|name| name.starts_with('$'))
             || sent.value.get("$patch").is_some();
-        let is_alias = super::secret::is_secret(case)
+        let is_alias = case.is_secret()
             && match &sent.path[..] {
                 [Element::Field(parent), Element::Field(key)] => {
                     parent != "metadata" && body["stringData"].get(key).is_some()
@@ -65,7 +67,7 @@ pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
     let mut missed: Vec<Found> = case.find_in_body(&set).0.into_iter().filter(is_missed).collect();
 
     // All that the endpoint resets is one finding, however many fields it has.
-    let reset = crate::ownership::Converter::reset_fields(case.kind, &case.kind.api_version, &case.writer.subresource);
+    let reset = Converter::reset_fields(case.kind, &case.kind.api_version, &case.writer.subresource);
     let is_reset = |sent: &Found| match case.writer.subresource.as_str() {
         "status" if !case.kind.is_builtin() => sent.path[0] != Element::Field("status".into()),
         _ => FieldSet::of_path(&sent.path).excluding(&reset).is_empty(),
@@ -80,10 +82,10 @@ pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
         };
         let message =
             format!("The server ignores {}. {rule}", listed(ignored.iter().map(|sent| sent.path.to_string())));
-        findings.push(Finding::warning("not-applied", message).about(&first.path).at(case.in_body(&first.location)));
+        findings.push(Finding::warning(Code::NotApplied, message).about(&first.path).at(case.in_body(&first.location)));
     }
 
-    let is_warned = case.answer.warnings.iter().any(|warning| matches!(warning, Warning::UnknownField(_)));
+    let is_warned = case.delivery.warnings.iter().any(|warning| matches!(warning, Warning::UnknownField(_)));
     let dropped: FieldSet = dropped.iter().map(|location| case.path(body, location)).collect();
     for sent in missed {
         let (only, node) = (FieldSet::of_path(&sent.path), dropped.node_at(&sent.path));
@@ -109,7 +111,7 @@ fn pruned(case: &Case, sent: &Found) -> Finding {
         "{} is not stored, and nothing says so: the server prunes what the schema does not declare.{hint}",
         sent.path
     );
-    let mut finding = Finding::warning("not-applied", message).about(&sent.path).at(case.in_body(&sent.location));
+    let mut finding = Finding::warning(Code::NotApplied, message).about(&sent.path).at(case.in_body(&sent.location));
     case.offer(
         &mut finding,
         case.edit_body("Leave it out", &[case.omission(&sent.location)]).filter(|_| sent.value.is_scalar()),
@@ -127,7 +129,8 @@ fn overruled(case: &Case, sent: &Found, stored: &Located, before: &Located) -> F
         merge_key = element.as_field().and_then(|name| ty.field(name)?.patch.merge_key.as_ref()).or(merge_key);
         ty = element.as_field().map_or(ty.item(), |name| ty.member(name));
     }
-    let is_strategic = matches!(case.method(), Method::KubectlApply | Method::StrategicPatch) && case.kind.is_builtin();
+    let is_strategic = matches!(case.manner(), Manner::ClientSideApply | Manner::Patch(PatchType::Strategic))
+        && case.kind.is_builtin();
     let why = match merge_key.filter(|_| is_strategic) {
         Some(key) if has.is_none() && before.get(path).is_some() => {
             format!(
@@ -143,16 +146,16 @@ fn overruled(case: &Case, sent: &Found, stored: &Located, before: &Located) -> F
     let asked = if sent.value.is_scalar() { format!(" as {}", case.show(path, sent.value)) } else { String::new() };
     let message =
         format!("The write succeeds, but {} is in {}{asked}, and {outcome}. {why}", tail(path), case.the_body());
-    let mut finding = Finding::warning("not-applied", message).about(path).at(case.in_body(&sent.location));
-    if is_strategic && case.method() == Method::KubectlApply {
-        case.offer(&mut finding, Some(super::Fix::server_side()));
+    let mut finding = Finding::warning(Code::NotApplied, message).about(path).at(case.in_body(&sent.location));
+    if is_strategic && case.manner() == Manner::ClientSideApply {
+        case.offer(&mut finding, Some(Fix::server_side()));
     }
     Finding { current: has.cloned(), wanted: Some(sent.value.clone()), ..finding }
 }
 
 /// An empty list, or a null, in an apply looks like a request to clear the field, and is none.
 fn empty_containers(case: &Case, added: &FieldSet, result: &Value) -> Vec<Finding> {
-    if !case.method().is_server_side_apply() {
+    if !case.manner().is_server_side_apply() {
         return Vec::new();
     }
     // An empty container in the config is a parent of what the result adds to it.
@@ -163,7 +166,7 @@ fn empty_containers(case: &Case, added: &FieldSet, result: &Value) -> Vec<Findin
         .filter(|sent| !NEVER_OWNED.contains(&sent.path) && sent.path[0] != Element::Field("status".into()))
         .collect();
     let set = empties.iter().map(|sent| sent.path.clone()).collect();
-    let (stored, live) = (case.find(Some(result), &set), case.find(case.resolved.endpoint.live.as_ref(), &set));
+    let (stored, live) = (case.find(Some(result), &set), case.find(case.resolved.stored.as_ref(), &set));
     let findings = empties.iter().filter_map(|sent| {
         let owners: Vec<Owner> = case.others(case.owners_after.owners_where(&sent.path, |node| !node.children.is_empty()));
         let (current, place) = (stored.value(&sent.path)?, &live.get(&sent.path).filter(|_| !owners.is_empty())?.location);
@@ -175,7 +178,7 @@ fn empty_containers(case: &Case, added: &FieldSet, result: &Value) -> Vec<Findin
             case.who(),
             names(&owners)
         );
-        let mut finding = Finding::warning("not-applied", message).about(&sent.path).at(case.in_body(&sent.location));
+        let mut finding = Finding::warning(Code::NotApplied, message).about(&sent.path).at(case.in_body(&sent.location));
         case.offer(&mut finding, case.patch_live(format!("Remove {name} from the live object"), &[(place.clone(), None)]));
         Some(Finding { owners, current: Some(current.clone()), wanted: Some(sent.value.clone()), ..finding })
     });

@@ -1,27 +1,16 @@
-//! A finding for each warning: the server's own, and those about what this engine cannot know.
+//! A finding for each of the server's warnings, and for each caveat.
 
 use super::case::Case;
-use super::{Finding, Severity, refusals};
+use super::code::Code;
+use super::decoding::{repeated_key, unknown_fields};
+use super::finding::{Finding, Severity, Spot};
+use super::{caveats, field_manager, webhook};
+use crate::clients::ClientCaveat;
 use crate::manifests::{InputName, Manifest};
-use crate::server::Warning;
-use crate::text::{Duplicate, Span};
-use crate::value::{Location, Step};
-
-pub(super) fn repeated_key(duplicate: &Duplicate, input: InputName, severity: Severity) -> Finding {
-    let rule = if severity == Severity::Error {
-        "Strict field validation refuses that"
-    } else {
-        "The last value wins, and the earlier one is lost"
-    };
-    let length = match duplicate.location.last() {
-        Some(Step::Key(key)) => key.encode_utf16().count(),
-        _ => 1,
-    };
-    let mut span = Span { start: duplicate.position, end: duplicate.position };
-    span.end.column += length;
-    let finding = Finding::new("repeated-key", severity, format!("{} is given twice. {rule}.", duplicate.location));
-    finding.about(&format_args!(".{}", duplicate.location)).at((input, Some(span)))
-}
+use crate::ownership::ManagerError;
+use crate::request::InputCaveat;
+use crate::server::{Caveat, Warning};
+use crate::value::Location;
 
 /// What can be said of objects before anything is done with them.
 pub(crate) fn about_objects(objects: &[Manifest]) -> Vec<Finding> {
@@ -34,7 +23,7 @@ pub(crate) fn about_objects(objects: &[Manifest]) -> Vec<Finding> {
         if is_from_server && object.value["metadata"]["managedFields"].items().is_empty() {
             let span = locator.as_ref().and_then(|locator| locator.nearest(object, &Location::of_keys(&["metadata"])));
             findings.push(
-                Finding::warning("managed-fields-missing", Warning::ManagedFieldsMissing.to_string())
+                Finding::warning(Code::ManagedFieldsMissing, InputCaveat::ManagedFieldsMissing.to_string())
                     .at((object.name, span)),
             );
         }
@@ -44,65 +33,85 @@ pub(crate) fn about_objects(objects: &[Manifest]) -> Vec<Finding> {
 
 pub(super) fn findings(case: &Case) -> Vec<Finding> {
     let (mut findings, mut unknown) = (Vec::new(), Vec::new());
-    let (schema, metadata) = ((InputName::Schema, None), Location::of_keys(&["metadata"]));
-    for warning in &case.answer.warnings {
-        let warn = |code| Finding::warning(code, warning.to_string());
-        let note = |code| Finding::note(code, warning.to_string());
-        findings.push(match warning {
-            Warning::UnknownField(location) => {
-                unknown.push(location);
-                continue;
-            }
-            Warning::DuplicateKey(duplicate) | Warning::DuplicateField(duplicate) => repeated_key(duplicate, case.body().name, Severity::Warning),
-            Warning::ManagedFieldsErased(error) => {
-                let mut causes = refusals::field_manager(case, error, Severity::Warning);
-                let message = format!(
-                    "The write succeeds, but the server cannot record it and erases all managedFields, telling only its own log. Later updates \
-                     stay untracked, and the next apply gives every field to \"before-first-apply\". Servers after 1.34 may keep the old entries \
-                     instead. The log says: {error}"
-                );
-                let mut erased = Finding::warning("managed-fields-erased", if super::secret::is_secret(case) { warning.to_string() } else { message });
-                if let Some(cause) = causes.first() {
-                    erased = Finding { code: erased.code, message: erased.message, fixes: Vec::new(), ..cause.clone() };
-                    cause.fixes.iter().for_each(|fix| case.offer(&mut erased, Some(fix.clone())));
-                }
-                erased.owners = case.owners_before.0.iter().map(|entry| entry.owner.clone()).collect();
-                findings.push(erased);
-                findings.append(&mut causes);
-                continue;
+    for warning in &case.delivery.warnings {
+        match warning {
+            Warning::UnknownField(location) => unknown.push(location),
+            Warning::DuplicateKey(duplicate) | Warning::DuplicateField(duplicate) => {
+                findings.push(repeated_key(duplicate, case.body().name, Severity::Warning));
             }
             Warning::DuplicateOwnerReferences(_) => {
-                Finding::warning("duplicate-owner-reference", "metadata.ownerReferences has the same entry twice. The server keeps the first.")
-                    .at(case.in_body(&metadata.key("ownerReferences")))
+                let message = "metadata.ownerReferences has the same entry twice. The server keeps the first.";
+                let spot = case.in_body(&in_metadata("ownerReferences"));
+                findings.push(Finding::warning(Code::DuplicateOwnerReference, message).at(spot));
             }
-            Warning::ManagedFieldsMissing => warn("managed-fields-missing").at(case.in_live(&metadata)),
-            Warning::Deleted => warn("object-deleted").at(case.in_live(&metadata.key("deletionTimestamp"))),
-            Warning::DroppedFromLive(location) => warn("dropped-from-live").about(&format_args!(".{location}")).at(case.in_live(location)),
-            Warning::NoSchema(..) => warn("no-schema").at(schema),
-            Warning::KeyedWithoutSchema(path) => warn("keyed-without-schema").about(path).at(schema),
-            Warning::SchemaRefused => warn("schema-refused").at(schema),
-            Warning::SchemaUnused(_) => note("schema-unused").at(schema),
-            Warning::PartialSchema(_) | Warning::CrdNeeded => note("partial-schema").at(schema),
-            Warning::NotModelled(_) => note("not-modelled"),
-            Warning::PairingNotModelled(list) => note("not-modelled").at(case.in_body(list)),
-            Warning::RulesNotChecked(_) | Warning::PatternNotChecked(..) => note("not-checked").at(schema),
-            Warning::BlindConversion(..) => warn("conversion-not-modelled"),
-            Warning::RequestTooLarge(_) | Warning::ObjectTooLarge(_) => warn("too-large").at(case.in_body(&[])),
-            Warning::NotAllocated(_) => note("not-allocated"),
-            Warning::LaggingCache { retried: true } => note("lagging-cache"),
-            Warning::LaggingCache { retried: false } => Finding::error("lagging-cache", warning.to_string()),
-            Warning::InvalidCaBundle => super::webhook::on_write(case, warning.to_string()),
-            Warning::NoLastApplied => note("no-last-applied").at(case.in_live(&metadata.key("annotations"))),
-            Warning::MigrationFailed(_) => warn("migration-failed"),
-            Warning::LaterCopiesIgnored => warn("later-copies-ignored").at(case.in_body(&[])),
-            Warning::InputsSwapped => warn("inputs-swapped").at(case.in_body(&metadata.key("managedFields"))),
-        });
+        }
     }
-    findings.extend(refusals::unknown_fields(
-        case,
-        &unknown,
-        Severity::Warning,
-        "The server drops it, with a warning.",
-    ));
+    findings.extend(case.delivery.caveats.iter().flat_map(|caveat| of_server(case, caveat)));
+    findings.extend(case.delivery.client_caveats.iter().map(|caveat| of_client(case, caveat)));
+    findings.extend(case.resolved.caveats.iter().map(|caveat| of_input(case, caveat)));
+    findings.extend(unknown_fields(case, &unknown, Severity::Warning, "The server drops it, with a warning."));
     findings
+}
+
+const IN_SCHEMA: Spot = (InputName::Schema, None);
+
+fn in_metadata(key: &str) -> Location {
+    Location::of_keys(&["metadata", key])
+}
+
+fn of_server(case: &Case, caveat: &Caveat) -> Vec<Finding> {
+    let finding = |severity| Finding::new(caveats::of_server(caveat), severity, caveat.to_string());
+    let (warning, note) = (|| finding(Severity::Warning), || finding(Severity::Note));
+    vec![match caveat {
+        Caveat::ManagedFieldsErased(error) => return erased(case, warning(), error),
+        Caveat::Deleted => warning().at(case.in_live(&in_metadata("deletionTimestamp"))),
+        Caveat::NoSchema(..) | Caveat::NoSuchKind(..) | Caveat::SchemaRefused => warning().at(IN_SCHEMA),
+        Caveat::KeyedWithoutSchema(path) => warning().about(path).at(IN_SCHEMA),
+        Caveat::PartialSchema(_) | Caveat::CrdNeeded => note().at(IN_SCHEMA),
+        Caveat::RulesNotChecked(_) | Caveat::PatternNotChecked(..) => note().at(IN_SCHEMA),
+        Caveat::InvalidCaBundle(_) => webhook::on_write(case, warning().at(IN_SCHEMA)),
+        Caveat::NotModelled(_) | Caveat::NotAllocated(_) | Caveat::LaggingCache { retried: true } => note(),
+        Caveat::LaggingCache { retried: false } => finding(Severity::Error),
+        Caveat::BlindConversion(..) => warning(),
+        Caveat::RequestTooLarge(_) | Caveat::ObjectTooLarge(_) => warning().at(case.in_body(&[])),
+    }]
+}
+
+/// The loss of all owners, with the place and the fixes of its first cause, and then each of its causes.
+fn erased(case: &Case, mut erased: Finding, error: &ManagerError) -> Vec<Finding> {
+    let causes = field_manager::findings(case, error, Severity::Warning);
+    if !case.is_secret() {
+        erased.message = format!(
+            "The write succeeds, but the server cannot record it and erases all managedFields, telling only its own log. Later updates \
+             stay untracked, and the next apply gives every field to \"before-first-apply\". Servers after {} may keep the old entries \
+             instead. The log says: {error}",
+            case.kind.release
+        );
+    }
+    if let Some(cause) = causes.first() {
+        erased = Finding { code: erased.code, message: erased.message, fixes: Vec::new(), ..cause.clone() };
+        cause.fixes.iter().for_each(|fix| case.offer(&mut erased, Some(fix.clone())));
+    }
+    erased.owners = case.owners_before.0.iter().map(|entry| entry.owner.clone()).collect();
+    [erased].into_iter().chain(causes).collect()
+}
+
+fn of_client(case: &Case, caveat: &ClientCaveat) -> Finding {
+    let finding = |severity| Finding::new(caveats::of_client(caveat), severity, caveat.to_string());
+    match caveat {
+        ClientCaveat::PairingNotModelled(list) => finding(Severity::Note).at(case.in_body(list)),
+        ClientCaveat::NoLastApplied => finding(Severity::Note).at(case.in_live(&in_metadata("annotations"))),
+        ClientCaveat::MigrationFailed(_) => finding(Severity::Warning),
+    }
+}
+
+fn of_input(case: &Case, caveat: &InputCaveat) -> Finding {
+    let warning = Finding::warning(caveats::of_input(caveat), caveat.to_string());
+    match caveat {
+        InputCaveat::ManagedFieldsMissing => warning.at(case.in_live(&Location::of_keys(&["metadata"]))),
+        InputCaveat::DroppedFromLive(location) => warning.about(location).at(case.in_live(location)),
+        InputCaveat::SchemaUnused(_) => Finding { severity: Severity::Note, ..warning }.at(IN_SCHEMA),
+        InputCaveat::LaterCopiesIgnored => warning.at(case.in_body(&[])),
+        InputCaveat::InputsSwapped => warning.at(case.in_body(&in_metadata("managedFields"))),
+    }
 }

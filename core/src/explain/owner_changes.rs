@@ -1,18 +1,21 @@
 //! What an accepted write sets up for later: owners that lost fields, and ownership that was reshaped or cleared.
 
-use super::case::{Case, outline, with_ancestors};
+use super::case::Case;
+use super::code::Code;
+use super::conflicts::is_stand_in;
+use super::finding::{Finding, Severity};
+use super::sets::{outline, with_ancestors};
 use super::words::{listed, names};
-use super::{Finding, Severity};
+use crate::clients::Manner;
 use crate::fieldset::{FieldSet, Path};
 use crate::ownership::{ANCIENT_CHANGES, Managers, Operation, Owner};
-use crate::request::Method;
-use crate::server::Warning;
+use crate::server::Caveat;
 use crate::typed::{Duplicates, TypeFault, check, compare};
 use crate::value::{Location, Value};
 
 pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
     let mut findings = duplicates(case);
-    let is_erased = case.answer.warnings.iter().any(|warning| matches!(warning, Warning::ManagedFieldsErased(_)));
+    let is_erased = case.delivery.caveats.iter().any(|caveat| matches!(caveat, Caveat::ManagedFieldsErased(_)));
     if case.owners_after.0.is_empty()
         && !case.owners_before.0.is_empty()
         && !is_erased
@@ -21,7 +24,7 @@ pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
         let message = "This write clears managedFields. Updates are no longer tracked, and the next apply gives every field to \
                        \"before-first-apply\", with which it can then conflict.";
         findings.push(
-            Finding::warning("managed-fields-reset", message).at(case.in_body(&Location::of_keys(&Managers::KEYS))),
+            Finding::warning(Code::ManagedFieldsReset, message).at(case.in_body(&Location::of_keys(&Managers::KEYS))),
         );
     } else if !is_erased {
         findings.extend(taken(case, result));
@@ -29,7 +32,7 @@ pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
     let is_bucket = |entry: &&crate::ownership::Entry| entry.owner.manager == ANCIENT_CHANGES;
     if case.owners_after.0.iter().filter(is_bucket).count() > case.owners_before.0.iter().filter(is_bucket).count() {
         let message = "The server keeps ten Update entries at most, so the oldest are now merged into one named \"ancient-changes\".";
-        findings.push(Finding::note("updaters-merged", message));
+        findings.push(Finding::note(Code::UpdatersMerged, message));
     }
     findings
 }
@@ -37,7 +40,7 @@ pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
 /// Repeated list items that this write stores, and that a later apply will stumble on.
 fn duplicates(case: &Case) -> Vec<Finding> {
     let body = &case.body().value;
-    if case.method().is_server_side_apply() || case.method().is_patch() || case.is_scale() {
+    if case.manner().is_server_side_apply() || case.manner().is_patch() || case.is_scale() {
         return Vec::new();
     }
     let errors = check(body, case.kind.ty(), Duplicates::Refused).err().map(|errors| errors.0).unwrap_or_default();
@@ -47,7 +50,7 @@ fn duplicates(case: &Case) -> Vec<Finding> {
 
 /// Containers that have become atomic since their owners were recorded.
 pub(super) fn reshaped(case: &Case) -> Option<Finding> {
-    let live = case.resolved.endpoint.live.as_ref().filter(|_| !case.kind.is_builtin())?;
+    let live = case.resolved.stored.as_ref().filter(|_| !case.kind.is_builtin())?;
     let recorded = Managers::of(live).ok()?;
     let fitted = recorded.0.iter().filter_map(|entry| Some((entry, case.owners_before.get(&entry.owner)?)));
     let lost: Vec<FieldSet> = fitted.map(|(old, new)| old.fields.difference(&new.fields)).collect();
@@ -65,7 +68,7 @@ pub(super) fn reshaped(case: &Case) -> Option<Finding> {
          with them all. If the schema is turned back, they will hold the container and nothing in it.",
         listed(containers.iter().map(Path::to_string))
     );
-    Some(Finding::note("ownership-reshaped", message).about(containers.first()?))
+    Some(Finding::note(Code::OwnershipReshaped, message).about(containers.first()?))
 }
 
 /// Other managers' fields that this write changes or removes without their say.
@@ -74,9 +77,9 @@ fn taken(case: &Case, result: &Value) -> Option<Finding> {
         .owners_before
         .0
         .iter()
-        .filter(|entry| entry.owner.manager != case.writer.manager && !super::conflicts::is_stand_in(&entry.owner))
+        .filter(|entry| entry.owner.manager != case.writer.manager && !is_stand_in(&entry.owner))
         .collect();
-    if rivals.is_empty() || case.method().is_server_side_apply() && case.trace().apply.conflicts.0.is_empty() {
+    if rivals.is_empty() || case.manner().is_server_side_apply() && case.trace().apply.conflicts.0.is_empty() {
         return None;
     }
     let delta = compare(&case.before, result, case.kind.ty());
@@ -103,13 +106,14 @@ fn taken(case: &Case, result: &Value) -> Option<Finding> {
         appliers => message += &format!(" Unless its config changes, the next apply by {appliers} will {sequel}."),
     }
     let all = outline(&lost).paths();
-    let is_update = matches!(case.method(), Method::Update | Method::KubectlReplace) && !case.is_scale();
+    let is_update = matches!(case.manner(), Manner::Update) && !case.is_scale();
     if is_update && case.body().metadata("resourceVersion").is_empty() {
         message += " The object names no resourceVersion, so the update is unconditional: it overwrites whatever was written since it was read.";
     }
     let severity = if is_update { Severity::Warning } else { Severity::Note };
     let first = all.first()?;
     let in_body = case.find_in_body(&with_ancestors(&FieldSet::of_path(first)));
-    let finding = Finding::new("fields-taken", severity, message).about(first).at(case.in_body(in_body.nearest(first)));
+    let finding =
+        Finding::new(Code::FieldsTaken, severity, message).about(first).at(case.in_body(in_body.nearest(first)));
     Some(Finding { owners: owners.into_iter().cloned().collect(), ..finding })
 }

@@ -1,12 +1,14 @@
 //! Patches that do not apply, and commands that kubectl will not send. The server says little or nothing of why.
 
 use super::case::Case;
-use super::{Amendment, Finding, Fix, refusals};
+use super::code::Code;
+use super::decoding;
+use super::finding::{Finding, Fix};
+use crate::clients::{KubectlError, Manner};
 use crate::manifests::InputName;
 use crate::ownership::LAST_APPLIED;
 use crate::patch::{JsonFault, JsonPatchError, StrategicError, StrategicFault};
-use crate::request::Method;
-use crate::server::KubectlError;
+use crate::request::{Amendment, Method};
 use crate::text::TextEdit;
 use crate::value::{Location, Quoted};
 
@@ -16,46 +18,46 @@ pub(super) fn json(case: &Case, error: &JsonPatchError) -> Finding {
     let pointer = Quoted(operation["path"].text());
     let (code, why) = match &error.fault {
         JsonFault::UnknownOperation => {
-            ("invalid-patch", "its op must be add, remove, replace, move, copy or test".into())
+            (Code::InvalidPatch, "its op must be add, remove, replace, move, copy or test".into())
         }
         JsonFault::NoPointer => {
-            ("invalid-patch", format!("its {} must be a JSON pointer, such as /spec/replicas", error.member))
+            (Code::InvalidPatch, format!("its {} must be a JSON pointer, such as /spec/replicas", error.member))
         }
         JsonFault::Missing(missing) => {
             let why = format!(
                 "{} does not exist. A patch makes no parents, and a key's own `/` is written `~1`",
                 Quoted(missing)
             );
-            ("patch-path-missing", why)
+            (Code::PatchPathMissing, why)
         }
         JsonFault::NotAContainer(scalar) => {
-            ("patch-path-missing", format!("{} is neither an object nor a list", Quoted(scalar)))
+            (Code::PatchPathMissing, format!("{} is neither an object nor a list", Quoted(scalar)))
         }
         JsonFault::BadIndex(index, length) => {
-            ("patch-path-missing", format!("{} is no position in a list of {length}", Quoted(index)))
+            (Code::PatchPathMissing, format!("{} is no position in a list of {length}", Quoted(index)))
         }
         JsonFault::TestFailed(found) => {
             let (found, tested) = (case.show(&[], found), case.show(&[], &operation["value"]));
             let found = if found == tested { "another".into() } else { found };
             (
-                "patch-test-failed",
+                Code::PatchTestFailed,
                 format!("it tests that {pointer} is {tested}, and it is {found}. Read the object again"),
             )
         }
         JsonFault::TestSpelledDifferently => (
-            "patch-test-failed",
+            Code::PatchTestFailed,
             format!(
                 "{pointer} has that value, but the server compares JSON text, and spells it as Go does: 1.0 as 1, é as itself, and <, > and & as \\u003c, \\u003e and \\u0026"
             ),
         ),
         JsonFault::CopiedTooMuch | JsonFault::TooDeep => {
-            ("invalid-patch", "the patch makes the object too large".into())
+            (Code::InvalidPatch, "the patch makes the object too large".into())
         }
     };
     let message = format!("Operation {} of the patch fails, so none is applied: {why}.", error.operation + 1);
     let mut finding =
-        Finding::error(code, message).about(&operation["path"].text()).at(case.in_body(&at.key(error.member)));
-    if code == "patch-path-missing" && operation["op"].text() == "remove" {
+        Finding::error(code, message).about(operation["path"].text()).at(case.in_body(&at.key(error.member)));
+    if code == Code::PatchPathMissing && operation["op"].text() == "remove" {
         case.offer(
             &mut finding,
             case.edit_body("Drop the operation: there is nothing to remove", &[TextEdit::Remove(at)]),
@@ -77,10 +79,9 @@ pub(super) fn strategic(case: &Case, error: &StrategicError) -> Finding {
         other => other.to_string(),
     };
     let message = format!("The strategic merge patch does not apply: {why}.");
-    let mut finding = Finding::error("invalid-patch", message)
-        .about(&format_args!(".{}", error.location))
-        .at(case.in_body(&error.location));
-    if case.method() == Method::KubectlApply {
+    let mut finding =
+        Finding::error(Code::InvalidPatch, message).about(&error.location).at(case.in_body(&error.location));
+    if case.manner() == Manner::ClientSideApply {
         case.offer(&mut finding, Some(Fix::server_side()));
     }
     finding
@@ -98,9 +99,9 @@ impl Fix {
 pub(super) fn kubectl(case: &Case, error: &KubectlError) -> Finding {
     match error {
         KubectlError::NoPatch(error) => strategic(case, error),
-        KubectlError::Metadata(error) => refusals::bad_value(case, error),
+        KubectlError::Metadata(error) => decoding::bad_value(case, error),
         KubectlError::ForceWithoutServerSide | KubectlError::SubresourceWithoutServerSide => {
-            let mut finding = Finding::error("invalid-option", format!("kubectl refuses the command: {error}."))
+            let mut finding = Finding::error(Code::InvalidOption, format!("kubectl refuses the command: {error}."))
                 .at((InputName::Request, None));
             case.offer(&mut finding, Some(Fix::server_side()));
             finding
@@ -109,7 +110,7 @@ pub(super) fn kubectl(case: &Case, error: &KubectlError) -> Finding {
             let at = Location::of_keys(&LAST_APPLIED);
             let message =
                 "The live object's last-applied annotation is not a JSON object, so kubectl cannot work out a patch.";
-            let mut finding = Finding::error("invalid-last-applied", message).at(case.in_live(&at));
+            let mut finding = Finding::error(Code::InvalidLastApplied, message).at(case.in_live(&at));
             case.offer(
                 &mut finding,
                 case.patch_live("Remove the annotation from the live object".into(), &[(at, None)]),
@@ -120,7 +121,7 @@ pub(super) fn kubectl(case: &Case, error: &KubectlError) -> Finding {
             let message = format!(
                 "kubectl sends the config as JSON, which the server reads as YAML, and a string in it does not survive that. {error}"
             );
-            Finding::error("invalid-value", message).at(case.in_body(&[]))
+            Finding::error(Code::InvalidValue, message).at(case.in_body(&[]))
         }
     }
 }

@@ -1,16 +1,16 @@
 //! Fixes that mend the live object, each as a `kubectl patch` command and as the object that the command leaves.
 
 use super::case::Case;
+use super::finding::Fix;
 use super::words::names;
-use super::{Amendment, Fix};
+use crate::clients::CLIENT_SIDE_APPLY;
+use crate::cluster::Cluster;
 use crate::fieldset::FieldSet;
 use crate::ownership::{BEFORE_FIRST_APPLY, Managers, Operation, Owner};
-use crate::request::{Method, Request, Resolved, WriteOptions};
-use crate::server::Subresource;
+use crate::request::Amendment;
+use crate::server::{PatchType, Subresource, Verb, Write};
 use crate::text::TextEdit;
-use crate::value::{Escaping, Location, Quoted, Step, Value, zip_entries};
-
-pub(super) const CLIENT_SIDE_APPLY: &str = "kubectl-client-side-apply";
+use crate::value::{Escaping, Location, Quoted, Step, Value};
 
 /// One word for a POSIX shell.
 fn shell_word(text: &str) -> String {
@@ -42,56 +42,20 @@ fn operation(op: &str, location: &[Step], value: Option<Value>) -> Value {
     Value::map(members.into_iter().chain(value.map(|value| ("value", value))))
 }
 
-/// The edits that turn one value into another, touching as little as is simple to find.
-fn differences(old: &Value, new: &Value, at: &Location, edits: &mut Vec<TextEdit>) {
-    match (old, new) {
-        _ if old == new => {}
-        (Value::Map(old), Value::Map(new)) => {
-            for (key, old, new) in zip_entries(old.entries(), new.entries()) {
-                match new {
-                    Some(new) => differences(old.unwrap_or(&Value::Null), new, &at.key(key), edits),
-                    None => edits.push(TextEdit::Remove(at.key(key))),
-                }
-            }
-        }
-        (Value::List(old), Value::List(new)) if old.len() == new.len() => {
-            old.iter()
-                .zip(new.iter())
-                .enumerate()
-                .for_each(|(index, (old, new))| differences(old, new, &at.index(index), edits));
-        }
-        _ => edits.push(TextEdit::Set(at.clone(), new.clone())),
-    }
-}
-
 impl Case<'_> {
     /// The operations are guarded by a test of `resourceVersion`, since they name list items by position.
     fn repair(&self, title: String, operations: Vec<Value>, subresource: Option<Subresource>) -> Option<Fix> {
         let (pasted, live) =
-            self.resolved.live.as_ref().zip(self.resolved.endpoint.live.as_ref()).filter(|_| self.can_try())?;
+            self.resolved.live.as_ref().zip(self.resolved.stored.as_ref()).filter(|_| self.can_try())?;
         let version = Location::of_keys(&["metadata", "resourceVersion"]);
         let patch =
             Value::list([operation("test", &version, live.at(&version).cloned())].into_iter().chain(operations));
-        let request = Request {
-            schema: self.resolved.request.schema.clone(),
-            live: Some(live.clone().into()),
-            options: WriteOptions {
-                manager: Some("kubectl-patch".into()),
-                now: Some(self.resolved.now),
-                subresource,
-                ..WriteOptions::default()
-            },
-            ..Request::new(Method::JsonPatch, patch.clone())
-        };
-        let repaired = Resolved::new(&request).ok()?.execute().result.ok()?;
-        let mut edits = Vec::new();
+        let write = Write { subresource, ..Write::new(Verb::Patch(PatchType::Json), "kubectl-patch", patch.clone()) };
+        let mut cluster = Cluster::of_one(&self.resolved.address, Some(live.clone()), self.resolved.now);
+        let repaired = cluster.write(&self.resolved.address, &write).result.ok()?;
         // Defaults that the pasted text leaves out stay out of it.
-        differences(
-            if pasted.value["apiVersion"] == live["apiVersion"] { live } else { &pasted.value },
-            &repaired,
-            &Location::default(),
-            &mut edits,
-        );
+        let is_same_version = pasted.value["apiVersion"] == live["apiVersion"];
+        let edits = TextEdit::between(if is_same_version { live } else { &pasted.value }, &repaired);
 
         let (plural, name) = (self.kind.plural(), live["metadata"]["name"].text());
         let resource = match self.kind.api_version.split_once('/') {
@@ -121,7 +85,7 @@ impl Case<'_> {
         replacement: Option<(Owner, FieldSet)>,
     ) -> Option<Fix> {
         let (at, live) =
-            (Location::of_keys(&Managers::KEYS), self.resolved.endpoint.live.as_ref().filter(|_| self.can_try())?);
+            (Location::of_keys(&Managers::KEYS), self.resolved.stored.as_ref().filter(|_| self.can_try())?);
         let entries = live.at(&at)?.items();
         let goes = |entry: &Value| {
             let owner =
@@ -157,7 +121,7 @@ impl Case<'_> {
         let entries =
             self.owners_before.0.iter().filter(|entry| is_picked(&entry.owner) || entry.owner.is_same(&self.writer));
         let entries: Vec<_> = entries.collect();
-        let first = &entries.first().filter(|_| !owners.is_empty() && self.method().is_server_side_apply())?.owner;
+        let first = &entries.first().filter(|_| !owners.is_empty() && self.manner().is_server_side_apply())?.owner;
         if entries.iter().any(|entry| entry.owner.api_version != first.api_version) {
             return None;
         }

@@ -1,11 +1,11 @@
 //! Finds a list in a schema's text, and edits it to be keyed or atomic.
 
-use super::case::{Case, Spot};
+use super::case::Case;
+use super::finding::{Finding, Fix, Spot};
 use super::words::listed;
-use super::{Amendment, Fix};
 use crate::manifests::{InputName, Manifest, Schema};
-use crate::schema::{LIST_KEYS, LIST_TYPE, is_required};
-use crate::schema::{bare_schema, version_schemas};
+use crate::request::Amendment;
+use crate::schema::{LIST_KEYS, LIST_TYPE, bare_schema, is_required, version_schemas};
 use crate::text::TextEdit;
 use crate::value::{Location, Step, Str, Value};
 
@@ -14,7 +14,7 @@ use crate::value::{Location, Step, Str, Value};
 pub(super) struct Document<'a> {
     pub schema: &'a Schema,
     pub input: usize,
-    pub pasted: &'a Manifest,
+    pub manifest: &'a Manifest,
 }
 
 pub(super) struct Keyed {
@@ -23,7 +23,7 @@ pub(super) struct Keyed {
 }
 
 pub(super) fn documents(schema: &Schema) -> impl Iterator<Item = Document<'_>> {
-    schema.documents().iter().map(move |(input, pasted)| Document { schema, input: *input, pasted })
+    schema.documents().iter().map(move |(input, manifest)| Document { schema, input: *input, manifest })
 }
 
 pub(super) fn is_scalar_schema(schema: &Value) -> bool {
@@ -71,17 +71,17 @@ pub(super) fn choose_keys(item: &Value, data: &[&Value]) -> Option<Vec<Str>> {
 impl Document<'_> {
     pub fn fix(&self, title: impl Into<String>, edits: &[TextEdit]) -> Option<Fix> {
         let mut inputs = self.schema.inputs().to_vec();
-        *inputs.get_mut(self.input)? = self.pasted.edited(edits)?;
+        *inputs.get_mut(self.input)? = self.manifest.edited(edits)?;
         Some(Fix::new(title, Amendment { schema: Some(inputs), ..Amendment::default() }))
     }
 
     pub fn is_crd_of(&self, case: &Case) -> bool {
-        let spec = &self.pasted.value["spec"];
+        let spec = &self.manifest.value["spec"];
         spec["names"]["kind"].text() == case.kind.name.as_str() && spec["group"].text() == case.kind.group()
     }
 
     fn is_merge_schema(&self) -> bool {
-        self.pasted.value.get("types").is_some()
+        self.manifest.value.get("types").is_some()
     }
 
     /// A key has to be required or defaulted, so one that is neither becomes required.
@@ -97,7 +97,7 @@ impl Document<'_> {
                 TextEdit::Set(list.key(LIST_TYPE), "map".into()),
                 TextEdit::Set(list.key(LIST_KEYS), names.clone()),
             ]);
-            let item = &self.pasted.value.at(list)?["items"];
+            let item = &self.manifest.value.at(list)?["items"];
             let optional =
                 keys.iter().filter(|key| !is_required(item, key) && item["properties"][key].get("default").is_none());
             let required: Vec<Value> =
@@ -119,7 +119,7 @@ impl Document<'_> {
 
     /// Where the document describes the value at a place in an object of one kind: once for each version that does.
     fn describing(&self, case: &Case, location: &[Step]) -> Vec<Location> {
-        let document = &self.pasted.value;
+        let document = &self.manifest.value;
         let follow = |root: Location| {
             location.iter().try_fold(root, |at, step| {
                 let places = match step {
@@ -140,7 +140,7 @@ impl Document<'_> {
     }
 
     fn in_merge_schema(&self, kind: &str, location: &[Step]) -> Option<Location> {
-        let (document, types) = (&self.pasted.value, Location::of_keys(&["types"]));
+        let (document, types) = (&self.manifest.value, Location::of_keys(&["types"]));
         let named = |is_it: &dyn Fn(&str) -> bool| {
             document["types"].items().iter().position(|entry| is_it(entry["name"].text()))
         };
@@ -168,7 +168,7 @@ impl Document<'_> {
 
 impl Case<'_> {
     fn list_schemas(&self, location: &[Step]) -> Option<(Document<'_>, Vec<Location>)> {
-        let found = documents(self.resolved.request.schema.as_ref()?)
+        let found = documents(self.resolved.parsed.schema.as_ref()?)
             .map(|document| (document, document.describing(self, location)));
         found.filter(|(_, places)| !places.is_empty()).last()
     }
@@ -178,7 +178,7 @@ impl Case<'_> {
         (
             InputName::Schema,
             found.and_then(|(document, places)| {
-                document.pasted.locator().nearest(document.pasted, &places[0].key(LIST_TYPE))
+                document.manifest.locator().nearest(document.manifest, &places[0].key(LIST_TYPE))
             }),
         )
     }
@@ -186,7 +186,7 @@ impl Case<'_> {
     /// The schema with the list at a place keyed by fields that are unique in `data`.
     pub fn key_list(&self, location: &[Step], data: &[&Value]) -> Option<Keyed> {
         let (document, places) = self.can_try().then(|| self.list_schemas(location))??;
-        let keys = choose_keys(&document.pasted.value.at(&places[0])?["items"], data)
+        let keys = choose_keys(&document.manifest.value.at(&places[0])?["items"], data)
             .filter(|_| data.iter().all(|list| list.as_list().is_some()))?;
         Some(Keyed { fix: document.key_lists(&places, &keys)?, markers: markers(&keys) })
     }
@@ -194,5 +194,29 @@ impl Case<'_> {
     pub fn make_list_atomic(&self, location: &[Step]) -> Option<Fix> {
         let (document, places) = self.can_try().then(|| self.list_schemas(location))??;
         document.make_atomic(&places)
+    }
+}
+
+/// A finding before its place has been looked up and its fixes have been tried.
+pub(super) struct SchemaProblem<'a> {
+    pub finding: Finding,
+    pub document: Document<'a>,
+    pub at: Location,
+    pub remedies: Vec<Remedy>,
+}
+
+pub(super) enum Remedy {
+    Key(Vec<Location>, Vec<Str>),
+    Atomic(Vec<Location>),
+    Edit(String, Vec<TextEdit>),
+}
+
+impl Remedy {
+    pub fn fix(&self, document: Document) -> Option<Fix> {
+        match self {
+            Remedy::Key(lists, keys) => document.key_lists(lists, keys),
+            Remedy::Atomic(lists) => document.make_atomic(lists),
+            Remedy::Edit(title, edits) => document.fix(title, edits),
+        }
     }
 }

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::Unchanged;
+use super::go::{DecodeError, Decoder, normalize};
 use super::invalid::FieldError;
 use super::names::{self, NameCheck};
 use crate::ownership::{MAX_ANNOTATION_BYTES, annotation_bytes};
+use crate::release::Release;
 use crate::value::{Location, Quoted, Trail, Value};
 
 fn complain(errors: &mut Vec<FieldError>, at: &Trail, text: &str, complaints: Vec<String>) {
@@ -118,7 +121,18 @@ fn validate_owner_references(references: &Value, at: &Trail, errors: &mut Vec<Fi
     }
 }
 
-pub(super) fn validate_update(new: &Value, old: &Value, errors: &mut Vec<FieldError>) {
+/// An object's own metadata. Its kind's `name` check counts only on a create: later, any name that fits a URL will do.
+pub(super) fn validate_object(new: &Value, old: Option<&Value>, name: names::NameCheck) -> Vec<FieldError> {
+    let mut errors = Vec::new();
+    let name = if old.is_some() { names::path_segment } else { name };
+    validate(&new["metadata"], name, &Trail::Root.key("metadata"), &mut errors);
+    if let Some(old) = old {
+        validate_update(&new["metadata"], &old["metadata"], &mut errors);
+    }
+    errors
+}
+
+fn validate_update(new: &Value, old: &Value, errors: &mut Vec<FieldError>) {
     let at = |key| Location::of_keys(&["metadata", key]);
     if !old["deletionTimestamp"].is_null() {
         let known: BTreeSet<&Value> = old["finalizers"].items().iter().collect();
@@ -134,4 +148,11 @@ pub(super) fn validate_update(new: &Value, old: &Value, errors: &mut Vec<FieldEr
             errors.push(FieldError::immutable(at(key), &new[key]));
         }
     }
+}
+
+/// Whether an object's `metadata` fits Go's `ObjectMeta`, which clients decode before they send anything.
+pub(crate) fn decode_metadata(release: Release, object: &Value) -> Result<(), DecodeError> {
+    let Some(metadata) = object.get("metadata").filter(|metadata| !metadata.is_null()) else { return Ok(()) };
+    let at = Trail::Root.key("metadata");
+    normalize(metadata, Unchanged::NOTHING, release.object_meta(), Decoder::Json, &at, &mut Vec::new()).map(drop)
 }

@@ -1,7 +1,10 @@
 //! The objects in an input, and the way back from a place in one to its place in the text.
 
-use super::{Input, InputError, InputName};
-use crate::schema::group_of;
+use std::sync::Arc;
+
+use super::error::{ErrorCode, InputError};
+use super::input::{Input, InputName};
+use crate::cluster::ObjectKey;
 use crate::text::{self, Duplicate, Format, Position, ReadErrorKind, Source, Span, TextEdit};
 use crate::value::{Location, MAX_DEPTH, Step, Value};
 
@@ -16,9 +19,80 @@ pub(crate) struct Manifest {
     document: usize,
     /// Where the object is in its document.
     prefix: Location,
+    /// For an object that was taken out of a file. Its `input` is then its own stretch of that file, or its value.
+    pub origin: Option<Arc<Origin>>,
+}
+
+/// Where in a file an object was.
+#[derive(Debug)]
+pub(crate) struct Origin {
+    pub file: String,
+    /// The file's position among those that were read together.
+    pub index: usize,
+    /// Where the object starts, if the file is text.
+    pub start: Option<Position>,
+    /// Where its own stretch of the text starts.
+    offset: Option<Position>,
+    /// The object as one of the whole file.
+    whole: Manifest,
+}
+
+impl Origin {
+    /// Where a position in the object's own text is in the file.
+    pub fn in_file(&self, Position { line, column }: Position) -> Option<Position> {
+        let offset = self.offset?;
+        let column = if line == 1 { offset.column + column - 1 } else { column };
+        Some(Position { line: offset.line + line - 1, column })
+    }
+
+    /// The whole file, with the object edited to be `new`.
+    pub fn file_with(&self, new: &Value) -> Option<Input> {
+        self.whole.edited(&TextEdit::between(&self.whole.value, new))
+    }
 }
 
 impl Manifest {
+    /// An object that no text holds.
+    pub fn of_value(value: Value, name: InputName) -> Manifest {
+        let (input, prefix) = (value.clone().into(), Location::default());
+        Manifest { value, input, name, duplicates: Vec::new(), format: Format::Yaml, document: 0, prefix, origin: None }
+    }
+
+    /// Each object of a file, on its own.
+    pub(super) fn in_file(
+        input: &Input,
+        file: &str,
+        index: usize,
+        name: InputName,
+    ) -> Result<Vec<Manifest>, InputError> {
+        let (objects, locator) = match input {
+            Input::Text(text) => Manifest::located(text, name)?,
+            Input::Value(_) => (Manifest::objects(input, name)?, Locator { source: None }),
+        };
+        let alone = objects.into_iter().map(|whole| {
+            let (text, offset) = locator.cut(&whole).unzip();
+            let mut own = Manifest { format: whole.format, ..Manifest::of_value(whole.value.clone(), name) };
+            own.input = text.map_or(own.input, Input::from);
+            if !whole.duplicates.is_empty() {
+                own.duplicates = own.reread().map(|again| again.duplicates).unwrap_or_default();
+            }
+            let start = locator.nearest(&whole, &[]).map(|span| span.start);
+            Manifest { origin: Some(Arc::new(Origin { file: file.into(), index, start, offset, whole })), ..own }
+        });
+        Ok(alone.collect())
+    }
+
+    /// The object as its input alone gives it. A stretch of a file may lean on what is around it: it may use an anchor in
+    /// another item, or leave its kind to its list.
+    fn reread(&self) -> Option<Manifest> {
+        Manifest::objects(&self.input, self.name).ok()?.pop().filter(|again| again.value == self.value)
+    }
+
+    /// The object after a write, which its text no longer shows.
+    pub fn with_value(&self, value: Value) -> Manifest {
+        Manifest { origin: self.origin.clone(), ..Manifest::of_value(value, self.name) }
+    }
+
     /// Each document as it is.
     pub fn documents(input: &Input, name: InputName) -> Result<Vec<Manifest>, InputError> {
         let pasted = |document, value, duplicates, format| Manifest {
@@ -29,6 +103,7 @@ impl Manifest {
             duplicates,
             document,
             prefix: Location::default(),
+            origin: None,
         };
         match input {
             Input::Text(text) => {
@@ -60,7 +135,7 @@ impl Manifest {
         let (input, mut objects) = (Input::from(text), Vec::new());
         for (document, text::Document { value, duplicates, format }) in documents.into_iter().enumerate() {
             let prefix = Location::default();
-            Manifest { value, input: input.clone(), name, duplicates, format, document, prefix }
+            Manifest { value, input: input.clone(), name, duplicates, format, document, prefix, origin: None }
                 .unpack(&mut objects)?;
         }
         Ok((objects, Locator { source: Some(source) }))
@@ -82,7 +157,7 @@ impl Manifest {
                      YAML or JSON itself, not a file's name or a command.",
                     other.type_name()
                 );
-                return Err(self.error("not-an-object", &[], message));
+                return Err(self.error(ErrorCode::NotAnObject, &[], message));
             }
         };
         let mut duplicates = vec![Vec::new(); items.len()];
@@ -104,20 +179,18 @@ impl Manifest {
                 value.set("kind", kind);
                 value.copy_in(&["apiVersion"], &self.value);
             }
-            Manifest { value, duplicates, prefix: at.index(index), input: self.input.clone(), ..self }.unpack(objects)
+            Manifest { value, duplicates, prefix: at.index(index), input: self.input.clone(), origin: None, ..self }
+                .unpack(objects)
         })
     }
 
     /// Whether this is a later value of a JSON stream, and the same object as `first`.
     pub fn is_copy_of(&self, first: &Manifest) -> bool {
-        self.format == Format::Json
-            && self.prefix.is_empty()
-            && self.group() == first.group()
-            && self.title() == first.title()
+        self.format == Format::Json && self.prefix.is_empty() && self.key() == first.key()
     }
 
-    pub fn group(&self) -> &str {
-        group_of(self.value["apiVersion"].text())
+    pub fn key(&self) -> ObjectKey {
+        ObjectKey::of(&self.value)
     }
 
     pub fn kind(&self) -> &str {
@@ -126,13 +199,6 @@ impl Manifest {
 
     pub fn metadata(&self, key: &str) -> &str {
         self.value["metadata"][key].text()
-    }
-
-    /// `Deployment default/web`.
-    pub fn title(&self) -> String {
-        let kind = if self.kind().is_empty() { "an object with no kind" } else { self.kind() };
-        let slash = if self.metadata("namespace").is_empty() { "" } else { "/" };
-        format!("{kind} {}{slash}{}", self.metadata("namespace"), self.metadata("name")).trim_end().to_owned()
     }
 
     /// Indexes the text, which costs as much as reading it: keep the result for all look-ups.
@@ -149,12 +215,12 @@ impl Manifest {
     }
 
     /// An error at a chain of keys, or as near to it as the object goes.
-    pub fn error(&self, code: &str, keys: &[&str], message: impl Into<String>) -> InputError {
+    pub fn error(&self, code: ErrorCode, keys: &[&str], message: impl Into<String>) -> InputError {
         self.error_at(code, &Location::of_keys(keys), message)
     }
 
-    pub fn error_at(&self, code: &str, steps: &[Step], message: impl Into<String>) -> InputError {
-        InputError::new(code, self.name, self.locator().nearest(self, steps).map(|span| span.start), message)
+    pub fn error_at(&self, code: ErrorCode, steps: &[Step], message: impl Into<String>) -> InputError {
+        InputError::new(code, self.name, message).at(self.locator().nearest(self, steps).map(|span| span.start))
     }
 
     /// The whole input with this object edited. Text keeps its comments and layout.
@@ -166,6 +232,9 @@ impl Manifest {
         });
         let edits: Vec<_> = edits.collect();
         match &self.input {
+            Input::Text(_) if self.origin.is_some() && self.reread().is_none() => {
+                Some(text::apply_edits(&self.value, &edits).into())
+            }
             Input::Text(text) => text::edit(text, self.document, &edits).map(Input::from),
             Input::Value(value) => Some(text::apply_edits(value, &edits).into()),
         }

@@ -1,12 +1,17 @@
 //! Picks the live object and the body that belong together.
 
-use super::{InputError, InputName, Manifest};
+use super::error::{ErrorCode, InputError};
+use super::input::InputName;
+use super::manifest::Manifest;
 use crate::schema::is_schema;
 
 fn titles<'a>(objects: impl ExactSizeIterator<Item = &'a Manifest>) -> String {
     const SHOWN: usize = 8;
     let more = objects.len().saturating_sub(SHOWN);
-    let titles = objects.take(SHOWN).map(Manifest::title).chain((more > 0).then(|| format!("and {more} more")));
+    let titles = objects
+        .take(SHOWN)
+        .map(|object| object.key().to_string())
+        .chain((more > 0).then(|| format!("and {more} more")));
     titles.collect::<Vec<_>>().join(", ")
 }
 
@@ -18,19 +23,29 @@ pub(crate) fn single(mut objects: Vec<Manifest>, name: InputName) -> Result<Mani
             objects.len(),
             titles(objects.iter())
         );
-        return Err(second.error("several-objects", &[], message));
+        return Err(second.error(ErrorCode::SeveralObjects, &[], message));
     }
     objects.pop().ok_or_else(|| {
-        InputError::new("empty-input", name, None, "There is no object here. Paste one as YAML or JSON.")
+        InputError::new(ErrorCode::EmptyInput, name, "There is no object here. Paste one as YAML or JSON.")
     })
 }
 
 /// Whether a body could be meant for a live object. What either leaves out matches anything.
 fn belongs(live: &Manifest, body: &Manifest, is_scale: bool) -> bool {
-    let agree = |a: &str, b: &str| a.is_empty() || b.is_empty() || a == b;
-    let same_group = body.value["apiVersion"].text().is_empty() || live.group() == body.group();
-    let same_type = if is_scale { agree(body.kind(), "Scale") } else { same_group && agree(live.kind(), body.kind()) };
-    same_type && ["name", "namespace"].iter().all(|key| agree(live.metadata(key), body.metadata(key)))
+    let (live, mut meant) = (live.key(), body.key());
+    if is_scale && !["Scale", ""].contains(&body.kind()) {
+        return false;
+    }
+    if is_scale || body.value["apiVersion"].text().is_empty() {
+        meant.group = live.group.clone();
+    }
+    if is_scale || meant.kind.is_empty() || live.kind.is_empty() {
+        meant.kind = live.kind.clone();
+    }
+    if meant.name.is_empty() || live.name.is_empty() {
+        meant.name = live.name.clone();
+    }
+    meant.may_be(&live)
 }
 
 /// The one pair of the same group, kind and name. A scale write's body is a `Scale`, so there only the names must agree.
@@ -62,7 +77,7 @@ pub(crate) fn pair(
             let matched = titles(several.iter().map(|pair| pair.0));
             let message =
                 format!("Several objects match a live object: {matched}. Keep the one that you mean in either input.");
-            Err(several[1].1.error("several-objects", &[], message))
+            Err(several[1].1.error(ErrorCode::SeveralObjects, &[], message))
         }
     }
 }
@@ -73,14 +88,14 @@ fn mismatch(lives: &[Manifest], bodies: &[Manifest], is_scale: bool) -> InputErr
     if all_schemas(lives) != all_schemas(bodies) {
         let misplaced = if all_schemas(lives) { live } else { body };
         return misplaced.error(
-            "wrong-input",
+            ErrorCode::WrongInput,
             &["kind"],
             "This is a schema, not the object that is written to. Give it as the schema.",
         );
     }
     if live.kind().is_empty() {
         let message = "The live object has no `kind`. Paste it as `kubectl get -o yaml --show-managed-fields` prints it, or leave it out to create the object.";
-        return live.error("missing-identity", &[], message);
+        return live.error(ErrorCode::MissingIdentity, &[], message);
     }
     let (keys, remedy): (&[&str], _) = match () {
         _ if is_scale && body.kind() != "Scale" => {
@@ -90,12 +105,12 @@ fn mismatch(lives: &[Manifest], bodies: &[Manifest], is_scale: bool) -> InputErr
         _ if !is_scale && body.kind() != live.kind() => {
             (&["kind"], "Both must be the same object. To create one, give no live object.")
         }
-        _ if !is_scale && body.group() != live.group() => (&["apiVersion"], "Their API groups differ."),
+        _ if !is_scale && body.key().group != live.key().group => (&["apiVersion"], "Their API groups differ."),
         _ if body.metadata("name") == live.metadata("name") => {
             (&["metadata", "namespace"], "Both must be in the same namespace.")
         }
         _ => (&["metadata", "name"], "Both must have the same name. To create an object, give no live object."),
     };
     let (theirs, ours) = (titles(lives.iter()), titles(bodies.iter()));
-    body.error("different-objects", keys, format!("The live object is {theirs}, but this is {ours}. {remedy}"))
+    body.error(ErrorCode::DifferentObjects, keys, format!("The live object is {theirs}, but this is {ours}. {remedy}"))
 }

@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Input, InputError, InputName, Manifest};
-use crate::schema::{Catalog, is_schema};
+use super::error::{ErrorCode, InputError};
+use super::input::{Input, InputName};
+use super::manifest::Manifest;
+use crate::release::Release;
+use crate::schema::{Catalog, SchemaError, is_schema};
 
 /// Types, parsed once to serve many requests. A clone shares them.
 ///
@@ -19,7 +22,7 @@ pub struct Schema(Arc<Loaded>);
 
 #[derive(Debug)]
 struct Loaded {
-    catalog: Catalog,
+    catalog: Arc<Catalog>,
     inputs: Vec<Input>,
     /// Each document that is a schema, with the index of its input.
     documents: Vec<(usize, Manifest)>,
@@ -28,43 +31,74 @@ struct Loaded {
 impl Schema {
     /// Reads every schema in the inputs, and passes over other objects, such as the rest of a rendered chart.
     pub fn load(inputs: impl IntoIterator<Item = Input>) -> Result<Schema, InputError> {
-        Schema::from_inputs(inputs.into_iter().collect())
+        let inputs: Vec<Input> = inputs.into_iter().collect();
+        let mut objects = Vec::new();
+        for (index, input) in inputs.iter().enumerate() {
+            objects.extend(Manifest::objects(input, InputName::Schema)?.into_iter().map(|object| (index, object)));
+        }
+        Schema::from_objects(inputs, objects)
     }
 
-    fn from_inputs(inputs: Vec<Input>) -> Result<Schema, InputError> {
-        let (mut catalog, mut documents, mut other) = (Catalog::new(), Vec::new(), None);
-        for (index, input) in inputs.iter().enumerate() {
-            for object in Manifest::objects(input, InputName::Schema)? {
-                catalog
-                    .add(&object.value)
-                    .map_err(|error| object.error_at("invalid-schema", &error.location, format!("{error}.")))?;
-                if is_schema(&object.value) {
-                    documents.push((index, object));
-                } else {
-                    other.get_or_insert(object);
-                }
-            }
+    /// The schema of one document among many objects, which is then its only input.
+    pub(crate) fn of_document(document: &Manifest) -> Result<Schema, InputError> {
+        Schema::of_documents(&[document])
+    }
+
+    pub(crate) fn of_documents(documents: &[&Manifest]) -> Result<Schema, InputError> {
+        let (inputs, documents) = Schema::as_inputs(documents);
+        Schema::from_objects(inputs, documents)
+    }
+
+    /// The same, for documents that have been read into `catalog` already.
+    pub(crate) fn of_catalog(catalog: Arc<Catalog>, documents: &[&Manifest]) -> Schema {
+        let (inputs, documents) = Schema::as_inputs(documents);
+        Schema(Arc::new(Loaded { catalog, inputs, documents }))
+    }
+
+    fn as_inputs(documents: &[&Manifest]) -> (Vec<Input>, Vec<(usize, Manifest)>) {
+        let each = documents.iter().enumerate().map(|(index, &document)| {
+            let mut document = document.clone();
+            document.name = InputName::Schema;
+            (document.input.clone(), (index, document))
+        });
+        each.unzip()
+    }
+
+    fn from_objects(inputs: Vec<Input>, objects: Vec<(usize, Manifest)>) -> Result<Schema, InputError> {
+        // A schema borrows `ObjectMeta` from the built-in types, and an OpenAPI document also what Go makes of its own.
+        let table = Release::V1_34.table();
+        let mut catalog = Catalog::new(table);
+        for (_, object) in &objects {
+            catalog.add(table, &object.value).map_err(|error| Schema::error(object, &error))?;
         }
+        let (documents, others): (Vec<_>, Vec<_>) =
+            objects.into_iter().partition(|(_, object)| is_schema(&object.value));
+        let (catalog, other) = (Arc::new(catalog), others.first().map(|(_, object)| object));
         const FORMATS: &str = "A schema is a CRD (`kubectl get crd NAME -o yaml`), an openAPIV3Schema, a cluster's OpenAPI \
                                document or a structured-merge-diff schema. Built-in kinds need none.";
         match (documents.is_empty(), other) {
             (false, _) => Ok(Schema(Arc::new(Loaded { catalog, inputs, documents }))),
             (_, Some(object)) if !object.kind().is_empty() => {
                 let message =
-                    format!("This is {}, which belongs in the live object or the config. {FORMATS}", object.title());
-                Err(object.error("wrong-input", &["kind"], message))
+                    format!("This is {}, which belongs in the live object or the config. {FORMATS}", object.key());
+                Err(object.error(ErrorCode::WrongInput, &["kind"], message))
             }
-            (_, Some(object)) => Err(object.error("not-a-schema", &[], format!("This is not a schema. {FORMATS}"))),
+            (_, Some(object)) => {
+                Err(object.error(ErrorCode::NotASchema, &[], format!("This is not a schema. {FORMATS}")))
+            }
             (_, None) => Err(InputError::new(
-                "empty-input",
+                ErrorCode::EmptyInput,
                 InputName::Schema,
-                None,
                 format!("There is no schema here. {FORMATS}"),
             )),
         }
     }
 
-    pub(crate) fn catalog(&self) -> &Catalog {
+    pub(crate) fn error(document: &Manifest, error: &SchemaError) -> InputError {
+        document.error_at(ErrorCode::InvalidSchema, &error.location, format!("{error}."))
+    }
+
+    pub(crate) fn catalog(&self) -> &Arc<Catalog> {
         &self.0.catalog
     }
 

@@ -5,6 +5,9 @@ use std::{ops::Deref, sync::OnceLock};
 
 use super::{Entry, Managers, Owner};
 use crate::fieldset::{Element, Node};
+use crate::schema::TypeRef;
+use crate::typed::path_of;
+use crate::value::{Step, Value};
 
 /// Managers that will not change any more.
 #[derive(Default)]
@@ -91,4 +94,19 @@ impl Deref for OwnerIndex {
 pub(crate) fn missing_from(owners: &[Owner], others: &[Owner]) -> Vec<Owner> {
     let others: BTreeSet<_> = others.iter().map(Owner::identity).collect();
     owners.iter().filter(|owner| !others.contains(&owner.identity())).cloned().collect()
+}
+
+impl OwnerIndex {
+    /// Who owns the value at a location, or the atomic value around it.
+    pub fn holders(&self, object: &Value, location: &[Step], ty: TypeRef) -> Vec<Owner> {
+        let (path, owned) = path_of(object, location, ty);
+        let owners = self.owners_of(&path[..owned]);
+        if !owners.is_empty() {
+            return owners;
+        }
+        // Duplicate items are owned as one leaf: an entry has the item and nothing in it.
+        let is_item = |length: &usize| path[*length - 1].as_field().is_none();
+        let items = (1..owned).filter(is_item);
+        items.flat_map(|length| self.owners_where(&path[..length], |node| node.children.is_empty())).collect()
+    }
 }

@@ -1,7 +1,7 @@
 //! Where and why a patch fails, which the server does not say. What it does say is tested in `tests/patches`.
 
 use super::*;
-use crate::schema::builtin;
+use crate::release::Release;
 use crate::value::Value;
 
 fn yaml(text: &str) -> Value {
@@ -38,7 +38,8 @@ fn moves_cannot_nest_without_bound() {
 }
 
 fn patch_pod(patch: &Value) -> Result<Value, StrategicError> {
-    let pod = builtin().named("api.core.v1.Pod");
+    let table = Release::V1_34.table();
+    let pod = table.catalog.types.get(table.definition("api.core.v1.Pod").unwrap());
     strategic_patch(&yaml("spec: {containers: [{name: a}, {name: b}]}"), patch, pod)
 }
 

@@ -1,20 +1,19 @@
 //! The kind that an object is of, and the live object as that kind's endpoint reads it.
 
-use crate::fieldset::Path;
-use crate::kinds::{Kind, Uncovered, is_bad_ca_bundle};
-use crate::manifests::{InputError, Manifest, Schema};
-use crate::ownership::Managers;
-use crate::schema::{Origin, Resource};
-use crate::server::Warning;
-use crate::value::Value;
+use super::caveat::InputCaveat;
+use crate::cluster::{Definitions, Unserved};
+use crate::kinds::{Kind, Uncovered};
+use crate::manifests::{ErrorCode, InputError, Manifest, Schema};
+use crate::release::Release;
+use crate::schema::Origin;
+use crate::value::{Str, Value};
 
 #[derive(Clone)]
-pub(crate) struct Endpoint<'a> {
-    pub kind: Kind<'a>,
+pub(crate) struct Endpoint {
+    pub kind: Kind,
     /// Converted to the endpoint's version, pruned and defaulted, as the server reads it from storage.
     pub live: Option<Value>,
-    /// What is known before any write about where the answer may differ from the server's.
-    pub warnings: Vec<Warning>,
+    pub caveats: Vec<InputCaveat>,
 }
 
 /// A member that says which object this is.
@@ -24,7 +23,7 @@ pub(super) fn identifying<'a>(object: &'a Manifest, keys: &[&str]) -> Result<&'a
         Some(Value::String(text)) if !text.is_empty() => return Ok(text),
         None | Some(Value::Null | Value::String(_)) if crate::schema::is_schema(&object.value) => {
             return Err(object.error(
-                "wrong-input",
+                ErrorCode::WrongInput,
                 &[],
                 "This is a schema, not the object that is written to. Give it as the schema.",
             ));
@@ -34,124 +33,82 @@ pub(super) fn identifying<'a>(object: &'a Manifest, keys: &[&str]) -> Result<&'a
         }
         Some(other) => format!("`{name}` must be a string, and YAML read it as {other}. Put it in quotes."),
     };
-    Err(object.error("missing-identity", keys, message))
+    Err(object.error(ErrorCode::MissingIdentity, keys, message))
 }
 
-impl<'a> Endpoint<'a> {
+impl Endpoint {
     /// `typed` is the object whose `apiVersion` and `kind` pick the endpoint.
-    pub fn new(
-        schema: Option<&'a Schema>,
-        typed: &Manifest,
-        live: Option<&Manifest>,
-    ) -> Result<Endpoint<'a>, InputError> {
+    pub fn new(release: Release, schema: Option<&Schema>, typed: &Manifest) -> Result<Endpoint, InputError> {
         let (api_version, name) = (identifying(typed, &["apiVersion"])?, identifying(typed, &["kind"])?);
-        let mut kind = Kind::find(schema.map(Schema::catalog), api_version, name)
-            .map_err(|uncovered| not_covered(typed, uncovered))?;
-        if kind.version.status.is_none() {
-            let entries = live.map_or(&[][..], |live| live.value["metadata"]["managedFields"].items());
-            kind.has_status = entries.iter().any(|entry| entry["subresource"].text() == "status");
+        let definitions = Definitions::only(schema.map(Schema::catalog).cloned());
+        let kind = definitions.find(release, api_version, name).map_err(|why| unserved(release, typed, &why))?;
+        // A CRD that is itself given as the schema comes of giving a whole chart, and is no mistake.
+        let is_unused = |schema: &Schema| schema.documents().iter().all(|(_, document)| document.kind() != name);
+        let is_unused = kind.resource().origin == Origin::BuiltIn && schema.is_some_and(is_unused);
+        let caveats = Vec::from_iter(is_unused.then(|| InputCaveat::SchemaUnused(name.into())));
+        Ok(Endpoint { kind, live: None, caveats })
+    }
+
+    /// Reads the live object. One that `is_exact` is an earlier write's result, so nothing was lost in pasting it.
+    pub fn read(&mut self, live: &Manifest, is_exact: bool) -> Result<(), InputError> {
+        for keys in [&["apiVersion"][..], &["kind"], &["metadata", "name"]] {
+            identifying(live, keys)?;
         }
-        let mut warnings = Vec::new();
-        match kind.resource.origin {
-            Origin::Deduced => {
-                let crd = kind.group().contains('.').then(|| kind.qualified(&kind.plural()));
-                warnings.push(Warning::NoSchema(kind.name.clone(), crd));
-                warnings.extend(live.and_then(|live| associative_list(&live.value)).map(Warning::KeyedWithoutSchema));
-            }
-            Origin::Crd | Origin::BareSchema
-                if kind.version.structural.as_ref().is_some_and(|root| root.has_list_fault) =>
-            {
-                warnings.push(Warning::SchemaRefused);
-            }
-            Origin::BuiltIn if schema.is_some_and(|schema| !describes_crds(schema, &kind)) => {
-                warnings.push(Warning::SchemaUnused(kind.name.clone()));
-            }
-            origin @ (Origin::BareSchema | Origin::MergeSchema) => warnings.push(Warning::PartialSchema(origin)),
-            origin @ (Origin::OpenApiV2 | Origin::OpenApiV3)
-                if !kind.is_builtin() && kind.version.structural.is_none() =>
-            {
-                warnings.push(Warning::PartialSchema(origin));
-            }
-            _ => {}
+        self.kind.infer_status(Some(&live.value));
+        let mut dropped = Vec::new();
+        let object = self.kind.codec().stored(&live.value, &mut dropped).map_err(|error| {
+            let at = &error.location;
+            let message =
+                format!("A server could not have stored this value in {at}: {error}. Fetch the object again.");
+            live.error_at(ErrorCode::InvalidLiveObject, at, message)
+        })?;
+        if !is_exact {
+            let has_no_owners = object["metadata"]["managedFields"].items().is_empty();
+            self.caveats.extend(has_no_owners.then_some(InputCaveat::ManagedFieldsMissing));
+            self.caveats.extend(dropped.into_iter().take(10).map(InputCaveat::DroppedFromLive));
         }
-        warnings.extend(
-            (kind.resource.webhook && is_bad_ca_bundle(&kind.resource.ca_bundle)).then_some(Warning::InvalidCaBundle),
-        );
-        let live = live.map(|live| read_live(&kind, live, &mut warnings)).transpose()?;
-        Ok(Endpoint { kind, live, warnings })
+        self.live = Some(object);
+        Ok(())
     }
 }
 
-/// The first list outside `metadata` whose items the object's managedFields tell apart.
-fn associative_list(live: &Value) -> Option<Path> {
-    let paths = Managers::of(live).ok()?.0.into_iter().flat_map(|entry| entry.fields.paths());
-    paths.filter(|path| !path.starts_with(&Path::of_fields(&["metadata"]))).find_map(|path| {
-        path.iter().position(|element| element.as_field().is_none()).map(|length| Path::from(&path[..length]))
-    })
-}
-
-/// Whether the object is itself a CRD that was also given as the schema, as happens with a whole chart.
-fn describes_crds(schema: &Schema, kind: &Kind) -> bool {
-    schema.documents().iter().any(|(_, document)| document.kind() == kind.name.as_str())
-}
-
-fn read_live(kind: &Kind, live: &Manifest, warnings: &mut Vec<Warning>) -> Result<Value, InputError> {
-    identifying(live, &["apiVersion"])?;
-    identifying(live, &["kind"])?;
-    identifying(live, &["metadata", "name"])?;
-    let mut dropped = Vec::new();
-    let object = kind.stored(&live.value, &mut dropped).map_err(|error| {
-        let message = format!(
-            "A server could not have stored this value in {}: {error}. Fetch the object again.",
-            error.location
-        );
-        live.error_at("invalid-live-object", &error.location, message)
-    })?;
-    if object["metadata"]["managedFields"].items().is_empty() {
-        warnings.push(Warning::ManagedFieldsMissing);
-    }
-    warnings.extend(dropped.into_iter().take(10).map(Warning::DroppedFromLive));
-    Ok(object)
-}
-
-fn not_covered(object: &Manifest, uncovered: Uncovered) -> InputError {
-    let (api_version, kind) = (object.value["apiVersion"].text(), object.kind());
-    let listed = |names: Vec<String>| match names.split_at_checked(8) {
+fn listed(names: &[Str]) -> String {
+    match names.split_at_checked(8) {
         Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
         _ if names.is_empty() => "none".into(),
         _ => names.join(", "),
-    };
-    let served = |resource: &Resource| {
-        let served = resource.versions.iter().filter(|version| version.served);
-        listed(served.map(|version| version.api_version.to_string()).collect())
-    };
-    match uncovered {
-        Uncovered::Kind(catalog) => {
-            let kinds = listed(
-                catalog.resources.iter().map(|resource| format!("{} in {}", resource.kind, resource.group)).collect(),
-            );
+    }
+}
+
+/// The error for an object that has no endpoint.
+pub(crate) fn unserved(release: Release, object: &Manifest, why: &Unserved) -> InputError {
+    let (api_version, kind) = (object.value["apiVersion"].text(), object.kind());
+    match why {
+        Unserved::Uncovered(Uncovered::Kind(catalog)) => {
+            let kinds =
+                catalog.resources.iter().map(|resource| format!("{} in {}", resource.kind, resource.group).into());
             let message = format!(
-                "The schema does not describe {kind} in {api_version}. It describes: {kinds}. Give this kind's CRD, or no \
-                 schema to have types deduced."
+                "The schema does not describe {kind} in {api_version}. It describes: {}. Give this kind's CRD, or no \
+                 schema to have types deduced.",
+                listed(&kinds.collect::<Vec<_>>())
             );
-            object.error("kind-not-in-schema", &["kind"], message)
+            object.error(ErrorCode::KindNotInSchema, &["kind"], message)
         }
-        Uncovered::Misnamed(meant) => {
+        Unserved::Uncovered(Uncovered::Misnamed { kind: meant, served }) => {
             let message =
-                format!("Kubernetes 1.34 has no {kind} in {api_version}. It has {} in {}.", meant.kind, served(meant));
-            object.error(
-                "kind-not-in-schema",
-                &[if meant.kind.as_str() == kind { "apiVersion" } else { "kind" }],
-                message,
-            )
+                format!("Kubernetes {release} has no {kind} in {api_version}. It has {meant} in {}.", listed(served));
+            object.error(ErrorCode::KindNotInSchema, &[if meant == kind { "apiVersion" } else { "kind" }], message)
         }
-        Uncovered::Version(resource) => {
-            let who = if resource.origin == Origin::BuiltIn { "Kubernetes 1.34" } else { "The schema" };
+        Unserved::Uncovered(Uncovered::Version { served, is_builtin }) => {
+            let who = if *is_builtin { format!("Kubernetes {release}") } else { "The schema".into() };
             let message = format!(
                 "{who} does not serve {kind} in {api_version}. Use a version that it serves: {}.",
-                served(resource)
+                listed(served)
             );
-            object.error("version-not-in-schema", &["apiVersion"], message)
+            object.error(ErrorCode::VersionNotInSchema, &["apiVersion"], message)
+        }
+        Unserved::BrokenCrd(error) => {
+            object.error(ErrorCode::InvalidSchema, &["kind"], format!("The CRD of {kind} cannot be used: {error}."))
         }
     }
 }

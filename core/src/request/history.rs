@@ -1,6 +1,7 @@
 //! What a scenario knows about a write that a lone request cannot say.
 
-use super::Method;
+use crate::clients::Manner;
+use crate::server::{PatchType, StaleCache};
 use crate::value::{Str, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -9,17 +10,15 @@ pub(crate) struct History {
     pub is_live_exact: bool,
     /// The `resourceVersion` that the writer read. It goes into the parsed body, so places in the text stay true.
     pub read_version: Option<Str>,
-    /// The older version of the object that the server's cache still holds.
-    pub cached: Option<Value>,
-    /// Whether the server tries a write that fails against that version again.
-    pub retries: bool,
+    /// What the server's cache still holds, as it was stored.
+    pub stale_cache: Option<StaleCache>,
 }
 
 impl History {
-    pub(super) fn add_read_version(&self, body: &mut Value, method: Method) {
+    pub(super) fn add_read_version(&self, body: &mut Value, manner: Manner) {
         let Some(version) = self.read_version.clone() else { return };
         match body {
-            Value::List(operations) if method == Method::JsonPatch => {
+            Value::List(operations) if manner == Manner::Patch(PatchType::Json) => {
                 let members =
                     [("op", "replace".into()), ("path", "/metadata/resourceVersion".into()), ("value", version.into())];
                 *body = Value::list(operations.iter().cloned().chain([Value::map(members)]));

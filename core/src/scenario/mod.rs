@@ -24,7 +24,7 @@ const VERSION: i64 = 1;
 /// title: Two managers, one key
 /// steps:
 /// - {op: apply, manager: helm, config: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {mode: fast}}}
-/// - {op: apply, manager: flux, config: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {mode: safe}}}
+/// - {op: apply, manager: pulumi, config: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {mode: safe}}}
 /// ";
 /// let outcomes = fieldlens::Scenario::parse(&file.into())?.replay(false)?;
 /// assert_eq!(outcomes[1].result.as_ref().unwrap_err().code, 409);

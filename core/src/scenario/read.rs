@@ -1,7 +1,7 @@
 //! From a file to a scenario.
 
 use super::{Cache, METHODS, Scenario, Step, VERSION};
-use crate::manifests::{Input, InputError, InputName, Manifest, single};
+use crate::manifests::{ErrorCode, Input, InputError, InputName, Manifest, single};
 use crate::request::Method;
 use crate::server::{FieldValidation, Subresource};
 use crate::value::{Location, Value};
@@ -28,7 +28,7 @@ impl<'de> serde::Deserialize<'de> for Step {
 }
 
 struct ScenarioError {
-    code: &'static str,
+    code: ErrorCode,
     location: Location,
     message: String,
 }
@@ -48,12 +48,16 @@ impl<'a> Members<'a> {
     fn of(map: &'a Value, location: Location, what: &str) -> Result<Members<'a>, ScenarioError> {
         match map {
             Value::Map(_) => Ok(Members { map, location, known: Vec::new() }),
-            _ => Err(ScenarioError { code: "invalid-scenario", location, message: format!("{what} must be a map.") }),
+            _ => Err(ScenarioError {
+                code: ErrorCode::InvalidScenario,
+                location,
+                message: format!("{what} must be a map."),
+            }),
         }
     }
 
     fn fault(&self, key: &str, message: String) -> ScenarioError {
-        ScenarioError { code: "invalid-scenario", location: self.location.key(key), message }
+        ScenarioError { code: ErrorCode::InvalidScenario, location: self.location.key(key), message }
     }
 
     fn must_be(&self, key: &str, expected: &str) -> ScenarioError {
@@ -132,7 +136,7 @@ fn scenario(file: &Value) -> Result<Scenario, ScenarioError> {
             let message = format!(
                 "This scenario is of version {version}, and this fieldlens reads version {VERSION}. Use a newer one."
             );
-            return Err(ScenarioError { code: "newer-version", ..members.fault("version", message) });
+            return Err(ScenarioError { code: ErrorCode::NewerVersion, ..members.fault("version", message) });
         }
         _ => return Err(members.fault("version", format!("A scenario begins with `version: {VERSION}`."))),
     }

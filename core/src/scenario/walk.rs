@@ -1,12 +1,14 @@
 //! Playing a scenario, one step at a time.
 
 use super::{Cache, Scenario, Step};
+use crate::explain::Explained;
 use crate::kinds::{Kind, Uncovered};
-use crate::manifests::{Input, InputError, InputName, Manifest, Schema, single};
-use crate::outcome::Outcome;
+use crate::manifests::{ErrorCode, Input, InputError, InputName, Manifest, Schema, single};
 use crate::patch::{json_patch, merge_patch};
+use crate::release::Release;
+use crate::report::Outcome;
 use crate::request::{Endpoint, History, Method, Request};
-use crate::server::{Status, Subresource, Warning};
+use crate::server::{Caveat, StaleCache, Status, Subresource, WriteEffect};
 use crate::value::{self, Value};
 
 /// One step as it went.
@@ -20,7 +22,7 @@ pub(crate) struct Played {
     /// edits are at fault.
     pub request: Option<Request>,
     /// For a step that writes nothing, the object as it is then read, or a 404.
-    pub result: Result<Outcome, InputError>,
+    pub result: Result<Explained, InputError>,
 }
 
 type Loader<'a> = &'a mut dyn FnMut(&[Input]) -> Result<Schema, InputError>;
@@ -36,7 +38,7 @@ impl Scenario {
         };
         let (load, explain) = (&mut |inputs: &[Input]| Schema::load(inputs.to_vec()), &|_| explain);
         let steps = self.walk(load, explain).enumerate();
-        steps.map(|(index, played)| played.result.map_err(|error| in_step(index, error))).collect()
+        steps.map(|(index, played)| played.result.map(Outcome::of).map_err(|error| in_step(index, error))).collect()
     }
 
     /// Plays the steps as they are asked for. One whose input is at fault changes nothing, like a refused one.
@@ -47,7 +49,8 @@ impl Scenario {
         explain: &'a dyn Fn(usize) -> bool,
     ) -> impl Iterator<Item = Played> {
         let live = self.live.clone().filter(|live| !is_blank(live));
-        let mut cluster = Cluster {
+        let mut timeline = Timeline {
+            release: Release::V1_34,
             schema: load_schema(&self.schema, load),
             cache: self.cache,
             after: vec![live.clone()],
@@ -56,9 +59,9 @@ impl Scenario {
         };
         self.steps.iter().enumerate().map(move |(index, step)| {
             if let Some(inputs) = &step.schema {
-                cluster.schema = load_schema(inputs, load);
+                timeline.schema = load_schema(inputs, load);
             }
-            cluster.play(step, explain(index))
+            timeline.play(step, explain(index))
         })
     }
 }
@@ -76,7 +79,9 @@ fn only_object(live: &Input) -> Result<Manifest, InputError> {
     single(Manifest::objects(live, InputName::Live)?, InputName::Live)
 }
 
-struct Cluster {
+/// What the one object has been so far. Each step is a request of its own, which can be amended and run again.
+struct Timeline {
+    release: Release,
     schema: Result<Option<Schema>, InputError>,
     cache: Cache,
     /// The object at the start, and after each step so far.
@@ -87,33 +92,31 @@ struct Cluster {
     is_written: bool,
 }
 
-impl Cluster {
+impl Timeline {
     fn play(&mut self, step: &Step, explain: bool) -> Played {
         self.cache = step.cache.unwrap_or(self.cache);
         let live = self.versions.last().cloned();
         let request = step.method.map(|method| self.request(step, method, explain));
         let result = match &request {
-            Some(request) => request.as_ref().map_err(InputError::clone).and_then(Request::run),
+            Some(request) => request.as_ref().map_err(InputError::clone).and_then(Explained::run),
             None => self.read(),
         };
-        if let (Some(_), Ok(Outcome { result: Ok(object), warnings, .. })) = (&request, &result) {
-            self.store(object, warnings.contains(&Warning::Deleted.to_string()));
+        if let (Some(_), Ok(Explained { result: Ok(object), effect, .. })) = (&request, &result) {
+            self.store(object, *effect);
         }
         self.after.push(self.versions.last().cloned());
         Played { schema: self.schema.clone().unwrap_or_default(), live, request: request.and_then(Result::ok), result }
     }
 
-    fn store(&mut self, object: &Value, is_deleted: bool) {
-        let version = |object: &Value| object["metadata"]["resourceVersion"].clone();
-        let previous = self.versions.last().and_then(|live| only_object(live).ok());
-        if previous.is_some_and(|previous| version(&previous.value) == version(object)) {
-            self.versions.pop();
+    fn store(&mut self, object: &Value, effect: WriteEffect) {
+        self.is_written = true;
+        match effect {
+            WriteEffect::Deleted => return self.versions.clear(),
+            // It is the same version, and from now on in the form in which the server returns it.
+            WriteEffect::Unchanged => drop(self.versions.pop()),
+            _ => {}
         }
         self.versions.push(object.clone().into());
-        self.is_written = true;
-        if is_deleted {
-            self.versions.clear();
-        }
     }
 
     fn request(&self, step: &Step, method: Method, explain: bool) -> Result<Request, InputError> {
@@ -121,17 +124,17 @@ impl Cluster {
         let read_at = step.read_at.or(step.has_edits().then(|| self.after.len() - 1));
         let read = read_at.map(|number| self.as_read_at(number)).transpose()?;
         let behind = self.versions.len().checked_sub(self.cache.lag.saturating_add(1)).filter(|_| self.cache.lag > 0);
+        let cached = behind.map(|index| only_object(&self.versions[index])).transpose()?;
         let history = History {
             is_live_exact: self.is_written,
             read_version: read
                 .as_ref()
                 .filter(|_| !step.has_edits())
                 .map(|read| read["metadata"]["resourceVersion"].text().into()),
-            cached: behind.map(|index| only_object(&self.versions[index])).transpose()?.map(|cached| cached.value),
-            retries: self.cache.retry,
+            stale_cache: cached.map(|cached| StaleCache { object: cached.value, retries: self.cache.retry }),
         };
         let body = match read {
-            Some(read) if step.has_edits() => edited(read, step)?.into(),
+            Some(read) if step.has_edits() => edited(self.release, read, step)?.into(),
             _ => step.body.clone(),
         };
         Ok(Request {
@@ -157,39 +160,37 @@ impl Cluster {
             Some(None) => format!("There was no object to read after step {number}."),
             None => format!("`readAt` is {number}, and must be an earlier step's number, or 0 for the start."),
         };
-        Err(InputError::new("invalid-scenario", InputName::Scenario, None, message))
+        Err(InputError::new(ErrorCode::InvalidScenario, InputName::Scenario, message))
     }
 
     /// A read prunes and defaults what it returns and leaves storage alone, so a pruned field can come back.
-    fn read(&mut self) -> Result<Outcome, InputError> {
-        let schema = self.schema.clone()?;
-        let outcome = |result, warnings| Outcome { result, warnings, changes: Vec::new(), findings: Vec::new() };
+    fn read(&mut self) -> Result<Explained, InputError> {
+        let (release, schema) = (self.release, self.schema.clone()?);
         let Some(stored) = self.versions.last_mut() else {
-            let message = "There is no object to read.".into();
-            return Ok(outcome(
-                Err(Status { code: 404, reason: "NotFound".into(), message, details: None }),
-                Vec::new(),
-            ));
+            let missing = Status::new(404, "NotFound", "There is no object to read.".into());
+            return Ok(Explained::read(release, Err(missing), &[], &[]));
         };
         let mut live = only_object(stored)?;
-        let found = Kind::find(schema.as_ref().map(Schema::catalog), live.value["apiVersion"].text(), live.kind());
-        if let Err(Uncovered::Version(resource)) = found
-            && let Some(served) = resource.versions.iter().find(|version| version.served)
+        let catalog = schema.as_ref().map(Schema::catalog);
+        if let Err(Uncovered::Version { served, .. }) =
+            Kind::find(release, catalog, live.value["apiVersion"].text(), live.kind())
+            && let Some(api_version) = served.first()
         {
-            live.value.set("apiVersion", served.api_version.clone());
+            live.value.set("apiVersion", api_version.clone());
             *stored = live.value.clone().into();
         }
-        let endpoint = Endpoint::new(schema.as_ref(), &live, Some(&live))?;
-        let warnings = endpoint.warnings.iter().filter(|warning| !(self.is_written && warning.doubts_live()));
-        Ok(outcome(Ok(endpoint.live.unwrap_or_default()), warnings.map(ToString::to_string).collect()))
+        let mut endpoint = Endpoint::new(release, schema.as_ref(), &live)?;
+        endpoint.read(&live, self.is_written)?;
+        let caveats = Caveat::of_schema(&endpoint.kind, Some(&live.value));
+        Ok(Explained::read(release, Ok(endpoint.live.unwrap_or_default()), &caveats, &endpoint.caveats))
     }
 }
 
 /// What a client sends that has read the object, changed it in memory, and writes it back.
-fn edited(mut read: Value, step: &Step) -> Result<Value, InputError> {
+fn edited(release: Release, mut read: Value, step: &Step) -> Result<Value, InputError> {
     let edits = single(Manifest::documents(&step.body, InputName::Object)?, InputName::Object)?;
     if step.options.subresource == Some(Subresource::Scale) {
-        let (parent, scale) = (read, Kind::scale());
+        let (parent, scale) = (read, Kind::scale(release));
         read = Value::map([
             ("apiVersion", scale.api_version.into()),
             ("kind", scale.name.into()),
@@ -204,10 +205,12 @@ fn edited(mut read: Value, step: &Step) -> Result<Value, InputError> {
         Value::List(operations) => json_patch(&read, operations, &[]).map_err(|error| {
             let place = [value::Step::Index(error.operation), value::Step::Key(error.member.into())];
             let message = format!("This edit's `{}` does not fit the object as it was read.", error.member);
-            edits.error_at("invalid-scenario", &place, message)
+            edits.error_at(ErrorCode::InvalidScenario, &place, message)
         }),
-        _ => {
-            Err(edits.error("invalid-scenario", &[], "Edits are a merge patch, or a JSON patch's list of operations."))
-        }
+        _ => Err(edits.error(
+            ErrorCode::InvalidScenario,
+            &[],
+            "Edits are a merge patch, or a JSON patch's list of operations.",
+        )),
     }
 }

@@ -5,10 +5,11 @@ use super::error::{SchemaError, SchemaFault};
 use super::openapi::{Context, Reader};
 use super::resource::{Catalog, Origin, Resource, ScalePaths, Version};
 use super::structural::Structural;
+use super::table::Table;
 use super::types::Type;
 use crate::value::{Location, Str, Trail, Value};
 
-pub(super) fn is_crd(document: &Value) -> bool {
+pub(crate) fn is_crd(document: &Value) -> bool {
     document["kind"].text() == "CustomResourceDefinition"
 }
 
@@ -35,7 +36,7 @@ pub(crate) fn version_schemas(crd: &Value) -> Vec<(&Value, Option<Location>)> {
     versions.iter().enumerate().map(|(index, version)| (version, place(index))).collect()
 }
 
-pub(super) fn read_crd(catalog: &mut Catalog, crd: &Value) -> Result<(), SchemaError> {
+pub(super) fn read_crd(catalog: &mut Catalog, table: &Table, crd: &Value) -> Result<(), SchemaError> {
     let spec = &crd["spec"];
     let required = |keys: &[&str], name| {
         let text = crd.get_in(keys).and_then(Value::as_str).filter(|text| !text.is_empty());
@@ -57,7 +58,7 @@ pub(super) fn read_crd(catalog: &mut Catalog, crd: &Value) -> Result<(), SchemaE
         let name = entry.get("name").unwrap_or(&entry["version"]).text();
         let api_version = format!("{group}/{name}");
         let mut version = match place {
-            Some(place) => read_version(catalog, &api_version, crd, &place, resource.preserve_unknown_fields)?,
+            Some(place) => read_version(catalog, table, &api_version, crd, &place, resource.preserve_unknown_fields)?,
             None => Version::new(&api_version, catalog.types.add(Type::untyped(false))),
         };
         let subresources = entry.get("subresources").unwrap_or(&spec["subresources"]);
@@ -76,8 +77,13 @@ pub(super) fn read_crd(catalog: &mut Catalog, crd: &Value) -> Result<(), SchemaE
     Ok(())
 }
 
-pub(super) fn read_bare(catalog: &mut Catalog, document: &Value, place: &Location) -> Result<(), SchemaError> {
-    let mut version = read_version(catalog, "", document, place, false)?;
+pub(super) fn read_bare(
+    catalog: &mut Catalog,
+    table: &Table,
+    document: &Value,
+    place: &Location,
+) -> Result<(), SchemaError> {
+    let mut version = read_version(catalog, table, "", document, place, false)?;
     if document.get("schema").is_some() {
         version.status = Some(!document["subresources"]["status"].is_null());
         version.scale = scale_paths(&document["subresources"]["scale"]);
@@ -88,13 +94,14 @@ pub(super) fn read_bare(catalog: &mut Catalog, document: &Value, place: &Locatio
 
 fn read_version(
     catalog: &mut Catalog,
+    table: &Table,
     api_version: &str,
     document: &Value,
     place: &Location,
     preserve_unknown_fields: bool,
 ) -> Result<Version, SchemaError> {
     let schema = document.at(place).unwrap_or(&Value::Null);
-    let mut reader = Reader { types: &mut catalog.types, definitions: Definitions::default() };
+    let mut reader = Reader { table, types: &mut catalog.types, definitions: Definitions::default() };
     let context = Context { preserve_unknown_fields, resource: true, builtin: None };
     let root = reader.type_id(schema, context, &Trail::Root).map_err(|mut error| {
         error.location.0.splice(..0, place.iter().cloned());

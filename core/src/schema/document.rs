@@ -2,10 +2,11 @@
 
 use super::definitions::Definitions;
 use super::error::{SchemaError, SchemaFault};
-use super::openapi::{Context, Reader, reference};
+use super::keywords::reference;
+use super::openapi::{Context, Reader};
 use super::resource::{Catalog, Origin, Resource, ScalePaths, Version};
 use super::structural::Structural;
-use super::table::builtin;
+use super::table::Table;
 use super::types::Type;
 use crate::value::{Trail, Value};
 
@@ -48,7 +49,7 @@ fn is_self_contained(schema: &Value) -> bool {
     }
 }
 
-pub(super) fn read_document(catalog: &mut Catalog, document: &Value) -> Result<(), SchemaError> {
+pub(super) fn read_document(catalog: &mut Catalog, table: &Table, document: &Value) -> Result<(), SchemaError> {
     let components = Trail::Root.key("components");
     let (origin, schemas, at) = match document.get("definitions") {
         Some(schemas) => (Origin::OpenApiV2, schemas, Trail::Root.key("definitions")),
@@ -58,11 +59,10 @@ pub(super) fn read_document(catalog: &mut Catalog, document: &Value) -> Result<(
         return Err(SchemaFault::Missing("definitions` or `components.schemas").at(&Trail::Root));
     }
     let definitions = Definitions::reserve(&mut catalog.types, schemas.entries().iter().map(|(name, _)| name.as_str()));
-    let mut reader = Reader { types: &mut catalog.types, definitions };
+    let mut reader = Reader { table, types: &mut catalog.types, definitions };
     let mut kinds = Vec::new();
     for (name, schema) in schemas.entries() {
         let (Some(id), None) = (reader.definitions.get(name), reference(schema)) else { continue };
-        let table = builtin();
         let known = name.strip_prefix("io.k8s.").and_then(|name| table.definition(name));
         let ty = match special(name) {
             Some(word) => table.catalog.types.get(table.word(word)).definition().clone(),
@@ -86,7 +86,7 @@ pub(super) fn read_document(catalog: &mut Catalog, document: &Value) -> Result<(
         let (api_version, name) = (api_version(kind), kind["kind"].text());
         let mut resource = Resource::new(origin, &api_version, name, "");
         let mut version = Version::new(&api_version, id);
-        if let Some(known) = builtin().catalog.resource(&resource.group, name) {
+        if let Some(known) = table.catalog.resource(&resource.group, name) {
             (resource.plural, resource.namespaced) = (known.plural.clone(), known.namespaced);
             if let Some(known) = known.version(&api_version) {
                 (version.status, version.scale) = (known.status, known.scale.clone());

@@ -4,6 +4,7 @@ use super::definitions::Definitions;
 use super::error::{SchemaError, SchemaFault};
 use super::openapi::resource_fields;
 use super::resource::{Catalog, Origin, Resource, Version};
+use super::table::Table;
 use super::types::{Field, Identity, ListType, MapType, Scalar, Type, TypeId, Types};
 use crate::value::{Str, Trail, Value};
 
@@ -12,7 +13,7 @@ pub(super) fn is_merge_schema(document: &Value) -> bool {
 }
 
 /// Each map type can be an object's root. A kind gets the one whose name ends in its own, or else the first.
-pub(super) fn read_merge_schema(catalog: &mut Catalog, document: &Value) -> Result<(), SchemaError> {
+pub(super) fn read_merge_schema(catalog: &mut Catalog, table: &Table, document: &Value) -> Result<(), SchemaError> {
     let entries = document["types"].items();
     let definitions = Definitions::reserve(&mut catalog.types, entries.iter().map(|entry| entry["name"].text()));
     let mut reader = Reader { types: &mut catalog.types, definitions };
@@ -21,7 +22,7 @@ pub(super) fn read_merge_schema(catalog: &mut Catalog, document: &Value) -> Resu
         let name = entry["name"].text();
         let ty = Type { name: name.into(), ..reader.atom(entry, &Trail::Root.key("types").index(index))? };
         if let Some(map) = &ty.map {
-            let fields = map.fields.iter().cloned().chain(resource_fields()).collect();
+            let fields = map.fields.iter().cloned().chain(resource_fields(table)).collect();
             let root = reader.types.add(Type::of_map(MapType::new(fields, map.rest, false)));
             roots.push((name.rsplit('.').next().unwrap_or(name), root));
         }

@@ -2,31 +2,13 @@
 
 use super::definitions::Definitions;
 use super::error::{SchemaError, SchemaFault};
-use super::table::builtin;
+use super::keywords::{declared_identity, reference};
+use super::table::Table;
 use super::types::{Field, GoType, Identity, ListType, MapType, PatchStrategy, Scalar, Type, TypeId, Types};
-use crate::value::{Str, Trail, Value};
-
-/// The name of the definition that a schema refers to. OpenAPI v3 wraps a reference in `allOf` to give it siblings.
-pub(super) fn reference(schema: &Value) -> Option<&str> {
-    let target = match schema["allOf"].items() {
-        [only] if schema.get("$ref").is_none() => only,
-        _ => schema,
-    };
-    target["$ref"].as_str()?.rsplit('/').next()
-}
-
-/// What `x-kubernetes-list-type` says, if it is there and makes sense.
-pub(super) fn declared_identity(schema: &Value) -> Option<Identity> {
-    let keys = schema["x-kubernetes-list-map-keys"].items();
-    match schema["x-kubernetes-list-type"].as_str()? {
-        "atomic" => Some(Identity::Atomic),
-        "set" => Some(Identity::Set),
-        "map" if !keys.is_empty() => Some(Identity::Keys(keys.iter().map(|key| Str::from(key.text())).collect())),
-        _ => None,
-    }
-}
+use crate::value::{Trail, Value};
 
 pub(super) struct Reader<'a> {
+    pub table: &'a Table,
     pub types: &'a mut Types,
     pub definitions: Definitions,
 }
@@ -47,7 +29,7 @@ impl Reader<'_> {
             let ty = self.read(schema, context, at)?;
             return Ok(self.types.add(ty));
         };
-        let known = name.strip_prefix("io.k8s.").and_then(|name| builtin().definition(name));
+        let known = name.strip_prefix("io.k8s.").and_then(|name| self.table.definition(name));
         let id = self.definitions.get(name).or(known).ok_or_else(|| SchemaFault::UnknownType(name.into()).at(at))?;
         Ok(match map_atomicity(schema, at)? {
             Some(atomic) => self.definitions.variant(self.types, id, atomic),
@@ -88,13 +70,13 @@ impl Reader<'_> {
         known: Option<TypeId>,
         at: &Trail,
     ) -> Result<TypeId, SchemaError> {
-        let builtin = known.map(|id| builtin().catalog.types.get(id).definition());
+        let builtin = known.map(|id| self.table.catalog.types.get(id).definition());
         self.type_id(schema, Context { resource: false, builtin, ..parent }, at)
     }
 
     fn map(&mut self, schema: &Value, context: Context, at: &Trail) -> Result<MapType, SchemaError> {
         let known = context.builtin.and_then(|builtin| builtin.map.as_ref());
-        let mut fields = if context.resource && known.is_none() { resource_fields() } else { Vec::new() };
+        let mut fields = if context.resource && known.is_none() { resource_fields(self.table) } else { Vec::new() };
         for (name, property) in schema["properties"].entries() {
             let known = known.and_then(|known| known.field(name));
             let id = self.child(property, context, known.map(|field| field.id), &at.key("properties").key(name))?;
@@ -151,9 +133,9 @@ impl Reader<'_> {
 }
 
 /// The fields that every object has, whatever its schema says of them.
-pub(super) fn resource_fields() -> Vec<Field> {
-    let string = builtin().word("string");
-    vec![Field::new("apiVersion", string), Field::new("kind", string), Field::new("metadata", builtin().object_meta())]
+pub(super) fn resource_fields(table: &Table) -> Vec<Field> {
+    let string = table.word("string");
+    vec![Field::new("apiVersion", string), Field::new("kind", string), Field::new("metadata", table.object_meta())]
 }
 
 fn map_atomicity(schema: &Value, at: &Trail) -> Result<Option<bool>, SchemaError> {

@@ -104,17 +104,26 @@ impl Resource {
         matches!(self.origin, Origin::BareSchema | Origin::MergeSchema | Origin::Deduced)
     }
 
+    pub fn position(&self, api_version: &str) -> Option<usize> {
+        self.versions.iter().position(|version| self.fits_any_kind() || version.api_version == api_version)
+    }
+
     pub fn version(&self, api_version: &str) -> Option<&Version> {
-        self.versions.iter().find(|version| self.fits_any_kind() || version.api_version == api_version)
+        self.versions.get(self.position(api_version)?)
     }
 }
 
 impl Catalog {
-    /// The resource of this group and kind, or else one that fits any kind.
+    /// The position of the resource of this group and kind, or else of one that fits any kind.
+    pub fn position(&self, group: &str, kind: &str) -> Option<usize> {
+        let is_named =
+            |resource: &Resource| resource.kind == kind && (resource.group == group || resource.fits_any_kind());
+        let all = || self.resources.iter();
+        all().position(is_named).or_else(|| all().position(Resource::fits_any_kind))
+    }
+
     pub fn resource(&self, group: &str, kind: &str) -> Option<&Resource> {
-        let exact =
-            |resource: &&Resource| resource.kind == kind && (resource.group == group || resource.fits_any_kind());
-        self.resources.iter().find(exact).or_else(|| self.resources.iter().find(|resource| resource.fits_any_kind()))
+        self.resources.get(self.position(group, kind)?)
     }
 
     /// Adds a version to `resource`, or to the one of its group and kind that is already here.

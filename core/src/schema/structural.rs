@@ -3,6 +3,7 @@
 //! It stands beside the merge types because the server keeps the two apart too: they disagree on `metadata`, on
 //! whether `x-kubernetes-preserve-unknown-fields` is inherited, and on what an object without properties holds.
 
+use super::keywords::{declared_identity, reference};
 use super::pattern::Pattern;
 use super::types::Identity;
 use crate::value::{List, Probe, Str, Value};
@@ -72,7 +73,7 @@ pub(crate) struct Count {
 
 impl Structural {
     pub fn parse(schema: &Value) -> Structural {
-        if super::openapi::reference(schema).is_some() {
+        if reference(schema).is_some() {
             // Published documents refer only to ObjectMeta, which has its own rules.
             return Structural { preserve_unknown_fields: true, ..Structural::default() };
         }
@@ -93,7 +94,7 @@ impl Structural {
                 _ => Additional::Unset,
             },
             items: schema.get("items").map(child),
-            identity: super::openapi::declared_identity(schema).filter(|identity| *identity != Identity::Atomic),
+            identity: declared_identity(schema).filter(|identity| *identity != Identity::Atomic),
             preserve_unknown_fields: schema["x-kubernetes-preserve-unknown-fields"].is_true(),
             embedded_resource: schema["x-kubernetes-embedded-resource"].is_true(),
             constraints: Constraints::parse(schema),

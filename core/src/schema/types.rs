@@ -2,7 +2,7 @@
 
 use std::{ops::Deref, sync::Arc};
 
-use crate::value::{Probe, Str, Value};
+use crate::value::{Probe, Step, Str, Value};
 
 /// A type's index in its arena.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,7 +114,7 @@ pub(crate) enum GoType {
     /// JSON that is kept as written.
     Raw,
     /// Inside a CRD: a nested schema, or a list or boolean in its place.
-    SchemaOr,
+    SchemaOr(TypeId),
 }
 
 impl PatchStrategy {
@@ -243,6 +243,14 @@ pub(crate) enum Shape<'a> {
 }
 
 impl<'a> TypeRef<'a> {
+    /// The type of the value at a place.
+    pub fn at(self, location: &[Step]) -> TypeRef<'a> {
+        location.iter().fold(self, |ty, step| match step {
+            Step::Key(name) => ty.member(name),
+            Step::Index(_) => ty.item(),
+        })
+    }
+
     /// Another type of the same arena.
     pub fn to(self, id: TypeId) -> TypeRef<'a> {
         self.types.get(id)

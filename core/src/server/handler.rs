@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::repeats::{MAX_REPORTS, reported, with_overwritten};
 use super::store::check_uid;
 use super::{
-    BadRequest, Exchange, FieldValidation, PatchType, Refusal, Strictness, Subresource, Target, Verb, Warning, Write,
+    BadRequest, Caveat, Exchange, FieldValidation, PatchType, Refusal, Strictness, Subresource, Target, Verb, Warning,
 };
 use crate::fieldset::FieldSet;
-use crate::kinds::{FieldError, Kind};
+use crate::kinds::{FieldError, Kind, reported};
 use crate::ownership::{Converter, FieldManager, ManagerError, Managers};
 use crate::patch::{MAX_OPERATIONS, json_patch, merge_patch, strategic_patch, unknown_members};
 use crate::value::{Location, Value};
@@ -22,14 +21,14 @@ impl Exchange<'_> {
             ty: kind.ty(),
             api_version: &kind.api_version,
             subresource,
-            now: write.now,
+            now: self.context.now,
         };
         let mut object = match (write.verb, live) {
             (Verb::Apply, _) => self.apply(kind, live, &manager)?,
             (Verb::Patch(patch_type), Some(live)) => {
-                self.patch(kind, live, patch_type).and_then(|patched| self.decode(kind, &patched))?
+                self.patch(kind, live, patch_type).and_then(|patched| self.decode(kind, Some(live), &patched))?
             }
-            _ => self.decode(kind, &write.body)?,
+            _ => self.decode(kind, live, &write.body)?,
         };
         self.check_identity(kind, &mut object, live)?;
         if write.verb == Verb::Create {
@@ -38,7 +37,7 @@ impl Exchange<'_> {
             }
         }
         let sent = self.trace.requested.as_ref().filter(|_| live.is_some() && write.verb != Verb::Apply);
-        let rewritten = sent.map(|sent| kind.rewritten_fields(sent, &object)).unwrap_or_default();
+        let rewritten = sent.map(|sent| kind.codec().rewritten_fields(sent, &object)).unwrap_or_default();
         if matches!(write.verb, Verb::Create | Verb::Update) {
             self.drop_repeated_owners(&mut object);
         }
@@ -62,29 +61,32 @@ impl Exchange<'_> {
         }
         let (current, list) = live.map_or_else(|| (kind.empty(), Value::Null), Managers::split);
         let managers = Managers::decode(&list).map_err(ManagerError::Undecodable)?;
-        let applied = manager.apply(&current, config, managers, write.manager, write.force, &mut self.trace.apply);
+        let applied = manager.apply(&current, config, managers, &write.manager, write.force, &mut self.trace.apply);
         self.trace.requested = self.trace.apply.pruned.clone();
         let applied = applied?;
-        let mut object = current;
+        let (mut object, codec) = (current, kind.codec_over(live));
         if let Some(merged) = &applied.object {
-            object = kind
+            object = codec
                 .decode_merged(merged, &mut Vec::new())
                 .map_err(|error| Refusal::Unconvertible(config.clone(), error))?;
         }
         self.trace.decoded = Some(object.clone());
         if applied.object.is_some() {
-            object = kind.defaulted(object);
+            object = codec.defaulted(object);
         }
         self.trace.defaulted = Some(object.clone());
-        FieldManager::refresh_last_applied(&mut object, config, write.manager);
+        FieldManager::refresh_last_applied(&mut object, config, &write.manager);
         applied.managers.write_to(&mut object);
 
         match write.field_validation {
-            FieldValidation::Warn => self.warnings.extend(write.duplicates.iter().cloned().map(Warning::DuplicateKey)),
-            FieldValidation::Strict if !write.duplicates.is_empty() => {
-                return Err(
-                    BadRequest::DuplicateKeys(write.duplicates.iter().map(|key| key.yaml_warning()).collect()).into()
-                );
+            FieldValidation::Warn => {
+                self.warnings.extend(write.spelling.duplicates.iter().cloned().map(Warning::DuplicateKey))
+            }
+            FieldValidation::Strict if !write.spelling.duplicates.is_empty() => {
+                return Err(BadRequest::DuplicateKeys(
+                    write.spelling.duplicates.iter().map(|key| key.yaml_warning()).collect(),
+                )
+                .into());
             }
             _ => {}
         }
@@ -97,10 +99,10 @@ impl Exchange<'_> {
     }
 
     fn patch(&mut self, kind: &Kind, live: &Value, patch_type: PatchType) -> Result<Value, Refusal> {
-        let Write { body: patch, respelled_tests, .. } = self.write;
+        let (patch, respelled_tests) = (&self.write.body, &self.write.spelling.respelled_tests);
         let malformed = |found: &Value, target| Err(BadRequest::MalformedPatch(found.type_name(), target).into());
         // Only field validation makes the server decode a JSON or merge patch before its library does.
-        let is_checked = *self.write.field_validation != FieldValidation::Ignore;
+        let is_checked = self.write.field_validation != FieldValidation::Ignore;
         match (patch_type, patch) {
             (PatchType::Json | PatchType::Strategic, Value::Null) => Ok(live.clone()),
             (PatchType::Merge, Value::Map(_)) => Ok(merge_patch(live, patch)),
@@ -128,47 +130,28 @@ impl Exchange<'_> {
     }
 
     /// Reads a whole object as the server does: unknown fields go, and defaults come.
-    pub(super) fn decode(&mut self, kind: &Kind, object: &Value) -> Result<Value, Refusal> {
+    pub(super) fn decode(&mut self, kind: &Kind, live: Option<&Value>, object: &Value) -> Result<Value, Refusal> {
         let write = self.write;
         let refuse = |why| match write.verb {
             Verb::Patch(_) => Refusal::InvalidPatchResult(object.clone(), why),
             _ => BadRequest::Undecodable(kind.api_version.as_str().into(), kind.name.as_str().into(), why).into(),
         };
-        let is_into_struct = kind.is_builtin() && matches!(write.verb, Verb::Create | Verb::Update);
-        let repeated = if is_into_struct { write.duplicates } else { &[] };
-        let (object, duplicates) = (&with_overwritten(object, repeated), reported(write.duplicates));
+        // A patch and its result are decoded apart, so its repeated keys are not the result's.
+        let is_patch = matches!(write.verb, Verb::Patch(_));
+        let repeated = if is_patch { &[][..] } else { &write.spelling.duplicates };
+        let (codec, duplicates) = (kind.codec_over(live), reported(&write.spelling.duplicates));
+        let object = &codec.with_overwritten(object, repeated);
         self.trace.requested = Some(object.clone());
         let mut unknown = Vec::new();
         if write.verb == Verb::Patch(PatchType::Json) {
             unknown.extend(unknown_members(write.body.items()));
         }
-        // A strategic patch's result goes straight into the Go struct, and nothing reads the type that it claims.
-        let is_strategic = write.verb == Verb::Patch(PatchType::Strategic);
-        let decoded =
-            if is_strategic { kind.decode_merged(object, &mut unknown) } else { kind.decode(object, &mut unknown) };
-        let mut decoded = decoded.map_err(|error| refuse(Strictness::Always(error)))?;
-        if kind.is_builtin() {
-            for duplicate in repeated {
-                let overwritten = duplicate.earlier.as_ref().unwrap_or(&Value::Null);
-                kind.decode_overwritten(overwritten, &duplicate.location)
-                    .map_err(|error| refuse(Strictness::Always(error)))?;
-            }
-            // A patch and its result are decoded apart, and each has its own count.
-            unknown.truncate(MAX_REPORTS - if is_into_struct { duplicates.len() } else { 0 });
-            // A Go struct takes its type from the URL, and tells an empty list from none until it is encoded.
-            for (key, name) in [("apiVersion", &kind.api_version), ("kind", &kind.name)] {
-                if is_strategic || decoded[key].is_null() {
-                    decoded.set(key, name.clone());
-                }
-            }
-            if object["metadata"]["managedFields"] == Value::list([]) {
-                decoded.copy_in(&Managers::KEYS, object);
-            }
-        }
-        let (api_version, name) = (decoded["apiVersion"].text(), decoded["kind"].text());
-        if api_version != kind.api_version.as_str()
-            || name != kind.name.as_str() && (kind.is_builtin() || name.is_empty())
-        {
+        let decoded = match write.verb {
+            Verb::Patch(PatchType::Strategic) => codec.decode_strategic(object, &mut unknown),
+            _ => codec.decode_sent(object, repeated, &mut unknown),
+        };
+        let decoded = decoded.map_err(|error| refuse(Strictness::Always(error)))?;
+        if decoded["apiVersion"].text() != kind.api_version.as_str() || !codec.takes_kind(decoded["kind"].text()) {
             return Err(self.wrong_type(kind, &decoded));
         }
         match write.field_validation {
@@ -183,7 +166,7 @@ impl Exchange<'_> {
             _ => {}
         }
         self.trace.decoded = Some(decoded.clone());
-        let defaulted = kind.defaulted(decoded);
+        let defaulted = codec.defaulted(decoded);
         self.trace.defaulted = Some(defaulted.clone());
         Ok(defaulted)
     }
@@ -208,7 +191,7 @@ impl Exchange<'_> {
 
     /// Holds the object to the name and namespace in the URL.
     fn check_identity(&self, kind: &Kind, object: &mut Value, live: Option<&Value>) -> Result<(), Refusal> {
-        match (object["metadata"]["namespace"].text(), self.write.namespace) {
+        match (object["metadata"]["namespace"].text(), self.context.namespace) {
             (sent, url) if sent == url => {}
             (_, "") => drop(object.remove_in(&["metadata", "namespace"])),
             ("", url) => object.set_in(&["metadata", "namespace"], url),
@@ -237,9 +220,9 @@ impl Exchange<'_> {
         let (mut object, sent) = Managers::split(object);
         let (live, list) = live.map(Managers::split).unzip();
         let managers = manager.starting_managers(&list.unwrap_or_default(), &sent);
-        match manager.update(live.as_ref(), &object, rewritten, managers, self.write.manager) {
+        match manager.update(live.as_ref(), &object, rewritten, managers, &self.write.manager) {
             Ok(managers) => managers.write_to(&mut object),
-            Err(error) => self.warnings.push(Warning::ManagedFieldsErased(error)),
+            Err(error) => self.caveats.push(Caveat::ManagedFieldsErased(error)),
         }
         object
     }

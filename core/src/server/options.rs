@@ -93,8 +93,8 @@ pub(super) fn validate(write: &Write, kind: &Kind) -> Result<(), Refusal> {
         }
         _ => {}
     }
-    validate_manager(write.manager, &Trail::Root.key("fieldManager"), &mut errors);
-    if let FieldValidation::Unsupported(word) = write.field_validation {
+    validate_manager(&write.manager, &Trail::Root.key("fieldManager"), &mut errors);
+    if let FieldValidation::Unsupported(word) = &write.field_validation {
         let supported = ["", "Ignore", "Strict", "Warn"].map(Value::from);
         errors.push(FieldError::not_supported(at("fieldValidation"), &word.as_str().into(), &supported));
     }

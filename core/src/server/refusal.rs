@@ -8,7 +8,6 @@ use crate::kinds::{DecodeError, FieldError, Kind};
 use crate::ownership::{ManagerError, Named};
 use crate::patch::{JsonPatchError, MAX_OPERATIONS, StrategicError, StrategicFault};
 use crate::schema::group_of;
-use crate::text::ReadError;
 use crate::value::{Location, Quoted, Step, Str, Value};
 
 #[derive(Clone, Debug)]
@@ -53,22 +52,8 @@ pub(crate) enum Refusal {
     TooManyOperations(usize),
     /// 400 for a malformed directive, 422 for a list of lists, and 500 for the rest.
     StrategicPatch(StrategicError),
-    /// No server status exists for these, or kubectl shows none. They are given as a 400.
-    Kubectl(KubectlError),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum KubectlError {
-    ForceWithoutServerSide,
-    SubresourceWithoutServerSide,
-    /// kubectl decodes `metadata` itself before it sends anything.
-    Metadata(DecodeError),
-    /// The live object's last-applied annotation is not a JSON object.
-    UnreadableLastApplied,
-    /// The three-way patch cannot be worked out. The location's keys are the config's.
-    NoPatch(StrategicError),
-    /// The server cannot read kubectl's JSON as YAML.
-    UnreadableBody(ReadError),
+    /// The stored object does not fit its kind, which no real server can have let happen.
+    Unreadable(DecodeError),
 }
 
 #[derive(Clone, Debug)]
@@ -117,7 +102,11 @@ impl Target {
     }
 
     pub fn resource(kind: &Kind, object: &Value) -> Target {
-        Target { kind: kind.plural(), ..Target::kind(kind, object) }
+        Target::named(kind, object["metadata"]["name"].text())
+    }
+
+    pub fn named(kind: &Kind, name: &str) -> Target {
+        Target { group: kind.group().into(), kind: kind.plural(), name: name.into() }
     }
 }
 
@@ -247,22 +236,7 @@ impl fmt::Display for Refusal {
                 "Request entity too large: The allowed maximum operations in a JSON patch is {MAX_OPERATIONS}, got {count}"
             ),
             Refusal::StrategicPatch(error) => error.fault.fmt(f),
-            Refusal::Kubectl(error) => error.fmt(f),
-        }
-    }
-}
-
-impl fmt::Display for KubectlError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            KubectlError::ForceWithoutServerSide => f.write_str("--force-conflicts only works with --server-side"),
-            KubectlError::SubresourceWithoutServerSide => {
-                f.write_str("--subresource can only be specified for --server-side")
-            }
-            KubectlError::Metadata(error) => write!(f, "unable to decode: {error}"),
-            KubectlError::UnreadableLastApplied => f.write_str("error when creating patch: invalid JSON document"),
-            KubectlError::NoPatch(error) => write!(f, "error when creating patch: {}", error.fault),
-            KubectlError::UnreadableBody(error) => write!(f, "error decoding YAML: {error}"),
+            Refusal::Unreadable(error) => error.fmt(f),
         }
     }
 }

@@ -14,7 +14,7 @@ const UNSET: i64 = i32::MIN as i64;
 
 /// Where an owner's API version keeps the replicas. `Err` for a version that is unknown, whose owners the server drops.
 fn replicas_path(kind: &Kind, api_version: &str, own: &ScalePaths) -> Result<Option<Path>, ()> {
-    match kind.resource.version(api_version) {
+    match kind.resource().version(api_version) {
         Some(version) => Ok(version.scale.as_ref().map(|paths| Path::of_fields(&paths.spec_replicas))),
         None if kind.is_builtin() && group_of(api_version) == kind.group() => {
             Ok(Some(Path::of_fields(&own.spec_replicas)))
@@ -25,7 +25,7 @@ fn replicas_path(kind: &Kind, api_version: &str, own: &ScalePaths) -> Result<Opt
 
 /// The `Scale` that the server shows for an object.
 fn scale_of(kind: &Kind, live: &Value, paths: &ScalePaths, managers: &Managers) -> Value {
-    let scale_kind = Kind::scale();
+    let scale_kind = Kind::scale(kind.release);
     let mut scale =
         Value::map([("apiVersion", scale_kind.api_version.clone().into()), ("kind", scale_kind.name.clone().into())]);
     for key in ["name", "namespace", "uid", "resourceVersion", "creationTimestamp"] {
@@ -43,7 +43,7 @@ fn scale_of(kind: &Kind, live: &Value, paths: &ScalePaths, managers: &Managers) 
         Entry::new(owner, FieldSet::of_path(&Path::of_fields(&REPLICAS)))
     });
     Managers(owners.collect()).write_to(&mut scale);
-    scale_kind.decode(&scale, &mut Vec::new()).unwrap_or(scale)
+    scale_kind.codec().decode(&scale, &mut Vec::new()).unwrap_or(scale)
 }
 
 /// The parent's owners after a write to its `Scale`.
@@ -78,14 +78,15 @@ fn parent_managers(kind: &Kind, paths: &ScalePaths, parent: &Managers, scale: Ma
 impl Exchange<'_> {
     /// The parent object that a write to its scale asks for.
     pub(super) fn scale(&mut self, kind: &Kind, live: &Value, paths: &ScalePaths) -> Result<Value, Refusal> {
-        let (scale_kind, managers) = (Kind::scale(), Managers::of(live).map_err(ManagerError::Undecodable)?);
+        let (scale_kind, managers) =
+            (Kind::scale(kind.release), Managers::of(live).map_err(ManagerError::Undecodable)?);
         let scale = self.wanted(&scale_kind, Some(&scale_of(kind, live, paths, &managers)))?;
         if self.write.verb == Verb::Update {
             check_uid(kind, &scale, live)?;
         }
         let replicas = scale["spec"]["replicas"].as_i64().unwrap_or(0);
         if kind.is_builtin() {
-            let (mut errors, _) = scale_kind.validate(&scale, None, &Value::Null, false);
+            let mut errors = scale_kind.strategy().validate(&scale, None, &Value::Null).errors;
             if replicas < 0 {
                 errors.push(FieldError::invalid(
                     Location::of_keys(&REPLICAS),

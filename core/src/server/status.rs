@@ -73,10 +73,11 @@ impl Refusal {
             }
             Refusal::FieldManager(_)
             | Refusal::Unconvertible(..)
+            | Refusal::Unreadable(_)
             | Refusal::MalformedResourceVersion(_)
             | Refusal::Unallocatable(_)
             | Refusal::ResourceVersionOnCreate => (500, "", None),
-            Refusal::BadRequest(_) | Refusal::Kubectl(_) => (400, "BadRequest", None),
+            Refusal::BadRequest(_) => (400, "BadRequest", None),
             Refusal::Invalid(..)
             | Refusal::InvalidOptions(..)
             | Refusal::InvalidPatchResult(..)
@@ -110,6 +111,12 @@ impl Refusal {
             },
         };
         Status { code, reason: reason.into(), message: self.to_string(), details }
+    }
+}
+
+impl Status {
+    pub(crate) fn new(code: u16, reason: &str, message: String) -> Status {
+        Status { code, reason: reason.into(), message, details: None }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Exchange, Refusal, Subresource, Target, Verb, Warning};
-use crate::kinds::Kind;
+use super::{Caveat, Exchange, Refusal, Subresource, Target, Verb, WriteEffect};
+use crate::kinds::{Codec, Kind, Validation, next_generation};
 use crate::ownership::Managers;
 use crate::value::{Location, Step, Value};
 
@@ -31,15 +31,7 @@ pub(super) fn check_uid(kind: &Kind, body: &Value, live: &Value) -> Result<(), R
     }
     let named = if live.is_null() { body } else { live };
     let target = Target::resource(kind, named);
-    let prefix = match (kind.group(), target.kind.as_str()) {
-        ("", "services") => "services/specs".into(),
-        ("", "endpoints") => "services/endpoints".into(),
-        ("", "nodes") => "minions".into(),
-        ("", "replicationcontrollers") => "controllers".into(),
-        ("networking.k8s.io", "ingresses") => "ingress".into(),
-        (group, plural) if !kind.is_builtin() || group.starts_with("api") => format!("{group}/{plural}"),
-        (_, plural) => plural.to_owned(),
-    };
+    let prefix = kind.strategy().storage_prefix();
     let parts = ["/registry", &prefix, named["metadata"]["namespace"].text(), &target.name];
     let key = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
     Err(Refusal::UidPrecondition { target: Box::new(target), key, sent: sent.into(), stored: stored.into() })
@@ -69,7 +61,8 @@ impl Exchange<'_> {
             sent_version.clone()?;
         }
         self.invent_identity(&mut object);
-        kind.prepare_create(&mut object, self.trace.decoded.as_ref().unwrap_or(&Value::Null), self.write.now);
+        let sent = self.trace.decoded.as_ref().unwrap_or(&Value::Null);
+        kind.strategy().prepare_for_create(&mut object, sent, self.context.now);
         self.validate(kind, &object, None)?;
         if self.write.verb == Verb::Create && sent_version.is_ok_and(|version| version != 0) {
             return Err(Refusal::ResourceVersionOnCreate);
@@ -79,15 +72,21 @@ impl Exchange<'_> {
             let generated = !object["metadata"]["generateName"].text().is_empty();
             return Err(Refusal::AlreadyExists { target: Target::resource(kind, existing), terminating, generated });
         }
-        object.set_in(&RESOURCE_VERSION, "1");
+        object.set_in(&RESOURCE_VERSION, self.context.revision.to_string());
         object.remove_in(&SELF_LINK);
-        self.read_back(kind, &object).map(|stored| kind.shown(stored))
+        let codec = kind.codec();
+        read_back(&*codec, &object).map(|stored| codec.shown(stored))
     }
 
     /// The server's uids and generated names are random. These are derived from the request, so that answers repeat.
     fn invent_identity(&self, object: &mut Value) {
         let mut hasher = DefaultHasher::new();
-        (object["kind"].text(), self.write.namespace, object["metadata"]["name"].text(), self.write.now.unix_seconds())
+        (
+            object["kind"].text(),
+            self.context.namespace,
+            object["metadata"]["name"].text(),
+            self.context.now.unix_seconds(),
+        )
             .hash(&mut hasher);
         let hash = hasher.finish();
         let prefix = object["metadata"]["generateName"].text();
@@ -101,26 +100,26 @@ impl Exchange<'_> {
             &["metadata", "uid"],
             format!("{:08x}-0000-4000-8000-{:012x}", hash >> 32, hash & 0xFFFF_FFFF_FFFF),
         );
-        object.set_in(&["metadata", "creationTimestamp"], self.write.now.to_string());
+        object.set_in(&["metadata", "creationTimestamp"], self.context.now.to_string());
     }
 
-    pub(super) fn update(&mut self, kind: &Kind, mut object: Value, live: &Value) -> Result<Value, Refusal> {
+    pub(super) fn update(
+        &mut self,
+        kind: &Kind,
+        mut object: Value,
+        live: &Value,
+    ) -> Result<(Value, WriteEffect), Refusal> {
         if object.get_in(&RESOURCE_VERSION) != live.get_in(&RESOURCE_VERSION) {
             match resource_version(&object)? {
-                0 if kind.allows_unconditional_update() => {}
+                0 if kind.strategy().allows_unconditional_update() => {}
                 0 => return Err(Refusal::MissingResourceVersion(Target::resource(kind, live))),
                 sent if resource_version(live).is_ok_and(|stored| stored == sent) => {}
                 _ => return Err(Refusal::StaleResourceVersion(Target::resource(kind, live))),
             }
             object.copy_in(&RESOURCE_VERSION, live);
         }
-        match self.write.subresource {
-            Some(Subresource::Status) => kind.prepare_status_update(&mut object, live, self.write.now),
-            _ => {
-                kind.prepare_update(&mut object, live, self.sent());
-                self.count_respelling(kind, &mut object, live);
-            }
-        }
+        kind.update_strategy(self.is_status()).prepare_for_update(&mut object, live, self.sent(), self.context.now);
+        self.count_respelling(kind, &mut object, live);
         for (key, fixed) in [
             ("uid", false),
             ("creationTimestamp", true),
@@ -138,30 +137,38 @@ impl Exchange<'_> {
         }
         self.validate(kind, &object, Some(live))?;
 
-        let mut stored = self.read_back(kind, &object)?;
-        // A write that would only move times in managedFields is no write. A custom resource is compared before pruning.
-        let compared = if kind.is_builtin() { &stored } else { &object };
-        let is_main = self.write.subresource.is_none();
-        let shown = |object| if is_main { kind.shown(object) } else { object };
-        if with_old_times(compared, live).is_some_and(|object| kind.is_equivalent(&object, &shown(live.clone())))
-            && !kind.has_fine_time(self.sent(), &object, !is_main)
+        self.store(kind, &object, live)
+    }
+
+    fn store(&self, kind: &Kind, object: &Value, live: &Value) -> Result<(Value, WriteEffect), Refusal> {
+        let (codec, is_main) = (kind.codec_over(Some(live)), self.write.subresource.is_none());
+        let mut stored = read_back(&*codec, object)?;
+        let shown = |object| if is_main { codec.shown(object) } else { object };
+        // A write that would only move times in managedFields is no write.
+        let untimed = with_old_times(codec.compared(object, &stored), live);
+        if untimed.is_some_and(|untimed| codec.is_equivalent(&untimed, &shown(live.clone())))
+            && !codec.has_fine_time(self.sent(), object, if is_main { "spec" } else { "status" })
         {
             stored.copy_in(&Managers::KEYS, live);
         }
         if stored.get_in(&SELF_LINK).is_some() {
             stored.copy_in(&SELF_LINK, live);
         }
-        if stored == *live {
-            return Ok(shown(stored));
-        }
         let is_due = !live["metadata"]["deletionTimestamp"].is_null()
             && live["metadata"]["deletionGracePeriodSeconds"].as_i64().unwrap_or(0) == 0;
-        if is_due && !kind.has_finalizers(&stored) {
-            self.warnings.push(Warning::Deleted);
+        let effect = if stored == *live {
+            WriteEffect::Unchanged
+        } else if is_due && !kind.strategy().has_finalizers(&stored) {
+            WriteEffect::Deleted
         } else {
-            stored.set_in(&RESOURCE_VERSION, resource_version(live).unwrap_or(0).wrapping_add(1).to_string());
-        }
-        Ok(shown(stored))
+            stored.set_in(&RESOURCE_VERSION, self.context.revision.to_string());
+            WriteEffect::Updated
+        };
+        Ok((shown(stored), effect))
+    }
+
+    fn is_status(&self) -> bool {
+        self.write.subresource == Some(Subresource::Status)
     }
 
     /// The object as its writer spelled it. A scale write spells none of it.
@@ -176,28 +183,28 @@ impl Exchange<'_> {
             Some(Step::Key(key)) => key != "metadata" && !(kind.has_status && key == "status"),
             _ => false,
         };
-        let mut places = self.write.whole_floats.iter().filter(|place| is_counted(place));
+        let mut places = self.write.spelling.whole_floats.iter().filter(|place| is_counted(place));
         if self.write.subresource.is_none() && places.any(|place| object.at(place).is_some()) {
-            let generation = live["metadata"]["generation"].as_i64().unwrap_or(0);
-            object.set_in(&["metadata", "generation"], generation.saturating_add(1));
+            object.set_in(&["metadata", "generation"], next_generation(live));
         }
     }
 
     fn validate(&mut self, kind: &Kind, object: &Value, live: Option<&Value>) -> Result<(), Refusal> {
         self.trace.validated = Some(object.clone());
-        let allocations = kind.allocations(object, live.unwrap_or(&Value::Null)).map_err(Refusal::Unallocatable)?;
-        let (errors, unchecked) =
-            kind.validate(object, live, self.sent(), self.write.subresource == Some(Subresource::Status));
-        self.warnings.extend(unchecked.rules.map(Warning::RulesNotChecked));
-        self.warnings.extend(unchecked.text.map(|(location, pattern)| Warning::PatternNotChecked(location, pattern)));
+        let allocations = kind.strategy().allocations(object, live.unwrap_or(&Value::Null));
+        let allocations = allocations.map_err(Refusal::Unallocatable)?;
+        let Validation { errors, unchecked } =
+            kind.update_strategy(self.is_status()).validate(object, live, self.sent());
+        self.caveats.extend(unchecked.rules.map(Caveat::RulesNotChecked));
+        self.caveats.extend(unchecked.text.map(|(location, pattern)| Caveat::PatternNotChecked(location, pattern)));
         if !errors.is_empty() {
             return Err(Refusal::Invalid(Target::kind(kind, object), errors));
         }
-        self.warnings.extend((!allocations.is_empty()).then_some(Warning::NotAllocated(allocations)));
+        self.caveats.extend((!allocations.is_empty()).then_some(Caveat::NotAllocated(allocations)));
         Ok(())
     }
+}
 
-    fn read_back(&mut self, kind: &Kind, object: &Value) -> Result<Value, Refusal> {
-        kind.stored(object, &mut Vec::new()).map_err(|error| Refusal::Unconvertible(object.clone(), error))
-    }
+fn read_back(codec: &dyn Codec, object: &Value) -> Result<Value, Refusal> {
+    codec.stored(object, &mut Vec::new()).map_err(|error| Refusal::Unconvertible(object.clone(), error))
 }

@@ -1,6 +1,6 @@
 //! What a list of edits does to a value.
 
-use crate::value::{Location, Step, Str, Value};
+use crate::value::{Location, Step, Str, Value, zip_entries};
 
 /// One change to a document. Its location is a place in the document before any of the edits.
 ///
@@ -157,4 +157,34 @@ fn split<'a, 'e>(edits: &'a [&'e TextEdit], depth: usize) -> (&'a [&'e TextEdit]
 
 fn last_write<'e>(edits: &[&'e TextEdit]) -> Option<&'e TextEdit> {
     edits.iter().copied().rfind(|edit| !matches!(edit, TextEdit::RenameKey(..)))
+}
+
+impl TextEdit {
+    /// The edits that turn one value into another, touching as little as is simple to find.
+    pub fn between(old: &Value, new: &Value) -> Vec<TextEdit> {
+        let mut edits = Vec::new();
+        differences(old, new, &Location::default(), &mut edits);
+        edits
+    }
+}
+
+fn differences(old: &Value, new: &Value, at: &Location, edits: &mut Vec<TextEdit>) {
+    match (old, new) {
+        _ if old == new => {}
+        (Value::Map(old), Value::Map(new)) => {
+            for (key, old, new) in zip_entries(old.entries(), new.entries()) {
+                match new {
+                    Some(new) => differences(old.unwrap_or(&Value::Null), new, &at.key(key), edits),
+                    None => edits.push(TextEdit::Remove(at.key(key))),
+                }
+            }
+        }
+        (Value::List(old), Value::List(new)) if old.len() == new.len() => {
+            old.iter()
+                .zip(new.iter())
+                .enumerate()
+                .for_each(|(index, (old, new))| differences(old, new, &at.index(index), edits));
+        }
+        _ => edits.push(TextEdit::Set(at.clone(), new.clone())),
+    }
 }

@@ -111,7 +111,7 @@ pub(super) fn scenario(document: &Document) -> Scenario {
 pub(super) fn time_error(write: &Write) -> Option<InputError> {
     let is_faulty = write.op != Op::Schema && !write.now.trim().is_empty() && write.now.trim().parse::<Time>().is_err();
     let message = "The time must be empty, or an RFC 3339 time such as `2025-01-01T00:00:00Z`.";
-    is_faulty.then(|| InputError::new("invalid-scenario", InputName::Scenario, None, message))
+    is_faulty.then(|| InputError::new(ErrorCode::InvalidScenario, InputName::Scenario, message))
 }
 
 /// A scenario file that can stand inside an HTML script element. JSON can escape `<`, where a literal block cannot.

@@ -80,7 +80,7 @@ fn build(stage: &Stage, subject: &Subject, kind: &Kind) -> Vec<Line> {
 fn name_defaults(lines: &mut [Line], object: &Value, kind: &Kind) {
     let is_member = |line: &&Line| line.is_unowned && matches!(line.location.last(), Some(Step::Key(_)));
     let removals: Vec<_> = lines.iter().filter(is_member).map(|line| TextEdit::Remove(line.location.clone())).collect();
-    let restored = kind.defaulted(apply_edits(object, &removals));
+    let restored = kind.codec().defaulted(apply_edits(object, &removals));
     for line in lines.iter_mut().filter(|line| line.is_unowned) {
         if restored.at(&line.location) == object.at(&line.location) {
             line.row.owners += " · default";

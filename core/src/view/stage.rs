@@ -175,7 +175,7 @@ impl Stage {
             return (None, if is_empty { "only for custom resources" } else { "" }.into());
         };
         let name = format!("{} {}", subject["apiVersion"].text(), kind.name);
-        let note = match kind.resource.origin {
+        let note = match kind.resource().origin {
             Origin::BuiltIn => format!("Built in: {name}"),
             Origin::Crd => format!("CRD: {name}"),
             Origin::OpenApiV2 | Origin::OpenApiV3 => format!("OpenAPI: {name}"),
@@ -185,7 +185,7 @@ impl Stage {
             }
             Origin::Deduced => String::new(),
         };
-        (Some(kind.resource.origin), note)
+        (Some(kind.resource().origin), note)
     }
 
     /// The scenario of the picked object, open at this step.

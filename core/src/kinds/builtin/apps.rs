@@ -6,6 +6,7 @@ use super::rule::Rule::{self, Empty, If, In, Int, Run, Text};
 use super::rule::{keep, put};
 use super::{Before, Rules, selector, volume};
 use crate::kinds::names;
+use crate::release::Gate;
 use crate::value::{Trail, Value};
 use Check::{Immutable, Required};
 
@@ -57,7 +58,7 @@ const DEPLOYMENT: Rules = Rules {
         ],
     )],
     status_unowned: &["spec", "metadata.labels"],
-    gated: &["status.terminatingReplicas"],
+    gated: &[(Gate::DeploymentReplicaSetTerminatingReplicas, "status.terminatingReplicas")],
     generation: Some(&["spec", "metadata.annotations"]),
     checks: &[Check::In(
         "spec",
@@ -79,7 +80,7 @@ fn check_recreate(report: &mut Report, strategy: &Value, here: &Trail) {
 const REPLICA_SET: Rules = Rules {
     kind: "ReplicaSet",
     defaults: &[In("spec", &[Int("replicas", 1), In("template", TEMPLATE)])],
-    gated: &["status.terminatingReplicas"],
+    gated: &[(Gate::DeploymentReplicaSetTerminatingReplicas, "status.terminatingReplicas")],
     checks: &[Check::In("spec", &[REPLICATED])],
     ..WORKLOAD
 };
@@ -187,7 +188,7 @@ const STATEFUL_SET: Rules = Rules {
             ),
         ],
     )],
-    gated: &["spec.updateStrategy.rollingUpdate.maxUnavailable"],
+    gated: &[(Gate::MaxUnavailableStatefulSet, "spec.updateStrategy.rollingUpdate.maxUnavailable")],
     name: names::dns_label,
     checks: &[
         Check::In(

@@ -175,7 +175,7 @@ impl Report<'_> {
     /// Refuses a change to any field of the spec but those in `a|b`, and points at the first.
     pub fn frozen_spec(&mut self, before: &Before, mutable: &str, field: &str, detail: &str) {
         let mut new = self.object.clone();
-        alternatives(mutable).for_each(|key| super::keep(&mut new, before.old, &["spec", key]));
+        alternatives(mutable).for_each(|key| super::rule::keep(&mut new, before.old, &["spec", key]));
         if let Some(mut location) = before.change(&new, "spec") {
             location.0.truncate(2);
             self.frozen(location, field, detail);

@@ -6,6 +6,7 @@ use super::rule::Rule::{If, In, Int, Round, Run, Text};
 use super::rule::{at, edit, has, include, inherit, keep, pair_with_list, put};
 use super::{Before, Rules, service, volume};
 use crate::kinds::{FieldError, Nature, Reason, encode_base64, names};
+use crate::release::Gate;
 use crate::value::{Map, Trail, Value};
 use Check::{Frozen, Immutable, Required};
 
@@ -143,7 +144,7 @@ const NODE: Rules = Rules {
         In("status", &[Run(default_allocatable), Round("capacity|allocatable")]),
     ],
     status_on_create: true,
-    gated: &["spec.configSource", "status.config"],
+    gated: &[(Gate::DynamicKubeletConfig, "spec.configSource"), (Gate::DynamicKubeletConfig, "status.config")],
     checks: &[Check::Run(check_taints), Check::Update(check_node_update)],
     ..Rules::USUAL
 };

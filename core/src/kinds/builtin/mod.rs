@@ -8,6 +8,7 @@ mod apps;
 mod autoscaling;
 mod batch;
 mod check;
+mod codec;
 mod coordination;
 mod core;
 mod discovery;
@@ -22,13 +23,17 @@ mod scheduling;
 mod selector;
 mod service;
 mod storage;
+mod strategy;
+#[cfg(test)]
+mod tests;
 mod volume;
 
-pub(super) use check::validate;
-pub(super) use rule::{apply, keep};
+pub(super) use codec::BuiltInCodec;
+pub(super) use strategy::{BuiltIn, BuiltInStatus};
 
 use super::go::{difference, in_memory_differences};
-use super::{FieldError, names};
+use super::{Allocations, names};
+use crate::release::{Gate, Release};
 use crate::schema::TypeRef;
 use crate::value::{Location, Time, Trail, Value};
 use check::Check;
@@ -51,8 +56,8 @@ pub(crate) struct Rules {
     pub status_unowned: &'static [&'static str],
     /// What such a write cannot change, where that is not the same.
     pub status_resets: Option<&'static [&'static str]>,
-    /// Fields behind feature gates that are off. They are dropped unless the old object uses them.
-    pub gated: &'static [&'static str],
+    /// Fields that are dropped while their gate is off, unless the old object uses them.
+    pub gated: &'static [(Gate, &'static str)],
     /// Where the kind has a pod spec, which has gated fields of its own.
     pub pod_spec: Option<&'static str>,
     pub on_create: fn(&mut Value, &Creation),
@@ -74,9 +79,6 @@ pub(crate) struct Rules {
     /// What the main endpoint takes out of its answers, although it is stored.
     pub hides: &'static [Rule],
 }
-
-/// The places to fill, or why the server cannot fill them.
-pub(crate) type Allocations = Result<Vec<Location>, Box<FieldError>>;
 
 pub(crate) struct Creation<'a> {
     /// The object before its defaults.
@@ -151,32 +153,34 @@ impl Rules {
     const COUNTED: Rules = Rules { generation: Some(&["spec"]), ..Rules::USUAL };
 
     /// `old` is `null` for a new object.
-    pub fn drop_gated(&self, object: &mut Value, old: &Value) {
-        self.gated.iter().for_each(|path| rule::drop_unless_used(object, old, path));
+    fn drop_gated(&self, release: Release, object: &mut Value, old: &Value) {
+        rule::drop_gated(self.gated, release, object, old);
         if let Some(path) = self.pod_spec {
-            rule::edit(object, path, &|spec| pod::drop_gated(spec, rule::at(old, path)));
+            rule::edit(object, path, &|spec| pod::drop_gated(release, spec, rule::at(old, path)));
         }
     }
 }
 
+/// The kinds whose rules are modelled, by API group.
+const GROUPS: [(&str, &[Rules]); 15] = [
+    ("", core::KINDS),
+    ("admissionregistration.k8s.io", admissionregistration::KINDS),
+    ("apiextensions.k8s.io", apiextensions::KINDS),
+    ("apps", apps::KINDS),
+    ("autoscaling", autoscaling::KINDS),
+    ("batch", batch::KINDS),
+    ("coordination.k8s.io", coordination::KINDS),
+    ("discovery.k8s.io", discovery::KINDS),
+    ("flowcontrol.apiserver.k8s.io", flowcontrol::KINDS),
+    ("networking.k8s.io", networking::KINDS),
+    ("node.k8s.io", node::KINDS),
+    ("policy", policy::KINDS),
+    ("rbac.authorization.k8s.io", rbac::KINDS),
+    ("scheduling.k8s.io", scheduling::KINDS),
+    ("storage.k8s.io", storage::KINDS),
+];
+
 pub(super) fn rules(group: &str, kind: &str) -> Option<&'static Rules> {
-    let kinds: &[Rules] = match group {
-        "" => core::KINDS,
-        "admissionregistration.k8s.io" => admissionregistration::KINDS,
-        "apiextensions.k8s.io" => apiextensions::KINDS,
-        "apps" => apps::KINDS,
-        "autoscaling" => autoscaling::KINDS,
-        "batch" => batch::KINDS,
-        "coordination.k8s.io" => coordination::KINDS,
-        "discovery.k8s.io" => discovery::KINDS,
-        "flowcontrol.apiserver.k8s.io" => flowcontrol::KINDS,
-        "networking.k8s.io" => networking::KINDS,
-        "node.k8s.io" => node::KINDS,
-        "policy" => policy::KINDS,
-        "rbac.authorization.k8s.io" => rbac::KINDS,
-        "scheduling.k8s.io" => scheduling::KINDS,
-        "storage.k8s.io" => storage::KINDS,
-        _ => return None,
-    };
+    let (_, kinds) = GROUPS.iter().find(|(name, _)| *name == group)?;
     kinds.iter().find(|rules| rules.kind == kind)
 }

@@ -40,7 +40,7 @@ fn default_policy_types(spec: &mut Value) {
     }
 }
 
-const BACKEND: &[Check] = &[Check::Run(check_backend)];
+pub(super) const BACKEND: &[Check] = &[Check::Run(check_backend)];
 
 fn check_path(report: &mut Report, path: &Value, here: &Trail) {
     if has(path, "pathType") {

@@ -29,10 +29,6 @@ const ROLE: Rules = Rules {
         &[
             Required("verbs", "verbs must contain at least one value"),
             Check::Run(|report, rule, here| {
-                const ON_RESOURCES: &[Check] = &[
-                    Required("apiGroups", "resource rules must supply at least one api group"),
-                    Required("resources", "resource rules must supply at least one resource"),
-                ];
                 if !has(rule, "nonResourceURLs") {
                     report.check(ON_RESOURCES, rule, here);
                 }
@@ -62,3 +58,8 @@ const BINDING_CHECKS: Check = Check::In(
         Check::Update(|report, _, _| report.immutable("roleRef", "roleRef", "cannot change roleRef")),
     ],
 );
+
+pub(super) const ON_RESOURCES: &[Check] = &[
+    Required("apiGroups", "resource rules must supply at least one api group"),
+    Required("resources", "resource rules must supply at least one resource"),
+];

@@ -1,6 +1,8 @@
 //! Defaults as data, and the walk that applies them. An object that has all its defaults is never copied.
 
 use crate::kinds::Quantity;
+pub(super) use crate::kinds::strategy::keep;
+use crate::release::{Gate, Release};
 use crate::value::{Edit, Map, Str, Value, zip_entries};
 
 /// A change to a normalised map. Normalising has removed the zero values that count as unset.
@@ -99,6 +101,12 @@ pub(super) fn at<'a>(value: &'a Value, path: &str) -> &'a Value {
     if rest.is_empty() { &value[key] } else { at(&value[key], rest) }
 }
 
+pub(super) fn drop_gated(gated: &[(Gate, &str)], release: Release, new: &mut Value, old: &Value) {
+    for (_, path) in gated.iter().filter(|(gate, _)| !release.is_on(*gate)) {
+        drop_unless_used(new, old, path);
+    }
+}
+
 pub(super) fn drop_unless_used(new: &mut Value, old: &Value, path: &str) {
     if has(new, path) && !has(old, path) {
         let (parents, key) = path.rsplit_once('.').unwrap_or(("", path));
@@ -128,13 +136,6 @@ pub(super) fn is_blank(value: &Value) -> bool {
         Value::String(text) => text.is_empty(),
         Value::List(list) => list.is_empty(),
         _ => false,
-    }
-}
-
-/// Makes the value under `keys` what it is in `old`.
-pub(crate) fn keep(new: &mut Value, old: &Value, keys: &[&str]) {
-    if new.get_in(keys) != old.get_in(keys) {
-        new.copy_in(keys, old);
     }
 }
 

@@ -5,6 +5,7 @@ use super::check::Check::{Frozen, Immutable, Required, Update};
 use super::check::place;
 use super::rule::Rule::{Bool, In, Run, Text};
 use super::rule::{fill, keep};
+use crate::release::Gate;
 use crate::value::Value;
 
 pub(super) const KINDS: &[Rules] = &[CSI_DRIVER, STORAGE_CLASS];
@@ -24,7 +25,7 @@ const CSI_DRIVER: Rules = Rules {
         ],
     )],
     unconditional_update: false,
-    gated: &["spec.nodeAllocatableUpdatePeriodSeconds"],
+    gated: &[(Gate::MutableCSINodeAllocatableCount, "spec.nodeAllocatableUpdatePeriodSeconds")],
     // Updates count generations, and a create does not start the count.
     generation: Some(&["spec"]),
     on_create: |driver, creation| keep(driver, creation.sent, &["metadata", "generation"]),

@@ -3,17 +3,17 @@
 use super::ratchet::identity;
 use crate::kinds::go::{Decoder, normalize};
 use crate::kinds::{FieldError, Unchanged, metadata, names};
-use crate::schema::{Identity, Structural, builtin};
+use crate::schema::{Identity, Structural, TypeRef};
 use crate::value::{Location, Step, Trail, Value};
 
-#[derive(Default)]
-pub(super) struct Violations {
+pub(super) struct Violations<'a> {
+    object_meta: TypeRef<'a>,
     pub lists: Vec<FieldError>,
     pub embedded: Vec<FieldError>,
 }
 
-pub(super) fn check(object: &Value, schema: &Structural) -> Violations {
-    let mut found = Violations::default();
+pub(super) fn check<'a>(object: &Value, schema: &Structural, object_meta: TypeRef<'a>) -> Violations<'a> {
+    let mut found = Violations { object_meta, lists: Vec::new(), embedded: Vec::new() };
     found.value(object, schema, &Trail::Root);
     for error in found.lists.iter_mut().chain(&mut found.embedded) {
         error.field = field_name(&error.location, schema);
@@ -39,7 +39,7 @@ fn field_name(location: &Location, root: &Structural) -> String {
     name.strip_prefix('.').unwrap_or(&name).to_owned()
 }
 
-impl Violations {
+impl Violations<'_> {
     fn value(&mut self, value: &Value, schema: &Structural, at: &Trail) {
         if schema.embedded_resource && value.as_map().is_some() {
             self.resource(value, at);
@@ -112,7 +112,7 @@ impl Violations {
             self.embedded.push(FieldError::invalid(location, value.clone(), detail));
         }
         let Some(given) = resource.get("metadata") else { return };
-        let (at, ty) = (at.key("metadata"), builtin().catalog.types.get(builtin().object_meta()));
+        let (at, ty) = (at.key("metadata"), self.object_meta);
         match normalize(given, Unchanged::NOTHING, ty, Decoder::Json, &at, &mut Vec::new()) {
             Err(error) => self.embedded.push(FieldError::invalid(at.location(), given.clone(), error.to_string())),
             Ok(mut meta) => {

@@ -2,7 +2,7 @@
 
 use crate::kinds::Unchanged;
 use crate::kinds::go::{DecodeError, DecodeFault, Decoder, normalize};
-use crate::schema::{Additional, Structural, builtin};
+use crate::schema::{Additional, Structural, TypeRef};
 use crate::value::{Edit, Location, Map, Step, Trail, Value};
 
 /// What to do about metadata of the wrong type.
@@ -19,10 +19,11 @@ pub(crate) fn coerce(
     object: &Value,
     unchanged: Unchanged,
     schema: Option<&Structural>,
+    object_meta: TypeRef,
     malformed: Malformed,
     unknown: &mut Vec<Location>,
 ) -> Result<Value, DecodeError> {
-    let mut pruner = Pruner { root: schema, malformed, unknown, error: None };
+    let mut pruner = Pruner { root: schema, object_meta, malformed, unknown, error: None };
     let pruned =
         object.as_map().and_then(|map| pruner.map(map, unchanged, schema, schema.is_none(), true, &Trail::Root));
     pruner.error.map_or_else(|| Ok(pruned.unwrap_or_else(|| object.clone())), Err)
@@ -50,6 +51,7 @@ fn bracket_map_keys(location: &mut Location, mut schema: Option<&Structural>) {
 /// Each step returns `None` for a value that it leaves as it is.
 struct Pruner<'a> {
     root: Option<&'a Structural>,
+    object_meta: TypeRef<'a>,
     malformed: Malformed,
     unknown: &'a mut Vec<Location>,
     error: Option<DecodeError>,
@@ -128,7 +130,7 @@ impl Pruner<'_> {
     }
 
     fn metadata(&mut self, metadata: &Value, unchanged: Unchanged, at: &Trail) -> Edit {
-        let ty = builtin().catalog.types.get(builtin().object_meta());
+        let ty = self.object_meta;
         let mut decode = |metadata: &Value| normalize(metadata, unchanged, ty, Decoder::Json, at, self.unknown);
         match (decode(metadata), metadata) {
             (Ok(normal), _) => (normal != *metadata).then_some(normal).into(),

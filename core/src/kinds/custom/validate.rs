@@ -2,19 +2,11 @@
 
 use super::formats::{Verdict, check_format, is_known_format};
 use super::ratchet::{OldItems, is_unchanged};
+use crate::kinds::Unchecked;
 use crate::kinds::go::to_int64;
 use crate::kinds::{FieldError, Nature, Reason};
 use crate::schema::{Additional, Bound, Constraints, Count, Structural};
 use crate::value::{GoValue, Location, Quoted, Str, Trail, Value};
-
-/// The first place of each kind where the server checks something that this engine cannot.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Unchecked {
-    /// A value under CEL rules.
-    pub rules: Option<Location>,
-    /// A string under a pattern or format, and that pattern or format.
-    pub text: Option<(Location, Str)>,
-}
 
 /// Validates the part of an object that lies at `base`.
 pub(super) fn validate(

@@ -7,6 +7,7 @@ mod error;
 mod in_memory;
 mod normalize;
 mod quantity;
+mod repeats;
 
 pub(crate) use base64::{decode_base64, encode_base64};
 pub(crate) use duration::parse_duration;
@@ -15,3 +16,4 @@ pub(crate) use error::{DecodeError, DecodeFault};
 pub(crate) use in_memory::{has_fraction, in_memory_differences};
 pub(crate) use normalize::{Decoder, normalize, to_int64, zero};
 pub(crate) use quantity::Quantity;
+pub(crate) use repeats::{MAX_REPORTS, reported, with_overwritten};

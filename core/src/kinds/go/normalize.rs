@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::duration::{format_duration, parse_duration};
 use super::{DecodeError, DecodeFault, Quantity, decode_base64, encode_base64};
 use crate::kinds::Unchanged;
-use crate::schema::{Field, GoType, MapType, Presence, TypeRef, builtin};
+use crate::schema::{Field, GoType, MapType, Presence, TypeRef};
 use crate::value::{Edit, Location, Map, Str, Time, Trail, Value};
 
 /// The route by which a value reaches the Go type.
@@ -75,7 +75,7 @@ impl Walk<'_> {
             _ if unchanged.covers(value) => return None,
             (GoType::Bytes, Value::Null, _) if self.decoder == Decoder::Storage => return Some("".into()),
             (_, Value::Null, _) => return Some(zero(ty)).filter(|zero| !zero.is_null()),
-            (GoType::SchemaOr, ..) => return self.schema_or(value, at),
+            (GoType::SchemaOr(schema), ..) => return self.schema_or(value, ty.to(schema), at),
             (GoType::Struct | GoType::Plain, Value::Map(members), Some(map))
                 if ty.go == GoType::Struct || map.rest.is_none() =>
             {
@@ -109,8 +109,7 @@ impl Walk<'_> {
         }
     }
 
-    fn schema_or(&mut self, value: &Value, at: &Trail) -> Option<Value> {
-        let schema = builtin().named("apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps");
+    fn schema_or(&mut self, value: &Value, schema: TypeRef, at: &Trail) -> Option<Value> {
         // These types decode themselves, and keep quiet about unknown fields.
         let reported = self.unknown.len();
         let normal = value.as_map().and_then(|_| self.value(value, Unchanged::NOTHING, schema, at));

@@ -7,13 +7,14 @@ use super::check::Check::{self, Required};
 use super::check::{Report, members};
 use super::rule::Rule::{self, Empty, In, Int, Run, Text};
 use super::rule::{apply, has, keep};
+use crate::release::Gate;
 use crate::value::{Trail, Value};
 
 pub(super) const KINDS: &[Rules] = &[Rules {
     kind: "HorizontalPodAutoscaler",
     defaults: &[In("spec", &[Int("minReplicas", 1)]), Run(|scaler| in_v2(scaler, &[], V2_DEFAULTS))],
     convert: Some(|scaler, to| if to == V1 { v1::from_v2(scaler) } else { v1::to_v2(scaler) }),
-    gated: &["spec.behavior.scaleUp|scaleDown.tolerance"],
+    gated: &[(Gate::HPAConfigurableTolerance, "spec.behavior.scaleUp|scaleDown.tolerance")],
     on_create: |scaler, _| keep_annotations(scaler, &Value::Null, v1::STATUS_ANNOTATIONS),
     on_update: |scaler, before| keep_annotations(scaler, before.old, v1::STATUS_ANNOTATIONS),
     on_status: |scaler, old, _| keep_annotations(scaler, old, v1::SPEC_ANNOTATIONS),
@@ -27,7 +28,7 @@ pub(super) const KINDS: &[Rules] = &[Rules {
 
 const V1: &str = "autoscaling/v1";
 
-const V2_DEFAULTS: &[Rule] = &[
+pub(super) const V2_DEFAULTS: &[Rule] = &[
     Run(v1::drop_annotations),
     In(
         "spec",

@@ -57,7 +57,7 @@ const CONTAINER: &[Check] = &[
     Run(check_requests),
 ];
 
-const CONTAINERS: &[Check] = &[
+pub(in crate::kinds::builtin) const CONTAINERS: &[Check] = &[
     Required("containers", ""),
     In("containers", &[In("", CONTAINER), In("", HANDLERS)]),
     In("initContainers", &[In("", CONTAINER), If("restartPolicy", "Always", HANDLERS), Run(check_init_container)]),

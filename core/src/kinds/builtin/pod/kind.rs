@@ -7,6 +7,7 @@ use crate::kinds::builtin::check::{Check, Report, place};
 use crate::kinds::builtin::rule::Rule::{Bool, In, Round, Run};
 use crate::kinds::builtin::rule::{edit, fill, has, keep, pair_with_list, put};
 use crate::kinds::builtin::{Before, Creation, Rules};
+use crate::release::Gate;
 use crate::value::{Time, Value};
 
 pub(in crate::kinds::builtin) const POD: Rules = Rules {
@@ -27,8 +28,11 @@ pub(in crate::kinds::builtin) const POD: Rules = Rules {
     ],
     status_unowned: &["spec", "metadata.deletionTimestamp", "metadata.ownerReferences"],
     gated: &[
-        "status.extendedResourceClaimStatus",
-        "status.containerStatuses|initContainerStatuses|ephemeralContainerStatuses.allocatedResourcesStatus",
+        (Gate::DRAExtendedResource, "status.extendedResourceClaimStatus"),
+        (
+            Gate::ResourceHealthStatus,
+            "status.containerStatuses|initContainerStatuses|ephemeralContainerStatuses.allocatedResourcesStatus",
+        ),
     ],
     pod_spec: Some("spec"),
     on_create,

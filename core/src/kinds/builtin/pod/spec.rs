@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::kinds::builtin::rule::Rule::{self, Bool, Empty, In, Int, Remove, Round, Run, Text};
-use crate::kinds::builtin::rule::{drop_unless_used, edit, has, put};
+use crate::kinds::builtin::rule::{self, edit, has, put};
 use crate::kinds::builtin::volume::POD_VOLUME;
+use crate::release::{Gate, Release};
 use crate::value::Value;
 
 const HTTP_GET: Rule = In("httpGet", &[Text("path", "/"), Text("scheme", "HTTP")]);
@@ -100,18 +101,19 @@ fn is_latest(image: &str) -> bool {
     path.len() <= 255 && path.split('/').all(is_component) && !(image.len() == 64 && is_hex(image))
 }
 
-pub(in crate::kinds::builtin) fn drop_gated(spec: &mut Value, old: &Value) {
-    for path in [
-        "hostnameOverride",
-        "containers.restartPolicy",
-        "containers|initContainers|ephemeralContainers.restartPolicyRules",
-        "containers|initContainers|ephemeralContainers.env.valueFrom.fileKeyRef",
-        "volumes.projected.sources.clusterTrustBundle",
-        "volumes.projected.sources.podCertificate",
-    ] {
-        drop_unless_used(spec, old, path);
-    }
-    if !has(old, "containers|initContainers|ephemeralContainers.lifecycle.stopSignal") {
+pub(in crate::kinds::builtin) const GATED: &[(Gate, &str)] = &[
+    (Gate::HostnameOverride, "hostnameOverride"),
+    (Gate::ContainerRestartRules, "containers.restartPolicy"),
+    (Gate::ContainerRestartRules, "containers|initContainers|ephemeralContainers.restartPolicyRules"),
+    (Gate::EnvFiles, "containers|initContainers|ephemeralContainers.env.valueFrom.fileKeyRef"),
+    (Gate::ClusterTrustBundleProjection, "volumes.projected.sources.clusterTrustBundle"),
+    (Gate::PodCertificateRequest, "volumes.projected.sources.podCertificate"),
+];
+
+pub(in crate::kinds::builtin) fn drop_gated(release: Release, spec: &mut Value, old: &Value) {
+    rule::drop_gated(GATED, release, spec, old);
+    let is_dropped = |gate, path| !release.is_on(gate) && !has(old, path);
+    if is_dropped(Gate::ContainerStopSignals, "containers|initContainers|ephemeralContainers.lifecycle.stopSignal") {
         edit(spec, "containers|initContainers|ephemeralContainers", &|container| {
             if container.remove_in(&["lifecycle", "stopSignal"]).is_some()
                 && container["lifecycle"].entries().is_empty()
@@ -120,7 +122,7 @@ pub(in crate::kinds::builtin) fn drop_gated(spec: &mut Value, old: &Value) {
             }
         });
     }
-    if has(spec, "volumes.image") && !has(old, "volumes.image") {
+    if has(spec, "volumes.image") && is_dropped(Gate::ImageVolume, "volumes.image") {
         let images = spec["volumes"].items().iter().filter(|volume| has(volume, "image"));
         let names: BTreeSet<Value> = images.map(|volume| volume["name"].clone()).collect();
         retain(spec, "volumes", &|volume| !has(volume, "image"));

@@ -37,13 +37,6 @@ fn check_spec(report: &mut Report, spec: &Value, here: &Trail) {
     if has_cluster_ip(spec) {
         check_families(report, spec, here);
     }
-    const REST: &[Check] = &[
-        Update(check_update),
-        Run(check_type),
-        If("type", "ExternalName", &[Required("externalName", "")]),
-        Unique("ports", "name"),
-        Run(check_ports),
-    ];
     if report.errors.len() == count {
         report.check(REST, spec, here);
     }
@@ -127,3 +120,11 @@ fn check_update(report: &mut Report, new: &Value, before: &Before) {
         report.immutable("spec.loadBalancerClass", "spec.loadBalancerClass", ONCE);
     }
 }
+
+pub(in crate::kinds::builtin) const REST: &[Check] = &[
+    Update(check_update),
+    Run(check_type),
+    If("type", "ExternalName", &[Required("externalName", "")]),
+    Unique("ports", "name"),
+    Run(check_ports),
+];

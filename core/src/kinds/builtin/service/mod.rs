@@ -2,7 +2,7 @@
 //!
 //! The cluster is taken to be single-stack IPv4, except where an object's own addresses say otherwise.
 
-mod checks;
+pub(super) mod checks;
 
 use std::collections::BTreeSet;
 

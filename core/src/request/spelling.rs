@@ -2,10 +2,24 @@
 
 use std::cell::LazyCell;
 
-use super::Method;
+use crate::clients::Client;
+use crate::kinds::Kind;
 use crate::manifests::{Input, Manifest};
+use crate::server::{PatchType, Spelling, Verb};
 use crate::text::Format;
 use crate::value::{Escaping, Location, Step, Trail, Value};
+
+const JSON_PATCH: Verb = Verb::Patch(PatchType::Json);
+
+pub(super) fn of(body: &Manifest, client: &Client, kind: &Kind) -> Spelling {
+    let mut spelling = Spelling { duplicates: body.duplicates.clone(), ..Spelling::default() };
+    // Any other client encodes the body again.
+    if let Client::Api(verb) = *client {
+        spelling.respelled_tests = respelled_tests(body, verb);
+        spelling.whole_floats = if kind.is_builtin() { Vec::new() } else { whole_floats(body, verb) };
+    }
+    spelling
+}
 
 /// JSON is sent as it is. Only kubectl sends YAML, which it first rewrites as Go's JSON.
 fn json_text(body: &Manifest) -> Option<&str> {
@@ -20,9 +34,9 @@ fn json_text(body: &Manifest) -> Option<&str> {
 /// The positions of a JSON patch's tests whose value is not spelled as Go would spell it. A parsed value is taken to be
 /// written as most encoders write it, which leaves `<`, `>` and `&` as they are. Keys are decoded before they are
 /// compared, so they do not count.
-pub(super) fn respelled_tests(body: &Manifest, method: Method) -> Vec<usize> {
+fn respelled_tests(body: &Manifest, verb: Verb) -> Vec<usize> {
     let is_yaml = matches!(body.input, Input::Text(_)) && body.format != Format::Json;
-    if method != Method::JsonPatch || is_yaml {
+    if verb != JSON_PATCH || is_yaml {
         return Vec::new();
     }
     let locator = LazyCell::new(|| body.locator());
@@ -40,10 +54,10 @@ pub(super) fn respelled_tests(body: &Manifest, method: Method) -> Vec<usize> {
 }
 
 /// The places in the object for which an update or patch spells a whole number as a float, such as `1.0`.
-pub(super) fn whole_floats(body: &Manifest, method: Method) -> Vec<Location> {
+fn whole_floats(body: &Manifest, verb: Verb) -> Vec<Location> {
     let is_candidate = |pair: &[u8]| pair[0].is_ascii_digit() && b".eE".contains(&pair[1]);
     let mut found = Vec::new();
-    if matches!(method, Method::Update | Method::MergePatch | Method::JsonPatch)
+    if matches!(verb, Verb::Update | Verb::Patch(PatchType::Merge | PatchType::Json))
         && json_text(body).is_some_and(|text| text.as_bytes().windows(2).any(is_candidate))
     {
         let locator = body.locator();
@@ -52,7 +66,7 @@ pub(super) fn whole_floats(body: &Manifest, method: Method) -> Vec<Location> {
         };
         scalars(&body.value, &Trail::Root, &is_whole_float, &mut found);
     }
-    if method == Method::JsonPatch { found.iter().filter_map(|at| target(&body.value, at)).collect() } else { found }
+    if verb == JSON_PATCH { found.iter().filter_map(|at| target(&body.value, at)).collect() } else { found }
 }
 
 /// Collects the places of the scalars that pass a test.

@@ -8,10 +8,10 @@ use crate::value::{Step, Value};
 const MAX_REPEATS: usize = 100;
 
 /// The server's decoder lists this many repeated and unknown fields together, and no more.
-pub(super) const MAX_REPORTS: usize = 100;
+pub(crate) const MAX_REPORTS: usize = 100;
 
 /// The repeats that the server reports: one for a key, however often it is given.
-pub(super) fn reported(repeated: &[Duplicate]) -> Vec<&Duplicate> {
+pub(crate) fn reported(repeated: &[Duplicate]) -> Vec<&Duplicate> {
     let mut firsts: Vec<&Duplicate> = Vec::new();
     for duplicate in repeated {
         if firsts.len() < MAX_REPORTS && firsts.iter().all(|first| first.location != duplicate.location) {
@@ -22,7 +22,7 @@ pub(super) fn reported(repeated: &[Duplicate]) -> Vec<&Duplicate> {
 }
 
 /// The object with the members that only the overwritten objects have.
-pub(super) fn with_overwritten(object: &Value, repeated: &[Duplicate]) -> Value {
+pub(crate) fn with_overwritten(object: &Value, repeated: &[Duplicate]) -> Value {
     let mut object = object.clone();
     for duplicate in repeated.iter().take(MAX_REPEATS).rev() {
         let place = duplicate.location.iter().try_fold(&mut object, |value, step| match step {

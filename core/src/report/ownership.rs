@@ -1,16 +1,19 @@
 //! Who owns what in a live object, with no write involved.
 
+use std::marker::PhantomData;
+
 use serde::Serialize;
 
 use crate::fieldset::{FieldSet, Path};
 use crate::kinds::Kind;
-use crate::manifests::{Input, InputError, InputName, Manifest, Schema, single};
+use crate::manifests::{ErrorCode, Input, InputError, InputName, Manifest, Schema, single};
 use crate::ownership::{Entry, Managers, Operation, Owner, OwnerIndex};
+use crate::release::Release;
 use crate::request::Endpoint;
 use crate::schema::{Origin, TypeId, TypeRef, Types};
 use crate::text::yaml_lines;
-use crate::typed::{extract, implied_type, path_of, reconcile};
-use crate::value::{Quoted, Step, Value};
+use crate::typed::{extract, implied_type};
+use crate::value::{Quoted, Value};
 
 /// A live object and its owners.
 ///
@@ -29,11 +32,13 @@ use crate::value::{Quoted, Step, Value};
 /// # Ok::<(), fieldlens::InputError>(())
 /// ```
 pub struct Ownership<'a> {
-    pub(crate) kind: Kind<'a>,
-    pub(crate) live: Manifest,
-    pub(crate) managers: OwnerIndex,
+    kind: Kind,
+    live: Manifest,
+    managers: OwnerIndex,
     /// Where there is no schema, what managedFields say about the type.
     implied: Option<(Types, TypeId)>,
+    /// The type was released with a lifetime, which programs name.
+    schema: PhantomData<&'a Schema>,
 }
 
 /// A field that somebody owns.
@@ -47,7 +52,7 @@ pub struct OwnedField {
 }
 
 /// An owner in a word or three: `helm`, `kubectl-edit (update)`, `autoscaler (update scale)`.
-pub(crate) fn label(owner: &Owner) -> String {
+fn label(owner: &Owner) -> String {
     let is_plain =
         !owner.manager.is_empty() && owner.manager.chars().chain(owner.subresource.chars()).all(Quoted::is_printable);
     let text = |text: &str| if is_plain { text.to_owned() } else { Quoted(text).to_string() };
@@ -59,37 +64,31 @@ pub(crate) fn label(owner: &Owner) -> String {
     }
 }
 
-/// An object's owners as the next write will see them: fitted to today's schema.
-pub(crate) fn fitted(kind: &Kind, mut managers: Managers) -> Managers {
-    for entry in managers.0.iter_mut().filter(|entry| entry.owner.api_version == kind.api_version) {
-        if let Some(fields) = reconcile(&entry.fields, kind.ty()) {
-            entry.fields = fields;
-        }
-    }
-    managers
-}
-
 impl<'a> Ownership<'a> {
     /// Reads one object. Built-in kinds need no schema. Without one, list items are told apart as managedFields do it.
     pub fn of(live: &Input, schema: Option<&'a Schema>) -> Result<Ownership<'a>, InputError> {
         let live = single(Manifest::objects(live, InputName::Live)?, InputName::Live)?;
-        let kind = Endpoint::new(schema, &live, None)?.kind;
+        let kind = Endpoint::new(Release::V1_34, schema, &live)?.kind;
+        Ownership::of_kind(kind, live)
+    }
+
+    pub(crate) fn of_kind(kind: Kind, live: Manifest) -> Result<Ownership<'a>, InputError> {
         let managers = Managers::of(&live.value).map_err(|error| {
             live.error(
-                "invalid-managed-fields",
+                ErrorCode::InvalidManagedFields,
                 &Managers::KEYS,
                 format!("The server could not read these managedFields: {error}."),
             )
         })?;
-        let implied = (kind.resource.origin == Origin::Deduced).then(|| {
-            let mut types = Types::after(&crate::schema::builtin().catalog.types);
+        let implied = (kind.resource().origin == Origin::Deduced).then(|| {
+            let mut types = Types::after(&kind.release.built_in().types);
             let root = implied_type(&FieldSet::union_of(managers.0.iter().map(|entry| &entry.fields)), &mut types);
             (types, root)
         });
-        Ok(Ownership { managers: OwnerIndex::new(fitted(&kind, managers)), kind, live, implied })
+        Ok(Ownership { managers: OwnerIndex::new(kind.fitted(managers)), kind, live, implied, schema: PhantomData })
     }
 
-    pub(crate) fn ty(&self) -> TypeRef<'_> {
+    fn ty(&self) -> TypeRef<'_> {
         let implied = self.implied.as_ref().filter(|(_, root)| *root != TypeId::ATOMIC);
         implied.map_or(self.kind.ty(), |(types, root)| types.get(*root))
     }
@@ -142,26 +141,12 @@ impl<'a> Ownership<'a> {
         let written =
             chosen().next().filter(|entry| entry.owner.api_version != self.kind.api_version && self.implied.is_none());
         let written = written.and_then(|entry| self.kind.in_version(&entry.owner.api_version));
-        let live = written.as_ref().map_or_else(|| self.live.value.clone(), |kind| kind.converted(&self.live.value));
+        let live =
+            written.as_ref().map_or_else(|| self.live.value.clone(), |kind| kind.codec().converted(&self.live.value));
         let mut config = extract(&live, &fields, written.as_ref().map_or(self.ty(), Kind::ty));
         for keys in [&["apiVersion"][..], &["kind"], &["metadata", "name"], &["metadata", "namespace"]] {
             config.copy_in(keys, &live);
         }
         config
-    }
-}
-
-impl OwnerIndex {
-    /// Who owns the value at a location, or the atomic value around it.
-    pub(crate) fn holders(&self, object: &Value, location: &[Step], ty: TypeRef) -> Vec<Owner> {
-        let (path, owned) = path_of(object, location, ty);
-        let owners = self.owners_of(&path[..owned]);
-        if !owners.is_empty() {
-            return owners;
-        }
-        // Duplicate items are owned as one leaf: an entry has the item and nothing in it.
-        let is_item = |length: &usize| path[*length - 1].as_field().is_none();
-        let items = (1..owned).filter(is_item);
-        items.flat_map(|length| self.owners_where(&path[..length], |node| node.children.is_empty())).collect()
     }
 }

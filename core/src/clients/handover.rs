@@ -2,6 +2,14 @@
 
 use crate::ownership::{Managers, Operation, Owner};
 
+/// Owners whose fields a client gave to its own Apply entry, so that its apply prunes what they alone owned.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Handover {
+    pub owners: Vec<Owner>,
+    /// The owners from before the hand-over. The trace of the decisive apply has only those after it.
+    pub managers_before: Option<Managers>,
+}
+
 /// Folds the chosen Update entries into the Apply entry of `applier` on the same subresource, and returns their owners.
 ///
 /// Where there is no such Apply entry, the first chosen one becomes it. Paths do not carry over between API versions,

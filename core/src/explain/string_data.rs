@@ -1,27 +1,23 @@
 //! A Secret's `stringData`, which is owned under one path and stored under another.
 
-use super::Finding;
 use super::case::Case;
-use super::kept::Kept;
+use super::code::Code;
+use super::finding::Finding;
 use super::words::names;
 use crate::fieldset::{Element, FieldSet, Path};
 use crate::kinds::encode_base64;
 use crate::text::TextEdit;
-use crate::value::{Location, Quoted};
-
-pub(super) fn is_secret(case: &Case) -> bool {
-    case.kind.is_builtin() && case.kind.name == "Secret"
-}
+use crate::value::{Location, Quoted, Value};
 
 /// Whether `path` is under `data`, and got its value from the body's `stringData`.
 pub(super) fn is_written_through_alias(case: &Case, path: &[Element]) -> bool {
     let [Element::Field(parent), Element::Field(key)] = path else { return false };
-    is_secret(case) && parent == "data" && case.body().value["stringData"].get(key).is_some()
+    case.is_secret() && parent == "data" && case.body().value["stringData"].get(key).is_some()
 }
 
-/// Keys that were dropped from `stringData`, whose values stay under `data`.
-pub(super) fn kept_through_alias(case: &Case, dropped: &FieldSet) -> Vec<Kept> {
-    let keys = dropped.node(&Element::Field("stringData".into())).filter(|_| is_secret(case));
+/// Keys that were dropped from `stringData`, whose values stay under `data`: the path and value of each, and why.
+pub(super) fn kept_through_alias(case: &Case, dropped: &FieldSet) -> Vec<(Path, Value, String)> {
+    let keys = dropped.node(&Element::Field("stringData".into())).filter(|_| case.is_secret());
     let keys = keys.iter().flat_map(|node| node.children.nodes()).filter_map(|node| node.element.as_field());
     let kept = keys.filter(|key| case.body().value["data"].get(key).is_none()).filter_map(|key| {
         let path = Path::of_fields(&["data", key]);
@@ -32,14 +28,14 @@ pub(super) fn kept_through_alias(case: &Case, dropped: &FieldSet) -> Vec<Kept> {
             case.who()
         );
         let value = case.after.as_ref()?["data"].get(key)?.clone();
-        Some(Kept { holders: case.owners_after.owners_of(&path), path, value, reason: "string-data", message })
+        Some((path, value, message))
     });
     kept.collect()
 }
 
 /// Values under `data` that `stringData` replaces with no conflict.
 pub(super) fn overwrites(case: &Case) -> Vec<Finding> {
-    let (body, Some(after)) = (&case.body().value, case.after.as_ref().filter(|_| is_secret(case))) else {
+    let (body, Some(after)) = (&case.body().value, case.after.as_ref().filter(|_| case.is_secret())) else {
         return Vec::new();
     };
     let findings = body["stringData"].entries().iter().filter_map(|(key, value)| {
@@ -47,7 +43,7 @@ pub(super) fn overwrites(case: &Case) -> Vec<Finding> {
         let owners = case.others(case.owners_before.owners_of(&path));
         let message = if body["data"].get(key).is_some_and(|own| *own != after["data"][key]) {
             format!("The key {} is under both data and stringData. stringData wins, and the value under data is lost.", Quoted(key))
-        } else if !owners.is_empty() && case.before["data"][key] != after["data"][key] && case.method().is_server_side_apply() {
+        } else if !owners.is_empty() && case.before["data"][key] != after["data"][key] && case.manner().is_server_side_apply() {
             format!(
                 "This overwrites the key {} under data, which {} owns, and there is no conflict: the server compares owners before it moves \
                  stringData into data. Apply the key under data to have it protected.",
@@ -57,7 +53,7 @@ pub(super) fn overwrites(case: &Case) -> Vec<Finding> {
         } else {
             return None;
         };
-        let mut finding = Finding::warning("string-data-overwrite", message).about(&path).at(case.in_body(&at));
+        let mut finding = Finding::warning(Code::StringDataOverwrite, message).about(&path).at(case.in_body(&at));
         let encoded = TextEdit::Set(Location::of_keys(&["data", key]), encode_base64(value.text().as_bytes()).into());
         case.offer(&mut finding, case.edit_body("Move it under data", &[case.omission(&at), encoded]));
         case.offer(&mut finding, case.edit_body("Leave it out of stringData", &[case.omission(&at)]));

@@ -2,10 +2,10 @@
 
 use serde::{Serialize, Serializer};
 
+use super::outcome::Outcome;
 use crate::explain::{listed, outline};
 use crate::fieldset::{FieldSet, Path};
 use crate::manifests::InputError;
-use crate::outcome::Outcome;
 use crate::ownership::{LAST_APPLIED, Managers, NEVER_OWNED};
 use crate::request::{Method, Request, Resolved};
 use crate::typed::{Located, compare, locate};
@@ -59,13 +59,13 @@ impl Request {
     pub fn compare(&self) -> Result<Comparison, InputError> {
         let mut applying = Request { method: Method::Apply, ..self.clone() };
         applying.options.manager.get_or_insert_with(|| "kubectl".into());
-        let resolved = Resolved::new(&applying)?;
+        let resolved = applying.resolve()?;
         let mut outcomes = Vec::new();
         for (method, _) in METHODS {
             let mut request =
                 if method == Method::Apply { applying.clone() } else { Request { method, ..self.clone() } };
             request.options.force &= method == Method::Apply;
-            if method.is_patch() {
+            if method.client().manner().is_patch() {
                 // A patch is not matched with a live object by name, so it is given the pair that the apply found.
                 request.body = resolved.body.value.clone().into();
                 request.live = resolved.live.as_ref().map(|live| live.value.clone().into());
@@ -77,7 +77,7 @@ impl Request {
 }
 
 fn differences(resolved: &Resolved, outcomes: &[(Method, Outcome)]) -> Vec<Difference> {
-    let (ty, live) = (resolved.endpoint.kind.ty(), resolved.endpoint.live.clone().unwrap_or_default());
+    let (ty, live) = (resolved.kind().ty(), resolved.stored.clone().unwrap_or_default());
     let accepted: Vec<_> = outcomes
         .iter()
         .zip(METHODS)

@@ -1,0 +1,36 @@
+//! What kubectl refuses by itself. `Display` is its message.
+
+use std::fmt;
+
+use crate::kinds::DecodeError;
+use crate::patch::StrategicError;
+use crate::text::ReadError;
+
+#[derive(Clone, Debug)]
+pub(crate) enum KubectlError {
+    ForceWithoutServerSide,
+    SubresourceWithoutServerSide,
+    /// kubectl decodes `metadata` itself before it sends anything.
+    Metadata(DecodeError),
+    /// The live object's last-applied annotation is not a JSON object.
+    UnreadableLastApplied,
+    /// The three-way patch cannot be worked out. The location's keys are the config's.
+    NoPatch(StrategicError),
+    /// The server cannot read kubectl's JSON as YAML.
+    UnreadableBody(ReadError),
+}
+
+impl fmt::Display for KubectlError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            KubectlError::ForceWithoutServerSide => f.write_str("--force-conflicts only works with --server-side"),
+            KubectlError::SubresourceWithoutServerSide => {
+                f.write_str("--subresource can only be specified for --server-side")
+            }
+            KubectlError::Metadata(error) => write!(f, "unable to decode: {error}"),
+            KubectlError::UnreadableLastApplied => f.write_str("error when creating patch: invalid JSON document"),
+            KubectlError::NoPatch(error) => write!(f, "error when creating patch: {}", error.fault),
+            KubectlError::UnreadableBody(error) => write!(f, "error decoding YAML: {error}"),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What kubectl adds around its requests: client-side apply, its migration to server-side, and replace.
+
+mod client_side;
+mod error;
+mod server_side;
+
+pub(crate) use error::KubectlError;
+
+use super::delivery::{Delivery, Failure, Manner, Submission};
+use crate::cluster::{Address, Cluster};
+use crate::kinds::decode_metadata;
+use crate::ownership::{KUBECTL, LAST_APPLIED};
+use crate::server::{FieldValidation, Verb, Write};
+
+pub(crate) const CLIENT_SIDE_APPLY: &str = "kubectl-client-side-apply";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Command {
+    ClientSideApply,
+    ServerSideApply,
+    Replace,
+}
+
+impl Command {
+    pub fn default_manager(self) -> &'static str {
+        match self {
+            Command::ClientSideApply => CLIENT_SIDE_APPLY,
+            Command::ServerSideApply => KUBECTL,
+            Command::Replace => "kubectl-replace",
+        }
+    }
+
+    pub fn manner(self) -> Manner {
+        match self {
+            Command::ClientSideApply => Manner::ClientSideApply,
+            Command::ServerSideApply => Manner::ServerSideApply,
+            Command::Replace => Manner::Update,
+        }
+    }
+
+    /// Runs the command on a file that holds the submission's body.
+    pub fn send(self, cluster: &mut Cluster, submission: &Submission) -> Delivery {
+        let verb = if self == Command::Replace { Verb::Update } else { Verb::Apply };
+        let mut write = submission.write(verb, self.default_manager(), FieldValidation::Strict);
+        let delivery = self.run(cluster, &submission.address, &mut write);
+        Delivery { manner: self.manner(), ..delivery.unwrap_or_else(|failure| Delivery::failed(&write, failure)) }
+    }
+
+    fn run(self, cluster: &mut Cluster, address: &Address, write: &mut Write) -> Result<Delivery, Failure> {
+        // kubectl sends what it has parsed, so the server never sees a repeated key.
+        write.spelling.duplicates.clear();
+        decode_metadata(cluster.release, &write.body).map_err(KubectlError::Metadata)?;
+        if address.key.namespace.is_empty() {
+            write.body.remove_in(&["metadata", "namespace"]);
+        } else if write.body["metadata"]["namespace"].text().is_empty() {
+            write.body.set_in(&["metadata", "namespace"], address.key.namespace.clone());
+        }
+        match self {
+            Command::ClientSideApply => client_side::apply(cluster, address, write),
+            Command::ServerSideApply => server_side::apply(cluster, address, write),
+            Command::Replace => replace(cluster, address, write),
+        }
+    }
+}
+
+fn replace(cluster: &mut Cluster, address: &Address, write: &mut Write) -> Result<Delivery, Failure> {
+    if write.body.get_in(&LAST_APPLIED).is_some_and(|text| !text.text().is_empty()) {
+        write.body = client_side::annotated(&write.body);
+    }
+    if write.body["metadata"]["resourceVersion"].text().is_empty()
+        && let Some(live) = cluster.get(address)?
+    {
+        write.body.copy_in(&["metadata", "resourceVersion"], &live);
+    }
+    Ok(Delivery::of(write, cluster.write(address, write)))
+}

@@ -1,0 +1,205 @@
+//! Objects by [`ObjectKey`], CRDs, a revision and a clock: get, list, write, delete, and a log of what happened.
+//!
+//! Values are shared, so a copy of a cluster costs only its index. A single write is made to a cluster of one object.
+
+mod definitions;
+mod key;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+pub(crate) use definitions::{Definitions, Unserved};
+pub use key::ObjectKey;
+
+use crate::kinds::Kind;
+use crate::release::Release;
+use crate::server::{self, Answer, Context, Refusal, StaleCache, Target, Write, WriteEffect};
+use crate::value::{Time, Value};
+
+#[derive(Clone)]
+pub(crate) struct Cluster {
+    pub release: Release,
+    pub definitions: Definitions,
+    /// The time of the next write. It stands still unless it is set.
+    pub now: Time,
+    /// What the server's cache has of the object of the next write, if that is out of date.
+    pub stale_cache: Option<StaleCache>,
+    objects: BTreeMap<ObjectKey, Stored>,
+    /// The greatest `resourceVersion` so far.
+    revision: u64,
+    log: Vec<Event>,
+}
+
+#[derive(Clone)]
+struct Stored {
+    object: Value,
+    /// The kind whose endpoint returns the object just as it is, which spares a read the work of decoding it.
+    read_as: Option<Kind>,
+}
+
+/// What a request's URL names: one object, in one version of its kind.
+#[derive(Clone)]
+pub(crate) struct Address {
+    pub kind: Kind,
+    pub key: ObjectKey,
+}
+
+/// A write or a delete, whether or not it changed anything.
+#[derive(Clone)]
+pub(crate) struct Event {
+    pub key: ObjectKey,
+    /// The object that the request met.
+    pub before: Option<Value>,
+    pub effect: WriteEffect,
+    /// For an object that went along with its Namespace or its CRD, that one's key.
+    pub deleted_with: Option<ObjectKey>,
+}
+
+impl Cluster {
+    pub fn new(release: Release, definitions: Definitions, now: Time) -> Cluster {
+        Cluster { release, definitions, now, stale_cache: None, objects: BTreeMap::new(), revision: 0, log: Vec::new() }
+    }
+
+    /// A cluster that serves the address's kind, and has there `live` as a read returns it.
+    pub fn of_one(address: &Address, live: Option<Value>, now: Time) -> Cluster {
+        let kind = &address.kind;
+        let mut cluster = Cluster::new(kind.release, Definitions::only(Some(kind.catalog().clone())), now);
+        if let Some(live) = live {
+            cluster.insert_as_read(address, live);
+        }
+        cluster
+    }
+
+    /// Puts in an object that was there all along, such as one of a dump. This is no write.
+    pub fn insert(&mut self, object: Value) {
+        self.put(ObjectKey::of(&object), Stored { object, read_as: None });
+    }
+
+    /// The same, for an object that is as a read of its address returns it.
+    pub fn insert_as_read(&mut self, address: &Address, object: Value) {
+        self.put(address.key.clone(), Stored { object, read_as: Some(address.kind.clone()) });
+    }
+
+    /// Takes an object out as if it had never been there. This is no delete.
+    pub fn forget(&mut self, key: &ObjectKey) {
+        self.objects.remove(key);
+    }
+
+    fn put(&mut self, key: ObjectKey, stored: Stored) {
+        let version = stored.object["metadata"]["resourceVersion"].text().parse();
+        self.revision = self.revision.max(version.unwrap_or(0));
+        self.objects.insert(key, stored);
+    }
+
+    /// Where an object is to be found in an API version, as a client learns it from discovery.
+    pub fn address(&self, key: &ObjectKey, api_version: &str) -> Result<Address, Unserved> {
+        let mut kind = self.definitions.find(self.release, api_version, &key.kind)?;
+        kind.infer_status(self.stored(key));
+        Ok(Address { kind, key: key.clone() })
+    }
+
+    /// The key of the object that a manifest stands for, when a client puts it in `namespace` unless it names its own.
+    ///
+    /// Where nothing says whether the kind is namespaced, it is taken to be, unless its object is here without one.
+    pub fn key_of(&self, manifest: &Value, namespace: &str) -> ObjectKey {
+        let key = ObjectKey::of(manifest);
+        let kind = self.definitions.find(self.release, manifest["apiVersion"].text(), &key.kind);
+        let is_namespaced = kind.ok().and_then(|kind| kind.resource().namespaced);
+        match is_namespaced.unwrap_or_else(|| self.stored(&key.in_namespace("")).is_none()) {
+            false => key.in_namespace(""),
+            true if key.namespace.is_empty() => key.in_namespace(namespace),
+            true => key,
+        }
+    }
+
+    /// An object in whichever version it was last written or found in.
+    pub fn stored(&self, key: &ObjectKey) -> Option<&Value> {
+        self.objects.get(key).map(|stored| &stored.object)
+    }
+
+    /// Every object, as [`Cluster::stored`] gives it, in the order of the keys.
+    pub fn objects(&self) -> impl Iterator<Item = (&ObjectKey, &Value)> {
+        self.objects.iter().map(|(key, stored)| (key, &stored.object))
+    }
+
+    /// Those of one kind, in every namespace.
+    pub fn list<'a>(&'a self, group: &'a str, kind: &'a str) -> impl Iterator<Item = (&'a ObjectKey, &'a Value)> {
+        let from = self.objects.range(ObjectKey::first_of(group, kind)..);
+        from.take_while(move |(key, _)| key.is_of(group, kind)).map(|(key, stored)| (key, &stored.object))
+    }
+
+    /// A read prunes, defaults and converts what it returns, and leaves storage alone.
+    pub fn get(&self, address: &Address) -> Result<Option<Value>, Refusal> {
+        let Some(Stored { object, read_as }) = self.objects.get(&address.key) else { return Ok(None) };
+        if read_as.as_ref() == Some(&address.kind) {
+            return Ok(Some(object.clone()));
+        }
+        address.kind.codec().stored(object, &mut Vec::new()).map(Some).map_err(Refusal::Unreadable)
+    }
+
+    pub fn write(&mut self, address: &Address, write: &Write) -> Answer {
+        let cache = self.stale_cache.take();
+        self.serve(address, cache.as_ref(), |context, live| server::write(context, live, write))
+    }
+
+    /// A Namespace takes all that is in it along, and a CRD every object of its kind.
+    pub fn delete(&mut self, address: &Address) -> Answer {
+        let Address { kind, key } = address;
+        let answer = self.serve(address, None, |context, live| match live {
+            Some(live) => server::delete(context, live),
+            None => Answer::plain(Err(Refusal::NotFound(Target::named(kind, &key.name))), WriteEffect::Refused),
+        });
+        let contents: Vec<ObjectKey> = match answer.result.as_ref().map(Definitions::defined_by) {
+            Ok(Some(defined)) => self.list(&defined.group, &defined.kind).map(|(key, _)| key.clone()).collect(),
+            Ok(None) if key.is_of("", "Namespace") => {
+                self.objects.keys().filter(|other| other.namespace == key.name).cloned().collect()
+            }
+            _ => Vec::new(),
+        };
+        for content in contents {
+            let before = self.objects.remove(&content).map(|stored| stored.object);
+            self.log.push(Event {
+                key: content,
+                before,
+                effect: WriteEffect::Deleted,
+                deleted_with: Some(key.clone()),
+            });
+        }
+        answer
+    }
+
+    /// Every request so far, oldest first.
+    pub fn log(&self) -> &[Event] {
+        &self.log
+    }
+
+    /// Has `handle` answer a request against the stored object, and stores what comes of it.
+    fn serve(
+        &mut self,
+        address: &Address,
+        cache: Option<&StaleCache>,
+        handle: impl FnOnce(&Context, Option<&Value>) -> Answer,
+    ) -> Answer {
+        let Address { kind, key } = address;
+        let revision = self.revision.wrapping_add(1);
+        let context = Context { kind, namespace: &key.namespace, now: self.now, revision, cache };
+        let (before, answer) = match self.get(address) {
+            Ok(live) => (live.clone(), handle(&context, live.as_ref())),
+            Err(refusal) => (None, Answer::plain(Err(refusal), WriteEffect::Refused)),
+        };
+        let mut key = key.clone();
+        match (&answer.result, answer.effect) {
+            (Ok(object), WriteEffect::Created | WriteEffect::Updated) => {
+                // The server chooses the name of an object that has only a `generateName`.
+                key.name = object["metadata"]["name"].text().into();
+                self.definitions.learn(object);
+                self.put(key.clone(), Stored { object: object.clone(), read_as: None });
+            }
+            (_, WriteEffect::Deleted) => drop(self.objects.remove(&key)),
+            _ => {}
+        }
+        self.log.push(Event { key, before, effect: answer.effect, deleted_with: None });
+        answer
+    }
+}

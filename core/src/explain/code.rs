@@ -1,0 +1,145 @@
+//! The stable names in an explanation. Callers see each in kebab case, and `docs/findings.md` says what it means.
+
+use strum::{IntoStaticStr, VariantArray};
+
+/// What a finding or a caveat is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Code {
+    AlreadyExists,
+    AtomicByOmission,
+    Conflict,
+    ConversionNotModelled,
+    DroppedFromLive,
+    DuplicateKey,
+    DuplicateOwnerReference,
+    DuplicateValue,
+    EmptiedObject,
+    FieldKept,
+    FieldsTaken,
+    ImmutableField,
+    InputsSwapped,
+    InvalidCaBundle,
+    InvalidLastApplied,
+    InvalidManagedFields,
+    InvalidManager,
+    InvalidOption,
+    InvalidPatch,
+    InvalidResourceVersion,
+    InvalidValue,
+    KeyPruned,
+    KeyedWithoutSchema,
+    LaggingCache,
+    LastAppliedTooLarge,
+    LaterCopiesIgnored,
+    LeftoverItem,
+    ListKeyInvalid,
+    ListKeyMissing,
+    ListKeyNotScalar,
+    ListKeyOptional,
+    ManagedFieldsErased,
+    ManagedFieldsInConfig,
+    ManagedFieldsMissing,
+    ManagedFieldsReset,
+    MigrationFailed,
+    MissingField,
+    MissingKey,
+    MissingResourceVersion,
+    NeedlessWebhook,
+    NoLastApplied,
+    NoSchema,
+    NoSuchSubresource,
+    NotAllocated,
+    NotApplied,
+    NotChecked,
+    NotFound,
+    NotModelled,
+    NullItem,
+    ObjectDeleted,
+    OwnerInRemovedVersion,
+    OwnerVersionMisfit,
+    OwnershipReshaped,
+    PartialSchema,
+    PatchPathMissing,
+    PatchTestFailed,
+    RepeatedKey,
+    SchemaRefused,
+    SchemaUnused,
+    SetOfObjects,
+    StaleResourceVersion,
+    StrategicPatchUnsupported,
+    StringDataOverwrite,
+    TooLarge,
+    UndeclaredField,
+    UnionConflict,
+    UpdatersMerged,
+    VersionsDisagree,
+    WrongIdentity,
+    WrongType,
+    WrongUid,
+}
+
+/// What is not obvious about a conflict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum ConflictCause {
+    AncientChanges,
+    Atomic,
+    BeforeFirstApply,
+    ClientSideApply,
+    Default,
+    Duplicates,
+    Normalized,
+    OtherVersion,
+    OwnSubresource,
+    OwnUpdate,
+    Respelled,
+    Scale,
+}
+
+/// Why a field changes, or stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum ChangeReason {
+    Adopted,
+    BeforeFirstApply,
+    ClientSideOwner,
+    Default,
+    Emptied,
+    Forced,
+    HandedOver,
+    LastApplied,
+    Migrated,
+    Normalized,
+    NotPruned,
+    Omitted,
+    OtherOwner,
+    Overwritten,
+    OwnUpdate,
+    ParentPruned,
+    Patched,
+    Pruned,
+    Reordered,
+    Replaced,
+    SameValue,
+    Server,
+    StringData,
+    Written,
+    ZeroValue,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn undocumented<T: VariantArray + Copy + Into<&'static str>>() -> Vec<&'static str> {
+        let manual = include_str!("../../../docs/findings.md");
+        T::VARIANTS.iter().map(|&name| name.into()).filter(|name| !manual.contains(&format!("`{name}`"))).collect()
+    }
+
+    #[test]
+    fn the_manual_has_every_name() {
+        let missing = [undocumented::<Code>(), undocumented::<ConflictCause>(), undocumented::<ChangeReason>()];
+        assert_eq!(missing.concat(), Vec::<&str>::new());
+    }
+}

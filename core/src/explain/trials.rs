@@ -1,0 +1,132 @@
+//! Tries a fix before it is offered: the same client is run on a copy of the cluster, and its answer is explained.
+
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+
+use super::code::Code;
+use super::finding::{About, Finding, Fix, Severity};
+use crate::clients::Delivery;
+use crate::ownership::ManagerError;
+use crate::request::{Amendment, Resolved};
+use crate::server::Refusal;
+use crate::value::Value;
+
+/// What tells a finding from the others.
+type Key = (Code, Option<About>);
+
+/// Works out the findings of a write, without their fixes.
+type Judge = fn(&Resolved, &Delivery) -> Vec<Finding>;
+
+/// A trial costs as much as the write, and its fix holds a copy of the text. So the number of trials is bounded, and
+/// the larger the inputs, the fewer findings get fixes.
+pub(super) struct Budget(Cell<usize>);
+
+pub(super) struct Trials {
+    judge: Judge,
+    budget: Budget,
+    /// Building a fix costs about as much as reading the text, even if it comes to nothing or was tried before.
+    offers: Budget,
+    searches: Budget,
+    /// The errors of the request itself.
+    errors: BTreeSet<Key>,
+    /// Each amendment so far, with the findings that are left after it, or `None` if it is no good for any.
+    tried: RefCell<Vec<(Amendment, Option<BTreeSet<Key>>)>>,
+}
+
+impl Budget {
+    pub fn for_bytes(bytes: usize) -> Budget {
+        Budget(Cell::new(((2 << 20) / bytes.max(1)).clamp(4, 60)))
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.0.get() == 0
+    }
+
+    pub fn spend(&self) -> Option<()> {
+        self.0.get().checked_sub(1).map(|left| self.0.set(left))
+    }
+}
+
+fn key(finding: Finding) -> Key {
+    (finding.code, finding.about)
+}
+
+impl Trials {
+    /// `known` are the findings of the request itself.
+    pub fn new(resolved: &Resolved, known: Vec<Finding>, judge: Judge) -> Trials {
+        let bytes = resolved.body.value.weight() + resolved.stored.as_ref().map_or(0, Value::weight);
+        let budget = Budget::for_bytes(bytes);
+        Trials {
+            judge,
+            offers: Budget(Cell::new(5 * budget.0.get())),
+            budget,
+            searches: Budget(Cell::new(100)),
+            errors: known.into_iter().filter(|finding| finding.severity == Severity::Error).map(key).collect(),
+            tried: RefCell::default(),
+        }
+    }
+
+    pub fn has_room(&self) -> bool {
+        !self.budget.is_spent() && !self.offers.is_spent()
+    }
+
+    /// Whether to look through the schema for another fix. A search that finds nothing uses up no trial, so searches
+    /// are counted by themselves.
+    pub fn may_search(&self) -> bool {
+        self.has_room() && self.searches.spend().is_some()
+    }
+
+    /// `forced` is the delivery of the same request when forced, if that is known already.
+    pub fn offer(
+        &self,
+        resolved: &Resolved,
+        delivery: &Delivery,
+        forced: Option<&Delivery>,
+        finding: &mut Finding,
+        fix: Option<Fix>,
+    ) {
+        self.offers.spend();
+        let Some(fix) = fix else { return };
+        let mut tried = self.tried.borrow_mut();
+        let index = match tried.iter().position(|(amendment, _)| *amendment == fix.request) {
+            Some(index) => index,
+            None if self.budget.spend().is_none() => return,
+            None => {
+                tried.push((fix.request.clone(), self.retry(resolved, delivery, forced, &fix.request)));
+                tried.len() - 1
+            }
+        };
+        if tried[index].1.as_ref().is_some_and(|left| !left.contains(&(finding.code, finding.about.clone()))) {
+            // Room for four, which a first push takes, would be most of the memory of ten thousand findings.
+            finding.fixes.reserve_exact(1);
+            finding.fixes.push(fix);
+        }
+    }
+
+    fn retry(
+        &self,
+        resolved: &Resolved,
+        delivery: &Delivery,
+        forced: Option<&Delivery>,
+        amendment: &Amendment,
+    ) -> Option<BTreeSet<Key>> {
+        let mut amended = resolved.parsed.amended(amendment).ok()?;
+        amended.options.now = Some(resolved.now);
+        let amended = amended.resolve().ok()?;
+        let only_forces = *amendment == Amendment { force: Some(true), ..Amendment::default() };
+        let again = forced.filter(|_| only_forces).map_or_else(|| Cow::Owned(amended.execute()), Cow::Borrowed);
+        let findings = (self.judge)(&amended, &again);
+        let mut errors = findings.iter().filter(|finding| finding.severity == Severity::Error);
+        let is_no_worse = hides_later_errors(delivery)
+            || errors.all(|error| self.errors.contains(&(error.code, error.about.clone())));
+        is_no_worse.then(|| findings.into_iter().map(key).collect())
+    }
+}
+
+/// Whether the write stopped before it was merged or validated, so that errors on a retry were there all along.
+fn hides_later_errors(delivery: &Delivery) -> bool {
+    let got_far =
+        matches!(delivery.refusal(), Some(Refusal::Invalid(..) | Refusal::FieldManager(ManagerError::Conflicts(_))));
+    delivery.result.is_err() && !got_far
+}

@@ -1,0 +1,115 @@
+//! From an `apiVersion` and a `kind` to the schema that describes them.
+
+use std::sync::Arc;
+
+use super::builtin::{self, Rules};
+use super::{Family, Kind};
+use crate::release::Release;
+use crate::schema::{Catalog, Origin, Resource, group_of};
+use crate::value::Str;
+
+/// Why there is no kind by some names.
+#[derive(Clone, Debug)]
+pub(crate) enum Uncovered {
+    /// The schema describes other kinds.
+    Kind(Arc<Catalog>),
+    /// The kind is served in other versions.
+    Version { served: Vec<Str>, is_builtin: bool },
+    /// The names cannot be a custom resource's, and look like those of this built-in kind.
+    Misnamed { kind: Str, served: Vec<Str> },
+}
+
+fn served(resource: &Resource) -> Vec<Str> {
+    let served = resource.versions.iter().filter(|version| version.served);
+    served.map(|version| version.api_version.clone()).collect()
+}
+
+impl Kind {
+    /// Looks in `schema`, then among the built-in kinds. Only when no schema was given are types deduced.
+    pub fn find(
+        release: Release,
+        schema: Option<&Arc<Catalog>>,
+        api_version: &str,
+        name: &str,
+    ) -> Result<Kind, Uncovered> {
+        let group = group_of(api_version);
+        let look = |catalog: &Arc<Catalog>| Some((catalog.clone(), catalog.position(group, name)?));
+        let built_in = look(release.built_in());
+        let (catalog, position) = match (schema.and_then(look), &built_in) {
+            // A bare schema names no kind, and is never a built-in one's.
+            (Some(bare), Some(built_in)) if bare.0.resources[bare.1].origin == Origin::BareSchema => built_in.clone(),
+            (Some(found), _) => found,
+            (None, Some(built_in)) => built_in.clone(),
+            (None, None) => (deduced(release, schema, group, name)?, 0),
+        };
+        let resource = &catalog.resources[position];
+        let Some(version) = resource.position(api_version).filter(|&version| resource.versions[version].served) else {
+            return Err(Uncovered::Version {
+                served: served(resource),
+                is_builtin: resource.origin == Origin::BuiltIn,
+            });
+        };
+        let family = match resource.origin {
+            Origin::BuiltIn | Origin::OpenApiV2 | Origin::OpenApiV3 if built_in.is_some() => {
+                Family::BuiltIn(builtin::rules(group, name).unwrap_or(&Rules::PLAIN))
+            }
+            _ => Family::Custom,
+        };
+        Ok(Kind {
+            release,
+            api_version: api_version.into(),
+            name: name.into(),
+            has_status: resource.versions[version].status.unwrap_or(false),
+            family,
+            catalog,
+            resource: position,
+            version,
+        })
+    }
+
+    /// The kind of the scale subresource's body.
+    pub fn scale(release: Release) -> Kind {
+        let scale = Kind::only_one_of(release, release.scale());
+        let (api_version, name) = (scale.version().api_version.clone(), scale.resource().kind.clone());
+        Kind { api_version, name, family: Family::BuiltIn(&Rules::PLAIN), ..scale }
+    }
+
+    /// Stands in where nothing says of which kind an object is. It has deduced types, and no name.
+    pub fn unknown(release: Release) -> Kind {
+        Kind::only_one_of(release, release.deduced())
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.name.is_empty()
+    }
+
+    fn only_one_of(release: Release, catalog: &Arc<Catalog>) -> Kind {
+        Kind {
+            release,
+            api_version: Str::default(),
+            name: Str::default(),
+            has_status: false,
+            family: Family::Custom,
+            catalog: catalog.clone(),
+            resource: 0,
+            version: 0,
+        }
+    }
+}
+
+fn deduced(
+    release: Release,
+    schema: Option<&Arc<Catalog>>,
+    group: &str,
+    name: &str,
+) -> Result<Arc<Catalog>, Uncovered> {
+    // A CRD's group has a dot in it.
+    let is_meant = |resource: &&Resource| {
+        resource.kind.eq_ignore_ascii_case(name) && (resource.group.as_str() == group || !group.contains('.'))
+    };
+    match (release.built_in().resources.iter().find(is_meant), schema) {
+        (Some(meant), _) => Err(Uncovered::Misnamed { kind: meant.kind.clone(), served: served(meant) }),
+        (None, Some(schema)) => Err(Uncovered::Kind(schema.clone())),
+        (None, None) => Ok(release.deduced().clone()),
+    }
+}

@@ -1,0 +1,47 @@
+//! The objects of several files, such as a rendered chart or a dump.
+
+use super::error::InputError;
+use super::input::{Input, InputName};
+use super::manifest::Manifest;
+
+/// One of several inputs, with a name by which findings and errors tell it from the others.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct File {
+    /// Usually a path.
+    pub name: String,
+    /// What it holds.
+    pub input: Input,
+}
+
+impl File {
+    /// An input under a name.
+    pub fn new(name: impl Into<String>, input: impl Into<Input>) -> File {
+        File { name: name.into(), input: input.into() }
+    }
+}
+
+/// Objects in the order of their files. Each has its own stretch of text, so that looking up a place in one, or editing
+/// it, costs nothing for the thousands around it.
+#[derive(Clone, Default)]
+pub(crate) struct Manifests(Vec<Manifest>);
+
+impl Manifests {
+    /// An error's position is in its file, which is named.
+    pub fn read(files: &[File], name: InputName) -> Result<Manifests, InputError> {
+        let mut all = Vec::new();
+        for (index, file) in files.iter().enumerate() {
+            let in_file = |error| InputError { file: Some(file.name.clone()), ..error };
+            all.extend(Manifest::in_file(&file.input, &file.name, index, name).map_err(in_file)?);
+        }
+        Ok(Manifests(all))
+    }
+}
+
+impl std::ops::Deref for Manifests {
+    type Target = [Manifest];
+
+    fn deref(&self) -> &[Manifest] {
+        &self.0
+    }
+}

@@ -1,0 +1,44 @@
+//! Every answer as callers see it. Inside the engine codes and paths are typed, and here they become text.
+
+mod comparison;
+mod finding;
+mod outcome;
+mod ownership;
+
+pub use comparison::{Comparison, Difference};
+pub use finding::{Change, Finding, Place};
+pub use outcome::{Caveat, Outcome};
+pub use ownership::{OwnedField, Ownership};
+
+use crate::explain;
+use crate::manifests::{Input, InputError, InputName, Manifest, Schema};
+use crate::value::Value;
+
+/// The objects of an input.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Reading {
+    /// In the order of the text, with each `List` unpacked.
+    pub objects: Vec<Value>,
+    /// Repeated keys, and live objects that lack their managedFields.
+    pub findings: Vec<Finding>,
+}
+
+/// Reads YAML or JSON as people paste it. See [`Input`] for an example.
+pub fn read(input: &Input) -> Result<Reading, InputError> {
+    let objects = Manifest::objects(input, InputName::Input)?;
+    let findings = Finding::all(explain::about_objects(&objects));
+    Ok(Reading { findings, objects: objects.into_iter().map(|object| object.value).collect() })
+}
+
+/// Checks a schema's lists and its conversion webhook. Each fix carries the mended schema, which no longer has the finding.
+///
+/// ```
+/// let text = "{type: object, properties: {refs: {type: array, x-kubernetes-list-type: set, items: {type: object}}}}";
+/// let findings = fieldlens::lint(&fieldlens::Schema::load([text.into()])?);
+/// assert_eq!(findings[0].code, "set-of-objects");
+/// # Ok::<(), fieldlens::InputError>(())
+/// ```
+pub fn lint(schema: &Schema) -> Vec<Finding> {
+    Finding::all(explain::lint(schema))
+}

@@ -1,0 +1,56 @@
+//! A change to a request.
+
+use serde::{Deserialize, Serialize};
+
+use super::method::Method;
+use super::options::WriteOptions;
+use crate::manifests::{Input, InputError, Schema};
+
+/// The members of a [`Request`](crate::Request) that a [`Fix`](crate::Fix) replaces. Text inputs are edited in place, and stay text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Amendment {
+    /// The body of an apply.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub config: Option<Input>,
+    /// The body of a create, update or replace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<Input>,
+    /// The body of a patch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patch: Option<Input>,
+    /// The live object after the fix's command.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live: Option<Input>,
+    /// All the schema's inputs, one of them mended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schema: Option<Vec<Input>>,
+    /// Whether to force.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub force: Option<bool>,
+    /// The manager's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub manager: Option<String>,
+    /// Another type of patch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<Method>,
+}
+
+impl Amendment {
+    pub(crate) fn body(&self) -> Option<&Input> {
+        self.config.as_ref().or(self.object.as_ref()).or(self.patch.as_ref())
+    }
+
+    pub(crate) fn load_schema(&self) -> Result<Option<Schema>, InputError> {
+        self.schema.clone().map(Schema::load).transpose()
+    }
+
+    pub(super) fn applied_to(&self, options: &WriteOptions) -> WriteOptions {
+        WriteOptions {
+            force: self.force.unwrap_or(options.force),
+            manager: self.manager.clone().or_else(|| options.manager.clone()),
+            ..options.clone()
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! A request whose texts have been read, so that trying a fix reads only the one that it changes.
+
+use super::amendment::Amendment;
+use super::history::History;
+use super::method::body_name;
+use super::options::WriteOptions;
+use crate::clients::Client;
+use crate::manifests::{Input, InputError, InputName, Manifest, Schema};
+use crate::release::Release;
+
+#[derive(Clone)]
+pub(crate) struct Parsed {
+    pub release: Release,
+    pub client: Client,
+    pub schema: Option<Schema>,
+    pub options: WriteOptions,
+    pub history: History,
+    /// Every object of the live input.
+    pub lives: Vec<Manifest>,
+    /// Every object of the body's input, or every document of a patch's.
+    pub bodies: Vec<Manifest>,
+}
+
+impl Parsed {
+    /// A request that has neither a body nor a live object yet.
+    pub fn new(client: Client, schema: Option<Schema>, options: WriteOptions) -> Parsed {
+        let (history, lives, bodies) = Default::default();
+        Parsed { release: Release::V1_34, client, schema, options, history, lives, bodies }
+    }
+
+    pub fn body_name(&self) -> InputName {
+        body_name(self.client.manner())
+    }
+
+    pub(super) fn read_live(&mut self, input: &Input) -> Result<(), InputError> {
+        self.lives = Manifest::objects(input, InputName::Live)?;
+        Ok(())
+    }
+
+    pub(super) fn read_body(&mut self, input: &Input) -> Result<(), InputError> {
+        let read = if self.client.manner().is_patch() { Manifest::documents } else { Manifest::objects };
+        self.bodies = read(input, self.body_name())?;
+        Ok(())
+    }
+
+    pub fn amended(&self, amendment: &Amendment) -> Result<Parsed, InputError> {
+        let mut amended = Parsed { options: amendment.applied_to(&self.options), ..self.clone() };
+        amended.client = amendment.method.map_or(amended.client, |method| method.client());
+        amended.schema = amendment.load_schema()?.or(amended.schema);
+        amendment.live.iter().try_for_each(|live| amended.read_live(live))?;
+        amendment.body().into_iter().try_for_each(|body| amended.read_body(body))?;
+        Ok(amended)
+    }
+}
