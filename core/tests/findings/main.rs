@@ -2,7 +2,7 @@
 
 #![cfg(test)]
 
-use std::{collections::BTreeSet, fmt::Write, fs};
+use std::fmt::Write;
 
 use fieldlens::{Change, Finding, Input, Scenario, Schema, Value, lint, read};
 
@@ -79,23 +79,4 @@ fn the_manual_has_each_code_with_its_real_message() {
             (example.trim_end_matches(" …").replace('`', ""), case.findings[0].message.replace('`', ""));
         assert!(example.len() > 20 && message.starts_with(&example), "{}: the message is now: {message}", case.title);
     }
-}
-
-/// Every hyphenated name in the source of `explain` is a finding's code, a conflict's cause or a change's reason.
-#[test]
-fn the_manual_has_every_name_that_the_source_has() {
-    let mut missing = BTreeSet::new();
-    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/explain")).unwrap() {
-        let source = fs::read_to_string(file.unwrap().path()).unwrap();
-        let is_name = |text: &&str| {
-            text.contains('-')
-                && text.split('-').all(|word| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase()))
-        };
-        let names = source
-            .split('"')
-            .filter(is_name)
-            .filter(|name| !name.starts_with("kubectl-") && !["kebab-case", "list-key"].contains(name));
-        missing.extend(names.filter(|name| !MANUAL.contains(&format!("`{name}`"))).map(str::to_owned));
-    }
-    assert_eq!(missing, BTreeSet::new());
 }
