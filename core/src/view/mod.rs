@@ -13,7 +13,6 @@ mod marks;
 mod model;
 mod pick;
 mod raw;
-mod redact;
 mod remarks;
 mod report;
 mod rows;
@@ -24,6 +23,8 @@ mod subject;
 mod tests;
 mod words;
 
+use crate::manifests::Input;
+use crate::redact::{Redaction, redact_with};
 use crate::scenario::Scenario;
 use model::{Document, Query, Saved, Shared};
 use schemas::Schemas;
@@ -70,8 +71,7 @@ impl Session {
 
     /// All forms are made from the redacted document, so that no value can come back by way of the answer.
     fn share(&mut self, mut document: Document, step: usize, redacts: bool) -> Shared {
-        let note =
-            if redacts { redact::redact(&mut document) } else { "Secret values are included as they are.".into() };
+        let note = if redacts { redact(&mut document) } else { "Secret values are included as they are.".into() };
         let stage = Stage::play(document, step, &mut self.schemas);
         let scenario = stage.export().to_yaml();
         Shared {
@@ -82,6 +82,43 @@ impl Session {
             document: stage.document,
         }
     }
+}
+
+/// Takes the Secret values out of a document, and says in words what was done.
+fn redact(document: &mut Document) -> String {
+    let picked = pick::Choice::of(document).picked;
+    let mut texts = vec![&mut document.schema, &mut document.live];
+    let mut notes = vec![&mut document.title, &mut document.lesson, &mut document.pick];
+    for write in &mut document.steps {
+        texts.extend(write.schema.as_mut().into_iter().chain([&mut write.body]));
+        notes.push(&mut write.note);
+    }
+    let inputs: Vec<Input> = texts.iter().map(|text| text.as_str().into()).collect();
+    // A title starts with the kind.
+    let redaction = redact_with(&inputs, picked.split_whitespace().next(), &mut notes);
+    for (text, input) in texts.into_iter().zip(&redaction.inputs) {
+        *text = convert::text(input);
+    }
+    describe(&redaction)
+}
+
+fn describe(redaction: &Redaction) -> String {
+    let mut note = match redaction.values {
+        0 => "No Secret values were found.".into(),
+        values => {
+            let values = words::count(values, "Secret value");
+            format!("{values} replaced, with their copies, equal ones alike.")
+        }
+    };
+    note += " All else is shared as it is, so check it for credentials.";
+    if redaction.comments_left_out {
+        note += " Comments and commands near a Secret are left out.";
+    }
+    if redaction.withheld > 0 {
+        let texts = words::count(redaction.withheld, "text");
+        note += &format!(" Left out, for being unreadable and perhaps secret: {texts}.");
+    }
+    note
 }
 
 fn import(text: String) -> Result<Saved, String> {

@@ -1,0 +1,109 @@
+//! The one walk over an object, which takes a [`Hider`] to each part that may give a value away.
+
+use super::detect::string_holds_secret;
+use super::forms::MIN_LENGTH;
+use super::place::{Place, Role};
+use super::suspect::is_string_data;
+use crate::value::{Map, Str, Value};
+
+/// How many strings, one inside another, are opened. A Secret deeper down is hidden unread.
+pub(super) const MAX_NESTING: usize = 3;
+
+/// What is done with the parts of an object. `None` leaves a part as it is.
+///
+/// `differs` says that the object which it is compared with has something else in that place.
+pub(super) trait Hider {
+    /// A scalar that may be, or hold, a Secret's value.
+    fn value(&mut self, value: &Value, role: Role, differs: bool) -> Option<Value>;
+
+    /// Any other text, which may hold a copy of one.
+    fn text(&mut self, _text: &str, _differs: bool) -> Option<String> {
+        None
+    }
+
+    /// A key, a name or a label, which is never rewritten.
+    fn word(&mut self, _word: &str) {}
+
+    /// The walk has come to a Secret, or to the place of a value.
+    fn secret(&mut self) {}
+
+    /// How many strings the walk is inside.
+    fn nesting(&self) -> usize {
+        0
+    }
+}
+
+/// The value with its parts hidden, or `None` if none is.
+pub(super) fn walk(hider: &mut dyn Hider, value: &Value, place: Place, other: Option<&Value>) -> Option<Value> {
+    let place = place.holding(value);
+    if matches!(place, Place::Secret | Place::Hidden(_)) {
+        hider.secret();
+    }
+    match value {
+        Value::Null => None,
+        Value::Map(map) => members(hider, value, map, place, other),
+        Value::List(list) => {
+            let theirs = |index: usize| other?.items().get(index);
+            list.rewrite(|index, item| walk(hider, item, place, theirs(index))).map(Value::List)
+        }
+        _ => scalar(hider, value, place, other.is_some_and(|other| other != value)),
+    }
+}
+
+fn members(hider: &mut dyn Hider, parent: &Value, map: &Map, place: Place, other: Option<&Value>) -> Option<Value> {
+    let mut changed: Option<Vec<(Str, Value)>> = None;
+    for (index, (key, value)) in map.entries().iter().enumerate() {
+        let theirs = other.and_then(|other| other.get(key));
+        let new_value = walk(hider, value, place.member(parent, key, value), theirs);
+        let new_key = member_key(hider, key, place);
+        if changed.is_some() || new_key.is_some() || new_value.is_some() {
+            let entries = changed.get_or_insert_with(|| map.entries()[..index].to_vec());
+            let key = new_key.map_or_else(|| key.clone(), Str::from);
+            entries.push((key, new_value.unwrap_or_else(|| value.clone())));
+        }
+    }
+    changed.map(|entries| Value::Map(entries.into_iter().collect()))
+}
+
+fn member_key(hider: &mut dyn Hider, key: &str, place: Place) -> Option<String> {
+    // A field set spells a key as `f:key`, and a list item as `k:{…}` or `v:…`.
+    let name = key.strip_prefix("f:").unwrap_or(key);
+    let is_item = place == Place::Record && (key.starts_with("k:") || key.starts_with("v:"));
+    if is_word(name) && !name.contains(':') {
+        hider.word(name);
+        return None;
+    }
+    let is_garbled = name.contains(|c: char| c.is_whitespace() || matches!(c, ':' | '='));
+    let is_secret = place.is_in_secret() || place == Place::Operation { is_for_secret: true };
+    if is_garbled && (is_secret || is_string_data(key)) && !is_item {
+        let hidden = hider.value(&name.into(), Role::Garbled, false)?;
+        return Some([&key[..key.len() - name.len()], hidden.text()].concat());
+    }
+    hider.text(key, false)
+}
+
+/// Whether a text is spelt as names, labels and keys are. A URL or a sentence is not.
+fn is_word(text: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./:~".contains(&byte);
+    text.bytes().all(is_allowed) && !text.contains("://")
+}
+
+fn scalar(hider: &mut dyn Hider, value: &Value, place: Place, differs: bool) -> Option<Value> {
+    let is_public = matches!(place, Place::Identity | Place::Schema | Place::Name | Place::Record);
+    match (place, value) {
+        (Place::Hidden(role), _) => hider.value(value, role, differs),
+        (_, Value::String(text)) if is_public && is_word(text) => {
+            hider.word(text);
+            None
+        }
+        (_, Value::String(text)) if string_holds_secret(text, hider.nesting()) => {
+            hider.value(value, Role::Manifest, differs)
+        }
+        (_, Value::String(text)) => hider.text(text, differs).map(Value::from),
+        (_, Value::Int(number)) if number.unsigned_abs() >= 10u64.pow(MIN_LENGTH as u32 - 1) => {
+            let text = hider.text(&number.to_string(), differs)?;
+            Some(text.parse().map_or_else(|_| text.into(), Value::Int))
+        }
+        _ => None,
+    }
+}
