@@ -12,6 +12,7 @@ mod kinds;
 mod manifests;
 mod ownership;
 mod patch;
+mod redact;
 mod release;
 mod report;
 mod request;
@@ -25,6 +26,7 @@ mod value;
 pub use explain::{Effect, Fix, Severity};
 pub use manifests::{Input, InputError, InputName, Schema};
 pub use ownership::{Operation, Owner};
+pub use redact::{Redaction, redact};
 pub use release::Release;
 pub use report::{
     Caveat, Change, Comparison, Difference, Finding, Outcome, OwnedField, Ownership, Place, Reading, lint, read,
