@@ -2,7 +2,7 @@
 SHELL := bash
 RUN := . tools/env.sh &&
 
-.PHONY: serve site bundle worker package lint test differential fuzz sizes bench table
+.PHONY: serve site bundle worker package lint test types differential fuzz sizes bench table
 
 TRUNK_FLAGS := $(if $(QUICK),,--release)
 
@@ -36,8 +36,13 @@ lint: package worker
 
 test: bundle
 	@tools/setup.sh browser consumers
-	$(RUN) cargo test --quiet --locked --package fieldlens
+	$(RUN) cargo test --quiet --locked --workspace --exclude fieldlens-playground
 	node --test --test-concurrency=2 --test-reporter=spec $$(find tests -name '*.test.mjs' -not -path '*/node_modules/*')
+
+# Writes www/package/generated.ts anew, after a change to a Rust type that crosses into JavaScript.
+types:
+	@tools/setup.sh rust
+	$(RUN) WRITE_TYPES=1 cargo test --quiet --locked --package fieldlens-bindings
 
 # For example: make differential ARGS="--seed 7 --steps 50000"
 differential: package

@@ -6,19 +6,23 @@ cd "$(dirname "$0")/.."
 . tools/env.sh
 
 tools/wasm.sh bindings
+tools/wasm.sh node
 mkdir -p pkg
 cp target/bindgen/bindings_bg.wasm pkg/fieldlens.wasm
+cp target/bindgen/node_bg.wasm pkg/fieldlens-node.wasm
 bundle() { esbuild --bundle --target=es2022 --log-level=warning "$@"; }
+# Each module has its own glue.
+for_node() { bundle "$@" --platform=node --alias:#wasm=./target/bindgen/node.js; }
 commonjs() {
-  bundle "$@" --format=cjs --platform=node --define:import.meta.url=moduleUrl \
+  for_node "$@" --format=cjs --define:import.meta.url=moduleUrl \
     --banner:js='"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename);'
 }
 bundle www/package/browser.ts --format=esm --outfile=pkg/browser.js
-bundle www/package/node.ts --format=esm --platform=node --outfile=pkg/node.js
+for_node www/package/node.ts --format=esm --outfile=pkg/node.js
 commonjs www/package/node.ts --outfile=pkg/node.cjs
 bundle www/embed/package.ts --format=esm --outfile=pkg/embed.js
 commonjs www/embed/package.ts --outfile=pkg/embed.cjs
-bundle www/cli/main.ts --format=esm --platform=node --outfile=pkg/cli.js \
+for_node www/cli/main.ts --format=esm --outfile=pkg/cli.js \
   --footer:js="/*! This file includes jsdiff."$'\n\n'"$(cat node_modules/diff/LICENSE) */"
 
 rm -rf pkg/types pkg/types-cjs

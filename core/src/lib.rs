@@ -2,6 +2,7 @@
 //!
 //! Start at [`Request::run`]. The reference is kube-apiserver and kubectl 1.34.3 with no admission plugins.
 
+mod batch;
 mod clients;
 mod cluster;
 mod explain;
@@ -36,6 +37,17 @@ pub use scenario::{Cache, Scenario, Step};
 pub use server::{Cause, FieldValidation, Status, StatusDetails, Subresource, WriteEffect};
 pub use text::to_yaml;
 pub use value::{List, Map, Str, Time, TimeError, Value};
+
+/// What this repository's own bindings and command line need besides. It is not promised to anybody else.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::batch::{
+        Applied, Apply, Blamed, Blaming, Diff, Identity, Linted, Presentation, Replayed, ReplayedStep, Written, blame,
+        lint_files, replay_file,
+    };
+    pub use crate::manifests::{Excerpt, File};
+    pub use crate::report::{ComparisonReport, Format, OutcomeReport};
+}
 
 /// Runs the manual's samples.
 #[cfg(doctest)]

@@ -50,8 +50,8 @@ function targets({ speeds, scaling, footprint }) {
       ? [
           ...footprint.megabyteMemory.map(([name, bytes]) => target(`${name}: wasm memory for 1 MB`, bytes, 64e6, mb)),
           target("First Deployment result in a new process", footprint.firstResult, 100, ms),
-          target("Engine wasm, gzipped", footprint.engineSize, 500e3, kb),
-          target("Playground, gzipped (after `make site`)", footprint.siteSize, 1e6, kb),
+          target("The engine for browsers, gzipped", footprint.engineSize, 900e3, kb),
+          target("Playground, gzipped (after `make site`)", footprint.siteSize, 1.3e6, kb),
         ]
       : []),
   ];

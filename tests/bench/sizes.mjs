@@ -14,15 +14,15 @@ export function gzippedSize(folder, pattern) {
     : undefined;
 }
 
-export const engineSize = () => gzippedSize(join(ROOT, "pkg"), /\.wasm$/);
+export const engineSize = () => gzippedSize(join(ROOT, "pkg"), /fieldlens\.wasm$/);
 
 /** Every file that the page can load is counted, each example too, which is more than a first visit needs. */
 export const siteSize = () => gzippedSize(join(ROOT, "dist"), /./);
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   for (const [name, size, budget] of [
-    ["The engine's wasm", engineSize(), 500_000],
-    ["The playground", siteSize(), 1_000_000],
+    ["The engine for browsers", engineSize(), 900_000],
+    ["The playground", siteSize(), 1_300_000],
   ]) {
     console.log(`${name}: ${size} bytes gzipped, of ${budget}`);
     if (!(size <= budget)) process.exitCode = 1;

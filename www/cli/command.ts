@@ -1,7 +1,7 @@
 // What the commands share: exit codes, failure and option parsing.
 
 import { type ParseArgsConfig, parseArgs } from "node:util";
-import type { Place } from "./place.js";
+import type { Finding, InputError } from "./engine.js";
 
 export const Exit = { fine: 0, refused: 1, badInput: 2 } as const;
 export type Exit = (typeof Exit)[keyof typeof Exit];
@@ -12,6 +12,9 @@ export interface Command {
   run(args: string[]): Promise<Exit>;
 }
 
+/** A place in a file, with its line if that may be shown. */
+export type Place = Pick<Finding, "file" | "line" | "column" | "excerpt">;
+
 /** Bad usage or input, which ends the command. */
 export class Failure extends Error {
   constructor(
@@ -21,6 +24,10 @@ export class Failure extends Error {
   ) {
     super(message);
   }
+}
+
+export function placeOf({ file, line, column, excerpt }: InputError): Place {
+  return { ...(file && { file }), ...(line && column && { line, column }), ...(excerpt && { excerpt }) };
 }
 
 /** The options of every command that reads files. */

@@ -1,30 +1,21 @@
-// The package, and the two operations of the engine that only the command line uses.
+// The operations of the engine that only the command line uses.
 
 import { call } from "../package/engine.js";
-import { toSource } from "../package/source.js";
-import type { JsonObject } from "../package/types.js";
+import type { Encoded } from "../package/generated.js";
+import { stringify } from "../package/json.js";
+import { encode, toSource } from "../package/source.js";
 
-export * from "../package/node.js";
+export { call, revive } from "../package/engine.js";
+export type * from "../package/generated.js";
+export { InputError, init } from "../package/node.js";
+export { nameFixes } from "../package/write.js";
 
-/** One object of a file: see core/src/input/split.rs. */
-export interface Piece {
-  value: JsonObject;
-  line: number;
-  column: number;
-  cut: [text: string, line: number, column: number] | null;
-  isSchema: boolean;
-  isBuiltIn: boolean;
-  hasRepeatedKeys: boolean;
-}
-
-export function decode(bytes: Uint8Array): string {
-  return toSource(bytes, "input").text;
-}
-
-export function split(text: string): Piece[] {
-  return call("split", {}, undefined, toSource(text, "input")).value as Piece[];
+/** A file as the engine takes it. */
+export function fileOf(name: string, bytes: Uint8Array): Encoded {
+  return { ...encode(toSource(bytes, "input")), name };
 }
 
 export function toYaml(value: object): string {
-  return call("yaml", {}, undefined, toSource(value, "input")).texts.join("");
+  const json = stringify(value, "input");
+  return call((engine) => engine.toYaml(json));
 }

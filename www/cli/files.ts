@@ -2,16 +2,9 @@
 
 import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { Failure } from "./command.js";
-import { decode, InputError } from "./engine.js";
-import { failureInFile } from "./place.js";
+import { Failure, placeOf } from "./command.js";
+import { type Encoded, fileOf, InputError } from "./engine.js";
 import { stderr } from "./terminal.js";
-
-export interface File {
-  /** As the user gave it. */
-  name: string;
-  text: string;
-}
 
 /** Past the engine's limit, so that an endless stream is refused and not held. */
 const ENOUGH_BYTES = (64 << 20) + 1;
@@ -51,7 +44,7 @@ function expand(path: string, isRecursive: boolean): string[] {
   throw new Failure(`The folder has no .yaml, .yml or .json file.${hint}`, { file: path });
 }
 
-async function readFile(path: string): Promise<File> {
+async function readFile(path: string): Promise<Encoded> {
   const name = path === "-" ? "<stdin>" : path;
   if (path === "-" && hasReadStdin) throw new Failure("Standard input can be only one of the inputs.");
   hasReadStdin ||= path === "-";
@@ -67,19 +60,21 @@ async function readFile(path: string): Promise<File> {
     throw unreadable(name, error);
   }
   try {
-    return { name, text: decode(Buffer.concat(chunks)) };
+    return fileOf(name, Buffer.concat(chunks));
   } catch (error) {
-    throw error instanceof InputError ? failureInFile(error, { name, text: "" }) : error;
+    throw error instanceof InputError ? new Failure(error.detail, { ...placeOf(error), file: name }, error.code) : error;
   }
 }
 
 /** Reads each path in turn. `-` is standard input. */
-export async function* readFiles(paths: string[], isRecursive: boolean): AsyncGenerator<File> {
+export async function readFiles(paths: string[], isRecursive: boolean): Promise<Encoded[]> {
+  const files: Encoded[] = [];
   for (const path of paths.flatMap((path) => expand(path, isRecursive))) {
     if (path === "-") stderr.progress();
     else stderr.progress(`Reading ${path}`);
-    yield await readFile(path);
+    files.push(await readFile(path));
   }
+  return files;
 }
 
 /** The paths after `-f` and those given bare. With none, standard input, unless somebody would have to type it. */

@@ -2,7 +2,7 @@
 // Picks the command, and turns whatever ends it into an exit code.
 
 import { version } from "../../package.json";
-import { type Command, Exit, Failure } from "./command.js";
+import { type Command, Exit, Failure, placeOf } from "./command.js";
 import { apply } from "./commands/apply.js";
 import { blame } from "./commands/blame.js";
 import { lint } from "./commands/lint.js";
@@ -48,7 +48,7 @@ try {
   stderr.progress();
   if (error instanceof Failure) stderr.print(renderFailure(error, stderr));
   else if (error instanceof InputError)
-    stderr.print(renderFailure(new Failure(error.detail, undefined, error.code), stderr));
+    stderr.print(renderFailure(new Failure(error.detail, placeOf(error), error.code), stderr));
   // Left uncaught, a fault of our own would exit with 1 and pass for a refusal.
   else stderr.print(["This is a bug in fieldlens:", ...String((error as Error).stack).split("\n")]);
   process.exitCode = Exit.badInput;

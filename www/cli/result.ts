@@ -1,62 +1,50 @@
-// One write, ready to be shown: judged, diffed and masked.
+// One write, as the terminal and `-o json` show it.
 
+import { parse } from "../package/json.js";
 import { Exit } from "./command.js";
-import { type DiffOptions, diff } from "./diff.js";
-import { type Change, type Finding, type Fix, type JsonObject, type Outcome, type Status, toYaml } from "./engine.js";
-import { findingJson, type Located, labelled, renderFinding } from "./findings.js";
-import { textAt } from "./objects.js";
-import { maskObject, maskOutcome } from "./secrets.js";
+import { hunks } from "./diff.js";
+import { type Change, type Fix, type Identity, nameFixes, type Presentation, type Written } from "./engine.js";
+import { findingJson, labelled, renderFinding, tally } from "./findings.js";
 import { type Colour, type Line, paint, stdout, type Terminal } from "./terminal.js";
 
-/** `unusable` is for input about which no server is asked. */
-export const VERDICTS = ["created", "configured", "unchanged", "refused", "unusable"] as const;
-export type Verdict = (typeof VERDICTS)[number];
-
-export interface Result {
-  verdict: Verdict;
-  object?: JsonObject;
-  status?: Status;
-  diff: string[];
-  changes: Change[];
-  findings: Located[];
-}
-
-const VERDICT_COLOURS: Record<Verdict, Colour> = {
+/** Effects in kubectl's words. `unusable` is for input about which no server is asked. */
+const VERDICT_COLOURS = {
   created: "green",
   configured: "yellow",
   unchanged: "dim",
   refused: "red",
   unusable: "red",
-};
+  deleted: "red",
+} satisfies Record<string, Colour>;
+type Verdict = keyof typeof VERDICT_COLOURS;
+
+export interface Result extends Omit<Written, "effect" | "diff"> {
+  verdict: Verdict;
+  diff: string[];
+}
+
 const DIFF_COLOURS: Record<string, Colour> = { "+": "green", "-": "red", "@": "cyan" };
 
 /** The changes that a diff shows without their reason, or not at all. */
 const EXPLAINED = ["removed", "reset", "taken-over"];
 const MAX_EXPLAINED = 12;
 
-export function resultOf(
-  whole: Outcome,
-  before: JsonObject | undefined,
-  place: (finding: Finding) => Located,
-  options: DiffOptions,
-): Result {
-  const outcome = options.isMasked ? maskOutcome(whole) : whole;
-  const explanation = { changes: outcome.changes ?? [], findings: (outcome.findings ?? []).map(place) };
-  if (!outcome.ok) return { verdict: "refused", status: outcome.status, diff: [], ...explanation };
-  const { object } = outcome;
-  // The engine gives a live object that has no resourceVersion the first one.
-  const isSame = (textAt(before, "metadata", "resourceVersion") || "1") === object.metadata.resourceVersion;
-  const verdict = !before ? "created" : isSame ? "unchanged" : "configured";
-  return {
-    verdict,
-    object: options.isMasked ? maskObject(object) : object,
-    diff: verdict === "unchanged" ? [] : diff(before, object, options),
-    ...explanation,
-  };
+export function presentationOf(
+  flags: { "show-secrets": boolean; "show-managed-fields"?: boolean },
+  output: "json" | "yaml" | undefined,
+): Presentation {
+  const { "show-secrets": showSecrets, "show-managed-fields": showManagedFields = false } = flags;
+  return { showSecrets, showManagedFields, ...(output && { objects: output }) };
 }
 
-export function unusable(finding: Located): Result {
-  return { verdict: "unusable", diff: [], changes: [], findings: [finding] };
+export function resultOf({ effect, diff, ...rest }: Written): Result {
+  nameFixes(rest.findings);
+  return { verdict: effect === "updated" ? "configured" : (effect ?? "unusable"), diff: diff ? hunks(diff) : [], ...rest };
+}
+
+/** `Deployment prod/web`. */
+export function title({ kind, namespace, name }: Pick<Identity, "kind" | "name"> & { namespace?: string }): string {
+  return `${kind || "(no kind)"} ${namespace ? `${namespace}/` : ""}${name || "(no name)"}`;
 }
 
 export function exitFor(results: Result[]): Exit {
@@ -65,9 +53,14 @@ export function exitFor(results: Result[]): Exit {
   return results.some(isBad) ? Exit.refused : Exit.fine;
 }
 
-export function countVerdicts(results: Result[]): Record<Verdict, number> {
-  const counts = VERDICTS.map((name) => [name, results.filter(({ verdict }) => verdict === name).length]);
+function countVerdicts(results: Result[]): Record<Verdict, number> {
+  const counts = Object.keys(VERDICT_COLOURS).map((name) => [name, results.filter(({ verdict }) => verdict === name).length]);
   return Object.fromEntries(counts);
+}
+
+export function summaryJson(results: Result[]): object {
+  const { deleted, ...verdicts } = countVerdicts(results);
+  return { ...verdicts, ...tally(results.flatMap(({ findings }) => findings)), deleted };
 }
 
 /** `2 created, 1 refused`. */
@@ -76,8 +69,9 @@ export function describeVerdicts(results: Result[]): string {
   return counts.map(([verdict, number]) => `${number} ${verdict}`).join(", ");
 }
 
-export function resultJson({ diff, findings, ...rest }: Result): object {
-  return { ...rest, diff: diff.map((line) => `${line}\n`).join(""), findings: findings.map(findingJson) };
+export function resultJson({ verdict, text, status, diff, changes, findings }: Omit<Result, "verdict"> & { verdict?: Verdict }): object {
+  const lines = diff.map((line) => `${line}\n`).join("");
+  return { verdict, object: text && parse(text), status, changes, diff: lines, findings: findings.map(findingJson) };
 }
 
 function renderChanges(changes: Change[], terminal: Terminal): Line[] {
@@ -114,8 +108,8 @@ export function renderResult(
 }
 
 /** For `-o yaml`: what each accepted write leaves, as one document each. */
-export function printObjects(results: Result[]): void {
-  for (const [index, object] of results.flatMap(({ object }) => (object ? [object] : [])).entries()) {
-    stdout.print([...(index > 0 ? ["---"] : []), ...toYaml(object).split("\n").slice(0, -1)]);
+export function printObjects(results: Pick<Result, "text">[]): void {
+  for (const [index, text] of results.flatMap(({ text }) => text ?? []).entries()) {
+    stdout.print([...(index > 0 ? ["---"] : []), ...text.split("\n").slice(0, -1)]);
   }
 }

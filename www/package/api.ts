@@ -1,11 +1,14 @@
 // Every export but `init`, which differs between Node and browsers.
 
 import { call } from "./engine.js";
+import type { InspectCall } from "./generated.js";
+import { parse } from "./json.js";
+import { mustBe, oneOf } from "./options.js";
 import { Schema } from "./schema.js";
-import { toSource } from "./source.js";
+import { encoded } from "./source.js";
 import type {
+  Answer,
   Comparison,
-  Difference,
   Finding,
   Format,
   Input,
@@ -13,12 +16,12 @@ import type {
   JsonObject,
   KubernetesObject,
   Method,
-  Outcome,
   OwnedField,
   PatchType,
+  Redaction,
   Request,
 } from "./types.js";
-import { badOption, formatOptions, nameFixes, oneOf, outcomes, PATCH_METHODS, send, write } from "./write.js";
+import { answer, nameFixes, PATCH_METHODS, PATCH_TYPES, send, wanted, write, writer } from "./write.js";
 
 export { InputError } from "./error.js";
 export type * from "./types.js";
@@ -26,7 +29,9 @@ export type { Schema };
 
 /** Reads YAML or JSON as people paste it: several documents, a `List`, a Markdown fence, UTF-16. */
 export function read(input: Input): { objects: JsonObject[]; findings: Finding[] } {
-  return call("read", {}, undefined, toSource(input, "input")).value as { objects: JsonObject[]; findings: Finding[] };
+  const source = encoded(input, "input");
+  const { objects, findings } = call((engine) => engine.read(source));
+  return { objects: parse(objects) as JsonObject[], findings };
 }
 
 /** Parses CRDs, a bare `openAPIV3Schema`, OpenAPI v2 or v3 documents or a structured-merge-diff schema, for reuse. */
@@ -35,77 +40,73 @@ export function loadSchema(input: Input | readonly Input[]): Schema {
 }
 
 /** Server-side apply. */
-export function apply<F extends Format = "object">(request: Request<F> & { config: Input }): Outcome<F> {
-  return write("apply", request, "config");
-}
+export const apply = writer<{ config: Input }>((request) => write("apply", request, "config"));
 
 /** Creates the object, as a POST does. */
-export function create<F extends Format = "object">(request: Request<F> & { object: Input }): Outcome<F> {
-  return write("create", request, "object");
-}
+export const create = writer<{ object: Input }>((request) => write("create", request, "object"));
 
 /** Replaces the object, as a PUT does. */
-export function update<F extends Format = "object">(request: Request<F> & { object: Input }): Outcome<F> {
-  return write("update", request, "object");
-}
+export const update = writer<{ object: Input }>((request) => write("update", request, "object"));
 
 /** Patches the live object. */
-export function patch<F extends Format = "object">(
-  request: Request<F> & { patch: Input; type: PatchType },
-): Outcome<F> {
-  return write(PATCH_METHODS[oneOf("type", request?.type, Object.keys(PATCH_METHODS))], request, "patch");
-}
+export const patch = writer<{ patch: Input; type: PatchType }>((request) => write(PATCH_METHODS[oneOf("type", request?.type, PATCH_TYPES)], request, "patch"));
 
 /** `kubectl apply`: client-side, or with `serverSide` a server-side apply that first takes over from client-side apply. */
-export function kubectlApply<F extends Format = "object">(
-  request: Request<F> & { config: Input; serverSide?: boolean | undefined },
-): Outcome<F> {
-  return write(request?.serverSide ? "kubectlServerSideApply" : "kubectlApply", request, "config");
-}
+export const kubectlApply = writer<{ config: Input; serverSide?: boolean | undefined }>((request) => write(request?.serverSide ? "kubectlServerSideApply" : "kubectlApply", request, "config"));
 
 /** `kubectl replace`: an update with the current `resourceVersion` filled in. */
-export function kubectlReplace<F extends Format = "object">(request: Request<F> & { object: Input }): Outcome<F> {
-  return write("kubectlReplace", request, "object");
-}
+export const kubectlReplace = writer<{ object: Input }>((request) => write("kubectlReplace", request, "object"));
 
 /** Plays a scenario file, and returns one outcome for each step. A step that only changes the schema reads the object. */
 export function replay<F extends Format = "object">(
   scenario: Input,
   options: Pick<Request<F>, "explain" | "format"> = {},
-): Outcome<F>[] {
-  const reply = call("replay", formatOptions(options ?? {}), undefined, toSource(scenario, "scenario"));
-  return outcomes(reply, options?.format)[0];
+): Answer<F>[] {
+  const [how, source] = [wanted(options ?? {}), encoded(scenario, "scenario")];
+  return call((engine) => engine.replay(source, how)).map((report) => answer(report, options?.format));
 }
 
 /** Sends one manifest by server-side apply, client-side apply, strategic patch, merge patch and replace. */
-export function compare<F extends Format = "object">(request: Request<F> & { config: Input }): Comparison<F> {
-  const [all, rest] = outcomes(send("compare", "apply", request, "config"), request.format);
-  const [methods, differences] = rest as [Method[], Difference[]];
-  const entries = methods.map((method, index) => [method, all[index]]);
-  return { outcomes: Object.fromEntries(entries) as Comparison<F>["outcomes"], differences };
+export function compare<F extends Format = "object">(
+  request: Request<F> & { config: Input },
+): Comparison<F> & { outcomes: Record<Method, Answer<F>> } {
+  const { outcomes, differences } = send("apply", request, "config", (one) => call((engine) => engine.compare(one)));
+  const entries = outcomes.map(([method, report]) => [method, answer(report, request.format)]);
+  return { outcomes: Object.fromEntries(entries), differences };
 }
 
 /** Checks a schema's lists and its conversion webhook. Each fix has the mended schema in `request.schema`. */
 export function lint(schema: Schema | Input | readonly Input[]): Finding[] {
-  return nameFixes(Schema.call(Schema.from(schema), "lint", {}).value as Finding[]);
+  return nameFixes(Schema.with(schema, (number) => call((engine) => engine.lint(number))));
 }
 
-function inspect(operation: string, inspection: Inspection, options: object = {}): unknown {
-  return Schema.call(inspection?.schema, operation, options, toSource(inspection?.live, "live")).value;
+/**
+ * Replaces whatever may be a Secret's value, and each copy of one, so that the inputs can be shared and still get the
+ * same verdict. Give all the inputs of a request together. Text stays text, and bytes become text.
+ */
+export function redact(inputs: Input | readonly Input[]): Redaction {
+  const sources = (Array.isArray(inputs) ? inputs : [inputs]).map((input) => encoded(input, "input"));
+  return call((engine) => engine.redact(sources));
+}
+
+function inspect<T>(inspection: Inspection, operation: (call: InspectCall) => T): T {
+  const live = encoded(inspection?.live, "live");
+  return Schema.withAny(inspection.schema, (schema) => operation({ live, schema }));
 }
 
 /** Every owned field of a live object, sorted by path. */
 export function owners(inspection: Inspection): OwnedField[] {
-  return inspect("owners", inspection) as OwnedField[];
+  return inspect(inspection, (one) => call((engine) => engine.owners(one)));
 }
 
 /** The live object as YAML, with a comment on each owned line in place of its managedFields. */
 export function annotate(inspection: Inspection): string {
-  return inspect("annotate", inspection) as string;
+  return inspect(inspection, (one) => call((engine) => engine.annotate(one)));
 }
 
 /** The config that would apply again what a manager owns. */
 export function extract(inspection: Inspection & { manager: string }): KubernetesObject {
-  if (typeof inspection?.manager !== "string") throw badOption("manager", "a string");
-  return inspect("extract", inspection, { manager: inspection.manager }) as KubernetesObject;
+  if (typeof inspection?.manager !== "string") throw mustBe("manager", "a string");
+  const json = inspect(inspection, (one) => call((engine) => engine.extract(one, inspection.manager)));
+  return parse(json) as KubernetesObject;
 }

@@ -1,13 +1,4 @@
-import type { InputName } from "./types.js";
-
-/** What the engine says of input that it cannot use. */
-export interface InputFault {
-  code: string;
-  message: string;
-  input: InputName;
-  line?: number;
-  column?: number;
-}
+import type { Excerpt, InputFault, InputName } from "./generated.js";
 
 /** Thrown for input that cannot be read, is past a limit, or does not belong with the other inputs. */
 export class InputError extends Error {
@@ -20,16 +11,27 @@ export class InputError extends Error {
   readonly line: number | undefined;
   /** From 1, in UTF-16 units. */
   readonly column: number | undefined;
+  /** Which of several inputs of that name it is in. */
+  declare readonly file?: string;
+  /** @internal */
+  declare readonly excerpt?: Excerpt;
   /** The message without the place. */
   readonly detail: string;
 
   /** @internal */
-  constructor({ code, message, input, line, column }: InputFault) {
-    super(`${input}${line === undefined ? "" : `, line ${line}, column ${column}`}: ${message}`);
+  constructor({ code, message, input, line, column, file, excerpt }: InputFault) {
+    super(`${file ?? input}${line === undefined ? "" : `, line ${line}, column ${column}`}: ${message}`);
     this.code = code;
     this.input = input;
     this.line = line;
     this.column = column;
     this.detail = message;
+    if (file !== undefined) this.file = file;
+    if (excerpt) this.excerpt = excerpt;
   }
+}
+
+/** @internal */
+export function badOption(message: string): InputError {
+  return new InputError({ code: "bad-option", input: "request", message });
 }

@@ -3,7 +3,7 @@ import { start, startOnDemand } from "./engine.js";
 
 export * from "./api.js";
 
-const compile = () => new WebAssembly.Module(readFileSync(new URL("./fieldlens.wasm", import.meta.url)));
+const compile = () => new WebAssembly.Module(readFileSync(new URL("./fieldlens-node.wasm", import.meta.url)));
 let ready: Promise<void> | undefined;
 startOnDemand(compile);
 

@@ -1,9 +1,16 @@
 // A caller's input as text for the engine.
 
-import { decode, type Source } from "./engine.js";
+import { call } from "./engine.js";
 import { InputError } from "./error.js";
+import type { Encoded } from "./generated.js";
 import { stringify } from "./json.js";
 import type { InputName } from "./types.js";
+
+export interface Source {
+  text: string;
+  /** Whether it was an object, so that positions in the text mean nothing to the caller. */
+  isJson: boolean;
+}
 
 /** The engine has the same limit. Checking here as well spares it a copy that it would only refuse. */
 const MAX_BYTES = 64 << 20;
@@ -24,7 +31,7 @@ export function toSource(value: unknown, input: InputName): Source {
       value instanceof ArrayBuffer
         ? new Uint8Array(value)
         : new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-    return { text: decode(bytes, input), isJson: false };
+    return { text: call((engine) => engine.decode(bytes), input), isJson: false };
   }
   if (typeof value !== "string" && (typeof value !== "object" || value === null)) {
     const message = `Expected YAML or JSON text, bytes or an object, and got ${value === null ? "null" : typeof value}.`;
@@ -33,4 +40,15 @@ export function toSource(value: unknown, input: InputName): Source {
   const text = typeof value === "string" ? value : stringify(value, input);
   checkSize(text.length, input);
   return { text, isJson: typeof value !== "string" };
+}
+
+const encoder = new TextEncoder();
+
+export function encode({ text, isJson }: Source): Encoded {
+  return { bytes: encoder.encode(text), isJson };
+}
+
+/** A caller's input as it crosses the boundary. */
+export function encoded(value: unknown, input: InputName): Encoded {
+  return encode(toSource(value, input));
 }

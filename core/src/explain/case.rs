@@ -12,6 +12,7 @@ use crate::fieldset::{Element, FieldSet, Path};
 use crate::kinds::Kind;
 use crate::manifests::{InputName, Locator, Manifest};
 use crate::ownership::{Managers, Operation, Owner, OwnerIndex};
+use crate::redact::is_hidden;
 use crate::request::Resolved;
 use crate::server::{Refusal, Subresource, Trace};
 use crate::typed::{Located, locate, path_of};
@@ -34,6 +35,8 @@ pub(super) struct Case<'a> {
     pub writer: Owner,
     /// `None` while only the codes and paths of findings are wanted, as when a fix is being tried.
     pub trials: Option<Trials>,
+    /// Those of the write's objects that may be or hold a Secret.
+    with_secrets: OnceCell<Vec<Value>>,
     locators: [OnceCell<Locator<'a>>; 2],
 }
 
@@ -71,6 +74,7 @@ impl<'a> Case<'a> {
             owners_after,
             writer,
             trials: None,
+            with_secrets: OnceCell::new(),
             locators: Default::default(),
         }
     }
@@ -92,9 +96,18 @@ impl<'a> Case<'a> {
         &self.furthest().trace
     }
 
-    /// Whether the object is Kubernetes' own Secret, whose refusals by the server quote its values.
-    pub fn is_secret(&self) -> bool {
-        self.kind.is_builtin() && self.kind.name == "Secret"
+    pub fn with_secrets(&self) -> &[Value] {
+        self.with_secrets.get_or_init(|| {
+            // A patch does not say what it is for, and the objects do.
+            let body = Some(&self.body().value).filter(|_| !self.manner().is_patch());
+            let objects = self.resolved.stored.iter().chain(&self.after).chain(body);
+            objects.filter(|object| is_hidden(object, &[], object)).cloned().collect()
+        })
+    }
+
+    /// Whether the server's own words about the object must not be quoted.
+    pub fn may_quote_secret(&self) -> bool {
+        !self.with_secrets().is_empty()
     }
 
     /// Whether it is worth building another fix.
@@ -142,10 +155,7 @@ impl<'a> Case<'a> {
 
     /// A value for a sentence. A Secret's are never shown, so that messages can be logged and shared.
     pub fn show(&self, path: &[Element], value: &Value) -> String {
-        let is_payload =
-            path.first().and_then(Element::as_field).is_none_or(|name| matches!(name.as_str(), "data" | "stringData"));
-        let is_annotation = path.get(1).and_then(Element::as_field).is_some_and(|name| name == "annotations");
-        let is_secret = self.kind.name == "Secret" && self.kind.group().is_empty() && (is_payload || is_annotation);
+        let is_secret = self.with_secrets().iter().any(|object| is_hidden(object, path, value));
         if is_secret { "a secret value".into() } else { brief(value) }
     }
 

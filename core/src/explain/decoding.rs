@@ -5,6 +5,7 @@ use super::code::Code;
 use super::finding::{Finding, Severity};
 use super::misfits::Expected;
 use super::sets::with_ancestors;
+use super::string_data;
 use super::words::tail;
 use crate::fieldset::FieldSet;
 use crate::kinds::{DecodeError, DecodeFault};
@@ -95,7 +96,9 @@ pub(super) fn bad_value(case: &Case, error: &DecodeError) -> Finding {
         DecodeFault::Quantity(_) => "a quantity, such as 500m, 2 or 128Mi".into(),
         DecodeFault::Time(_) => "a time in RFC 3339, such as 2025-01-31T12:00:00Z".into(),
         DecodeFault::Duration(_) => "a duration, such as 90s or 1h30m".into(),
-        DecodeFault::Base64(_) if case.is_secret() => "base64. Plain text goes under stringData".into(),
+        DecodeFault::Base64(_) if string_data::has_string_data(case) => {
+            "base64. Plain text goes under stringData".into()
+        }
         DecodeFault::Base64(_) => "base64".into(),
         DecodeFault::Custom(_, "int32") => "a whole number of 32 bits or a string".into(),
         DecodeFault::Fraction(integer)

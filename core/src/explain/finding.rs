@@ -85,11 +85,13 @@ pub enum Severity {
 
 /// A change to a request after which its [`Finding`](crate::Finding) is gone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Fix {
     /// What the fix does, short enough for a button.
     pub title: String,
     /// What to change in the request.
+    #[cfg_attr(feature = "typescript", ts(type = "FixRequest"))]
     pub request: Amendment,
     /// For a repair of the live object, the shell command that makes it on the cluster.
     #[serde(default, skip_serializing_if = "Option::is_none")]

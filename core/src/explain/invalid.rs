@@ -122,7 +122,8 @@ impl<'a> Refused<'a, '_> {
             return case.wrong_type(case.body(), path, &sent.location, sent.value, Expected::Scalar(Scalar::String));
         }
         let subject = if path.is_empty() { "the object".into() } else { tail(path) };
-        let verdict = if case.is_secret() { FieldError { value: None, ..error.clone() }.body() } else { error.body() };
+        let verdict =
+            if case.may_quote_secret() { FieldError { value: None, ..error.clone() }.body() } else { error.body() };
         let mut message = format!("The server refuses {subject}. {}.", verdict.trim_end_matches('.'));
         let mut owners = Vec::new();
         if value.is_some_and(Value::is_null) && case.manner().is_server_side_apply() {

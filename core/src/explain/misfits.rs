@@ -9,7 +9,7 @@ use crate::fieldset::{Element, Path};
 use crate::manifests::{InputName, Manifest};
 use crate::schema::{Identity, Scalar, TypeRef};
 use crate::text::TextEdit;
-use crate::typed::{ItemFault, TypeError, TypeFault, remove};
+use crate::typed::{ItemFault, TypeError, TypeFault};
 use crate::value::{Location, Quoted, Step, Value};
 
 impl<'a> Case<'a> {

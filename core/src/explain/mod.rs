@@ -35,13 +35,14 @@ pub(crate) use code::{ChangeReason, Code, ConflictCause};
 pub(crate) use finding::{About, Finding};
 pub use finding::{Fix, Severity};
 pub(crate) use lint::lint;
-pub(crate) use notices::about_objects;
+pub(crate) use notices::{about_objects, repeated_keys_in};
 pub(crate) use sets::outline;
 pub(crate) use words::listed;
 
 use crate::clients::{Delivery, Failure};
 use crate::manifests::InputError;
 use crate::ownership::ManagerError;
+use crate::redact::Secrets;
 use crate::release::Release;
 use crate::request::{InputCaveat, Request, Resolved};
 use crate::server::{Caveat, Refusal, Status, Trace, WriteEffect};
@@ -111,9 +112,21 @@ fn explain(resolved: &Resolved, delivery: &mut Delivery) -> (Vec<Change>, Vec<Fi
     let known = if delivery.result.is_err() { findings(&case) } else { Vec::new() };
     case.trials =
         Some(Trials::new(resolved, known, |resolved, delivery| findings(&Case::new(resolved, delivery, None))));
-    let findings = findings(&case);
+    let mut findings = findings(&case);
     case.forget_places();
-    (changes::changes(&case), findings)
+    let mut changes = changes::changes(&case);
+    // A Secret's value may also stand where nothing marks it as one: in an annotation, in a URL, or in a key.
+    if case.may_quote_secret() {
+        let mut secrets = Secrets::default();
+        case.with_secrets().iter().for_each(|object| secrets.learn(object));
+        let of_findings = findings
+            .iter_mut()
+            .flat_map(|Finding { message, fixes, .. }| fixes.iter_mut().map(|fix| &mut fix.title).chain([message]));
+        for sentence in of_findings.chain(changes.iter_mut().map(|change| &mut change.message)) {
+            *sentence = secrets.scrub(sentence).into_owned();
+        }
+    }
+    (changes, findings)
 }
 
 /// The gravest come first, and so get the first tries at a fix.

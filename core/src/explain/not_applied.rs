@@ -4,6 +4,7 @@ use super::case::Case;
 use super::code::Code;
 use super::finding::{Finding, Fix};
 use super::sets::{outline, with_ancestors};
+use super::string_data;
 use super::words::{listed, names, tail};
 use crate::clients::Manner;
 use crate::fieldset::{Element, FieldSet, Path};
@@ -54,7 +55,7 @@ pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
     let is_missed = |sent: &Found| {
         let is_directive = sent.path.iter().filter_map(Element::as_field).any(|name| name.starts_with('$'))
             || sent.value.get("$patch").is_some();
-        let is_alias = case.is_secret()
+        let is_alias = string_data::has_string_data(case)
             && match &sent.path[..] {
                 [Element::Field(parent), Element::Field(key)] => {
                     parent != "metadata" && body["stringData"].get(key).is_some()

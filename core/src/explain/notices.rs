@@ -12,13 +12,16 @@ use crate::request::InputCaveat;
 use crate::server::{Caveat, Warning};
 use crate::value::Location;
 
+pub(crate) fn repeated_keys_in(object: &Manifest) -> impl Iterator<Item = Finding> {
+    object.duplicates.iter().map(|duplicate| repeated_key(duplicate, object.name, Severity::Warning))
+}
+
 /// What can be said of objects before anything is done with them.
 pub(crate) fn about_objects(objects: &[Manifest]) -> Vec<Finding> {
     let locator = std::cell::LazyCell::new(|| objects.first().map(Manifest::locator));
     let mut findings = Vec::new();
     for object in objects {
-        findings
-            .extend(object.duplicates.iter().map(|duplicate| repeated_key(duplicate, object.name, Severity::Warning)));
+        findings.extend(repeated_keys_in(object));
         let is_from_server = !object.metadata("uid").is_empty() || !object.metadata("resourceVersion").is_empty();
         if is_from_server && object.value["metadata"]["managedFields"].items().is_empty() {
             let span = locator.as_ref().and_then(|locator| locator.nearest(object, &Location::of_keys(&["metadata"])));
@@ -80,7 +83,7 @@ fn of_server(case: &Case, caveat: &Caveat) -> Vec<Finding> {
 /// The loss of all owners, with the place and the fixes of its first cause, and then each of its causes.
 fn erased(case: &Case, mut erased: Finding, error: &ManagerError) -> Vec<Finding> {
     let causes = field_manager::findings(case, error, Severity::Warning);
-    if !case.is_secret() {
+    if !case.may_quote_secret() {
         erased.message = format!(
             "The write succeeds, but the server cannot record it and erases all managedFields, telling only its own log. Later updates \
              stay untracked, and the next apply gives every field to \"before-first-apply\". Servers after {} may keep the old entries \

@@ -9,15 +9,19 @@ use crate::kinds::encode_base64;
 use crate::text::TextEdit;
 use crate::value::{Location, Quoted, Value};
 
+pub(super) fn has_string_data(case: &Case) -> bool {
+    case.kind.is_builtin() && case.kind.name == "Secret"
+}
+
 /// Whether `path` is under `data`, and got its value from the body's `stringData`.
 pub(super) fn is_written_through_alias(case: &Case, path: &[Element]) -> bool {
     let [Element::Field(parent), Element::Field(key)] = path else { return false };
-    case.is_secret() && parent == "data" && case.body().value["stringData"].get(key).is_some()
+    has_string_data(case) && parent == "data" && case.body().value["stringData"].get(key).is_some()
 }
 
 /// Keys that were dropped from `stringData`, whose values stay under `data`: the path and value of each, and why.
 pub(super) fn kept_through_alias(case: &Case, dropped: &FieldSet) -> Vec<(Path, Value, String)> {
-    let keys = dropped.node(&Element::Field("stringData".into())).filter(|_| case.is_secret());
+    let keys = dropped.node(&Element::Field("stringData".into())).filter(|_| has_string_data(case));
     let keys = keys.iter().flat_map(|node| node.children.nodes()).filter_map(|node| node.element.as_field());
     let kept = keys.filter(|key| case.body().value["data"].get(key).is_none()).filter_map(|key| {
         let path = Path::of_fields(&["data", key]);
@@ -35,7 +39,7 @@ pub(super) fn kept_through_alias(case: &Case, dropped: &FieldSet) -> Vec<(Path, 
 
 /// Values under `data` that `stringData` replaces with no conflict.
 pub(super) fn overwrites(case: &Case) -> Vec<Finding> {
-    let (body, Some(after)) = (&case.body().value, case.after.as_ref().filter(|_| case.is_secret())) else {
+    let (body, Some(after)) = (&case.body().value, case.after.as_ref().filter(|_| has_string_data(case))) else {
         return Vec::new();
     };
     let findings = body["stringData"].entries().iter().filter_map(|(key, value)| {

@@ -8,6 +8,7 @@ use crate::text::{Position, ReadError};
 
 /// Input that cannot be read, is past a limit, or does not belong with the other inputs. No server is asked about it.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields, rename = "InputFault"))]
 #[non_exhaustive]
 pub struct InputError {
     /// A stable name for the cause, such as `syntax-error`.
@@ -25,6 +26,7 @@ pub struct InputError {
     /// Which of several inputs of that name it is in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
+    /// @internal
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<Box<Excerpt>>,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::error::{ErrorCode, InputError};
+use super::excerpt::Excerpt;
 use super::input::{Input, InputName};
 use crate::cluster::ObjectKey;
 use crate::text::{self, Duplicate, Format, Position, ReadErrorKind, Source, Span, TextEdit};
@@ -43,6 +44,11 @@ impl Origin {
         let offset = self.offset?;
         let column = if line == 1 { offset.column + column - 1 } else { column };
         Some(Position { line: offset.line + line - 1, column })
+    }
+
+    /// The input that the file was given as.
+    pub fn input(&self) -> InputName {
+        self.whole.name
     }
 
     /// The whole file, with the object edited to be `new`.
@@ -220,7 +226,24 @@ impl Manifest {
     }
 
     pub fn error_at(&self, code: ErrorCode, steps: &[Step], message: impl Into<String>) -> InputError {
-        InputError::new(code, self.name, message).at(self.locator().nearest(self, steps).map(|span| span.start))
+        let span = self.locator().nearest(self, steps);
+        let error = InputError::new(code, self.name, message);
+        let Some(origin) = &self.origin else { return error.at(span.map(|span| span.start)) };
+        let position = span.and_then(|span| origin.in_file(span.start)).or(origin.start);
+        let excerpt = span.and_then(|span| Excerpt::of(&self.lines(), Span { end: span.start, ..span }));
+        InputError { file: Some(origin.file.clone()), excerpt: excerpt.map(Box::new), ..error.at(position) }
+    }
+
+    /// Its input's text, if that is text.
+    pub fn text(&self) -> &str {
+        match &self.input {
+            Input::Text(text) => text,
+            Input::Value(_) => "",
+        }
+    }
+
+    pub fn lines(&self) -> Vec<&str> {
+        Excerpt::lines(self.text())
     }
 
     /// The whole input with this object edited. Text keeps its comments and layout.

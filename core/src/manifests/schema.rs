@@ -39,11 +39,7 @@ impl Schema {
         Schema::from_objects(inputs, objects)
     }
 
-    /// The schema of one document among many objects, which is then its only input.
-    pub(crate) fn of_document(document: &Manifest) -> Result<Schema, InputError> {
-        Schema::of_documents(&[document])
-    }
-
+    /// The schema of some documents among many objects. Each is an input of its own.
     pub(crate) fn of_documents(documents: &[&Manifest]) -> Result<Schema, InputError> {
         let (inputs, documents) = Schema::as_inputs(documents);
         Schema::from_objects(inputs, documents)

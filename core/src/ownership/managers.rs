@@ -9,6 +9,7 @@ use crate::value::{Escaping, Quoted, Str, Time, Value};
 
 /// How a manager came to own its fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Operation {
     /// By server-side apply: it owns what its last config mentioned.
     Apply,
@@ -18,6 +19,7 @@ pub enum Operation {
 
 /// One entry of `metadata.managedFields`, less its fields.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Owner {
@@ -29,6 +31,7 @@ pub struct Owner {
     pub api_version: Str,
     /// `status`, `scale`, or empty for the main resource.
     #[serde(default, skip_serializing_if = "str::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub subresource: Str,
     /// When the owner last changed a value. An applier that never has, has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]

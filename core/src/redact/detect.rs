@@ -10,7 +10,6 @@ use crate::text::read;
 use crate::value::Value;
 
 /// Whether the object itself may be a Secret, or has been run together with one.
-#[allow(dead_code)]
 pub(crate) fn may_be_secret(object: &Value) -> bool {
     let place = Place::Document(Target::Unknown).holding(object);
     let has_string_data = object.get("stringData").is_some();
@@ -19,7 +18,6 @@ pub(crate) fn may_be_secret(object: &Value) -> bool {
 
 /// Whether `value`, at that path of `object`, may be or hold a Secret's value. An empty path means
 /// that the place is unknown. The object need not have anything at the path.
-#[allow(dead_code)]
 pub(crate) fn is_hidden(object: &Value, path: &[Element], value: &Value) -> bool {
     let top = Place::Document(Target::Unknown);
     if path.is_empty() {
@@ -50,7 +48,6 @@ fn child<'a>(parent: &'a Value, element: &Element) -> &'a Value {
 }
 
 /// Whether a text, readable or not, may hold a Secret, so that none of it may be quoted.
-#[allow(dead_code)]
 pub(crate) fn may_hold_secret(text: &str) -> bool {
     readable_holds_secret(text, 0).unwrap_or_else(|| {
         let has_word = text.split(|c: char| !c.is_alphanumeric()).any(|word| word == "Secret");

@@ -10,7 +10,7 @@ use super::place::{Place, Role, Target};
 use super::walk::{Hider, walk};
 use crate::value::Value;
 
-const MASK: &str = "***";
+pub(crate) const MASK: &str = "***";
 
 /// The values of the Secrets among some objects.
 ///
@@ -23,7 +23,6 @@ pub(crate) struct Secrets {
     pub(super) copies: Copies,
 }
 
-#[allow(dead_code)]
 impl Secrets {
     /// Takes note of the values of whatever may be a Secret in the object, and of its names.
     pub fn learn(&mut self, object: &Value) {

@@ -19,6 +19,7 @@ const WITHHELD_VALUE: &str = "Left out, for being nested too deeply to be search
 
 /// Inputs without their Secret values, and what was done to them.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Redaction {

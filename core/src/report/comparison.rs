@@ -23,6 +23,7 @@ pub struct Comparison {
 
 /// A field that the methods leave with different values.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Difference {
@@ -35,8 +36,10 @@ pub struct Difference {
     pub before: Option<Value>,
     /// Its value after each method that leaves it one.
     #[serde(serialize_with = "as_map")]
+    #[cfg_attr(feature = "typescript", ts(type = "Partial<Record<Method, Json>>"))]
     pub values: Vec<(Method, Value)>,
     /// The methods after which it is missing, though the live object or the manifest has it.
+    #[cfg_attr(feature = "typescript", ts(type = "Method[]"))]
     pub lost_by: Vec<Method>,
 }
 

@@ -10,6 +10,7 @@ use crate::value::Value;
 
 /// Something that went wrong or may surprise, in plain words. `docs/findings.md` lists the codes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Finding {
@@ -40,14 +41,17 @@ pub struct Finding {
     /// The column just after the fault.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub end_column: Option<usize>,
+    /// @internal
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<Box<Excerpt>>,
     /// Other places that take part, such as the first of two duplicates.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub related: Vec<Place>,
     /// Who holds the field.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub owners: Vec<Owner>,
     /// The value that the object has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -57,6 +61,7 @@ pub struct Finding {
     pub wanted: Option<Value>,
     /// Stable names for what is not obvious about a conflict, such as `normalized` or `atomic`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
     pub causes: Vec<String>,
     /// Ways out, each of which has been tried. The likeliest comes first.
     pub fixes: Vec<Fix>,
@@ -64,6 +69,7 @@ pub struct Finding {
 
 /// A stretch of an input's text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields, rename = "Related"))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Place {
@@ -82,6 +88,7 @@ pub struct Place {
     /// Which of several inputs of that name it is in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
+    /// @internal
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<Box<Excerpt>>,
@@ -89,12 +96,17 @@ pub struct Place {
 
 /// What a write does to one field or its owners, or leaves undone, and why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Change {
     /// The field, as the server writes paths.
     pub path: String,
-    /// What happens.
+    /// What happens. Later releases may add more.
+    #[cfg_attr(
+        feature = "typescript",
+        ts(type = r#""added" | "changed" | "removed" | "reset" | "taken-over" | "shared" | "kept" | (string & {})"#)
+    )]
     pub effect: Effect,
     /// A stable name for why, such as `pruned`. `docs/findings.md` lists them.
     pub reason: String,
@@ -124,23 +136,41 @@ impl Finding {
         let (line, column) = span.map(|span| (span.start.line, span.start.column)).unzip();
         let (end_line, end_column) = span.map(|span| (span.end.line, span.end.column)).unzip();
         Finding {
-            code: word(code),
-            severity,
-            message,
             path: about.map(|about| about.to_string()),
             input: spot.map(|(input, _)| input),
-            file: None,
             line,
             column,
             end_line,
             end_column,
-            excerpt: None,
             related: related.into_iter().map(|(message, input, span)| Place::new(message, input, span)).collect(),
             owners,
             current,
             wanted,
             causes: causes.into_iter().map(word).collect(),
             fixes,
+            ..Finding::plain(word(code), severity, message)
+        }
+    }
+
+    pub(crate) fn plain(code: String, severity: Severity, message: String) -> Finding {
+        Finding {
+            code,
+            severity,
+            message,
+            path: None,
+            input: None,
+            file: None,
+            line: None,
+            column: None,
+            end_line: None,
+            end_column: None,
+            excerpt: None,
+            related: Vec::new(),
+            owners: Vec::new(),
+            current: None,
+            wanted: None,
+            causes: Vec::new(),
+            fixes: Vec::new(),
         }
     }
 
@@ -150,7 +180,7 @@ impl Finding {
 }
 
 impl Place {
-    fn new(message: &str, input: InputName, Span { start, end }: Span) -> Place {
+    pub(crate) fn new(message: &str, input: InputName, Span { start, end }: Span) -> Place {
         Place {
             message: message.into(),
             input,

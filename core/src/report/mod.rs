@@ -1,10 +1,14 @@
 //! Every answer as callers see it. Inside the engine codes and paths are typed, and here they become text.
 
+mod boundary;
 mod comparison;
 mod finding;
 mod outcome;
 mod ownership;
+#[cfg(feature = "typescript")]
+mod typescript;
 
+pub use boundary::{ComparisonReport, Format, OutcomeReport};
 pub use comparison::{Comparison, Difference};
 pub use finding::{Change, Finding, Place};
 pub use outcome::{Caveat, Outcome};

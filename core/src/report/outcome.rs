@@ -32,6 +32,7 @@ pub struct Outcome {
 
 /// Something to know about an answer that is no warning of the server's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Caveat {
     /// A stable name, which is that of the finding that explains it.

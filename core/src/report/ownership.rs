@@ -43,6 +43,7 @@ pub struct Ownership<'a> {
 
 /// A field that somebody owns.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct OwnedField {
     /// As the server writes paths.

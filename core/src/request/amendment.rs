@@ -8,6 +8,7 @@ use crate::manifests::{Input, InputError, Schema};
 
 /// The members of a [`Request`](crate::Request) that a [`Fix`](crate::Fix) replaces. Text inputs are edited in place, and stay text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Amendment {

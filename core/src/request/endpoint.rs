@@ -17,7 +17,7 @@ pub(crate) struct Endpoint {
 }
 
 /// A member that says which object this is.
-pub(super) fn identifying<'a>(object: &'a Manifest, keys: &[&str]) -> Result<&'a str, InputError> {
+pub(crate) fn identifying<'a>(object: &'a Manifest, keys: &[&str]) -> Result<&'a str, InputError> {
     let name = keys.join(".");
     let message = match object.value.get_in(keys) {
         Some(Value::String(text)) if !text.is_empty() => return Ok(text),

@@ -15,7 +15,7 @@ mod spelling;
 
 pub use amendment::Amendment;
 pub(crate) use caveat::InputCaveat;
-pub(crate) use endpoint::{Endpoint, unserved};
+pub(crate) use endpoint::{Endpoint, identifying, unserved};
 pub(crate) use history::History;
 pub use method::Method;
 pub use options::WriteOptions;

@@ -12,7 +12,7 @@ use crate::value::{Trail, Value};
 
 const KINDS: &str = "x-kubernetes-group-version-kind";
 
-pub(super) fn is_document(document: &Value) -> bool {
+pub(crate) fn is_document(document: &Value) -> bool {
     !document["kind"].is_scalar()
         && ["swagger", "openapi", "definitions", "components"].iter().any(|key| document.get(key).is_some())
 }

@@ -15,6 +15,7 @@ mod table;
 mod types;
 
 pub(crate) use crd::{bare_schema, is_crd, version_schemas};
+pub(crate) use document::is_document as is_openapi_document;
 pub(crate) use error::SchemaError;
 pub(crate) use list_keys::{LIST_KEYS, LIST_TYPE, ListFault, is_inline_list, is_required, list_fault};
 pub(crate) use resource::{Catalog, Origin, Resource, ScalePaths, Version, group_of};

@@ -1,12 +1,19 @@
-import { Cluster } from "../cluster.js";
 import { type Command, count, Failure, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
-import type { Fix } from "../engine.js";
-import { mainPaths } from "../files.js";
-import { describeTally, type Located, labelled, tally } from "../findings.js";
-import { nonEmpty, readEntries, title } from "../objects.js";
-import { type Preview, previewAll, type Settings } from "../preview.js";
-import { countVerdicts, describeVerdicts, exitFor, printObjects, renderResult, resultJson } from "../result.js";
-import { Schemas } from "../schemas.js";
+import { type AnyMethod, call, type Finding, type Fix, type Identity, revive } from "../engine.js";
+import { mainPaths, readFiles } from "../files.js";
+import { describeTally, labelled } from "../findings.js";
+import {
+  describeVerdicts,
+  exitFor,
+  presentationOf,
+  printObjects,
+  type Result,
+  renderResult,
+  resultJson,
+  resultOf,
+  summaryJson,
+  title,
+} from "../result.js";
 import { paint, stderr, stdout, type Terminal } from "../terminal.js";
 
 const OPTIONS = {
@@ -27,6 +34,11 @@ const OPTIONS = {
 
 const VALIDATION = { strict: "Strict", true: "Strict", warn: "Warn", ignore: "Ignore", false: "Ignore" } as const;
 
+interface Preview {
+  identity: Identity;
+  result: Result;
+}
+
 function parse(args: string[]) {
   // Server-side is the default here, so kubectl's way of turning it off has to be heard.
   const given = parseOptions(
@@ -38,16 +50,16 @@ function parse(args: string[]) {
   if (values["client-side"] && clash) throw new Failure(`--${clash} does not go with client-side apply.`);
   if (values.raw && !values["field-manager"]) throw new Failure("--raw needs --field-manager.");
   const validate = oneOf("--validate", values.validate, ["strict", "warn", "ignore", "true", "false"]);
-  const request = {
-    manager: values["field-manager"],
+  const options = {
+    manager: values["field-manager"] ?? null,
+    namespace: values.namespace ?? null,
     force: values["force-conflicts"],
-    subresource: oneOf("--subresource", values.subresource, ["status", "scale"]),
-    fieldValidation: validate && VALIDATION[validate],
-    now: new Date(),
-    explain: true,
+    subresource: oneOf("--subresource", values.subresource, ["status", "scale"]) ?? null,
+    fieldValidation: validate ? VALIDATION[validate] : null,
+    now: new Date().toISOString(),
   };
-  const method: Settings["method"] = values.raw ? "raw" : values["client-side"] ? "clientSide" : "serverSide";
-  return { values, request, method, output: oneOf("-o", values.output, ["yaml", "json"]), paths: mainPaths(given) };
+  const method: AnyMethod = values.raw ? "apply" : values["client-side"] ? "kubectlApply" : "kubectlServerSideApply";
+  return { values, options, method, output: oneOf("-o", values.output, ["yaml", "json"]), paths: mainPaths(given) };
 }
 
 function flagsFor({ request: { force, manager, serverSide, schema } }: Fix): string {
@@ -63,7 +75,7 @@ function flagsFor({ request: { force, manager, serverSide, schema } }: Fix): str
 function report(previews: Preview[], terminal: Terminal, hasDiffs: boolean): void {
   // What is said of a schema, or of having none, is the same for each object of its kind.
   const said = new Set<string>();
-  const isNews = ({ input, severity, message }: Located) =>
+  const isNews = ({ input, severity, message }: Finding) =>
     input !== "schema" || severity === "error" || (!said.has(message) && said.add(message));
   for (const { identity, result } of previews) {
     const findings = result.findings.filter(isNews);
@@ -100,26 +112,31 @@ A FILE may be a folder, or - for standard input, and may be given more than once
       --show-secrets        Do not mask the values of Secrets`,
 
   async run(args) {
-    const { values, request, method, output, paths } = parse(args);
-    const { recursive, "show-secrets": showSecrets, "show-managed-fields": showManagedFields } = values;
-    const configs = nonEmpty(await readEntries(paths, recursive, showSecrets), paths);
-    const lives = await readEntries(values.live, recursive, showSecrets);
-    const given = await readEntries(values.schema, recursive, showSecrets);
-    if (values.schema.length > 0) nonEmpty(given, values.schema);
-
-    const cluster = new Cluster(lives);
-    const namespace = values.namespace || cluster.impliedNamespace(configs);
-    // A CRD among the configs is applied along with them, so it outranks what the cluster has now.
-    const schemas = new Schemas(given, [...lives, ...given, ...configs]);
-    const settings = { method, request: { ...request, namespace }, showSecrets, showManagedFields };
-    const previews = previewAll(configs, cluster, schemas, settings);
+    const { values, options, method, output, paths } = parse(args);
+    const request = {
+      method,
+      options,
+      configs: await readFiles(paths, values.recursive),
+      live: await readFiles(values.live, values.recursive),
+      schema: await readFiles(values.schema, values.recursive),
+      presentation: presentationOf(values, output),
+    };
+    const previews: Preview[] = [];
+    const liveCount = call((engine) =>
+      engine.applyFiles(request, (answer) => {
+        const { identity, result, total } = revive(answer);
+        previews.push({ identity, result: resultOf(result) });
+        stderr.progress(`Applied ${previews.length} of ${total}`);
+      }),
+    );
+    stderr.progress();
     const results = previews.map(({ result }) => result);
 
     if (output === "json") {
       stdout.json({
         version: 1,
-        summary: { ...countVerdicts(results), ...tally(results.flatMap(({ findings }) => findings)) },
-        objects: previews.map(({ identity, place, result }) => ({ ...identity, ...place, ...resultJson(result) })),
+        summary: summaryJson(results),
+        objects: previews.map(({ identity, result }) => ({ ...identity, ...resultJson(result) })),
       });
     } else if (output === "yaml") {
       printObjects(results);
@@ -130,7 +147,7 @@ A FILE may be a folder, or - for standard input, and may be given more than once
     }
     // Right for a first install, and just what a failed or mistaken export would look like.
     if (values.live.length > 0 && results.every(({ verdict }) => verdict === "created")) {
-      const message = `--live has ${count(lives.length, "object")} and no twin of any config, so all are taken as new.`;
+      const message = `--live has ${count(liveCount, "object")} and no twin of any config, so all are taken as new.`;
       stderr.print(labelled("warning:", "yellow", message, stderr));
     }
     return exitFor(results);

@@ -1,11 +1,8 @@
 import { type Command, Exit, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
-import { annotate, type Finding, InputError, owners, read } from "../engine.js";
-import { mainPaths } from "../files.js";
-import { asFinding, findingJson, type Located, locate, renderFinding } from "../findings.js";
-import { type Entry, identityOf, inputOf, memberAt, nonEmpty, readEntries, title } from "../objects.js";
-import { placeIn } from "../place.js";
-import { Schemas } from "../schemas.js";
-import { isSecret, maskObject } from "../secrets.js";
+import { call, revive } from "../engine.js";
+import { mainPaths, readFiles } from "../files.js";
+import { findingJson, renderFinding } from "../findings.js";
+import { presentationOf } from "../result.js";
 import { type Line, paint, stderr, stdout } from "../terminal.js";
 
 const OPTIONS = {
@@ -13,20 +10,6 @@ const OPTIONS = {
   schema: { type: "string", multiple: true, default: [] as string[] },
   "show-secrets": { type: "boolean", default: false },
 } as const;
-
-/** Some objects have no owners, such as a namespace's default ServiceAccount. A dump in which none has any is suspect. */
-function missingOwners(entries: Entry[]): Located[] {
-  const [first] = entries;
-  if (!first || entries.some(({ value }) => memberAt(value, "metadata", "managedFields"))) return [];
-  const message =
-    "There is no metadata.managedFields here, so there are no owners to show. kubectl hides them unless asked: use `kubectl get -o yaml --show-managed-fields`.";
-  return [{ code: "managed-fields-missing", severity: "warning", message, place: placeIn(first), fixes: [] }];
-}
-
-function noSchema(entry: Entry): Finding {
-  const message = `There is no schema for ${identityOf(entry.value).kind}, so the items of its lists may be shown without their owners. Give its CRD with --schema.`;
-  return { code: "no-schema", severity: "warning", message, input: "live", fixes: [] };
-}
 
 function colourComment(line: string): Line {
   const at = line.lastIndexOf("  # ");
@@ -49,39 +32,26 @@ A FILE may be a folder, or - for standard input, and may be given more than once
 
   async run(args) {
     const given = parseOptions(args, OPTIONS);
-    const { recursive, schema: schemaPaths, "show-secrets": showSecrets } = given.values;
-    const isJson = oneOf("-o", given.values.output, ["yaml", "json"]) === "json";
-    const paths = mainPaths(given);
-    const entries = nonEmpty(await readEntries(paths, recursive, showSecrets), paths);
-    const documents = await readEntries(schemaPaths, recursive, showSecrets);
-    if (schemaPaths.length > 0) nonEmpty(documents, schemaPaths);
-    const schemas = new Schemas(documents, [...entries, ...documents]);
+    const { values } = given;
+    const output = oneOf("-o", values.output, ["yaml", "json"]) ?? "yaml";
+    const isJson = output === "json";
+    const request = {
+      live: await readFiles(mainPaths(given), values.recursive),
+      schema: await readFiles(values.schema, values.recursive),
+      presentation: presentationOf(values, output),
+    };
     stderr.progress();
 
-    const findings = missingOwners(entries);
-    const unknownKinds = new Set<string>();
     const objects: object[] = [];
-    let separator: string[] = [];
-    for (const [done, entry] of entries.entries()) {
-      if (isJson || !process.stdout.isTTY) stderr.progress(`Annotating ${done + 1} of ${entries.length}`);
-      const identity = identityOf(entry.value);
-      const live = isSecret(entry.value) && !showSecrets ? maskObject(entry.value) : entry.value;
-      const add = (finding: Finding) => findings.push(locate(finding, { live: entry, input: entry }, showSecrets));
-      try {
-        schemas.with(entry, ({ schema }) => {
-          if (isJson) objects.push({ ...identity, ...placeIn(entry), fields: owners({ live, schema }) });
-          else stdout.print([...separator, ...annotate({ live, schema }).split("\n").slice(0, -1).map(colourComment)]);
-          separator = ["---"];
-          if (schema || entry.isBuiltIn || isJson || unknownKinds.has(identity.kind)) return;
-          unknownKinds.add(identity.kind);
-          add(noSchema(entry));
-        });
-        if (entry.hasRepeatedKeys) read(inputOf(entry)).findings.forEach(add);
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        add({ ...asFinding(error), message: `${title(identity)}: ${error.detail}` });
-      }
-    }
+    const findings = call((engine) =>
+      engine.blameFiles(request, (answer) => {
+        const { identity, fields, text, total } = revive(answer);
+        const separator = objects.length > 0 ? ["---"] : [];
+        if (text) stdout.print([...separator, ...text.split("\n").slice(0, -1).map(colourComment)]);
+        objects.push({ ...identity, fields });
+        if (isJson || !process.stdout.isTTY) stderr.progress(`Annotated ${objects.length} of ${total}`);
+      }),
+    );
     stderr.progress();
     if (isJson) stdout.json({ version: 1, objects, findings: findings.map(findingJson) });
     else stderr.print(findings.flatMap((finding) => renderFinding(finding, stderr)));

@@ -1,9 +1,7 @@
 import { type Command, count, Exit, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
-import { lint as lintSchema, toYaml } from "../engine.js";
-import { mainPaths } from "../files.js";
-import { describeTally, findingJson, locate, renderFinding, tally } from "../findings.js";
-import { nonEmpty, readEntries } from "../objects.js";
-import { load, onlySchemas } from "../schemas.js";
+import { call, type Finding, nameFixes, revive, toYaml } from "../engine.js";
+import { mainPaths, readFiles } from "../files.js";
+import { describeTally, findingJson, renderFinding, tally } from "../findings.js";
 import { paint, stderr, stdout } from "../terminal.js";
 
 export const lint: Command = {
@@ -21,12 +19,16 @@ A FILE may be a folder, or - for standard input, and may be given more than once
   async run(args) {
     const given = parseOptions(args, FILE_OPTIONS);
     const output = oneOf("-o", given.values.output, ["yaml", "json"]);
-    const paths = mainPaths(given);
-    const schemas = onlySchemas(nonEmpty(await readEntries(paths, given.values.recursive, false), paths));
-    const findings = schemas.flatMap((schema, done) => {
-      stderr.progress(`Checking ${done + 1} of ${schemas.length}`);
-      return lintSchema(load([schema])).map((finding) => locate(finding, { schema }, false));
-    });
+    const files = await readFiles(mainPaths(given), given.values.recursive);
+    const schemas: Finding[][] = [];
+    call((engine) =>
+      engine.lintFiles(files, (answer) => {
+        const { findings, total } = revive(answer);
+        schemas.push(nameFixes(findings));
+        stderr.progress(`Checked ${schemas.length} of ${total}`);
+      }),
+    );
+    const findings = schemas.flat();
     stderr.progress();
 
     const summary = { schemas: schemas.length, ...tally(findings) };

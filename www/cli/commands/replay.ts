@@ -1,20 +1,18 @@
-import { type Command, count, Failure, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
-import { type Finding, InputError, read, replay as replayScenario } from "../engine.js";
-import { type File, mainPaths, readFiles } from "../files.js";
-import { describeTally, locate, tally } from "../findings.js";
-import { memberAt, objectsIn, textAt } from "../objects.js";
-import { failureInFile } from "../place.js";
+import { type Command, count, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
+import { call, type Encoded, type Presentation } from "../engine.js";
+import { mainPaths, readFiles } from "../files.js";
+import { describeTally } from "../findings.js";
 import {
-  countVerdicts,
   describeVerdicts,
   exitFor,
+  presentationOf,
   printObjects,
   type Result,
   renderResult,
   resultJson,
   resultOf,
+  summaryJson,
 } from "../result.js";
-import { isSecret } from "../secrets.js";
 import { paint, stderr, stdout, type Terminal } from "../terminal.js";
 
 const OPTIONS = {
@@ -29,40 +27,9 @@ interface Played {
   steps: { op: string; manager: string; note: string; result: Result }[];
 }
 
-function outcomesOf(file: File, showSecrets: boolean) {
-  try {
-    return replayScenario(file.text, { explain: true });
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    if (error.input === "scenario") throw failureInFile(error, file, showSecrets);
-    // The position is in the input's own text, inside the file.
-    const where = error.line ? ` (line ${error.line} of that ${error.input})` : "";
-    throw new Failure(failureInFile(error, file, showSecrets).message + where, { file: file.name }, error.code);
-  }
-}
-
-function play(file: File, showSecrets: boolean, showManagedFields: boolean): Played {
-  const outcomes = outcomesOf(file, showSecrets);
-  const [scenario] = read(file.text).objects;
-  const written = Array.isArray(scenario?.steps) ? scenario.steps : [];
-  const lives = objectsIn(scenario?.live);
-  const bodies = written.flatMap((step) => ["config", "object"].flatMap((key) => objectsIn(memberAt(step, key))));
-  const options = { isMasked: !showSecrets && [...lives, ...bodies].some(isSecret), showManagedFields };
-  let [before] = lives;
-  const steps = outcomes.map((outcome, index) => {
-    const result = resultOf(outcome, before, (finding: Finding) => locate(finding, {}, showSecrets), options);
-    if (outcome.ok) before = outcome.object;
-    const member = (key: string) => textAt(written[index], key);
-    // A step that only changes the schema reads the object, and is not refused if there is none yet.
-    const idle: Result = { verdict: "unchanged", diff: [], changes: [], findings: [] };
-    return {
-      op: member("op"),
-      manager: member("manager"),
-      note: member("note"),
-      result: member("op") || outcome.ok ? result : idle,
-    };
-  });
-  return { file: file.name, title: textAt(scenario, "title"), steps };
+function play(file: Encoded, presentation: Presentation): Played {
+  const { title, steps } = call((engine) => engine.replayFile(file, presentation));
+  return { file: file.name ?? "", title, steps: steps.map((step) => ({ ...step, result: resultOf(step.result) })) };
 }
 
 function report({ file, title, steps }: Played, terminal: Terminal): void {
@@ -90,10 +57,8 @@ A FILE may be a folder, or - for standard input, and may be given more than once
   async run(args) {
     const given = parseOptions(args, OPTIONS);
     const output = oneOf("-o", given.values.output, ["yaml", "json"]);
-    const all: Played[] = [];
-    for await (const file of readFiles(mainPaths(given), given.values.recursive)) {
-      all.push(play(file, given.values["show-secrets"], given.values["show-managed-fields"]));
-    }
+    const files = await readFiles(mainPaths(given), given.values.recursive);
+    const all = files.map((file) => play(file, presentationOf(given.values, output)));
     stderr.progress();
     const results = all.flatMap(({ steps }) => steps.map(({ result }) => result));
     const findings = results.flatMap((result) => result.findings);
@@ -103,7 +68,7 @@ A FILE may be a folder, or - for standard input, and may be given more than once
         ...scenario,
         steps: steps.map(({ result, ...step }) => ({ ...step, ...resultJson(result) })),
       }));
-      stdout.json({ version: 1, summary: { ...countVerdicts(results), ...tally(findings) }, scenarios });
+      stdout.json({ version: 1, summary: summaryJson(results), scenarios });
       return exitFor(results);
     }
     const terminal = output ? stderr : stdout;

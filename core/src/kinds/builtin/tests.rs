@@ -4,7 +4,7 @@ use super::check::Check;
 use super::rule::{Rule, alternatives};
 use super::{GROUPS, Rules, autoscaling, networking, pod, rbac, service, volume};
 use crate::release::Release;
-use crate::schema::TypeRef;
+use crate::schema::{GoType, TypeRef};
 
 /// A place in an object, with its type in each version of the kind and through each of a path's alternatives.
 #[derive(Clone)]
@@ -47,6 +47,8 @@ impl Place {
                     self.at(key);
                     self.rules(rules);
                 }
+                // Any key will do in a map such as the annotations.
+                Rule::Remove(_) if self.types.iter().all(|ty| ty.go != GoType::Struct) => {}
                 Rule::Text(path, _) | Rule::Int(path, _) | Rule::Bool(path, _) => drop(self.at(path)),
                 Rule::Empty(path) | Rule::Remove(path) | Rule::Round(path) => drop(self.at(path)),
                 Rule::Run(_) => {}

@@ -6,7 +6,7 @@ use crate::kinds::Unchecked;
 use crate::kinds::go::to_int64;
 use crate::kinds::{FieldError, Nature, Reason};
 use crate::schema::{Additional, Bound, Constraints, Count, Structural};
-use crate::value::{GoValue, Location, Quoted, Str, Trail, Value};
+use crate::value::{GoValue, Location, Quoted, Trail, Value};
 
 /// Validates the part of an object that lies at `base`.
 pub(super) fn validate(

@@ -1,0 +1,34 @@
+//! Each schema among some files, checked by itself.
+
+use serde::Serialize;
+
+use super::present::{Presentation, Presenter, Sources};
+use super::workspace::{read_some, schemas_among};
+use crate::explain;
+use crate::manifests::{File, InputError, InputName, Schema};
+use crate::report::Finding;
+
+/// The answer for one schema.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct Linted {
+    findings: Vec<Finding>,
+    /// How many schemas there are in all.
+    total: usize,
+}
+
+/// Hands each answer to `report` as soon as it is known. Objects that are no schemas are passed over.
+pub fn lint_files(files: &[File], report: &mut dyn FnMut(Linted)) -> Result<(), InputError> {
+    let presenter = Presenter::new(Some(Presentation::default()), files);
+    let mut run = || {
+        let objects = read_some(files, InputName::Schema)?;
+        let documents = schemas_among(&objects)?;
+        for &document in &documents {
+            let findings = explain::lint(&Schema::of_documents(&[document])?);
+            let findings = presenter.findings(findings, Sources { schema: Some(document), ..Sources::default() });
+            report(Linted { findings, total: documents.len() });
+        }
+        Ok(())
+    };
+    run().map_err(|error| presenter.failure(error, files))
+}

@@ -1,0 +1,19 @@
+//! Many objects from many files, as the command line takes them: a chart, a dump, and schemas.
+//!
+//! `workspace` puts them into one cluster, and `present` places each finding in its file and masks Secrets.
+
+mod apply;
+mod blame;
+mod lint;
+mod mask;
+mod present;
+mod replay;
+mod workspace;
+
+pub use apply::{Applied, Apply};
+pub use blame::{Blamed, Blaming, blame};
+pub use lint::{Linted, lint_files};
+pub use present::{Diff, Identity, Presentation, Written};
+pub(crate) use present::{Presenter, Sources};
+pub use replay::{Replayed, ReplayedStep, replay_file};
+pub(crate) use workspace::{Workspace, read_some};

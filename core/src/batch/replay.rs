@@ -1,0 +1,87 @@
+//! A scenario file, step by step.
+
+use serde::Serialize;
+
+use super::present::{Presentation, Presenter, Sources, Written};
+use crate::manifests::{File, Input, InputError, InputName, Manifest, Schema};
+use crate::redact::{is_hidden, may_hold_secret};
+use crate::scenario::{Played, Scenario, Step};
+use crate::server::WriteEffect;
+use crate::value::Value;
+
+/// The answer for one file.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct Replayed {
+    title: String,
+    steps: Vec<ReplayedStep>,
+}
+
+/// The answer for one step. What its file leaves out is empty.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct ReplayedStep {
+    op: String,
+    manager: String,
+    note: String,
+    result: Written,
+}
+
+/// Findings have no places, since a step's inputs are texts within the file.
+pub fn replay_file(file: &File, presentation: Presentation) -> Result<Replayed, InputError> {
+    let in_file = |error| InputError { file: Some(file.name.clone()), ..error };
+    let scenario = Scenario::parse(&file.input);
+    let files: Vec<File> = scenario.iter().flat_map(inputs).chain([file.clone()]).collect();
+    let presenter = Presenter::new(Some(presentation), &files);
+    let fail = |error| presenter.failure(in_file(error), [file]);
+    let scenario = scenario.map_err(fail)?;
+
+    let load = &mut |inputs: &[Input]| Schema::load(inputs.to_vec());
+    let as_written = first_object(&file.input).map(|file| file.value["steps"].clone()).unwrap_or_default();
+    let mut steps = Vec::new();
+    for (index, (step, played)) in scenario.steps.iter().zip(scenario.walk(load, &|_| true)).enumerate() {
+        let result = present(&presenter, step, played).map_err(|error| {
+            let place = error.line.map(|line| format!(" (line {line} of that {})", error.input.as_str()));
+            let message = format!("In step {}: {}{}", index + 1, error.message, place.unwrap_or_default());
+            fail(InputError { message, ..error.at(None) })
+        })?;
+        let op = as_written.items().get(index).unwrap_or(&Value::Null)["op"].text().into();
+        let manager = step.options.manager.clone().unwrap_or_default();
+        steps.push(ReplayedStep { op, manager, note: presenter.prose(&step.note), result });
+    }
+    Ok(Replayed { title: presenter.prose(&scenario.title), steps })
+}
+
+/// A patch names no kind, and would pass for a Secret's. It is one only if another input has a Secret.
+fn inputs(scenario: &Scenario) -> Vec<File> {
+    let (patches, whole): (Vec<&Step>, Vec<&Step>) = scenario.steps.iter().partition(|step| is_partial(step));
+    let mut inputs: Vec<&Input> = whole.iter().map(|step| &step.body).chain(&scenario.live).collect();
+    let has_secret = |input: &&Input| match input {
+        Input::Text(text) => may_hold_secret(text),
+        Input::Value(value) => is_hidden(value, &[], value),
+    };
+    if inputs.iter().any(has_secret) {
+        inputs.extend(patches.iter().map(|step| &step.body));
+    }
+    inputs.into_iter().map(|input| File::new("", input.clone())).collect()
+}
+
+fn is_partial(step: &Step) -> bool {
+    step.edits || step.method.is_some_and(|method| method.body_name() == InputName::Patch)
+}
+
+fn first_object(input: &Input) -> Option<Manifest> {
+    Manifest::objects(input, InputName::Live).ok()?.into_iter().next()
+}
+
+fn present(presenter: &Presenter, step: &Step, played: Played) -> Result<Written, InputError> {
+    let explained = played.result.map_err(|error| presenter.in_text(error, &step.body))?;
+    // A step that only changes the schema reads the object, and is not refused if there is none yet.
+    if step.method.is_none() && explained.result.is_err() {
+        return Ok(Written { effect: Some(WriteEffect::Unchanged), ..Written::default() });
+    }
+    let (live, body) =
+        (played.live.as_ref().and_then(first_object), first_object(&step.body).filter(|_| !is_partial(step)));
+    let sources = Sources { body: body.as_ref(), live: live.as_ref(), schema: None };
+    Ok(presenter.written(explained, live.as_ref().map(|live| &live.value), sources))
+}

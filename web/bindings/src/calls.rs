@@ -1,0 +1,112 @@
+//! What the exports are called with.
+
+use fieldlens::unstable::{File, Format};
+use fieldlens::{Input, InputError, InputName, Method, Request, Subresource, Time, WriteOptions};
+use js_sys::Uint8Array;
+use serde::Deserialize;
+
+use crate::boundary::Failure;
+use crate::schemas;
+
+/// An input, as text in UTF-8: `TextEncoder` is faster than wasm-bindgen's own copying of a string.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+#[serde(rename_all = "camelCase")]
+pub struct Encoded {
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[cfg_attr(test, ts(type = "Uint8Array"))]
+    bytes: Uint8Array,
+    /// Whether it was an object, so that positions in the text mean nothing to the caller.
+    is_json: bool,
+    /// For one of several inputs.
+    name: Option<String>,
+}
+
+impl Encoded {
+    pub fn size(&self) -> usize {
+        self.bytes.length() as usize
+    }
+
+    pub fn input(&self, name: InputName) -> Result<Input, InputError> {
+        let text = String::from_utf8(self.bytes.to_vec()).unwrap_or_default();
+        if self.is_json { Input::from_json(&text, name) } else { Ok(text.into()) }
+    }
+
+    pub fn file(&self, name: InputName) -> Result<File, InputError> {
+        Ok(File::new(self.name.clone().unwrap_or_default(), self.input(name)?))
+    }
+}
+
+pub fn inputs(all: &[Encoded], name: InputName) -> Result<Vec<Input>, InputError> {
+    all.iter().map(|one| one.input(name)).collect()
+}
+
+pub fn files(all: &[Encoded], name: InputName) -> Result<Vec<File>, InputError> {
+    all.iter().map(|one| one.file(name)).collect()
+}
+
+pub fn time(text: &str) -> Result<Time, Failure> {
+    text.parse().map_err(|error| Failure::BadOption(format!("`now` must be an RFC 3339 time: {error}.")))
+}
+
+/// What goes with a write's body.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+#[serde(rename_all = "camelCase")]
+pub struct Options {
+    manager: Option<String>,
+    namespace: Option<String>,
+    subresource: Option<Subresource>,
+    field_validation: Option<String>,
+    force: bool,
+    now: String,
+}
+
+impl Options {
+    pub fn parse(self) -> Result<(WriteOptions, Time), Failure> {
+        let (mut options, now) = (WriteOptions::default(), time(&self.now)?);
+        (options.manager, options.namespace, options.force) = (self.manager, self.namespace, self.force);
+        (options.subresource, options.now) = (self.subresource, Some(now));
+        options.field_validation = self.field_validation.as_deref().map(Into::into);
+        Ok((options, now))
+    }
+}
+
+/// How outcomes are wanted.
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+pub struct Wanted {
+    pub format: Format,
+    pub explain: bool,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+pub struct WriteCall {
+    method: Method,
+    body: Encoded,
+    live: Option<Encoded>,
+    /// The number that it was loaded under.
+    schema: Option<u32>,
+    options: Options,
+    pub wanted: Wanted,
+}
+
+impl WriteCall {
+    pub fn request(self) -> Result<Request, Failure> {
+        let (options, schema) = (self.options.parse()?.0, self.schema.map(schemas::get).transpose()?);
+        let live = self.live.map(|live| live.input(InputName::Live)).transpose()?;
+        let mut request = Request::new(self.method, self.body.input(self.method.body_name())?);
+        (request.schema, request.live) = (schema, live);
+        (request.options, request.explain) = (options, self.wanted.explain);
+        Ok(request)
+    }
+}
+
+/// A live object to look at.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+pub struct InspectCall {
+    pub live: Encoded,
+    pub schema: Option<u32>,
+}

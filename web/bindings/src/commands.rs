@@ -1,0 +1,96 @@
+//! The operations of the command line. Each hands its answers to `report` one by one, as they become known.
+
+use fieldlens::unstable::{self, Apply, Blaming, Presentation};
+use fieldlens::{Input, InputName, Method};
+use js_sys::Function;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
+
+use crate::boundary::{Failure, Reply, receive, send};
+use crate::calls::{Encoded, Options, files};
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+pub struct ApplyCall {
+    method: Method,
+    configs: Vec<Encoded>,
+    live: Vec<Encoded>,
+    schema: Vec<Encoded>,
+    options: Options,
+    presentation: Presentation,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+pub struct BlameCall {
+    live: Vec<Encoded>,
+    schema: Vec<Encoded>,
+    presentation: Presentation,
+}
+
+/// An answer that is lost must not pass for one that was never due, so `report` throws right through the engine.
+fn reporter<T: Serialize>(report: &Function) -> impl FnMut(T) {
+    move |answer| {
+        let sent = send(&answer).map_err(JsValue::from).and_then(|answer| report.call1(&JsValue::NULL, &answer));
+        sent.unwrap_or_else(|error| wasm_bindgen::throw_val(error));
+    }
+}
+
+/// Returns how many objects the dump has.
+#[wasm_bindgen(js_name = applyFiles)]
+pub fn apply_files(
+    #[wasm_bindgen(unchecked_param_type = "T.ApplyCall")] call: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "(answer: T.Applied) => void")] report: &Function,
+) -> Result<usize, Failure> {
+    let call: ApplyCall = receive(call)?;
+    let (options, now) = call.options.parse()?;
+    let apply = Apply {
+        method: call.method,
+        configs: files(&call.configs, InputName::Config)?,
+        live: files(&call.live, InputName::Live)?,
+        schema: files(&call.schema, InputName::Schema)?,
+        options,
+        now,
+        presentation: call.presentation,
+    };
+    Ok(apply.run(&mut reporter(report))?)
+}
+
+/// Returns the findings about all of the objects.
+#[wasm_bindgen(js_name = blameFiles, unchecked_return_type = "T.Finding[]")]
+pub fn blame_files(
+    #[wasm_bindgen(unchecked_param_type = "T.BlameCall")] call: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "(answer: T.Blamed) => void")] report: &Function,
+) -> Reply {
+    let call: BlameCall = receive(call)?;
+    let (live, schema) = (files(&call.live, InputName::Live)?, files(&call.schema, InputName::Schema)?);
+    send(&unstable::blame(&Blaming { live, schema, presentation: call.presentation }, &mut reporter(report))?)
+}
+
+/// Checks each schema among the files.
+#[wasm_bindgen(js_name = lintFiles)]
+pub fn lint_files(
+    #[wasm_bindgen(unchecked_param_type = "T.Encoded[]")] sources: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "(answer: T.Linted) => void")] report: &Function,
+) -> Result<(), Failure> {
+    let sources: Vec<Encoded> = receive(sources)?;
+    Ok(unstable::lint_files(&files(&sources, InputName::Schema)?, &mut reporter(report))?)
+}
+
+/// Plays one scenario file.
+#[wasm_bindgen(js_name = replayFile, unchecked_return_type = "T.Replayed")]
+pub fn replay_file(
+    #[wasm_bindgen(unchecked_param_type = "T.Encoded")] source: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "T.Presentation")] presentation: JsValue,
+) -> Reply {
+    send(&unstable::replay_file(&receive::<Encoded>(source)?.file(InputName::Scenario)?, receive(presentation)?)?)
+}
+
+/// JSON as YAML.
+#[wasm_bindgen(js_name = toYaml)]
+pub fn to_yaml(json: &str) -> Result<String, Failure> {
+    Ok(match Input::from_json(json, InputName::Input)? {
+        Input::Value(value) => fieldlens::to_yaml(&value),
+        _ => String::new(),
+    })
+}

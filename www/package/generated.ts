@@ -1,0 +1,603 @@
+// Generated from the Rust types by `make types`. Do not edit.
+
+import type { FixRequest, Input, Json, Method } from "./types.js";
+
+/**
+ * The members of a [`Request`](crate::Request) that a [`Fix`](crate::Fix) replaces. Text inputs are edited in place, and stay text.
+ */
+export interface Amendment { 
+/**
+ * The body of an apply.
+ */
+config?: Input, 
+/**
+ * The body of a create, update or replace.
+ */
+object?: Input, 
+/**
+ * The body of a patch.
+ */
+patch?: Input, 
+/**
+ * The live object after the fix's command.
+ */
+live?: Input, 
+/**
+ * All the schema's inputs, one of them mended.
+ */
+schema?: Array<Input>, 
+/**
+ * Whether to force.
+ */
+force?: boolean, 
+/**
+ * The manager's name.
+ */
+manager?: string, 
+/**
+ * Another type of patch.
+ */
+method?: AnyMethod, }
+
+/**
+ * How a body is sent.
+ */
+export type AnyMethod = "apply" | "create" | "update" | "mergePatch" | "jsonPatch" | "strategicPatch" | "kubectlApply" | "kubectlServerSideApply" | "kubectlReplace";
+
+/**
+ * The answer for one config.
+ */
+export interface Applied { identity: Identity, result: Written, 
+/**
+ * How many configs there are in all.
+ */
+total: number, }
+
+export interface ApplyCall { method: AnyMethod, configs: Array<Encoded>, live: Array<Encoded>, schema: Array<Encoded>, options: Options, presentation: Presentation, }
+
+export interface BlameCall { live: Array<Encoded>, schema: Array<Encoded>, presentation: Presentation, }
+
+/**
+ * The answer for one object.
+ */
+export interface Blamed { identity: Identity, 
+/**
+ * The object with its owners as comments.
+ */
+text?: string, fields?: Array<OwnedField>, 
+/**
+ * How many objects there are in all.
+ */
+total: number, }
+
+/**
+ * One conflict or invalid field.
+ */
+export interface Cause { 
+/**
+ * `FieldManagerConflict`, `FieldValueInvalid` and so on.
+ */
+reason: string, 
+/**
+ * The server's words.
+ */
+message: string, 
+/**
+ * The field, as the server writes it.
+ */
+field: string, }
+
+/**
+ * Something to know about an answer that is no warning of the server's.
+ */
+export interface Caveat { 
+/**
+ * A stable name, which is that of the finding that explains it.
+ */
+code: string, 
+/**
+ * In plain words.
+ */
+message: string, }
+
+/**
+ * What a write does to one field or its owners, or leaves undone, and why.
+ */
+export interface Change { 
+/**
+ * The field, as the server writes paths.
+ */
+path: string, 
+/**
+ * What happens. Later releases may add more.
+ */
+effect: "added" | "changed" | "removed" | "reset" | "taken-over" | "shared" | "kept" | (string & {}), 
+/**
+ * A stable name for why, such as `pruned`. `docs/findings.md` lists them.
+ */
+reason: string, 
+/**
+ * Both, in plain words.
+ */
+message: string, 
+/**
+ * The value before, if there was one.
+ */
+before?: Json, 
+/**
+ * The value after, if there is one.
+ */
+after?: Json, 
+/**
+ * Who owned the field.
+ */
+ownersBefore: Array<Owner>, 
+/**
+ * Who owns it now.
+ */
+ownersAfter: Array<Owner>, }
+
+/**
+ * A [`Comparison`].
+ */
+export interface ComparisonReport { outcomes: Array<[AnyMethod, OutcomeReport]>, differences: Array<Difference>, }
+
+/**
+ * An object as YAML before and after a write, without what the server makes up. A side on which it is missing is empty.
+ */
+export interface Diff { before: string, after: string, }
+
+/**
+ * A field that the methods leave with different values.
+ */
+export interface Difference { 
+/**
+ * As the server writes paths.
+ */
+path: string, 
+/**
+ * Which methods keep, change, add or lose it, in plain words.
+ */
+message: string, 
+/**
+ * Its value in the live object.
+ */
+before?: Json, 
+/**
+ * Its value after each method that leaves it one.
+ */
+values: Partial<Record<Method, Json>>, 
+/**
+ * The methods after which it is missing, though the live object or the manifest has it.
+ */
+lostBy: Method[], }
+
+/**
+ * An input, as text in UTF-8: `TextEncoder` is faster than wasm-bindgen's own copying of a string.
+ */
+export interface Encoded { bytes: Uint8Array, 
+/**
+ * Whether it was an object, so that positions in the text mean nothing to the caller.
+ */
+isJson: boolean, 
+/**
+ * For one of several inputs.
+ */
+name?: string | null, }
+
+/**
+ * A line, cut short if it is long, in three parts.
+ */
+export interface Excerpt { 
+/**
+ * What comes before the stretch that is meant.
+ */
+before: string, 
+/**
+ * That stretch.
+ */
+meant: string, 
+/**
+ * What comes after it.
+ */
+after: string, }
+
+/**
+ * What an export throws.
+ */
+export type Failure = { "input": InputFault } | { "badOption": string } | { "evicted": number };
+
+/**
+ * Something that went wrong or may surprise, in plain words. `docs/findings.md` lists the codes.
+ */
+export interface Finding { 
+/**
+ * A stable name, such as `conflict`.
+ */
+code: string, 
+/**
+ * How much it matters.
+ */
+severity: Severity, 
+/**
+ * What happened, why, and what to do.
+ */
+message: string, 
+/**
+ * The field, as the server writes paths.
+ */
+path?: string, 
+/**
+ * The input at fault.
+ */
+input?: InputName, 
+/**
+ * Which of several inputs of that name it is in.
+ */
+file?: string, 
+/**
+ * Where the fault starts, from 1, if the input was text.
+ */
+line?: number, 
+/**
+ * From 1, in UTF-16 units.
+ */
+column?: number, 
+/**
+ * The line on which the fault ends.
+ */
+endLine?: number, 
+/**
+ * The column just after the fault.
+ */
+endColumn?: number, 
+/**
+ * @internal
+ */
+excerpt?: Excerpt, 
+/**
+ * Other places that take part, such as the first of two duplicates.
+ */
+related: Array<Related>, 
+/**
+ * Who holds the field.
+ */
+owners: Array<Owner>, 
+/**
+ * The value that the object has.
+ */
+current?: Json, 
+/**
+ * The value that the write asks for.
+ */
+wanted?: Json, 
+/**
+ * Stable names for what is not obvious about a conflict, such as `normalized` or `atomic`.
+ */
+causes: Array<string>, 
+/**
+ * Ways out, each of which has been tried. The likeliest comes first.
+ */
+fixes: Array<Fix>, }
+
+/**
+ * A change to a request after which its [`Finding`](crate::Finding) is gone.
+ */
+export interface Fix { 
+/**
+ * What the fix does, short enough for a button.
+ */
+title: string, 
+/**
+ * What to change in the request.
+ */
+request: FixRequest, 
+/**
+ * For a repair of the live object, the shell command that makes it on the cluster.
+ */
+command?: string, }
+
+/**
+ * Which object something is about, and where its manifest starts. What the object leaves out is empty.
+ */
+export interface Identity { apiVersion: string, kind: string, namespace: string, name: string, file: string, line?: number, column?: number, }
+
+/**
+ * Input that cannot be read, is past a limit, or does not belong with the other inputs. No server is asked about it.
+ */
+export interface InputFault { 
+/**
+ * A stable name for the cause, such as `syntax-error`.
+ */
+code: string, 
+/**
+ * The cause and the remedy, without the place.
+ */
+message: string, 
+/**
+ * The input at fault.
+ */
+input: InputName, 
+/**
+ * From 1, if the input was text and the fault has a place.
+ */
+line?: number, 
+/**
+ * From 1, in UTF-16 units.
+ */
+column?: number, 
+/**
+ * Which of several inputs of that name it is in.
+ */
+file?: string, 
+/**
+ * @internal
+ */
+excerpt?: Excerpt, }
+
+/**
+ * Which of a call's inputs something is in.
+ */
+export type InputName = "schema" | "live" | "config" | "object" | "patch" | "scenario" | "input" | "request";
+
+/**
+ * A live object to look at.
+ */
+export interface InspectCall { live: Encoded, schema?: number | null, }
+
+/**
+ * The answer for one schema.
+ */
+export interface Linted { findings: Array<Finding>, 
+/**
+ * How many schemas there are in all.
+ */
+total: number, }
+
+/**
+ * How a manager came to own its fields.
+ */
+export type Operation = "Apply" | "Update";
+
+/**
+ * What goes with a write's body.
+ */
+export interface Options { manager?: string | null, namespace?: string | null, subresource?: Subresource | null, fieldValidation?: string | null, force: boolean, now: string, }
+
+/**
+ * An [`Outcome`], which has either `text` or `status`.
+ */
+export interface OutcomeReport { text?: string, status?: Status, 
+/**
+ * What happens to the object as a whole.
+ */
+effect: WriteEffect, 
+/**
+ * The minor release that this is the answer of, such as `1.34`.
+ */
+kubernetes: string, 
+/**
+ * The server's own warnings, and then the message of each caveat.
+ */
+warnings: Array<string>, 
+/**
+ * What the server does not say: above all, each point on which this answer may differ from its own.
+ */
+caveats: Array<Caveat>, 
+/**
+ * With `explain`: what the write changes, or would have changed had it not been refused.
+ */
+changes?: Array<Change>, 
+/**
+ * With `explain`: what went wrong or may surprise, the gravest first.
+ */
+findings?: Array<Finding>, }
+
+/**
+ * A field that somebody owns.
+ */
+export interface OwnedField { 
+/**
+ * As the server writes paths.
+ */
+path: string, 
+/**
+ * In the order of managedFields.
+ */
+owners: Array<Owner>, }
+
+/**
+ * One entry of `metadata.managedFields`, less its fields.
+ */
+export interface Owner { 
+/**
+ * The name that the writer gave.
+ */
+manager: string, 
+/**
+ * Apply and Update entries of one manager are separate owners.
+ */
+operation: Operation, 
+/**
+ * The version that the owned paths are in.
+ */
+apiVersion: string, 
+/**
+ * `status`, `scale`, or empty for the main resource.
+ */
+subresource: string, 
+/**
+ * When the owner last changed a value. An applier that never has, has none.
+ */
+time?: string, }
+
+/**
+ * How the command line wants an answer.
+ */
+export interface Presentation { 
+/**
+ * Whether the values of Secrets are left as they are.
+ */
+showSecrets: boolean, 
+/**
+ * Whether diffs have managedFields.
+ */
+showManagedFields: boolean, 
+/**
+ * The form in which each resulting object is wanted, if at all.
+ */
+objects?: TextFormat, }
+
+/**
+ * Inputs without their Secret values, and what was done to them.
+ */
+export interface Redaction { 
+/**
+ * The inputs, in their order. Text is still text, and a value is still a value.
+ */
+inputs: Array<Input>, 
+/**
+ * How many distinct values were replaced.
+ */
+values: number, 
+/**
+ * How many stretches of text were left out, for being unreadable and perhaps secret.
+ */
+withheld: number, 
+/**
+ * Whether comments or commands were left out, for being near a Secret or quoting a value.
+ */
+commentsLeftOut: boolean, }
+
+/**
+ * A stretch of an input's text.
+ */
+export interface Related { 
+/**
+ * What is there.
+ */
+message: string, 
+/**
+ * The input.
+ */
+input: InputName, 
+/**
+ * From 1.
+ */
+line: number, 
+/**
+ * From 1, in UTF-16 units.
+ */
+column: number, 
+/**
+ * The line on which it ends.
+ */
+endLine: number, 
+/**
+ * The column just after it.
+ */
+endColumn: number, 
+/**
+ * Which of several inputs of that name it is in.
+ */
+file?: string, 
+/**
+ * @internal
+ */
+excerpt?: Excerpt, }
+
+/**
+ * The answer for one file.
+ */
+export interface Replayed { title: string, steps: Array<ReplayedStep>, }
+
+/**
+ * The answer for one step. What its file leaves out is empty.
+ */
+export interface ReplayedStep { op: string, manager: string, note: string, result: Written, }
+
+/**
+ * How much a [`Finding`](crate::Finding) matters.
+ */
+export type Severity = "error" | "warning" | "note";
+
+/**
+ * The API server's answer to a write that it refuses.
+ */
+export interface Status { 
+/**
+ * The HTTP status code.
+ */
+code: number, 
+/**
+ * `Conflict`, `Invalid`, `BadRequest` and so on. Empty for a 500.
+ */
+reason: string, 
+/**
+ * The server's words.
+ */
+message: string, 
+/**
+ * The object and the fields at fault, where the server names them.
+ */
+details?: StatusDetails, }
+
+/**
+ * What a [`Status`] is about. A member that the server leaves out is empty.
+ */
+export interface StatusDetails { 
+/**
+ * The object's name.
+ */
+name: string, 
+/**
+ * Its API group.
+ */
+group: string, 
+/**
+ * Its kind, or its resource's plural.
+ */
+kind: string, 
+/**
+ * One for each conflict or invalid field.
+ */
+causes: Array<Cause>, }
+
+/**
+ * A part of an object that has its own endpoint.
+ */
+export type Subresource = "status" | "scale";
+
+/**
+ * How an object is written as text.
+ */
+export type TextFormat = "json" | "yaml";
+
+/**
+ * How outcomes are wanted.
+ */
+export interface Wanted { format: TextFormat, explain: boolean, }
+
+export interface WriteCall { method: AnyMethod, body: Encoded, live?: Encoded | null, 
+/**
+ * The number that it was loaded under.
+ */
+schema?: number | null, options: Options, wanted: Wanted, }
+
+/**
+ * What a write does to its object as a whole.
+ */
+export type WriteEffect = "created" | "updated" | "unchanged" | "deleted" | "refused";
+
+/**
+ * One write.
+ */
+export interface Written { 
+/**
+ * There is none for input about which no server is asked.
+ */
+effect?: WriteEffect, 
+/**
+ * The resulting object, if it was asked for.
+ */
+text?: string, status?: Status, diff?: Diff, changes: Array<Change>, findings: Array<Finding>, }
