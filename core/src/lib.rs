@@ -8,6 +8,8 @@ mod explain;
 mod fieldset;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+#[doc(hidden)]
+pub mod inspect;
 mod kinds;
 mod manifests;
 mod ownership;

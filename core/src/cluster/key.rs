@@ -27,6 +27,21 @@ impl ObjectKey {
         }
     }
 
+    /// The API group, which is empty for the core one.
+    pub fn group(&self) -> &str {
+        &self.group
+    }
+
+    /// The kind.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// The name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The least key of a kind.
     pub(crate) fn first_of(group: &str, kind: &str) -> ObjectKey {
         ObjectKey { group: group.into(), kind: kind.into(), ..ObjectKey::default() }

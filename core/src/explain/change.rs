@@ -9,7 +9,8 @@ use crate::value::Value;
 
 /// `report` turns this into the [`Change`](crate::Change) that callers see, where each member is described.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Change {
+#[doc(hidden)]
+pub struct Change {
     pub path: Path,
     pub effect: Effect,
     pub reason: ChangeReason,

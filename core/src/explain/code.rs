@@ -5,7 +5,8 @@ use strum::{IntoStaticStr, VariantArray};
 /// What a finding or a caveat is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
-pub(crate) enum Code {
+#[doc(hidden)]
+pub enum Code {
     AlreadyExists,
     AtomicByOmission,
     Conflict,
@@ -82,7 +83,8 @@ pub(crate) enum Code {
 /// What is not obvious about a conflict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
-pub(crate) enum ConflictCause {
+#[doc(hidden)]
+pub enum ConflictCause {
     AncientChanges,
     Atomic,
     BeforeFirstApply,
@@ -100,7 +102,8 @@ pub(crate) enum ConflictCause {
 /// Why a field changes, or stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
-pub(crate) enum ChangeReason {
+#[doc(hidden)]
+pub enum ChangeReason {
     Adopted,
     BeforeFirstApply,
     ClientSideOwner,

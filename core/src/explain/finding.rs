@@ -14,7 +14,8 @@ use crate::value::{Location, Value};
 
 /// `report` turns this into the [`Finding`](crate::Finding) that callers see, where each member is described.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Finding {
+#[doc(hidden)]
+pub struct Finding {
     pub code: Code,
     pub severity: Severity,
     pub message: String,
@@ -33,7 +34,8 @@ pub(crate) type Spot = (InputName, Option<Span>);
 
 /// The part of an input that a finding is about.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum About {
+#[doc(hidden)]
+pub enum About {
     /// A field, with list items by their identity.
     Field(Path),
     /// A place, with list items by their position.
@@ -108,7 +110,7 @@ impl Fix {
 }
 
 impl Finding {
-    pub fn new(code: Code, severity: Severity, message: impl Into<String>) -> Finding {
+    pub(crate) fn new(code: Code, severity: Severity, message: impl Into<String>) -> Finding {
         Finding {
             code,
             severity,
@@ -124,20 +126,20 @@ impl Finding {
         }
     }
 
-    pub fn error(code: Code, message: impl Into<String>) -> Finding {
+    pub(crate) fn error(code: Code, message: impl Into<String>) -> Finding {
         Finding::new(code, Severity::Error, message)
     }
 
-    pub fn warning(code: Code, message: impl Into<String>) -> Finding {
+    pub(crate) fn warning(code: Code, message: impl Into<String>) -> Finding {
         Finding::new(code, Severity::Warning, message)
     }
 
-    pub fn note(code: Code, message: impl Into<String>) -> Finding {
+    pub(crate) fn note(code: Code, message: impl Into<String>) -> Finding {
         Finding::new(code, Severity::Note, message)
     }
 
     /// The empty path is the whole object, which a finding need not name.
-    pub fn about(self, about: impl Into<About>) -> Finding {
+    pub(crate) fn about(self, about: impl Into<About>) -> Finding {
         let is_named = |about: &About| match about {
             About::Field(path) => !path.is_empty(),
             About::Place(_) => true,
@@ -146,12 +148,12 @@ impl Finding {
         Finding { about: Some(about.into()).filter(is_named), ..self }
     }
 
-    pub fn at(self, spot: Spot) -> Finding {
+    pub(crate) fn at(self, spot: Spot) -> Finding {
         Finding { spot: Some(spot), ..self }
     }
 
     /// Adds another place that takes part, if it is in a text.
-    pub fn see(mut self, message: &'static str, (input, span): Spot) -> Finding {
+    pub(crate) fn see(mut self, message: &'static str, (input, span): Spot) -> Finding {
         // Room for four, which a first push takes, would be most of the memory of ten thousand findings.
         self.related.reserve_exact(usize::from(span.is_some()));
         self.related.extend(span.map(|span| (message, input, span)));

@@ -29,11 +29,9 @@ mod trials;
 mod webhook;
 mod words;
 
-pub(crate) use change::Change;
-pub use change::Effect;
-pub(crate) use code::{ChangeReason, Code, ConflictCause};
-pub(crate) use finding::{About, Finding};
-pub use finding::{Fix, Severity};
+pub use change::{Change, Effect};
+pub use code::{ChangeReason, Code};
+pub use finding::{About, Finding, Fix, Severity};
 pub(crate) use lint::lint;
 pub(crate) use notices::about_objects;
 pub(crate) use sets::outline;
@@ -51,7 +49,8 @@ use trials::Trials;
 
 /// All that is known of one write. `report` turns it into an [`Outcome`](crate::Outcome).
 #[derive(Clone, Debug)]
-pub(crate) struct Explained {
+#[doc(hidden)]
+pub struct Explained {
     pub release: Release,
     pub result: Result<Value, Status>,
     pub effect: WriteEffect,
@@ -63,13 +62,13 @@ pub(crate) struct Explained {
 }
 
 impl Explained {
-    pub fn run(request: &Request) -> Result<Explained, InputError> {
+    pub(crate) fn run(request: &Request) -> Result<Explained, InputError> {
         let resolved = request.resolve()?;
         Explained::new(&resolved, resolved.execute(), request.explain)
     }
 
     /// Changes and findings are worked out only if it `explains`.
-    pub fn new(resolved: &Resolved, mut delivery: Delivery, explains: bool) -> Result<Explained, InputError> {
+    pub(crate) fn new(resolved: &Resolved, mut delivery: Delivery, explains: bool) -> Result<Explained, InputError> {
         resolved.check_limits(&delivery)?;
         let (changes, findings) = if explains { explain(resolved, &mut delivery) } else { Default::default() };
         let caveats = caveats::all(&delivery.caveats, &delivery.client_caveats, &resolved.caveats);
@@ -85,7 +84,7 @@ impl Explained {
     }
 
     /// The answer to a read, which changes nothing.
-    pub fn read(
+    pub(crate) fn read(
         release: Release,
         result: Result<Value, Status>,
         schema: &[Caveat],

@@ -5,7 +5,8 @@ mod path;
 mod set;
 
 pub(crate) use fields_v1::FieldsError;
-pub(crate) use path::{Element, Path, compare_identity};
+pub use path::Path;
+pub(crate) use path::{Element, compare_identity};
 pub(crate) use set::{FieldSet, Node};
 
 #[cfg(test)]

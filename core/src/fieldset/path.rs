@@ -6,7 +6,8 @@ use crate::value::{GoValue, Map, Quoted, Str, Value};
 
 /// One step of a path.
 #[derive(Clone, Debug)]
-pub(crate) enum Element {
+#[doc(hidden)]
+pub enum Element {
     /// A member of a map.
     Field(Str),
     /// The item of a keyed list that has these values in its key fields.
@@ -38,7 +39,7 @@ impl Element {
         }
     }
 
-    pub fn as_field(&self) -> Option<&Str> {
+    pub(crate) fn as_field(&self) -> Option<&Str> {
         match self {
             Element::Field(name) => Some(name),
             _ => None,
@@ -117,19 +118,20 @@ impl fmt::Display for Element {
 
 /// A field's address. It prints as the server writes it: `.spec.containers[name="web"].image`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Path(pub Vec<Element>);
+#[doc(hidden)]
+pub struct Path(pub(crate) Vec<Element>);
 
 impl Path {
-    pub fn of_fields<K: AsRef<str>>(names: &[K]) -> Path {
+    pub(crate) fn of_fields<K: AsRef<str>>(names: &[K]) -> Path {
         Path(names.iter().map(|name| Element::Field(name.as_ref().into())).collect())
     }
 
     /// The path written with dots, for constants in rule tables.
-    pub fn dotted(names: &str) -> Path {
+    pub(crate) fn dotted(names: &str) -> Path {
         Path(names.split('.').map(|name| Element::Field(name.into())).collect())
     }
 
-    pub fn then(&self, element: Element) -> Path {
+    pub(crate) fn then(&self, element: Element) -> Path {
         Path(self.0.iter().cloned().chain([element]).collect())
     }
 }

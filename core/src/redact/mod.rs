@@ -28,5 +28,5 @@ mod walk;
 #[allow(unused_imports)]
 pub(crate) use detect::{is_hidden, may_be_secret, may_hold_secret};
 pub(crate) use secrets::Secrets;
-pub(crate) use share::redact_with;
+pub use share::redact_with;
 pub use share::{Redaction, redact};

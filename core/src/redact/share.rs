@@ -49,7 +49,7 @@ pub fn redact(inputs: &[Input]) -> Redaction {
 
 /// [`redact`] for a caller that knows more. `picked_kind` is the kind of the object that patches
 /// are for, where the inputs hold several. `notes` are prose, and lose only copies of values.
-pub(crate) fn redact_with(inputs: &[Input], picked_kind: Option<&str>, notes: &mut [&mut String]) -> Redaction {
+pub fn redact_with(inputs: &[Input], picked_kind: Option<&str>, notes: &mut [&mut String]) -> Redaction {
     let parts: Vec<Part> = inputs.iter().map(Part::of).collect();
     let mut targets = Targets::new(picked_kind);
     for part in &parts {

@@ -6,7 +6,7 @@ mod tests;
 mod walk;
 mod write;
 
-pub(crate) use walk::Played;
+pub use walk::Played;
 
 use crate::manifests::Input;
 use crate::request::{Method, WriteOptions};

@@ -13,7 +13,9 @@ use crate::value::{self, Value};
 
 /// One step as it went.
 #[derive(Clone, Debug)]
-pub(crate) struct Played {
+pub struct Played {
+    /// The release that answered.
+    pub release: Release,
     /// The schema in force, if there is one and it could be loaded.
     pub schema: Option<Schema>,
     /// The object that the step met: the scenario's own input until a write has been accepted.
@@ -105,7 +107,13 @@ impl Timeline {
             self.store(object, *effect);
         }
         self.after.push(self.versions.last().cloned());
-        Played { schema: self.schema.clone().unwrap_or_default(), live, request: request.and_then(Result::ok), result }
+        Played {
+            release: self.release,
+            schema: self.schema.clone().unwrap_or_default(),
+            live,
+            request: request.and_then(Result::ok),
+            result,
+        }
     }
 
     fn store(&mut self, object: &Value, effect: WriteEffect) {

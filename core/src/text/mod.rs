@@ -36,7 +36,7 @@ pub(crate) use emit::yaml_lines;
 pub(crate) use error::{ReadError, ReadErrorKind};
 pub(crate) use json::parse_json;
 pub(crate) use plan::{TextEdit, apply_edits};
-pub(crate) use position::{Position, Span};
+pub use position::{Position, Span};
 pub(crate) use read::{Document, Duplicate, Format, read, through_apply_body};
 pub(crate) use source::Source;
 

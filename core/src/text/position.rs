@@ -2,14 +2,16 @@
 
 /// A place in the user's text. Both numbers start at 1, and columns count UTF-16 units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Position {
+#[doc(hidden)]
+pub struct Position {
     pub line: usize,
     pub column: usize,
 }
 
 /// A stretch of the user's text. `end` is the place after its last character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
+#[doc(hidden)]
+pub struct Span {
     pub start: Position,
     pub end: Position,
 }

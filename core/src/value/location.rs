@@ -6,25 +6,27 @@ use super::Str;
 
 /// One move from a container to its child.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Step {
+#[doc(hidden)]
+pub enum Step {
     Key(Str),
     Index(usize),
 }
 
 /// A place in a value. It prints as the server's validation writes it: `spec.ports[0].name`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Location(pub Vec<Step>);
+#[doc(hidden)]
+pub struct Location(pub(crate) Vec<Step>);
 
 impl Location {
-    pub fn of_keys<K: AsRef<str>>(keys: &[K]) -> Location {
+    pub(crate) fn of_keys<K: AsRef<str>>(keys: &[K]) -> Location {
         Location(keys.iter().map(|key| Step::Key(key.as_ref().into())).collect())
     }
 
-    pub fn key(&self, key: &str) -> Location {
+    pub(crate) fn key(&self, key: &str) -> Location {
         self.then(Step::Key(key.into()))
     }
 
-    pub fn index(&self, index: usize) -> Location {
+    pub(crate) fn index(&self, index: usize) -> Location {
         self.then(Step::Index(index))
     }
 

@@ -2,6 +2,7 @@
 
 use std::{cell::RefCell, rc::Rc};
 
+use fieldlens_protocol::{Pane, Problem, Query, View};
 use yew::prelude::*;
 
 use crate::gallery::Gallery;
@@ -9,7 +10,6 @@ use crate::host::{self, Listener};
 use crate::inputs::inputs;
 use crate::lesson::lesson;
 use crate::masthead::masthead;
-use crate::model::{Pane, Problem, Query, View};
 use crate::navigation;
 use crate::query::{ask, pause, spawn};
 use crate::share::Share;

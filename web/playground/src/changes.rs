@@ -1,8 +1,8 @@
 //! Field by field, what the write does and why.
 
+use fieldlens_protocol::{Changes, Delta, Query, Tag};
 use yew::prelude::*;
 
-use crate::model::{Changes, Delta, Query, Tag};
 use crate::query::{show, use_reply};
 use crate::state::Props;
 use crate::widgets::{button, nothing, prose, tag, tone_class};

@@ -1,8 +1,8 @@
 //! One manifest, sent in five ways.
 
+use fieldlens_protocol::{Cell, Comparison, Query};
 use yew::prelude::*;
 
-use crate::model::{Cell, Comparison, Query};
 use crate::query::{show, use_reply};
 use crate::state::Props;
 use crate::widgets::{code, prose, tone_class};

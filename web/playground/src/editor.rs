@@ -2,10 +2,10 @@
 
 use std::{cell::RefCell, rc::Rc};
 
+use fieldlens_protocol::Span;
 use yew::prelude::*;
 
 use crate::host::{self, CodeMirror, Listener};
-use crate::model::Span;
 
 #[derive(PartialEq, Properties)]
 pub struct EditorProps {

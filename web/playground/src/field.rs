@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use fieldlens_protocol::{Field, Query};
 use yew::prelude::*;
 
 use crate::host;
-use crate::model::{Field, Query};
 use crate::query::{show, use_reply};
 use crate::state::{Props, Reveal, Store};
 use crate::widgets::{icon_button, nothing, prose, spot_button, tag};

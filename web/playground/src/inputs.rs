@@ -1,10 +1,10 @@
 //! The three boxes.
 
+use fieldlens_protocol::{InputName, Method, Op, Pane};
 use yew::prelude::*;
 
 use crate::editor::{Editor, Revealed};
 use crate::host;
-use crate::model::{Op, Pane};
 use crate::options::{Circumstances, method};
 use crate::query::spawn;
 use crate::state::{State, Store};
@@ -20,23 +20,24 @@ const EDITS: (&str, &str) =
 
 /// The box's title, and what it shows while it is empty.
 fn body_words(op: Op) -> (&'static str, &'static str) {
-    match op {
-        Op::Apply | Op::KubectlApply | Op::KubectlServerSideApply => (
+    match op.body_name() {
+        Some(InputName::Config) => (
             "Applied config",
-            "Paste or drop the manifest that you apply, or the output of\n\nkubectl kustomize DIR\nhelm template RELEASE CHART",
+            "Paste or drop the manifest that you apply, or the output of\n\n\
+             kubectl kustomize DIR\nhelm template RELEASE CHART",
         ),
-        Op::Create | Op::Update | Op::KubectlReplace => (
+        Some(InputName::Object) => (
             "Sent object",
-            "Paste or drop the whole object, such as the edited output of\n\nkubectl get KIND NAME -o yaml",
+            "Paste or drop the whole object, such as the edited output of\n\n\
+             kubectl get KIND NAME -o yaml",
         ),
-        Op::MergePatch | Op::StrategicPatch => {
-            ("Patch", "What you pass to kubectl patch -p, such as\n\nspec:\n  replicas: 3")
-        }
-        Op::JsonPatch => (
+        Some(_) if op == Op::Send(Method::JsonPatch) => (
             "Patch",
-            "What you pass to kubectl patch --type json -p, such as\n\n- {op: replace, path: /spec/replicas, value: 3}",
+            "What you pass to kubectl patch --type json -p, such as\n\n\
+             - {op: replace, path: /spec/replicas, value: 3}",
         ),
-        Op::Schema => ("No write", ""),
+        Some(_) => ("Patch", "What you pass to kubectl patch -p, such as\n\nspec:\n  replicas: 3"),
+        None => ("No write", ""),
     }
 }
 

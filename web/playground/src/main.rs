@@ -10,8 +10,6 @@ mod host;
 mod inputs;
 mod lesson;
 mod masthead;
-#[path = "../../../core/src/view/model/mod.rs"]
-mod model;
 mod navigation;
 mod options;
 mod ownership;

@@ -3,7 +3,6 @@
 use yew::prelude::*;
 
 use crate::host;
-use crate::model::RELEASE;
 use crate::navigation;
 use crate::share::FullPageLink;
 use crate::state::{Dialog, Store};
@@ -20,12 +19,12 @@ pub fn masthead(store: &Store) -> Html {
         <header class="masthead bar">
             <h1>{ "fieldlens" }</h1>
             if store.mode.is_embedded {
-                <span class="muted">{ RELEASE }</span>
+                <span class="muted">{ &store.view.release }</span>
                 <FullPageLink {store} />
             } else {
                 { button("skip", "Skip to the answer", Callback::from(|_| host::focus_soon("#answer"))) }
                 <span class="muted wide">{ "Server-side apply, explained. Nothing leaves this page." }</span>
-                <span class="muted push">{ RELEASE }</span>
+                <span class="muted push">{ &store.view.release }</span>
                 { icon_button("◐", "Switch between light and dark", true, Callback::from(|_| host::toggle_theme())) }
                 <div class="bar actions">
                     { button("", "Paste your own", store.on(navigation::open_blank)) }

@@ -1,7 +1,8 @@
 //! Opening a document: from the address, an example, a file or a draft.
 
+use fieldlens_protocol::{Query, Saved};
+
 use crate::host;
-use crate::model::{Query, Saved};
 use crate::query::{ask, spawn};
 use crate::state::{Origin, State, Store};
 

@@ -1,21 +1,21 @@
 //! How a step is sent: its method, manager, endpoint, namespace and time, and how old its writer's copy is.
 
+use fieldlens_protocol::{Cache, Method, Op};
 use yew::prelude::*;
 
-use crate::model::{Cache, Op};
 use crate::state::{Props, State, Store};
 use crate::widgets::{Select, button, checkbox, typed};
 
 const OPS: [Op; 10] = [
-    Op::Apply,
-    Op::Update,
-    Op::Create,
-    Op::MergePatch,
-    Op::StrategicPatch,
-    Op::JsonPatch,
-    Op::KubectlApply,
-    Op::KubectlServerSideApply,
-    Op::KubectlReplace,
+    Op::Send(Method::Apply),
+    Op::Send(Method::Update),
+    Op::Send(Method::Create),
+    Op::Send(Method::MergePatch),
+    Op::Send(Method::StrategicPatch),
+    Op::Send(Method::JsonPatch),
+    Op::Send(Method::KubectlApply),
+    Op::Send(Method::KubectlServerSideApply),
+    Op::Send(Method::KubectlReplace),
     Op::Schema,
 ];
 const SUBRESOURCES: [&str; 3] = ["", "status", "scale"];
@@ -54,7 +54,7 @@ pub fn method(store: &Store) -> Html {
     let (write, disabled) = (store.write(), store.mode.is_read_only);
     let chosen = OPS.iter().position(|op| *op == write.op).unwrap_or(0);
     let placeholder = match write.op {
-        Op::KubectlApply | Op::KubectlServerSideApply | Op::KubectlReplace => "kubectl's own",
+        Op::Send(Method::KubectlApply | Method::KubectlServerSideApply | Method::KubectlReplace) => "kubectl's own",
         _ => "field manager",
     };
     let sender = store.clone();

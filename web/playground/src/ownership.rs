@@ -1,9 +1,9 @@
 //! The object with an owner beside each line. Only a window of rows around the visible ones is fetched and drawn.
 
+use fieldlens_protocol::{Filter, Holder, Query, Row, Rows, Sign, WINDOW};
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::model::{Filter, Holder, Query, Row, Rows, Sign, WINDOW};
 use crate::query::{show, use_reply};
 use crate::state::{Props, State};
 use crate::widgets::{colour_class, nothing, tag, typed};

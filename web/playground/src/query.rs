@@ -2,11 +2,11 @@
 
 use std::{cell::Cell, pin::Pin, rc::Rc, time::Duration};
 
+use fieldlens_protocol::Query;
 use serde::de::DeserializeOwned;
 use yew::prelude::*;
 
 use crate::host;
-use crate::model::Query;
 
 /// Boxed, so that the executor's code is compiled once.
 pub fn spawn(task: impl Future<Output = ()> + 'static) {

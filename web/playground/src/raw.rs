@@ -1,10 +1,10 @@
 //! The server's reply as text.
 
+use fieldlens_protocol::Query;
 use yew::prelude::*;
 
 use crate::editor::Editor;
 use crate::host;
-use crate::model::Query;
 use crate::query::{show, use_reply};
 use crate::state::Props;
 use crate::widgets::{CopyButton, Select, button};

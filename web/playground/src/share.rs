@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use fieldlens_protocol::{Query, Shared};
 use yew::prelude::*;
 
 use crate::host;
-use crate::model::{Query, Shared};
 use crate::query::{ask, pause, show, spawn};
 use crate::state::{Dialog, Origin, Props, State, Store, Tab};
 use crate::widgets::{CopyButton, Select, button, checkbox, prose};

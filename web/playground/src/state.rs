@@ -2,10 +2,10 @@
 
 use std::{cell::Cell, rc::Rc};
 
+use fieldlens_protocol::{Answer, Document, Saved, Spot, View, Write};
 use yew::{Callback, html::ImplicitClone};
 
 use crate::host;
-use crate::model::{Answer, Document, Saved, Spot, View, Write};
 
 const MAX_UNDO: usize = 30;
 /// Past this many bytes, copying the texts to the worker and to storage on every key would be felt.

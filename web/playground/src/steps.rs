@@ -1,6 +1,7 @@
 //! Adding, moving and deleting steps.
 
-use crate::model::{Op, Write};
+use fieldlens_protocol::{Op, Write};
+
 use crate::state::State;
 
 impl State {

@@ -1,9 +1,9 @@
 //! The row of steps.
 
+use fieldlens_protocol::{Fate, Write};
 use yew::prelude::*;
 
 use crate::host;
-use crate::model::{Fate, Write};
 use crate::state::{State, Store};
 use crate::widgets::{button, colour_class, icon_button, tag};
 

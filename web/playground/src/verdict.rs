@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use fieldlens_protocol::{Advice, Answer, Document, Problem, Query, Remedy, Spot, Tag, Tone};
 use yew::prelude::*;
 
 use crate::host;
-use crate::model::{Advice, Answer, Document, Problem, Query, Remedy, Spot, Tag, Tone};
 use crate::query::{ask, spawn};
 use crate::state::{Reveal, Store};
 use crate::widgets::{CopyButton, button, pane_name, prose, spot_button, tag, tone_class};

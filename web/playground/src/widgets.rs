@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use fieldlens_protocol::{InputName, Op, Pane, Spot, Tag, Tone};
 use web_sys::{HtmlDialogElement, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use crate::host;
-use crate::model::{Op, Pane, Spot, Tag, Tone};
 use crate::query::{pause, spawn};
 use crate::state::{Reveal, State, Store};
 
@@ -61,13 +61,10 @@ pub fn typed(event: InputEvent) -> String {
 
 /// What a box's text is called in a sentence.
 pub fn pane_name(pane: Pane, op: Op) -> &'static str {
-    match (pane, op) {
-        (Pane::Schema, _) => "schema",
-        (Pane::Live, _) => "live object",
-        (_, Op::Apply | Op::KubectlApply | Op::KubectlServerSideApply) => "config",
-        (_, Op::Create | Op::Update | Op::KubectlReplace) => "object",
-        (_, Op::MergePatch | Op::JsonPatch | Op::StrategicPatch) => "patch",
-        (_, Op::Schema) => "step",
+    match pane {
+        Pane::Schema => "schema",
+        Pane::Live => "live object",
+        Pane::Body => op.body_name().map_or("step", InputName::as_str),
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 
-use fieldlens::{Input, InputName, view::Session};
+use fieldlens::{Input, InputName};
+use fieldlens_views::Session;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 thread_local! {

@@ -4,14 +4,20 @@ use serde::{Deserialize, Serialize};
 
 use super::Document;
 
+/// The page at one step.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct View {
+pub struct View {
+    /// What the answers hold for: `Kubernetes 1.34`.
+    pub release: String,
+    /// One for each step.
     pub steps: Vec<StepSummary>,
     /// The titles to pick from, where the texts hold several objects.
     pub objects: Vec<String>,
+    /// The title of the object that the answer is about.
     pub picked: String,
     /// Which types are in use.
     pub schema_note: String,
+    /// Whether those are the release's own.
     pub is_built_in: bool,
     /// The object as earlier steps left it.
     pub live: String,
@@ -19,50 +25,69 @@ pub(crate) struct View {
     pub marks: [Marks; 3],
     /// Why there is no answer. With neither, the boxes are empty.
     pub problem: Option<Problem>,
+    /// The verdict and its findings.
     pub answer: Option<Answer>,
 }
 
 /// One of the three editors.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Pane {
+pub enum Pane {
+    /// The schema.
     Schema,
+    /// The live object.
     Live,
+    /// The step's body.
     Body,
 }
 
+/// How grave something is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Tone {
+pub enum Tone {
+    /// It fails.
     Error,
+    /// It may do harm.
     Warning,
+    /// It is neither good nor bad.
     #[default]
     Note,
+    /// It goes as meant.
     Good,
 }
 
 /// A manager, with a colour that it keeps over all steps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Tag {
+pub struct Tag {
+    /// As it is shown.
     pub name: String,
+    /// Its rank in order of appearance.
     pub colour: usize,
 }
 
+/// A step in the timeline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct StepSummary {
+pub struct StepSummary {
+    /// Who writes, if anybody does.
     pub writer: Option<Tag>,
+    /// How it went.
     pub fate: Fate,
 }
 
+/// How a step went.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Fate {
+pub enum Fate {
+    /// It goes through.
     Accepted,
+    /// The server or the client refuses it.
     Refused,
+    /// One of its inputs cannot be used.
     Unreadable,
     /// It is empty, or comes after a step that cannot be read.
     NotRun,
 }
 
 impl Fate {
+    /// The same in words.
     pub fn label(self) -> &'static str {
         match self {
             Fate::Accepted => "accepted",
@@ -76,65 +101,96 @@ impl Fate {
 /// Lines and columns start at 1, and columns count UTF-16 units.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Span {
+pub struct Span {
+    /// The first line.
     pub line: usize,
+    /// The first column.
     pub column: usize,
+    /// The last line.
     pub end_line: usize,
+    /// The column just after the end.
     pub end_column: usize,
 }
 
+/// A place in an editor.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Spot {
+pub struct Spot {
+    /// The editor.
     pub pane: Pane,
+    /// The place.
     pub span: Span,
 }
 
+/// What is drawn over an editor's text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Marks {
+pub struct Marks {
+    /// Findings and faults.
     pub squiggles: Vec<Squiggle>,
+    /// Merge rules.
     pub badges: Vec<Badge>,
+    /// What starts out folded.
     pub folds: Vec<Fold>,
 }
 
+/// An underline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Squiggle {
+pub struct Squiggle {
+    /// Where.
     pub span: Span,
+    /// Its colour.
     pub tone: Tone,
+    /// Shown on hover.
     pub message: String,
 }
 
+/// A word or two at the end of a line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Badge {
+pub struct Badge {
+    /// From 1.
     pub line: usize,
+    /// The words.
     pub text: String,
+    /// Shown on hover.
     pub hint: String,
 }
 
+/// Lines that start out folded.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Fold {
+pub struct Fold {
+    /// The line that stays in view.
     pub line: usize,
+    /// The last line that is hidden.
     pub end_line: usize,
+    /// What stands in for them.
     pub label: String,
 }
 
 /// Input that cannot be used.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Problem {
+pub struct Problem {
+    /// The cause and the remedy.
     pub message: String,
     /// The step under which the text at fault is edited.
     pub step: usize,
+    /// The editor that holds it.
     pub pane: Pane,
     /// Whether the fault is in how the step is sent, and not in its text.
     pub is_in_options: bool,
+    /// The place, if it is known.
     pub span: Option<Span>,
 }
 
+/// The verdict, and the findings under it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Answer {
+pub struct Answer {
+    /// Its colour.
     pub tone: Tone,
+    /// The verdict.
     pub title: String,
+    /// A few words beside it.
     pub detail: String,
+    /// The gravest first.
     pub findings: Vec<Advice>,
     /// How many more there are.
     pub more_findings: usize,
@@ -144,125 +200,177 @@ pub(crate) struct Answer {
     pub caveats: Vec<String>,
     /// Whether there is an object or a write, and not only a schema.
     pub has_views: bool,
+    /// How many the Changes view lists.
     pub changes: usize,
 }
 
 /// A finding.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Advice {
+pub struct Advice {
+    /// Its stable name.
     pub code: String,
+    /// Its severity.
     pub tone: Tone,
+    /// The field, or empty.
     pub path: String,
+    /// What happened, why, and what to do.
     pub message: String,
     /// Those that the message may name, in double quotes.
     pub managers: Vec<Tag>,
+    /// The places that take part.
     pub spots: Vec<Spot>,
+    /// The likeliest first.
     pub fixes: Vec<Remedy>,
 }
 
 /// A fix.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Remedy {
+pub struct Remedy {
+    /// What it does.
     pub title: String,
+    /// What makes the same repair on a cluster.
     pub command: Option<String>,
 }
 
+/// A window of the ownership view.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Rows {
+pub struct Rows {
     /// Each manager, and how many lines it holds.
     pub legend: Vec<(Tag, usize)>,
+    /// How many lines have several owners.
     pub shared: usize,
+    /// How many have none.
     pub unowned: usize,
     /// How many pass the filter.
     pub total: usize,
     /// The first row that the write concerns.
     pub focus: usize,
+    /// The position of the first of `rows`.
     pub first: usize,
+    /// At most [`WINDOW`](crate::WINDOW).
     pub rows: Vec<Row>,
 }
 
+/// A line of the object.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Row {
+pub struct Row {
+    /// YAML, with its indentation.
     pub text: String,
+    /// The field that it shows.
     pub path: String,
     /// The owners in words.
     pub owners: String,
+    /// Those of its owners.
     pub colours: Vec<usize>,
     /// How it merges.
     pub badge: String,
     /// What the write does to it.
     pub remark: String,
+    /// The same as a sign.
     pub sign: Option<Sign>,
     /// Whether it is only shown because it encloses a row that passes the filter.
     pub is_context: bool,
 }
 
+/// What a write does to a line.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Sign {
+pub enum Sign {
+    /// It is new.
     Added,
+    /// It has another value.
     Changed,
+    /// It is gone.
     Removed,
     /// Its value stays, which is itself the news.
     Noted,
+    /// The write is refused because of it.
     Fault,
 }
 
+/// The start of the list of changes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Changes {
+pub struct Changes {
+    /// How many there are in all.
     pub total: usize,
+    /// Whether they only would have been made.
     pub is_refused: bool,
+    /// Those that were asked for.
     pub changes: Vec<Delta>,
 }
 
+/// A change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Delta {
+pub struct Delta {
+    /// The field.
     pub path: String,
+    /// What happens, in a word or two.
     pub effect: String,
+    /// Its colour.
     pub tone: Tone,
+    /// What happens and why.
     pub message: String,
+    /// The old value, as YAML.
     pub before: Option<String>,
+    /// The new one.
     pub after: Option<String>,
+    /// Who owned it.
     pub owners_before: Vec<Tag>,
+    /// Who owns it now.
     pub owners_after: Vec<Tag>,
 }
 
+/// One manifest, sent in several ways.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Comparison {
+pub struct Comparison {
+    /// The column headings.
     pub methods: Vec<String>,
     /// A heading, and a cell for each method. The first row holds the verdicts.
     pub rows: Vec<(String, Vec<Cell>)>,
+    /// The table in a sentence.
     pub summary: String,
 }
 
+/// What one method does to one field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Cell {
+pub struct Cell {
+    /// Its colour, if it is worth one.
     pub tone: Option<Tone>,
+    /// The value that it leaves.
     pub value: String,
+    /// Such as `kept` or `lost`.
     pub remark: String,
 }
 
+/// All about one field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Field {
+pub struct Field {
+    /// As its row has it.
     pub path: String,
     /// Each with how and when it came to own the field.
     pub owners: Vec<(Tag, String)>,
     /// Why nobody owns it.
     pub unowned: String,
+    /// How it merges.
     pub merging: String,
     /// What happened to it, and after how many steps.
     pub history: Vec<(usize, String)>,
     /// Who might drop it, and what would then happen.
     pub dropping: Option<(String, String)>,
+    /// Where it is in the editors.
     pub spots: Vec<Spot>,
 }
 
+/// A document in each form that can be handed on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Shared {
+pub struct Shared {
+    /// For a link.
     pub document: Document,
     /// What redaction did.
     pub note: String,
+    /// A scenario file.
     pub scenario: String,
     /// The scenario, spelled so that it cannot end a script element.
     pub inline: String,
+    /// Markdown.
     pub report: String,
 }

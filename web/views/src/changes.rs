@@ -1,12 +1,13 @@
 //! The list of changes.
 
-use super::model::{Changes, Delta, Tag, Tone};
-use super::stage::Stage;
-use super::words::excerpt;
-use crate::explain::{Change, Effect};
-use crate::ownership::Owner;
+use fieldlens::inspect::Change;
+use fieldlens::{Effect, Owner};
+use fieldlens_protocol::{Changes, Delta, Tag, Tone};
 
-pub(super) fn list(stage: &Stage, limit: usize) -> Changes {
+use crate::stage::Stage;
+use crate::words::excerpt;
+
+pub(crate) fn list(stage: &Stage, limit: usize) -> Changes {
     let changes = stage.outcome().map_or(&[][..], |outcome| &outcome.changes);
     let tags = |owners: &[Owner]| {
         let mut tags: Vec<Tag> = owners.iter().map(|owner| stage.tag(&owner.manager)).collect();
@@ -16,15 +17,15 @@ pub(super) fn list(stage: &Stage, limit: usize) -> Changes {
     let delta = |change: &Change| {
         let (effect, tone) = match change.effect {
             Effect::Added => ("Added", Tone::Good),
-            Effect::Changed => ("Changed", Tone::Good),
             Effect::Removed => ("Removed", Tone::Warning),
             Effect::Reset => ("Reset", Tone::Warning),
             Effect::TakenOver => ("Taken over", Tone::Warning),
             Effect::Shared => ("Shared", Tone::Note),
             Effect::Kept => ("Stays", Tone::Note),
+            _ => ("Changed", Tone::Good),
         };
         Delta {
-            path: change.path.clone(),
+            path: change.path.to_string(),
             effect: effect.into(),
             tone,
             message: change.message.clone(),

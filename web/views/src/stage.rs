@@ -2,29 +2,24 @@
 
 use std::cell::OnceCell;
 
-use super::marks::Sheets;
-use super::model::{Document, Fate, Op, Pane, Problem, Span, StepSummary, Tag, View, Write};
-use super::pick::Choice;
-use super::rows::Line;
-use super::schemas::Schemas;
-use super::subject::Subject;
-use super::words::manager_name;
-use super::{advice, convert};
-use crate::explain::{Finding, Severity};
-use crate::manifests::{InputError, InputName};
-use crate::outcome::Outcome;
-use crate::scenario::{Played, Scenario};
-use crate::schema::Origin;
-use crate::value::Str;
+use fieldlens::inspect::{self, Explained, Finding, Object, Played, Player, TypeSource, Types};
+use fieldlens::{InputError, InputName, Scenario, Severity, Str};
+use fieldlens_protocol::{Document, Fate, Op, Pane, Problem, Span, StepSummary, Tag, View, Write};
 
-pub(super) struct Stage {
+use crate::marks::Sheets;
+use crate::pick::Choice;
+use crate::rows::Line;
+use crate::words::{manager_name, title};
+use crate::{advice, convert};
+
+pub(crate) struct Stage {
     pub document: Document,
     pub step: usize,
     pub choice: Choice,
     /// One for each step.
     pub played: Vec<Played>,
     /// The object before each step up to this one, and after it.
-    pub states: Vec<Option<Subject>>,
+    pub states: Vec<Option<Object>>,
     /// The write's and the schema's.
     pub findings: Vec<Finding>,
     pub sheets: Sheets,
@@ -34,7 +29,7 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    pub fn play(mut document: Document, step: usize, schemas: &mut Schemas) -> Stage {
+    pub fn play(mut document: Document, step: usize, player: &mut Player) -> Stage {
         if document.steps.is_empty() {
             document.steps.push(Write::default());
         }
@@ -42,36 +37,39 @@ impl Stage {
         let choice = Choice::of(&document);
         let narrowed = choice.narrow(&document, true);
         let scenario = convert::scenario(&narrowed);
-        let mut played: Vec<Played> =
-            scenario.walk(&mut |inputs| schemas.load(inputs), &|index| index == step).collect();
+        let mut played = player.play(&scenario, step);
         for (write, played) in document.steps.iter().zip(&mut played) {
-            if let Some(error) = convert::time_error(write) {
+            // A scenario cannot hold a time that is half typed.
+            if let Err(error) = inspect::read_time(&write.now)
+                && write.op != Op::Schema
+            {
                 played.result = Err(error);
             }
         }
 
-        let given = scenario.live.as_ref().and_then(|live| Subject::read(live, &None));
+        let given = scenario.live.as_ref().and_then(|live| Object::read(live, &Types::at(&played[0])));
         let met = |played: &Played| match &played.live {
-            live if *live == scenario.live => given.as_ref().map(|given| Subject::new(&given.value, &played.schema)),
-            live => Subject::read(live.as_ref()?, &played.schema),
+            live if *live == scenario.live => Some(Object::new(given.as_ref()?.value().clone(), &Types::at(played))),
+            live => Object::read(live.as_ref()?, &Types::at(played)),
         };
         let mut states: Vec<_> = played[..=step].iter().map(met).collect();
         let current = &played[step];
-        states.push(match &current.result {
-            Ok(Outcome { result: Ok(object), .. }) => Some(Subject::new(object, &current.schema)),
-            _ => states[step].clone(),
-        });
+        let after = match &current.result {
+            Ok(Explained { result: Ok(object), .. }) => Some(object),
+            _ => states[step].as_ref().map(Object::value),
+        };
+        states.push(after.map(|object| Object::new(object.clone(), &Types::at(current))));
         let findings = match (&current.request, &current.result, &current.schema) {
-            (Some(_), Ok(outcome), Some(schema)) => with_schema_errors(&outcome.findings, schemas.lint(schema)),
+            (Some(_), Ok(outcome), Some(schema)) => with_schema_errors(&outcome.findings, player.lint(schema)),
             (Some(_), Ok(outcome), None) => outcome.findings.clone(),
-            (None, Ok(_), Some(schema)) => schemas.lint(schema),
+            (None, Ok(_), Some(schema)) => player.lint(schema),
             _ => Vec::new(),
         };
 
         let mut managers: Vec<Str> = Vec::new();
-        let owners = given.iter().flat_map(|given| given.value["metadata"]["managedFields"].items());
+        let owners = given.iter().flat_map(Object::managers);
         let writers = document.steps.iter().filter_map(writer);
-        for name in owners.map(|entry| entry["manager"].text()).chain(writers) {
+        for name in owners.chain(writers) {
             // Past the number of colours, the order makes no difference.
             if managers.len() < 64 && managers.iter().all(|known| known != name) {
                 managers.push(name.into());
@@ -89,8 +87,12 @@ impl Stage {
         &self.played[self.step]
     }
 
+    pub fn types(&self) -> Types {
+        Types::at(self.current())
+    }
+
     /// `None` for a step that writes nothing.
-    pub fn outcome(&self) -> Option<&Outcome> {
+    pub fn outcome(&self) -> Option<&Explained> {
         self.current().request.as_ref().and(self.current().result.as_ref().ok())
     }
 
@@ -98,11 +100,11 @@ impl Stage {
         self.outcome().is_some_and(|outcome| outcome.result.is_err())
     }
 
-    pub fn before(&self) -> Option<&Subject> {
+    pub fn before(&self) -> Option<&Object> {
         self.states[self.step].as_ref()
     }
 
-    pub fn after(&self) -> Option<&Subject> {
+    pub fn after(&self) -> Option<&Object> {
         self.states[self.step + 1].as_ref()
     }
 
@@ -121,7 +123,7 @@ impl Stage {
             writer: writer(write).map(|name| self.tag(name)),
             fate: match (&played.result, &played.request) {
                 (Err(_), _) => Fate::Unreadable,
-                (Ok(Outcome { result: Err(_), .. }), Some(_)) => Fate::Refused,
+                (Ok(Explained { result: Err(_), .. }), Some(_)) => Fate::Refused,
                 (Ok(_), None) if write.op != Op::Schema => Fate::NotRun,
                 (Ok(_), _) => Fate::Accepted,
             },
@@ -131,17 +133,18 @@ impl Stage {
 
     pub fn view(&self) -> View {
         let problem = self.problem();
-        let (finder, (origin, schema_note)) = (self.sheets.finder(), self.types());
+        let (finder, (source, schema_note)) = (self.sheets.finder(), self.type_note());
         let answer = if problem.is_none() { advice::answer(self, &finder) } else { None };
-        let subject = self.after().map(Subject::title).unwrap_or_default();
+        let subject = self.after().map(title).unwrap_or_default();
         View {
+            release: format!("Kubernetes {}", self.current().release),
             steps: self.summaries(),
             objects: self.choice.titles.clone(),
             picked: if self.choice.picked.is_empty() { subject } else { self.choice.picked.clone() },
             schema_note,
-            is_built_in: origin == Some(Origin::BuiltIn),
+            is_built_in: source == Some(TypeSource::BuiltIn),
             live: self.sheets.worked_out_live.clone(),
-            marks: super::marks::marks(self, &finder, problem.as_ref(), answer.as_ref()),
+            marks: crate::marks::marks(self, &finder, problem.as_ref(), answer.as_ref()),
             problem,
             answer,
         }
@@ -166,32 +169,30 @@ impl Stage {
     }
 
     /// Where the object's types come from, and that in words.
-    fn types(&self) -> (Option<Origin>, String) {
-        let schema = &self.current().schema;
-        let sent = self.sheets.body.as_ref().map(|body| Subject::new(&body.value, schema));
-        let subject = self.after().or(sent.as_ref()).filter(|subject| !subject.value["kind"].text().is_empty());
-        let Some((subject, kind)) = subject.and_then(|subject| Some((&subject.value, subject.kind()?))) else {
-            let is_empty = self.document.schema_at(self.step).is_empty();
-            return (None, if is_empty { "only for custom resources" } else { "" }.into());
+    fn type_note(&self) -> (Option<TypeSource>, String) {
+        let sent = self.sheets.body.as_ref().map(|body| Object::new(body.value().clone(), &self.types()));
+        let has_schema = !self.document.schema_at(self.step).trim().is_empty();
+        let Some(object) = self.after().or(sent.as_ref()).filter(|object| !object.key().kind().is_empty()) else {
+            return (None, if has_schema { "" } else { "only for custom resources" }.into());
         };
-        let name = format!("{} {}", subject["apiVersion"].text(), kind.name);
-        let note = match kind.resource().origin {
-            Origin::BuiltIn => format!("Built in: {name}"),
-            Origin::Crd => format!("CRD: {name}"),
-            Origin::OpenApiV2 | Origin::OpenApiV3 => format!("OpenAPI: {name}"),
-            Origin::BareSchema | Origin::MergeSchema => format!("Taken to describe {name}"),
-            Origin::Deduced if self.document.schema_at(self.step).trim().is_empty() => {
-                format!("None for {}: paste its CRD", kind.name)
-            }
-            Origin::Deduced => String::new(),
+        let key = object.key();
+        let name = format!("{} {}", object.api_version(), key.kind());
+        let note = match object.type_source() {
+            TypeSource::BuiltIn => format!("Built in: {name}"),
+            TypeSource::Crd => format!("CRD: {name}"),
+            TypeSource::OpenApi => format!("OpenAPI: {name}"),
+            TypeSource::Unnamed => format!("Taken to describe {name}"),
+            TypeSource::Deduced if has_schema => String::new(),
+            TypeSource::Deduced => format!("None for {}: paste its CRD", key.kind()),
         };
-        (Some(kind.resource().origin), note)
+        (Some(object.type_source()), note)
     }
 
     /// The scenario of the picked object, open at this step.
     pub fn export(&self) -> Scenario {
-        let open = Some(self.step + 1).filter(|number| *number != self.document.steps.len());
-        Scenario { open, ..convert::scenario(&self.choice.narrow(&self.document, false)) }
+        let mut scenario = convert::scenario(&self.choice.narrow(&self.document, false));
+        scenario.open = Some(self.step + 1).filter(|number| *number != self.document.steps.len());
+        scenario
     }
 }
 
@@ -205,7 +206,7 @@ fn with_schema_errors(findings: &[Finding], lint: Vec<Finding>) -> Vec<Finding> 
     all
 }
 
-pub(super) fn pane(input: InputName) -> Pane {
+pub(crate) fn pane(input: InputName) -> Pane {
     match input {
         InputName::Schema => Pane::Schema,
         InputName::Live => Pane::Live,
@@ -215,6 +216,6 @@ pub(super) fn pane(input: InputName) -> Pane {
 
 /// The manager's name, given or implied.
 fn writer(write: &Write) -> Option<&str> {
-    let implied = || convert::method(write.op)?.kubectl_command().map(crate::kubectl::Command::default_manager);
+    let implied = || inspect::default_manager(write.op.method()?);
     Some(write.manager.as_str()).filter(|name| !name.is_empty() && write.op != Op::Schema).or_else(implied)
 }

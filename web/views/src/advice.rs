@@ -1,18 +1,16 @@
 //! The verdict, and the findings under it.
 
-use super::marks::Finder;
-use super::model::{Advice, Answer, Op, Pane, Remedy, Span, Spot, Tone};
-use super::stage::{Stage, pane};
-use super::subject::Subject;
-use super::words::{count, labels};
-use crate::explain::{Change, Effect, Finding, Severity};
-use crate::outcome::Outcome;
-use crate::ownership::LAST_APPLIED;
-use crate::server::Status;
+use fieldlens::inspect::{Code, Explained, Finding, Object};
+use fieldlens::{Severity, Status, WriteEffect};
+use fieldlens_protocol::{Advice, Answer, Op, Pane, Remedy, Spot, Tone};
+
+use crate::marks::{Finder, span};
+use crate::stage::{Stage, pane};
+use crate::words::{code_words, count, labels, title};
 
 const MAX_FINDINGS: usize = 50;
 
-pub(super) fn tone(severity: Severity) -> Tone {
+pub(crate) fn tone(severity: Severity) -> Tone {
     match severity {
         Severity::Error => Tone::Error,
         Severity::Warning => Tone::Warning,
@@ -21,7 +19,7 @@ pub(super) fn tone(severity: Severity) -> Tone {
 }
 
 /// `None` while there is nothing to answer.
-pub(super) fn answer(stage: &Stage, finder: &Finder) -> Option<Answer> {
+pub(crate) fn answer(stage: &Stage, finder: &Finder) -> Option<Answer> {
     let gravest =
         stage.findings.iter().map(|finding| finding.severity).min().filter(|severity| *severity != Severity::Note);
     let mut answer = Answer {
@@ -33,20 +31,22 @@ pub(super) fn answer(stage: &Stage, finder: &Finder) -> Option<Answer> {
         ..Answer::default()
     };
     (answer.title, answer.detail) = match (stage.outcome(), stage.after()) {
-        (Some(Outcome { result: Err(status), .. }), _) => {
+        (Some(Explained { result: Err(status), .. }), _) => {
             (answer.tone, answer.server_message) = (Tone::Error, status.message.clone());
-            let cause = match (status.code, stage.findings.first().map(|finding| finding.code.as_str())) {
-                (409, Some("lagging-cache")) => "the server's cache is behind".into(),
-                (409, Some("stale-resource-version")) => "the resourceVersion does not match".into(),
+            let cause = match (status.code, stage.findings.first().map(|finding| finding.code)) {
+                (409, Some(Code::LaggingCache)) => "the server's cache is behind".into(),
+                (409, Some(Code::AlreadyExists)) => "the object exists already".into(),
+                (409, Some(Code::StaleResourceVersion)) => "the resourceVersion does not match".into(),
                 // The status says nothing more of these than that the server failed.
-                (500, Some(code)) => code.replace('-', " "),
+                (500, Some(code)) => code_words(code),
                 _ => refusal(status),
             };
             (format!("Refused: {cause}"), format!("{} · nothing would be written", status.code))
         }
         (Some(outcome), _) => accepted(stage, outcome),
         (None, Some(subject)) => {
-            answer.caveats = stage.current().result.iter().flat_map(|read| read.warnings.clone()).collect();
+            let caveats = stage.current().result.iter().flat_map(|read| &read.caveats);
+            answer.caveats = caveats.map(|(_, message)| message.clone()).collect();
             answer.tone = gravest.map_or(if answer.caveats.is_empty() { Tone::Note } else { Tone::Warning }, tone);
             read(stage, subject)
         }
@@ -62,86 +62,72 @@ pub(super) fn answer(stage: &Stage, finder: &Finder) -> Option<Answer> {
     Some(answer)
 }
 
-pub(super) fn refusal(status: &Status) -> String {
+pub(crate) fn refusal(status: &Status) -> String {
     let causes = status.details.as_ref().map_or(&[][..], |details| &details.causes);
-    match (status.code, status.reason.as_str()) {
-        (409, "AlreadyExists") => "the object exists already".into(),
-        (409, _) if causes.is_empty() => "a precondition fails".into(),
-        (409, _) => count(causes.chunk_by(|a, b| a.field == b.field).count(), "conflict"),
-        (422, _) if causes.is_empty() => "the request is invalid".into(),
-        (422, _) => count(causes.chunk_by(|a, b| a.field == b.field).count(), "invalid field"),
-        (404, _) => "not found".into(),
-        (415, _) => "this kind does not take this type of patch".into(),
-        (400, _) => "bad request".into(),
+    match status.code {
+        409 if causes.is_empty() => "a precondition fails".into(),
+        409 => count(causes.chunk_by(|a, b| a.field == b.field).count(), "conflict"),
+        422 if causes.is_empty() => "the request is invalid".into(),
+        422 => count(causes.chunk_by(|a, b| a.field == b.field).count(), "invalid field"),
+        404 => "not found".into(),
+        415 => "this kind does not take this type of patch".into(),
+        400 => "bad request".into(),
         _ => "the server cannot carry out this write".into(),
     }
 }
 
-/// Whether a change is to a value of the user's, as against its owners or kubectl's copy of the config.
-pub(super) fn is_of_value(change: &Change) -> bool {
-    let is_copy = change.path.starts_with(".metadata.annotations") && change.path.ends_with(LAST_APPLIED[2]);
-    change.effect != Effect::Kept && change.before != change.after && !is_copy
-}
-
-fn accepted(stage: &Stage, outcome: &Outcome) -> (String, String) {
+fn accepted(stage: &Stage, outcome: &Explained) -> (String, String) {
     let warnings = stage.findings.iter().filter(|finding| finding.severity != Severity::Note).count();
     let verdict =
         if warnings == 0 { "Accepted".into() } else { format!("Accepted with {}", count(warnings, "warning")) };
-    let values = outcome.changes.iter().filter(|change| is_of_value(change)).count();
+    let values = outcome.changes.iter().filter(|change| change.is_of_value()).count();
     let owners =
         outcome.changes.iter().filter(|change| labels(&change.owners_before) != labels(&change.owners_after)).count();
-    let version = |subject: &Subject| subject.value["metadata"]["resourceVersion"].clone();
-    let (effect, detail) = match (stage.before(), values) {
-        (None, _) => ("creates the object".into(), "201 Created"),
-        (Some(_), 1..) => (format!("changes {}", count(values, "field")), "200 OK"),
-        (Some(_), 0) if owners > 0 => ("changes only owners".into(), "200 OK"),
-        (before, 0) if before.map(version) == stage.after().map(version) => {
-            ("changes nothing".into(), "200 OK · the resourceVersion stays")
-        }
-        (_, 0) => ("changes no field".into(), "200 OK"),
+    let (effect, detail) = match outcome.effect {
+        WriteEffect::Created => ("creates the object".into(), "201 Created"),
+        WriteEffect::Deleted => ("deletes the object".into(), "200 OK · its last finalizer is gone"),
+        WriteEffect::Unchanged => ("changes nothing".into(), "200 OK · the resourceVersion stays"),
+        _ if values > 0 => (format!("changes {}", count(values, "field")), "200 OK"),
+        _ if owners > 0 => ("changes only owners".into(), "200 OK"),
+        _ => ("changes no field".into(), "200 OK"),
     };
     (format!("{verdict}: {effect}"), detail.into())
 }
 
-fn read(stage: &Stage, subject: &Subject) -> (String, String) {
+fn read(stage: &Stage, subject: &Object) -> (String, String) {
     match (stage.write().op, stage.write().schema.is_some()) {
         (Op::Schema, true) => {
             ("The schema changes".into(), "nothing is written · this is the object as it is now read".into())
         }
         (Op::Schema, false) => ("Nothing is written".into(), "this is the object as it is now read".into()),
-        _ => (format!("Who owns what in {}", subject.title()), "select a line, or paste a write to try it".into()),
+        _ => (format!("Who owns what in {}", title(subject)), "select a line, or paste a write to try it".into()),
     }
 }
 
 fn advice(stage: &Stage, finder: &Finder, finding: &Finding) -> Advice {
-    let own = || {
-        let (line, column) = (finding.line?, finding.column?);
-        let span = Span { line, column, end_line: finding.end_line?, end_column: finding.end_column? };
-        Some(Spot { pane: pane(finding.input?), span })
-    };
-    let related = finding.related.iter().map(|place| Spot {
-        pane: pane(place.input),
-        span: Span { line: place.line, column: place.column, end_line: place.end_line, end_column: place.end_column },
-    });
+    let own = finding.spot.and_then(|(input, place)| Some((input, place?)));
+    let related = finding.related.iter().map(|(_, input, place)| (*input, *place));
+    let placed = own.into_iter().chain(related).map(|(input, place)| Spot { pane: pane(input), span: span(place) });
     let is_in_view = |spot: &Spot| match spot.pane {
         Pane::Schema => true,
         Pane::Live => stage.document.meets_given_live(stage.step) && stage.choice.keeps_positions(None),
         Pane::Body => stage.choice.keeps_positions(Some(stage.step)),
     };
-    let mut spots: Vec<Spot> = own().into_iter().chain(related).filter(is_in_view).collect();
+    let mut spots: Vec<Spot> = placed.filter(is_in_view).collect();
     // An object that earlier steps made or edits describe reaches the engine as a value, which has no lines.
-    let panes = finding.input.map(pane).into_iter().chain(finding.current.as_ref().map(|_| Pane::Live));
-    if let Some((path, kind)) = finding.path.as_ref().zip(stage.after().and_then(Subject::kind)) {
+    let panes =
+        finding.spot.map(|(input, _)| pane(input)).into_iter().chain(finding.current.as_ref().map(|_| Pane::Live));
+    if let Some((about, object)) = finding.about.as_ref().zip(stage.after()) {
         for pane in panes {
             if spots.iter().all(|spot| spot.pane != pane) {
-                spots.extend(finder.spot(pane, kind.ty(), path));
+                spots.extend(finder.spot(pane, about, object));
             }
         }
     }
     Advice {
-        code: finding.code.clone(),
+        code: <&str>::from(finding.code).into(),
         tone: tone(finding.severity),
-        path: finding.path.clone().unwrap_or_default(),
+        path: finding.about.as_ref().map(ToString::to_string).unwrap_or_default(),
         message: finding.message.clone(),
         managers: finding
             .owners

@@ -1,12 +1,11 @@
 //! The table that compares methods.
 
-use super::advice::refusal;
-use super::model::{Cell, Comparison, Op, Tone};
-use super::stage::Stage;
-use super::words::{clip, count, excerpt};
-use crate::comparison::Difference;
-use crate::outcome::Outcome;
-use crate::request::{Method, Request};
+use fieldlens::{Difference, Method, Outcome};
+use fieldlens_protocol::{Cell, Comparison, Op, Tone};
+
+use crate::advice::refusal;
+use crate::stage::Stage;
+use crate::words::{clip, count, excerpt, is_scalar};
 
 const MAX_ROWS: usize = 100;
 
@@ -20,16 +19,22 @@ fn heading(method: Method) -> &'static str {
     }
 }
 
-pub(super) fn table(stage: &Stage) -> Result<Comparison, String> {
-    let request = stage.current().request.as_ref().filter(|_| stage.write().op != Op::JsonPatch);
+pub(crate) fn table(stage: &Stage) -> Result<Comparison, String> {
+    let request = stage.current().request.as_ref().filter(|_| stage.write().op != Op::Send(Method::JsonPatch));
     let request = request.ok_or("This view sends one manifest in five ways. Pick a step that has one.")?;
     if stage.before().is_none() {
-        return Err(
-            "The methods only differ on an object that exists. Paste a live object, or pick a later step.".into()
-        );
+        return Err("The methods only differ on an object that exists. \
+             Paste a live object, or pick a later step."
+            .into());
     }
-    let comparison = Request { explain: false, ..request.clone() }.compare().map_err(|error| {
-        format!("This view sends one whole manifest in five ways, and cannot use this step's text. {}", error.message)
+    let mut request = request.clone();
+    request.explain = false;
+    let comparison = request.compare().map_err(|error| {
+        format!(
+            "This view sends one whole manifest in five ways, \
+             and cannot use this step's text. {}",
+            error.message
+        )
     })?;
     let (outcomes, differences) = (&comparison.outcomes, &comparison.differences);
     let verdict = |(_, outcome): &(Method, Outcome)| match &outcome.result {
@@ -50,7 +55,7 @@ pub(super) fn table(stage: &Stage) -> Result<Comparison, String> {
                 _ => (Some(Tone::Note), "changed"),
             };
             // Five copies of a whole item that stays as it is would bury the differences.
-            let value = value.filter(|value| value.is_scalar() || difference.before.as_ref() != Some(value));
+            let value = value.filter(|value| is_scalar(value) || difference.before.as_ref() != Some(value));
             Cell {
                 tone,
                 value: value.map(|value| clip(&excerpt(value), 240)).unwrap_or_default(),
@@ -63,7 +68,10 @@ pub(super) fn table(stage: &Stage) -> Result<Comparison, String> {
     let found = match differences.len() {
         0 => "Those that are accepted leave the same values.".into(),
         1..=MAX_ROWS => format!("Those that are accepted disagree on {}.", count(differences.len(), "field")),
-        all => format!("Those that are accepted disagree on {all} fields, of which these are the first {MAX_ROWS}."),
+        all => format!(
+            "Those that are accepted disagree on {all} fields, \
+             of which these are the first {MAX_ROWS}."
+        ),
     };
     Ok(Comparison {
         methods: outcomes.iter().map(|(method, _)| heading(*method).into()).collect(),

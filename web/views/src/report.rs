@@ -1,8 +1,9 @@
 //! The answer as Markdown, for an issue or a chat.
 
-use super::changes;
-use super::model::{Op, RELEASE};
-use super::stage::Stage;
+use fieldlens_protocol::Op;
+
+use crate::changes;
+use crate::stage::Stage;
 
 const MAX_CHANGES: usize = 30;
 
@@ -42,7 +43,7 @@ fn block(language: &str, text: &str) -> String {
     format!("{fence}{language}\n{}\n{fence}\n\n", text.trim_end())
 }
 
-pub(super) fn markdown(stage: &Stage) -> String {
+pub(crate) fn markdown(stage: &Stage) -> String {
     let (view, document) = (stage.view(), stage.choice.narrow(&stage.document, false));
     let mut out = match (&view.answer, &view.problem) {
         (Some(answer), _) => format!("### {}\n\n", plain(&answer.title)),
@@ -51,7 +52,7 @@ pub(super) fn markdown(stage: &Stage) -> String {
         }
         _ => String::new(),
     };
-    out += &format!("{} · worked out by fieldlens for {RELEASE}\n\n", plain(&view.picked));
+    out += &format!("{} · worked out by fieldlens for {}\n\n", plain(&view.picked), view.release);
     for (index, (write, summary)) in document.steps.iter().zip(&view.steps).enumerate() {
         let writer = summary.writer.as_ref().map(|writer| format!(" by {}", code(&writer.name))).unwrap_or_default();
         let here = if index == stage.step && document.steps.len() > 1 { " (this report)" } else { "" };

@@ -1,0 +1,33 @@
+//! Typed answers about objects, texts and writes, for the front ends of this repository.
+//!
+//! This is no part of the crate's stable interface. It holds what a front end would otherwise have
+//! to know about Kubernetes, and no words or layout.
+//!
+//! | To learn | Start at |
+//! | --- | --- |
+//! | How each step of a scenario went | [`Player`] |
+//! | A field's value, owners and merge rule | [`Object`] |
+//! | The owners of each line of an object | [`Listing`] |
+//! | What dropping a field does | [`dropping()`] |
+//! | Where an object or a field is in a text | [`Sheet`] |
+
+mod dropping;
+mod listing;
+mod object;
+mod play;
+mod sheet;
+mod writes;
+
+pub use dropping::{DropEffect, DropScope, Dropping, dropping};
+pub use listing::{Line, Listing, Node, Unowned};
+pub use object::{Field, Merging, Object, TypeSource, Types};
+pub use play::Player;
+pub use sheet::{ManagedFields, Places, Sheet, Stretch};
+pub use writes::{default_manager, html_safe_json, read_time, repair_patch, status_object};
+
+pub use crate::cluster::ObjectKey;
+pub use crate::explain::{About, Change, ChangeReason, Code, Explained, Finding};
+pub use crate::fieldset::Path;
+pub use crate::redact::redact_with;
+pub use crate::scenario::Played;
+pub use crate::text::{Position, Span};

@@ -1,0 +1,48 @@
+//! Playing a scenario again and again while it is edited.
+
+use crate::explain::{Finding, lint};
+use crate::manifests::{Input, InputError, Schema};
+use crate::scenario::{Played, Scenario};
+
+/// Enough for a scenario with a few schema changes. More would only hold on to each keystroke's.
+const KEPT: usize = 4;
+
+struct Kept {
+    schema: Schema,
+    findings: Option<Vec<Finding>>,
+}
+
+/// Keeps schemas, so that an edit to another input does not parse or lint a large CRD again.
+#[derive(Default)]
+pub struct Player {
+    /// The most recently used comes last.
+    schemas: Vec<Kept>,
+}
+
+impl Player {
+    /// Plays every step, and explains the one at an index.
+    pub fn play(&mut self, scenario: &Scenario, explained: usize) -> Vec<Played> {
+        scenario.walk(&mut |inputs| self.load(inputs), &|index| index == explained).collect()
+    }
+
+    /// The findings of [`lint`](crate::lint).
+    pub fn lint(&mut self, schema: &Schema) -> Vec<Finding> {
+        match self.schemas.iter_mut().find(|kept| kept.schema.inputs() == schema.inputs()) {
+            Some(kept) => kept.findings.get_or_insert_with(|| lint(schema)).clone(),
+            None => lint(schema),
+        }
+    }
+
+    fn load(&mut self, inputs: &[Input]) -> Result<Schema, InputError> {
+        let kept = match self.schemas.iter().position(|kept| kept.schema.inputs() == inputs) {
+            Some(index) => self.schemas.remove(index),
+            None => Kept { schema: Schema::load(inputs.to_vec())?, findings: None },
+        };
+        let schema = kept.schema.clone();
+        self.schemas.push(kept);
+        if self.schemas.len() > KEPT {
+            self.schemas.remove(0);
+        }
+        Ok(schema)
+    }
+}

@@ -1,0 +1,105 @@
+//! Between a scenario and the page's document, in which every input is one text.
+
+use fieldlens::inspect::{html_safe_json, read_time};
+use fieldlens::{FieldValidation, Input, Scenario, Step, Subresource, to_yaml};
+use fieldlens_protocol::{Cache, Document, Op, Write};
+
+pub(crate) fn text(input: &Input) -> String {
+    match input {
+        Input::Text(text) => text.to_string(),
+        Input::Value(value) => to_yaml(value),
+        _ => String::new(),
+    }
+}
+
+/// Several inputs as one text of several documents.
+pub(crate) fn joined(inputs: &[Input]) -> String {
+    inputs
+        .iter()
+        .map(text)
+        .reduce(|all, next| format!("{}\n---\n{next}", all.trim_end_matches('\n')))
+        .unwrap_or_default()
+}
+
+pub(crate) fn document(scenario: &Scenario) -> Document {
+    let cache = |cache: fieldlens::Cache| Cache { lag: cache.lag, retry: cache.retry };
+    let write = |step: &Step| Write {
+        op: step.method.map_or(Op::Schema, Op::Send),
+        note: step.note.clone(),
+        schema: step.schema.as_deref().map(joined),
+        cache: step.cache.map(cache),
+        body: text(&step.body),
+        edits: step.edits,
+        manager: step.options.manager.clone().unwrap_or_default(),
+        force: step.options.force,
+        subresource: step.options.subresource.map_or("", |subresource| subresource.as_str()).into(),
+        read_at: step.read_at,
+        namespace: step.options.namespace.clone().unwrap_or_default(),
+        field_validation: step.options.field_validation.as_ref().map_or("", FieldValidation::as_str).into(),
+        now: step.options.now.map(|now| now.to_string()).unwrap_or_default(),
+    };
+    Document {
+        title: scenario.title.clone(),
+        lesson: scenario.lesson.clone(),
+        schema: joined(&scenario.schema),
+        live: scenario.live.as_ref().map(text).unwrap_or_default(),
+        pick: String::new(),
+        cache: Some(scenario.cache).filter(|cache| *cache != fieldlens::Cache::default()).map(cache),
+        steps: scenario.steps.iter().map(write).collect(),
+    }
+}
+
+pub(crate) fn scenario(document: &Document) -> Scenario {
+    let mut scenario = Scenario::default();
+    scenario.title.clone_from(&document.title);
+    scenario.lesson.clone_from(&document.lesson);
+    scenario.schema.extend(input(&document.schema));
+    scenario.live = input(&document.live);
+    scenario.cache = document.cache.map(server_cache).unwrap_or_default();
+    scenario.steps = document.steps.iter().map(step).collect();
+    scenario
+}
+
+/// A step whose body is still empty only reads the object. A time that is half typed is left out.
+fn step(write: &Write) -> Step {
+    let mut step = Step::default();
+    step.note.clone_from(&write.note);
+    step.schema = write.schema.as_deref().map(|text| input(text).into_iter().collect());
+    step.cache = write.cache.map(server_cache);
+    step.method = write.op.method().filter(|_| !write.body.trim().is_empty());
+    step.body = write.body.as_str().into();
+    step.edits = write.edits;
+    step.read_at = write.read_at;
+
+    let mut subresources = [Subresource::Status, Subresource::Scale].into_iter();
+    let options = &mut step.options;
+    options.manager = given(&write.manager);
+    options.namespace = given(write.namespace.trim());
+    options.subresource = subresources.find(|one| one.as_str() == write.subresource);
+    options.field_validation = given(&write.field_validation).as_deref().map(FieldValidation::from);
+    options.force = write.force && write.op.can_force();
+    options.now = read_time(&write.now).unwrap_or_default();
+    step
+}
+
+fn given(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.to_owned())
+}
+
+fn input(text: &str) -> Option<Input> {
+    (!text.trim().is_empty()).then(|| text.into())
+}
+
+fn server_cache(Cache { lag, retry }: Cache) -> fieldlens::Cache {
+    let mut cache = fieldlens::Cache::default();
+    (cache.lag, cache.retry) = (lag, retry);
+    cache
+}
+
+/// A scenario file that can stand inside an HTML script element. JSON can escape `<`, where a literal block cannot.
+pub(crate) fn inline(file: &str) -> String {
+    if !file.contains("</") && !file.contains("<!") {
+        return file.to_owned();
+    }
+    html_safe_json(file)
+}

@@ -1,0 +1,101 @@
+//! The words for values, owners and merge rules that several views share.
+
+use fieldlens::inspect::{Code, Merging, Object};
+use fieldlens::{Operation, Owner, Str, Value, to_yaml};
+
+/// How a value merges in a word or three, or nothing for the usual ways.
+pub(crate) fn merge_badge(merging: &Merging) -> String {
+    match merging {
+        Merging::Scalar | Merging::Map => String::new(),
+        Merging::AtomicMap | Merging::AtomicList => "atomic".into(),
+        Merging::Set => "set".into(),
+        Merging::Keyed(keys) => format!("keyed by {}", all_of(keys)),
+    }
+}
+
+/// How a value merges, in a sentence.
+pub(crate) fn merge_rule(merging: &Merging) -> String {
+    const WHOLE: &str = "so it is owned and replaced as one value, \
+                         and two managers cannot each have a part of it.";
+    match merging {
+        Merging::Scalar => "A single value. Managers that apply the same value share it, \
+                            and one that applies another conflicts."
+            .into(),
+        Merging::AtomicMap => format!("An atomic map, {WHOLE}"),
+        Merging::Map => "A map that merges key by key, so each key can have its own owners.".into(),
+        Merging::AtomicList => format!("An atomic list, {WHOLE}"),
+        Merging::Set => "A set: items are told apart by their value, \
+                         and each can have its own owners."
+            .into(),
+        Merging::Keyed(keys) => {
+            format!("A list whose items are told apart by {}, so each item can have its own owners.", all_of(keys))
+        }
+    }
+}
+
+fn all_of(keys: &[Str]) -> String {
+    keys.join(" and ")
+}
+
+/// `immutable field`.
+pub(crate) fn code_words(code: Code) -> String {
+    <&str>::from(code).replace('-', " ")
+}
+
+/// `Deployment web`.
+pub(crate) fn title(object: &Object) -> String {
+    let key = object.key();
+    format!("{} {}", key.kind(), key.name())
+}
+
+pub(crate) fn is_scalar(value: &Value) -> bool {
+    !matches!(value, Value::Null | Value::List(_) | Value::Map(_))
+}
+
+pub(crate) fn manager_name(name: &str) -> &str {
+    if name.is_empty() { "(no name)" } else { name }
+}
+
+/// `helm`, `kubectl-edit · update`, `autoscaler · scale`.
+fn label(owner: &Owner) -> String {
+    let name = manager_name(&owner.manager);
+    match (owner.subresource.as_str(), owner.operation) {
+        ("", Operation::Apply) => name.into(),
+        ("", Operation::Update) => format!("{name} · update"),
+        (subresource, _) => format!("{name} · {subresource}"),
+    }
+}
+
+/// By name, since the server's order changes with every write.
+pub(crate) fn labels(owners: &[Owner]) -> String {
+    let mut labels: Vec<String> = owners.iter().map(label).collect();
+    labels.sort();
+    if labels.is_empty() { "nobody".into() } else { labels.join(", ") }
+}
+
+pub(crate) fn clip(text: &str, characters: usize) -> String {
+    text.char_indices().nth(characters).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// A value in a few words.
+pub(crate) fn brief(value: &Value) -> String {
+    let yaml = is_scalar(value).then(|| to_yaml(value)).filter(|yaml| yaml.lines().count() == 1);
+    clip(yaml.unwrap_or_else(|| value.to_string()).trim_end(), 48)
+}
+
+/// A value in a few lines.
+pub(crate) fn excerpt(value: &Value) -> String {
+    const LINES: usize = 14;
+    let yaml = to_yaml(value);
+    let more = yaml
+        .lines()
+        .count()
+        .checked_sub(LINES)
+        .filter(|more| *more > 0)
+        .map(|more| format!("… {}", count(more, "more line")));
+    yaml.lines().take(LINES).map(|line| clip(line, 200)).chain(more).collect::<Vec<_>>().join("\n")
+}
+
+pub(crate) fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
