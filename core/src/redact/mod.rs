@@ -27,5 +27,4 @@ mod walk;
 
 pub(crate) use detect::{is_hidden, may_hold_secret};
 pub(crate) use secrets::{MASK, Secrets};
-pub(crate) use share::redact_with;
-pub use share::{Redaction, redact};
+pub use share::{Redaction, redact, redact_with};
