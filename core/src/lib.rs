@@ -16,6 +16,7 @@ mod manifests;
 mod ownership;
 mod patch;
 mod redact;
+mod rehearsal;
 mod release;
 mod report;
 mod request;
@@ -26,10 +27,12 @@ mod text;
 mod typed;
 mod value;
 
+pub use clients::Tool;
 pub use explain::{Effect, Fix, Severity};
 pub use manifests::{Input, InputError, InputName, Schema};
 pub use ownership::{Operation, Owner};
 pub use redact::{Redaction, redact};
+pub use rehearsal::{DeployEffect, Rehearsal, Rehearsed, RehearsedObject};
 pub use release::Release;
 pub use report::{
     Caveat, Change, Comparison, Difference, Finding, Outcome, OwnedField, Ownership, Place, Reading, lint, read,
@@ -48,6 +51,7 @@ pub mod unstable {
         lint_files, replay_file,
     };
     pub use crate::manifests::{Excerpt, File};
+    pub use crate::rehearsal::{Files, Lookup};
     pub use crate::report::{ComparisonReport, Format, OutcomeReport};
 }
 

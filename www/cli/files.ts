@@ -62,7 +62,9 @@ async function readFile(path: string): Promise<Encoded> {
   try {
     return fileOf(name, Buffer.concat(chunks));
   } catch (error) {
-    throw error instanceof InputError ? new Failure(error.detail, { ...placeOf(error), file: name }, error.code) : error;
+    throw error instanceof InputError
+      ? new Failure(error.detail, { ...placeOf(error), file: name }, error.code)
+      : error;
   }
 }
 

@@ -7,12 +7,13 @@ import { apply } from "./commands/apply.js";
 import { blame } from "./commands/blame.js";
 import { lint } from "./commands/lint.js";
 import { playground } from "./commands/playground.js";
+import { rehearse } from "./commands/rehearse.js";
 import { replay } from "./commands/replay.js";
 import { InputError, init } from "./engine.js";
 import { renderFailure } from "./findings.js";
 import { stderr, stdout } from "./terminal.js";
 
-const COMMANDS = new Map<string, Command>(Object.entries({ apply, blame, lint, replay, playground }));
+const COMMANDS = new Map<string, Command>(Object.entries({ rehearse, apply, blame, lint, replay, playground }));
 
 const HELP = `fieldlens: what the Kubernetes API server does with a write, and why, without a cluster.
 

@@ -3,7 +3,15 @@
 import { parse } from "../package/json.js";
 import { Exit } from "./command.js";
 import { hunks } from "./diff.js";
-import { type Change, type Fix, type Identity, nameFixes, type Presentation, type Written } from "./engine.js";
+import {
+  type Change,
+  type Fix,
+  type Identity,
+  nameFixes,
+  type Presentation,
+  type Status,
+  type Written,
+} from "./engine.js";
 import { findingJson, labelled, renderFinding, tally } from "./findings.js";
 import { type Colour, type Line, paint, stdout, type Terminal } from "./terminal.js";
 
@@ -39,7 +47,11 @@ export function presentationOf(
 
 export function resultOf({ effect, diff, ...rest }: Written): Result {
   nameFixes(rest.findings);
-  return { verdict: effect === "updated" ? "configured" : (effect ?? "unusable"), diff: diff ? hunks(diff) : [], ...rest };
+  return {
+    verdict: effect === "updated" ? "configured" : (effect ?? "unusable"),
+    diff: diff ? hunks(diff) : [],
+    ...rest,
+  };
 }
 
 /** `Deployment prod/web`. */
@@ -54,7 +66,10 @@ export function exitFor(results: Result[]): Exit {
 }
 
 function countVerdicts(results: Result[]): Record<Verdict, number> {
-  const counts = Object.keys(VERDICT_COLOURS).map((name) => [name, results.filter(({ verdict }) => verdict === name).length]);
+  const counts = Object.keys(VERDICT_COLOURS).map((name) => [
+    name,
+    results.filter(({ verdict }) => verdict === name).length,
+  ]);
   return Object.fromEntries(counts);
 }
 
@@ -69,7 +84,7 @@ export function describeVerdicts(results: Result[]): string {
   return counts.map(([verdict, number]) => `${number} ${verdict}`).join(", ");
 }
 
-export function resultJson({ verdict, text, status, diff, changes, findings }: Omit<Result, "verdict"> & { verdict?: Verdict }): object {
+export function resultJson({ verdict, text, status, diff, changes, findings }: Result): object {
   const lines = diff.map((line) => `${line}\n`).join("");
   return { verdict, object: text && parse(text), status, changes, diff: lines, findings: findings.map(findingJson) };
 }
@@ -89,25 +104,35 @@ export function renderResult(
   terminal: Terminal,
   flagsFor?: (fix: Fix) => string,
 ): Line[] {
-  const { verdict, status, diff, changes, findings } = result;
+  const { verdict, status, diff, changes } = result;
   const remark = status ? ` (${[status.code, status.reason].join(" ").trim()})` : "";
   const isOnlyOwners = changes.every(({ effect }) => ["shared", "taken-over", "kept"].includes(effect));
   const onlyOwners = verdict === "configured" && diff.length === 0 && isOnlyOwners ? " (only its owners change)" : "";
+  return [
+    [paint("bold", `${heading}:`), " ", paint(VERDICT_COLOURS[verdict], verdict + remark), onlyOwners],
+    ...renderDetails(result, terminal, flagsFor),
+    "",
+  ];
+}
+
+export function renderDetails(
+  { status, diff, changes, findings }: Pick<Result, "diff" | "changes" | "findings"> & { status?: Status | undefined },
+  terminal: Terminal,
+  flagsFor?: (fix: Fix) => string,
+): Line[] {
   const diffLine = (line: string) => {
     const colour = DIFF_COLOURS[line.charAt(0)];
     return colour ? paint(colour, line) : line;
   };
   return [
-    [paint("bold", `${heading}:`), " ", paint(VERDICT_COLOURS[verdict], verdict + remark), onlyOwners],
     ...diff.map(diffLine),
     ...(status ? [] : renderChanges(changes, terminal)),
     ...findings.flatMap((finding) => renderFinding(finding, terminal, flagsFor)),
     ...(status?.message.split("\n") ?? []).flatMap((line) => labelled("server:", "dim", line, terminal)),
-    "",
   ];
 }
 
-/** For `-o yaml`: what each accepted write leaves, as one document each. */
+/** For `-o yaml`: each resulting object, as one document. */
 export function printObjects(results: Pick<Result, "text">[]): void {
   for (const [index, text] of results.flatMap(({ text }) => text ?? []).entries()) {
     stdout.print([...(index > 0 ? ["---"] : []), ...text.split("\n").slice(0, -1)]);

@@ -24,6 +24,7 @@ import type {
 import { answer, nameFixes, PATCH_METHODS, PATCH_TYPES, send, wanted, write, writer } from "./write.js";
 
 export { InputError } from "./error.js";
+export { rehearse } from "./rehearse.js";
 export type * from "./types.js";
 export type { Schema };
 
@@ -49,10 +50,14 @@ export const create = writer<{ object: Input }>((request) => write("create", req
 export const update = writer<{ object: Input }>((request) => write("update", request, "object"));
 
 /** Patches the live object. */
-export const patch = writer<{ patch: Input; type: PatchType }>((request) => write(PATCH_METHODS[oneOf("type", request?.type, PATCH_TYPES)], request, "patch"));
+export const patch = writer<{ patch: Input; type: PatchType }>((request) =>
+  write(PATCH_METHODS[oneOf("type", request?.type, PATCH_TYPES)], request, "patch"),
+);
 
 /** `kubectl apply`: client-side, or with `serverSide` a server-side apply that first takes over from client-side apply. */
-export const kubectlApply = writer<{ config: Input; serverSide?: boolean | undefined }>((request) => write(request?.serverSide ? "kubectlServerSideApply" : "kubectlApply", request, "config"));
+export const kubectlApply = writer<{ config: Input; serverSide?: boolean | undefined }>((request) =>
+  write(request?.serverSide ? "kubectlServerSideApply" : "kubectlApply", request, "config"),
+);
 
 /** `kubectl replace`: an update with the current `resourceVersion` filled in. */
 export const kubectlReplace = writer<{ object: Input }>((request) => write("kubectlReplace", request, "object"));

@@ -1,9 +1,9 @@
 // Generated from the Rust types by `make types`. Do not edit.
 
-import type { FixRequest, Input, Json, Method } from "./types.js";
+import type { FixRequest, Input, Json, KubernetesObject, Method } from "./types.js";
 
 /**
- * The members of a [`Request`](crate::Request) that a [`Fix`](crate::Fix) replaces. Text inputs are edited in place, and stay text.
+ * The members of a [`Request`](crate::Request) or a [`Rehearsal`](crate::Rehearsal) that a [`Fix`](crate::Fix) replaces. Text inputs are edited in place, and stay text.
  */
 export interface Amendment { 
 /**
@@ -37,7 +37,35 @@ manager?: string,
 /**
  * Another type of patch.
  */
-method?: AnyMethod, }
+method?: AnyMethod, 
+/**
+ * Of a rehearsal: all of its manifests' inputs, one of them edited.
+ */
+manifests?: Array<Input>, 
+/**
+ * Of a rehearsal: all of its dump's inputs, one of them as it is after the fix's command.
+ */
+dump?: Array<Input>, 
+/**
+ * Of a rehearsal: whether the tool applies on the server.
+ */
+serverSide?: boolean, 
+/**
+ * Of a rehearsal: whether the tool forces its applies.
+ */
+forceConflicts?: boolean, 
+/**
+ * Of a rehearsal: whether Helm adopts objects that are not its own.
+ */
+takeOwnership?: boolean, 
+/**
+ * Of a rehearsal: whether the tool replaces objects.
+ */
+replace?: boolean, 
+/**
+ * Of a rehearsal: whether the tool deletes what the manifests no longer have.
+ */
+prune?: boolean, }
 
 /**
  * How a body is sent.
@@ -141,6 +169,11 @@ ownersAfter: Array<Owner>, }
  * A [`Comparison`].
  */
 export interface ComparisonReport { outcomes: Array<[AnyMethod, OutcomeReport]>, differences: Array<Difference>, }
+
+/**
+ * What a deploy does to an object.
+ */
+export type DeployEffect = "created" | "updated" | "unchanged" | "deleted" | "refused" | "recreated" | "kept" | "skipped";
 
 /**
  * An object as YAML before and after a write, without what the server makes up. A side on which it is missing is empty.
@@ -258,11 +291,11 @@ excerpt?: Excerpt,
 /**
  * Other places that take part, such as the first of two duplicates.
  */
-related: Array<Related>, 
+related?: Array<Related>, 
 /**
  * Who holds the field.
  */
-owners: Array<Owner>, 
+owners?: Array<Owner>, 
 /**
  * The value that the object has.
  */
@@ -274,7 +307,7 @@ wanted?: Json,
 /**
  * Stable names for what is not obvious about a conflict, such as `normalized` or `atomic`.
  */
-causes: Array<string>, 
+causes?: Array<string>, 
 /**
  * Ways out, each of which has been tried. The likeliest comes first.
  */
@@ -355,6 +388,19 @@ export interface Linted { findings: Array<Finding>,
 total: number, }
 
 /**
+ * One `kubectl get`.
+ */
+export interface Lookup { apiVersion: string, kind: string, 
+/**
+ * Whether a CRD defines the kind, and has to be fetched too.
+ */
+isCustom: boolean, 
+/**
+ * Empty for that of kubectl's context, or for a kind that has none.
+ */
+namespace: string, allNamespaces: boolean, names: Array<string>, selector?: string, fieldSelector?: string, }
+
+/**
  * How a manager came to own its fields.
  */
 export type Operation = "Apply" | "Update";
@@ -425,7 +471,7 @@ apiVersion: string,
 /**
  * `status`, `scale`, or empty for the main resource.
  */
-subresource: string, 
+subresource?: string, 
 /**
  * When the owner last changed a value. An applier that never has, has none.
  */
@@ -468,6 +514,87 @@ withheld: number,
  * Whether comments or commands were left out, for being near a Secret or quoting a value.
  */
 commentsLeftOut: boolean, }
+
+export interface RehearseCall { tool: Tool, manifests: Array<Encoded>, live: Array<Encoded>, previous?: Array<Encoded> | null, schema: Array<Encoded>, release?: string | null, namespace?: string | null, serverSide?: boolean | null, forceConflicts?: boolean | null, takeOwnership?: boolean | null, replace?: boolean | null, prune?: boolean | null, kubernetes?: string | null, now: string, explain: boolean, }
+
+/**
+ * What a deploy would do.
+ */
+export interface Rehearsed { 
+/**
+ * Whether the tool would report success.
+ */
+ok: boolean, 
+/**
+ * The release of Kubernetes that this is the answer of.
+ */
+kubernetes: string, 
+/**
+ * In the order in which the tool takes them. An object that it comes back to, such as a hook, is here each time.
+ */
+objects: Array<RehearsedObject>, 
+/**
+ * About the run as a whole: why it stops, what is destroyed, what is refused, which Pods restart, what stays behind,
+ * and what cannot be known. Fields that are overwritten or stay are known only with `explain`.
+ */
+findings: Array<Finding>, 
+/**
+ * Each point on which the answer for some object may differ from the server's.
+ */
+caveats: Array<Caveat>, }
+
+/**
+ * What a deploy would do to one object.
+ */
+export interface RehearsedObject { 
+/**
+ * As its manifest has it, or else as the dump does.
+ */
+apiVersion: string, 
+/**
+ * Its kind.
+ */
+kind: string, 
+/**
+ * None for a kind that is not namespaced.
+ */
+namespace?: string, 
+/**
+ * Its name.
+ */
+name: string, 
+/**
+ * What happens to it.
+ */
+effect: DeployEffect, 
+/**
+ * Whether it is a workload whose controller then replaces its Pods.
+ */
+restartsPods: boolean, 
+/**
+ * The object as the cluster has it after the run, if it is there.
+ */
+object?: KubernetesObject, 
+/**
+ * Why it is refused.
+ */
+status?: Status, 
+/**
+ * With `explain`: what the write changes, or would have changed had it not been refused.
+ */
+changes?: Array<Change>, 
+/**
+ * With `explain`: what went wrong or may surprise, the gravest first.
+ */
+findings?: Array<Finding>, 
+/**
+ * @internal
+ */
+text?: string, 
+/**
+ * @internal
+ */
+diff?: Diff, }
 
 /**
  * A stretch of an input's text.
@@ -532,7 +659,7 @@ code: number,
 /**
  * `Conflict`, `Invalid`, `BadRequest` and so on. Empty for a 500.
  */
-reason: string, 
+reason?: string, 
 /**
  * The server's words.
  */
@@ -549,19 +676,19 @@ export interface StatusDetails {
 /**
  * The object's name.
  */
-name: string, 
+name?: string, 
 /**
  * Its API group.
  */
-group: string, 
+group?: string, 
 /**
  * Its kind, or its resource's plural.
  */
-kind: string, 
+kind?: string, 
 /**
  * One for each conflict or invalid field.
  */
-causes: Array<Cause>, }
+causes?: Array<Cause>, }
 
 /**
  * A part of an object that has its own endpoint.
@@ -572,6 +699,11 @@ export type Subresource = "status" | "scale";
  * How an object is written as text.
  */
 export type TextFormat = "json" | "yaml";
+
+/**
+ * What deploys a release.
+ */
+export type Tool = "helm3" | "helm4" | "argocd" | "flux" | "kubectl";
 
 /**
  * How outcomes are wanted.

@@ -26,11 +26,16 @@ export class Schema {
   static #recent: Schema | undefined;
 
   /** @internal */
-  static from(input: Schema | Input | readonly Input[]): Schema {
-    if (input instanceof Schema) return input;
-    const sources = (Array.isArray(input) ? input : [input]).flatMap(
+  static sourcesOf(input: Schema | Input | readonly Input[]): readonly Source[] {
+    return (Array.isArray(input) ? input : [input]).flatMap(
       (one): readonly Source[] => one?.[SOURCES] ?? [toSource(one, "schema")],
     );
+  }
+
+  /** @internal */
+  static from(input: Schema | Input | readonly Input[]): Schema {
+    if (input instanceof Schema) return input;
+    const sources = Schema.sourcesOf(input);
     const known = Schema.#recent === undefined ? [] : Schema.#recent.#sources;
     const isKnown = (source: Source, index: number) =>
       source.text === known[index]?.text && source.isJson === known[index].isJson;
@@ -52,7 +57,10 @@ export class Schema {
   }
 
   /** @internal The same, for a call that needs no schema. */
-  static withAny<T>(input: Schema | Input | readonly Input[] | null | undefined, send: (schema: number | null) => T): T {
+  static withAny<T>(
+    input: Schema | Input | readonly Input[] | null | undefined,
+    send: (schema: number | null) => T,
+  ): T {
     return input === undefined || input === null ? send(null) : Schema.with(input, send);
   }
 }

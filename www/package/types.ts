@@ -1,11 +1,12 @@
 // What callers hand in, and how outcomes are put together. The parts of an answer are generated from the Rust types.
 
-import type { Amendment, Difference, OutcomeReport, Related, Status } from "./generated.js";
+import type { Amendment, Difference, OutcomeReport, Related, Status, Tool } from "./generated.js";
 import type { Schema } from "./schema.js";
 
 export type {
   Caveat,
   Change,
+  DeployEffect,
   Difference,
   Finding,
   Fix,
@@ -13,7 +14,10 @@ export type {
   OwnedField,
   Owner,
   Redaction,
+  Rehearsed,
+  RehearsedObject,
   Status,
+  Tool,
   WriteEffect as Effect,
 } from "./generated.js";
 
@@ -84,10 +88,9 @@ export interface Write<Body> {
 export interface Place extends Omit<Related, "message"> {}
 
 /** What a fix changes. Retry with `{ ...request, ...fix.request }`. An input that was text is edited in place. */
-export interface FixRequest extends Omit<Amendment, "method" | "schema"> {
+export interface FixRequest extends Omit<Amendment, "method" | "schema" | "dump"> {
   schema?: Input | Input[];
   type?: PatchType;
-  serverSide?: boolean;
 }
 
 /** JSON merge patch (RFC 7386), JSON patch (RFC 6902), or the strategic merge patch of built-in kinds. */
@@ -108,4 +111,37 @@ export interface Inspection {
   live: Input;
   /** It tells list items apart. Built-in kinds need none. */
   schema?: Schema | Input | readonly Input[] | undefined;
+}
+
+/** A deploy to be tried. */
+export interface Rehearsal {
+  tool: Tool;
+  /** As rendered: what the tool adds by itself is not in them. */
+  manifests: Input | readonly Input[];
+  /** A dump of the cluster. It may hold CRDs, Helm's release Secrets, an Application or a Kustomization. */
+  live?: Input | readonly Input[] | null | undefined;
+  /** What was deployed last, where the dump does not say. */
+  previous?: Input | null | undefined;
+  /** CRDs and other schemas, besides those in the dump and the manifests. */
+  schema?: Schema | Input | readonly Input[] | undefined;
+  /** The name of the Helm release, the Argo CD application or the Flux Kustomization. */
+  release?: string | undefined;
+  /** For the manifests that name none. It defaults to that of their live objects. */
+  namespace?: string | undefined;
+  /** Whether the tool applies on the server. Like each of the next four, it defaults to what the tool's settings say. */
+  serverSide?: boolean | undefined;
+  /** Whether the tool's applies take fields from their owners. */
+  forceConflicts?: boolean | undefined;
+  /** Whether Helm adopts objects that are not its own. */
+  takeOwnership?: boolean | undefined;
+  /** Whether the tool replaces each object whole. */
+  replace?: boolean | undefined;
+  /** Whether the tool deletes what the manifests no longer have. */
+  prune?: boolean | undefined;
+  /** The cluster's version, as `kubectl version` prints it. It defaults to the newest that is modelled. */
+  kubernetes?: string | undefined;
+  /** The time of the deploy, in RFC 3339. It defaults to the clock. */
+  now?: string | Date | undefined;
+  /** Whether to add `changes` and `findings` to each object. */
+  explain?: boolean | undefined;
 }

@@ -57,10 +57,11 @@ export function send<T>(method: AnyMethod, request: Request, name: BodyName, ope
 /** Gives each fix's members the names that a request has for them. */
 export function nameFixes(findings: Finding[]): Finding[] {
   for (const fix of findings.flatMap((finding) => finding.fixes)) {
-    const { method, schema, ...rest } = fix.request as Amendment;
+    const { method, schema, dump, ...rest } = fix.request as Amendment;
     const type = PATCH_TYPES.find((type) => PATCH_METHODS[type] === method);
     fix.request = {
       ...rest,
+      ...(dump && { live: dump }),
       ...(type && { type }),
       ...(method === "kubectlServerSideApply" && { serverSide: true }),
       ...(schema && { schema: schema.length === 1 ? (schema[0] as Input) : schema }),

@@ -131,6 +131,10 @@ impl Presenter {
         Presenter { presentation, mask: if masks { Mask::of(&inputs) } else { Mask::none() } }
     }
 
+    pub fn is_for_program(&self) -> bool {
+        self.presentation.is_none()
+    }
+
     /// An error that ends the run, with an excerpt where that is safe.
     pub fn failure<'a>(&self, mut error: InputError, files: impl IntoIterator<Item = &'a File>) -> InputError {
         let file = files.into_iter().find(|file| error.file.as_ref() == Some(&file.name));

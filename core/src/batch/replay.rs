@@ -31,7 +31,7 @@ pub struct ReplayedStep {
 pub fn replay_file(file: &File, presentation: Presentation) -> Result<Replayed, InputError> {
     let in_file = |error| InputError { file: Some(file.name.clone()), ..error };
     let scenario = Scenario::parse(&file.input);
-    let files: Vec<File> = scenario.iter().flat_map(inputs).chain([file.clone()]).collect();
+    let files: Vec<File> = scenario.iter().flat_map(inputs).collect();
     let presenter = Presenter::new(Some(presentation), &files);
     let fail = |error| presenter.failure(in_file(error), [file]);
     let scenario = scenario.map_err(fail)?;

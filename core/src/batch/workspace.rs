@@ -74,6 +74,40 @@ impl Workspace {
         }
     }
 
+    /// Learns what the CRDs among some manifests describe. They are served once they have been written.
+    pub fn expect(&mut self, manifests: &[Manifest]) {
+        for manifest in manifests {
+            if let Some(key) = Definitions::defined_by(&manifest.value) {
+                self.cluster.definitions.expect(&manifest.value);
+                self.crds.entry(key).or_insert_with(|| manifest.clone());
+            }
+        }
+    }
+
+    /// Puts each live object that was written by hand, and lacks its namespace, into that of its manifest or else into
+    /// `namespace`, so that a client finds it there.
+    pub fn place_in(&mut self, namespace: &str, manifests: &[Manifest]) {
+        let named = manifests.iter().map(Manifest::key).filter(|key| !key.namespace.is_empty());
+        let named: BTreeMap<ObjectKey, Str> = named.map(|key| (key.in_namespace(""), key.namespace)).collect();
+        let unplaced: Vec<ObjectKey> = self.dump.keys().filter(|key| key.namespace.is_empty()).cloned().collect();
+        for key in unplaced {
+            let Some(mut live) = self.dump.get(&key).cloned() else { continue };
+            let placed = self.cluster.key_of(&live.value, named.get(&key).map_or(namespace, Str::as_str));
+            if placed != key && !self.dump.contains_key(&placed) {
+                live.value.set_in(&["metadata", "namespace"], placed.namespace.clone());
+                self.cluster.forget(&key);
+                self.cluster.insert(live.value.clone());
+                self.dump.remove(&key);
+                self.dump.insert(placed, live);
+            }
+        }
+    }
+
+    /// The object at a key as the dump has it.
+    pub fn given(&self, key: &ObjectKey) -> Option<&Manifest> {
+        self.dump.get(key)
+    }
+
     pub fn load(&mut self, dump: &[Manifest]) -> Result<(), InputError> {
         for live in dump {
             let key = live.key();

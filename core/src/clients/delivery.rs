@@ -3,7 +3,7 @@
 use super::caveat::ClientCaveat;
 use super::handover::Handover;
 use super::kubectl::KubectlError;
-use crate::cluster::Address;
+use crate::cluster::{Address, Unserved};
 use crate::server::{
     Answer, Caveat, FieldValidation, PatchType, Refusal, Spelling, Status, Subresource, Trace, Verb, Warning, Write,
     WriteEffect,
@@ -80,6 +80,10 @@ impl Manner {
 pub(crate) enum Failure {
     Server(Refusal),
     Kubectl(KubectlError),
+    /// Discovery has no endpoint for the object.
+    Unserved(Unserved),
+    /// A deploy tool that was run again for one object did something else than write to it.
+    NotWritten,
 }
 
 impl From<Refusal> for Failure {
@@ -100,6 +104,10 @@ impl Failure {
         match self {
             Failure::Server(refusal) => refusal.to_status(),
             Failure::Kubectl(error) => Status::new(400, "BadRequest", error.to_string()),
+            Failure::Unserved(_) => {
+                Status::new(404, "NotFound", "the server could not find the requested resource".into())
+            }
+            Failure::NotWritten => Status::new(400, "BadRequest", "the object is not written".into()),
         }
     }
 }

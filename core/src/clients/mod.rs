@@ -2,13 +2,19 @@
 
 mod caveat;
 mod delivery;
+mod deploy;
 mod handover;
 mod kubectl;
+mod single;
+mod tool;
 
 pub(crate) use caveat::ClientCaveat;
 pub(crate) use delivery::{Delivery, Failure, Manner, Submission};
-pub(crate) use handover::{Handover, fold_into_applier};
+pub(crate) use deploy::{Action, Deploy, Deployer, Flags, Item, Reason, Run, SetupError, Step};
+pub(crate) use handover::fold_into_applier;
 pub(crate) use kubectl::{CLIENT_SIDE_APPLY, Command, KubectlError};
+pub(crate) use single::ToolClient;
+pub use tool::Tool;
 
 use crate::cluster::Cluster;
 use crate::server::{FieldValidation, Verb};
@@ -19,6 +25,7 @@ pub(crate) enum Client {
     /// One request, as a controller sends it.
     Api(Verb),
     Kubectl(Command),
+    Tool(Box<ToolClient>),
 }
 
 impl Client {
@@ -29,22 +36,31 @@ impl Client {
                 Delivery::of(&write, cluster.write(&submission.address, &write))
             }
             Client::Kubectl(command) => command.send(cluster, submission),
+            Client::Tool(client) => client.send(cluster, submission),
         }
     }
 
-    /// How it is asked to write.
+    /// How it is asked to write. A deploy tool takes a config, and its [`Delivery`] says how that was sent.
     pub fn manner(&self) -> Manner {
         match self {
             Client::Api(verb) => Manner::from(*verb),
             Client::Kubectl(command) => command.manner(),
+            Client::Tool(_) => Manner::ServerSideApply,
         }
     }
 
-    /// Its name in a sentence about what it does by itself.
-    pub fn name(&self) -> &'static str {
+    /// The deploy tool that it is, if it runs a whole release.
+    pub fn tool(&self) -> Option<Tool> {
         match self {
-            Client::Api(_) => "The client",
-            Client::Kubectl(_) => "kubectl",
+            Client::Tool(client) => Some(client.tool),
+            _ => None,
         }
+    }
+
+    /// The client that an amendment to `other`'s way of writing makes of this one. A tool has only its flag to change.
+    pub fn switched_to(self, other: Client) -> Client {
+        let Client::Tool(mut client) = self else { return other };
+        client.deploy.flags.server_side = Some(other.manner().is_server_side_apply());
+        Client::Tool(client)
     }
 }

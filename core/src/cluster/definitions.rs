@@ -25,6 +25,8 @@ pub(crate) struct Definitions {
 /// A CRD is read when an object first needs it: a dump may hold hundreds.
 struct Crd {
     document: Value,
+    /// Whether it is only known from a manifest that has not been written yet.
+    is_expected: bool,
     catalog: OnceLock<Result<Arc<Catalog>, SchemaError>>,
 }
 
@@ -34,6 +36,8 @@ pub(crate) enum Unserved {
     Uncovered(Uncovered),
     /// The kind's CRD cannot be used.
     BrokenCrd(SchemaError),
+    /// The kind's CRD is among the manifests, and not in the cluster.
+    NotInstalled,
 }
 
 impl Definitions {
@@ -56,9 +60,20 @@ impl Definitions {
     /// Takes note of an object that is a CRD, in place of any earlier one of its kind.
     pub fn learn(&mut self, object: &Value) {
         let Some(key) = Definitions::defined_by(object) else { return };
-        if self.crds.get(&key).is_none_or(|known| known.document["spec"] != object["spec"]) {
-            self.crds.insert(key, Arc::new(Crd { document: object.clone(), catalog: OnceLock::new() }));
+        if self.crds.get(&key).is_none_or(|known| known.is_expected || known.document["spec"] != object["spec"]) {
+            self.crds.insert(key, Crd::new(object, false));
         }
+    }
+
+    /// Takes note of a manifest that is a CRD. It describes its kind unless another does, but is not installed yet.
+    pub fn expect(&mut self, manifest: &Value) {
+        if let Some(key) = Definitions::defined_by(manifest) {
+            self.crds.entry(key).or_insert_with(|| Crd::new(manifest, true));
+        }
+    }
+
+    pub(super) fn is_expected(&self, key: &ObjectKey) -> bool {
+        self.crds.get(&ObjectKey::first_of(&key.group, &key.kind)).is_some_and(|crd| crd.is_expected)
     }
 
     pub fn find(&self, release: Release, api_version: &str, name: &str) -> Result<Kind, Unserved> {
@@ -77,6 +92,10 @@ impl Definitions {
 }
 
 impl Crd {
+    fn new(document: &Value, is_expected: bool) -> Arc<Crd> {
+        Arc::new(Crd { document: document.clone(), is_expected, catalog: OnceLock::new() })
+    }
+
     fn catalog(&self, release: Release) -> Result<&Arc<Catalog>, Unserved> {
         let read = || {
             let mut catalog = Catalog::new(release.table());

@@ -99,6 +99,12 @@ impl Cluster {
         Ok(Address { kind, key: key.clone() })
     }
 
+    /// An error if the kind is known to be missing from discovery: only a manifest has its CRD, and no object of it is here.
+    pub fn installed(&self, key: &ObjectKey) -> Result<(), Unserved> {
+        let is_missing = self.definitions.is_expected(key) && self.list(&key.group, &key.kind).next().is_none();
+        if is_missing { Err(Unserved::NotInstalled) } else { Ok(()) }
+    }
+
     /// The key of the object that a manifest stands for, when a client puts it in `namespace` unless it names its own.
     ///
     /// Where nothing says whether the kind is namespaced, it is taken to be, unless its object is here without one.

@@ -122,6 +122,11 @@ impl<'a> Case<'a> {
         }
     }
 
+    /// Whether a fix that has been offered changes or removes the live value at a path.
+    pub fn touches(&self, fix: &Fix, path: &Path) -> bool {
+        self.trials.as_ref().is_some_and(|trials| trials.touches(&fix.request, path))
+    }
+
     pub fn change(
         &self,
         path: &Path,

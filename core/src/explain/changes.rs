@@ -7,7 +7,7 @@ use super::conflicts::deleted_parts;
 use super::sets::outline;
 use super::words::{listed, names, tail};
 use super::{kept, string_data};
-use crate::clients::Manner;
+use crate::clients::{Manner, Tool};
 use crate::fieldset::{Element, FieldSet, Path};
 use crate::ownership::{LAST_APPLIED, Managers, NEVER_OWNED, Owner, missing_from};
 use crate::typed::{Items, compare, reordered};
@@ -216,7 +216,10 @@ fn removal(
         }
         (Manner::ClientSideApply, _) => (
             ChangeReason::LastApplied,
-            "kubectl's patch deletes it: the config no longer has it, or replaces the list that it is in.".into(),
+            format!(
+                "{}'s patch deletes it: the config no longer has it, or replaces the list that it is in.",
+                case.resolved.parsed.client.tool().unwrap_or(Tool::Kubectl).name()
+            ),
         ),
         _ => (ChangeReason::Patched, "The patch removes it, or replaces the list that it is in.".into()),
     };

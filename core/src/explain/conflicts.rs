@@ -283,18 +283,21 @@ fn offer_fixes(case: &Case, dispute: &Dispute, in_body: &Located, finding: &mut 
     case.offer(finding, leave_all);
     let leave_all = finding.fixes.pop();
     if let Some(place) = in_body.get(dispute.path).map(|found| &found.location).filter(|_| case.can_try()) {
-        let leave = case.edit_body(
-            format!("Leave it out{}", short(dispute.current.map(|found| found.value), "stays")),
-            &[case.omission(place)],
-        );
+        let stays = short(dispute.current.map(|found| found.value), "stays");
+        case.offer(finding, case.edit_body(format!("Leave it out{stays}"), &[case.omission(place)]));
+        let mut leave = finding.fixes.pop();
+        // The value does not stay with its owner if the client first takes that owner's fields for its own.
+        if let Some(fix) = leave.as_mut().filter(|fix| !case.is_scale() && case.touches(fix, dispute.path)) {
+            fix.title = "Leave it out · the live value is then removed".into();
+        }
         let matching = dispute.current.map(|current| TextEdit::Set(place.clone(), current.value.clone()));
         let matching = matching.and_then(|edit| case.edit_body("Match it · share ownership", &[edit]));
         let is_same_value = finding.causes.iter().any(|cause| {
             matches!(cause, ConflictCause::Normalized | ConflictCause::Default | ConflictCause::Respelled)
         });
-        for fix in if is_same_value { [matching, leave] } else { [leave, matching] } {
-            case.offer(finding, fix);
-        }
+        case.offer(finding, matching);
+        let position = if is_same_value { finding.fixes.len() } else { 0 };
+        finding.fixes.splice(position..position, leave);
     }
     finding.fixes.extend(force.into_iter().chain(leave_all));
     if !case.can_try() || case.is_scale() {

@@ -34,6 +34,7 @@ pub use code::{ChangeReason, Code};
 pub use finding::{About, Finding, Fix, Severity};
 pub(crate) use lint::lint;
 pub(crate) use notices::{about_objects, repeated_keys_in};
+pub(crate) use repairs::shell_word;
 pub(crate) use sets::outline;
 pub(crate) use words::listed;
 
@@ -136,10 +137,12 @@ fn findings(case: &Case) -> Vec<Finding> {
         Err(_) if case.delivery.caveats.iter().any(is_spurious) => Vec::new(),
         Err(Failure::Server(refusal)) => refusals::findings(case, refusal),
         Err(Failure::Kubectl(error)) => vec![patches::kubectl(case, error)],
-        Ok(_) => Vec::new(),
+        // A rehearsal explains what a deploy tool refuses by itself.
+        Err(_) | Ok(_) => Vec::new(),
     };
     findings.extend(notices::findings(case));
     findings.extend(owner_changes::reshaped(case));
+    findings.extend(notices::deployed_by_tool(case));
     if let (Ok(_), Some(result)) = (&case.delivery.result, &case.after) {
         findings.extend(string_data::overwrites(case));
         findings.extend(not_applied::findings(case, result));

@@ -5,12 +5,12 @@ use super::code::Code;
 use super::decoding::{repeated_key, unknown_fields};
 use super::finding::{Finding, Severity, Spot};
 use super::{caveats, field_manager, webhook};
-use crate::clients::ClientCaveat;
+use crate::clients::{ClientCaveat, Tool};
 use crate::manifests::{InputName, Manifest};
 use crate::ownership::ManagerError;
 use crate::request::InputCaveat;
 use crate::server::{Caveat, Warning};
-use crate::value::Location;
+use crate::value::{Location, Quoted};
 
 pub(crate) fn repeated_keys_in(object: &Manifest) -> impl Iterator<Item = Finding> {
     object.duplicates.iter().map(|duplicate| repeated_key(duplicate, object.name, Severity::Warning))
@@ -117,4 +117,19 @@ fn of_input(case: &Case, caveat: &InputCaveat) -> Finding {
         InputCaveat::LaterCopiesIgnored => warning.at(case.in_body(&[])),
         InputCaveat::InputsSwapped => warning.at(case.in_body(&in_metadata("managedFields"))),
     }
+}
+
+/// One write says little of what the tool that deploys an object would do: it adds metadata, and has its own ways to write.
+pub(super) fn deployed_by_tool(case: &Case) -> Option<Finding> {
+    let is_lone_config = case.resolved.parsed.client.tool().is_none() && case.body().name == InputName::Config;
+    let (tool, release) = Tool::of(&case.before).filter(|_| is_lone_config && case.writer.subresource.is_empty())?;
+    let message = format!(
+        "{name} deploys this object, as part of {}. This answer is for one plain write, and {name} writes in its own way. \
+         To see what its next deploy would do, rehearse it: `fieldlens rehearse --tool {}`.",
+        Quoted(release),
+        tool.word(),
+        name = tool.name()
+    );
+    let mark = Location::of_keys(tool.marks().first()?);
+    Some(Finding::note(Code::DeployedByTool, message).at(case.in_live(&mark)))
 }

@@ -6,9 +6,9 @@ use super::conflicts::is_stand_in;
 use super::finding::{Finding, Severity};
 use super::sets::{outline, with_ancestors};
 use super::words::{listed, names};
-use crate::clients::Manner;
+use crate::clients::{CLIENT_SIDE_APPLY, Manner, Tool};
 use crate::fieldset::{FieldSet, Path};
-use crate::ownership::{ANCIENT_CHANGES, Managers, Operation, Owner};
+use crate::ownership::{ANCIENT_CHANGES, KUBECTL, LAST_APPLIED, Managers, Operation, Owner};
 use crate::server::Caveat;
 use crate::typed::{Duplicates, TypeFault, check, compare};
 use crate::value::{Location, Value};
@@ -73,17 +73,27 @@ pub(super) fn reshaped(case: &Case) -> Option<Finding> {
 
 /// Other managers' fields that this write changes or removes without their say.
 fn taken(case: &Case, result: &Value) -> Option<Finding> {
-    let rivals: Vec<_> = case
-        .owners_before
-        .0
-        .iter()
-        .filter(|entry| entry.owner.manager != case.writer.manager && !is_stand_in(&entry.owner))
-        .collect();
-    if rivals.is_empty() || case.manner().is_server_side_apply() && case.trace().apply.conflicts.0.is_empty() {
+    let tool = case.resolved.parsed.client.tool();
+    // To kubectl's server-side apply, client-side apply is its own earlier self.
+    let is_own = |owner: &Owner| {
+        owner.manager == case.writer.manager
+            || tool == Some(Tool::Kubectl) && [KUBECTL, CLIENT_SIDE_APPLY].contains(&owner.manager.as_str())
+    };
+    let entries = case.owners_before.0.iter();
+    let rivals: Vec<_> = entries.filter(|entry| !is_own(&entry.owner) && !is_stand_in(&entry.owner)).collect();
+    // A deploy tool may take others' fields for its own first, and its apply then removes them with no conflict.
+    let is_harmless =
+        tool.is_none() && case.manner().is_server_side_apply() && case.trace().apply.conflicts.0.is_empty();
+    if rivals.is_empty() || is_harmless {
         return None;
     }
     let delta = compare(&case.before, result, case.kind.ty());
-    let touched = delta.modified.union(&delta.removed);
+    let mut touched = delta.modified.union(&delta.removed);
+    if tool.is_some() {
+        // The record of an earlier config is nobody's change, and neither is a map that only loses its keys.
+        let bookkeeping = [&LAST_APPLIED[..], &LAST_APPLIED[..2], &["metadata", "labels"]].map(Path::of_fields);
+        touched = touched.difference(&bookkeeping.into_iter().collect());
+    }
     let losses = rivals
         .iter()
         .map(|entry| (&entry.owner, entry.fields.intersection(&touched)))
@@ -110,7 +120,7 @@ fn taken(case: &Case, result: &Value) -> Option<Finding> {
     if is_update && case.body().metadata("resourceVersion").is_empty() {
         message += " The object names no resourceVersion, so the update is unconditional: it overwrites whatever was written since it was read.";
     }
-    let severity = if is_update { Severity::Warning } else { Severity::Note };
+    let severity = if is_update || tool.is_some() { Severity::Warning } else { Severity::Note };
     let first = all.first()?;
     let in_body = case.find_in_body(&with_ancestors(&FieldSet::of_path(first)));
     let finding =

@@ -6,10 +6,12 @@ use std::collections::BTreeSet;
 
 use super::code::Code;
 use super::finding::{About, Finding, Fix, Severity};
-use crate::clients::Delivery;
+use crate::clients::{Delivery, Failure, Tool};
+use crate::fieldset::{FieldSet, Path};
 use crate::ownership::ManagerError;
 use crate::request::{Amendment, Resolved};
 use crate::server::Refusal;
+use crate::typed::compare;
 use crate::value::Value;
 
 /// What tells a finding from the others.
@@ -30,8 +32,15 @@ pub(super) struct Trials {
     searches: Budget,
     /// The errors of the request itself.
     errors: BTreeSet<Key>,
-    /// Each amendment so far, with the findings that are left after it, or `None` if it is no good for any.
-    tried: RefCell<Vec<(Amendment, Option<BTreeSet<Key>>)>>,
+    /// Each amendment so far, with what comes of it, or `None` if it is no good for any finding.
+    tried: RefCell<Vec<(Amendment, Option<Retry>)>>,
+}
+
+struct Retry {
+    /// The findings that are left.
+    left: BTreeSet<Key>,
+    /// The fields of the live object that it changes or removes, if it gets as far as to tell.
+    touched: FieldSet,
 }
 
 impl Budget {
@@ -97,7 +106,7 @@ impl Trials {
                 tried.len() - 1
             }
         };
-        if tried[index].1.as_ref().is_some_and(|left| !left.contains(&(finding.code, finding.about.clone()))) {
+        if tried[index].1.as_ref().is_some_and(|retry| !retry.left.contains(&(finding.code, finding.about.clone()))) {
             // Room for four, which a first push takes, would be most of the memory of ten thousand findings.
             finding.fixes.reserve_exact(1);
             finding.fixes.push(fix);
@@ -110,18 +119,42 @@ impl Trials {
         delivery: &Delivery,
         forced: Option<&Delivery>,
         amendment: &Amendment,
-    ) -> Option<BTreeSet<Key>> {
+    ) -> Option<Retry> {
         let mut amended = resolved.parsed.amended(amendment).ok()?;
         amended.options.now = Some(resolved.now);
         let amended = amended.resolve().ok()?;
         let only_forces = *amendment == Amendment { force: Some(true), ..Amendment::default() };
         let again = forced.filter(|_| only_forces).map_or_else(|| Cow::Owned(amended.execute()), Cow::Borrowed);
+        if matches!(again.result, Err(Failure::NotWritten)) || strips_marks(resolved, &again) {
+            return None;
+        }
         let findings = (self.judge)(&amended, &again);
         let mut errors = findings.iter().filter(|finding| finding.severity == Severity::Error);
         let is_no_worse = hides_later_errors(delivery)
             || errors.all(|error| self.errors.contains(&(error.code, error.about.clone())));
-        is_no_worse.then(|| findings.into_iter().map(key).collect())
+        let after = again.result.as_ref().ok().or(again.trace.apply.pruned.as_ref());
+        let delta =
+            resolved.stored.as_ref().zip(after).map(|(before, after)| compare(before, after, resolved.kind().ty()));
+        let touched = delta.map(|delta| delta.modified.union(&delta.removed)).unwrap_or_default();
+        is_no_worse.then(|| Retry { left: findings.into_iter().map(key).collect(), touched })
     }
+
+    /// Whether the live value at a path is changed or removed after an amendment that has been tried.
+    pub fn touches(&self, amendment: &Amendment, path: &Path) -> bool {
+        let tried = self.tried.borrow();
+        let retry = tried.iter().find(|(other, _)| other == amendment).and_then(|(_, retry)| retry.as_ref());
+        retry.is_some_and(|retry| retry.touched.node_at(path).is_some())
+    }
+}
+
+/// Whether a write leaves the object without the metadata by which its deploy tool knows it. The tool would then refuse to
+/// touch the object, or lose track of it. A rehearsal is free to: its tool may be taking the object over.
+fn strips_marks(resolved: &Resolved, delivery: &Delivery) -> bool {
+    let (None, Some(live), Ok(after)) = (resolved.parsed.client.tool(), &resolved.stored, &delivery.result) else {
+        return false;
+    };
+    let marks = Tool::of(live).map_or(&[][..], |(tool, _)| tool.marks());
+    marks.iter().any(|mark| live.get_in(mark).is_some() && after.get_in(mark).is_none())
 }
 
 /// Whether the write stopped before it was merged or validated, so that errors on a retry were there all along.

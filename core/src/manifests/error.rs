@@ -41,6 +41,7 @@ pub(crate) enum ErrorCode {
     EmptyInput,
     InvalidLiveObject,
     InvalidManagedFields,
+    InvalidRecord,
     InvalidScenario,
     InvalidSchema,
     KindNotInSchema,

@@ -41,6 +41,18 @@ impl Release {
     /// Oldest first.
     pub(crate) const ALL: [Release; 1] = [Release::V1_34];
 
+    /// The release to answer as for a version such as `1.36`, `v1.36.4-gke.100` or `latest`, and whether it is that one.
+    pub(crate) fn nearest(version: &str) -> Option<(Release, bool)> {
+        let newest = Release::ALL.into_iter().max_by_key(|release| release.0.number)?;
+        if version == "latest" {
+            return Some((newest, true));
+        }
+        let rest = version.trim().trim_start_matches('v').strip_prefix("1.")?;
+        let minor: u32 = rest.split(['.', '-', '+']).next()?.parse().ok()?;
+        let nearest = Release::ALL.into_iter().min_by_key(|release| release.0.number.abs_diff(minor))?;
+        Some((nearest, nearest.0.number == minor))
+    }
+
     pub(crate) fn is_on(self, gate: Gate) -> bool {
         self.0.gates.contains(&gate)
     }

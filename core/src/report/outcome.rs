@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::finding::{Change, Finding, word};
-use crate::explain::Explained;
+use crate::explain::{Code, Explained};
 use crate::manifests::InputError;
 use crate::release::Release;
 use crate::request::Request;
@@ -41,6 +41,12 @@ pub struct Caveat {
     pub message: String,
 }
 
+impl Caveat {
+    pub(crate) fn new(code: Code, message: String) -> Caveat {
+        Caveat { code: word(code), message }
+    }
+}
+
 impl Outcome {
     pub(crate) fn of(explained: Explained) -> Outcome {
         let Explained { release, result, effect, mut warnings, caveats, changes, findings } = explained;
@@ -50,7 +56,7 @@ impl Outcome {
             effect,
             kubernetes: release,
             warnings,
-            caveats: caveats.into_iter().map(|(code, message)| Caveat { code: word(code), message }).collect(),
+            caveats: caveats.into_iter().map(|(code, message)| Caveat::new(code, message)).collect(),
             changes: changes.into_iter().map(Change::of).collect(),
             findings: Finding::all(findings),
         }

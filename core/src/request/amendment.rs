@@ -6,7 +6,7 @@ use super::method::Method;
 use super::options::WriteOptions;
 use crate::manifests::{Input, InputError, Schema};
 
-/// The members of a [`Request`](crate::Request) that a [`Fix`](crate::Fix) replaces. Text inputs are edited in place, and stay text.
+/// The members of a [`Request`](crate::Request) or a [`Rehearsal`](crate::Rehearsal) that a [`Fix`](crate::Fix) replaces. Text inputs are edited in place, and stay text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, rename_all = "camelCase")]
@@ -36,6 +36,27 @@ pub struct Amendment {
     /// Another type of patch.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub method: Option<Method>,
+    /// Of a rehearsal: all of its manifests' inputs, one of them edited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub manifests: Option<Vec<Input>>,
+    /// Of a rehearsal: all of its dump's inputs, one of them as it is after the fix's command.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dump: Option<Vec<Input>>,
+    /// Of a rehearsal: whether the tool applies on the server.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub server_side: Option<bool>,
+    /// Of a rehearsal: whether the tool forces its applies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub force_conflicts: Option<bool>,
+    /// Of a rehearsal: whether Helm adopts objects that are not its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub take_ownership: Option<bool>,
+    /// Of a rehearsal: whether the tool replaces objects.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replace: Option<bool>,
+    /// Of a rehearsal: whether the tool deletes what the manifests no longer have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prune: Option<bool>,
 }
 
 impl Amendment {

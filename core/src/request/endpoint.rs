@@ -107,6 +107,13 @@ pub(crate) fn unserved(release: Release, object: &Manifest, why: &Unserved) -> I
             );
             object.error(ErrorCode::VersionNotInSchema, &["apiVersion"], message)
         }
+        Unserved::NotInstalled => {
+            let message = format!(
+                "The cluster does not serve {kind} when the client looks it up: its CRD is among the manifests, and not in \
+                 the dump. Install the CRD first. If it is installed, add it to the dump."
+            );
+            object.error(ErrorCode::KindNotInSchema, &["kind"], message)
+        }
         Unserved::BrokenCrd(error) => {
             object.error(ErrorCode::InvalidSchema, &["kind"], format!("The CRD of {kind} cannot be used: {error}."))
         }

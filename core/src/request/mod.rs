@@ -20,6 +20,7 @@ pub(crate) use history::History;
 pub use method::Method;
 pub use options::WriteOptions;
 pub(crate) use parsed::Parsed;
+pub(crate) use resolve::just_after;
 pub(crate) use resolved::Resolved;
 
 use crate::manifests::{Input, InputError, Schema};

@@ -45,7 +45,9 @@ impl Parsed {
 
     pub fn amended(&self, amendment: &Amendment) -> Result<Parsed, InputError> {
         let mut amended = Parsed { options: amendment.applied_to(&self.options), ..self.clone() };
-        amended.client = amendment.method.map_or(amended.client, |method| method.client());
+        if let Some(method) = amendment.method {
+            amended.client = amended.client.switched_to(method.client());
+        }
         amended.schema = amendment.load_schema()?.or(amended.schema);
         amendment.live.iter().try_for_each(|live| amended.read_live(live))?;
         amendment.body().into_iter().try_for_each(|body| amended.read_body(body))?;

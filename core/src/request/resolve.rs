@@ -127,7 +127,8 @@ fn complete_identity(live: &mut Value, body: &Value, namespace: &str) {
     }
 }
 
-fn just_after(live: Option<&Value>) -> Time {
+/// A second after the last write that an object records.
+pub(crate) fn just_after(live: Option<&Value>) -> Time {
     const FIRST_WRITE: i64 = 1_735_689_600;
     let metadata = &live.unwrap_or(&Value::Null)["metadata"];
     let times =

@@ -29,7 +29,7 @@ pub struct BlameCall {
 }
 
 /// An answer that is lost must not pass for one that was never due, so `report` throws right through the engine.
-fn reporter<T: Serialize>(report: &Function) -> impl FnMut(T) {
+pub fn reporter<T: Serialize>(report: &Function) -> impl FnMut(T) {
     move |answer| {
         let sent = send(&answer).map_err(JsValue::from).and_then(|answer| report.call1(&JsValue::NULL, &answer));
         sent.unwrap_or_else(|error| wasm_bindgen::throw_val(error));

@@ -7,6 +7,7 @@ mod api;
 mod boundary;
 mod calls;
 mod commands;
+mod rehearsal;
 mod schemas;
 #[cfg(test)]
 mod typescript;

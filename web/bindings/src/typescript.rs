@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use fieldlens::unstable::{Applied, Blamed, ComparisonReport, Linted, Replayed};
+use fieldlens::unstable::{Applied, Blamed, ComparisonReport, Linted, Lookup, Replayed};
 use ts_rs::{TS, TypeVisitor};
 
 use crate::boundary::Failure;
 use crate::calls::{InspectCall, WriteCall};
 use crate::commands::{ApplyCall, BlameCall};
+use crate::rehearsal::RehearseCall;
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../www/package/generated.ts");
 
 const HEAD: &str = r#"// Generated from the Rust types by `make types`. Do not edit.
 
-import type { FixRequest, Input, Json, Method } from "./types.js";
+import type { FixRequest, Input, Json, KubernetesObject, Method } from "./types.js";
 "#;
 
 /// Each type's declaration, by its name.
@@ -48,7 +49,8 @@ fn the_generated_types_are_those_of_the_rust_ones() {
     macro_rules! visit {
         ($($type:ty),*) => { $(all.visit::<$type>();)* };
     }
-    visit!(WriteCall, InspectCall, ApplyCall, BlameCall, Failure);
+    visit!(WriteCall, InspectCall, ApplyCall, BlameCall, RehearseCall, Failure);
+    visit!(fieldlens::Rehearsed, Lookup);
     visit!(ComparisonReport, Applied, Blamed, Linted, Replayed, fieldlens::Redaction, fieldlens::Amendment);
     let generated = HEAD.to_owned() + &all.0.into_values().collect::<String>();
     if std::env::var_os("WRITE_TYPES").is_some() {

@@ -2,9 +2,11 @@
 
 mod client_side;
 mod error;
+mod release;
 mod server_side;
 
 pub(crate) use error::KubectlError;
+pub(super) use release::load;
 
 use super::delivery::{Delivery, Failure, Manner, Submission};
 use crate::cluster::{Address, Cluster};

@@ -1,0 +1,155 @@
+//! What every deploy tool is given, and what comes of its run.
+//!
+//! A tool is a [`Deployer`]. To try a fix, it is run again on a release and a cluster that are cut down to one object. So
+//! it reads its own records and settings when it is loaded, and a run needs nothing but the objects that it deploys.
+
+use std::fmt;
+
+use super::delivery::{Delivery, Failure};
+use crate::cluster::{Address, Cluster, ObjectKey, Unserved};
+use crate::value::{Str, Value};
+
+pub(crate) trait Deployer: Send + Sync {
+    fn run(&self, cluster: &mut Cluster, deploy: &Deploy) -> Run;
+}
+
+/// A release as it is to be deployed.
+#[derive(Clone, Default)]
+pub(crate) struct Deploy {
+    /// The Helm release, Argo CD application or Flux Kustomization. Loading a tool may fill it in.
+    pub release: Option<Str>,
+    /// For the manifests that name none.
+    pub namespace: Str,
+    /// As rendered, in the order of their files.
+    pub manifests: Vec<Item>,
+    /// What was deployed last, if that is known. Loading a tool may fill it in from the tool's own records.
+    pub previous: Option<Vec<Item>>,
+    pub flags: Flags,
+}
+
+/// A manifest, and the key of the object that it is for.
+#[derive(Clone)]
+pub(crate) struct Item {
+    pub key: ObjectKey,
+    pub body: Value,
+}
+
+impl Item {
+    pub fn new(cluster: &Cluster, namespace: &str, body: Value) -> Item {
+        Item { key: cluster.key_of(&body, namespace), body }
+    }
+
+    pub fn address(&self, cluster: &Cluster) -> Result<Address, Unserved> {
+        cluster.address(&self.key, self.body["apiVersion"].text())
+    }
+}
+
+/// What the user asks of the tool. With `None`, the tool's own settings or defaults count.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Flags {
+    pub server_side: Option<bool>,
+    pub force_conflicts: Option<bool>,
+    pub take_ownership: Option<bool>,
+    pub replace: Option<bool>,
+    pub prune: Option<bool>,
+}
+
+/// Why a tool cannot be run at all.
+#[derive(Debug)]
+pub(crate) enum SetupError {
+    /// The flags contradict each other, or mean nothing to the tool.
+    Flags(String),
+    /// One of the tool's records or settings, in the dump or among the manifests, cannot be used.
+    Record(ObjectKey, String),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Run {
+    /// Whether the tool reports a failure.
+    pub has_failed: bool,
+    /// In the order in which the tool took them. A manifest with no step was never reached.
+    pub steps: Vec<Step>,
+}
+
+/// What a tool did about one object.
+#[derive(Clone)]
+pub(crate) struct Step {
+    pub key: ObjectKey,
+    /// The position in [`Deploy::manifests`], unless the object is not among them.
+    pub manifest: Option<usize>,
+    /// The object that the step met.
+    pub before: Option<Value>,
+    pub action: Action,
+}
+
+#[derive(Clone)]
+pub(crate) enum Action {
+    Sent(Box<Delivery>),
+    /// The object was deleted, and this is the attempt to create it again.
+    Recreated(Box<Delivery>),
+    /// The tool asked for its deletion. Finalizers may hold it up.
+    Deleted,
+    /// The manifests no longer have the object, and the tool leaves it.
+    Kept(Reason),
+    /// The manifests have the object, and the tool passes over it.
+    Skipped(Reason),
+    /// The tool gives up on the object before it has sent anything.
+    Refused(Failure),
+}
+
+/// Why a tool leaves an object alone.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Reason {
+    /// The run stopped before it got there.
+    NotReached,
+    /// The tool deletes nothing unless it is asked to.
+    NoPruning,
+}
+
+/// Words to follow a colon.
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Reason::NotReached => "the run stops before it",
+            Reason::NoPruning => "nothing is deleted without pruning",
+        })
+    }
+}
+
+impl Action {
+    pub fn sent(delivery: Delivery) -> Action {
+        Action::Sent(Box::new(delivery))
+    }
+
+    pub fn delivery(&self) -> Option<&Delivery> {
+        match self {
+            Action::Sent(delivery) | Action::Recreated(delivery) => Some(delivery),
+            _ => None,
+        }
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        match self {
+            Action::Refused(failure) => Some(failure),
+            _ => self.delivery()?.result.as_ref().err(),
+        }
+    }
+}
+
+impl Run {
+    /// Takes a step and records it. Returns whether it went well; one that did not makes the run fail.
+    pub fn step(
+        &mut self,
+        cluster: &mut Cluster,
+        key: &ObjectKey,
+        manifest: Option<usize>,
+        act: impl FnOnce(&mut Cluster) -> Action,
+    ) -> bool {
+        let before = cluster.stored(key).cloned();
+        let action = act(cluster);
+        let went_well = action.failure().is_none();
+        self.has_failed |= !went_well;
+        self.steps.push(Step { key: key.clone(), manifest, before, action });
+        went_well
+    }
+}

@@ -1,0 +1,101 @@
+//! The deploy tools, and how to tell which of them an object belongs to.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::deploy::{Deploy, Deployer, SetupError};
+use super::kubectl;
+use crate::cluster::Cluster;
+use crate::value::Value;
+
+/// What deploys a release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Tool {
+    /// `helm upgrade --install` of Helm 3.
+    Helm3,
+    /// The same of Helm 4.
+    Helm4,
+    /// A sync of an Argo CD application.
+    ArgoCd,
+    /// A reconciliation of a Flux Kustomization.
+    Flux,
+    /// `kubectl apply -f`.
+    Kubectl,
+}
+
+/// A label or an annotation by which a tool knows an object for its own.
+type Mark = [&'static str; 3];
+
+const fn label(name: &'static str) -> Mark {
+    ["metadata", "labels", name]
+}
+
+const fn annotation(name: &'static str) -> Mark {
+    ["metadata", "annotations", name]
+}
+
+/// The first of each names the release.
+const HELM: &[Mark] = &[
+    annotation("meta.helm.sh/release-name"),
+    annotation("meta.helm.sh/release-namespace"),
+    label("app.kubernetes.io/managed-by"),
+];
+const ARGO_CD: &[Mark] = &[annotation("argocd.argoproj.io/tracking-id")];
+const FLUX: &[Mark] = &[label("kustomize.toolkit.fluxcd.io/name"), label("kustomize.toolkit.fluxcd.io/namespace")];
+
+impl Tool {
+    /// Reads the tool's records and settings, checks its flags, and fills in what `deploy` leaves to the tool.
+    pub(crate) fn load(self, _cluster: &Cluster, deploy: &mut Deploy) -> Result<Arc<dyn Deployer>, SetupError> {
+        match self {
+            Tool::Kubectl => kubectl::load(deploy),
+            _ => Err(SetupError::Flags(format!("{} cannot be rehearsed.", self.name()))),
+        }
+    }
+
+    /// Its name in a sentence.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Tool::Helm3 | Tool::Helm4 => "Helm",
+            Tool::ArgoCd => "Argo CD",
+            Tool::Flux => "Flux",
+            Tool::Kubectl => "kubectl",
+        }
+    }
+
+    /// Its serde form.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Tool::Helm3 => "helm3",
+            Tool::Helm4 => "helm4",
+            Tool::ArgoCd => "argocd",
+            Tool::Flux => "flux",
+            Tool::Kubectl => "kubectl",
+        }
+    }
+
+    pub(crate) fn marks(self) -> &'static [Mark] {
+        match self {
+            Tool::Helm3 | Tool::Helm4 => HELM,
+            Tool::ArgoCd => ARGO_CD,
+            Tool::Flux => FLUX,
+            Tool::Kubectl => &[],
+        }
+    }
+
+    /// The tool that a live object plainly belongs to, and the name of its release.
+    ///
+    /// Helm's marks stay on an object that another tool has taken over, so they count last. Only Helm 4 applies on the server.
+    pub(crate) fn of(live: &Value) -> Option<(Tool, &str)> {
+        let mut owners = live["metadata"]["managedFields"].items().iter();
+        let applies = owners.any(|owner| owner["manager"].text() == "helm" && owner["operation"].text() == "Apply");
+        [Tool::ArgoCd, Tool::Flux, if applies { Tool::Helm4 } else { Tool::Helm3 }].into_iter().find_map(|tool| {
+            let mark = live.get_in(tool.marks().first()?)?.as_str()?;
+            // Argo CD's goes on to name the object.
+            Some((tool, mark.split(':').next()?))
+        })
+    }
+}

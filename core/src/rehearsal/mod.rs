@@ -1,0 +1,173 @@
+//! A whole release, deployed by a tool's client to a copy of the cluster.
+//!
+//! `stage` reads the inputs and runs the tool. `rows` explains each of its steps, with the help of that tool's file in
+//! `advice`, and `summary` says what they come to. `lookups` says what to fetch from a real cluster.
+
+mod advice;
+mod fixes;
+mod lookups;
+mod report;
+mod rows;
+mod stage;
+mod summary;
+mod workloads;
+
+pub use lookups::Lookup;
+pub use report::{Rehearsed, RehearsedObject};
+pub use rows::DeployEffect;
+
+use crate::batch::{Presentation, Presenter};
+use crate::clients::{Flags, Tool};
+use crate::explain::Fix;
+use crate::manifests::{File, Input, InputError};
+use crate::value::Time;
+use stage::Stage;
+
+/// A deploy to be tried. Make it with [`Rehearsal::new`], set the fields that matter, and [`run`](Rehearsal::run) it.
+///
+/// ```
+/// use fieldlens::{DeployEffect, Rehearsal, Tool};
+///
+/// let config_map = |name| format!("---\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: {name}}}}}\n");
+/// let mut rehearsal = Rehearsal::new(Tool::Kubectl, config_map("new"));
+/// rehearsal.live = vec![config_map("old").into()];
+/// rehearsal.previous = Some(config_map("old").into());
+/// let effects: Vec<_> = rehearsal.run()?.objects.iter().map(|object| object.effect).collect();
+/// assert_eq!(effects, [DeployEffect::Created, DeployEffect::Kept]);
+/// # Ok::<(), fieldlens::InputError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Rehearsal {
+    /// What deploys it.
+    pub tool: Tool,
+    /// As rendered: what the tool adds by itself is not in them.
+    pub manifests: Vec<Input>,
+    /// A dump of the cluster. It may hold CRDs, Helm's release Secrets, an Application or a Kustomization.
+    pub live: Vec<Input>,
+    /// What was deployed last, where the dump does not say.
+    pub previous: Option<Input>,
+    /// CRDs and other schemas, besides those in the dump and the manifests.
+    pub schema: Vec<Input>,
+    /// The name of the Helm release, the Argo CD application or the Flux Kustomization.
+    pub release: Option<String>,
+    /// For the manifests that name none. It defaults to that of their live objects.
+    pub namespace: Option<String>,
+    /// Whether the tool applies on the server. Like each of the next four, it defaults to what the tool's settings say.
+    pub server_side: Option<bool>,
+    /// Whether the tool's applies take fields from their owners.
+    pub force_conflicts: Option<bool>,
+    /// Whether Helm adopts objects that are not its own.
+    pub take_ownership: Option<bool>,
+    /// Whether the tool replaces each object whole.
+    pub replace: Option<bool>,
+    /// Whether the tool deletes what the manifests no longer have.
+    pub prune: Option<bool>,
+    /// The cluster's version, as `kubectl version` prints it. It defaults to the newest that is modelled.
+    pub kubernetes: Option<String>,
+    /// The time of the deploy. It defaults to a second after the dump's last write.
+    pub now: Option<Time>,
+    /// Whether to work out each object's changes, findings and fixes.
+    pub explain: bool,
+}
+
+/// A rehearsal's inputs under their names.
+#[derive(Clone, Default)]
+pub struct Files {
+    /// See [`Rehearsal::manifests`].
+    pub manifests: Vec<File>,
+    /// See [`Rehearsal::live`].
+    pub live: Vec<File>,
+    /// See [`Rehearsal::previous`].
+    pub previous: Option<Vec<File>>,
+    /// See [`Rehearsal::schema`].
+    pub schema: Vec<File>,
+}
+
+impl Files {
+    fn all(&self) -> impl Iterator<Item = &File> {
+        self.manifests.iter().chain(&self.live).chain(self.previous.iter().flatten()).chain(&self.schema)
+    }
+}
+
+/// `manifests`, or among several `manifests[1]`.
+fn named(name: &str, inputs: &[Input]) -> Vec<File> {
+    let name = |index| if inputs.len() == 1 { name.to_owned() } else { format!("{name}[{index}]") };
+    inputs.iter().enumerate().map(|(index, input)| File::new(name(index), input.clone())).collect()
+}
+
+impl Rehearsal {
+    /// A deploy to an empty cluster, with the tool's own defaults.
+    pub fn new(tool: Tool, manifests: impl Into<Input>) -> Rehearsal {
+        Rehearsal {
+            tool,
+            manifests: vec![manifests.into()],
+            live: Vec::new(),
+            previous: None,
+            schema: Vec::new(),
+            release: None,
+            namespace: None,
+            server_side: None,
+            force_conflicts: None,
+            take_ownership: None,
+            replace: None,
+            prune: None,
+            kubernetes: None,
+            now: None,
+            explain: false,
+        }
+    }
+
+    /// Works out what the deploy would do. One that fails is an answer too; only input that cannot be used is an error.
+    pub fn run(&self) -> Result<Rehearsed, InputError> {
+        self.run_files(&self.files(), None, &mut |_, _| ())
+    }
+
+    /// The rehearsal to try again after one of its findings' fixes.
+    pub fn amended(&self, fix: &Fix) -> Rehearsal {
+        let (new, old) = (fix.request.clone(), self.clone());
+        Rehearsal {
+            manifests: new.manifests.unwrap_or(old.manifests),
+            live: new.dump.unwrap_or(old.live),
+            schema: new.schema.unwrap_or(old.schema),
+            server_side: new.server_side.or(old.server_side),
+            force_conflicts: new.force_conflicts.or(old.force_conflicts),
+            take_ownership: new.take_ownership.or(old.take_ownership),
+            replace: new.replace.or(old.replace),
+            prune: new.prune.or(old.prune),
+            ..old
+        }
+    }
+
+    /// The same as [`run`](Rehearsal::run), on `files` in place of its own inputs. `progress` is told how many of how
+    /// many objects have been explained.
+    #[doc(hidden)]
+    pub fn run_files(
+        &self,
+        files: &Files,
+        presentation: Option<Presentation>,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Result<Rehearsed, InputError> {
+        let presenter = Presenter::new(presentation, files.all());
+        let mut run = || {
+            let stage = Stage::run(self, files)?;
+            let rows = rows::all(&stage, progress)?;
+            Ok(Rehearsed::new(&stage, rows, files, &presenter))
+        };
+        run().map_err(|error| presenter.failure(error, files.all()))
+    }
+
+    pub(crate) fn files(&self) -> Files {
+        Files {
+            manifests: named("manifests", &self.manifests),
+            live: named("live", &self.live),
+            previous: self.previous.as_ref().map(|previous| named("previous", std::slice::from_ref(previous))),
+            schema: named("schema", &self.schema),
+        }
+    }
+
+    fn flags(&self) -> Flags {
+        let Rehearsal { server_side, force_conflicts, take_ownership, replace, prune, .. } = *self;
+        Flags { server_side, force_conflicts, take_ownership, replace, prune }
+    }
+}

@@ -1,0 +1,68 @@
+// A rehearsal, laid out for reading: the verdict, what it comes to, a line for each object, and the details that matter.
+
+import { count } from "./command.js";
+import { hunks } from "./diff.js";
+import type { DeployEffect, Finding, Rehearsed, RehearsedObject } from "./engine.js";
+import { describeTally, renderFinding } from "./findings.js";
+import { renderDetails, title } from "./result.js";
+import { type Colour, type Line, paint, type Terminal } from "./terminal.js";
+
+/** The gravest first. */
+const EFFECTS: Record<DeployEffect, Colour> = {
+  deleted: "red",
+  recreated: "red",
+  refused: "red",
+  kept: "yellow",
+  skipped: "yellow",
+  updated: "yellow",
+  created: "green",
+  unchanged: "dim",
+};
+
+export function countEffects(objects: RehearsedObject[]): [DeployEffect, number][] {
+  const effects = Object.keys(EFFECTS) as DeployEffect[];
+  return effects.map((name) => [name, objects.filter(({ effect }) => effect === name).length]);
+}
+
+function row(object: RehearsedObject): Line {
+  const { effect, status, restartsPods } = object;
+  const remark = status ? ` (${[status.code, status.reason].join(" ").trim()})` : restartsPods ? " (Pods restart)" : "";
+  return ["  ", paint(EFFECTS[effect], effect.padEnd(10)), title(object), remark];
+}
+
+/** With `isFull`, every diff and note is shown. Otherwise only errors and warnings are, and each about a schema once. */
+export function renderRehearsed(
+  { ok, kubernetes, objects, findings }: Rehearsed,
+  terminal: Terminal,
+  isFull: boolean,
+): Line[] {
+  const order = Object.keys(EFFECTS);
+  const byGravity = objects.toSorted((a, b) => order.indexOf(a.effect) - order.indexOf(b.effect));
+  const said = new Set<string>();
+  const matters = ({ input, severity, message }: Finding) =>
+    (isFull || severity !== "note") && (input !== "schema" || (!said.has(message) && said.add(message)));
+  let hidden = 0;
+  const details = byGravity.flatMap((object): Line[] => {
+    const { status, diff, changes = [], findings: all = [] } = object;
+    const shown = all.filter(matters);
+    hidden += isFull ? 0 : all.filter(({ severity }) => severity === "note").length;
+    if (shown.length === 0 && !status && !(isFull && diff)) return [];
+    const result = { status, findings: shown, diff: isFull && diff ? hunks(diff) : [], changes: isFull ? changes : [] };
+    return [paint("bold", `${title(object)}:`), ...renderDetails(result, terminal), ""];
+  });
+  const counts = countEffects(objects).flatMap(([effect, number]) => (number > 0 ? `${number} ${effect}` : []));
+  const tally = describeTally(objects.flatMap((object) => object.findings ?? []));
+  return [
+    [
+      ok ? paint("green", "The deploy goes through") : paint("red", "The deploy fails"),
+      ` on Kubernetes ${kubernetes}, unless admission or a webhook ${ok ? "refuses it" : "changes that"}.`,
+    ],
+    ...findings.flatMap((finding) => renderFinding(finding, terminal)),
+    "",
+    ...byGravity.map(row),
+    "",
+    ...details,
+    paint("bold", `${count(objects.length, "object")}: ${counts.join(", ")}. ${tally}.`),
+    ...(hidden > 0 ? [paint("dim", "--verbose shows the notes, and each object's diff.")] : []),
+  ];
+}
