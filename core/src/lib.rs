@@ -58,4 +58,5 @@ pub mod unstable {
 /// Runs the manual's samples.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/rust.md")]
+#[doc = include_str!("../../docs/secrets.md")]
 struct Manual;

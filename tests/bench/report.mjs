@@ -1,6 +1,7 @@
 // Prints the measurements as Markdown, with each target met or missed.
 import { cpus } from "node:os";
 import { LIST_SIZES } from "./inputs.mjs";
+import { RELEASE_SIZE } from "./release.mjs";
 import { median, ratio } from "./timing.mjs";
 
 export const [WASM, NATIVE, FLOOR] = ["fieldlens wasm", "fieldlens native", "Floor"];
@@ -28,7 +29,7 @@ function target(what, measured, limit, show, atLeast = false) {
   return [what, `${atLeast ? "≥" : "≤"} ${show(limit)}`, show(measured), verdict];
 }
 
-function targets({ speeds, scaling, footprint }) {
+function targets({ speeds, scaling, releases, footprint }) {
   return [
     ...speeds.map((row) =>
       target(`${row.name}: speed against the faster native Go`, leadOverGo(row), row.lead, times, true),
@@ -46,6 +47,9 @@ function targets({ speeds, scaling, footprint }) {
         times,
       ),
     ]),
+    ...releases.map(({ name, whole, oneByOne }) =>
+      target(`${RELEASE_SIZE} objects by ${name}: time against single writes`, ratio(whole, oneByOne), 2, times),
+    ),
     ...(footprint
       ? [
           ...footprint.megabyteMemory.map(([name, bytes]) => target(`${name}: wasm memory for 1 MB`, bytes, 64e6, mb)),

@@ -8,10 +8,11 @@ import { INPUTS, LIST_SIZES } from "./inputs.mjs";
 import { reapplyJob, runnerOf, SCALING_JOBS } from "./jobs.mjs";
 import { WORK } from "./paths.mjs";
 import { startPeers } from "./peers.mjs";
+import { measureRelease } from "./release.mjs";
 import { FLOOR, NATIVE, report, WASM } from "./report.mjs";
 import { interleaved, timeOf } from "./timing.mjs";
 
-const PARTS = [...INPUTS.map(({ name }) => name), "scaling", "footprint"];
+const PARTS = [...INPUTS.map(({ name }) => name), "scaling", "release", "footprint"];
 const USAGE = `usage: node tests/bench/run.mjs [--quick] [--only PART] [--no-go] [--no-native]
   --quick       fewer and shorter rounds, and no Go wasm on inputs of over a megabyte
   --only PART   one of ${PARTS.join(", ")}
@@ -83,6 +84,7 @@ async function main() {
     console.error(`bench: scaling of ${name}`);
     results.scaling.push(await measureScaling(engine, name, effort));
   }
+  results.releases = isWanted("release") ? await measureRelease(engine, effort) : [];
   if (isWanted("footprint")) results.footprint = measureFootprint(engine, effort);
   report(results);
 }

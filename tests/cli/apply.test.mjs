@@ -212,3 +212,14 @@ test("ten thousand objects are each paired with their own twin", () => {
   assert.match(stdout, /^10000 objects: 100 configured, 9900 unchanged\./m);
   assert.match(stdout, /^ConfigMap default\/n9900: configured$/m);
 });
+
+test("a write that takes the last finalizer of an object that is being deleted deletes it", () => {
+  const held = { ...configMap({}), metadata: { name: "demo", finalizers: ["example.com/hold"] } };
+  const live = stored(held);
+  live.metadata.deletionTimestamp = "2025-06-02T00:00:00Z";
+  const { summary, objects } = report("apply --live live -f chart --field-manager helm", {
+    live: [live],
+    chart: [configMap({})],
+  });
+  assert.deepEqual([objects[0].verdict, summary.deleted, summary.unchanged], ["deleted", 1, 0]);
+});

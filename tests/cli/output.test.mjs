@@ -6,13 +6,14 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { kubectlApply, read } from "fieldlens";
-import { configMap, scratch, spawn } from "../package/support.mjs";
+import { configMap, custom, scratch, spawn } from "../package/support.mjs";
 import { CLI, cli, report, stored } from "./harness.mjs";
 
 const base64 = (text) => Buffer.from(text).toString("base64");
 const secret = (members) => ({ apiVersion: "v1", kind: "Secret", metadata: { name: "db" }, ...members });
 const holding = (password) => secret({ data: { password: base64(password), user: base64("hunter-user") } });
 const yaml = (rest) => `apiVersion: v1\nkind: Secret\nmetadata: {name: db}\n${rest}\n`;
+const HEAD = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\n";
 const old = [stored(holding("hunter-old"))];
 const fresh = [holding("hunter-new")];
 /** Every value here starts with "hunter", or is this number. */
@@ -43,6 +44,23 @@ const SECRETS = {
   "a wrong apiVersion": [APPLY, { live: "", chart: "{apiVersion: core/v1, kind: Secret, data: {a: hunter-new}}" }],
   "a syntax error": [APPLY, { live: "", chart: yaml("stringData:\n  password: hunter: new") }],
   "a password that starts with a star": [APPLY, { live: "", chart: yaml("stringData:\n  password: *hunter") }],
+  "stringData under the metadata": [APPLY, { live: "", chart: `${HEAD}  stringData:\n    a: hunter-new\n` }],
+  "stringData under the labels": [APPLY, { live: "", chart: `${HEAD}  labels:\n    stringData: {a: hunter-new}\n` }],
+  "a value that has run into its key": [APPLY, { live: "", chart: yaml("stringData: {a:hunter-new}") }],
+  "no separator before the next object": [
+    APPLY,
+    { live: "", chart: `${yaml(`data: {a: ${base64("hunter-new")}}`)}kind: ConfigMap\n` },
+  ],
+  "a list that is cut off": [
+    APPLY,
+    { live: '{"kind":"SecretList","items":[{"stringData":{"a":"hunter-old"},"ty', chart: fresh },
+  ],
+  "a copy in another object": [APPLY, { live: "", chart: [...fresh, configMap({ url: "db://me:hunter-new@db" })] }],
+  "a Secret inside another object": [
+    APPLY,
+    { live: "", chart: [custom("Template", { objects: [secret({ stringData: { a: "hunter-new" } })] })] },
+  ],
+  rehearse: ["rehearse --tool kubectl --verbose --live live -f chart", { live: old, chart: fresh }],
   blame: ["blame live", { live: [kubectlApply({ config: holding("hunter-old") }).object] }],
   replay: [
     "replay file",

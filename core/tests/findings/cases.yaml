@@ -239,6 +239,9 @@
 - title: object-deleted
   live: {<<: *cm, metadata: {name: demo, deletionTimestamp: "2025-01-01T00:00:00Z", finalizers: [example.com/sweep]}}
   steps: [{op: patch, type: merge, patch: {metadata: {finalizers: null}}}]
+- title: deployed-by-tool
+  live: {<<: *cm, metadata: {name: demo, annotations: {meta.helm.sh/release-name: shop}}}
+  steps: [*fast]
 - title: ownership-reshaped
   schema: *things
   steps:

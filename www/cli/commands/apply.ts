@@ -91,7 +91,9 @@ export const apply: Command = {
   summary: "Preview applying objects to a dump of live ones",
   usage: `Usage: fieldlens apply --live FILE -f FILE [OPTION...]
 
-  helm template web ./chart | fieldlens apply --live live.yaml -f - --field-manager helm
+  fieldlens apply --live live.yaml -f manifests/
+
+For what Helm, Argo CD or Flux deploys, use \`fieldlens rehearse\`.
 
 A FILE may be a folder, or - for standard input, and may be given more than once.
 

@@ -1,0 +1,101 @@
+// `fieldlens rehearse`, with a stand-in for kubectl. tests/differential/from-cluster.mjs runs it with the real one.
+
+import assert from "node:assert/strict";
+import { chmodSync, existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { configMap, custom, scratch } from "../package/support.mjs";
+import { cli, report, stored } from "./harness.mjs";
+
+const files = {
+  live: [stored(configMap({ mode: "safe" })), stored(configMap({}, "same"), { manager: "kubectl" })],
+  chart: [configMap({}, "new"), configMap({}, "same"), configMap({ mode: "fast" })],
+};
+const REHEARSE = "rehearse --tool kubectl --server-side --live live -f chart";
+
+test("the output leads with the verdict, has a line for each object with the gravest first, and details of what matters", () => {
+  const { stdout, status } = cli(REHEARSE, files);
+  assert.equal(status, 1);
+  assert.match(stdout, /^The deploy fails/);
+  assert.match(
+    stdout,
+    /refused +ConfigMap default\/demo \(409 Conflict\)\n +created +ConfigMap default\/new\n +unchanged/,
+  );
+  assert.match(stdout, /--> chart:3:\d+.*fix: Force .*--force-conflicts/s);
+  assert.doesNotMatch(stdout, /@@/);
+  const forced = cli(`${REHEARSE} --force-conflicts --verbose`, files);
+  assert.equal(forced.status, 0);
+  assert.match(forced.stdout, /^- {2}mode: safe\n\+ {2}mode: fast$/m);
+});
+
+test("the formats are those of apply", () => {
+  const { version, ok, summary, objects } = report(REHEARSE, files);
+  assert.deepEqual([version, ok, summary.created, summary.refused, summary.errors], [1, false, 1, 1, 1]);
+  assert.deepEqual([objects[2].object.data, objects[2].findings[0].file], [{ mode: "safe" }, "chart"]);
+  const { stdout, stderr } = cli(`${REHEARSE} -o yaml`, files);
+  assert.equal(stdout.match(/^kind: ConfigMap$/gm).length, 3);
+  assert.match(stderr, /^The deploy fails/);
+});
+
+test("contradictory flags are refused", () => {
+  for (const [words, message] of [
+    ["", /--tool/],
+    ["--tool kubectl --force-conflicts", /only works with --server-side/],
+    ["--tool kubectl --server-side --server-side=false", /both true and false/],
+    ["--tool kubectl --from-cluster --live live", /--live does not go with --from-cluster/],
+    ["--tool kubectl --context prod", /--context needs --from-cluster/],
+  ]) {
+    const { status, stderr } = cli(`rehearse -f chart ${words}`, files);
+    assert.equal(status, 2, words);
+    assert.match(stderr, message);
+  }
+});
+
+/** A folder for PATH with Node and, if there is a script for it, a kubectl that logs its arguments. */
+function path(script) {
+  const folder = scratch(script ? { kubectl: `#!/bin/sh\necho "$*" >>"$0.log"\ncase "$*" in\n${script}\nesac\n` } : {});
+  symlinkSync(process.execPath, join(folder, "node"));
+  if (script) chmodSync(join(folder, "kubectl"), 0o755);
+  return folder;
+}
+
+const ANSWERS = `
+version*) echo '{"serverVersion": {"gitVersion": "v1.34.1"}}' ;;
+*ConfigMap*) echo '${JSON.stringify(files.live[0])}' ;;
+*Secret*) echo 'Error from server (Forbidden): secrets "db" is forbidden' >&2; exit 1 ;;
+*Box*) echo "error: the server doesn't have a resource type \\"Box\\"" >&2; exit 1 ;;
+*) echo 'Error from server (NotFound): the server could not find the requested resource' >&2; exit 1 ;;`;
+
+test("--from-cluster only reads, copes with a missing kind and a refused read, and saves a private dump", () => {
+  const [folder, secret] = [path(ANSWERS), { apiVersion: "v1", kind: "Secret", metadata: { name: "db" } }];
+  const [dump, chart] = [join(folder, "dump"), [configMap({ mode: "fast" }), secret, custom("Box", {})]];
+  const words = `rehearse --tool kubectl -f chart --from-cluster --context prod --save-dump ${dump} -o json`;
+  const { stdout, status } = cli(words, { chart }, { env: { PATH: folder } });
+  const { findings, objects } = JSON.parse(stdout);
+  assert.deepEqual(
+    objects.map(({ effect }) => effect),
+    ["updated", "created", "created"],
+  );
+  assert.deepEqual([status, findings[0].code], [1, "read-refused"]);
+  for (const line of readFileSync(join(folder, "kubectl.log"), "utf8").trim().split("\n")) {
+    assert.match(line, /^(get|version) --context=prod /);
+  }
+  assert.equal(statSync(dump).mode & 0o777, 0o600);
+  assert.equal(report(`rehearse --tool kubectl -f chart --live ${dump}`, { chart }).objects[0].effect, "updated");
+});
+
+test("nothing is contacted without --from-cluster, and a kubectl that is missing or fails is an error", () => {
+  const folder = path(ANSWERS);
+  assert.equal(cli(REHEARSE, files, { env: { PATH: folder } }).status, 1);
+  assert.ok(!existsSync(join(folder, "kubectl.log")));
+  for (const [script, message] of [
+    ["", /needs kubectl/],
+    ["*) echo 'The connection to the server was refused' >&2; exit 1 ;;", /connection to the server was refused/],
+  ]) {
+    const { status, stderr } = cli("rehearse --tool kubectl -f chart --from-cluster", files, {
+      env: { PATH: path(script) },
+    });
+    assert.equal(status, 2);
+    assert.match(stderr, message);
+  }
+});
