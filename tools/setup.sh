@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing of the named needs into .tools/, or says exactly what to install.
-# Usage: tools/setup.sh [rust] [bindgen] [trunk] [crates] [npm] [consumers] [browser] [kube] [go]
+# Usage: tools/setup.sh [rust] [bindgen] [trunk] [crates] [npm] [consumers] [browser] [kube] [helm] [go]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 cd "$root"
@@ -9,6 +9,7 @@ cd "$root"
 
 RUST_VERSION=1.96.0
 KUBERNETES_VERSION=1.34.3
+HELM_VERSIONS=(3.19.0 4.2.0)
 
 has() { command -v "$1" >/dev/null 2>&1; }
 say() { echo "setup: $*" >&2; }
@@ -81,6 +82,16 @@ need_kube() {
   has etcd && has kubectl && [ "$(kube-apiserver --version 2>/dev/null)" = "Kubernetes v$KUBERNETES_VERSION" ] && return
   conda kube "kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION" etcd ||
     stop "install micromamba (https://mamba.readthedocs.io), or put etcd, and kube-apiserver and kubectl $KUBERNETES_VERSION, on PATH"
+}
+
+# Both commands are named helm, so neither goes on PATH.
+need_helm() {
+  local version name
+  for version in "${HELM_VERSIONS[@]}"; do
+    name=helm${version%%.*}
+    [ -x "$FIELDLENS_TOOLS/$name/bin/helm" ] || conda "$name" "kubernetes-helm=$version" ||
+      stop "install micromamba (https://mamba.readthedocs.io), or put Helm $version at .tools/$name/bin/helm"
+  done
 }
 
 need_go() { has go || conda go go || stop "install Go 1.24 or later (https://go.dev/dl)"; }

@@ -1,0 +1,91 @@
+// Makes a chart of a revision's objects, and adds what only Helm knows: hooks, resource policies and crds/.
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { routeDefinition } from "../../generate/definition.mjs";
+import { routeSpec, tidy } from "../../generate/objects.mjs";
+import { toYaml } from "../../yaml.mjs";
+
+const EVENTS = [
+  "pre-install,pre-upgrade",
+  "post-install, post-upgrade",
+  "pre-upgrade",
+  "post-upgrade",
+  "pre-install",
+  "pre-upgrade,post-upgrade",
+  "Pre-Upgrade,pre-delete",
+  "test",
+  "pre-upgrade,crd-install",
+];
+
+const POLICIES = [
+  undefined,
+  undefined,
+  "before-hook-creation",
+  "hook-succeeded",
+  "hook-failed",
+  "before-hook-creation,hook-succeeded",
+  "before-hook-creation, hook-failed",
+  "hook-succeeded,hook-failed",
+];
+
+function annotate(object, annotations) {
+  object.metadata.annotations = { ...object.metadata.annotations, ...annotations };
+}
+
+const hookAnnotations = (random) => ({
+  "helm.sh/hook": random.at("events").pick(EVENTS),
+  "helm.sh/hook-weight": random.at("weight").pick([undefined, "-5", "0", "5", "heavy"]),
+  "helm.sh/hook-delete-policy": random.at("policy").pick(POLICIES),
+});
+
+function hook(random, kind, name) {
+  const labels = { run: random.at("label").weighted({ a: 10, b: 10, "not valid": 1 }) };
+  const content = kind === "ConfigMap" ? { data: { run: random.at("run").pick(["1", "2"]) } } : {};
+  return { apiVersion: "v1", kind, metadata: { name, labels, annotations: hookAnnotations(random) }, ...content };
+}
+
+/** `random` is a variant of one source for each revision. `definition` is where the chart keeps its own CRD. */
+export function chartOf(objects, random, { group, definition }) {
+  const templates = structuredClone(objects);
+  for (const object of templates) {
+    const own = random.at(`${object.kind} ${object.metadata.name}`);
+    if (own.at("keep").chance(0.15)) annotate(object, { "helm.sh/resource-policy": "keep" });
+    if (own.at("hook").chance(0.02) && object.kind === "ConfigMap") annotate(object, hookAnnotations(own));
+    if (own.at("managed").chance(0.1)) {
+      const manager = own.at("manager").pick(["Helm", "Helm", "kustomize"]);
+      object.metadata.labels = { ...object.metadata.labels, "app.kubernetes.io/managed-by": manager };
+    }
+  }
+  for (const [kind, name] of [
+    ["ConfigMap", "migrate"],
+    ["ServiceAccount", "migrate"],
+    ["ConfigMap", "check"],
+  ]) {
+    const own = random.at(`hook ${kind} ${name}`);
+    if (own.chance(0.3)) templates.push(hook(own, kind, name));
+  }
+  const crds = [];
+  if (definition !== "none") {
+    const crd = routeDefinition(group);
+    crd.metadata.labels = { chart: random.at("definition").with({ drift: 1 }).pick(["v1", "v2"]) };
+    (definition === "crds" ? crds : templates).push(crd);
+    if (random.at("own route").chance(definition === "crds" ? 0.8 : 0.4)) {
+      const spec = routeSpec(random.at("route"));
+      templates.push({ apiVersion: `${group}/v1`, kind: "Route", metadata: { name: "own" }, spec });
+    }
+  }
+  return tidy({ templates, crds });
+}
+
+export function writeChart(folder, { templates, crds }) {
+  rmSync(folder, { recursive: true, force: true });
+  for (const [part, objects] of Object.entries({ templates, crds })) {
+    mkdirSync(join(folder, part), { recursive: true });
+    for (const object of objects) {
+      const { name, namespace = "" } = object.metadata;
+      const file = `${name}-${object.kind}${namespace}.yaml`.toLowerCase();
+      writeFileSync(join(folder, part, file), toYaml(object));
+    }
+  }
+  writeFileSync(join(folder, "Chart.yaml"), "apiVersion: v2\nname: shop\nversion: 1.0.0\n");
+}
