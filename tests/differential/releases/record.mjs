@@ -4,6 +4,7 @@
 // `{ server, random, folder, name, namespace, otherNamespace, group }` and returns:
 // - `deploy({ objects, turn, random, live })`, which runs the tool and resolves to `{ request, ok, stderr }`.
 //   `request` is the argument of `rehearse`; the dump is added as its `live` unless it has one.
+// - `prepare(random)`, optional: the tool's other commands, which are run before the dump is taken.
 // - `marks`, optional: merge patches in the tool's own terms, which other writers make now and then.
 // - `claim(object, random)`, optional: an object as someone might prepare it for the tool to adopt.
 import { mkdtempSync, rmSync } from "node:fs";
@@ -47,6 +48,7 @@ async function playRelease(server, start, random, namespace) {
     const steps = [];
     for (let turn = 0; turn < DEPLOYS; turn++) {
       const chart = random.at("chart").with({ variant: turn + 1, drift: 0.25 });
+      await player.prepare?.(random.at(`prepare ${turn}`));
       await interfere(server, random.at(`others ${turn}`), chart, place, player);
       const live = await dump(server, place);
       const objects = revision(chart, place);

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { chartOf, writeChart } from "./helm/chart.mjs";
 import { flagsOf, helm } from "./helm/command.mjs";
+import { leavePending } from "./helm/storage.mjs";
 
 function optionsOf(random, tool) {
   const takeOwnership = random.chance(0.25) || undefined;
@@ -17,7 +18,7 @@ function optionsOf(random, tool) {
   return { tool, takeOwnership, ...flags[method] };
 }
 
-export function start({ random: source, folder, name, namespace, group }) {
+export function start({ server, random: source, folder, name, namespace, group }) {
   const firstOfHelm4 = source.pick([0, 0, 0, 1, 2, 3, Infinity]);
   const definition = source.weighted({ none: 6, crds: 2, templates: 1 });
   const chart = join(folder, "chart");
@@ -42,6 +43,14 @@ export function start({ random: source, folder, name, namespace, group }) {
       const labels = { ...object.metadata.labels, "app.kubernetes.io/managed-by": "Helm" };
       const annotations = { ...object.metadata.annotations, ...ownership(random.chance(0.9) ? name : "another") };
       return { ...object, metadata: { ...object.metadata, labels, annotations } };
+    },
+    async prepare(random) {
+      const tool = random.pick(["helm3", "helm4"]);
+      const event = random.weighted({ none: 40, uninstall: 2, rollback: 2, interrupt: 1 });
+      if (event === "uninstall")
+        await helm(tool, ["uninstall", name, "--keep-history", "--namespace", namespace], folder);
+      if (event === "rollback") await helm(tool, ["rollback", name, "--namespace", namespace], folder);
+      if (event === "interrupt") await leavePending(server, namespace);
     },
     async deploy({ objects, turn, random }) {
       const options = optionsOf(random, turn >= firstOfHelm4 && !random.chance(0.05) ? "helm4" : "helm3");

@@ -47,10 +47,14 @@ function hook(random, kind, name) {
 /** `random` is a variant of one source for each revision. `definition` is where the chart keeps its own CRD. */
 export function chartOf(objects, random, { group, definition }) {
   const templates = structuredClone(objects);
+  const repeated = [];
   for (const object of templates) {
     const own = random.at(`${object.kind} ${object.metadata.name}`);
     if (own.at("keep").chance(0.15)) annotate(object, { "helm.sh/resource-policy": "keep" });
     if (own.at("hook").chance(0.02) && object.kind === "ConfigMap") annotate(object, hookAnnotations(own));
+    const oddity = own.at("oddity").with({ drift: 1 }).weighted({ none: 300, twice: 1, nullLabel: 2, numberLabel: 1 });
+    if (oddity === "twice") repeated.push(object);
+    if (oddity.endsWith("Label")) object.metadata.labels = { tier: oddity === "nullLabel" ? null : 1 };
     if (own.at("managed").chance(0.1)) {
       const manager = own.at("manager").pick(["Helm", "Helm", "kustomize"]);
       object.metadata.labels = { ...object.metadata.labels, "app.kubernetes.io/managed-by": manager };
@@ -74,16 +78,16 @@ export function chartOf(objects, random, { group, definition }) {
       templates.push({ apiVersion: `${group}/v1`, kind: "Route", metadata: { name: "own" }, spec });
     }
   }
-  return tidy({ templates, crds });
+  // Helm sends the objects of one kind at once, so a repeated one is a copy: whichever comes first, it is the same.
+  return tidy({ templates: [...templates, ...repeated], crds });
 }
 
 export function writeChart(folder, { templates, crds }) {
   rmSync(folder, { recursive: true, force: true });
   for (const [part, objects] of Object.entries({ templates, crds })) {
     mkdirSync(join(folder, part), { recursive: true });
-    for (const object of objects) {
-      const { name, namespace = "" } = object.metadata;
-      const file = `${name}-${object.kind}${namespace}.yaml`.toLowerCase();
+    for (const [number, object] of objects.entries()) {
+      const file = `${object.metadata.name}-${object.kind}-${number}.yaml`.toLowerCase();
       writeFileSync(join(folder, part, file), toYaml(object));
     }
   }
