@@ -2,6 +2,7 @@
 
 use super::caveat::ClientCaveat;
 use super::handover::Handover;
+use super::helm::HelmError;
 use super::kubectl::KubectlError;
 use crate::cluster::{Address, Unserved};
 use crate::server::{
@@ -80,6 +81,7 @@ impl Manner {
 pub(crate) enum Failure {
     Server(Refusal),
     Kubectl(KubectlError),
+    Helm(HelmError),
     /// Discovery has no endpoint for the object.
     Unserved(Unserved),
     /// A deploy tool that was run again for one object did something else than write to it.
@@ -98,12 +100,19 @@ impl From<KubectlError> for Failure {
     }
 }
 
+impl From<HelmError> for Failure {
+    fn from(error: HelmError) -> Failure {
+        Failure::Helm(error)
+    }
+}
+
 impl Failure {
     /// A client's own failure has no status, and is given as a 400.
     pub fn to_status(&self) -> Status {
         match self {
             Failure::Server(refusal) => refusal.to_status(),
             Failure::Kubectl(error) => Status::new(400, "BadRequest", error.to_string()),
+            Failure::Helm(error) => Status::new(400, "BadRequest", error.to_string()),
             Failure::Unserved(_) => {
                 Status::new(404, "NotFound", "the server could not find the requested resource".into())
             }

@@ -3,13 +3,16 @@
 //! A tool is a [`Deployer`]. To try a fix, it is run again on a release and a cluster that are cut down to one object. So
 //! it reads its own records and settings when it is loaded, and a run needs nothing but the objects that it deploys.
 
+use std::any::Any;
 use std::fmt;
 
 use super::delivery::{Delivery, Failure};
 use crate::cluster::{Address, Cluster, ObjectKey, Unserved};
+use crate::text::Printout;
 use crate::value::{Str, Value};
 
-pub(crate) trait Deployer: Send + Sync {
+/// It is `Any` so that the advice for a tool can read what that tool has loaded.
+pub(crate) trait Deployer: Any + Send + Sync {
     fn run(&self, cluster: &mut Cluster, deploy: &Deploy) -> Run;
 }
 
@@ -25,6 +28,8 @@ pub(crate) struct Deploy {
     /// What was deployed last, if that is known. Loading a tool may fill it in from the tool's own records.
     pub previous: Option<Vec<Item>>,
     pub flags: Flags,
+    /// What Helm has printed around the manifests, if it rendered them.
+    pub printout: Printout,
 }
 
 /// A manifest, and the key of the object that it is for.
@@ -32,11 +37,13 @@ pub(crate) struct Deploy {
 pub(crate) struct Item {
     pub key: ObjectKey,
     pub body: Value,
+    /// The file of a chart that it was rendered from, where a comment of Helm's says so.
+    pub template: Option<Str>,
 }
 
 impl Item {
     pub fn new(cluster: &Cluster, namespace: &str, body: Value) -> Item {
-        Item { key: cluster.key_of(&body, namespace), body }
+        Item { key: cluster.key_of(&body, namespace), body, template: None }
     }
 
     pub fn address(&self, cluster: &Cluster) -> Result<Address, Unserved> {
@@ -104,6 +111,20 @@ pub(crate) enum Reason {
     NotReached,
     /// The tool deletes nothing unless it is asked to.
     NoPruning,
+    /// The live object has `helm.sh/resource-policy: keep`.
+    KeepPolicy,
+    /// Helm has failed to write another object.
+    AfterFailure,
+    /// The server refuses the deletion, and Helm 3 goes on.
+    DeletionRefused,
+    /// A Helm hook for none of this deploy's events.
+    OtherHook,
+    /// A Helm hook with an event that Helm does not know.
+    UnknownHook,
+    /// It is in a chart's `crds/`, and this is an upgrade.
+    CrdsOnUpgrade,
+    /// It is in a chart's `crds/`, and Helm's create finds it there already.
+    CrdExists,
 }
 
 /// Words to follow a colon.
@@ -112,6 +133,13 @@ impl fmt::Display for Reason {
         f.write_str(match self {
             Reason::NotReached => "the run stops before it",
             Reason::NoPruning => "nothing is deleted without pruning",
+            Reason::KeepPolicy => "the live object has helm.sh/resource-policy: keep",
+            Reason::AfterFailure => "Helm deletes nothing once an object is refused",
+            Reason::DeletionRefused => "the server refuses to delete it, which Helm 3 does not report",
+            Reason::OtherHook => "it is a hook for other events",
+            Reason::UnknownHook => "its helm.sh/hook has an event that Helm does not know, so Helm drops it",
+            Reason::CrdsOnUpgrade => "it is in crds/, which only an install writes",
+            Reason::CrdExists => "it is in crds/, and exists already",
         })
     }
 }

@@ -4,6 +4,7 @@ mod caveat;
 mod delivery;
 mod deploy;
 mod handover;
+pub(crate) mod helm;
 mod kubectl;
 mod single;
 mod tool;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::deploy::{Deploy, Deployer, SetupError};
+use super::helm::{self, Major};
 use super::kubectl;
 use crate::cluster::Cluster;
 use crate::value::Value;
@@ -49,8 +50,10 @@ const FLUX: &[Mark] = &[label("kustomize.toolkit.fluxcd.io/name"), label("kustom
 
 impl Tool {
     /// Reads the tool's records and settings, checks its flags, and fills in what `deploy` leaves to the tool.
-    pub(crate) fn load(self, _cluster: &Cluster, deploy: &mut Deploy) -> Result<Arc<dyn Deployer>, SetupError> {
+    pub(crate) fn load(self, cluster: &Cluster, deploy: &mut Deploy) -> Result<Arc<dyn Deployer>, SetupError> {
         match self {
+            Tool::Helm3 => helm::load(Major::Three, cluster, deploy),
+            Tool::Helm4 => helm::load(Major::Four, cluster, deploy),
             Tool::Kubectl => kubectl::load(deploy),
             _ => Err(SetupError::Flags(format!("{} cannot be rehearsed.", self.name()))),
         }

@@ -197,9 +197,15 @@ fn removal(
             (ChangeReason::Server, "The server drops it by the kind's own rules.".into())
         }
         (_, Some(_)) if lost.iter().any(|owner| case.furthest().handover.owners.contains(owner)) => {
-            let message = format!(
-                "Client-side apply set it, and the config does not have it. kubectl hands that entry over to {who}, whose apply then prunes it."
-            );
+            let message = match case.resolved.parsed.client.tool() {
+                Some(Tool::Helm4) => "Helm set it with a create or a patch, and the manifest does not have it. On the \
+                    move to server-side apply Helm takes over that entry, and its apply then prunes it."
+                    .into(),
+                _ => format!(
+                    "Client-side apply set it, and the config does not have it. kubectl hands that entry over to \
+                     {who}, whose apply then prunes it."
+                ),
+            };
             return (Effect::Removed, ChangeReason::Migrated, message);
         }
         (_, Some(_)) if was_own => {

@@ -38,6 +38,7 @@ pub(crate) use repairs::shell_word;
 pub(crate) use sets::outline;
 pub(crate) use words::listed;
 
+use crate::clients::helm::HelmError;
 use crate::clients::{Delivery, Failure};
 use crate::manifests::InputError;
 use crate::ownership::ManagerError;
@@ -137,6 +138,7 @@ fn findings(case: &Case) -> Vec<Finding> {
         Err(_) if case.delivery.caveats.iter().any(is_spurious) => Vec::new(),
         Err(Failure::Server(refusal)) => refusals::findings(case, refusal),
         Err(Failure::Kubectl(error)) => vec![patches::kubectl(case, error)],
+        Err(Failure::Helm(HelmError::NoPatch(error))) => vec![patches::strategic(case, error)],
         // A rehearsal explains what a deploy tool refuses by itself.
         Err(_) | Ok(_) => Vec::new(),
     };

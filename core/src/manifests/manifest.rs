@@ -7,7 +7,7 @@ use super::excerpt::Excerpt;
 use super::input::{Input, InputName};
 use crate::cluster::ObjectKey;
 use crate::text::{self, Duplicate, Format, Position, ReadErrorKind, Source, Span, TextEdit};
-use crate::value::{Location, MAX_DEPTH, Step, Value};
+use crate::value::{Location, MAX_DEPTH, Step, Str, Value};
 
 /// A document of an input, or an item of a `List` in one.
 #[derive(Clone, Debug)]
@@ -32,6 +32,8 @@ pub(crate) struct Origin {
     pub index: usize,
     /// Where the object starts, if the file is text.
     pub start: Option<Position>,
+    /// The file of a chart that Helm rendered it from.
+    pub template: Option<Str>,
     /// Where its own stretch of the text starts.
     offset: Option<Position>,
     /// The object as one of the whole file.
@@ -75,6 +77,11 @@ impl Manifest {
             Input::Text(text) => Manifest::located(text, name)?,
             Input::Value(_) => (Manifest::objects(input, name)?, Locator { source: None }),
         };
+        let templates = if let Input::Text(text) = input { text::templates(text) } else { Vec::new() };
+        let template_at = |start: Position| {
+            let above = &templates[..templates.partition_point(|(line, _)| *line <= start.line)];
+            above.last().map(|(_, path)| Str::from(*path))
+        };
         let alone = objects.into_iter().map(|whole| {
             let (text, offset) = locator.cut(&whole).unzip();
             let mut own = Manifest { format: whole.format, ..Manifest::of_value(whole.value.clone(), name) };
@@ -83,7 +90,9 @@ impl Manifest {
                 own.duplicates = own.reread().map(|again| again.duplicates).unwrap_or_default();
             }
             let start = locator.nearest(&whole, &[]).map(|span| span.start);
-            Manifest { origin: Some(Arc::new(Origin { file: file.into(), index, start, offset, whole })), ..own }
+            let origin =
+                Origin { file: file.into(), index, start, template: start.and_then(template_at), offset, whole };
+            Manifest { origin: Some(Arc::new(origin)), ..own }
         });
         Ok(alone.collect())
     }

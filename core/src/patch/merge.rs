@@ -32,6 +32,21 @@ fn without_null_members(value: &Value) -> Option<Value> {
     }
 }
 
+/// The patch that takes `old` to `new`. It says nothing of what the two have alike.
+pub(crate) fn two_way_merge_patch(old: &Value, new: &Value) -> Value {
+    let members = zip_entries(old.entries(), new.entries()).filter_map(|(name, old, new)| {
+        let change = match (old, new) {
+            (_, None) => Some(Value::Null),
+            (Some(old @ Value::Map(_)), Some(new @ Value::Map(_))) => {
+                Some(two_way_merge_patch(old, new)).filter(|inner| !inner.entries().is_empty())
+            }
+            (old, Some(new)) => (old != Some(new)).then(|| new.clone()),
+        };
+        Some((name.clone(), change?))
+    });
+    Value::Map(Map::from_sorted(members.collect()))
+}
+
 /// The patch that takes `live` to `config`, and that removes only what `last` has and `config` has not.
 pub(crate) fn three_way_merge_patch(last: &Value, config: &Value, live: &Value) -> Value {
     let [config, live] = [config, live].map(|object| through_floats(object).unwrap_or_else(|| object.clone()));

@@ -15,6 +15,6 @@ mod three_way;
 
 pub(crate) use error::{JsonFault, JsonPatchError, StrategicError, StrategicFault};
 pub(crate) use json::{MAX_OPERATIONS, json_patch, unknown_members};
-pub(crate) use merge::{merge_patch, three_way_merge_patch, without_nulls};
+pub(crate) use merge::{merge_patch, three_way_merge_patch, two_way_merge_patch, without_nulls};
 pub(crate) use strategic::strategic_patch;
 pub(crate) use three_way::three_way_strategic_patch;

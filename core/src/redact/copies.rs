@@ -6,9 +6,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Bound;
 use std::sync::OnceLock;
 
+use super::base64::{self, is_base64};
 use super::forms::{self, MIN_LENGTH};
-use super::gzip::{self, is_base64};
 use crate::kinds::encode_base64;
+use crate::text::gzip;
 
 /// Kubernetes' own words: its enums, and what it fills in. To rewrite one would change a verdict.
 const VOCABULARY: &str = include_str!("vocabulary.txt");
@@ -163,7 +164,7 @@ impl Copies {
 
     /// Base64 stays base64, since a field such as `binaryData` takes nothing else.
     fn replace_in_base64(&self, text: &str, with: &mut Replacement) -> Option<String> {
-        let bytes = gzip::decode_unpadded(text)?;
+        let bytes = base64::decode_unpadded(text)?;
         let is_gzip = gzip::is_gzip(&bytes);
         let content = if is_gzip { gzip::inflate(&bytes).ok()? } else { bytes };
         let new = self.replace_forms(&content, with)?;

@@ -1,6 +1,6 @@
 //! Whether an object, a field or a text may give a Secret away. This needs no known values.
 
-use super::gzip;
+use super::base64;
 use super::pieces::has_repeated_keys;
 use super::place::{Place, Role, Target};
 use super::signs::{Keys, declares_secret, secret_beside_objects, shows_secret};
@@ -78,7 +78,7 @@ pub(super) fn string_holds_secret(text: &str, nesting: usize) -> bool {
         let is_read = || readable_holds_secret(text, nesting + 1).unwrap_or(true);
         is_declared && (nesting >= MAX_NESTING || is_read())
     };
-    match gzip::unpack(text) {
+    match base64::unpack(text) {
         Ok(Some(unpacked)) => holds(&unpacked),
         Ok(None) => holds(text),
         Err(_) => true,

@@ -1,13 +1,13 @@
 //! Collects the values of Secrets, and the words that are never rewritten.
 
-use super::helm_release;
 use super::pieces::{Piece, has_repeated_keys, pieces, stretches};
 use super::place::{Place, Role, Target};
 use super::signs::{declares_secret, possible_values, secret_beside_objects, shows_secret};
 use super::suspect::{decoded_text, has_payload};
 use super::targets::Targets;
 use super::walk::{Hider, MAX_NESTING, walk};
-use super::{Secrets, gzip};
+use super::{Secrets, base64};
+use crate::clients::helm::record;
 use crate::kinds::decode_base64;
 use crate::text::{Format, read};
 use crate::value::Value;
@@ -95,7 +95,7 @@ impl Learner<'_> {
 
     fn secret_value(&mut self, value: &Value, role: Role) {
         let (bytes, is_decoded) = stored_bytes(value, role);
-        if let Some(release) = helm_release::in_value(&bytes) {
+        if let Some(release) = record::in_value(&bytes) {
             let hooks = release["hooks"].items().iter();
             for holder in hooks.chain([&release]) {
                 self.inside(|learner| learner.manifests(holder["manifest"].text()));
@@ -129,7 +129,7 @@ impl Learner<'_> {
     }
 
     fn copy(&mut self, text: &str, role: Role) {
-        let unpacked = gzip::unpack(text).ok().flatten();
+        let unpacked = base64::unpack(text).ok().flatten();
         let text = unpacked.as_deref().unwrap_or(text);
         if let Some((copy, place)) = json_copy(text, role) {
             self.inside(|learner| drop(walk(learner, &copy, place, None)));

@@ -6,11 +6,10 @@
 //! On those rest `secrets`, which masks output, and `share`, which puts placeholders into inputs
 //! so that they get the same verdict. Whatever cannot be shown to be safe is hidden.
 
+mod base64;
 mod copies;
 mod detect;
 mod forms;
-mod gzip;
-mod helm_release;
 mod layout;
 mod learn;
 mod pieces;

@@ -12,7 +12,8 @@ use super::pieces::pieces;
 use super::place::{Place, Role};
 use super::targets::Targets;
 use super::walk::{Hider, MAX_NESTING, walk};
-use super::{Secrets, gzip, helm_release};
+use super::{Secrets, base64};
+use crate::clients::helm::record;
 use crate::kinds::encode_base64;
 use crate::text::parse_json;
 use crate::value::{Escaping, Value};
@@ -73,7 +74,7 @@ impl Redactor {
         } else {
             stand_in(number)
         };
-        let is_packed = role == Role::Manifest && gzip::decode_unpadded(value.text()).is_some();
+        let is_packed = role == Role::Manifest && base64::decode_unpadded(value.text()).is_some();
         match value {
             Value::Int(_) => Value::Int(number as i64),
             Value::Float(_) => Value::Float(number as f64 + 0.5),
@@ -84,14 +85,14 @@ impl Redactor {
 
     /// A Helm release stays readable, since it tells what was deployed last.
     fn release(&mut self, value: &[u8], number: usize) -> Option<String> {
-        let release = helm_release::in_value(value)?;
+        let release = record::in_value(value)?;
         let mut kept = self.with_manifest(&release, &RELEASE_MEMBERS);
         kept.set("info", self.only(&release["info"], &INFO_MEMBERS));
         let hooks = release["hooks"].items().iter();
         kept.set("hooks", Value::list(hooks.map(|hook| self.with_manifest(hook, &HOOK_MEMBERS))));
         // Releases that differ only in what is dropped still differ.
         kept.set("redacted", number as i64);
-        Some(helm_release::encode_payload(&kept))
+        Some(record::encode_payload(&kept))
     }
 
     fn only(&mut self, map: &Value, keys: &[&str]) -> Value {

@@ -38,8 +38,8 @@ impl Rehearsal {
     pub fn lookups(&self, files: &Files, presentation: Presentation) -> Result<Vec<Lookup>, InputError> {
         let fail = |error| Presenter::new(Some(presentation), files.all()).failure(error, files.all());
         let setup = Setup::read(self, files).map_err(fail)?;
-        let namespace = match &self.namespace {
-            Some(given) => given.clone(),
+        let namespace = match setup.named_namespace(self) {
+            Some(given) => given,
             None if setup.dump.is_empty() => String::new(),
             None => setup.workspace.implied_namespace(&setup.manifests).map_err(fail)?,
         };
@@ -54,7 +54,7 @@ impl Rehearsal {
 
         let mut wanted: BTreeMap<(Str, Str, Str), BTreeSet<Str>> = BTreeMap::new();
         let items = deploy.manifests.iter().chain(deploy.previous.iter().flatten());
-        let of_items = items.map(|Item { key, body }| {
+        let of_items = items.map(|Item { key, body, .. }| {
             [body["apiVersion"].text().into(), key.kind.clone(), key.namespace.clone(), key.name.clone()]
         });
         let is_own = |live: &&Value| deploy.release.as_deref() == live["metadata"]["name"].as_str();

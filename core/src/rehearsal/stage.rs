@@ -7,10 +7,11 @@ use super::{Files, Rehearsal};
 use crate::batch::{Workspace, read_some};
 use crate::clients::{Client, Deploy, Deployer, Item, Run, SetupError, Step, Tool, ToolClient};
 use crate::cluster::{Cluster, ObjectKey};
-use crate::manifests::{ErrorCode, InputError, InputName, Manifest, Manifests};
+use crate::manifests::{ErrorCode, Input, InputError, InputName, Manifest, Manifests};
 use crate::release::Release;
 use crate::request::{Resolved, WriteOptions, identifying, just_after};
 use crate::server::Verb;
+use crate::text::Printout;
 use crate::value::Value;
 
 /// All that is known before the tool writes anything.
@@ -20,6 +21,7 @@ pub(crate) struct Setup {
     pub workspace: Workspace,
     pub manifests: Manifests,
     pub dump: Manifests,
+    pub printout: Printout,
     /// The cluster's version, if it is not that of the release which answers.
     pub other_version: Option<String>,
     pub explains: bool,
@@ -58,7 +60,26 @@ impl Setup {
         [&dump, &given].into_iter().for_each(|objects| workspace.define(objects));
         workspace.expect(&manifests);
         let other_version = (!is_exact).then(|| version.to_owned());
-        Ok(Setup { tool: rehearsal.tool, workspace, manifests, dump, other_version, explains: rehearsal.explain })
+        let texts = files.manifests.iter().filter_map(|file| match &file.input {
+            Input::Text(text) => Some(&**text),
+            Input::Value(_) => None,
+        });
+        let printout = Printout::of(texts);
+        Ok(Setup {
+            tool: rehearsal.tool,
+            workspace,
+            manifests,
+            dump,
+            printout,
+            other_version,
+            explains: rehearsal.explain,
+        })
+    }
+
+    /// The namespace that the user gave, or else the one that Helm has printed.
+    pub fn named_namespace(&self, rehearsal: &Rehearsal) -> Option<String> {
+        let given = rehearsal.namespace.clone().filter(|name| !name.is_empty());
+        given.or_else(|| self.printout.namespace.as_ref().map(ToString::to_string))
     }
 
     /// The release as the user gave it, and the tool, which has filled in the rest.
@@ -69,9 +90,11 @@ impl Setup {
         namespace: &str,
     ) -> Result<(Deploy, Arc<dyn Deployer>), InputError> {
         let cluster = &self.workspace.cluster;
-        let items = |manifests: &Manifests| -> Vec<Item> {
-            manifests.iter().map(|manifest| Item::new(cluster, namespace, manifest.value.clone())).collect()
+        let item = |manifest: &Manifest| Item {
+            template: manifest.origin.as_ref().and_then(|origin| origin.template.clone()),
+            ..Item::new(cluster, namespace, manifest.value.clone())
         };
+        let items = |manifests: &Manifests| -> Vec<Item> { manifests.iter().map(item).collect() };
         let previous = files.previous.as_ref().map(|files| Manifests::read(files, InputName::Config)).transpose()?;
         let mut deploy = Deploy {
             release: rehearsal.release.as_deref().filter(|name| !name.is_empty()).map(Into::into),
@@ -79,6 +102,7 @@ impl Setup {
             manifests: items(&self.manifests),
             previous: previous.as_ref().map(items),
             flags: rehearsal.flags(),
+            printout: self.printout.clone(),
         };
         let deployer = self.tool.load(cluster, &mut deploy).map_err(|error| self.error(error))?;
         Ok((deploy, deployer))
@@ -131,7 +155,7 @@ fn placed(manifest: &Manifest, key: &ObjectKey) -> Manifest {
 impl Stage {
     pub fn run(rehearsal: &Rehearsal, files: &Files) -> Result<Stage, InputError> {
         let mut setup = Setup::read(rehearsal, files)?;
-        let namespace = match rehearsal.namespace.clone().filter(|name| !name.is_empty()) {
+        let namespace = match setup.named_namespace(rehearsal) {
             Some(given) => given,
             None => setup.workspace.implied_namespace(&setup.manifests)?,
         };
@@ -163,6 +187,7 @@ impl Stage {
             manifests: Vec::new(),
             previous,
             flags: *flags,
+            ..Deploy::default()
         }
     }
 

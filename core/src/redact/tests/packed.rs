@@ -1,9 +1,10 @@
 //! Secrets and values inside gzip.
 
 use super::{config_map, leaks, object, redacted, secret};
+use crate::clients::helm::record::{DecodeError, decode, encode_payload};
 use crate::kinds::{decode_base64, encode_base64};
-use crate::redact::gzip::{self, GzipError};
-use crate::redact::helm_release::{DecodeError, decode, encode_payload};
+use crate::redact::base64;
+use crate::text::gzip::{self, GzipError};
 use crate::value::Value;
 
 fn packed(text: &str) -> String {
@@ -37,7 +38,7 @@ fn ranchers_copy_of_an_object_gives_nothing_away() {
     for shared in redacted(texts.map(String::as_str)) {
         let object = object(&shared);
         let copy = object["metadata"]["annotations"]["objectset.rio.cattle.io/applied"].text();
-        assert!(!leaks(&gzip::unpack(copy).unwrap().unwrap_or(copy.into())), "{shared}");
+        assert!(!leaks(&base64::unpack(copy).unwrap().unwrap_or(copy.into())), "{shared}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! What only one tool's user needs to hear, and fixes in that tool's own terms. Each tool has a file.
 
+mod helm;
 mod kubectl;
 
 use super::stage::Stage;
@@ -28,6 +29,7 @@ pub(super) trait Advice {
 
 pub(super) fn of(tool: Tool) -> &'static dyn Advice {
     match tool {
-        Tool::Helm3 | Tool::Helm4 | Tool::ArgoCd | Tool::Flux | Tool::Kubectl => &kubectl::Kubectl,
+        Tool::Helm3 | Tool::Helm4 => &helm::HelmAdvice,
+        Tool::ArgoCd | Tool::Flux | Tool::Kubectl => &kubectl::Kubectl,
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::gzip::{self, GzipError};
 use crate::kinds::{decode_base64, encode_base64};
+use crate::text::gzip::{self, GzipError};
 use crate::text::parse_json;
 use crate::value::{Escaping, Value};
 
@@ -31,7 +31,6 @@ impl fmt::Display for DecodeError {
 }
 
 /// The release that a Secret records.
-#[allow(dead_code)]
 pub(crate) fn decode(secret: &Value) -> Result<Value, DecodeError> {
     let stored = secret["data"]["release"].as_str();
     let stored = stored.filter(|_| secret["type"].text() == SECRET_TYPE);
@@ -52,7 +51,7 @@ fn decode_payload(payload: &[u8]) -> Result<Value, DecodeError> {
 }
 
 /// The release in a value of a Secret whose type is not known, as a patch's is not.
-pub(super) fn in_value(value: &[u8]) -> Option<Value> {
+pub(crate) fn in_value(value: &[u8]) -> Option<Value> {
     // The base64 of gzip's signature, and of `{"`.
     let is_packed = value.starts_with(b"H4sI") || value.starts_with(b"eyJ");
     let release = is_packed.then(|| decode_payload(value).ok())??;
@@ -60,6 +59,6 @@ pub(super) fn in_value(value: &[u8]) -> Option<Value> {
 }
 
 /// The Secret's value for a release, without the base64 that `data` adds.
-pub(super) fn encode_payload(release: &Value) -> String {
+pub(crate) fn encode_payload(release: &Value) -> String {
     encode_base64(&gzip::deflate(release.to_json(Escaping::Html).as_bytes()))
 }

@@ -1,10 +1,8 @@
-//! Gzip inside base64, as Helm stores a release and Rancher a copy of an object.
+//! Gzip, in which Helm stores a release and Rancher a copy of an object.
 
 use std::fmt;
 
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
-
-use crate::kinds::decode_base64;
 
 /// The signature, and the number of the deflate method.
 const MAGIC: [u8; 3] = [0x1f, 0x8b, 8];
@@ -30,11 +28,11 @@ impl fmt::Display for GzipError {
     }
 }
 
-pub(super) fn is_gzip(bytes: &[u8]) -> bool {
+pub(crate) fn is_gzip(bytes: &[u8]) -> bool {
     bytes.starts_with(&MAGIC)
 }
 
-pub(super) fn inflate(bytes: &[u8]) -> Result<Vec<u8>, GzipError> {
+pub(crate) fn inflate(bytes: &[u8]) -> Result<Vec<u8>, GzipError> {
     let stream = after_header(bytes).ok_or(GzipError::Damaged)?;
     let limit = bytes.len().saturating_mul(MAX_RATIO).min(MAX_BYTES);
     decompress_to_vec_with_limit(stream, limit).map_err(|error| match error.status {
@@ -62,7 +60,7 @@ fn after_header(bytes: &[u8]) -> Option<&[u8]> {
 }
 
 /// The header has no time in it, so equal data gives equal bytes.
-pub(super) fn deflate(data: &[u8]) -> Vec<u8> {
+pub(crate) fn deflate(data: &[u8]) -> Vec<u8> {
     const NO_FLAGS_OR_TIME: [u8; 7] = [0, 0, 0, 0, 0, 0, 0xff];
     let stream = miniz_oxide::deflate::compress_to_vec(data, 6);
     let (checksum, length) = (crc32(data).to_le_bytes(), (data.len() as u32).to_le_bytes());
@@ -72,27 +70,4 @@ pub(super) fn deflate(data: &[u8]) -> Vec<u8> {
 fn crc32(data: &[u8]) -> u32 {
     let shift = |crc: u32, _| (crc >> 1) ^ (0xedb8_8320 * (crc & 1));
     !data.iter().fold(!0, |crc, byte| (0..8).fold(crc ^ u32::from(*byte), shift))
-}
-
-pub(super) fn is_base64(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')
-}
-
-/// Base64 with or without its padding. Rancher writes none.
-pub(super) fn decode_unpadded(text: &str) -> Option<Vec<u8>> {
-    let text = text.trim_end_matches(['=', '\r', '\n']);
-    if !text.bytes().all(|byte| is_base64(byte) || matches!(byte, b'\r' | b'\n')) {
-        return None;
-    }
-    let length = text.bytes().filter(|byte| is_base64(*byte)).count();
-    decode_base64(&[text, &"==="[..(4 - length % 4) % 4]].concat()).ok()
-}
-
-/// The text that a string is the base64 of, gzipped or not. `None` if it is no such thing.
-pub(super) fn unpack(text: &str) -> Result<Option<String>, GzipError> {
-    match decode_unpadded(text) {
-        Some(bytes) if is_gzip(&bytes) => Ok(Some(String::from_utf8_lossy(&inflate(&bytes)?).into())),
-        Some(bytes) => Ok(String::from_utf8(bytes).ok()),
-        None => Ok(None),
-    }
 }
