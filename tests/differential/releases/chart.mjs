@@ -37,7 +37,7 @@ const home = mkdtempSync(join(tmpdir(), "chart-"));
 const kubectl = (...args) => run("kubectl", [...args, "--namespace", name]);
 
 async function dump() {
-  const { stdout } = await kubectl("get", KINDS, "--show-managed-fields", "--output=json");
+  const { stdout } = await kubectl("get", KINDS, "--all-namespaces", "--show-managed-fields", "--output=json");
   return JSON.parse(stdout).items;
 }
 

@@ -43,7 +43,7 @@ const byKey = (objects) =>
 /** The effects that are true of an object with these two states. */
 function possibleEffects(before, after) {
   if (!after) return ["deleted", "refused", "skipped", "created", "recreated"];
-  if (!before) return ["created", "refused"];
+  if (!before) return ["created", "refused", "recreated"];
   if (before.metadata.uid !== after.metadata.uid) return ["recreated"];
   // A tool may write an object and be refused in a later request, or undo its own write.
   if (before.metadata.resourceVersion !== after.metadata.resourceVersion) return ["updated", "refused", "unchanged"];
