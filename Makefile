@@ -2,7 +2,7 @@
 SHELL := bash
 RUN := . tools/env.sh &&
 
-.PHONY: serve site bundle worker package lint test types differential fuzz sizes bench table
+.PHONY: serve site bundle worker package lint test types differential releases fuzz sizes bench table
 
 TRUNK_FLAGS := $(if $(QUICK),,--release)
 
@@ -51,6 +51,12 @@ differential: package
 	tools/cluster.sh node tests/differential/repairs.mjs
 	tools/cluster.sh node tests/differential/openapi.mjs
 	tools/cluster.sh node tests/differential/run.mjs $(ARGS)
+	$(MAKE) releases ARGS="$$(grep -Eo -- '--seed[ =][0-9]+' <<<'$(ARGS)')"
+
+# The deploy tools alone. For example: make releases ARGS="--seed 7 --releases 100 --tool helm"
+releases: package
+	@tools/setup.sh helm
+	tools/cluster.sh node tests/differential/releases/run.mjs $(ARGS)
 
 # Needs cargo-fuzz and a C++ compiler. For example: make fuzz ARGS="60 reader request"
 fuzz:

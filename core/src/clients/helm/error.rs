@@ -37,14 +37,17 @@ pub(crate) enum HelmError {
     /// Helm decodes `metadata` itself before it sends anything.
     Metadata(DecodeError),
     /// The last release has the object in this API version, which the cluster does not serve.
-    RemovedApi(ObjectKey, Str),
+    RemovedApi {
+        kind: Str,
+        version: Str,
+    },
     /// It exists, is new to the release, and lacks Helm's metadata for that release.
-    NotOwned(ObjectKey, Vec<Mismatch>),
+    NotOwned(Box<ObjectKey>, Vec<Mismatch>),
     /// It has only a `generateName`, and the request needs a name.
     NoName,
     TwoNames,
     /// It came to exist during the run, so Helm 3 has no old manifest to patch from.
-    NoOriginal(ObjectKey),
+    NoOriginal(Box<ObjectKey>),
     /// The three-way patch cannot be worked out.
     NoPatch(StrategicError),
     /// The server cannot read Helm's JSON as YAML.
@@ -55,13 +58,13 @@ impl fmt::Display for HelmError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             HelmError::Metadata(error) => write!(f, "unable to decode: {error}"),
-            HelmError::RemovedApi(key, version) => write!(
+            HelmError::RemovedApi { kind, version } => write!(
                 f,
-                "unable to build kubernetes objects from current release manifest: no matches for kind \"{}\" in \
-                 version \"{version}\"",
-                key.kind
+                "unable to build kubernetes objects from current release manifest: no matches for kind \"{kind}\" in \
+                 version \"{version}\""
             ),
-            HelmError::NotOwned(ObjectKey { kind, name, namespace, .. }, mismatches) => {
+            HelmError::NotOwned(key, mismatches) => {
+                let ObjectKey { kind, name, namespace, .. } = key.as_ref();
                 write!(f, "{kind} \"{name}\" in namespace \"{namespace}\" exists and cannot be imported ")?;
                 f.write_str("into the current release: invalid ownership metadata")?;
                 mismatches.iter().try_for_each(|mismatch| write!(f, "; {mismatch}"))

@@ -34,7 +34,7 @@ impl Updater {
         let old = match (old, self.major) {
             (Some(old), _) => old,
             (None, Major::Four) => &live,
-            (None, Major::Three) => return Err(HelmError::NoOriginal(item.key.clone()).into()),
+            (None, Major::Three) => return Err(HelmError::NoOriginal(Box::new(item.key.clone())).into()),
         };
         Ok(match self.method {
             Method::Apply { force } if self.migrates => send::migrate_and_apply(cluster, &address, new, force),

@@ -144,8 +144,8 @@ impl<'a> Session<'a> {
         self.unless_failed()?;
         for item in self.previous() {
             if let Err(Failure::Unserved(_)) = build(self.cluster, item) {
-                let version = item.body["apiVersion"].text().into();
-                self.refuse(item, None, HelmError::RemovedApi(item.key.clone(), version).into());
+                let (kind, version) = (item.key.kind.clone(), item.body["apiVersion"].text().into());
+                self.refuse(item, None, HelmError::RemovedApi { kind, version }.into());
             }
         }
         self.unless_failed()
@@ -181,7 +181,7 @@ impl<'a> Session<'a> {
         if mismatches.is_empty() || is_on(self.deploy.flags.take_ownership) {
             return Ok(true);
         }
-        Err(HelmError::NotOwned(item.key.clone(), mismatches))
+        Err(HelmError::NotOwned(Box::new(item.key.clone()), mismatches))
     }
 
     /// An install with nothing to adopt sends every object, whatever becomes of the others.

@@ -21,7 +21,7 @@ pub(super) fn explain(stage: &Stage, helm: &Helm, step: &Step, findings: &mut Ve
         Action::Refused(Failure::Helm(HelmError::NotOwned(..))) => {
             Some((Code::ObjectRefused, adoption(stage, helm, step)))
         }
-        Action::Refused(Failure::Helm(HelmError::RemovedApi(_, version))) => {
+        Action::Refused(Failure::Helm(HelmError::RemovedApi { version, .. })) => {
             Some((Code::ObjectRefused, removed_api(step, version)))
         }
         Action::Skipped(Reason::CrdsOnUpgrade | Reason::CrdExists) => {
