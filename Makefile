@@ -50,6 +50,8 @@ differential: package
 	tools/cluster.sh node tests/differential/cases.mjs
 	tools/cluster.sh node tests/differential/repairs.mjs
 	tools/cluster.sh node tests/differential/openapi.mjs
+	@tools/setup.sh helm
+	tools/cluster.sh node tests/differential/from-cluster.mjs
 	tools/cluster.sh node tests/differential/run.mjs $(ARGS)
 	$(MAKE) releases ARGS="$$(grep -Eo -- '--seed[ =][0-9]+' <<<'$(ARGS)')"
 

@@ -122,7 +122,7 @@ fn of_input(case: &Case, caveat: &InputCaveat) -> Finding {
 /// One write says little of what the tool that deploys an object would do: it adds metadata, and has its own ways to write.
 pub(super) fn deployed_by_tool(case: &Case) -> Option<Finding> {
     let is_lone_config = case.resolved.parsed.client.tool().is_none() && case.body().name == InputName::Config;
-    let (tool, release) = Tool::of(&case.before).filter(|_| is_lone_config && case.writer.subresource.is_empty())?;
+    let (tool, release) = Tool::of(case.resolved.stored.as_ref()?).filter(|_| is_lone_config && case.writer.subresource.is_empty())?;
     let message = format!(
         "{name} deploys this object, as part of {}. This answer is for one plain write, and {name} writes in its own way. \
          To see what its next deploy would do, rehearse it: `fieldlens rehearse --tool {}`.",

@@ -10,7 +10,8 @@ use crate::clients::{CLIENT_SIDE_APPLY, Manner, Tool};
 use crate::fieldset::{FieldSet, Path};
 use crate::ownership::{ANCIENT_CHANGES, KUBECTL, LAST_APPLIED, Managers, Operation, Owner};
 use crate::server::Caveat;
-use crate::typed::{Duplicates, TypeFault, check, compare};
+use crate::text::TextEdit;
+use crate::typed::{Duplicates, TypeFault, check, compare, extract, merge};
 use crate::value::{Location, Value};
 
 pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
@@ -123,7 +124,12 @@ fn taken(case: &Case, result: &Value) -> Option<Finding> {
     let severity = if is_update || tool.is_some() { Severity::Warning } else { Severity::Note };
     let first = all.first()?;
     let in_body = case.find_in_body(&with_ancestors(&FieldSet::of_path(first)));
-    let finding =
+    let mut finding =
         Finding::new(Code::FieldsTaken, severity, message).about(first).at(case.in_body(in_body.nearest(first)));
+    if tool.is_some() && case.can_try() {
+        let theirs = extract(&case.before, &lost, case.kind.ty());
+        let edits = TextEdit::between(&case.body().value, &merge(&case.body().value, &theirs, case.kind.ty()));
+        case.offer(&mut finding, case.edit_body("Put the live values into the manifest", &edits));
+    }
     Some(Finding { owners: owners.into_iter().cloned().collect(), ..finding })
 }
