@@ -2,7 +2,8 @@
 
 use super::{config_map, leaks, object, secret};
 use crate::fieldset::Element;
-use crate::redact::{Secrets, is_hidden, may_be_secret};
+use crate::redact::detect::may_be_secret;
+use crate::redact::{Secrets, is_hidden};
 use crate::value::Value;
 
 #[test]
