@@ -51,7 +51,6 @@ pub(crate) struct Event {
     pub key: ObjectKey,
     /// The object that the request met.
     pub before: Option<Value>,
-    pub effect: WriteEffect,
     /// For an object that went along with its Namespace or its CRD, that one's key.
     pub deleted_with: Option<ObjectKey>,
 }
@@ -168,7 +167,6 @@ impl Cluster {
             self.log.push(Event {
                 key: content,
                 before,
-                effect: WriteEffect::Deleted,
                 deleted_with: Some(key.clone()),
             });
         }
@@ -205,7 +203,7 @@ impl Cluster {
             (_, WriteEffect::Deleted) => drop(self.objects.remove(&key)),
             _ => {}
         }
-        self.log.push(Event { key, before, effect: answer.effect, deleted_with: None });
+        self.log.push(Event { key, before, deleted_with: None });
         answer
     }
 }

@@ -64,7 +64,7 @@ fn only_a_write_that_changes_something_takes_the_next_revision() {
     let answers = [SETTINGS, SETTINGS, NAMESPACE].map(|text| apply(&mut cluster, text));
     let versions = answers.each_ref().map(|answer| answer.result.as_ref().unwrap()["metadata"]["resourceVersion"].text());
     assert_eq!(versions, ["42", "42", "43"]);
-    let effects: Vec<_> = cluster.log().iter().map(|event| event.effect).collect();
+    let effects = answers.map(|answer| answer.effect);
     assert_eq!(effects, [WriteEffect::Created, WriteEffect::Unchanged, WriteEffect::Created]);
 }
 
