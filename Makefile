@@ -2,7 +2,7 @@
 SHELL := bash
 RUN := . tools/env.sh &&
 
-.PHONY: serve site bundle worker package lint test types differential releases fuzz sizes bench table
+.PHONY: serve site bundle worker package lint test types drivers differential releases fuzz sizes bench table
 
 TRUNK_FLAGS := $(if $(QUICK),,--release)
 
@@ -44,6 +44,12 @@ types:
 	@tools/setup.sh rust
 	$(RUN) WRITE_TYPES=1 cargo test --quiet --locked --package fieldlens-bindings
 
+# Flux's and Argo CD's own libraries. They are some 950 packages, so the compiler is spared all the work that it can be.
+drivers:
+	@tools/setup.sh go
+	$(RUN) cd tests/differential/releases/drivers && CGO_ENABLED=0 GOGC=400 \
+		go build -gcflags=all='-N -l -dwarf=false' -ldflags='-s -w' -o ../../../../target/drivers .
+
 # For example: make differential ARGS="--seed 7 --steps 50000"
 differential: package
 	tools/cluster.sh node tests/examples/against-server.mjs
@@ -56,7 +62,7 @@ differential: package
 	$(MAKE) releases ARGS="$$(grep -Eo -- '--seed[ =][0-9]+' <<<'$(ARGS)')"
 
 # The deploy tools alone. For example: make releases ARGS="--seed 7 --releases 100 --tool helm"
-releases: package
+releases: package drivers
 	@tools/setup.sh helm
 	tools/cluster.sh node tests/differential/releases/run.mjs $(ARGS)
 

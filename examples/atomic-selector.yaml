@@ -13,7 +13,7 @@ lesson: >-
 steps:
   - op: apply
     note: The Service is deployed.
-    manager: gitops
+    manager: pipeline
     config: |
       apiVersion: v1
       kind: Service
@@ -34,7 +34,7 @@ steps:
           version: blue
   - op: apply
     note: The same manifest is applied again.
-    manager: gitops
+    manager: pipeline
     config: |
       apiVersion: v1
       kind: Service

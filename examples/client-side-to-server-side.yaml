@@ -10,7 +10,7 @@ lesson: >-
 
 
   Step 4 runs kubectl apply --server-side once under the new tool's name. kubectl hands the old owner's fields
-  to that name, and the key goes.
+  to that name, and the key goes. Argo CD and Flux do this hand-over by themselves.
 open: 3
 steps:
   - op: kubectlApply
@@ -25,7 +25,7 @@ steps:
         legacy-login: "on"
   - op: apply
     note: A tool that uses server-side apply takes over, with the same file.
-    manager: gitops
+    manager: pipeline
     config: |
       apiVersion: v1
       kind: ConfigMap
@@ -36,7 +36,7 @@ steps:
         legacy-login: "on"
   - op: apply
     note: A key is dropped from the file, and stays in the cluster.
-    manager: gitops
+    manager: pipeline
     config: |
       apiVersion: v1
       kind: ConfigMap
@@ -47,7 +47,7 @@ steps:
   - op: kubectlApply
     note: kubectl migrates the old owner.
     serverSide: true
-    manager: gitops
+    manager: pipeline
     config: |
       apiVersion: v1
       kind: ConfigMap

@@ -5,15 +5,16 @@ lesson: >-
   field.
 
 
-  The conflict comes later, when the deployment tool applies a different value to a field that it no longer
-  owns. That is the server's way of saying that someone changed this by hand.
+  The conflict comes later, when the pipeline applies a different value to a field that it no longer owns.
+  That is the server's way of saying that someone changed this by hand. Argo CD and Flux always force, so they
+  would overwrite the hotfix without a word.
 
 
   If the release includes the hotfix, force it. If not, put the hotfix's image in the manifest.
 steps:
   - op: apply
     note: The release is deployed.
-    manager: gitops
+    manager: pipeline
     config: |
       apiVersion: apps/v1
       kind: Deployment
@@ -42,7 +43,7 @@ steps:
               image: checkout:5.0-hotfix
   - op: apply
     note: The next release has a new image.
-    manager: gitops
+    manager: pipeline
     config: |
       apiVersion: apps/v1
       kind: Deployment

@@ -10,7 +10,7 @@ lesson: >-
 steps:
   - op: apply
     note: The Deployment has two containers.
-    manager: gitops
+    manager: pipeline
     config: |
       apiVersion: apps/v1
       kind: Deployment

@@ -33,7 +33,7 @@ steps:
                   memory: 2048Mi
   - op: apply
     note: A new tool takes over, with the same file.
-    manager: gitops
+    manager: new-tool
     config: |
       apiVersion: apps/v1
       kind: Deployment

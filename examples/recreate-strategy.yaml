@@ -14,7 +14,7 @@ open: 2
 steps:
   - op: apply
     note: The Deployment is created with no strategy.
-    manager: gitops
+    manager: pipeline
     config: |
       apiVersion: apps/v1
       kind: Deployment
@@ -32,7 +32,7 @@ steps:
               image: ledger:1.8
   - op: apply
     note: The manifest switches to Recreate.
-    manager: gitops
+    manager: pipeline
     config: |
       apiVersion: apps/v1
       kind: Deployment
@@ -61,7 +61,7 @@ steps:
           rollingUpdate: null
   - op: apply
     note: The same manifest now applies.
-    manager: gitops
+    manager: pipeline
     config: |
       apiVersion: apps/v1
       kind: Deployment

@@ -12,7 +12,7 @@ lesson: >-
 steps:
   - op: apply
     note: The Secret is created.
-    manager: gitops
+    manager: pipeline
     config: |
       apiVersion: v1
       kind: Secret
@@ -22,7 +22,7 @@ steps:
         password: not-a-real-password
   - op: apply
     note: The key is renamed, and the old one stays.
-    manager: gitops
+    manager: pipeline
     config: |
       apiVersion: v1
       kind: Secret

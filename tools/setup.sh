@@ -94,6 +94,6 @@ need_helm() {
   done
 }
 
-need_go() { has go || conda go go || stop "install Go 1.24 or later (https://go.dev/dl)"; }
+need_go() { has go || conda go go || stop "install Go 1.26 or later (https://go.dev/dl)"; }
 
 for need in "$@"; do "need_$need"; done

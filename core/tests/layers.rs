@@ -24,7 +24,8 @@ fn files(folder: &Path) -> Vec<(PathBuf, String)> {
             return files(&path);
         }
         let text = fs::read_to_string(&path).unwrap();
-        let lines = text.lines().take_while(|line| *line != "mod tests {").filter(|line| !line.trim().starts_with("//"));
+        let lines =
+            text.lines().take_while(|line| *line != "mod tests {").filter(|line| !line.trim().starts_with("//"));
         vec![(path.clone(), lines.collect::<Vec<_>>().join("\n"))]
     });
     each.filter(|(path, _)| path.extension().is_some_and(|extension| extension == "rs")).collect()
@@ -62,8 +63,10 @@ fn the_files_of_explain_schema_and_patch_import_each_other_in_no_circle() {
             imports.insert(path.file_stem().unwrap().to_str().unwrap().into(), names.collect());
         }
         // Taking away each file that imports none of the others leaves only circles.
-        let is_leaf = |all: &BTreeMap<String, _>, names: &BTreeSet<String>| names.iter().all(|name| !all.contains_key(name));
-        while let Some(leaf) = imports.iter().find(|(_, names)| is_leaf(&imports, names)).map(|(file, _)| file.clone()) {
+        let is_leaf =
+            |all: &BTreeMap<String, _>, names: &BTreeSet<String>| names.iter().all(|name| !all.contains_key(name));
+        while let Some(leaf) = imports.iter().find(|(_, names)| is_leaf(&imports, names)).map(|(file, _)| file.clone())
+        {
             imports.remove(&leaf);
         }
         assert_eq!(imports, BTreeMap::new(), "in {module}");

@@ -59,13 +59,13 @@ test("two embeds work in a VitePress site under a path prefix, and open the full
   const { page, host } = await open(t, join(root, ".vitepress/dist"));
   const [first, second] = [await embedded(page, 0), await embedded(page, 1)];
   await shows(first.findings, ".spec.replicas");
-  await shows(second.steps, "flux");
+  await shows(second.steps, "pipeline");
   assert.equal(page.url(), host.url);
 
   const link = second.page.getByRole("link", { name: /Open in the playground/ });
   const address = await eventually(async () => (await link.getAttribute("href")) ?? assert.fail("It has no address."));
   const full = await new Playground(page).go(address);
-  await shows(full.steps, "flux");
+  await shows(full.steps, "pipeline");
   await full.click("Embed");
   await counts(full.button("Copy iframe"), 1);
   await counts(full.button("Copy element"), 0);

@@ -1,6 +1,8 @@
 //! What a client is given to send, and what comes of it.
 
+use super::argocd::ArgoCdError;
 use super::caveat::ClientCaveat;
+use super::flux::FluxError;
 use super::handover::Handover;
 use super::helm::HelmError;
 use super::kubectl::KubectlError;
@@ -82,6 +84,8 @@ pub(crate) enum Failure {
     Server(Refusal),
     Kubectl(KubectlError),
     Helm(HelmError),
+    ArgoCd(ArgoCdError),
+    Flux(FluxError),
     /// Discovery has no endpoint for the object.
     Unserved(Unserved),
     /// A deploy tool that was run again for one object did something else than write to it.
@@ -113,6 +117,8 @@ impl Failure {
             Failure::Server(refusal) => refusal.to_status(),
             Failure::Kubectl(error) => Status::new(400, "BadRequest", error.to_string()),
             Failure::Helm(error) => Status::new(400, "BadRequest", error.to_string()),
+            Failure::ArgoCd(error) => Status::new(400, "BadRequest", error.to_string()),
+            Failure::Flux(error) => Status::new(400, "BadRequest", error.to_string()),
             Failure::Unserved(_) => {
                 Status::new(404, "NotFound", "the server could not find the requested resource".into())
             }
@@ -135,6 +141,8 @@ pub(crate) struct Delivery {
     pub client_caveats: Vec<ClientCaveat>,
     pub trace: Trace,
     pub handover: Handover,
+    /// What a deploy tool has made of the manifest by its settings, where those can change values.
+    pub config: Option<Value>,
 }
 
 impl Delivery {
@@ -151,6 +159,7 @@ impl Delivery {
             client_caveats: Vec::new(),
             trace,
             handover: Handover::default(),
+            config: None,
         }
     }
 

@@ -6,7 +6,9 @@
 use std::any::Any;
 use std::fmt;
 
+use super::argocd::ArgoCdReason;
 use super::delivery::{Delivery, Failure};
+use super::flux::FluxReason;
 use crate::cluster::{Address, Cluster, ObjectKey, Unserved};
 use crate::text::Printout;
 use crate::value::{Str, Value};
@@ -14,6 +16,16 @@ use crate::value::{Str, Value};
 /// It is `Any` so that the advice for a tool can read what that tool has loaded.
 pub(crate) trait Deployer: Any + Send + Sync {
     fn run(&self, cluster: &mut Cluster, deploy: &Deploy) -> Run;
+
+    /// The object among the inputs that it has its settings from.
+    fn settings(&self) -> Option<&ObjectKey> {
+        None
+    }
+
+    /// What the inputs leave open, each with what is assumed instead.
+    fn unknowns(&self) -> &[String] {
+        &[]
+    }
 }
 
 /// A release as it is to be deployed.
@@ -23,6 +35,8 @@ pub(crate) struct Deploy {
     pub release: Option<Str>,
     /// For the manifests that name none.
     pub namespace: Str,
+    /// Whether the user or the tool's settings have chosen that namespace. Otherwise it is a guess from the dump.
+    pub is_namespace_given: bool,
     /// As rendered, in the order of their files.
     pub manifests: Vec<Item>,
     /// What was deployed last, if that is known. Loading a tool may fill it in from the tool's own records.
@@ -125,6 +139,10 @@ pub(crate) enum Reason {
     CrdsOnUpgrade,
     /// It is in a chart's `crds/`, and Helm's create finds it there already.
     CrdExists,
+    /// It is among the manifests for the tool to read, and not to deploy.
+    Settings,
+    ArgoCd(ArgoCdReason),
+    Flux(FluxReason),
 }
 
 /// Words to follow a colon.
@@ -140,6 +158,9 @@ impl fmt::Display for Reason {
             Reason::UnknownHook => "its helm.sh/hook has an event that Helm does not know, so Helm drops it",
             Reason::CrdsOnUpgrade => "it is in crds/, which only an install writes",
             Reason::CrdExists => "it is in crds/, and exists already",
+            Reason::Settings => "it is taken for the settings of this release",
+            Reason::ArgoCd(reason) => return reason.fmt(f),
+            Reason::Flux(reason) => return reason.fmt(f),
         })
     }
 }
@@ -147,6 +168,23 @@ impl fmt::Display for Reason {
 impl Action {
     pub fn sent(delivery: Delivery) -> Action {
         Action::Sent(Box::new(delivery))
+    }
+
+    /// A write that may have followed the deletion of its object.
+    pub fn written(delivery: Delivery, was_deleted: bool) -> Action {
+        if was_deleted { Action::Recreated(Box::new(delivery)) } else { Action::sent(delivery) }
+    }
+
+    /// Deletes an object through the version that it was found in.
+    pub fn delete(cluster: &mut Cluster, key: &ObjectKey) -> Action {
+        let api_version = cluster.stored(key).map(|live| live["apiVersion"].text()).unwrap_or_default();
+        match cluster.address(key, api_version) {
+            Ok(address) => cluster
+                .delete(&address)
+                .result
+                .map_or_else(|refusal| Action::Refused(refusal.into()), |_| Action::Deleted),
+            Err(why) => Action::Refused(Failure::Unserved(why)),
+        }
     }
 
     pub fn delivery(&self) -> Option<&Delivery> {

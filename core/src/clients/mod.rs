@@ -1,19 +1,25 @@
 //! Small programs that send requests to a [`Cluster`]: a bare API call, kubectl, and the deploy tools.
 
+pub(crate) mod argocd;
 mod caveat;
 mod delivery;
 mod deploy;
+mod flux;
 mod handover;
 pub(crate) mod helm;
 mod kubectl;
+mod pointer;
+mod settings;
 mod single;
 mod tool;
 
 pub(crate) use caveat::ClientCaveat;
 pub(crate) use delivery::{Delivery, Failure, Manner, Submission};
 pub(crate) use deploy::{Action, Deploy, Deployer, Flags, Item, Reason, Run, SetupError, Step};
-pub(crate) use handover::fold_into_applier;
+pub(crate) use flux::{FluxError, Policy};
+pub(crate) use handover::{Handover, fold_into_applier};
 pub(crate) use kubectl::{CLIENT_SIDE_APPLY, Command, KubectlError};
+pub(crate) use pointer::Pointer;
 pub(crate) use single::ToolClient;
 pub use tool::Tool;
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::deploy::{Deploy, Deployer, SetupError};
 use super::helm::{self, Major};
-use super::kubectl;
+use super::{argocd, flux, kubectl};
 use crate::cluster::Cluster;
 use crate::value::Value;
 
@@ -54,8 +54,9 @@ impl Tool {
         match self {
             Tool::Helm3 => helm::load(Major::Three, cluster, deploy),
             Tool::Helm4 => helm::load(Major::Four, cluster, deploy),
+            Tool::ArgoCd => argocd::load(cluster, deploy),
+            Tool::Flux => flux::load(cluster, deploy),
             Tool::Kubectl => kubectl::load(deploy),
-            _ => Err(SetupError::Flags(format!("{} cannot be rehearsed.", self.name()))),
         }
     }
 

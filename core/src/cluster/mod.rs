@@ -148,6 +148,20 @@ impl Cluster {
         self.serve(address, cache.as_ref(), |context, live| server::write(context, live, write))
     }
 
+    /// The answer to a write that is not stored.
+    pub fn dry_run(&self, address: &Address, write: &Write) -> Answer {
+        match self.get(address) {
+            Ok(live) => Cluster::of_one(address, live, self.now).write(address, write),
+            Err(refusal) => Answer::plain(Err(refusal), WriteEffect::Refused),
+        }
+    }
+
+    /// For a client that waits until the object is gone. Its finalizers are taken to come to an end.
+    pub fn delete_and_wait(&mut self, address: &Address) {
+        self.delete(address);
+        self.forget(&address.key);
+    }
+
     /// A Namespace takes all that is in it along, and a CRD every object of its kind.
     pub fn delete(&mut self, address: &Address) -> Answer {
         let Address { kind, key } = address;

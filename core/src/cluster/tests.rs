@@ -50,7 +50,9 @@ spec:
 #[test]
 fn an_object_is_told_by_group_kind_namespace_and_name_and_not_by_version() {
     let key = |api_version: &str, namespace: &str| {
-        ObjectKey::of(&yaml(&format!("{{apiVersion: {api_version}, kind: A, metadata: {{name: a, namespace: '{namespace}'}}}}")))
+        ObjectKey::of(&yaml(&format!(
+            "{{apiVersion: {api_version}, kind: A, metadata: {{name: a, namespace: '{namespace}'}}}}"
+        )))
     };
     assert_eq!(key("a.io/v1", "x"), key("a.io/v2", "x"));
     assert!(key("a.io/v1", "x").may_be(&key("a.io/v1", "")));
@@ -60,9 +62,11 @@ fn an_object_is_told_by_group_kind_namespace_and_name_and_not_by_version() {
 
 #[test]
 fn only_a_write_that_changes_something_takes_the_next_revision() {
-    let mut cluster = cluster(&["{apiVersion: v1, kind: Secret, metadata: {name: a, namespace: prod, resourceVersion: '41'}}"]);
+    let mut cluster =
+        cluster(&["{apiVersion: v1, kind: Secret, metadata: {name: a, namespace: prod, resourceVersion: '41'}}"]);
     let answers = [SETTINGS, SETTINGS, NAMESPACE].map(|text| apply(&mut cluster, text));
-    let versions = answers.each_ref().map(|answer| answer.result.as_ref().unwrap()["metadata"]["resourceVersion"].text());
+    let versions =
+        answers.each_ref().map(|answer| answer.result.as_ref().unwrap()["metadata"]["resourceVersion"].text());
     assert_eq!(versions, ["42", "42", "43"]);
     let effects = answers.map(|answer| answer.effect);
     assert_eq!(effects, [WriteEffect::Created, WriteEffect::Unchanged, WriteEffect::Created]);

@@ -201,6 +201,12 @@ fn removal(
                 Some(Tool::Helm4) => "Helm set it with a create or a patch, and the manifest does not have it. On the \
                     move to server-side apply Helm takes over that entry, and its apply then prunes it."
                     .into(),
+                Some(tool @ (Tool::ArgoCd | Tool::Flux)) => format!(
+                    "{} set it, and the manifest does not have it. {} takes over that entry, and its apply then \
+                     prunes it.",
+                    names(lost),
+                    tool.name()
+                ),
                 _ => format!(
                     "Client-side apply set it, and the config does not have it. kubectl hands that entry over to \
                      {who}, whose apply then prunes it."

@@ -8,6 +8,7 @@ use strum::{IntoStaticStr, VariantArray};
 #[doc(hidden)]
 pub enum Code {
     AlreadyExists,
+    Assumed,
     AtomicByOmission,
     Conflict,
     ConversionNotModelled,

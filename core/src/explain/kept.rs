@@ -60,8 +60,8 @@ fn why_kept(case: &Case, holders: &[Owner], survived_pruning: bool) -> (ChangeRe
     let (who, them) = (case.who(), names(holders));
     match holders.iter().find(|holder| case.is_predecessor(holder)) {
         Some(holder) if holder.manager == CLIENT_SIDE_APPLY => {
-            let cure =
-                "`kubectl apply --server-side` takes that entry over by itself; other tools must repair it once.";
+            let cure = "`kubectl apply --server-side`, Argo CD and Flux take that entry over by themselves; \
+                 a plain apply needs it repaired once.";
             (
                 ChangeReason::ClientSideOwner,
                 format!("client-side `kubectl apply` set it, and its entry {them} still owns it. {RULE} {cure}"),

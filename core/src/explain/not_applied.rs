@@ -6,7 +6,7 @@ use super::finding::{Finding, Fix};
 use super::sets::{outline, with_ancestors};
 use super::string_data;
 use super::words::{listed, names, tail};
-use crate::clients::Manner;
+use crate::clients::{Manner, Tool};
 use crate::fieldset::{Element, FieldSet, Path};
 use crate::ownership::{Converter, NEVER_OWNED, Owner};
 use crate::server::{PatchType, Warning};
@@ -88,12 +88,18 @@ pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
 
     let is_warned = case.delivery.warnings.iter().any(|warning| matches!(warning, Warning::UnknownField(_)));
     let dropped: FieldSet = dropped.iter().map(|location| case.path(body, location)).collect();
+    let of_tool = case.resolved.parsed.client.tool().zip(case.delivery.config.as_ref());
+    let of_tool = of_tool.map(|(tool, config)| (tool, case.find(Some(config), &set)));
     for sent in missed {
         let (only, node) = (FieldSet::of_path(&sent.path), dropped.node_at(&sent.path));
         if node.is_some() || only.excluding(&dropped).is_empty() {
             if !is_warned {
                 findings.push(pruned(case, &sent));
             }
+        } else if let Some((tool, config)) = &of_tool
+            && config.value(&sent.path) != Some(sent.value)
+        {
+            findings.push(withheld(case, &sent, *tool));
         } else {
             findings.push(overruled(case, &sent, &stored, &before));
         }
@@ -118,6 +124,15 @@ fn pruned(case: &Case, sent: &Found) -> Finding {
         case.edit_body("Leave it out", &[case.omission(&sent.location)]).filter(|_| sent.value.is_scalar()),
     );
     Finding { wanted: Some(sent.value.clone()), ..finding }
+}
+
+fn withheld(case: &Case, sent: &Found, tool: Tool) -> Finding {
+    let message = format!(
+        "{} does not send {} as the manifest has it: it ignores that field, or gives it a value of its own.",
+        tool.name(),
+        tail(&sent.path)
+    );
+    Finding::note(Code::NotApplied, message).about(&sent.path).at(case.in_body(&sent.location))
 }
 
 fn overruled(case: &Case, sent: &Found, stored: &Located, before: &Located) -> Finding {

@@ -6,7 +6,7 @@ use super::conflicts::is_stand_in;
 use super::finding::{Finding, Severity};
 use super::sets::{outline, with_ancestors};
 use super::words::{listed, names};
-use crate::clients::{CLIENT_SIDE_APPLY, Manner, Tool};
+use crate::clients::{CLIENT_SIDE_APPLY, Manner, Tool, argocd};
 use crate::fieldset::{FieldSet, Path};
 use crate::ownership::{ANCIENT_CHANGES, KUBECTL, LAST_APPLIED, Managers, Operation, Owner};
 use crate::server::Caveat;
@@ -78,6 +78,7 @@ fn taken(case: &Case, result: &Value) -> Option<Finding> {
     // To kubectl's server-side apply, client-side apply is its own earlier self.
     let is_own = |owner: &Owner| {
         owner.manager == case.writer.manager
+            || tool == Some(Tool::ArgoCd) && [argocd::APPLIER, argocd::PROGRAM].contains(&owner.manager.as_str())
             || tool == Some(Tool::Kubectl) && [KUBECTL, CLIENT_SIDE_APPLY].contains(&owner.manager.as_str())
     };
     let entries = case.owners_before.0.iter();

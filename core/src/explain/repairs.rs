@@ -3,7 +3,7 @@
 use super::case::Case;
 use super::finding::Fix;
 use super::words::names;
-use crate::clients::CLIENT_SIDE_APPLY;
+use crate::clients::{CLIENT_SIDE_APPLY, Pointer};
 use crate::cluster::Cluster;
 use crate::fieldset::FieldSet;
 use crate::ownership::{BEFORE_FIRST_APPLY, Managers, Operation, Owner};
@@ -34,11 +34,7 @@ fn ascii_json(value: &Value) -> String {
 }
 
 fn operation(op: &str, location: &[Step], value: Option<Value>) -> Value {
-    let pointer = location.iter().map(|step| match step {
-        Step::Key(key) => format!("/{}", key.replace('~', "~0").replace('/', "~1")),
-        Step::Index(index) => format!("/{index}"),
-    });
-    let members = [("op", op.into()), ("path", pointer.collect::<String>().into())];
+    let members = [("op", op.into()), ("path", Pointer::to(location).to_string().into())];
     Value::map(members.into_iter().chain(value.map(|value| ("value", value))))
 }
 

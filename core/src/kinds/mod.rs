@@ -123,6 +123,11 @@ impl Kind {
         group_of(&self.api_version)
     }
 
+    /// Whether a program that is built on client-go has its Go type. Those of two groups live elsewhere.
+    pub fn is_in_client_go(&self) -> bool {
+        self.is_builtin() && !matches!(self.group(), "apiextensions.k8s.io" | "apiregistration.k8s.io")
+    }
+
     pub fn is_builtin(&self) -> bool {
         matches!(self.family, Family::BuiltIn(_))
     }

@@ -25,13 +25,15 @@ pub(super) fn in_tools_terms(stage: &Stage, finding: &mut Finding) {
 /// Puts an object's edited text back into its file, so that a fix can be tried by amending the rehearsal.
 pub(super) struct Editor<'a> {
     files: &'a Files,
+    /// A fix of any object may edit the tool's settings instead.
+    settings: Option<&'a Manifest>,
     /// How many more bytes may be copied. Each fix reads and holds a whole file, so only so many can be had.
     budget: Cell<usize>,
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(files: &'a Files) -> Editor<'a> {
-        Editor { files, budget: Cell::new(8 << 20) }
+    pub fn new(files: &'a Files, settings: Option<&'a Manifest>) -> Editor<'a> {
+        Editor { files, settings, budget: Cell::new(8 << 20) }
     }
 
     /// Leaves out the fixes that cannot be put back.
@@ -48,7 +50,10 @@ impl<'a> Editor<'a> {
         ];
         for (edited, manifest) in edits {
             let Some(edited) = edited else { continue };
-            let origin = manifest?.origin.as_ref()?;
+            (self.budget.get() > 0).then_some(())?;
+            let edited = Manifest::objects(&edited, InputName::Input).ok()?.pop()?;
+            let settings = self.settings.filter(|settings| settings.key() == edited.key());
+            let origin = settings.or(manifest)?.origin.as_ref()?;
             let (files, inputs): (&[File], _) = match origin.input() {
                 InputName::Live => (&self.files.live, &mut request.dump),
                 InputName::Schema => (&self.files.schema, &mut request.schema),
@@ -58,8 +63,8 @@ impl<'a> Editor<'a> {
             let input = inputs.get_mut(origin.index)?;
             let size = if let Input::Text(text) = input { text.len() } else { 0 };
             // The last copy may pass the budget, so that even the largest file gets one fix.
-            self.budget.set(Some(self.budget.get()).filter(|left| *left > 0)?.saturating_sub(size));
-            *input = origin.file_with(&Manifest::objects(&edited, InputName::Input).ok()?.pop()?.value)?;
+            self.budget.set(self.budget.get().saturating_sub(size));
+            *input = origin.file_with(&edited.value)?;
         }
         Some(())
     }

@@ -41,7 +41,7 @@ impl Rehearsal {
         let namespace = match setup.named_namespace(self) {
             Some(given) => given,
             None if setup.dump.is_empty() => String::new(),
-            None => setup.workspace.implied_namespace(&setup.manifests).map_err(fail)?,
+            None => setup.implied_namespace(self, files).map_err(fail)?,
         };
         let cluster = &setup.workspace.cluster;
         // A tool may not load until its records are there. If it never does, the rehearsal says why.

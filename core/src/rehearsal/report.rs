@@ -84,7 +84,7 @@ impl Rehearsed {
         let caveats = caveats.filter(|caveat| said.insert(*caveat));
         let caveats = caveats.map(|(code, message)| Caveat::new(*code, presenter.prose(message))).collect();
         // A person reads a fix's title and edits the chart. A program needs the inputs to try again with.
-        let editor = presenter.is_for_program().then(|| Editor::new(files));
+        let editor = presenter.is_for_program().then(|| Editor::new(files, stage.settings()));
         Rehearsed {
             ok: !stage.run.has_failed,
             kubernetes: stage.after.release,

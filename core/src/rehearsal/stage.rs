@@ -37,6 +37,8 @@ pub(crate) struct Stage {
     /// The cluster that the run leaves.
     pub after: Cluster,
     previous: BTreeMap<ObjectKey, Item>,
+    /// The position of the tool's settings, if they are among the manifests.
+    settings: Option<usize>,
 }
 
 fn bad_option(message: String) -> InputError {
@@ -99,6 +101,7 @@ impl Setup {
         let mut deploy = Deploy {
             release: rehearsal.release.as_deref().filter(|name| !name.is_empty()).map(Into::into),
             namespace: namespace.into(),
+            is_namespace_given: rehearsal.namespace.as_ref().is_some_and(|name| !name.is_empty()),
             manifests: items(&self.manifests),
             previous: previous.as_ref().map(items),
             flags: rehearsal.flags(),
@@ -106,6 +109,14 @@ impl Setup {
         };
         let deployer = self.tool.load(cluster, &mut deploy).map_err(|error| self.error(error))?;
         Ok((deploy, deployer))
+    }
+
+    /// The dump may fit several namespaces, which does no harm if the tool's settings choose one.
+    pub fn implied_namespace(&self, rehearsal: &Rehearsal, files: &Files) -> Result<String, InputError> {
+        self.workspace.implied_namespace(&self.manifests).or_else(|error| {
+            let (deploy, _) = self.load(rehearsal, files, "default")?;
+            if deploy.is_namespace_given { Ok("default".into()) } else { Err(error) }
+        })
     }
 
     fn error(&self, error: SetupError) -> InputError {
@@ -157,7 +168,7 @@ impl Stage {
         let mut setup = Setup::read(rehearsal, files)?;
         let namespace = match setup.named_namespace(rehearsal) {
             Some(given) => given,
-            None => setup.workspace.implied_namespace(&setup.manifests)?,
+            None => setup.implied_namespace(rehearsal, files)?,
         };
         setup.workspace.place_in(&namespace, &setup.manifests);
         let (mut deploy, deployer) = setup.load(rehearsal, files, &namespace)?;
@@ -165,7 +176,8 @@ impl Stage {
         let mut after = setup.workspace.cluster.clone();
         let run = deployer.run(&mut after, &deploy);
         let previous = deploy.previous.iter().flatten().map(|item| (item.key.clone(), item.clone())).collect();
-        Ok(Stage { setup, requests, deploy, deployer, run, after, previous })
+        let settings = deploy.manifests.iter().rposition(|item| Some(&item.key) == deployer.settings());
+        Ok(Stage { setup, requests, deploy, deployer, run, after, previous, settings })
     }
 
     pub fn manifest(&self, step: &Step) -> Option<&Manifest> {
@@ -177,13 +189,19 @@ impl Stage {
         self.setup.workspace.given(key)
     }
 
+    /// The Application or the Kustomization, with its text.
+    pub fn settings(&self) -> Option<&Manifest> {
+        self.settings.and_then(|index| self.setup.manifests.get(index)).or_else(|| self.live(self.deployer.settings()?))
+    }
+
     /// The release, cut down to what concerns one object besides its manifest.
-    fn deploy_of(&self, key: &ObjectKey) -> Deploy {
-        let Deploy { release, namespace, previous, flags, .. } = &self.deploy;
+    pub fn deploy_of(&self, key: &ObjectKey) -> Deploy {
+        let Deploy { release, namespace, is_namespace_given, previous, flags, .. } = &self.deploy;
         let previous = previous.as_ref().map(|_| Vec::from_iter(self.previous.get(key).cloned()));
         Deploy {
             release: release.clone(),
             namespace: namespace.clone(),
+            is_namespace_given: *is_namespace_given,
             manifests: Vec::new(),
             previous,
             flags: *flags,

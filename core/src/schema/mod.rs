@@ -18,6 +18,7 @@ pub(crate) use crd::{bare_schema, is_crd, version_schemas};
 pub(crate) use document::is_document as is_openapi_document;
 pub(crate) use error::SchemaError;
 pub(crate) use list_keys::{LIST_KEYS, LIST_TYPE, ListFault, is_inline_list, is_required, list_fault};
+pub(crate) use pattern::Pattern;
 pub(crate) use resource::{Catalog, Origin, Resource, ScalePaths, Version, group_of};
 pub(crate) use structural::{Additional, Bound, Constraints, Count, Structural};
 pub(crate) use table::Table;

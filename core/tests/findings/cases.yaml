@@ -9,7 +9,7 @@
     selector: {matchLabels: {app: web}}
     template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: "web:1"}]}}
   - &helm {op: apply, manager: helm}
-  - &argo {op: apply, manager: argo}
+  - &ci {op: apply, manager: ci}
   - &fast {<<: *helm, config: {<<: *cm, data: {mode: fast}}}
   - &web {<<: *helm, config: {<<: *deployment, spec: *pods}}
   - &ref {type: object, required: [uid], properties: {uid: {type: string}, note: {type: string}}}
@@ -45,21 +45,21 @@
   - &small {<<: *helm, config: {<<: *thing, spec: {size: 1}}}
 
 - title: conflict
-  steps: [*fast, {<<: *argo, config: {<<: *cm, data: {mode: safe}}}]
+  steps: [*fast, {<<: *ci, config: {<<: *cm, data: {mode: safe}}}]
 - title: conflict, normalized
   steps:
   - {<<: *helm, config: &quota {apiVersion: v1, kind: ResourceQuota, metadata: {name: demo}, spec: {hard: {cpu: 3000m}}}}
-  - {<<: *argo, config: *quota}
+  - {<<: *ci, config: *quota}
 - title: conflict, default
   steps:
   - {<<: *helm, config: &zero {<<: *service, spec: {ports: [{port: 80, targetPort: 0}]}}}
-  - {<<: *argo, config: *zero}
+  - {<<: *ci, config: *zero}
 - title: conflict, respelled
   schema: *things
-  steps: [{<<: *helm, config: {<<: *thing, spec: {every: 2m0s}}}, {<<: *argo, config: {<<: *thing, spec: {every: 120s}}}]
+  steps: [{<<: *helm, config: {<<: *thing, spec: {every: 2m0s}}}, {<<: *ci, config: {<<: *thing, spec: {every: 120s}}}]
 - title: conflict, atomic
   schema: *things
-  steps: [{<<: *helm, config: {<<: *thing, spec: {plain: [{uid: a}]}}}, {<<: *argo, config: {<<: *thing, spec: {plain: [{uid: b}]}}}]
+  steps: [{<<: *helm, config: {<<: *thing, spec: {plain: [{uid: a}]}}}, {<<: *ci, config: {<<: *thing, spec: {plain: [{uid: b}]}}}]
 - title: conflict, own update
   steps: [{op: create, manager: helm, object: {<<: *cm, data: {mode: safe}}}, *fast]
 - title: conflict, before first apply
@@ -71,7 +71,7 @@
   - {op: patch, type: merge, manager: autoscaler, subresource: scale, patch: {spec: {replicas: 7}}}
   - *two
 - title: conflict, secret
-  steps: [{<<: *helm, config: {<<: *secret, data: {key: b25l}}}, {<<: *argo, config: {<<: *secret, data: {key: dHdv}}}]
+  steps: [{<<: *helm, config: {<<: *secret, data: {key: b25l}}}, {<<: *ci, config: {<<: *secret, data: {key: dHdv}}}]
 - title: wrong-type
   steps:
   - <<: *helm
@@ -120,12 +120,12 @@
       name: demo
       managedFields:
       - {manager: helm, <<: &entry {operation: Apply, apiVersion: example.com/v1, fieldsType: FieldsV1}, fieldsV1: {"f:spec": {"f:jobs": {'k:{"name":"a"}': {"f:name": {}}}}}}
-      - {manager: argo, <<: *entry, fieldsV1: {"f:spec": {"f:jobs": {'k:{"name":"a"}': {".": {}, "f:image": {}}, 'k:{"name":"b"}': {".": {}, "f:name": {}, "f:image": {}}}}}}
+      - {manager: ci, <<: *entry, fieldsV1: {"f:spec": {"f:jobs": {'k:{"name":"a"}': {".": {}, "f:image": {}}, 'k:{"name":"b"}': {".": {}, "f:name": {}, "f:image": {}}}}}}
     spec: {jobs: [{name: a, image: "a:1"}, {name: b, image: "b:1"}]}
   steps: [*small]
 - title: owner-in-removed-version
   schema: *things
-  steps: [*small, {op: schema, schema: {<<: *crd, spec: {<<: *names, versions: [*v1, *v2]}}}, {<<: *argo, config: {<<: *thing, apiVersion: example.com/v2, metadata: {name: demo, labels: {a: b}}}}, {op: schema, schema: *things}, *small]
+  steps: [*small, {op: schema, schema: {<<: *crd, spec: {<<: *names, versions: [*v1, *v2]}}}, {<<: *ci, config: {<<: *thing, apiVersion: example.com/v2, metadata: {name: demo, labels: {a: b}}}}, {op: schema, schema: *things}, *small]
 - title: owner-version-misfit
   schema: {<<: *crd, spec: {<<: *names, versions: [{<<: *v1, storage: false}, {<<: *v2, storage: true}]}}
   steps: [*small, {<<: *helm, config: {<<: *thing, apiVersion: example.com/v2, spec: {size: 2}}}]
@@ -142,7 +142,7 @@
   schema: *things
   steps:
   - {<<: *helm, config: {<<: *thing, spec: {size: 1, jobs: [{name: a, image: "a:1"}]}}}
-  - {<<: *argo, config: {<<: *thing, spec: {jobs: [{name: a, note: x}]}}}
+  - {<<: *ci, config: {<<: *thing, spec: {jobs: [{name: a, note: x}]}}}
   - *small
 - title: emptied-object
   schema: *things
@@ -197,7 +197,7 @@
 - title: field-kept
   steps: [{op: kubectlApply, config: {<<: *cm, data: {mode: fast, old: x}}}, *fast]
 - title: field-kept, by another applier
-  steps: [*fast, {<<: *fast, manager: argo}, {<<: *helm, config: *cm}]
+  steps: [*fast, {<<: *fast, manager: ci}, {<<: *helm, config: *cm}]
 - title: field-kept, under stringData
   steps: [{<<: *helm, config: {<<: *secret, stringData: {old: x}}}, {<<: *helm, config: {<<: *secret, stringData: {new: x}}}]
 - title: not-applied
@@ -208,7 +208,7 @@
   - {op: create, manager: operator, object: {<<: *cm, metadata: {name: demo, finalizers: [example.com/sweep]}}}
   - {<<: *helm, config: {<<: *cm, metadata: {name: demo, finalizers: []}}}
 - title: string-data-overwrite
-  steps: [{<<: *argo, config: {<<: *secret, data: {key: b25l}}}, {<<: *helm, config: {<<: *secret, stringData: {key: two}}}]
+  steps: [{<<: *ci, config: {<<: *secret, data: {key: b25l}}}, {<<: *helm, config: {<<: *secret, stringData: {key: two}}}]
 - title: fields-taken
   steps: [*fast, {op: update, manager: editor, object: {<<: *cm, data: {mode: safe}}}]
 - title: fields-taken, by leaving one out
@@ -248,7 +248,7 @@
   - {<<: *helm, config: {<<: *thing, spec: {match: {a: x}}}}
   - op: schema
     schema: {type: object, properties: {spec: {type: object, properties: {match: {type: object, x-kubernetes-map-type: atomic, additionalProperties: {type: string}}}}}}
-  - {<<: *argo, config: *thing}
+  - {<<: *ci, config: *thing}
 - title: updaters-merged
   steps:
   - {op: create, manager: m0, object: {<<: *cm, data: {k0: x}}}
@@ -268,11 +268,11 @@
   schema: *things
   steps:
   - {op: kubectlApply, config: {<<: *thing, spec: {size: 1, jobs: [{name: a, image: "a:1"}]}}}
-  - {<<: *argo, config: {<<: *thing, spec: {jobs: [{name: a, note: x}]}}}
+  - {<<: *ci, config: {<<: *thing, spec: {jobs: [{name: a, note: x}]}}}
   - {op: kubectlApply, serverSide: true, config: {<<: *thing, spec: {size: 1}}}
 - title: lagging-cache
   cache: {lag: 1, retry: false}
-  steps: [*fast, {<<: *helm, config: {<<: *cm, data: {mode: safe}}}, {<<: *argo, config: {<<: *cm, data: {mode: safe}}}]
+  steps: [*fast, {<<: *helm, config: {<<: *cm, data: {mode: safe}}}, {<<: *ci, config: {<<: *cm, data: {mode: safe}}}]
 - title: no-schema
   steps: [*small]
 - title: keyed-without-schema
@@ -281,7 +281,7 @@
     metadata:
       name: demo
       managedFields:
-      - {manager: argo, operation: Apply, apiVersion: example.com/v1, fieldsType: FieldsV1, fieldsV1: {f:spec: {f:tags: {'v:"a"': {}}}}}
+      - {manager: ci, operation: Apply, apiVersion: example.com/v1, fieldsType: FieldsV1, fieldsV1: {f:spec: {f:tags: {'v:"a"': {}}}}}
     spec: {tags: [a]}
   steps: [*small]
 - title: schema-unused

@@ -37,8 +37,12 @@ function difference(real, rehearsed, path) {
   return undefined;
 }
 
+/** A tool's own record of the release is not compared. */
+const isRecord = ({ kind, type }) =>
+  type === "helm.sh/release.v1" || kind === "Application" || kind === "Kustomization";
+
 const byKey = (objects) =>
-  new Map(objects.filter(({ type }) => type !== "helm.sh/release.v1").map((object) => [keyOf(object), object]));
+  new Map(objects.filter((object) => !isRecord(object)).map((object) => [keyOf(object), object]));
 
 /** The effects that are true of an object with these two states. */
 function possibleEffects(before, after) {
@@ -75,10 +79,12 @@ export function disagreement({ request, expect }, result) {
     const found = difference(left && comparable(left), right && comparable(right), key);
     if (found) return found;
   }
-  const effects = new Map(result.objects.map((entry) => [keyOf(entry), entry.effect]));
-  for (const [key, effect] of effects) {
+  // An object that a tool comes back to, such as a hook, has several effects, of which one says what it came to.
+  const effects = new Map();
+  for (const entry of result.objects) effects.set(keyOf(entry), [...(effects.get(keyOf(entry)) ?? []), entry.effect]);
+  for (const [key, all] of effects) {
     const possible = possibleEffects(before.get(key), real.get(key));
-    if (!possible.includes(effect)) return `${key}: really ${possible[0]}, rehearsed ${effect}`;
+    if (!all.some((effect) => possible.includes(effect))) return `${key}: really ${possible[0]}, rehearsed ${all}`;
   }
   return undefined;
 }

@@ -9,6 +9,7 @@ const NAMESPACED = [
   ["v1", "PersistentVolumeClaim"],
   ["v1", "Service"],
   ["rbac.authorization.k8s.io/v1", "Role"],
+  ["rbac.authorization.k8s.io/v1", "RoleBinding"],
   ["apps/v1", "Deployment"],
   ["apps/v1", "StatefulSet"],
   ["autoscaling/v2", "HorizontalPodAutoscaler"],

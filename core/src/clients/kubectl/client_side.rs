@@ -10,7 +10,7 @@ use crate::text::parse_json;
 use crate::value::Value;
 
 /// The object with a record of itself in the last-applied annotation.
-pub(super) fn annotated(object: &Value) -> Value {
+pub(in crate::clients) fn annotated(object: &Value) -> Value {
     let annotations = as_texts(&object["metadata"]["annotations"]);
     let mut object = object.clone();
     object.set_in(&LAST_APPLIED[..2], annotations);

@@ -5,6 +5,7 @@ mod error;
 mod release;
 mod server_side;
 
+pub(super) use client_side::annotated;
 pub(crate) use error::KubectlError;
 pub(super) use release::load;
 
@@ -13,6 +14,7 @@ use crate::cluster::{Address, Cluster};
 use crate::kinds::decode_metadata;
 use crate::ownership::{KUBECTL, LAST_APPLIED};
 use crate::server::{FieldValidation, Verb, Write};
+use crate::value::Value;
 
 pub(crate) const CLIENT_SIDE_APPLY: &str = "kubectl-client-side-apply";
 
@@ -51,7 +53,7 @@ impl Command {
     fn run(self, cluster: &mut Cluster, address: &Address, write: &mut Write) -> Result<Delivery, Failure> {
         // kubectl sends what it has parsed, so the server never sees a repeated key.
         write.spelling.duplicates.clear();
-        decode_metadata(cluster.release, &write.body).map_err(KubectlError::Metadata)?;
+        check(cluster, &write.body)?;
         if address.key.namespace.is_empty() {
             write.body.remove_in(&["metadata", "namespace"]);
         } else if write.body["metadata"]["namespace"].text().is_empty() {
@@ -65,10 +67,19 @@ impl Command {
     }
 }
 
+/// What kubectl finds wrong with an object as it reads it.
+pub(super) fn check(cluster: &Cluster, body: &Value) -> Result<(), KubectlError> {
+    decode_metadata(cluster.release, body).map(drop).map_err(KubectlError::Metadata)
+}
+
+/// `create` and `replace` bring a last-applied annotation up to date, and add none.
+pub(super) fn reannotated(body: &Value) -> Value {
+    let has_annotation = body.get_in(&LAST_APPLIED).is_some_and(|text| !text.text().is_empty());
+    if has_annotation { annotated(body) } else { body.clone() }
+}
+
 fn replace(cluster: &mut Cluster, address: &Address, write: &mut Write) -> Result<Delivery, Failure> {
-    if write.body.get_in(&LAST_APPLIED).is_some_and(|text| !text.text().is_empty()) {
-        write.body = client_side::annotated(&write.body);
-    }
+    write.body = reannotated(&write.body);
     if write.body["metadata"]["resourceVersion"].text().is_empty()
         && let Some(live) = cluster.get(address)?
     {

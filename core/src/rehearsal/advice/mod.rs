@@ -1,5 +1,8 @@
 //! What only one tool's user needs to hear, and fixes in that tool's own terms. Each tool has a file.
 
+mod argocd;
+mod flux;
+mod gitops;
 mod helm;
 mod kubectl;
 
@@ -30,6 +33,8 @@ pub(super) trait Advice {
 pub(super) fn of(tool: Tool) -> &'static dyn Advice {
     match tool {
         Tool::Helm3 | Tool::Helm4 => &helm::HelmAdvice,
-        Tool::ArgoCd | Tool::Flux | Tool::Kubectl => &kubectl::Kubectl,
+        Tool::ArgoCd => &argocd::ArgoCd,
+        Tool::Flux => &flux::Flux,
+        Tool::Kubectl => &kubectl::Kubectl,
     }
 }

@@ -1,0 +1,122 @@
+//! Flux's kustomize-controller: it builds the manifests, applies them in stages, and prunes by its inventory.
+
+mod drift;
+mod error;
+mod kustomization;
+mod namespace;
+mod normalize;
+mod order;
+mod policy;
+mod stage;
+mod takeover;
+mod target;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub(crate) use error::{FluxError, FluxReason};
+pub(super) use kustomization::load;
+pub(crate) use policy::Policy;
+
+use super::Failure;
+use super::deploy::{Action, Deploy, Deployer, Item, Reason, Run};
+use super::settings::Name;
+use crate::cluster::{Cluster, ObjectKey};
+use crate::value::Value;
+use drift::IgnoreRule;
+use namespace::Relocation;
+
+const MANAGER: &str = "kustomize-controller";
+const NAME_LABEL: &str = "kustomize.toolkit.fluxcd.io/name";
+const NAMESPACE_LABEL: &str = "kustomize.toolkit.fluxcd.io/namespace";
+
+struct Flux {
+    owner_labels: Value,
+    common_metadata: Value,
+    /// `spec.force`, which re-creates an object that is refused. Conflicts are forced with or without it.
+    forces: bool,
+    decrypts: bool,
+    relocation: Option<Relocation>,
+    /// Flux has no default namespace. Where its settings are not known, the rehearsal's stands in for a target.
+    needs_namespaces: bool,
+    ignore: Vec<IgnoreRule>,
+    settings: Option<ObjectKey>,
+    aside: Option<ObjectKey>,
+    unknowns: Vec<String>,
+}
+
+fn owner_of(live: &Value) -> Option<Name> {
+    let label = |key| Some(live["metadata"]["labels"][key].as_str()?.into());
+    Some(Name { name: label(NAME_LABEL)?, namespace: label(NAMESPACE_LABEL)? })
+}
+
+impl Deployer for Flux {
+    fn run(&self, cluster: &mut Cluster, deploy: &Deploy) -> Run {
+        let mut run = Run::default();
+        for (stage, mut items) in self.build(cluster, deploy, &mut run) {
+            if !run.has_failed {
+                items.sort_by_cached_key(|(_, item)| order::rank(&item.key));
+                self.apply_stage(cluster, stage, &items, &mut run);
+            }
+        }
+        self.prune(cluster, deploy, &mut run);
+        run
+    }
+
+    fn settings(&self) -> Option<&ObjectKey> {
+        self.settings.as_ref()
+    }
+
+    fn unknowns(&self) -> &[String] {
+        &self.unknowns
+    }
+}
+
+type Stages<'d> = BTreeMap<order::Stage, Vec<(usize, &'d Item)>>;
+
+impl Flux {
+    /// The manifests by stage, with their positions. A fault in any of them stops the run before its first request.
+    fn build<'d>(&self, cluster: &mut Cluster, deploy: &'d Deploy, run: &mut Run) -> Stages<'d> {
+        let mut stages = Stages::new();
+        let mut seen = BTreeSet::new();
+        for (index, item) in deploy.manifests.iter().enumerate() {
+            let is_encrypted = item.key.is_of("", "Secret") && !item.body["sops"].is_null();
+            let action = if self.aside.as_ref() == Some(&item.key) {
+                Action::Skipped(Reason::Settings)
+            } else if item.key.name.is_empty() {
+                Action::Refused(Failure::Flux(FluxError::Unnamed))
+            } else if !seen.insert((&item.key, item.body["apiVersion"].text())) {
+                Action::Refused(Failure::Flux(FluxError::Repeated))
+            } else if is_encrypted && self.decrypts {
+                Action::Skipped(Reason::Flux(FluxReason::Encrypted))
+            } else if is_encrypted {
+                Action::Refused(Failure::Flux(FluxError::Encrypted))
+            } else {
+                stages.entry(order::stage(&item.key)).or_default().push((index, item));
+                continue;
+            };
+            run.step(cluster, &item.key, Some(index), |_| action);
+        }
+        stages
+    }
+
+    fn prune(&self, cluster: &mut Cluster, deploy: &Deploy, run: &mut Run) {
+        let mut known: BTreeSet<_> = deploy.manifests.iter().map(|item| &item.key).collect();
+        let previous = deploy.previous.iter().flatten().map(|item| &item.key);
+        let mut stale: Vec<_> = previous.filter(|key| known.insert(key)).collect();
+        stale.sort_by_cached_key(|key| Reverse(order::rank(key)));
+        let is_reached = !run.has_failed;
+        for key in stale {
+            let Some(live) = cluster.stored(key).cloned() else { continue };
+            let labels = &live["metadata"]["labels"];
+            let is_own = self.owner_labels.entries().iter().all(|(label, value)| labels[label.as_str()] == *value);
+            let reason = match Policy::against_pruning(&live) {
+                _ if deploy.flags.prune != Some(true) => Some(Reason::NoPruning),
+                _ if !is_own => Some(Reason::Flux(FluxReason::Disowned)),
+                Some(policy) => Some(Reason::Flux(FluxReason::Policy(policy))),
+                None => (!is_reached).then_some(Reason::NotReached),
+            };
+            run.step(cluster, key, None, |cluster| reason.map_or_else(|| Action::delete(cluster, key), Action::Kept));
+        }
+    }
+}
