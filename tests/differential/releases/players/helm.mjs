@@ -7,12 +7,21 @@ import { leavePending } from "./helm/storage.mjs";
 function optionsOf(random, tool) {
   const takeOwnership = random.chance(0.25) || undefined;
   if (tool === "helm3") return { tool, takeOwnership, replace: random.chance(0.1) || undefined };
-  const method = random.weighted({ auto: 10, server: 3, client: 3, forced: 4, autoForced: 2, replace: 1 });
+  const method = random.weighted({
+    auto: 10,
+    server: 3,
+    client: 3,
+    forced: 4,
+    autoForced: 2,
+    replace: 2,
+    autoReplace: 1,
+  });
   const flags = {
     server: { serverSide: true },
     client: { serverSide: false },
     forced: { serverSide: true, forceConflicts: true },
     autoForced: { forceConflicts: true },
+    autoReplace: { replace: true },
     replace: { serverSide: false, replace: true },
   };
   return { tool, takeOwnership, ...flags[method] };
@@ -46,7 +55,7 @@ export function start({ server, random: source, folder, name, namespace, group }
     },
     async prepare(random) {
       const tool = random.pick(["helm3", "helm4"]);
-      const event = random.weighted({ none: 40, uninstall: 2, rollback: 2, interrupt: 1 });
+      const event = random.weighted({ none: 60, uninstall: 2, rollback: 2, interrupt: 1 });
       if (event === "uninstall")
         await helm(tool, ["uninstall", name, "--keep-history", "--namespace", namespace], folder);
       if (event === "rollback") await helm(tool, ["rollback", name, "--namespace", namespace], folder);
@@ -55,7 +64,7 @@ export function start({ server, random: source, folder, name, namespace, group }
     async deploy({ objects, turn, random }) {
       const options = optionsOf(random, turn >= firstOfHelm4 && !random.chance(0.05) ? "helm4" : "helm3");
       const variant = source.at("chart").with({ variant: turn + 1, drift: 0.25 });
-      writeChart(chart, chartOf(objects, variant, { group, definition }));
+      writeChart(chart, chartOf(objects, variant, { namespace, group, definition, isFirst: turn === 0 }));
       const manifests = await succeed(options.tool, ["template", name, chart, "--include-crds"]);
       const args = ["upgrade", name, chart, "--install", "--namespace", namespace, ...flagsOf(options)];
       const { ok, stderr } = await helm(options.tool, args, folder);

@@ -4,10 +4,12 @@ use super::{amended, is_not_owned, with_flags};
 use crate::clients::helm::{
     BEFORE_CREATION, DELETE_POLICY, Helm, HelmError, KEEP, RELEASE_NAME, RESOURCE_POLICY, is_hook, ownership_marks,
 };
-use crate::clients::{Action, Command, Failure, Flags, Reason, Run, Step, Submission};
+use crate::clients::{Action, Command, Delivery, Failure, Flags, Reason, Run, Step, Submission};
 use crate::cluster::Cluster;
-use crate::explain::{Code, Finding, Fix, Severity, shell_word};
+use crate::explain::{About, Code, Finding, Fix, Severity, shell_word};
+use crate::fieldset::Path;
 use crate::manifests::InputName;
+use crate::ownership::ManagerError;
 use crate::rehearsal::stage::Stage;
 use crate::rehearsal::workloads::data_in;
 use crate::request::Amendment;
@@ -30,8 +32,14 @@ pub(super) fn explain(stage: &Stage, helm: &Helm, step: &Step, findings: &mut Ve
         Action::Sent(delivery) if is_hook && matches!(delivery.refusal(), Some(Refusal::AlreadyExists { .. })) => {
             Some((Code::AlreadyExists, leftover_hook(stage, step)))
         }
+        Action::Sent(delivery) if is_hook && has_conflicts(delivery) => {
+            Some((Code::Conflict, hook_conflict(stage, step)))
+        }
         _ => None,
     };
+    if !is_hook {
+        overruled_marks(stage, helm, findings);
+    }
     if let Some((code, finding)) = replacement {
         findings.retain(|other| other.code != code);
         findings.push(finding);
@@ -43,6 +51,21 @@ pub(super) fn explain(stage: &Stage, helm: &Helm, step: &Step, findings: &mut Ve
         }
         finding.message += " It is a hook, and its delete policy asks for that.";
         if data_in(&step.key).is_none() {
+            finding.severity = Severity::Note;
+        }
+    }
+}
+
+fn has_conflicts(delivery: &Delivery) -> bool {
+    matches!(delivery.refusal(), Some(Refusal::FieldManager(ManagerError::Conflicts(_))))
+}
+
+/// A chart's own value for one of Helm's marks never reaches the server.
+fn overruled_marks(stage: &Stage, helm: &Helm, findings: &mut [Finding]) {
+    for (keys @ [.., name], value) in ownership_marks(&helm.release, &stage.deploy.namespace) {
+        let about = Some(About::Field(Path::of_fields(&keys)));
+        for finding in findings.iter_mut().filter(|one| one.code == Code::NotApplied && one.about == about) {
+            finding.message = format!("Helm sets {name} to \"{value}\", whatever the chart says.");
             finding.severity = Severity::Note;
         }
     }
@@ -144,6 +167,17 @@ fn leftover_hook(stage: &Stage, step: &Step) -> Finding {
         step.key
     );
     let mut finding = Finding::error(Code::AlreadyExists, message).at((InputName::Config, None));
+    finding.fixes.extend(delete_first(stage, step));
+    finding
+}
+
+fn hook_conflict(stage: &Stage, step: &Step) -> Finding {
+    let message = format!(
+        "The hook {} exists already, with values that another owner has set. Helm never forces a hook, not even with \
+         --force-conflicts, and first deletes the old one only by the policy {BEFORE_CREATION}.",
+        step.key
+    );
+    let mut finding = Finding::error(Code::Conflict, message).at((InputName::Config, None));
     finding.fixes.extend(delete_first(stage, step));
     finding
 }

@@ -1,0 +1,234 @@
+// Helm's findings and fixes, and what it takes from its inputs. Its rules are held to real Helm in tests/differential.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { patch, rehearse } from "fieldlens";
+import { routeDefinition } from "../differential/releases/generate/definition.mjs";
+import { toYaml } from "../differential/releases/yaml.mjs";
+
+const configMap = (name, data = { mode: "safe" }, annotations = {}) => ({
+  apiVersion: "v1",
+  kind: "ConfigMap",
+  metadata: { name, annotations },
+  data,
+});
+const hook = (data, policy) =>
+  configMap("hook", data, { "helm.sh/hook": "pre-upgrade,pre-install", "helm.sh/hook-delete-policy": policy });
+const route = { apiVersion: "shop.example.com/v1", kind: "Route", metadata: { name: "web" }, spec: { host: "a.test" } };
+
+const rendered = (objects, folder = "templates") =>
+  objects.map((object) => `---\n# Source: shop/${folder}/file.yaml\n${toYaml(object)}`).join("");
+const base64 = (data) => Buffer.from(data).toString("base64");
+
+function record(objects, { version = 1, status = "deployed", method } = {}) {
+  const release = { name: "shop", version, info: { status }, manifest: rendered(objects), apply_method: method };
+  return {
+    apiVersion: "v1",
+    kind: "Secret",
+    type: "helm.sh/release.v1",
+    metadata: { name: `sh.helm.release.v1.shop.v${version}`, namespace: "prod", labels: { status } },
+    data: { release: base64(base64(gzipSync(JSON.stringify(release)))) },
+  };
+}
+
+const requestOf = (tool, objects, live, options) => ({
+  tool,
+  release: "shop",
+  namespace: "prod",
+  manifests: rendered(objects),
+  live,
+  explain: true,
+  ...options,
+});
+const installed = (tool, objects) => rehearse(requestOf(tool, objects, [])).objects.map(({ object }) => object);
+const released = (tool, objects) => [
+  ...installed(tool, objects),
+  record(objects, { method: tool === "helm4" ? "ssa" : undefined }),
+];
+const edited = (live, change) => patch({ live, type: "merge", patch: change, manager: "kubectl-edit" }).object;
+const foreign = (object) => ({ ...object, metadata: { ...object.metadata, namespace: "prod" } });
+const effects = ({ objects }) => objects.map(({ name, effect }) => `${name} ${effect}`);
+const findingsOf = (result) => [...result.objects.flatMap(({ findings }) => findings), ...result.findings];
+
+const [settings, other] = [configMap("settings"), configMap("other")];
+const drifted = [edited(installed("helm3", [route])[0], { spec: { host: "b.test" } }), record([route])];
+const job = {
+  apiVersion: "batch/v1",
+  kind: "Job",
+  metadata: { name: "migrate", annotations: { "helm.sh/hook": "post-install" } },
+  spec: { template: { spec: { restartPolicy: "Never", containers: [{ name: "app", image: "app:1" }] } } },
+};
+const oldBudget = { apiVersion: "policy/v1beta1", kind: "PodDisruptionBudget", metadata: { name: "web" } };
+
+/** A code, whether the deploy succeeds, words of the message, the start of each fix's title, and the request. */
+const CASES = [
+  [
+    "not-adopted",
+    false,
+    "exists and is new to the release",
+    ["Adopt it", "Give the live object"],
+    requestOf("helm3", [settings], [foreign(settings)]),
+  ],
+  [
+    "not-adopted",
+    false,
+    "exists and is new",
+    ["Adopt it and take its fields", "Adopt it (", "Give the live object"],
+    requestOf("helm4", [settings], [edited(foreign(configMap("settings", { mode: "fast" })), {})]),
+  ],
+  [
+    "object-pruned",
+    true,
+    "deletes ConfigMap prod/other",
+    ["Keep it"],
+    requestOf("helm3", [settings], released("helm3", [settings, other])),
+  ],
+  [
+    "release-blocked",
+    false,
+    "another operation",
+    [],
+    requestOf("helm3", [settings], [record([], { status: "pending-install" })]),
+  ],
+  [
+    "release-blocked",
+    false,
+    "has no deployed releases",
+    [],
+    requestOf("helm3", [settings], [record([], { status: "uninstalling" })]),
+  ],
+  ["release-blocked", false, "policy/v1beta1", [], requestOf("helm3", [settings], [record([oldBudget])])],
+  [
+    "release-partial",
+    false,
+    "stays: ConfigMap prod/settings",
+    [],
+    requestOf("helm4", [settings, configMap("Bad")], []),
+  ],
+  [
+    "invalid-option",
+    false,
+    "forceConflicts enabled",
+    ["Add --server-side=true"],
+    requestOf("helm4", [settings], released("helm3", [settings]), { forceConflicts: true }),
+  ],
+  [
+    "invalid-option",
+    false,
+    "force replace together",
+    ["Add --server-side=false"],
+    requestOf("helm4", [settings], released("helm4", [settings]), { replace: true }),
+  ],
+  ["drift-kept", true, ".spec.host", ["Apply it", "Replace it whole"], requestOf("helm4", [route], drifted)],
+  ["drift-kept", true, ".spec.host", ["Replace it whole (with --force,"], requestOf("helm3", [route], drifted)],
+  [
+    "already-exists",
+    false,
+    "The hook",
+    ["Add before-hook-creation"],
+    requestOf("helm3", [hook({}, "hook-failed")], installed("helm3", [hook({}, "hook-failed")])),
+  ],
+  [
+    "conflict",
+    false,
+    "never forces a hook",
+    ["Add before-hook-creation"],
+    requestOf("helm4", [hook({ run: "2" }, "hook-failed")], installed("helm3", [hook({ run: "1" }, "hook-failed")])),
+  ],
+  [
+    "not-applied",
+    true,
+    'to "shop", whatever',
+    [],
+    requestOf("helm3", [configMap("a", {}, { "meta.helm.sh/release-name": "x" })], []),
+  ],
+  [
+    "crd-not-upgraded",
+    true,
+    "is not in the dump",
+    [],
+    requestOf("helm3", [], [record([])], { manifests: rendered([routeDefinition()], "charts/sub/crds") }),
+  ],
+  ["last-release-unknown", true, "cannot be known", [], requestOf("helm3", [settings], installed("helm3", [settings]))],
+  [
+    "last-release-unknown",
+    true,
+    "have been server-side",
+    [],
+    requestOf("helm4", [settings], installed("helm4", [settings]), { previous: rendered([settings]) }),
+  ],
+  [
+    "release-name-guessed",
+    true,
+    '"shop"',
+    [],
+    requestOf("helm3", [settings], released("helm3", [settings]), { release: undefined }),
+  ],
+  ["stays-client-side", true, "--server-side=true", [], requestOf("helm4", [settings], released("helm3", [settings]))],
+  ["hook-not-run", true, "Job prod/migrate", [], requestOf("helm3", [job], [])],
+];
+
+for (const [code, ok, words, titles, request] of CASES) {
+  test(`${code}: ${words}`, () => {
+    const result = rehearse(request);
+    const finding = findingsOf(result).find((one) => one.code === code);
+    assert.equal(result.ok, ok);
+    assert.ok(finding?.message.includes(words), JSON.stringify(findingsOf(result)));
+    assert.deepEqual(
+      finding.fixes.map(({ title }, n) => title.slice(0, titles[n]?.length)),
+      titles,
+    );
+    for (const {
+      title,
+      request: { dump, ...amendment },
+    } of finding.fixes) {
+      const again = rehearse({ ...request, ...amendment, live: dump ?? request.live });
+      assert.ok(!findingsOf(again).some((one) => one.code === code), title);
+    }
+  });
+}
+
+test("Helm's dry run names the release and its namespace, and has hooks", () => {
+  const header =
+    'Release "shop" has been upgraded. Happy Helming!\nNAME: shop\nNAMESPACE: prod\nSTATUS: pending-upgrade\n';
+  const values = "USER-SUPPLIED VALUES:\nNAME: other\n\n";
+  const notes = `NOTES:\n${rendered([configMap("in-notes")])}`;
+  const manifests = `${header}${values}HOOKS:\n${rendered([hook({})])}MANIFEST:\n${rendered([settings])}\n${notes}`;
+  const result = rehearse({ tool: "helm3", manifests, live: released("helm3", [settings, other]) });
+  assert.deepEqual(effects(result), ["hook created", "settings unchanged", "other deleted"]);
+});
+
+test("previous manifests stand in for the release's Secrets, less their hooks and crds/", () => {
+  const previous = rendered([routeDefinition()], "crds") + rendered([settings, other, hook({})]);
+  const live = [routeDefinition(), ...installed("helm3", [settings, other, hook({})])];
+  assert.deepEqual(effects(rehearse(requestOf("helm3", [settings], live, { previous }))), [
+    "settings unchanged",
+    "other deleted",
+  ]);
+});
+
+test("a CRD in templates/crds is an object of the release", () => {
+  const manifests = rendered([routeDefinition()], "templates/crds");
+  assert.deepEqual(effects(rehearse(requestOf("helm3", [], [record([])], { manifests }))), [
+    "routes.shop.example.com created",
+  ]);
+});
+
+test("what Helm cannot be run with is an error", () => {
+  const damaged = (release) => [{ ...record([]), data: { release } }];
+  const hidden = `${rendered([settings])}---\n# Source: shop/templates/token.yaml\n# HIDDEN: The Secret output has been suppressed\n`;
+  const errors = [
+    ["helm3", { serverSide: true }, "bad-option", /Helm 3 has no server-side apply/],
+    ["helm4", { serverSide: false, forceConflicts: true }, "bad-option", /does not go with/],
+    ["helm4", { replace: true, forceConflicts: true }, "bad-option", /is no apply/],
+    ["helm4", { prune: false }, "bad-option", /always deletes/],
+    ["helm4", { release: "Shop" }, "bad-option", /cannot be a Helm release/],
+    ["helm4", { manifests: hidden }, "bad-option", /--hide-secret/],
+    ["helm4", { live: damaged(base64("not base64")) }, "invalid-record", /revision 1, and its release is not base64/],
+    ["helm4", { live: damaged(base64(base64(gzipSync("{}").subarray(0, 11)))) }, "invalid-record", /damaged/],
+    ["helm4", { live: damaged(base64(base64("{}"))) }, "invalid-record", /has no status/],
+  ];
+  for (const [tool, options, code, message] of errors) {
+    assert.throws(() => rehearse(requestOf(tool, [settings], [], options)), { code, message });
+  }
+});
