@@ -178,11 +178,8 @@ for (const [code, ok, words, titles, request] of CASES) {
       finding.fixes.map(({ title }, n) => title.slice(0, titles[n]?.length)),
       titles,
     );
-    for (const {
-      title,
-      request: { dump, ...amendment },
-    } of finding.fixes) {
-      const again = rehearse({ ...request, ...amendment, live: dump ?? request.live });
+    for (const { title, request: amendment } of finding.fixes) {
+      const again = rehearse({ ...request, ...amendment });
       assert.ok(!findingsOf(again).some((one) => one.code === code), title);
     }
   });
