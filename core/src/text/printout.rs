@@ -34,7 +34,7 @@ impl Printout {
     }
 }
 
-/// The lines before the first of Helm's sections. The values that `--debug` prints may have any key, so they end it too.
+/// The lines before the first of Helm's sections. The values that `--debug` prints are one: they may have any key.
 fn header(text: &str) -> Vec<&str> {
     let mut header = Vec::new();
     for (_, line) in lines(text.trim_start_matches(BOM)) {
@@ -47,8 +47,8 @@ fn header(text: &str) -> Vec<&str> {
     Vec::new()
 }
 
-/// Each of the chart's files that Helm names in a comment, after the number of that line. It is the file of all documents
-/// up to the next: Helm prints a file of `crds/` whole.
+/// Each of the chart's files that Helm names in a comment, after the number of that line. It is the file of all
+/// documents up to the next: Helm prints a file of `crds/` whole.
 pub(crate) fn templates(text: &str) -> Vec<(usize, &str)> {
     let numbered = (1..).zip(lines(text));
     numbered.filter_map(|(number, (_, line))| Some((number, line.strip_prefix("# Source: ")?.trim_ascii()))).collect()

@@ -5,7 +5,7 @@
 use super::chart::{HOOK, Numbered};
 use super::error::HelmError;
 use super::metadata::placed;
-use super::run::Session;
+use super::run::{Session, build};
 use crate::clients::Failure;
 use crate::clients::deploy::{Action, Item, Reason};
 use crate::cluster::Cluster;
@@ -53,7 +53,7 @@ fn has_policy(hook: &Item, policy: &str) -> bool {
 
 /// Helm waits until the object is gone, so its finalizers are taken to finish. Returns whether it was there.
 fn delete(cluster: &mut Cluster, hook: &Item) -> Result<bool, Failure> {
-    let address = super::run::build(cluster, hook)?;
+    let address = build(cluster, hook)?;
     if hook.key.name.is_empty() {
         return Err(HelmError::NoName.into());
     }
@@ -91,7 +91,7 @@ impl Session<'_> {
         for (index, hook) in &due {
             self.attempt(hook, Some(*index), |cluster| {
                 let was_deleted = has_policy(hook, BEFORE_CREATION) && delete(cluster, hook)?;
-                let address = super::run::build(cluster, hook)?;
+                let address = build(cluster, hook)?;
                 let delivery = Box::new(creator.create(cluster, &address, placed(hook)));
                 Ok(if was_deleted { Action::Recreated(delivery) } else { Action::Sent(delivery) })
             })?;

@@ -1,7 +1,7 @@
 //! `helm upgrade --install`, of Helm 3 and Helm 4.
 //!
-//! `history` finds what was deployed last in the Secrets that `record` decodes. `chart` sorts the manifests, `run` takes
-//! them through a deploy's stages, and `hooks` and `resources` write them with the requests in `send`.
+//! `history` finds what was deployed last in the Secrets that `record` decodes. `chart` sorts the manifests, `run`
+//! takes them through a deploy's stages, and `hooks` and `resources` write them with the requests in `send`.
 
 mod chart;
 mod error;

@@ -59,10 +59,9 @@ impl Session<'_> {
 
     pub(super) fn update_all(&mut self, resources: &[Numbered], adopted: BTreeMap<&ObjectKey, &Item>) -> Option<()> {
         let updater = self.updater()?;
-        let written = self.write_all(updater, resources, adopted);
-        let may_delete = written.is_some() && !self.run.has_failed;
-        self.delete_dropped(resources, may_delete);
-        (!self.run.has_failed).then_some(())
+        self.write_all(updater, resources, adopted);
+        self.delete_dropped(resources);
+        self.unless_failed()
     }
 
     /// A refused update lets the others go ahead, and a refused create does not.
@@ -107,7 +106,8 @@ impl Session<'_> {
     }
 
     /// In the order of the old manifests. Helm does not look at whose the live object is by now.
-    fn delete_dropped(&mut self, resources: &[Numbered], may_delete: bool) {
+    fn delete_dropped(&mut self, resources: &[Numbered]) {
+        let may_delete = !self.run.has_failed;
         let mut seen: BTreeSet<&ObjectKey> = resources.iter().map(|(_, item)| &item.key).collect();
         let major = self.helm.major;
         for item in self.previous().iter().filter(|item| seen.insert(&item.key)) {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::chart::{Chart, Numbered};
 use super::error::HelmError;
 use super::history::History;
-use super::metadata::{mismatches, placed};
+use super::metadata::{marked, mismatches, placed};
 use super::options::is_on;
 use super::{Helm, Major, send};
 use crate::clients::deploy::{Action, Deploy, Deployer, Item, Reason, Run};
@@ -107,12 +107,12 @@ impl<'a> Session<'a> {
         self.run.step(self.cluster, &item.key, index, |_| Action::Refused(failure));
     }
 
-    fn unless_failed(&self) -> Option<()> {
+    pub fn unless_failed(&self) -> Option<()> {
         (!self.run.has_failed).then_some(())
     }
 
-    /// Only an install writes `crds/`, and before it checks anything else. A create leaves an existing CRD alone, and an
-    /// apply updates it. Neither adds Helm's marks.
+    /// Only an install writes `crds/`, and before it checks anything else. A create leaves an existing CRD alone,
+    /// and an apply updates it. Neither adds Helm's marks.
     fn write_crds(&mut self, crds: &[Numbered]) -> Option<()> {
         let (creator, is_install) = (self.creator(true), self.is_install());
         // The objects of one file are all sent, even if one is refused.
@@ -198,6 +198,6 @@ impl<'a> Session<'a> {
     }
 
     pub fn marked(&self, item: &Item) -> Value {
-        super::metadata::marked(item, &self.helm.release, &self.deploy.namespace)
+        marked(item, &self.helm.release, &self.deploy.namespace)
     }
 }

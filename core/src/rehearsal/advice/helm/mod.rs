@@ -4,6 +4,7 @@ mod drift;
 mod objects;
 
 use std::any::Any;
+use std::collections::BTreeSet;
 
 use super::Advice;
 use crate::clients::helm::{Basis, Helm, HelmError, History, Major, Obstacle, is_hook};
@@ -76,7 +77,7 @@ fn is_not_owned(step: &Step) -> bool {
 fn obstacle(stage: &Stage, helm: &Helm) -> Option<Finding> {
     let release = &helm.release;
     let obstacle = helm.obstacle(stage.deploy.flags).filter(|_| is_stopped_by_no_object(&stage.run))?;
-    let (cause, fix) = match obstacle {
+    let (cause, server_side) = match obstacle {
         Obstacle::Pending => {
             let message = format!(
                 "Helm writes nothing: \"{obstacle}\". The last revision of {release} is still pending. If no Helm is \
@@ -100,9 +101,9 @@ fn obstacle(stage: &Stage, helm: &Helm) -> Option<Finding> {
     let message =
         format!("Helm fails after any first hooks: \"{obstacle}\". {cause} unless --server-side says otherwise.");
     let mut finding = Finding::error(Code::InvalidOption, message).at((InputName::Request, None));
-    let flags = Flags { server_side: Some(fix), ..Flags::default() };
+    let flags = Flags { server_side: Some(server_side), ..Flags::default() };
     if !is_stopped_by_no_object(&rerun(stage, flags)) {
-        finding.fixes.push(with_flags(&format!("Add --server-side={fix}"), flags));
+        finding.fixes.push(with_flags(&format!("Add --server-side={server_side}"), flags));
     }
     Some(finding)
 }
@@ -136,7 +137,7 @@ fn partial(stage: &Stage, helm: &Helm) -> Option<Finding> {
         stays && matches!(effect, Some(WriteEffect::Created | WriteEffect::Updated))
     };
     let written = stage.run.steps.iter().filter(is_written).map(|step| step.key.to_string());
-    let written = listed(written.collect::<std::collections::BTreeSet<_>>());
+    let written = listed(written.collect::<BTreeSet<_>>());
     if !stage.run.has_failed || written.is_empty() {
         return None;
     }
@@ -181,8 +182,8 @@ fn guessed_name(helm: &Helm) -> Option<Finding> {
 fn stays_client_side(stage: &Stage, helm: &Helm) -> Option<Finding> {
     let flags = stage.deploy.flags;
     let is_by_default = helm.major == Major::Four && flags.server_side.is_none() && !helm.is_server_side(flags);
-    let message = "Helm 4 upgrades this release with patches, because its last revision was deployed that way. It moves \
-                   to server-side apply only with --server-side=true.";
+    let message = "Helm 4 upgrades this release with patches, because its last revision was deployed that way. \
+                   It moves to server-side apply only with --server-side=true.";
     is_by_default.then(|| Finding::note(Code::StaysClientSide, message))
 }
 
