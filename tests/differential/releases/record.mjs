@@ -14,7 +14,7 @@ import { Random } from "../generate/random.mjs";
 import { installAll } from "../record/play.mjs";
 import { Server } from "../record/server.mjs";
 import { routeDefinition } from "./generate/definition.mjs";
-import { candidates, revision } from "./generate/objects.mjs";
+import { candidates, chartAt, revision } from "./generate/objects.mjs";
 import { otherCreate, otherWrite } from "./generate/others.mjs";
 import { dump, pathOf } from "./objects.mjs";
 
@@ -47,7 +47,7 @@ async function playRelease(server, start, random, namespace) {
     const player = await start({ server, random: random.at("player"), folder, ...place });
     const steps = [];
     for (let turn = 0; turn < DEPLOYS; turn++) {
-      const chart = random.at("chart").with({ variant: turn + 1, drift: 0.25 });
+      const chart = chartAt(random, turn);
       await player.prepare?.(random.at(`prepare ${turn}`));
       await interfere(server, random.at(`others ${turn}`), chart, place, player);
       const live = await dump(server, place);

@@ -139,6 +139,11 @@ function spoil(random, object) {
   if (slip === "wrongType" && object.spec?.template) object.spec.replicas = "two";
 }
 
+/** The source of one revision. A variant decides which choices drift and where to, so each release needs its own. */
+export function chartAt(random, turn) {
+  return random.at("chart").with({ variant: random.at(`variant ${turn}`).int(1, 2 ** 30), drift: 0.25 });
+}
+
 /** Every object that a revision could hold, and whether this one does. */
 export function candidates(random, place) {
   return catalogue(place).map(([apiVersion, kind, identity, probability, content], row) => {

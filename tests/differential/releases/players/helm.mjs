@@ -1,5 +1,6 @@
 // Deploys with real Helm 3 and Helm 4, by `helm upgrade --install`. Some releases move from one to the other.
 import { join } from "node:path";
+import { chartAt } from "../generate/objects.mjs";
 import { chartOf, writeChart } from "./helm/chart.mjs";
 import { flagsOf, helm } from "./helm/command.mjs";
 import { leavePending } from "./helm/storage.mjs";
@@ -63,7 +64,7 @@ export function start({ server, random: source, folder, name, namespace, group }
     },
     async deploy({ objects, turn, random }) {
       const options = optionsOf(random, turn >= firstOfHelm4 && !random.chance(0.05) ? "helm4" : "helm3");
-      const variant = source.at("chart").with({ variant: turn + 1, drift: 0.25 });
+      const variant = chartAt(source, turn);
       writeChart(chart, chartOf(objects, variant, { namespace, group, definition, isFirst: turn === 0 }));
       const manifests = await succeed(options.tool, ["template", name, chart, "--include-crds"]);
       const args = ["upgrade", name, chart, "--install", "--namespace", namespace, ...flagsOf(options)];
