@@ -44,7 +44,7 @@ const SECRETS = {
   "a wrong apiVersion": [APPLY, { live: "", chart: "{apiVersion: core/v1, kind: Secret, data: {a: hunter-new}}" }],
   "a syntax error": [APPLY, { live: "", chart: yaml("stringData:\n  password: hunter: new") }],
   "a password that starts with a star": [APPLY, { live: "", chart: yaml("stringData:\n  password: *hunter") }],
-  "stringData under the metadata": [APPLY, { live: "", chart: `${HEAD}  stringData:\n    a: hunter-new\n` }],
+  "stringData under the metadata": [APPLY, { live: "", chart: `${HEAD}  stringData: {a: hunter-new}\n` }],
   "stringData under the labels": [APPLY, { live: "", chart: `${HEAD}  labels:\n    stringData: {a: hunter-new}\n` }],
   "a value that has run into its key": [APPLY, { live: "", chart: yaml("stringData: {a:hunter-new}") }],
   "no separator before the next object": [
