@@ -38,7 +38,7 @@ pub use report::{
     Caveat, Change, Comparison, Difference, Finding, Outcome, OwnedField, Ownership, Place, Reading, lint, read,
 };
 pub use request::{Amendment, Method, Request, WriteOptions};
-pub use scenario::{Cache, Scenario, Step};
+pub use scenario::{Cache, Deploy, Scenario, Step};
 pub use server::{Cause, FieldValidation, Status, StatusDetails, Subresource, WriteEffect};
 pub use text::to_yaml;
 pub use value::{List, Map, Str, Time, TimeError, Value};
@@ -47,12 +47,12 @@ pub use value::{List, Map, Str, Time, TimeError, Value};
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::batch::{
-        Applied, Apply, Blamed, Blaming, Diff, Identity, Linted, Presentation, Replayed, ReplayedStep, Written, blame,
-        lint_files, replay_file,
+        Applied, Apply, Blamed, Blaming, Diff, Identity, Linted, Presentation, Written, blame, lint_files,
     };
     pub use crate::manifests::{Excerpt, File};
     pub use crate::rehearsal::{Files, Lookup};
     pub use crate::report::{ComparisonReport, Format, OutcomeReport};
+    pub use crate::scenario::{Replayed, ReplayedStep, replay_file};
 }
 
 /// Runs the manual's samples.

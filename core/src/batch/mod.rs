@@ -7,7 +7,6 @@ mod blame;
 mod lint;
 mod mask;
 mod present;
-mod replay;
 mod workspace;
 
 pub use apply::{Applied, Apply};
@@ -15,5 +14,4 @@ pub use blame::{Blamed, Blaming, blame};
 pub use lint::{Linted, lint_files};
 pub use present::{Diff, Identity, Presentation, Written};
 pub(crate) use present::{Presenter, Sources};
-pub use replay::{Replayed, ReplayedStep, replay_file};
 pub(crate) use workspace::{Workspace, read_some};

@@ -26,6 +26,12 @@ pub(crate) trait Deployer: Any + Send + Sync {
     fn unknowns(&self) -> &[String] {
         &[]
     }
+
+    /// The objects in which the tool then keeps what it has deployed. They are no steps of a run, and
+    /// matter only to a later one.
+    fn records(&self, _after: &Cluster, _deploy: &Deploy, _run: &Run) -> Vec<Value> {
+        Vec::new()
+    }
 }
 
 /// A release as it is to be deployed.

@@ -122,7 +122,7 @@ impl fmt::Display for Element {
 pub struct Path(pub(crate) Vec<Element>);
 
 impl Path {
-    pub(crate) fn of_fields<K: AsRef<str>>(names: &[K]) -> Path {
+    pub fn of_fields<K: AsRef<str>>(names: &[K]) -> Path {
         Path(names.iter().map(|name| Element::Field(name.as_ref().into())).collect())
     }
 

@@ -6,6 +6,7 @@
 //! | To learn | Start at |
 //! | --- | --- |
 //! | How each step of a scenario went | [`Player`] |
+//! | What a step on a cluster did to each object | [`Round`] |
 //! | A field's value, owners and merge rule | [`Object`] |
 //! | The owners of each line of an object | [`Listing`] |
 //! | What dropping a field does | [`dropping()`] |
@@ -15,6 +16,7 @@ mod dropping;
 mod listing;
 mod object;
 mod play;
+mod rounds;
 mod sheet;
 mod writes;
 
@@ -22,6 +24,7 @@ pub use dropping::{DropEffect, DropScope, Dropping, dropping};
 pub use listing::{Line, Listing, Node, Unowned};
 pub use object::{Field, Merging, Object, TypeSource, Types};
 pub use play::Player;
+pub use rounds::{patched_kind_in, tool_of};
 pub use sheet::{ManagedFields, Places, Sheet, Stretch};
 pub use writes::{default_manager, html_safe_json, read_time, repair_patch, status_object};
 
@@ -29,5 +32,5 @@ pub use crate::cluster::ObjectKey;
 pub use crate::explain::{About, Change, ChangeReason, Code, Explained, Finding};
 pub use crate::fieldset::Path;
 pub use crate::redact::redact_with;
-pub use crate::scenario::Played;
+pub use crate::scenario::{Played, Round, Run, Turn};
 pub use crate::text::{Position, Span};

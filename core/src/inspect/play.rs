@@ -1,8 +1,10 @@
 //! Playing a scenario again and again while it is edited.
 
+use std::rc::Rc;
+
 use crate::explain::{Finding, lint};
 use crate::manifests::{Input, InputError, Schema};
-use crate::scenario::{Played, Scenario};
+use crate::scenario::{Played, Round, Scenario};
 
 /// Enough for a scenario with a few schema changes. More would only hold on to each keystroke's.
 const KEPT: usize = 4;
@@ -17,12 +19,25 @@ struct Kept {
 pub struct Player {
     /// The most recently used comes last.
     schemas: Vec<Kept>,
+    /// The last play on a cluster, so that to look at another of its objects costs no second one.
+    last: Option<(Scenario, usize, Rc<[Round]>)>,
 }
 
 impl Player {
     /// Plays every step, and explains the one at an index.
     pub fn play(&mut self, scenario: &Scenario, explained: usize) -> Vec<Played> {
         scenario.walk(&mut |inputs| self.load(inputs), &|index| index == explained).collect()
+    }
+
+    /// The same on a cluster, whichever version the scenario is of.
+    pub fn rounds(&mut self, scenario: &Scenario, explained: usize) -> Rc<[Round]> {
+        let is_same = |(last, step, _): &(Scenario, usize, _)| last == scenario && *step == explained;
+        let rounds = match self.last.take().filter(is_same) {
+            Some((.., rounds)) => rounds,
+            None => scenario.rounds(&mut |inputs| self.load(inputs), &|index| index == explained).into(),
+        };
+        self.last = Some((scenario.clone(), explained, rounds.clone()));
+        rounds
     }
 
     /// The findings of [`lint`](crate::lint).

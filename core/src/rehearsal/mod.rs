@@ -15,13 +15,14 @@ mod workloads;
 pub use lookups::Lookup;
 pub use report::{Rehearsed, RehearsedObject};
 pub use rows::DeployEffect;
+pub(crate) use rows::Row;
+pub(crate) use stage::Stage;
 
 use crate::batch::{Presentation, Presenter};
 use crate::clients::{Flags, Tool};
-use crate::explain::Fix;
+use crate::explain::{Finding, Fix};
 use crate::manifests::{File, Input, InputError};
 use crate::value::Time;
-use stage::Stage;
 
 /// A deploy to be tried. Make it with [`Rehearsal::new`], set the fields that matter, and [`run`](Rehearsal::run) it.
 ///
@@ -97,6 +98,10 @@ fn named(name: &str, inputs: &[Input]) -> Vec<File> {
 }
 
 impl Rehearsal {
+    /// The [`file`](InputError::file) of a fault in [`previous`](Rehearsal::previous).
+    #[doc(hidden)]
+    pub const PREVIOUS: &str = "previous";
+
     /// A deploy to an empty cluster, with the tool's own defaults.
     pub fn new(tool: Tool, manifests: impl Into<Input>) -> Rehearsal {
         Rehearsal {
@@ -157,11 +162,19 @@ impl Rehearsal {
         run().map_err(|error| presenter.failure(error, files.all()))
     }
 
+    /// The run, its rows and the findings about all of it, before they become a report.
+    pub(crate) fn play(&self) -> Result<(Stage, Vec<Row>, Vec<Finding>), InputError> {
+        let stage = Stage::run(self, &self.files())?;
+        let rows = rows::all(&stage, &mut |_, _| ())?;
+        let findings = summary::findings(&stage, &rows);
+        Ok((stage, rows, findings))
+    }
+
     pub(crate) fn files(&self) -> Files {
         Files {
             manifests: named("manifests", &self.manifests),
             live: named("live", &self.live),
-            previous: self.previous.as_ref().map(|previous| named("previous", std::slice::from_ref(previous))),
+            previous: self.previous.as_ref().map(|previous| named(Rehearsal::PREVIOUS, std::slice::from_ref(previous))),
             schema: named("schema", &self.schema),
         }
     }

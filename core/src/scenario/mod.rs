@@ -1,20 +1,37 @@
-//! A sequence of writes on one object, and its file format, which `docs/scenarios.md` describes.
+//! A sequence of writes, and its file format, which `docs/scenarios.md` describes.
+//!
+//! `walk` plays one on a single object. `world` plays one on a cluster, where `send` makes a write
+//! and `deploy` runs a tool, and each step comes to a `round`. `present` serves the command line.
 
+#[cfg(test)]
+mod cluster_tests;
+mod deploy;
+mod present;
 mod read;
+mod round;
+mod send;
 #[cfg(test)]
 mod tests;
 mod walk;
+mod world;
 mod write;
 
+pub use deploy::Deploy;
+pub use present::{Replayed, ReplayedStep, replay_file};
+pub use round::{Round, Run, Turn};
+pub(crate) use round::{as_list, look_up};
 pub use walk::Played;
 
-use crate::manifests::Input;
+use crate::clients::Tool;
+use crate::manifests::{Input, InputName};
 use crate::request::{Method, WriteOptions};
+use crate::server::Subresource;
 
-/// The newest version of the file format.
-const VERSION: i64 = 1;
+/// The versions of the file format. A scenario is written in the first wherever that can hold it.
+const ONE_OBJECT: i64 = 1;
+const CLUSTER: i64 = 2;
 
-/// Writes to one object, each meeting what those before it left.
+/// Writes to one object or to a cluster, each meeting what those before it left.
 ///
 /// Its serde form is that of its file, version included. Inputs given as text are not read until it is replayed.
 ///
@@ -41,7 +58,10 @@ pub struct Scenario {
     pub open: Option<usize>,
     /// The schema's inputs at the start. Blank ones do not count.
     pub schema: Vec<Input>,
-    /// The object at the start, if it exists.
+    /// Whether it plays on a cluster, so that `live` and each body may hold many objects. One with a
+    /// deploy or a target does so in any case.
+    pub cluster: bool,
+    /// The object at the start, if it exists, or the cluster's objects.
     pub live: Option<Input>,
     /// The server's cache at the start.
     pub cache: Cache,
@@ -69,9 +89,14 @@ pub struct Step {
     pub schema: Option<Vec<Input>>,
     /// The cache from this step on.
     pub cache: Option<Cache>,
-    /// With none, the step writes nothing and the members below do not count.
+    /// The tool that deploys the body. Of the members below, only the namespace and the time count then.
+    pub deploy: Option<Deploy>,
+    /// On a cluster, the object that a patch, edits or a `Scale` are for: `Deployment web`, or
+    /// `Deployment prod/web`.
+    pub target: Option<String>,
+    /// With neither this nor a deploy, the step writes nothing and the members below do not count.
     pub method: Option<Method>,
-    /// The config, object or patch.
+    /// The config, object or patch, or the manifests of a deploy.
     pub body: Input,
     /// Whether the body of an update or replace only lists edits to the object as it was read: a merge patch, or if it
     /// is a list, a JSON patch.
@@ -96,6 +121,8 @@ impl Default for Step {
             note: String::new(),
             schema: None,
             cache: None,
+            deploy: None,
+            target: None,
             method: None,
             body: "".into(),
             edits: false,
@@ -105,7 +132,18 @@ impl Default for Step {
     }
 }
 
+impl Scenario {
+    pub(crate) fn is_on_cluster(&self) -> bool {
+        self.cluster || self.steps.iter().any(|step| step.deploy.is_some() || step.target.is_some())
+    }
+}
+
 impl Step {
+    /// A deploy with the tool's own defaults.
+    pub fn deploy(tool: Tool, manifests: impl Into<Input>) -> Step {
+        Step { deploy: Some(Deploy::new(tool)), body: manifests.into(), ..Step::default() }
+    }
+
     /// A write with nothing else set.
     pub fn write(method: Method, body: impl Into<Input>) -> Step {
         Step { method: Some(method), body: body.into(), ..Step::default() }
@@ -114,6 +152,20 @@ impl Step {
     /// A change of schema. With no inputs, there is no schema from here on.
     pub fn schema_change(schema: Vec<Input>) -> Step {
         Step { schema: Some(schema), ..Step::default() }
+    }
+
+    /// Whether its body is only a part of an object, which does not say of which.
+    #[doc(hidden)]
+    pub fn needs_target(&self) -> bool {
+        let Some(method) = self.method else { return false };
+        let is_scale = self.options.subresource == Some(Subresource::Scale);
+        is_scale || self.has_edits() || method.body_name() == InputName::Patch
+    }
+
+    /// The same write, of another body.
+    fn with_body(&self, body: Input) -> Step {
+        let (method, read_at, options) = (self.method, self.read_at, self.options.clone());
+        Step { method, body, read_at, options, ..Step::default() }
     }
 
     fn has_edits(&self) -> bool {

@@ -1,10 +1,11 @@
 //! From a file to a scenario.
 
-use super::{Cache, METHODS, Scenario, Step, VERSION};
+use super::{CLUSTER, Cache, Deploy, METHODS, ONE_OBJECT, Scenario, Step};
+use crate::clients::Tool;
 use crate::manifests::{ErrorCode, Input, InputError, InputName, Manifest, single};
 use crate::request::Method;
 use crate::server::{FieldValidation, Subresource};
-use crate::value::{Location, Value};
+use crate::value::{Location, Time, Value};
 
 impl Scenario {
     /// Reads a scenario file. Inputs that it holds as text stay as they are, readable or not.
@@ -120,6 +121,11 @@ impl<'a> Members<'a> {
         members.finish("`cache`").map(|()| Some(cache))
     }
 
+    fn time(&mut self) -> Result<Option<Time>, ScenarioError> {
+        let now = self.text("now")?.map(str::parse).transpose();
+        now.map_err(|_| self.must_be("now", "an RFC 3339 time, such as 2025-01-01T00:00:00Z"))
+    }
+
     fn finish(&self, what: &str) -> Result<(), ScenarioError> {
         match self.map.entries().iter().find(|(key, _)| !self.known.contains(&key.as_str())) {
             Some((key, _)) => Err(self.fault(key, format!("{what} has no `{key}`. It takes {}.", listed(&self.known)))),
@@ -130,21 +136,29 @@ impl<'a> Members<'a> {
 
 fn scenario(file: &Value) -> Result<Scenario, ScenarioError> {
     let mut members = Members::of(file, Location::default(), "A scenario")?;
-    match members.get("version").and_then(Value::as_i64) {
-        Some(VERSION) => {}
-        Some(version) if version > VERSION => {
+    let cluster = match members.get("version").and_then(Value::as_i64) {
+        Some(version @ (ONE_OBJECT | CLUSTER)) => version == CLUSTER,
+        Some(version) if version > CLUSTER => {
             let message = format!(
-                "This scenario is of version {version}, and this fieldlens reads version {VERSION}. Use a newer one."
+                "This scenario is of version {version}, and this fieldlens reads up to version \
+                 {CLUSTER}. Use a newer one."
             );
             return Err(ScenarioError { code: ErrorCode::NewerVersion, ..members.fault("version", message) });
         }
-        _ => return Err(members.fault("version", format!("A scenario begins with `version: {VERSION}`."))),
-    }
+        _ => {
+            let message = format!(
+                "A scenario begins with `version: {ONE_OBJECT}`, or with `version: {CLUSTER}` if it \
+                 has several objects."
+            );
+            return Err(members.fault("version", message));
+        }
+    };
     let mut scenario = Scenario {
         title: members.text("title")?.unwrap_or_default().into(),
         lesson: members.text("lesson")?.unwrap_or_default().into(),
         open: members.count("open")?,
         schema: members.schema()?.unwrap_or_default(),
+        cluster,
         live: members.input("live")?,
         cache: members.cache()?.unwrap_or_default(),
         steps: Vec::new(),
@@ -155,13 +169,20 @@ fn scenario(file: &Value) -> Result<Scenario, ScenarioError> {
         return Err(members.must_be("steps", "a list"));
     }
     for (index, value) in file["steps"].items().iter().enumerate() {
-        scenario.steps.push(step(value, members.location.key("steps").index(index))?);
+        let location = members.location.key("steps").index(index);
+        let step = step(value, location.clone())?;
+        if !cluster && (step.deploy.is_some() || step.target.is_some()) {
+            let (key, what) = if step.deploy.is_some() { ("op", "A deploy") } else { ("target", "A target") };
+            let message = format!("{what} needs `version: {CLUSTER}` at the start of the file.");
+            return Err(ScenarioError { code: ErrorCode::InvalidScenario, location: location.key(key), message });
+        }
+        scenario.steps.push(step);
     }
     Ok(scenario)
 }
 
 fn step(value: &Value, location: Location) -> Result<Step, ScenarioError> {
-    const OPS: [&str; 7] = ["apply", "create", "update", "patch", "kubectlApply", "kubectlReplace", "schema"];
+    const OPS: [&str; 8] = ["apply", "create", "update", "patch", "kubectlApply", "kubectlReplace", "deploy", "schema"];
     let mut members = Members::of(value, location, "A step")?;
     let op = members.word("op", &OPS)?;
     let note = members.text("note")?.unwrap_or_default().into();
@@ -172,6 +193,7 @@ fn step(value: &Value, location: Location) -> Result<Step, ScenarioError> {
         }
         None => return members.finish("A step with no `op`").map(|()| step),
         Some("schema") => return members.finish("A schema change").map(|()| step),
+        Some("deploy") => return deploy(members, step),
         Some(op) => op,
     };
     let patch_type = if op == "patch" { members.word("type", &["merge", "json", "strategic"])? } else { Some("") };
@@ -184,21 +206,50 @@ fn step(value: &Value, location: Location) -> Result<Step, ScenarioError> {
     let body_key = method.body_name().as_str();
     let body = members.input(body_key)?;
     let edits = if matches!(method, Method::Update | Method::KubectlReplace) { members.input("edits")? } else { None };
-    let now = members.text("now")?.map(str::parse).transpose();
-    step.options.now = now.map_err(|_| members.must_be("now", "an RFC 3339 time, such as 2025-01-01T00:00:00Z"))?;
+    step.options.now = members.time()?;
     step.options.manager = members.text("manager")?.map(String::from);
     step.options.namespace = members.text("namespace")?.map(String::from);
     step.options.force = members.flag("force")?.unwrap_or(false);
     step.options.field_validation = members.text("fieldValidation")?.map(FieldValidation::from);
+    step.target = members.text("target")?.map(String::from);
     step.read_at = members.count("readAt")?;
     let subresource = members.word("subresource", &["status", "scale"])?;
     step.options.subresource =
         subresource.map(|name| if name == "scale" { Subresource::Scale } else { Subresource::Status });
     members.finish(&format!("A step with `op: {op}`"))?;
     (step.method, step.edits) = (Some(method), edits.is_some());
+    if step.target.is_some() && !step.needs_target() {
+        let message = "Only a patch, edits or a Scale take a `target`. An object names itself.";
+        return Err(members.fault("target", message.into()));
+    }
     match (body, edits) {
         (Some(body), None) | (None, Some(body)) => Ok(Step { body, ..step }),
         (Some(_), Some(_)) => Err(members.fault("edits", "A step has `object` or `edits`, not both.".into())),
         (None, None) => Err(members.fault(body_key, format!("A step with `op: {op}` needs `{body_key}`."))),
     }
+}
+
+fn deploy(mut members: Members, mut step: Step) -> Result<Step, ScenarioError> {
+    const TOOLS: [Tool; 5] = [Tool::Helm3, Tool::Helm4, Tool::ArgoCd, Tool::Flux, Tool::Kubectl];
+    let words = TOOLS.map(Tool::word);
+    let word = members.word("tool", &words)?;
+    let Some(tool) = TOOLS.into_iter().find(|tool| Some(tool.word()) == word) else {
+        return Err(members.fault("tool", format!("A deploy needs a `tool`: one of {}.", listed(&words))));
+    };
+    step.deploy = Some(Deploy {
+        tool,
+        release: members.text("release")?.map(String::from),
+        previous: members.input("previous")?,
+        server_side: members.flag("serverSide")?,
+        force_conflicts: members.flag("forceConflicts")?,
+        take_ownership: members.flag("takeOwnership")?,
+        replace: members.flag("replace")?,
+        prune: members.flag("prune")?,
+    });
+    step.options.namespace = members.text("namespace")?.map(String::from);
+    step.options.now = members.time()?;
+    let manifests = members.input("manifests")?;
+    members.finish("A deploy")?;
+    let body = manifests.ok_or_else(|| members.fault("manifests", "A deploy needs `manifests`.".into()))?;
+    Ok(Step { body, ..step })
 }

@@ -62,7 +62,7 @@ proptest! {
 #[test]
 fn a_faulty_file_gets_its_line() {
     for (text, line, words) in [
-        ("title: a\nversion: 2\nnovelty: 1", 2, "is of version 2"),
+        ("title: a\nversion: 3\nnovelty: 1", 2, "is of version 3"),
         ("title: a", 1, "begins with `version: 1`"),
         ("version: 1\nstep: []", 2, "has no `step`"),
         ("version: 1\ntitle: 12", 2, "must be a string"),

@@ -1,5 +1,6 @@
 //! Playing a scenario, one step at a time.
 
+use super::round::Round;
 use super::{Cache, Scenario, Step};
 use crate::explain::Explained;
 use crate::kinds::{Kind, Uncovered};
@@ -27,10 +28,13 @@ pub struct Played {
     pub result: Result<Explained, InputError>,
 }
 
-type Loader<'a> = &'a mut dyn FnMut(&[Input]) -> Result<Schema, InputError>;
+pub(super) type Loader<'a> = &'a mut dyn FnMut(&[Input]) -> Result<Schema, InputError>;
 
 impl Scenario {
     /// One outcome for each step. A refused write changes nothing, and the next step goes on from there.
+    ///
+    /// A step that concerns several objects gives a `List` of the whole cluster, or the first refusal.
+    /// What it wrote before or after that refusal stays written.
     ///
     /// An error's message names the step, and its line counts from the start of the input at fault.
     pub fn replay(&self, explain: bool) -> Result<Vec<Outcome>, InputError> {
@@ -39,8 +43,13 @@ impl Scenario {
             ..error
         };
         let (load, explain) = (&mut |inputs: &[Input]| Schema::load(inputs.to_vec()), &|_| explain);
-        let steps = self.walk(load, explain).enumerate();
-        steps.map(|(index, played)| played.result.map(Outcome::of).map_err(|error| in_step(index, error))).collect()
+        let steps: Box<dyn Iterator<Item = _>> = match self.is_on_cluster() {
+            true => Box::new(self.rounds(load, explain).into_iter().map(Round::summed_up)),
+            false => Box::new(self.walk(load, explain).map(|played| played.result)),
+        };
+        let outcome =
+            |(index, result): (usize, Result<_, _>)| result.map(Outcome::of).map_err(|error| in_step(index, error));
+        steps.enumerate().map(outcome).collect()
     }
 
     /// Plays the steps as they are asked for. One whose input is at fault changes nothing, like a refused one.
@@ -68,11 +77,11 @@ impl Scenario {
     }
 }
 
-fn is_blank(input: &Input) -> bool {
+pub(super) fn is_blank(input: &Input) -> bool {
     matches!(input, Input::Text(text) if text.trim().is_empty())
 }
 
-fn load_schema(inputs: &[Input], load: Loader) -> Result<Option<Schema>, InputError> {
+pub(super) fn load_schema(inputs: &[Input], load: Loader) -> Result<Option<Schema>, InputError> {
     let inputs: Vec<Input> = inputs.iter().filter(|input| !is_blank(input)).cloned().collect();
     if inputs.is_empty() { Ok(None) } else { load(&inputs).map(Some) }
 }
@@ -82,20 +91,20 @@ fn only_object(live: &Input) -> Result<Manifest, InputError> {
 }
 
 /// What the one object has been so far. Each step is a request of its own, which can be amended and run again.
-struct Timeline {
-    release: Release,
-    schema: Result<Option<Schema>, InputError>,
-    cache: Cache,
+pub(super) struct Timeline {
+    pub release: Release,
+    pub schema: Result<Option<Schema>, InputError>,
+    pub cache: Cache,
     /// The object at the start, and after each step so far.
-    after: Vec<Option<Input>>,
+    pub after: Vec<Option<Input>>,
     /// Each version of the object that has been stored, oldest first. Empty while there is no object.
-    versions: Vec<Input>,
+    pub versions: Vec<Input>,
     /// Whether the object is a write's result, and no longer what somebody pasted.
-    is_written: bool,
+    pub is_written: bool,
 }
 
 impl Timeline {
-    fn play(&mut self, step: &Step, explain: bool) -> Played {
+    pub fn play(&mut self, step: &Step, explain: bool) -> Played {
         self.cache = step.cache.unwrap_or(self.cache);
         let live = self.versions.last().cloned();
         let request = step.method.map(|method| self.request(step, method, explain));

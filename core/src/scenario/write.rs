@@ -1,6 +1,6 @@
 //! From a scenario to its file.
 
-use super::{Cache, METHODS, Scenario, Step, VERSION};
+use super::{CLUSTER, Cache, Deploy, METHODS, ONE_OBJECT, Scenario, Step};
 use crate::manifests::Input;
 use crate::request::Method;
 
@@ -43,14 +43,35 @@ fn cache(cache: Cache) -> Value {
 }
 
 impl Step {
+    fn deploy_members(&self, deploy: &Deploy) -> Members {
+        present([
+            ("tool", text(deploy.tool.word())),
+            ("release", deploy.release.as_deref().map(Value::from)),
+            ("namespace", self.options.namespace.as_deref().map(Value::from)),
+            ("serverSide", deploy.server_side.map(Value::from)),
+            ("forceConflicts", deploy.force_conflicts.map(Value::from)),
+            ("takeOwnership", deploy.take_ownership.map(Value::from)),
+            ("replace", deploy.replace.map(Value::from)),
+            ("prune", deploy.prune.map(Value::from)),
+            ("now", self.options.now.map(|now| now.to_string().into())),
+            ("previous", deploy.previous.as_ref().map(input)),
+            ("manifests", Some(input(&self.body))),
+        ])
+    }
+
     fn members(&self) -> Members {
         let row = METHODS.iter().find(|row| Some(row.0) == self.method);
+        let op = if self.deploy.is_some() { "deploy" } else { row.map_or("schema", |row| row.1) };
         let mut members = present([
-            ("op", text(row.map_or("schema", |row| row.1))),
+            ("op", text(op)),
             ("note", text(&self.note)),
             ("cache", self.cache.map(cache)),
             ("schema", self.schema.as_deref().map(schema)),
         ]);
+        if let Some(deploy) = &self.deploy {
+            members.extend(self.deploy_members(deploy));
+            return members;
+        }
         let Some(&(method, _, patch_type)) = row else { return members };
         members.extend(present([
             ("type", text(patch_type)),
@@ -61,6 +82,7 @@ impl Step {
             ("fieldValidation", self.options.field_validation.as_ref().map(|word| word.as_str().into())),
             ("namespace", self.options.namespace.as_deref().map(Value::from)),
             ("now", self.options.now.map(|now| now.to_string().into())),
+            ("target", self.target.as_deref().map(Value::from)),
             ("readAt", self.read_at.map(count)),
             (if self.has_edits() { "edits" } else { method.body_name().as_str() }, Some(input(&self.body))),
         ]));
@@ -71,8 +93,9 @@ impl Step {
 impl Scenario {
     /// All but the steps.
     fn head(&self) -> Members {
+        let version = if self.is_on_cluster() { CLUSTER } else { ONE_OBJECT };
         present([
-            ("version", Some(VERSION.into())),
+            ("version", Some(version.into())),
             ("title", text(&self.title)),
             ("lesson", text(&self.lesson)),
             ("open", self.open.map(count)),

@@ -75,13 +75,18 @@ fn was_applied(release: &Value) -> bool {
 
 /// In the order of their names, as the server lists them.
 fn revisions<'a>(cluster: &'a Cluster, release: &str, namespace: &str) -> Vec<Revision<'a>> {
-    let prefix = format!("sh.helm.release.v1.{release}.v");
+    let prefix = record::name_prefix(release);
     let secrets = cluster.list("", "Secret").filter(|(key, _)| key.namespace == namespace);
     let each = secrets.filter_map(|(key, secret)| {
         let number = key.name.strip_prefix(&prefix)?.parse().ok()?;
         Some(Revision { number, key, secret })
     });
     each.collect()
+}
+
+pub(super) fn next_revision(cluster: &Cluster, release: &str, namespace: &str) -> u64 {
+    let numbers = revisions(cluster, release, namespace).into_iter().map(|revision| revision.number);
+    numbers.max().unwrap_or(0).saturating_add(1)
 }
 
 /// Leaves the old manifests, without hooks and `crds/`, in `deploy`.

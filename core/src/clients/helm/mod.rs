@@ -11,6 +11,7 @@ mod metadata;
 mod options;
 pub(crate) mod record;
 mod resources;
+mod revision;
 mod run;
 mod send;
 

@@ -62,3 +62,20 @@ pub(crate) fn in_value(value: &[u8]) -> Option<Value> {
 pub(crate) fn encode_payload(release: &Value) -> String {
     encode_base64(&gzip::deflate(release.to_json(Escaping::Html).as_bytes()))
 }
+
+/// What comes before the revision's number in the name of a release's Secret.
+pub(super) fn name_prefix(release: &str) -> String {
+    format!("sh.helm.release.v1.{release}.v")
+}
+
+/// The Secret that records a release. It is not compressed, since it never leaves memory.
+pub(super) fn secret(metadata: Value, release: &Value) -> Value {
+    let payload = encode_base64(release.to_json(Escaping::Html).as_bytes());
+    Value::map([
+        ("apiVersion", "v1".into()),
+        ("kind", "Secret".into()),
+        ("metadata", metadata),
+        ("type", SECRET_TYPE.into()),
+        ("data", Value::map([("release", encode_base64(payload.as_bytes()).into())])),
+    ])
+}

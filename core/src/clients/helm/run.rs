@@ -53,6 +53,10 @@ impl Deployer for Helm {
         }
         Run { has_failed, ..session.run }
     }
+
+    fn records(&self, after: &Cluster, deploy: &Deploy, run: &Run) -> Vec<Value> {
+        self.revisions(after, deploy, run)
+    }
 }
 
 /// Reads a manifest as Helm does before it sends anything, and finds its endpoint.
