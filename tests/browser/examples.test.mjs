@@ -11,6 +11,9 @@ after(() => site.stop());
 /** Each step's fate, as its lesson tells it, and the verdict of the step on which the example opens. */
 const EXPECTED = {
   "autoscaler-owns-replicas": ["✓✓✓✕", "Refused: 1 conflict"],
+  "helm-3-to-helm-4": ["✓✓✓✓✕", "Fails: 1 of 2 objects is refused"],
+  "kubectl-to-flux": ["✓✓✓", "Goes through, with warnings"],
+  "helm-to-argo-cd": ["✓✓", "Goes through, with warnings"],
   "apply-with-no-schema": ["✓✓✕", "Refused: 1 conflict"],
   "flowschema-status-forced": ["✓✓✕✓", "Accepted"],
   "set-of-structs": ["✓✕✓", "Refused: set of objects"],

@@ -83,7 +83,7 @@ export function linkTo(document, step = (document.steps?.length ?? 1) - 1) {
 }
 
 export function contentOf(link) {
-  return JSON.parse(inflateSync(Buffer.from(link.split("#v1.")[1], "base64url")));
+  return JSON.parse(inflateSync(Buffer.from(link.split(/#v\d+\./)[1], "base64url")));
 }
 
 /** Retries an assertion until the page has caught up with it. */

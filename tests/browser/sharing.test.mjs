@@ -31,8 +31,8 @@ test("a document travels as a link, a report and a file", async (t) => {
   await other.upload(other.button("Open a scenario file"), file.replace("mode: safe", "mode: fast"));
   await shows(other.verdict, "Accepted: changes only owners");
   await other.click("Examples");
-  await other.upload(other.button("Open a scenario file"), "version: 2\nsteps: []");
-  await shows(other.alert, /could not be opened.*version 2/);
+  await other.upload(other.button("Open a scenario file"), "version: 3\nsteps: []");
+  await shows(other.alert, /could not be opened.*version 3/);
   await shows(other.verdict, "Accepted: changes only owners");
 });
 
@@ -75,7 +75,7 @@ test("the first versions of links and drafts still open", async (t) => {
   await app.page.evaluate((draft) => {
     localStorage.setItem("fieldlens:draft:old", draft);
     localStorage.setItem("fieldlens:draft:damaged", "{");
-    localStorage.setItem("fieldlens:draft:newer", '{"version":2,"saved":9e12}');
+    localStorage.setItem("fieldlens:draft:newer", '{"version":3,"saved":9e12}');
   }, fixture("draft-v1.json"));
   await app.go("");
   await check();
@@ -90,7 +90,7 @@ test("a link that cannot be opened says why, and the page goes on", async (t) =>
     ["not base64", "#v1.%%%", /damaged/],
     ["not a link", "#top", /damaged/],
     ["not a document", linkTo({ steps: 7 }, 0), /content cannot be read/],
-    ["newer", good.replace("v1", "v2"), /newer fieldlens/],
+    ["newer", good.replace("v1", "v3"), /newer fieldlens/],
     ["oversized", linkTo({ live: " ".repeat(9 << 20) }), /more than 8 MB/],
   ];
   for (const [name, fragment, message] of cases) {

@@ -17,7 +17,8 @@ const CLUSTER_SCOPED = ["FlowSchema", "Node"];
 const parsed = (input) => (typeof input === "string" ? engine.read(input).objects[0] : structuredClone(input));
 const bodyOf = (step) => parsed(step.config ?? step.object ?? step.patch ?? step.edits);
 
-function whyUnplayable({ schema, live, cache, steps }) {
+function whyUnplayable({ version, schema, live, cache, steps }) {
+  if (version > 1) return "its steps are runs of deploy tools";
   const schemas = [schema, ...steps.map((step) => step.schema)].filter(Boolean).map(parsed);
   if (schemas.some(({ spec }) => spec.conversion?.webhook)) return "the server would call a webhook";
   if (cache || steps.some((step) => step.cache)) return "a real cache cannot be made to lag";

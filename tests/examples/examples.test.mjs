@@ -6,6 +6,7 @@ import { replay } from "fieldlens";
 import { EXAMPLES, FOLDER } from "./examples.mjs";
 
 const containers = ({ spec }) => spec.template.spec.containers;
+const deployment = ({ items }) => items.find(({ kind }) => kind === "Deployment");
 const names = (items) => items.map(({ name }) => name);
 const dataKeys = ({ data }) => Object.keys(data);
 const types = ({ status }) => status.conditions.map(({ type }) => type).sort();
@@ -16,6 +17,14 @@ const types = ({ status }) => status.conditions.map(({ type }) => type).sort();
  */
 const EXPECTED = {
   "autoscaler-owns-replicas": ["ok ok ok 409", "conflict"],
+  "helm-3-to-helm-4": ["ok ok ok ok 409", "conflict"],
+  "kubectl-to-flux": ["ok ok ok", "pods-restart", (list) => containers(deployment(list))[0].env, [undefined]],
+  "helm-to-argo-cd": [
+    "ok ok",
+    "field-kept",
+    (list) => [list.items.length, names(containers(deployment(list))[0].env)],
+    [[2, ["LEGACY_LOGIN"]]],
+  ],
   "apply-with-no-schema": ["ok ok 409", "no-schema"],
   "flowschema-status-forced": ["ok ok 409 ok", "fields-taken", types, [["Dangling", "Reviewed"]]],
   "set-of-structs": ["ok 500 ok", "set-of-objects", ({ metadata }) => metadata.managedFields, [undefined]],

@@ -3,7 +3,8 @@
 const PREFIX = "fieldlens:draft:";
 /** In sessionStorage: the draft that this tab is editing. */
 const CURRENT = "fieldlens:current";
-const VERSION = 1;
+/** A draft has the oldest of these whose readers understand its document. */
+const VERSIONS = [1, 2];
 
 const FULL =
   "This browser has no room for your draft, so a reload would lose it. Delete old drafts under Examples, or download it under Share.";
@@ -41,7 +42,7 @@ function textOf(id: string): string {
 
 function stored(id: string): Stored | undefined {
   const draft: Stored | undefined = attempt(() => JSON.parse(textOf(id)));
-  return draft?.version === VERSION && typeof draft.saved === "number" ? draft : undefined;
+  return draft && VERSIONS.includes(draft.version) && typeof draft.saved === "number" ? draft : undefined;
 }
 
 function newestFirst(): (Stored & { id: string })[] {
@@ -82,11 +83,11 @@ export function leaveDraft(): void {
 }
 
 /** Returns a message if the draft could not be saved. */
-export function saveDraft(label: string, state: string): string | undefined {
+export function saveDraft(label: string, state: string, version: number): string | undefined {
   // Another tab may have the same draft open. If it has saved since, each goes on with its own.
   if (current && current.text !== textOf(current.id)) leaveDraft();
   const id = current?.id ?? Date.now().toString(36) + Math.random().toString(36).slice(2, 6);
-  const head = `"version":${VERSION},"saved":${Date.now()},"label":${JSON.stringify(label)}`;
+  const head = `"version":${version},"saved":${Date.now()},"label":${JSON.stringify(label)}`;
   try {
     localStorage.setItem(PREFIX + id, `{${head},"state":${state}}`);
   } catch (error) {

@@ -1,6 +1,7 @@
-// A share link's fragment: `v1.`, then the document's JSON, deflated, in URL-safe base64.
+// A share link's fragment: `v1.` or `v2.`, then the document's JSON, deflated, in URL-safe base64.
 
-const VERSION = 1;
+/** A link has the oldest version whose readers understand its document. */
+const NEWEST = 2;
 /** Firefox opens no URL longer than 1 MiB, which is half of what Chromium does. */
 const MAX_LINK_LENGTH = 1_000_000;
 const MAX_DOCUMENT_BYTES = 8 << 20;
@@ -10,22 +11,22 @@ const CHUNK_BYTES = 1024;
 const DAMAGED = "This link is damaged, most likely because it was cut short on its way. Ask for it again.";
 const OVERSIZED = "This link unpacks to more than 8 MB, so it was not opened. Ask for a scenario file instead.";
 
-export async function packLink(json: string): Promise<string> {
+export async function packLink(json: string, version: number): Promise<string> {
   const plain = new Blob([json]);
   const packed = await new Response(plain.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   if (plain.size > MAX_DOCUMENT_BYTES || (packed.byteLength * 4) / 3 > MAX_LINK_LENGTH) {
     throw new Error("This is too large for a link. Download it as a scenario file instead.");
   }
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
-  return `v${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+  return `v${version}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
 export async function unpackLink(fragment: string): Promise<string> {
   const [, version, payload = ""] = /^v(\d+)\.(.*)$/s.exec(fragment) ?? [];
-  if (Number(version) > VERSION) {
+  if (Number(version) > NEWEST) {
     throw new Error("This link was made by a newer fieldlens. Reload the page, or open it where it was made.");
   }
-  if (Number(version) !== VERSION) throw new Error(DAMAGED);
+  if (!(Number(version) >= 1)) throw new Error(DAMAGED);
   const json = await inflate(payload).catch(() => {
     throw new Error(DAMAGED);
   });

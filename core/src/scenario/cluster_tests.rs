@@ -110,3 +110,13 @@ fn helm_4_applies_as_the_last_revision_did_even_if_that_failed() {
     let outcomes = play(&[install, by_hand.clone(), upgrade(""), by_hand, upgrade("serverSide: true,"), upgrade("")]);
     assert_eq!(outcomes.iter().map(code).collect::<Vec<_>>(), [200, 200, 200, 200, 409, 409]);
 }
+
+#[test]
+fn flux_prunes_by_the_inventory_of_its_last_step() {
+    let kustomization = "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, \
+                         metadata: {name: apps, namespace: flux-system}, \
+                         spec: {prune: true, targetNamespace: prod}, status: {inventory: {entries: []}}}";
+    let flux = |name| format!("{{op: deploy, tool: flux, release: apps, manifests: {}}}", config_map(name, "x"));
+    let scenario = parse(&format!("version: 2\nlive: {kustomization}\nsteps: [{}, {}]", flux("a"), flux("b")));
+    assert_eq!(names(&scenario.replay(false).unwrap()[1]), ["b", "apps"]);
+}

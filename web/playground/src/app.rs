@@ -5,6 +5,7 @@ use std::{cell::RefCell, rc::Rc};
 use fieldlens_protocol::{Pane, Problem, Query, View};
 use yew::prelude::*;
 
+use crate::deploy::suggestion;
 use crate::gallery::Gallery;
 use crate::host::{self, Listener};
 use crate::inputs::inputs;
@@ -139,6 +140,7 @@ fn columns(store: &Store) -> Html {
         html! {
             <div class="column answer" id="answer" tabindex="-1" key={format!("answer{}", store.opened)}>
                 if store.is_busy() { <div class="progress" role="progressbar" aria-label="Working out the answer" /> }
+                { suggestion(store) }
                 { verdict(store) }
                 { views(store) }
             </div>

@@ -19,7 +19,7 @@ extern "C" {
     pub async fn fetch_text(path: &str) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(catch, js_name = packLink)]
-    pub async fn pack_link(json: &str) -> Result<JsValue, JsValue>;
+    pub async fn pack_link(json: &str, version: u32) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = unpackLink)]
     pub async fn unpack_link(fragment: &str) -> Result<JsValue, JsValue>;
 
@@ -34,7 +34,7 @@ extern "C" {
     #[wasm_bindgen(js_name = leaveDraft)]
     pub fn leave_draft();
     #[wasm_bindgen(js_name = saveDraft)]
-    pub fn save_draft(label: &str, state: &str) -> Option<String>;
+    pub fn save_draft(label: &str, state: &str, version: u32) -> Option<String>;
     #[wasm_bindgen(js_name = deleteDraft)]
     pub fn delete_draft(id: &str) -> bool;
     #[wasm_bindgen(js_name = onLeave)]

@@ -1,4 +1,6 @@
-//! The three boxes.
+//! The boxes that hold the inputs.
+
+use std::rc::Rc;
 
 use fieldlens_protocol::{InputName, Method, Op, Pane};
 use yew::prelude::*;
@@ -14,6 +16,12 @@ const SCHEMA_HINT: &str = "Built-in kinds need none. Otherwise paste or drop the
                            kubectl get crd PLURAL.GROUP -o yaml";
 const LIVE_HINT: &str = "If the object exists, paste or drop the output of\n\n\
                          kubectl get KIND NAME -o yaml --show-managed-fields";
+
+const DUMP_HINT: &str = "Paste or drop the release's objects, with Helm's release Secrets, the \
+                         Application or the Kustomization:\n\n\
+                         kubectl get KINDS -n NAMESPACE -o yaml --show-managed-fields";
+const PREVIOUS_HINT: &str = "What was deployed last, if neither the live objects nor an earlier \
+                             step say it:\n\nhelm get manifest RELEASE";
 
 const EDITS: (&str, &str) =
     ("Edits", "What the writer changes in the object that it read, such as\n\nspec:\n  replicas: 3");
@@ -37,6 +45,11 @@ fn body_words(op: Op) -> (&'static str, &'static str) {
              - {op: replace, path: /spec/replicas, value: 3}",
         ),
         Some(_) => ("Patch", "What you pass to kubectl patch -p, such as\n\nspec:\n  replicas: 3"),
+        None if op.is_deploy() => (
+            "Manifests",
+            "Paste or drop all that you deploy, such as the output of\n\n\
+             helm template RELEASE CHART\nkubectl kustomize DIR",
+        ),
         None => ("No write", ""),
     }
 }
@@ -47,27 +60,35 @@ pub fn inputs(store: &Store) -> Html {
             { picker(store) }
             <InputBox {store} pane={Pane::Schema} />
             <InputBox {store} pane={Pane::Live} />
+            if store.write().op.is_deploy() && (!store.mode.is_read_only || !store.write().previous.is_empty()) {
+                <InputBox {store} pane={Pane::Previous} />
+            }
             <InputBox {store} pane={Pane::Body} />
         </>
     }
 }
 
 fn picker(store: &Store) -> Html {
-    let objects = store.view.objects.clone();
-    if objects.len() < 2 {
+    let objects = &store.view.objects;
+    // The overview is a picker itself.
+    if objects.len() < 2 || store.overview().is_some() && store.view.problem.is_none() {
         return Html::default();
     }
-    let chosen = objects.iter().position(|title| *title == store.view.picked).unwrap_or(0);
-    let (sender, titles) = (store.clone(), objects.clone());
+    let has_overview = store.answer.as_ref().is_some_and(|(answer, _)| answer.overview.is_some());
+    let titles: Rc<[String]> = has_overview.then(String::new).into_iter().chain(objects.iter().cloned()).collect();
+    let chosen = titles.iter().position(|title| *title == store.view.picked).unwrap_or(0);
+    let name = |title: &String| if title.is_empty() { "all of them".into() } else { title.clone() };
+    let options: Vec<String> = titles.iter().map(name).collect();
+    let sender = store.clone();
     let on_choose = move |index: usize| {
         let title = titles.get(index).cloned().unwrap_or_default();
-        sender.update(|state| state.edit().pick = title);
+        sender.update(|state| state.pick(title));
     };
     html! {
         <div class="card box">
             <div class="bar">
                 <span>{ format!("There are {} objects here. Work on", objects.len()) }</span>
-                <Select label="Object to work on" options={objects} {chosen} disabled=false {on_choose} />
+                <Select label="Object to work on" {options} {chosen} disabled=false {on_choose} />
             </div>
         </div>
     }
@@ -86,6 +107,7 @@ struct Content<'a> {
 
 fn content(state: &State, pane: Pane) -> Content<'_> {
     let (document, step) = (&state.document, state.step);
+    let live_title = if document.is_on_cluster() { "Live objects" } else { "Live object" };
     match pane {
         Pane::Schema => {
             let change = document.schema_change(step);
@@ -103,20 +125,34 @@ fn content(state: &State, pane: Pane) -> Content<'_> {
             }
         }
         Pane::Live if document.meets_given_live(step) => Content {
-            title: "Live object",
-            hint: LIVE_HINT,
-            about: if document.live.is_empty() { "does not exist yet" } else { "as the cluster has it" }.into(),
+            title: live_title,
+            hint: if document.is_on_cluster() { DUMP_HINT } else { LIVE_HINT },
+            about: match (document.live.is_empty(), document.is_on_cluster()) {
+                (true, true) => "none yet",
+                (true, false) => "does not exist yet",
+                (false, true) => "as the cluster has them",
+                (false, false) => "as the cluster has it",
+            }
+            .into(),
             text: &document.live,
             set: Some(|state, text| state.edit().live = text),
             key: 0,
         },
         Pane::Live => Content {
-            title: "Live object",
+            title: live_title,
             hint: "No earlier step has created the object.",
-            about: format!("as step {step} left it · read-only"),
+            about: format!("as step {step} left {} · read-only", if document.is_on_cluster() { "them" } else { "it" }),
             text: &state.view.live,
             set: None,
             key: 1,
+        },
+        Pane::Previous => Content {
+            title: "Last manifests",
+            hint: PREVIOUS_HINT,
+            about: "optional".into(),
+            text: &state.write().previous,
+            set: Some(|state, text| state.edit_write().previous = text),
+            key: step,
         },
         Pane::Body => {
             let (title, hint) = body_words(state.write().op);
@@ -159,19 +195,20 @@ fn InputBox(BoxProps { store, pane }: &BoxProps) -> Html {
     // Until the user says otherwise, a box is open if it has text or they are likely to paste some.
     let choice = use_state(|| None);
     let was_built_in = use_mut_ref(|| false);
-    *was_built_in.borrow_mut() |= store.view.is_built_in;
+    *was_built_in.borrow_mut() |= store.view.is_built_in || store.overview().is_some();
     let may_need_schema = store.document.title.is_empty() && !store.mode.is_embedded && !*was_built_in.borrow();
     let is_expected = match pane {
         Pane::Schema => may_need_schema || store.write().schema.is_some(),
         Pane::Live => !store.mode.is_embedded,
         Pane::Body => true,
+        Pane::Previous => false,
     };
     let is_sought = span.is_some() && store.reveal.takes_focus.get();
     // An example's schema is long, and an embed has little room, so these wait until something points into them.
     let is_aside = match pane {
         Pane::Schema => !store.document.title.is_empty(),
         Pane::Live => store.mode.is_embedded && !store.document.meets_given_live(store.step),
-        Pane::Body => false,
+        Pane::Body | Pane::Previous => false,
     };
     let was_filled = use_mut_ref(|| false);
     *was_filled.borrow_mut() |=

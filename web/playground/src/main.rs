@@ -3,6 +3,7 @@
 mod app;
 mod changes;
 mod compare;
+mod deploy;
 mod editor;
 mod field;
 mod gallery;
@@ -12,6 +13,7 @@ mod lesson;
 mod masthead;
 mod navigation;
 mod options;
+mod overview;
 mod ownership;
 mod query;
 mod raw;

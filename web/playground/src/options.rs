@@ -1,12 +1,13 @@
 //! How a step is sent: its method, manager, endpoint, namespace and time, and how old its writer's copy is.
 
-use fieldlens_protocol::{Cache, Method, Op};
+use fieldlens_protocol::{Cache, Method, Op, Tool};
 use yew::prelude::*;
 
+use crate::deploy;
 use crate::state::{Props, State, Store};
 use crate::widgets::{Select, button, checkbox, typed};
 
-const OPS: [Op; 10] = [
+const OPS: [Op; 15] = [
     Op::Send(Method::Apply),
     Op::Send(Method::Update),
     Op::Send(Method::Create),
@@ -16,6 +17,11 @@ const OPS: [Op; 10] = [
     Op::Send(Method::KubectlApply),
     Op::Send(Method::KubectlServerSideApply),
     Op::Send(Method::KubectlReplace),
+    Op::Deploy(Tool::Helm3),
+    Op::Deploy(Tool::Helm4),
+    Op::Deploy(Tool::ArgoCd),
+    Op::Deploy(Tool::Flux),
+    Op::Deploy(Tool::Kubectl),
     Op::Schema,
 ];
 const SUBRESOURCES: [&str; 3] = ["", "status", "scale"];
@@ -27,7 +33,7 @@ fn select(store: &Store, label: &'static str, options: Vec<String>, chosen: usiz
     html! { <Select {label} {options} {chosen} disabled={store.mode.is_read_only} {on_choose} /> }
 }
 
-fn text_input(
+pub fn text_input(
     store: &Store,
     label: &'static str,
     placeholder: &'static str,
@@ -42,12 +48,22 @@ fn set_op(state: &mut State, index: usize) {
     let (op, step) = (OPS[index], state.step);
     let is_schema_toggled = (op == Op::Schema) != (state.write().op == Op::Schema);
     let schema = (op == Op::Schema).then(|| state.document.schema_at(step).to_owned());
+    let picked = state.document.pick.clone();
     let write = &mut state.change().steps[step];
+    // One tool's flags may be an error to another.
+    write.flags.clear();
+    if write.target.is_empty() && write.op.is_deploy() {
+        write.target = picked;
+    }
     if is_schema_toggled {
         write.schema = schema;
     }
     write.op = op;
     write.edits &= op.takes_edits();
+}
+
+fn name(op: Op) -> String {
+    if op.is_deploy() { format!("{} deploy", op.label()) } else { op.label().into() }
 }
 
 pub fn method(store: &Store) -> Html {
@@ -62,8 +78,10 @@ pub fn method(store: &Store) -> Html {
     let on_force = Callback::from(move |force| sender.update(move |state| state.edit_write().force = force));
     html! {
         <>
-            <span class="method">{ select(store, "Method", OPS.map(|op| op.label().into()).into(), chosen, set_op) }</span>
-            if write.op != Op::Schema {
+            <span class="method">{ select(store, "Method", OPS.map(name).into(), chosen, set_op) }</span>
+            if let Op::Deploy(tool) = write.op {
+                { deploy::release(store, tool) }
+            } else if write.op != Op::Schema {
                 <label class="manager">
                     <span class="muted">{ "as" }</span>
                     { text_input(store, "Field manager", placeholder, &write.manager, on_manager) }
@@ -79,6 +97,24 @@ fn endpoint(store: &Store) -> Html {
     let chosen = SUBRESOURCES.iter().position(|name| *name == store.write().subresource).unwrap_or(0);
     let set = |state: &mut State, index: usize| state.edit_write().subresource = SUBRESOURCES[index].into();
     labelled("Sent to", select(store, "Sent to", options, chosen, set))
+}
+
+/// The object that a patch is for, where the cluster has several.
+fn target(store: &Store) -> Html {
+    let (titles, typed) = (&store.view.targets, &store.write().target);
+    if titles.len() < 2 && typed.is_empty() || titles.is_empty() {
+        return Html::default();
+    }
+    // A file may name the object without its namespace.
+    let resolved = store.view.problem.is_none().then_some(&store.view.picked);
+    let chosen = titles.iter().position(|title| title == typed || Some(title) == resolved);
+    let first = if typed.is_empty() || chosen.is_some() { "choose one" } else { typed };
+    let options = [first.to_owned()].into_iter().chain(titles.iter().cloned()).collect();
+    let set = |state: &mut State, index: usize| {
+        let title = index.checked_sub(1).and_then(|index| state.view.targets.get(index).cloned());
+        state.edit_write().target = title.unwrap_or_default();
+    };
+    labelled("Target", select(store, "Target", options, chosen.map_or(0, |index| index + 1), set))
 }
 
 fn validation(store: &Store) -> Html {
@@ -118,7 +154,7 @@ fn cache(store: &Store) -> Html {
     labelled("Server cache", select(store, "Server cache", options.into(), chosen, set))
 }
 
-fn labelled(label: &str, control: Html) -> Html {
+pub fn labelled(label: &str, control: Html) -> Html {
     html! { <label>{ label }{ control }</label> }
 }
 
@@ -147,21 +183,28 @@ pub fn Circumstances(Props { store }: &Props) -> Html {
             }
         }
     };
+    let is_lagging = write.cache.is_some() || caches(store).0.lag > 0;
+    let has_cache = !write.op.is_deploy() && (*shows_all || is_lagging);
     html! {
         <div class="bar options">
             if write.op == Op::Schema {
                 <span>{ "Edit the schema above: it holds from this step on." }</span>
+            } else if write.op.is_deploy() {
+                { deploy::flags(store) }
             } else {
+                { target(store) }
                 { endpoint(store) }
                 if write.op.takes_edits() && (*shows_all || write.edits) {
                     { checkbox("edits to what was read", write.edits, store.mode.is_read_only, on_edits) }
                 }
                 if *shows_all || write.read_at.is_some() { { reading(store) } }
                 if *shows_all || !write.field_validation.is_empty() { { validation(store) } }
+            }
+            if write.op != Op::Schema {
                 { text_option("Namespace", "default", &write.namespace, |state, text| state.edit_write().namespace = text) }
                 { text_option("Time", "automatic, or RFC 3339", &write.now, |state, text| state.edit_write().now = text) }
             }
-            if *shows_all || write.cache.is_some() || caches(store).0.lag > 0 { { cache(store) } }
+            if has_cache { { cache(store) } }
             if !store.mode.is_read_only {
                 { button("quiet push place", if *shows_all { "Fewer options" } else { "More options" }, more) }
             }

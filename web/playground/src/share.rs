@@ -36,7 +36,8 @@ fn use_handout(store: &Store, redact: bool, delay: u64) -> Option<Rc<Result<Hand
             let query = Query::Share { document: (*store.document).clone(), step: store.step, redact };
             let handout = match ask::<Shared>("share", &query).await {
                 Some(Ok(shared)) => {
-                    let fragment = host::text(host::pack_link(&store.saved(&shared.document)).await);
+                    let fragment =
+                        host::text(host::pack_link(&store.saved(&shared.document), shared.document.version()).await);
                     Ok(Handout { fragment: fragment.map(Option::unwrap_or_default), shared })
                 }
                 Some(Err(message)) => Err(message),
@@ -50,7 +51,9 @@ fn use_handout(store: &Store, redact: bool, delay: u64) -> Option<Rc<Result<Hand
 }
 
 fn example(state: &State) -> Option<&str> {
-    if let Some(Origin::Example(id)) = &state.origin { Some(id) } else { None }
+    let Some(Origin::Example(id)) = &state.origin else { return None };
+    // An example's address cannot name one of its objects.
+    state.document.pick.is_empty().then_some(id)
 }
 
 /// The address of this state. An example that has not been edited goes by its name.

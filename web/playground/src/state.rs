@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, rc::Rc};
 
-use fieldlens_protocol::{Answer, Document, Saved, Spot, View, Write};
+use fieldlens_protocol::{Answer, Document, PLACEHOLDER_MANAGER, Saved, Spot, View, Write};
 use yew::{Callback, html::ImplicitClone};
 
 use crate::host;
@@ -37,6 +37,8 @@ pub struct State {
     /// The path of the selected field.
     pub selected: Option<String>,
     pub reveal: Rc<Reveal>,
+    /// Whether the editors are to scroll to the object of the next answer.
+    pub is_picking: bool,
 
     pub dialog: Option<Dialog>,
     /// Something that went wrong outside the inputs.
@@ -110,7 +112,9 @@ impl State {
 
     pub fn is_large(&self) -> bool {
         let Document { schema, live, steps, .. } = &*self.document;
-        let steps = steps.iter().map(|step| step.body.len() + step.schema.as_ref().map_or(0, String::len));
+        let steps = steps
+            .iter()
+            .map(|step| step.body.len() + step.previous.len() + step.schema.as_ref().map_or(0, String::len));
         schema.len() + live.len() + steps.sum::<usize>() > LARGE_DOCUMENT
     }
 
@@ -123,13 +127,19 @@ impl State {
         self.answer.as_ref().map_or(0, |answer| answer.1)
     }
 
+    /// The answer, if it is about a whole step and lists its objects.
+    pub fn overview(&self) -> Option<&Rc<Answer>> {
+        let (answer, _) = self.answer.as_ref()?;
+        answer.overview.as_ref().filter(|whole| !whole.rows.is_empty()).map(|_| answer)
+    }
+
     pub fn saved(&self, document: &Document) -> String {
         host::json(&Saved { document: document.clone(), step: self.step, view: self.tab.name().into() })
     }
 
     pub fn open(&mut self, Saved { mut document, step, view }: Saved, origin: Origin) {
         if document.steps.is_empty() {
-            document.steps.push(Write { manager: "me".into(), ..Write::default() });
+            document.steps.push(Write { manager: PLACEHOLDER_MANAGER.into(), ..Write::default() });
         }
         *self = State {
             mode: self.mode,
@@ -153,7 +163,7 @@ impl State {
             let subject = [title, &self.view.picked].into_iter().find(|text| !text.is_empty());
             let plural = if steps.len() == 1 { "" } else { "s" };
             let label = format!("{} · {} step{plural}", subject.map_or("Untitled", String::as_str), steps.len());
-            let failure = host::save_draft(&label, &self.saved(&self.document));
+            let failure = host::save_draft(&label, &self.saved(&self.document), self.document.version());
             if failure != self.save_failure && (failure.is_some() || self.notice == self.save_failure) {
                 self.notice.clone_from(&failure);
             }
@@ -209,6 +219,14 @@ impl State {
         self.revision += 1;
     }
 
+    /// Opens one object, or with no title the overview. Like going to a step, this is no edit.
+    pub fn pick(&mut self, title: String) {
+        Rc::make_mut(&mut self.document).pick = title;
+        self.is_picking = true;
+        self.deselect();
+        self.go_to(self.step);
+    }
+
     pub fn deselect(&mut self) {
         (self.selected, self.reveal) = Default::default();
     }
@@ -219,6 +237,9 @@ impl State {
         }
         // A draft is listed under its object's name.
         self.is_unsaved |= self.is_stored() && view.picked != self.view.picked && !self.view.steps.is_empty();
+        if view.picked != self.view.picked && std::mem::take(&mut self.is_picking) {
+            self.reveal = Rc::new(Reveal { spots: view.starts.clone(), ..Reveal::default() });
+        }
         (self.view, self.viewed) = (view.into(), revision);
     }
 }

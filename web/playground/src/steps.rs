@@ -11,8 +11,9 @@ impl State {
         let model = self.document.steps[..at].iter().rfind(|write| write.op != Op::Schema).cloned().unwrap_or_default();
         let order = (0..at).map(Some).chain([None]).chain((at..self.document.steps.len()).map(Some)).collect();
         self.rearrange(order, at);
-        let Write { op, body, edits, manager, subresource, namespace, .. } = model;
-        *self.edit_write() = Write { op, body, edits, manager, subresource, namespace, ..Write::default() };
+        let Write { op, body, edits, manager, subresource, namespace, target, release, flags, .. } = model;
+        *self.edit_write() =
+            Write { op, body, edits, manager, subresource, namespace, target, release, flags, ..Write::default() };
     }
 
     pub fn move_step(&mut self, to: usize) {

@@ -57,8 +57,8 @@ fn chip(store: &Store, index: usize, write: &Write) -> Html {
             >
                 <span class="muted">{ format!("{} ", index + 1) }</span>
                 if let Some(writer) = writer {
-                    // kubectl's own names would only repeat the method.
-                    if write.manager.is_empty() {
+                    // A client's own names would only repeat the method.
+                    if write.manager.is_empty() || write.op.is_deploy() {
                         <span class={classes!("tag", colour_class(writer.colour))} title={writer.name.clone()} />
                     } else {
                         { tag(writer) }{ " · " }

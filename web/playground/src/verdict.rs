@@ -6,6 +6,7 @@ use fieldlens_protocol::{Advice, Answer, Document, Problem, Query, Remedy, Spot,
 use yew::prelude::*;
 
 use crate::host;
+use crate::overview::run_strip;
 use crate::query::{ask, spawn};
 use crate::state::{Reveal, Store};
 use crate::widgets::{CopyButton, button, pane_name, prose, spot_button, tag, tone_class};
@@ -19,6 +20,9 @@ pub fn verdict(store: &Store) -> Html {
         <>
             if let Some(problem) = problem { { unreadable(store, problem) } }
             if let Some((answer, _)) = &store.answer {
+                if let Some(whole) = answer.overview.as_ref().filter(|whole| whole.rows.is_empty()) {
+                    { run_strip(store, whole) }
+                }
                 { answered(store, answer, problem.is_some()) }
             } else if problem.is_none() && !store.is_busy() {
                 { invitation() }
@@ -33,6 +37,7 @@ fn invitation() -> Html {
             <h2>{ "Paste something to begin" }</h2>
             <p><b>{ "A live object" }</b>{ " shows who owns each field." }</p>
             <p><b>{ "A config" }</b>{ " beside it shows what the API server would do with it, and why." }</p>
+            <p><b>{ "A whole chart" }</b>{ " is rehearsed as Helm, Argo CD, Flux or kubectl deploys it." }</p>
             <p><b>{ "A CRD" }</b>{ " on its own is checked for lists that will not merge as meant." }</p>
         </section>
     }

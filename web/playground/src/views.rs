@@ -6,11 +6,16 @@ use crate::changes::ChangeList;
 use crate::compare::Compare;
 use crate::field::FieldDetails;
 use crate::host;
+use crate::overview::ObjectList;
 use crate::ownership::Ownership;
 use crate::raw::Raw;
 use crate::state::{Store, Tab};
 
 pub fn views(store: &Store) -> Html {
+    if let Some(answer) = store.overview() {
+        let (is_stale, send) = (store.view.problem.is_some(), store.send.clone());
+        return html! { <ObjectList answer={answer.clone()} {is_stale} {send} /> };
+    }
     let Some((answer, _)) = store.answer.as_ref().filter(|(answer, _)| answer.has_views) else {
         return Html::default();
     };

@@ -64,6 +64,8 @@ pub fn pane_name(pane: Pane, op: Op) -> &'static str {
     match pane {
         Pane::Schema => "schema",
         Pane::Live => "live object",
+        Pane::Previous => "last manifests",
+        Pane::Body if op.is_deploy() => "manifests",
         Pane::Body => op.body_name().map_or("step", InputName::as_str),
     }
 }
@@ -78,7 +80,7 @@ pub fn spot_button(store: &Store, spot: Spot) -> Html {
 
 #[derive(PartialEq, Properties)]
 pub struct SelectProps {
-    pub label: &'static str,
+    pub label: AttrValue,
     pub options: Vec<String>,
     pub chosen: usize,
     pub disabled: bool,
@@ -99,7 +101,7 @@ pub fn Select(props: &SelectProps) -> Html {
         .on_choose
         .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize);
     html! {
-        <select ref={node} aria-label={props.label} disabled={props.disabled} {onchange}>
+        <select ref={node} aria-label={&props.label} disabled={props.disabled} {onchange}>
             { for props.options.iter().map(|option| html! { <option>{ option }</option> }) }
         </select>
     }

@@ -1,6 +1,8 @@
 //! What the user edits. Links and drafts store it, so its JSON may only grow: tests/browser/fixtures holds samples.
 
-use fieldlens::{InputName, Method};
+use std::collections::BTreeMap;
+
+use fieldlens::{InputName, Method, Tool};
 use serde::{Deserialize, Serialize};
 
 /// A scenario as it stands in the editors, where any text may be empty or half typed.
@@ -15,7 +17,10 @@ pub struct Document {
     pub schema: String,
     /// What the cluster has at the start.
     pub live: String,
-    /// The title of the object to work on, where the texts hold several.
+    /// Whether it plays on a cluster even if no step is a deploy.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub cluster: bool,
+    /// The title of the object to work on, where the texts hold several. Empty for the overview.
     pub pick: String,
     /// The server's cache at the start.
     pub cache: Option<Cache>,
@@ -53,6 +58,34 @@ pub struct Write {
     pub field_validation: String,
     /// The time, as it was typed.
     pub now: String,
+    /// On a cluster, the title of the object that a patch, edits or a `Scale` are for.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub target: String,
+    /// What a deploy calls its release.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub release: String,
+    /// What a deploy's tool deployed last, where nothing else says.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub previous: String,
+    /// The flags that a deploy does not leave to its tool.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub flags: BTreeMap<Flag, bool>,
+}
+
+/// A flag of a deploy, as a rehearsal names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Flag {
+    /// The tool applies on the server.
+    ServerSide,
+    /// Its applies take fields from their owners.
+    ForceConflicts,
+    /// It adopts objects that are not its own.
+    TakeOwnership,
+    /// It replaces objects.
+    Replace,
+    /// It deletes what the manifests no longer have.
+    Prune,
 }
 
 /// The copy of the object against which the server first tries a write.
@@ -73,6 +106,9 @@ pub enum Op {
     /// A write to one object.
     #[serde(untagged)]
     Send(Method),
+    /// A tool's run over all the objects of the body.
+    #[serde(untagged)]
+    Deploy(Tool),
 }
 
 /// A document, and where its reader is.
@@ -97,7 +133,15 @@ impl Default for Op {
 impl Op {
     /// Its name in a list or a sentence.
     pub fn label(self) -> &'static str {
-        let Op::Send(method) = self else { return "schema change" };
+        let method = match self {
+            Op::Send(method) => method,
+            Op::Schema => return "schema change",
+            Op::Deploy(Tool::Helm3) => return "Helm 3",
+            Op::Deploy(Tool::Helm4) => return "Helm 4",
+            Op::Deploy(Tool::ArgoCd) => return "Argo CD",
+            Op::Deploy(Tool::Flux) => return "Flux",
+            Op::Deploy(_) => return "kubectl",
+        };
         match method {
             Method::Apply => "apply",
             Method::Create => "create",
@@ -120,7 +164,12 @@ impl Op {
         }
     }
 
-    /// What its body is, if it has one.
+    /// Whether it is a tool's run.
+    pub fn is_deploy(self) -> bool {
+        matches!(self, Op::Deploy(_))
+    }
+
+    /// What its body is, if it writes to one object.
     pub fn body_name(self) -> Option<InputName> {
         self.method().map(Method::body_name)
     }
@@ -137,18 +186,40 @@ impl Op {
 }
 
 impl Write {
+    /// A flag's value, unless it is left to the tool.
+    pub fn flag(&self, flag: Flag) -> Option<bool> {
+        self.flags.get(&flag).copied()
+    }
+
+    /// Sets a flag, or leaves it to the tool.
+    pub fn set_flag(&mut self, flag: Flag, value: Option<bool>) {
+        self.flags.remove(&flag);
+        self.flags.extend(value.map(|value| (flag, value)));
+    }
+
     /// `update scale`.
     pub fn verb(&self) -> String {
         let force = if self.force && self.op.can_force() { "forced " } else { "" };
         match (self.op, &self.schema) {
             (Op::Schema, None) => if self.cache.is_some() { "cache change" } else { "read" }.into(),
             (Op::Schema, Some(_)) => self.op.label().into(),
+            (Op::Deploy(_), _) => format!("{} deploy", self.op.label()),
             (op, _) => format!("{force}{} {}", op.label(), self.subresource).trim_end().into(),
         }
     }
 }
 
 impl Document {
+    /// Whether each step meets all the objects that the one before left, and not only the picked one.
+    pub fn is_on_cluster(&self) -> bool {
+        self.cluster || self.steps.iter().any(|write| write.op.is_deploy())
+    }
+
+    /// The oldest version of links and drafts whose readers understand it.
+    pub fn version(&self) -> u32 {
+        if self.is_on_cluster() { 2 } else { 1 }
+    }
+
     /// The step that brought in the schema which is in force at a step.
     pub fn schema_change(&self, step: usize) -> Option<usize> {
         self.steps.iter().take(step + 1).rposition(|write| write.schema.is_some())

@@ -6,9 +6,12 @@ mod document;
 mod reply;
 
 pub use document::*;
-pub use fieldlens::{InputName, Method};
+pub use fieldlens::{InputName, Method, Tool};
 pub use reply::*;
 use serde::{Deserialize, Serialize};
+
+/// The manager of a new document's write, until its user names one or chooses a tool.
+pub const PLACEHOLDER_MANAGER: &str = "me";
 
 /// How many rows of the ownership view travel at a time: enough for the tallest screen and a margin.
 pub const WINDOW: usize = 200;

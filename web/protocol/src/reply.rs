@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Document;
+use super::{Document, Flag, Tool};
 
 /// The page at one step.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,14 +22,70 @@ pub struct View {
     /// The object as earlier steps left it.
     pub live: String,
     /// For each [`Pane`].
-    pub marks: [Marks; 3],
+    pub marks: [Marks; 4],
+    /// Where that object starts in the editors, if their texts hold several.
+    pub starts: Vec<Spot>,
+    /// What the step's tool can be asked.
+    pub flags: Vec<FlagOffer>,
+    /// The titles of the objects that the step's patch, edits or `Scale` can be sent to.
+    pub targets: Vec<String>,
+    /// The tool to use in place of the step's method and manager.
+    pub suggestion: Option<Suggestion>,
     /// Why there is no answer. With neither, the boxes are empty.
     pub problem: Option<Problem>,
     /// The verdict and its findings.
     pub answer: Option<Answer>,
 }
 
-/// One of the three editors.
+/// A flag that a tool has.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FlagOffer {
+    /// Which.
+    pub flag: Flag,
+    /// In the tool's own words.
+    pub label: String,
+    /// Whether the tool's records or settings may have it on, so that unset differs from off.
+    pub has_default: bool,
+}
+
+/// The tool that the live objects belong to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suggestion {
+    /// Which.
+    pub tool: Tool,
+    /// The name of their release.
+    pub release: String,
+}
+
+/// A step that concerns several objects, or is a deploy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    /// The colour of the verdict.
+    pub tone: Tone,
+    /// The verdict on all of it.
+    pub title: String,
+    /// How many objects have each effect.
+    pub tally: String,
+    /// The gravest first. There are none while one of them is open.
+    pub rows: Vec<ObjectRow>,
+}
+
+/// What a step does to one of its objects.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ObjectRow {
+    /// What to pick in order to open it.
+    pub title: String,
+    /// In a word or two.
+    pub effect: String,
+    /// How grave that is.
+    pub tone: Tone,
+    /// A few words more.
+    pub remark: String,
+    /// The start of its gravest finding.
+    pub message: String,
+}
+
+/// One of the editors.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Pane {
     /// The schema.
@@ -38,6 +94,8 @@ pub enum Pane {
     Live,
     /// The step's body.
     Body,
+    /// What a deploy's tool deployed last.
+    Previous,
 }
 
 /// How grave something is.
@@ -202,6 +260,8 @@ pub struct Answer {
     pub has_views: bool,
     /// How many the Changes view lists.
     pub changes: usize,
+    /// The whole step, of which the rest of the answer is about one object unless this has rows.
+    pub overview: Option<Overview>,
 }
 
 /// A finding.

@@ -1,14 +1,17 @@
 //! The verdict, and the findings under it.
 
 use fieldlens::inspect::{Code, Explained, Finding, Object};
-use fieldlens::{Severity, Status, WriteEffect};
+use fieldlens::{DeployEffect, Severity, Status, WriteEffect};
 use fieldlens_protocol::{Advice, Answer, Op, Pane, Remedy, Spot, Tone};
 
 use crate::marks::{Finder, span};
+use crate::overview::overview;
 use crate::stage::{Stage, pane};
 use crate::words::{code_words, count, labels, title};
 
 const MAX_FINDINGS: usize = 50;
+const UNMATCHED: &str = "None of the live objects has this API group, kind, name and namespace. \
+                         If this one exists already, add it to them.";
 
 pub(crate) fn tone(severity: Severity) -> Tone {
     match severity {
@@ -20,30 +23,61 @@ pub(crate) fn tone(severity: Severity) -> Tone {
 
 /// `None` while there is nothing to answer.
 pub(crate) fn answer(stage: &Stage, finder: &Finder) -> Option<Answer> {
+    let many = stage.focus.as_ref().filter(|focus| !focus.entries.is_empty());
+    let Some(mut whole) = many.and_then(|focus| overview(focus.round(), &focus.entries, stage.has_dump())) else {
+        return about_one(stage, finder);
+    };
+    let mut answer = if stage.is_overview() {
+        let (tone, title, detail) = (whole.tone, whole.title.clone(), whole.tally.clone());
+        Answer { tone, title, detail, ..with_findings(stage, finder) }
+    } else {
+        whole.rows.clear();
+        about_one(stage, finder)?
+    };
+    // One object's success is no good news while the step fails.
+    if whole.tone == Tone::Error && answer.tone == Tone::Good {
+        answer.tone = Tone::Note;
+    }
+    Some(Answer { overview: Some(whole), ..answer })
+}
+
+fn with_findings(stage: &Stage, finder: &Finder) -> Answer {
+    let shown = stage.findings.iter().take(MAX_FINDINGS);
+    Answer {
+        findings: shown.map(|finding| advice(stage, finder, finding)).collect(),
+        more_findings: stage.findings.len().saturating_sub(MAX_FINDINGS),
+        ..Answer::default()
+    }
+}
+
+fn about_one(stage: &Stage, finder: &Finder) -> Option<Answer> {
     let gravest =
         stage.findings.iter().map(|finding| finding.severity).min().filter(|severity| *severity != Severity::Note);
     let mut answer = Answer {
         tone: gravest.map_or(Tone::Good, tone),
-        findings: stage.findings.iter().take(MAX_FINDINGS).map(|finding| advice(stage, finder, finding)).collect(),
-        more_findings: stage.findings.len().saturating_sub(MAX_FINDINGS),
         has_views: stage.outcome().is_some() || stage.after().is_some(),
         changes: stage.outcome().map_or(0, |outcome| outcome.changes.len()),
-        ..Answer::default()
+        ..with_findings(stage, finder)
     };
     (answer.title, answer.detail) = match (stage.outcome(), stage.after()) {
         (Some(Explained { result: Err(status), .. }), _) => {
             (answer.tone, answer.server_message) = (Tone::Error, status.message.clone());
-            let cause = match (status.code, stage.findings.first().map(|finding| finding.code)) {
-                (409, Some(Code::LaggingCache)) => "the server's cache is behind".into(),
-                (409, Some(Code::AlreadyExists)) => "the object exists already".into(),
-                (409, Some(Code::StaleResourceVersion)) => "the resourceVersion does not match".into(),
-                // The status says nothing more of these than that the server failed.
-                (500, Some(code)) => code_words(code),
-                _ => refusal(status),
-            };
+            let cause = refusal(status, &stage.findings);
             (format!("Refused: {cause}"), format!("{} · nothing would be written", status.code))
         }
-        (Some(outcome), _) => accepted(stage, outcome),
+        (Some(outcome), _) => match stage.deployed().and_then(|turn| without_write(turn.effect)) {
+            Some((title, detail)) => {
+                answer.tone = gravest.map_or(Tone::Note, tone);
+                (title.into(), detail.into())
+            }
+            None if outcome.effect == WriteEffect::Created && stage.has_dump() && !is_replacement(stage) => {
+                answer.tone = gravest.map_or(Tone::Warning, tone);
+                answer.caveats.push(UNMATCHED.into());
+                let (title, detail) = accepted(stage, outcome);
+                (format!("{title}, since it matches nothing live"), detail)
+            }
+            None => accepted(stage, outcome),
+        },
         (None, Some(subject)) => {
             let caveats = stage.current().result.iter().flat_map(|read| &read.caveats);
             answer.caveats = caveats.map(|(_, message)| message.clone()).collect();
@@ -62,7 +96,20 @@ pub(crate) fn answer(stage: &Stage, finder: &Finder) -> Option<Answer> {
     Some(answer)
 }
 
-pub(crate) fn refusal(status: &Status) -> String {
+/// Why a write is refused, in a few words. The findings may be left out.
+pub(crate) fn refusal(status: &Status, findings: &[Finding]) -> String {
+    match (status.code, findings.first().map(|finding| finding.code)) {
+        (409, Some(Code::LaggingCache)) => "the server's cache is behind".into(),
+        (409, Some(Code::AlreadyExists)) => "the object exists already".into(),
+        (409, Some(Code::StaleResourceVersion)) => "the resourceVersion does not match".into(),
+        (_, Some(Code::ObjectRefused)) => "the tool does not send it".into(),
+        // The status says nothing more of these than that the server failed.
+        (500, Some(code)) => code_words(code),
+        _ => by_status(status),
+    }
+}
+
+fn by_status(status: &Status) -> String {
     let causes = status.details.as_ref().map_or(&[][..], |details| &details.causes);
     match status.code {
         409 if causes.is_empty() => "a precondition fails".into(),
@@ -73,6 +120,22 @@ pub(crate) fn refusal(status: &Status) -> String {
         415 => "this kind does not take this type of patch".into(),
         400 => "bad request".into(),
         _ => "the server cannot carry out this write".into(),
+    }
+}
+
+/// Whether an earlier step had the object, and deleted it.
+fn is_replacement(stage: &Stage) -> bool {
+    stage.states[..=stage.step].iter().any(Option::is_some)
+}
+
+/// The verdict on an object to which a tool does something else than write.
+fn without_write(effect: DeployEffect) -> Option<(&'static str, &'static str)> {
+    match effect {
+        DeployEffect::Deleted => Some(("Deleted", "this is the object as it was")),
+        DeployEffect::Recreated => Some(("Deleted and created anew", "this is the new object")),
+        DeployEffect::Kept => Some(("Left behind", "the manifests no longer have it")),
+        DeployEffect::Skipped => Some(("Skipped", "the tool does not get to write it")),
+        _ => None,
     }
 }
 
@@ -111,7 +174,7 @@ fn advice(stage: &Stage, finder: &Finder, finding: &Finding) -> Advice {
     let is_in_view = |spot: &Spot| match spot.pane {
         Pane::Schema => true,
         Pane::Live => stage.document.meets_given_live(stage.step) && stage.choice.keeps_positions(None),
-        Pane::Body => stage.choice.keeps_positions(Some(stage.step)),
+        Pane::Body | Pane::Previous => stage.choice.keeps_positions(Some(stage.step)),
     };
     let mut spots: Vec<Spot> = placed.filter(is_in_view).collect();
     // An object that earlier steps made or edits describe reaches the engine as a value, which has no lines.

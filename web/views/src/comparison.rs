@@ -20,6 +20,9 @@ fn heading(method: Method) -> &'static str {
 }
 
 pub(crate) fn table(stage: &Stage) -> Result<Comparison, String> {
+    if stage.write().op.is_deploy() {
+        return Err("A tool has its own way to write. To compare, choose a method for this step.".into());
+    }
     let request = stage.current().request.as_ref().filter(|_| stage.write().op != Op::Send(Method::JsonPatch));
     let request = request.ok_or("This view sends one manifest in five ways. Pick a step that has one.")?;
     if stage.before().is_none() {
@@ -39,9 +42,11 @@ pub(crate) fn table(stage: &Stage) -> Result<Comparison, String> {
     let (outcomes, differences) = (&comparison.outcomes, &comparison.differences);
     let verdict = |(_, outcome): &(Method, Outcome)| match &outcome.result {
         Ok(_) => Cell { tone: Some(Tone::Good), value: String::new(), remark: "✓ Accepted".into() },
-        Err(status) => {
-            Cell { tone: Some(Tone::Error), value: String::new(), remark: format!("✕ Refused: {}", refusal(status)) }
-        }
+        Err(status) => Cell {
+            tone: Some(Tone::Error),
+            value: String::new(),
+            remark: format!("✕ Refused: {}", refusal(status, &[])),
+        },
     };
     let row = |difference: &Difference| {
         let cell = |(method, outcome): &(Method, Outcome)| {

@@ -1,8 +1,8 @@
 //! Between a scenario and the page's document, in which every input is one text.
 
 use fieldlens::inspect::{html_safe_json, read_time};
-use fieldlens::{FieldValidation, Input, Scenario, Step, Subresource, to_yaml};
-use fieldlens_protocol::{Cache, Document, Op, Write};
+use fieldlens::{Deploy, FieldValidation, Input, Scenario, Step, Subresource, to_yaml};
+use fieldlens_protocol::{Cache, Document, Flag, Op, Write};
 
 pub(crate) fn text(input: &Input) -> String {
     match input {
@@ -22,8 +22,24 @@ pub(crate) fn joined(inputs: &[Input]) -> String {
 }
 
 pub(crate) fn document(scenario: &Scenario) -> Document {
-    let cache = |cache: fieldlens::Cache| Cache { lag: cache.lag, retry: cache.retry };
-    let write = |step: &Step| Write {
+    Document {
+        title: scenario.title.clone(),
+        lesson: scenario.lesson.clone(),
+        schema: joined(&scenario.schema),
+        live: scenario.live.as_ref().map(text).unwrap_or_default(),
+        cluster: scenario.cluster,
+        pick: String::new(),
+        cache: Some(scenario.cache).filter(|cache| *cache != fieldlens::Cache::default()).map(cache),
+        steps: scenario.steps.iter().map(write).collect(),
+    }
+}
+
+fn cache(cache: fieldlens::Cache) -> Cache {
+    Cache { lag: cache.lag, retry: cache.retry }
+}
+
+fn write(step: &Step) -> Write {
+    let mut write = Write {
         op: step.method.map_or(Op::Schema, Op::Send),
         note: step.note.clone(),
         schema: step.schema.as_deref().map(joined),
@@ -37,16 +53,20 @@ pub(crate) fn document(scenario: &Scenario) -> Document {
         namespace: step.options.namespace.clone().unwrap_or_default(),
         field_validation: step.options.field_validation.as_ref().map_or("", FieldValidation::as_str).into(),
         now: step.options.now.map(|now| now.to_string()).unwrap_or_default(),
+        target: step.target.clone().unwrap_or_default(),
+        ..Write::default()
     };
-    Document {
-        title: scenario.title.clone(),
-        lesson: scenario.lesson.clone(),
-        schema: joined(&scenario.schema),
-        live: scenario.live.as_ref().map(text).unwrap_or_default(),
-        pick: String::new(),
-        cache: Some(scenario.cache).filter(|cache| *cache != fieldlens::Cache::default()).map(cache),
-        steps: scenario.steps.iter().map(write).collect(),
+    if let Some(deploy) = &step.deploy {
+        write.op = Op::Deploy(deploy.tool);
+        write.release = deploy.release.clone().unwrap_or_default();
+        write.previous = deploy.previous.as_ref().map(text).unwrap_or_default();
+        write.set_flag(Flag::ServerSide, deploy.server_side);
+        write.set_flag(Flag::ForceConflicts, deploy.force_conflicts);
+        write.set_flag(Flag::TakeOwnership, deploy.take_ownership);
+        write.set_flag(Flag::Replace, deploy.replace);
+        write.set_flag(Flag::Prune, deploy.prune);
     }
+    write
 }
 
 pub(crate) fn scenario(document: &Document) -> Scenario {
@@ -56,7 +76,12 @@ pub(crate) fn scenario(document: &Document) -> Scenario {
     scenario.schema.extend(input(&document.schema));
     scenario.live = input(&document.live);
     scenario.cache = document.cache.map(server_cache).unwrap_or_default();
-    scenario.steps = document.steps.iter().map(step).collect();
+    scenario.cluster = document.is_on_cluster();
+    for write in &document.steps {
+        let mut step = step(write);
+        step.target = given(&write.target).filter(|_| scenario.cluster && step.needs_target());
+        scenario.steps.push(step);
+    }
     scenario
 }
 
@@ -67,6 +92,7 @@ fn step(write: &Write) -> Step {
     step.schema = write.schema.as_deref().map(|text| input(text).into_iter().collect());
     step.cache = write.cache.map(server_cache);
     step.method = write.op.method().filter(|_| !write.body.trim().is_empty());
+    step.deploy = deploy(write).filter(|_| !write.body.trim().is_empty());
     step.body = write.body.as_str().into();
     step.edits = write.edits;
     step.read_at = write.read_at;
@@ -80,6 +106,19 @@ fn step(write: &Write) -> Step {
     options.force = write.force && write.op.can_force();
     options.now = read_time(&write.now).unwrap_or_default();
     step
+}
+
+fn deploy(write: &Write) -> Option<Deploy> {
+    let Op::Deploy(tool) = write.op else { return None };
+    let mut deploy = Deploy::new(tool);
+    deploy.release = given(write.release.trim());
+    deploy.previous = input(&write.previous);
+    deploy.server_side = write.flag(Flag::ServerSide);
+    deploy.force_conflicts = write.flag(Flag::ForceConflicts);
+    deploy.take_ownership = write.flag(Flag::TakeOwnership);
+    deploy.replace = write.flag(Flag::Replace);
+    deploy.prune = write.flag(Flag::Prune);
+    Some(deploy)
 }
 
 fn given(text: &str) -> Option<String> {

@@ -2,15 +2,20 @@
 
 use fieldlens::inspect::{Object, repair_patch};
 use fieldlens::{Amendment, Method, Value, to_yaml};
-use fieldlens_protocol::{Document, Op, Write};
+use fieldlens_protocol::{Document, Flag, Op, Write};
 
 use crate::convert;
+use crate::focus::Focus;
 use crate::stage::Stage;
 
 /// The document after the fix, and where the fixed step is in it.
 pub(crate) fn apply(stage: &Stage, finding: usize, number: usize) -> Result<(Document, usize), String> {
     let fix = stage.findings.get(finding).and_then(|finding| finding.fixes.get(number));
-    fix.and_then(|fix| amend(stage, &fix.request)).ok_or_else(|| "This fix no longer fits the text.".into())
+    let amended = fix.and_then(|fix| match stage.on_cluster().and_then(Focus::turn) {
+        Some(turn) => amend(stage, &turn.widened(&fix.request)?),
+        None => amend(stage, &fix.request),
+    });
+    amended.ok_or_else(|| "This fix no longer fits the text.".into())
 }
 
 fn amend(stage: &Stage, amendment: &Amendment) -> Option<(Document, usize)> {
@@ -19,33 +24,57 @@ fn amend(stage: &Stage, amendment: &Amendment) -> Option<(Document, usize)> {
         *document.schema_at_mut(step) = convert::joined(inputs);
     }
     let write = &mut document.steps[step];
-    if let Some(body) = [&amendment.config, &amendment.object, &amendment.patch].into_iter().flatten().next() {
+    let body = [&amendment.config, &amendment.object, &amendment.patch].into_iter().flatten().next();
+    if let Some(inputs) = &amendment.manifests {
+        write.body = convert::joined(inputs);
+    } else if let Some(body) = body {
         write.body = stage.choice.widen(Some(step), &write.body, body)?;
         // The fix is to the whole object that the edits made, resourceVersion included.
         if std::mem::take(&mut write.edits) {
             write.read_at = None;
         }
     }
+    set_options(write, amendment);
+
+    let dump = amendment.dump.iter().flatten().next();
+    let Some(live) = amendment.live.as_ref().or(dump) else { return Some((document, step)) };
+    if document.meets_given_live(step) {
+        document.live = match dump {
+            Some(dump) => convert::text(dump),
+            None => stage.choice.widen(None, &document.live, live)?,
+        };
+        return Some((document, step));
+    }
+    // Earlier steps made these objects, so each repair becomes a step too.
+    let repairs: Vec<Write> = match stage.on_cluster() {
+        Some(focus) => {
+            let each = focus.round().repairs(live).into_iter();
+            each.map(|(key, old, new)| Write { target: key.to_string(), ..repair(&old, &new) }).collect()
+        }
+        None => vec![repair(stage.before()?.value(), Object::read(live, &stage.types())?.value())],
+    };
+    let added = repairs.len();
+    let later = document.steps[step..].iter_mut().filter_map(|write| write.read_at.as_mut());
+    later.filter(|steps| **steps >= step).for_each(|steps| *steps = steps.saturating_add(added));
+    let schema = document.steps[step].schema.take();
+    document.steps.splice(step..step, repairs);
+    document.steps[step].schema = schema;
+    Some((document, step + added))
+}
+
+fn set_options(write: &mut Write, amendment: &Amendment) {
     write.force = amendment.force.unwrap_or(write.force);
     write.manager = amendment.manager.as_ref().unwrap_or(&write.manager).clone();
     write.op = amendment.method.map_or(write.op, Op::Send);
     write.edits &= write.op.takes_edits();
-    match &amendment.live {
-        Some(live) if document.meets_given_live(step) => {
-            document.live = stage.choice.widen(None, &document.live, live)?
-        }
-        Some(live) => {
-            // Earlier steps made this object, so the repair becomes a step too.
-            let repair = repair(stage.before()?.value(), Object::read(live, &stage.types())?.value());
-            let later = document.steps[step..].iter_mut().filter_map(|write| write.read_at.as_mut());
-            later.filter(|steps| **steps >= step).for_each(|steps| *steps = steps.saturating_add(1));
-            let schema = document.steps[step].schema.take();
-            document.steps.insert(step, Write { schema, ..repair });
-            return Some((document, step + 1));
-        }
-        None => {}
-    }
-    Some((document, step))
+    let flags = [
+        (Flag::ServerSide, amendment.server_side),
+        (Flag::ForceConflicts, amendment.force_conflicts),
+        (Flag::TakeOwnership, amendment.take_ownership),
+        (Flag::Replace, amendment.replace),
+        (Flag::Prune, amendment.prune),
+    ];
+    write.flags.extend(flags.into_iter().filter_map(|(flag, value)| Some((flag, value?))));
 }
 
 fn repair(old: &Value, new: &Value) -> Write {

@@ -9,7 +9,11 @@ mod comparison;
 mod convert;
 mod field;
 mod fix;
+mod focus;
+#[cfg(test)]
+mod many_tests;
 mod marks;
+mod overview;
 mod pick;
 mod raw;
 mod redact;
@@ -19,6 +23,7 @@ mod rows;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod tools;
 mod words;
 
 use fieldlens::Scenario;
@@ -68,8 +73,11 @@ impl Session {
 
     /// All forms are made from the redacted document, so that no value can come back by way of the answer.
     fn share(&mut self, mut document: Document, step: usize, redacts: bool) -> Shared {
-        let note =
-            if redacts { redact::redact(&mut document) } else { "Secret values are included as they are.".into() };
+        let note = if redacts {
+            redact::redact(&mut document, &mut self.player)
+        } else {
+            "Secret values are included as they are.".into()
+        };
         let stage = Stage::play(document, step, &mut self.player);
         let scenario = stage.export().to_yaml();
         Shared {

@@ -1,15 +1,16 @@
 //! Squiggles, badges and folds for the three editors.
 
 use fieldlens::inspect::{self, About, Object, Places, Sheet};
-use fieldlens::{Method, to_yaml};
+use fieldlens::{Method, Severity, to_yaml};
 use fieldlens_protocol::{Answer, Badge, Document, Fold, Marks, Op, Pane, Problem, Span, Spot, Squiggle, Tone};
 
 use crate::pick::Choice;
-use crate::stage::Stage;
+use crate::stage::{Stage, pane};
 use crate::words::{count, merge_badge, merge_rule};
 
 /// Nobody reads more than this many, and each costs the page time while the user types.
 const MAX_BADGES: usize = 1000;
+const MAX_FAULTS: usize = 200;
 
 /// The objects in the live and body editors, where their positions are known.
 pub(crate) struct Sheets {
@@ -61,8 +62,8 @@ impl Finder<'_> {
     }
 }
 
-pub(crate) fn marks(stage: &Stage, finder: &Finder, problem: Option<&Problem>, answer: Option<&Answer>) -> [Marks; 3] {
-    let mut marks: [Marks; 3] = Default::default();
+pub(crate) fn marks(stage: &Stage, finder: &Finder, problem: Option<&Problem>, answer: Option<&Answer>) -> [Marks; 4] {
+    let mut marks: [Marks; 4] = Default::default();
     if let Some(Problem { message, pane, span: Some(span), .. }) = problem.filter(|problem| problem.step == stage.step)
     {
         marks[*pane as usize].squiggles.push(Squiggle { span: *span, tone: Tone::Error, message: message.clone() });
@@ -76,6 +77,11 @@ pub(crate) fn marks(stage: &Stage, finder: &Finder, problem: Option<&Problem>, a
             });
         }
     }
+    if stage.is_overview() {
+        for (pane, squiggle) in faults(stage).take(MAX_FAULTS) {
+            marks[pane as usize].squiggles.push(squiggle);
+        }
+    }
     for (pane, sheet, places) in &finder.sheets {
         let marks = &mut marks[*pane as usize];
         marks.folds.extend(fold(places));
@@ -85,6 +91,20 @@ pub(crate) fn marks(stage: &Stage, finder: &Finder, problem: Option<&Problem>, a
         }
     }
     marks
+}
+
+/// The errors of all of a step's objects.
+fn faults(stage: &Stage) -> impl Iterator<Item = (Pane, Squiggle)> {
+    let turns = stage.focus.iter().flat_map(|focus| &focus.round().result).flat_map(|run| &run.turns);
+    let errors = turns.flat_map(|turn| {
+        let findings = turn.played.result.iter().flat_map(|answer| &answer.findings);
+        findings.filter(|finding| finding.severity == Severity::Error).map(|finding| turn.placed(finding))
+    });
+    errors.filter_map(|finding| {
+        let (input, place) = finding.spot?;
+        let squiggle = Squiggle { span: span(place?), tone: Tone::Error, message: finding.message };
+        Some((pane(input), squiggle)).filter(|(pane, _)| *pane == Pane::Body)
+    })
 }
 
 fn fold(places: &Places) -> Option<Fold> {

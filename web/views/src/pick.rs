@@ -35,7 +35,7 @@ enum Part {
 /// The objects of a step's body. A patch or a list of edits holds none.
 fn written(write: &Write) -> Vec<Sheet> {
     let is_whole = !write.edits && write.op.body_name().is_some_and(|name| name != InputName::Patch);
-    if is_whole { Sheet::all(&write.body) } else { Vec::new() }
+    if is_whole || write.op.is_deploy() { Sheet::all(&write.body) } else { Vec::new() }
 }
 
 /// Each object by its title. Of kinds with one name, all but the first are told by their group.
@@ -120,6 +120,23 @@ impl Choice {
             live: part(&lives),
             bodies: bodies.iter().map(|objects| part(objects)).collect(),
         }
+    }
+
+    /// The parts of one step's texts that hold an object, by its key in the cluster and in its
+    /// manifest. With no object, both are left out.
+    pub fn in_step(document: &Document, step: usize, keys: Option<(&ObjectKey, &ObjectKey)>) -> Choice {
+        let mut choice = Choice { key: keys.map(|(key, _)| key.clone()), ..Choice::default() };
+        let (live, body) = match keys {
+            Some((key, named)) => (
+                Part::of(&Sheet::all(&document.live), key, true),
+                Part::of(&written(&document.steps[step]), named, true),
+            ),
+            None => (Some(Part::Absent), Some(Part::Absent)),
+        };
+        choice.live = live;
+        choice.bodies.resize_with(step, || None);
+        choice.bodies.push(body);
+        choice
     }
 
     /// `None` stands for the live object.

@@ -1,6 +1,6 @@
 //! A document without its Secret values.
 
-use fieldlens::inspect::redact_with;
+use fieldlens::inspect::{Player, patched_kind_in, redact_with};
 use fieldlens::{Input, Redaction};
 use fieldlens_protocol::Document;
 
@@ -9,20 +9,29 @@ use crate::pick::Choice;
 use crate::words::count;
 
 /// Takes the Secret values out of a document, and says in words what was done.
-pub(crate) fn redact(document: &mut Document) -> String {
-    let picked = Choice::of(document).key;
+pub(crate) fn redact(document: &mut Document, player: &mut Player) -> String {
+    let patched = patched_kind(document, player);
     let mut texts = vec![&mut document.schema, &mut document.live];
     let mut notes = vec![&mut document.title, &mut document.lesson, &mut document.pick];
     for write in &mut document.steps {
-        texts.extend(write.schema.as_mut().into_iter().chain([&mut write.body]));
-        notes.push(&mut write.note);
+        texts.extend(write.schema.as_mut().into_iter().chain([&mut write.body, &mut write.previous]));
+        notes.extend([&mut write.note, &mut write.target, &mut write.release]);
     }
     let inputs: Vec<Input> = texts.iter().map(|text| text.as_str().into()).collect();
-    let redaction = redact_with(&inputs, picked.as_ref().map(|key| key.kind()), &mut notes);
+    let redaction = redact_with(&inputs, patched.as_deref(), &mut notes);
     for (text, input) in texts.into_iter().zip(&redaction.inputs) {
         *text = convert::text(input);
     }
     describe(&redaction)
+}
+
+/// The kind that the document's patches are for, where its texts hold several.
+fn patched_kind(document: &Document, player: &mut Player) -> Option<String> {
+    if !document.is_on_cluster() {
+        return Choice::of(document).key.map(|key| key.kind().into());
+    }
+    let scenario = convert::scenario(document);
+    patched_kind_in(&scenario, &player.rounds(&scenario, usize::MAX))
 }
 
 fn describe(redaction: &Redaction) -> String {

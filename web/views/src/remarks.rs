@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fieldlens::inspect::{Change, ChangeReason, Code, Finding, Listing, Path};
-use fieldlens::{Effect, Severity};
+use fieldlens::{DeployEffect, Effect, Severity};
 use fieldlens_protocol::Sign;
 
 use crate::stage::Stage;
@@ -22,6 +22,15 @@ pub(crate) fn of(stage: &Stage, listing: &mut Listing) -> BTreeMap<Path, Remark>
     let mut remarks = BTreeMap::new();
     // In a new object every line would say that it is new.
     let (Some(outcome), Some(before)) = (stage.outcome(), stage.before()) else { return remarks };
+    match stage.deployed().map(|turn| turn.effect) {
+        Some(DeployEffect::Recreated) => return remarks,
+        Some(DeployEffect::Deleted) => {
+            let members = before.value().as_map().into_iter().flat_map(|object| object.iter());
+            let gone = || Remark { text: "deleted".into(), sign: Sign::Removed };
+            return members.map(|(name, _)| (Path::of_fields(&[name]), gone())).collect();
+        }
+        _ => {}
+    }
     let is_refused = stage.is_refused();
     let (absent, source) = match is_refused {
         true => (Sign::Added, stage.sheets.body.as_ref().map(|body| body.value())),

@@ -1,11 +1,12 @@
 //! The answer as Markdown, for an issue or a chat.
 
-use fieldlens_protocol::Op;
+use fieldlens_protocol::{Op, Overview};
 
 use crate::changes;
 use crate::stage::Stage;
 
 const MAX_CHANGES: usize = 30;
+const MAX_OBJECTS: usize = 50;
 
 /// Text that shows as itself, on one line, and mentions nobody.
 fn plain(text: &str) -> String {
@@ -43,8 +44,20 @@ fn block(language: &str, text: &str) -> String {
     format!("{fence}{language}\n{}\n{fence}\n\n", text.trim_end())
 }
 
+fn objects(overview: &Overview) -> String {
+    let mut out = String::new();
+    for row in overview.rows.iter().take(MAX_OBJECTS) {
+        let remark = if row.remark.is_empty() { String::new() } else { format!(": {}", plain(&row.remark)) };
+        out += &format!("- {} {}{remark}\n", row.effect, code(&row.title));
+    }
+    let more = overview.rows.len().saturating_sub(MAX_OBJECTS);
+    out.extend((more > 0).then(|| format!("- and {more} more\n")));
+    out.extend((!out.is_empty()).then_some('\n'));
+    out
+}
+
 pub(crate) fn markdown(stage: &Stage) -> String {
-    let (view, document) = (stage.view(), stage.choice.narrow(&stage.document, false));
+    let (view, document) = (stage.view(), stage.in_view());
     let mut out = match (&view.answer, &view.problem) {
         (Some(answer), _) => format!("### {}\n\n", plain(&answer.title)),
         (_, Some(problem)) => {
@@ -52,7 +65,13 @@ pub(crate) fn markdown(stage: &Stage) -> String {
         }
         _ => String::new(),
     };
-    out += &format!("{} · worked out by fieldlens for {}\n\n", plain(&view.picked), view.release);
+    let overview = view.answer.as_ref().and_then(|answer| answer.overview.as_ref());
+    let subject = match overview {
+        Some(whole) if whole.rows.is_empty() => format!("{} (the whole step: {})", view.picked, whole.title),
+        Some(whole) => whole.tally.clone(),
+        None => view.picked.clone(),
+    };
+    out += &format!("{} · worked out by fieldlens for {}\n\n", plain(&subject), view.release);
     for (index, (write, summary)) in document.steps.iter().zip(&view.steps).enumerate() {
         let writer = summary.writer.as_ref().map(|writer| format!(" by {}", code(&writer.name))).unwrap_or_default();
         let here = if index == stage.step && document.steps.len() > 1 { " (this report)" } else { "" };
@@ -73,6 +92,7 @@ pub(crate) fn markdown(stage: &Stage) -> String {
             out += &format!("The API server's message:\n\n{}", block("text", &answer.server_message));
         }
     }
+    out.extend(overview.map(objects));
     let list = changes::list(stage, MAX_CHANGES);
     if list.total > 0 {
         out += if list.is_refused { "Had it been accepted:\n\n" } else { "Changes:\n\n" };

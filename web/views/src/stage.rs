@@ -2,20 +2,25 @@
 
 use std::cell::OnceCell;
 
-use fieldlens::inspect::{self, Explained, Finding, Object, Played, Player, TypeSource, Types};
-use fieldlens::{InputError, InputName, Scenario, Severity, Str};
-use fieldlens_protocol::{Document, Fate, Op, Pane, Problem, Span, StepSummary, Tag, View, Write};
+use fieldlens::inspect::{
+    self, About, Code, Explained, Finding, Object, Path, Played, Player, Turn, TypeSource, Types,
+};
+use fieldlens::{InputError, InputName, Rehearsal, Scenario, Severity, Str, to_yaml};
+use fieldlens_protocol::{Document, Fate, Op, Pane, Problem, Span, Spot, StepSummary, Tag, View, Write};
 
-use crate::marks::Sheets;
-use crate::pick::Choice;
+use crate::focus::{Focus, Subject};
+use crate::marks::{Finder, Sheets};
+use crate::pick::{Choice, titled};
 use crate::rows::Line;
 use crate::words::{manager_name, title};
-use crate::{advice, convert};
+use crate::{advice, convert, tools};
 
 pub(crate) struct Stage {
     pub document: Document,
     pub step: usize,
     pub choice: Choice,
+    /// `None` for a document about one object.
+    pub focus: Option<Focus>,
     /// One for each step.
     pub played: Vec<Played>,
     /// The object before each step up to this one, and after it.
@@ -34,10 +39,14 @@ impl Stage {
             document.steps.push(Write::default());
         }
         let step = step.min(document.steps.len() - 1);
-        let choice = Choice::of(&document);
+        let mut choice = if document.is_on_cluster() { Choice::default() } else { Choice::of(&document) };
+        let focus = Focus::of(&document, step, &mut choice, player);
+        let on_cluster = focus.as_ref().filter(|focus| !matches!(focus.subject, Subject::Alone));
         let narrowed = choice.narrow(&document, true);
-        let scenario = convert::scenario(&narrowed);
-        let mut played = player.play(&scenario, step);
+        let mut played = match on_cluster {
+            Some(focus) => focus.played(),
+            None => player.play(&convert::scenario(&narrowed), step),
+        };
         for (write, played) in document.steps.iter().zip(&mut played) {
             // A scenario cannot hold a time that is half typed.
             if let Err(error) = inspect::read_time(&write.now)
@@ -47,36 +56,37 @@ impl Stage {
             }
         }
 
-        let given = scenario.live.as_ref().and_then(|live| Object::read(live, &Types::at(&played[0])));
-        let met = |played: &Played| match &played.live {
-            live if *live == scenario.live => Some(Object::new(given.as_ref()?.value().clone(), &Types::at(played))),
-            live => Object::read(live.as_ref()?, &Types::at(played)),
-        };
-        let mut states: Vec<_> = played[..=step].iter().map(met).collect();
-        let current = &played[step];
-        let after = match &current.result {
-            Ok(Explained { result: Ok(object), .. }) => Some(object),
-            _ => states[step].as_ref().map(Object::value),
-        };
-        states.push(after.map(|object| Object::new(object.clone(), &Types::at(current))));
-        let findings = match (&current.request, &current.result, &current.schema) {
-            (Some(_), Ok(outcome), Some(schema)) => with_schema_errors(&outcome.findings, player.lint(schema)),
-            (Some(_), Ok(outcome), None) => outcome.findings.clone(),
-            (None, Ok(_), Some(schema)) => player.lint(schema),
-            _ => Vec::new(),
-        };
-
-        let mut managers: Vec<Str> = Vec::new();
-        let owners = given.iter().flat_map(Object::managers);
-        let writers = document.steps.iter().filter_map(writer);
-        for name in owners.chain(writers) {
-            // Past the number of colours, the order makes no difference.
-            if managers.len() < 64 && managers.iter().all(|known| known != name) {
-                managers.push(name.into());
-            }
+        let states = states(&played[..=step]);
+        let findings = findings(&played[step], on_cluster, player);
+        let managers = managers(&document, &states, focus.as_ref());
+        let mut sheets = Sheets::new(&narrowed, step, &choice, states[step].as_ref());
+        if let Some(focus) = on_cluster.filter(|focus| focus.keys().is_none() && !document.meets_given_live(step)) {
+            sheets.worked_out_live = focus.round().dump().as_ref().map(to_yaml).unwrap_or_default();
         }
-        let sheets = Sheets::new(&narrowed, step, &choice, states[step].as_ref());
-        Stage { document, step, choice, played, states, findings, sheets, lines: OnceCell::new(), managers }
+        Stage { document, step, choice, focus, played, states, findings, sheets, lines: OnceCell::new(), managers }
+    }
+
+    /// The play on a cluster, if the answer is taken from that.
+    pub fn on_cluster(&self) -> Option<&Focus> {
+        self.focus.as_ref().filter(|focus| !matches!(focus.subject, Subject::Alone))
+    }
+
+    /// What a tool did to the object in view.
+    pub fn deployed(&self) -> Option<&Turn> {
+        self.focus.as_ref()?.turn().filter(|_| self.write().op.is_deploy())
+    }
+
+    /// Whether the answer is about the step as a whole.
+    pub fn is_overview(&self) -> bool {
+        self.focus.as_ref().is_some_and(|focus| matches!(focus.subject, Subject::Run))
+    }
+
+    /// Whether the user gave live objects.
+    pub fn has_dump(&self) -> bool {
+        match &self.focus {
+            Some(focus) => focus.has_dump,
+            None => self.states[0].is_some(),
+        }
     }
 
     pub fn write(&self) -> &Write {
@@ -93,7 +103,8 @@ impl Stage {
 
     /// `None` for a step that writes nothing.
     pub fn outcome(&self) -> Option<&Explained> {
-        self.current().request.as_ref().and(self.current().result.as_ref().ok())
+        let writes = self.current().request.is_some() || self.deployed().is_some();
+        self.current().result.as_ref().ok().filter(|_| writes)
     }
 
     pub fn is_refused(&self) -> bool {
@@ -115,20 +126,32 @@ impl Stage {
     }
 
     pub fn writer(&self) -> &str {
-        writer(self.write()).unwrap_or_default()
+        self.writer_at(self.step).unwrap_or_default()
+    }
+
+    fn writer_at(&self, step: usize) -> Option<&str> {
+        writer(&self.document, step, self.focus.as_ref())
     }
 
     pub fn summaries(&self) -> Vec<StepSummary> {
-        let summary = |(write, played): (&Write, &Played)| StepSummary {
-            writer: writer(write).map(|name| self.tag(name)),
-            fate: match (&played.result, &played.request) {
-                (Err(_), _) => Fate::Unreadable,
-                (Ok(Explained { result: Err(_), .. }), Some(_)) => Fate::Refused,
-                (Ok(_), None) if write.op != Op::Schema => Fate::NotRun,
-                (Ok(_), _) => Fate::Accepted,
-            },
-        };
-        self.document.steps.iter().zip(&self.played).map(summary).collect()
+        let summary =
+            |step| StepSummary { writer: self.writer_at(step).map(|name| self.tag(name)), fate: self.fate(step) };
+        (0..self.document.steps.len()).map(summary).collect()
+    }
+
+    /// That of the whole step, whichever of its objects is in view.
+    fn fate(&self, step: usize) -> Fate {
+        let Played { result, request, .. } = &self.played[step];
+        let run = self.focus.as_ref().and_then(|focus| focus.rounds[step].result.as_ref().ok());
+        let least = if self.on_cluster().is_some() { 1 } else { 2 };
+        match (result, run.filter(|run| run.turns.len() >= least), request) {
+            (Err(_), ..) => Fate::Unreadable,
+            (_, Some(run), _) if run.has_failed => Fate::Refused,
+            (_, Some(_), _) => Fate::Accepted,
+            (Ok(Explained { result: Err(_), .. }), _, Some(_)) => Fate::Refused,
+            (_, _, None) if self.document.steps[step].op != Op::Schema => Fate::NotRun,
+            _ => Fate::Accepted,
+        }
     }
 
     pub fn view(&self) -> View {
@@ -145,26 +168,44 @@ impl Stage {
             is_built_in: source == Some(TypeSource::BuiltIn),
             live: self.sheets.worked_out_live.clone(),
             marks: crate::marks::marks(self, &finder, problem.as_ref(), answer.as_ref()),
+            starts: self.starts(&finder),
+            flags: tools::flags(self.write()),
+            targets: self.targets(),
+            suggestion: tools::suggestion(&self.document, self.step),
             problem,
             answer,
         }
     }
 
+    fn starts(&self, finder: &Finder) -> Vec<Spot> {
+        let Some(object) = self.after().filter(|_| self.focus.is_some()) else { return Vec::new() };
+        let whole = About::from(&Path::default());
+        [Pane::Body, Pane::Live].into_iter().filter_map(|pane| finder.spot(pane, &whole, object)).collect()
+    }
+
+    fn targets(&self) -> Vec<String> {
+        let needs_one = |focus: &&Focus| focus.scenario.cluster && focus.scenario.steps[self.step].needs_target();
+        let keys = self.focus.iter().filter(needs_one).flat_map(|focus| focus.round().keys());
+        titled(keys.cloned()).into_keys().collect()
+    }
+
     /// The first fault up to this step. An answer that passed over an earlier step would not be to the user's question.
     fn problem(&self) -> Option<Problem> {
         let faults = self.played[..=self.step].iter().map(|played| played.result.as_ref().err());
-        let (failed, InputError { message, input, line, column, .. }) =
+        let (failed, InputError { message, input, line, column, file, .. }) =
             faults.enumerate().find_map(|(index, error)| Some((index, error?)))?;
-        let pane = pane(*input);
+        let pane = if file.as_deref() == Some(Rehearsal::PREVIOUS) { Pane::Previous } else { pane(*input) };
         let is_in_view = match pane {
             Pane::Schema => self.document.schema_change(failed) == self.document.schema_change(self.step),
             Pane::Live => self.document.meets_given_live(self.step),
-            Pane::Body => false,
+            Pane::Body | Pane::Previous => false,
         };
-        let is_placed = pane == Pane::Schema || self.choice.keeps_positions((pane == Pane::Body).then_some(failed));
+        let is_placed = pane == Pane::Schema
+            || self.on_cluster().is_some()
+            || self.choice.keeps_positions((pane == Pane::Body).then_some(failed));
         let span = line.zip(*column).map(|(line, column)| Span { line, column, end_line: line, end_column: column });
         let step = if is_in_view { self.step } else { failed };
-        let is_in_options = *input == InputName::Scenario;
+        let is_in_options = matches!(input, InputName::Scenario | InputName::Request);
         Some(Problem { message: message.clone(), step, pane, is_in_options, span: span.filter(|_| is_placed) })
     }
 
@@ -188,12 +229,85 @@ impl Stage {
         (Some(object.type_source()), note)
     }
 
-    /// The scenario of the picked object, open at this step.
+    /// The document as far as the answer is about it.
+    pub fn in_view(&self) -> Document {
+        match self.on_cluster() {
+            Some(_) => self.document.clone(),
+            None => self.choice.narrow(&self.document, false),
+        }
+    }
+
+    /// The scenario of what is in view, open at this step.
     pub fn export(&self) -> Scenario {
-        let mut scenario = convert::scenario(&self.choice.narrow(&self.document, false));
+        let mut scenario = match self.on_cluster() {
+            Some(focus) => focus.scenario.clone(),
+            None => convert::scenario(&self.in_view()),
+        };
+        scenario.cluster = self.on_cluster().is_some();
         scenario.open = Some(self.step + 1).filter(|number| *number != self.document.steps.len());
         scenario
     }
+}
+
+/// The object before each step, and after the last.
+fn states(played: &[Played]) -> Vec<Option<Object>> {
+    let mut states: Vec<Option<Object>> = Vec::new();
+    for (step, now) in played.iter().enumerate() {
+        let types = Types::at(now);
+        // A text that no step has replaced is read once.
+        states.push(match states.last() {
+            Some(Some(last)) if played[step - 1].live == now.live => Some(Object::new(last.value().clone(), &types)),
+            _ => now.live.as_ref().and_then(|live| Object::read(live, &types)),
+        });
+    }
+    let Some((current, met)) = played.last().zip(states.last()) else { return states };
+    let after = match &current.result {
+        Ok(Explained { result: Ok(object), .. }) if !object.is_null() => Some(object),
+        _ => met.as_ref().map(Object::value),
+    };
+    states.push(after.map(|object| Object::new(object.clone(), &Types::at(current))));
+    states
+}
+
+/// Those of the write and of the schema, with their places in the editors' texts.
+fn findings(current: &Played, on_cluster: Option<&Focus>, player: &mut Player) -> Vec<Finding> {
+    let Ok(outcome) = &current.result else { return Vec::new() };
+    let own = match on_cluster.map(|focus| (focus, focus.turn())) {
+        Some((_, Some(turn))) => outcome.findings.iter().map(|finding| turn.placed(finding)).collect(),
+        Some((focus @ Focus { subject: Subject::Run, .. }, _)) => {
+            // The verdict counts the refused objects, and the rows name them.
+            let is_news = |finding: &&Finding| finding.code != Code::ObjectRefused || !finding.fixes.is_empty();
+            let all = focus.round().result.iter().flat_map(|run| &run.findings);
+            return all.filter(is_news).cloned().collect();
+        }
+        _ => outcome.findings.clone(),
+    };
+    // On a cluster, the schema of an object need not be the one in the editor.
+    let lint = match (on_cluster, &current.schema) {
+        (Some(focus), _) if focus.turn().is_some() => return own,
+        (_, Some(schema)) => player.lint(schema),
+        (_, None) => return own,
+    };
+    if current.request.is_some() { with_schema_errors(&own, lint) } else { lint }
+}
+
+/// In order of appearance.
+fn managers(document: &Document, states: &[Option<Object>], focus: Option<&Focus>) -> Vec<Str> {
+    let owners = states.iter().take(1).flatten().flat_map(Object::managers);
+    let writers = (0..document.steps.len()).filter_map(|step| writer(document, step, focus));
+    // Among several objects, a writer's colour must not depend on which of them is open.
+    let names: Vec<&str> = match focus {
+        Some(_) => writers.chain(owners).collect(),
+        None => owners.chain(writers).collect(),
+    };
+    let mut managers: Vec<Str> = Vec::new();
+    for name in names {
+        // Past the number of colours, the order makes no difference.
+        if managers.len() < 64 && managers.iter().all(|known| known != name) {
+            managers.push(name.into());
+        }
+    }
+    managers
 }
 
 /// A broken schema matters even to a write that passes it by: a real server may never have come to serve the kind.
@@ -215,7 +329,12 @@ pub(crate) fn pane(input: InputName) -> Pane {
 }
 
 /// The manager's name, given or implied.
-fn writer(write: &Write) -> Option<&str> {
-    let implied = || inspect::default_manager(write.op.method()?);
-    Some(write.manager.as_str()).filter(|name| !name.is_empty() && write.op != Op::Schema).or_else(implied)
+fn writer<'a>(document: &'a Document, step: usize, focus: Option<&'a Focus>) -> Option<&'a str> {
+    let write = &document.steps[step];
+    match write.op {
+        Op::Schema => None,
+        Op::Deploy(_) => focus?.rounds[step].result.as_ref().ok()?.manager.as_deref(),
+        Op::Send(method) if write.manager.is_empty() => inspect::default_manager(method),
+        Op::Send(_) => Some(&write.manager),
+    }
 }

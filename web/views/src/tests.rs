@@ -7,7 +7,7 @@ use fieldlens_protocol::{Document, Op, Saved, Write};
 use crate::stage::Stage;
 use crate::{field, fix, report};
 
-const APPLY: Op = Op::Send(Method::Apply);
+pub(crate) const APPLY: Op = Op::Send(Method::Apply);
 
 pub(crate) fn document(live: &str, steps: &[(Op, &str, &str)]) -> Document {
     let write = |&(op, manager, body): &(Op, &str, &str)| Write {
@@ -19,7 +19,7 @@ pub(crate) fn document(live: &str, steps: &[(Op, &str, &str)]) -> Document {
     Document { live: live.into(), steps: steps.iter().map(write).collect(), ..Document::default() }
 }
 
-fn play(document: Document) -> Stage {
+pub(crate) fn play(document: Document) -> Stage {
     Stage::play(document, usize::MAX, &mut Player::default())
 }
 

@@ -156,6 +156,13 @@ fn inventory(settings: &Settings) -> Result<Vec<Item>, SetupError> {
     items.ok_or_else(|| SetupError::Record(settings.key.clone().unwrap_or_default(), message.into()))
 }
 
+pub(super) fn inventory_entry(item: &Item) -> Value {
+    let ObjectKey { group, kind, name, namespace } = &item.key;
+    let id = format!("{namespace}_{}_{group}_{kind}", name.replace(':', "__"));
+    let version = item.body["apiVersion"].text().rsplit('/').next().unwrap_or_default();
+    Value::map([("id", id.into()), ("v", version.into())])
+}
+
 /// Controllers copy labels to the objects that they make, so Flux has to be among the managers too.
 fn applied_by(cluster: &Cluster, owner: &Name) -> Vec<Item> {
     let is_applied = |live: &Value| {

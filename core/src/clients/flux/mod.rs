@@ -67,6 +67,17 @@ impl Deployer for Flux {
         self.settings.as_ref()
     }
 
+    /// Its Kustomization with the new inventory, if the cluster has one. A failed run keeps the old.
+    fn records(&self, after: &Cluster, deploy: &Deploy, run: &Run) -> Vec<Value> {
+        let stored = self.settings.as_ref().and_then(|key| after.stored(key));
+        let stored = stored.filter(|object| !run.has_failed && !object["status"].is_null());
+        let Some(mut kustomization) = stored.cloned() else { return Vec::new() };
+        let applied = deploy.manifests.iter().filter(|item| self.aside.as_ref() != Some(&item.key));
+        let entries = Value::list(applied.map(kustomization::inventory_entry));
+        kustomization.set_in(&["status", "inventory", "entries"], entries);
+        vec![kustomization]
+    }
+
     fn unknowns(&self) -> &[String] {
         &self.unknowns
     }
