@@ -3,8 +3,6 @@
 //! `walk` plays one on a single object. `world` plays one on a cluster, where `send` makes a write
 //! and `deploy` runs a tool, and each step comes to a `round`. `present` serves the command line.
 
-#[cfg(test)]
-mod cluster_tests;
 mod deploy;
 mod present;
 mod read;

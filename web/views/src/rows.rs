@@ -120,7 +120,7 @@ pub(crate) fn window(stage: &Stage, filter: &Filter, first: usize) -> Rows {
         }
     }
     let mut legend: Vec<_> = counts.into_iter().map(|(name, count)| (stage.tag(name), count)).collect();
-    legend.sort_by(|a, b| a.0.colour.cmp(&b.0.colour));
+    legend.sort_by_key(|(tag, _)| tag.colour);
     let signed = |wanted: &dyn Fn(Sign) -> bool| shown.iter().position(|(line, _)| line.row.sign.is_some_and(wanted));
     let concern = stage.findings.iter().find_map(|finding| finding.about.as_ref()).map(ToString::to_string);
     let concerned =

@@ -1,10 +1,12 @@
+mod cluster;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{Scenario, Step};
 use crate::{Input, InputName, Method, Outcome, Schema, Value};
 
-const FROZEN: &str = include_str!("version-1.yaml");
+const FROZEN: &str = include_str!("../version-1.yaml");
 const LIVE: &str = "live: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: x}}";
 const EDIT: &str = "{op: patch, type: merge, patch: {data: {b: z}}}";
 

@@ -1,18 +1,10 @@
-use super::Scenario;
-use crate::{Outcome, Value, WriteEffect};
+use super::{code, parse};
+use crate::{Outcome, Scenario, Value, WriteEffect};
 
-const FROZEN: &str = include_str!("version-2.yaml");
-
-fn parse(text: &str) -> Scenario {
-    Scenario::parse(&text.into()).unwrap()
-}
+const FROZEN: &str = include_str!("../version-2.yaml");
 
 fn play(steps: &[String]) -> Vec<Outcome> {
     parse(&format!("version: 2\nsteps: [{}]", steps.join(", "))).replay(true).unwrap()
-}
-
-fn code(outcome: &Outcome) -> u16 {
-    outcome.result.as_ref().map_or_else(|status| status.code, |_| 200)
 }
 
 fn config_map(name: &str, mode: &str) -> String {
@@ -46,7 +38,7 @@ fn only_a_scenario_that_needs_it_is_written_as_version_2() {
     let scenario = parse(FROZEN);
     assert_eq!(parse(&scenario.to_yaml()), scenario);
     assert!(Scenario { cluster: false, ..scenario }.to_yaml().starts_with("version: 2\n"));
-    assert!(parse(include_str!("version-1.yaml")).to_yaml().starts_with("version: 1\n"));
+    assert!(parse(include_str!("../version-1.yaml")).to_yaml().starts_with("version: 1\n"));
 }
 
 #[test]
