@@ -60,4 +60,4 @@ steps:
           spec:
             containers:
             - name: app
-              image: wiki:8.0
+              image: wiki:7.0

@@ -21,7 +21,7 @@ const EXPECTED = {
   "kubectl-to-flux": ["ok ok ok", "pods-restart", (list) => containers(deployment(list))[0].env, [undefined]],
   "helm-to-argo-cd": [
     "ok ok",
-    "field-kept",
+    "object-left-behind",
     (list) => [list.items.length, names(containers(deployment(list))[0].env)],
     [[2, ["LEGACY_LOGIN"]]],
   ],
