@@ -16,7 +16,7 @@ pub(super) const KINDS: &[Rules] = &[
     Rules { kind: "ValidatingWebhookConfiguration", defaults: &[WEBHOOKS], ..CONFIGURATION },
     Rules {
         kind: "ValidatingAdmissionPolicy",
-        defaults: &[In("spec", &[Text("failurePolicy", "Fail"), In("matchConstraints", MATCH)])],
+        defaults: &[In("spec", &[Text("failurePolicy", "Fail"), In("matchConstraints", MATCH_RESOURCES)])],
         unconditional_update: false,
         status_unowned: &["metadata", "spec"],
         status_resets: Some(&[
@@ -31,7 +31,7 @@ pub(super) const KINDS: &[Rules] = &[
     },
     Rules {
         kind: "ValidatingAdmissionPolicyBinding",
-        defaults: &[In("spec.matchResources", MATCH)],
+        defaults: &[In("spec.matchResources", MATCH_RESOURCES)],
         unconditional_update: false,
         checks: &[Check::In("spec", &[Required("policyName", "")])],
         ..Rules::COUNTED
@@ -39,18 +39,16 @@ pub(super) const KINDS: &[Rules] = &[
 ];
 
 /// Which requests a webhook or a policy sees.
-const MATCH: &[Rule] = &[
-    Text("matchPolicy", "Equivalent"),
-    Empty("namespaceSelector"),
-    Empty("objectSelector"),
-    In("rules|resourceRules|excludeResourceRules", &[Text("scope", "*")]),
-];
+const MATCH: &[Rule] = &[Text("matchPolicy", "Equivalent"), Empty("namespaceSelector"), Empty("objectSelector")];
+const ANY_SCOPE: Rule = Text("scope", "*");
+const MATCH_RESOURCES: &[Rule] = &[In("", MATCH), In("resourceRules|excludeResourceRules", &[ANY_SCOPE])];
 
 const WEBHOOKS: Rule = In(
     "webhooks",
     &[
         Text("failurePolicy", "Fail"),
         In("", MATCH),
+        In("rules", &[ANY_SCOPE]),
         Int("timeoutSeconds", 10),
         In("clientConfig.service", &[Int("port", 443)]),
     ],
