@@ -1,5 +1,5 @@
 // Replays recorded runs of real Helm 3 and 4, so it needs no server. To record others in their place:
-//   make releases ARGS="--seed 3 --releases 12 --tool helm --save tests/differential/releases/fixtures/helm.jsonl.gz"
+//   make releases ARGS="--seed 4 --releases 12 --tool helm --save tests/differential/releases/fixtures/helm.jsonl.gz"
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as engine from "fieldlens";
