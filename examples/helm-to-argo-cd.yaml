@@ -40,7 +40,7 @@ steps:
               env:
               - {name: LEGACY_LOGIN, value: "true"}
   - op: deploy
-    note: Argo CD syncs the chart's next version, which has dropped the old login.
+    note: Argo CD syncs the chart's next version, without the old login. Open the Deployment to see its variable stay.
     tool: argocd
     release: wiki
     serverSide: true

@@ -79,7 +79,8 @@ test("editors", async (t) => {
       "Applied config",
       `# first\n${configMap({ other: "one" }, "other")}---\n${configMap({ mode: "safe", x: "z" })}`,
     );
-    await app.choose("Object to work on", "ConfigMap other");
+    await shows(app.verdict, "Fails: 1 of 2 objects is refused");
+    await app.click(/ConfigMap other/);
     await shows(app.verdict, "Accepted: creates the object");
     await app.choose("Object to work on", "ConfigMap demo");
     await shows(app.findings, "config, line 14");
