@@ -87,7 +87,7 @@ pub(crate) enum SetupError {
     /// The flags contradict each other, or mean nothing to the tool.
     Flags(String),
     /// One of the tool's records or settings, in the dump or among the manifests, cannot be used.
-    Record(ObjectKey, String),
+    Record(Box<ObjectKey>, String),
 }
 
 #[derive(Clone, Default)]

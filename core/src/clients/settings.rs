@@ -104,7 +104,7 @@ impl Settings {
             return Ok(value);
         }
         let message = format!("Its spec.{} must be of type {}.", keys.join("."), like.type_name());
-        Err(SetupError::Record(self.key.clone().unwrap_or_default(), message))
+        Err(SetupError::Record(Box::new(self.key.clone().unwrap_or_default()), message))
     }
 }
 

@@ -153,7 +153,7 @@ fn inventory(settings: &Settings) -> Result<Vec<Item>, SetupError> {
     };
     let items: Option<_> = settings.status["inventory"]["entries"].items().iter().map(item).collect();
     let message = "An id in its status.inventory is not of the form namespace_name_group_kind.";
-    items.ok_or_else(|| SetupError::Record(settings.key.clone().unwrap_or_default(), message.into()))
+    items.ok_or_else(|| SetupError::Record(Box::new(settings.key.clone().unwrap_or_default()), message.into()))
 }
 
 pub(super) fn inventory_entry(item: &Item) -> Value {

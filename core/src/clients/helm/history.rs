@@ -56,7 +56,7 @@ impl Revision<'_> {
              out and give the output of `helm get manifest` as the previous manifests.",
             self.number
         );
-        SetupError::Record(self.key.clone(), message)
+        SetupError::Record(Box::new(self.key.clone()), message)
     }
 
     /// Helm finds deployed revisions by this label, which a trimmed dump may lack.
