@@ -53,6 +53,21 @@ test("Pods restart only for a new template that the controller is free to roll o
 });
 
 for (const serverSide of [true, false]) {
+  test(`a field of the last manifest that another tool's deploy leaves is named, with serverSide ${serverSide}`, () => {
+    const previous = [configMap({ mode: "fast", legacy: "yes" }), deployment("web:1", { replicas: 1 })];
+    const manifests = [configMap({ mode: "fast" }), deployment("web:1")];
+    const live = rehearse({ tool: "helm3", release: "web", manifests: previous }).objects.map(({ object }) => object);
+    const kept = (tool, options) =>
+      rehearse({ tool, release: "web", live, previous, manifests, explain: true, ...options })
+        .objects.flatMap(({ findings }) => findings)
+        .filter(({ code }) => code === "field-kept")
+        .map(({ path }) => path);
+    assert.deepEqual(kept("argocd", { serverSide }), [".data.legacy"]);
+    assert.deepEqual(kept("helm3"), []);
+  });
+}
+
+for (const serverSide of [true, false]) {
   test(`each fix removes its finding when it is spread over the rehearsal, with serverSide ${serverSide}`, () => {
     const rehearsal = {
       tool: "kubectl",

@@ -16,7 +16,7 @@ mod tool;
 pub(crate) use caveat::ClientCaveat;
 pub(crate) use delivery::{Delivery, Failure, Manner, Submission};
 pub(crate) use deploy::{Action, Deploy, Deployer, Flags, Item, Reason, Run, SetupError, Step};
-pub(crate) use flux::{FluxError, Policy};
+pub(crate) use flux::{FluxError, Policy, inventory_item};
 pub(crate) use handover::{Handover, fold_into_applier};
 pub(crate) use kubectl::{CLIENT_SIDE_APPLY, Command, KubectlError};
 pub(crate) use pointer::Pointer;

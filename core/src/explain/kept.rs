@@ -7,10 +7,10 @@ use super::finding::{Finding, Severity};
 use super::sets::outline;
 use super::string_data;
 use super::words::{names, tail};
-use crate::clients::CLIENT_SIDE_APPLY;
+use crate::clients::{CLIENT_SIDE_APPLY, Client};
 use crate::fieldset::{FieldSet, Path};
-use crate::ownership::{BEFORE_FIRST_APPLY, LAST_APPLIED, Owner};
-use crate::typed::{compare, remove, with_declared_parents};
+use crate::ownership::{BEFORE_FIRST_APPLY, LAST_APPLIED, NEVER_OWNED, Owner};
+use crate::typed::{compare, fields, remove, with_declared_parents};
 use crate::value::Value;
 
 pub(super) struct Kept {
@@ -22,18 +22,20 @@ pub(super) struct Kept {
 }
 
 pub(super) fn kept(case: &Case) -> Vec<Kept> {
-    let (trace, Some(after)) =
-        (case.trace(), case.after.as_ref().filter(|_| case.manner().is_server_side_apply() && !case.is_scale()))
-    else {
+    let (trace, is_apply) = (case.trace(), case.manner().is_server_side_apply());
+    let is_deploy = case.resolved.parsed.client.tool().is_some();
+    let Some(after) = case.after.as_ref().filter(|_| (is_apply || is_deploy) && !case.is_scale()) else {
         return Vec::new();
     };
     let previous = trace.apply.previous.iter().filter(|entry| entry.owner.api_version == case.kind.api_version);
     let dropped = FieldSet::union_of(previous.map(|entry| &entry.fields)).difference(&trace.apply.claimed);
-    let set = outline(&dropped.union(&left_by_predecessors(case, after)));
+    let by_predecessors = if is_apply { left_by_predecessors(case, after) } else { FieldSet::default() };
+    let set = outline(&dropped.union(&by_predecessors).union(&left_by_last_release(case, after)));
     if set.is_empty() {
         return Vec::new();
     }
-    let (before, pruned) = (case.find(Some(&case.before), &set), case.find(trace.apply.pruned.as_ref(), &set));
+    let merged = if is_apply { trace.apply.pruned.as_ref() } else { trace.decoded.as_ref().or(Some(after)) };
+    let (before, pruned) = (case.find(Some(&case.before), &set), case.find(merged, &set));
     let still_there = case.find(Some(after), &set).0.into_iter().filter(|found| {
         let is_item = found.path.last().is_some_and(|last| last.as_field().is_none());
         trace.apply.claimed.node_at(&found.path).is_none()
@@ -58,6 +60,11 @@ pub(super) fn kept(case: &Case) -> Vec<Kept> {
 fn why_kept(case: &Case, holders: &[Owner], survived_pruning: bool) -> (ChangeReason, String) {
     const RULE: &str = "An apply removes a field only when its last owner drops it.";
     let (who, them) = (case.who(), names(holders));
+    if survived_pruning && !case.manner().is_server_side_apply() {
+        let why = "a patch removes only what the tool's own record of the last deploy has.";
+        return (if holders.is_empty() { ChangeReason::NotPruned } else { ChangeReason::OtherOwner }, why.into());
+    }
+    let holders = if case.manner().is_server_side_apply() { holders } else { &[] };
     match holders.iter().find(|holder| case.is_predecessor(holder)) {
         Some(holder) if holder.manager == CLIENT_SIDE_APPLY => {
             let cure = "`kubectl apply --server-side`, Argo CD and Flux take that entry over by themselves; \
@@ -95,7 +102,6 @@ fn why_kept(case: &Case, holders: &[Owner], survived_pruning: bool) -> (ChangeRe
 
 /// What the applier set before it used server-side apply and does not ask for now, less the defaults that came with it.
 fn left_by_predecessors(case: &Case, after: &Value) -> FieldSet {
-    let ty = case.kind.ty();
     let entries = case.owners_after.0.iter().filter(|entry| {
         case.is_predecessor(&entry.owner)
             && entry.owner.manager != BEFORE_FIRST_APPLY
@@ -105,11 +111,28 @@ fn left_by_predecessors(case: &Case, after: &Value) -> FieldSet {
     if owned.is_empty() {
         return owned;
     }
-    let wanted = with_declared_parents(
-        &case.trace().apply.claimed.union(&FieldSet::of_path(&Path::of_fields(&LAST_APPLIED))),
-        ty,
-    );
-    let unwanted = outline(&owned.difference(&wanted)).difference(&wanted);
+    unwanted(case, after, &owned, &case.trace().apply.claimed)
+}
+
+/// What the object's manifest had at the last deploy, whichever tool made that, and has no longer.
+fn left_by_last_release(case: &Case, after: &Value) -> FieldSet {
+    let Client::Tool(client) = &case.resolved.parsed.client else { return FieldSet::default() };
+    let (body, ty) = (&case.body().value, case.kind.ty());
+    let mut previous = client.deploy.previous.iter().flatten().map(|item| &item.body);
+    let Some(previous) = previous.find(|previous| previous["apiVersion"] == body["apiVersion"]) else {
+        return FieldSet::default();
+    };
+    let marks = client.tool.marks().iter().map(|mark| Path::of_fields(mark)).collect();
+    let wanted = fields(body, ty).union(&marks).union(&case.trace().apply.claimed);
+    let had = fields(previous, ty).difference(&NEVER_OWNED).difference(&FieldSet::of_path(&Path::of_fields(&["status"])));
+    unwanted(case, after, &had, &wanted)
+}
+
+/// Those of the fields that are not wanted, and that would not come back as defaults if they were removed.
+fn unwanted(case: &Case, after: &Value, fields: &FieldSet, wanted: &FieldSet) -> FieldSet {
+    let ty = case.kind.ty();
+    let wanted = with_declared_parents(&wanted.union(&FieldSet::of_path(&Path::of_fields(&LAST_APPLIED))), ty);
+    let unwanted = outline(&fields.difference(&wanted)).difference(&wanted);
     let without = remove(after, &unwanted, ty);
     let refilled =
         case.kind.codec().defaulted(case.kind.codec().decode_merged(&without, &mut Vec::new()).unwrap_or(without));

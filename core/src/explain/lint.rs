@@ -19,7 +19,7 @@ const MAP_TYPE: &str = "x-kubernetes-map-type";
 pub(crate) fn lint(schema: &Schema) -> Vec<Finding> {
     let budget = Budget::for_bytes(schema.documents().iter().map(|(_, document)| document.value.weight()).sum());
     let mut all = survey(schema);
-    all.sort_by(|a, b| a.finding.severity.cmp(&b.finding.severity));
+    all.sort_by_key(|one| one.finding.severity);
     let mut locators: Vec<Option<Locator>> = schema.inputs().iter().map(|_| None).collect();
     let findings = all.into_iter().map(|SchemaProblem { mut finding, document, at, remedies }| {
         let count = |schema: &Schema| survey(schema).iter().filter(|other| other.is_at(document, &finding)).count();

@@ -51,7 +51,7 @@ pub(super) fn choose_keys(item: &Value, data: &[&Value]) -> Option<Vec<Str>> {
     };
     let rank =
         |name: &Str| (!is_required(item, name), USUAL.iter().position(|usual| name == usual).unwrap_or(USUAL.len()));
-    candidates.sort_by(|a, b| rank(a).cmp(&rank(b)));
+    candidates.sort_by_key(rank);
     candidates.truncate(16);
     candidates.retain(|name| {
         all_items().all(|item| item[name].is_scalar()) && (!data.is_empty() || rank(name) < (true, USUAL.len()))

@@ -41,7 +41,7 @@ impl FieldManager<'_> {
 
         // What survives: all that the applier never had, and then whatever anyone owns now, one version at a time.
         let (mut survivors, mut survivors_version) = (without(&whole, &released), home);
-        versions.sort_by(|a, b| (a != home).cmp(&(b != home)));
+        versions.sort_by_key(|version| version != home);
         for version in &versions {
             let step =
                 |which| format!("failed add back owned items: failed to convert {which} object at version {version}: ");

@@ -78,7 +78,7 @@ impl MergeKey<'_> {
         };
         let mut ranked: Vec<(usize, Value)> =
             items.into_iter().enumerate().map(|(index, item)| (rank(index, &item), item)).collect();
-        ranked.sort_by(|a, b| a.0.cmp(&b.0));
+        ranked.sort_by_key(|(rank, _)| *rank);
         ranked.into_iter().map(|(_, item)| item).collect()
     }
 

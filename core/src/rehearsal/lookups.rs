@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::stage::Setup;
 use super::{Files, Rehearsal};
 use crate::batch::{Presentation, Presenter};
-use crate::clients::{Deploy, Item, Tool};
+use crate::clients::{Deploy, Item, Tool, inventory_item};
 use crate::manifests::InputError;
 use crate::schema::group_of;
 use crate::value::{Str, Value};
@@ -54,9 +54,7 @@ impl Rehearsal {
 
         let mut wanted: BTreeMap<(Str, Str, Str), BTreeSet<Str>> = BTreeMap::new();
         let items = deploy.manifests.iter().chain(deploy.previous.iter().flatten());
-        let of_items = items.map(|Item { key, body, .. }| {
-            [body["apiVersion"].text().into(), key.kind.clone(), key.namespace.clone(), key.name.clone()]
-        });
+        let of_items = items.map(identity);
         let is_own = |live: &&Value| deploy.release.as_deref() == live["metadata"]["name"].as_str();
         let recorded = setup.dump.iter().map(|live| &live.value).filter(is_own).flat_map(inventory);
         for [api_version, kind, namespace, name] in of_items.chain(recorded).filter(|[.., name]| !name.is_empty()) {
@@ -98,7 +96,12 @@ fn records(tool: Tool, deploy: &Deploy) -> Option<Lookup> {
     })
 }
 
-/// The API version, kind, namespace and name of each object that an Application or a Kustomization lists as its own.
+/// The API version, kind, namespace and name.
+fn identity(Item { key, body, .. }: &Item) -> [Str; 4] {
+    [body["apiVersion"].text().into(), key.kind.clone(), key.namespace.clone(), key.name.clone()]
+}
+
+/// The [`identity`] of each object that an Application or a Kustomization lists as its own.
 fn inventory(record: &Value) -> Vec<[Str; 4]> {
     let api_version = |group: &str, version: &str| Str::from(format!("{group}/{version}").trim_start_matches('/'));
     let of_argo_cd = record["status"]["resources"].items().iter().map(|entry| {
@@ -106,13 +109,8 @@ fn inventory(record: &Value) -> Vec<[Str; 4]> {
             ["group", "version", "kind", "namespace", "name"].map(|key| entry[key].text());
         [api_version(group, version), kind.into(), namespace.into(), name.into()]
     });
-    let of_flux = record["status"]["inventory"]["entries"].items().iter().filter_map(|entry| {
-        // An id is `namespace_name_group_kind`, with `__` for each colon in the name.
-        let (namespace, rest) = entry["id"].text().split_once('_')?;
-        let (rest, kind) = rest.rsplit_once('_')?;
-        let (name, group) = rest.rsplit_once('_')?;
-        Some([api_version(group, entry["v"].text()), kind.into(), namespace.into(), name.replace("__", ":").into()])
-    });
+    let entries = record["status"]["inventory"]["entries"].items();
+    let of_flux = entries.iter().filter_map(inventory_item).map(|item| identity(&item));
     match record["kind"].text() {
         "Application" => of_argo_cd.collect(),
         "Kustomization" => of_flux.collect(),

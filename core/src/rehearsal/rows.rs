@@ -113,7 +113,7 @@ fn row(stage: &Stage, step: &Step, deleted_with: Option<&ObjectKey>) -> Result<R
             (Some(request), explained)
         }
         _ => {
-            let result = step.action.failure().map_or(Ok(Value::Null), |failure| Err(failure.to_status()));
+            let result = step.action.failure().map(Failure::to_status).map_or(Ok(Value::Null), Err);
             (None, Explained::read(stage.after.release, result, &[], &[]))
         }
     };

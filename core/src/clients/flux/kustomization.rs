@@ -140,20 +140,25 @@ fn ignore_rules(settings: &Settings, unknowns: &mut Vec<String>) -> Result<Vec<I
     Ok(rules)
 }
 
-/// An entry's id is `namespace_name_group_kind`, with `__` for each colon in the name.
 fn inventory(settings: &Settings) -> Result<Vec<Item>, SetupError> {
-    let item = |entry: &Value| {
-        let (namespace, rest) = entry["id"].text().split_once('_')?;
-        let (rest, kind) = rest.rsplit_once('_')?;
-        let (name, group) = rest.rsplit_once('_')?;
-        let key = ObjectKey { name: name.replace("__", ":").into(), ..ObjectKey::first_of(group, kind) };
-        let api_version = format!("{group}/{}", entry["v"].text());
-        let body = Value::map([("apiVersion", api_version.trim_start_matches('/').into())]);
-        Some(Item { key: key.in_namespace(namespace), body, template: None })
-    };
-    let items: Option<_> = settings.status["inventory"]["entries"].items().iter().map(item).collect();
+    let items: Option<_> = settings.status["inventory"]["entries"].items().iter().map(inventory_item).collect();
     let message = "An id in its status.inventory is not of the form namespace_name_group_kind.";
     items.ok_or_else(|| SetupError::Record(Box::new(settings.key.clone().unwrap_or_default()), message.into()))
+}
+
+/// An entry's id is `namespace_name_group_kind`, with `__` for each colon in the name.
+pub(crate) fn inventory_item(entry: &Value) -> Option<Item> {
+    let (namespace, rest) = entry["id"].text().split_once('_')?;
+    let (rest, kind) = rest.rsplit_once('_')?;
+    let (name, group) = rest.rsplit_once('_')?;
+    let key = ObjectKey { name: name.replace("__", ":").into(), ..ObjectKey::first_of(group, kind) };
+    let api_version = format!("{group}/{}", entry["v"].text());
+    Some(listed(key.in_namespace(namespace), api_version.trim_start_matches('/')))
+}
+
+/// Flux remembers which objects it applied, and not their manifests.
+fn listed(key: ObjectKey, api_version: &str) -> Item {
+    Item { key, body: Value::map([("apiVersion", api_version.into())]), template: None }
 }
 
 pub(super) fn inventory_entry(item: &Item) -> Value {
@@ -170,5 +175,5 @@ fn applied_by(cluster: &Cluster, owner: &Name) -> Vec<Item> {
         entries.is_empty() || entries.iter().any(|entry| entry["manager"].text() == MANAGER)
     };
     let own = cluster.objects().filter(|(_, live)| owner_of(live).as_ref() == Some(owner) && is_applied(live));
-    own.map(|(key, live)| Item { key: key.clone(), body: live.clone(), template: None }).collect()
+    own.map(|(key, live)| listed(key.clone(), live["apiVersion"].text())).collect()
 }

@@ -15,6 +15,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use error::{FluxError, FluxReason};
+pub(crate) use kustomization::inventory_item;
 pub(super) use kustomization::load;
 pub(crate) use policy::Policy;
 

@@ -1,6 +1,7 @@
 // Deploys with Argo CD's own sync engine. Some releases change how they sync on the way.
+
 import { run } from "../command.mjs";
-import { tidy } from "../generate/objects.mjs";
+import { chartAt, tidy } from "../generate/objects.mjs";
 import { drive } from "./gitops/driver.mjs";
 import { annotate, extended, mark, textOf } from "./gitops/manifests.mjs";
 
@@ -111,7 +112,7 @@ export async function start({ random: source, folder, name, namespace, group }) 
       mark(key("tracking-id"), null),
     ],
     async deploy({ objects: plain, turn, random, live }) {
-      const variant = source.at("revision").with({ variant: turn + 1, drift: 0.25 });
+      const variant = chartAt(source.at("revision"), turn);
       const objects = extended(plain, variant, { group, hasDefinition: turn >= firstWithDefinition });
       for (const hookName of hooks) {
         if (variant.at(`has ${hookName}`).chance(0.8)) objects.push(hook(variant.at(hookName), hookName));

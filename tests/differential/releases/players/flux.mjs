@@ -1,8 +1,9 @@
 // Deploys as kustomize-controller does: real kustomize builds the manifests, and Flux's own library applies them.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "../command.mjs";
-import { tidy } from "../generate/objects.mjs";
+import { chartAt, tidy } from "../generate/objects.mjs";
 import { drive } from "./gitops/driver.mjs";
 import { annotate, extended, mark, textOf } from "./gitops/manifests.mjs";
 
@@ -77,7 +78,7 @@ export function start({ random: source, folder, name, namespace, otherNamespace,
       { metadata: { labels: { "fluxcd.io/sync-gc-mark": "1" } } },
     ],
     async deploy({ objects: plain, turn, random, live }) {
-      const variant = source.at("revision").with({ variant: turn + 1, drift: 0.25 });
+      const variant = chartAt(source.at("revision"), turn);
       const objects = extended(plain, variant, { group, hasDefinition: turn >= firstWithDefinition });
       for (const object of objects) prepare(object, variant.at(`${object.kind} ${object.metadata.name}`));
       const spec = specOf(variant.at("spec"), targetNamespace);

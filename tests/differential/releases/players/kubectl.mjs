@@ -1,7 +1,9 @@
 // Deploys with real kubectl, by one `apply` or `replace` of all the objects.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "../command.mjs";
+import { chartAt } from "../generate/objects.mjs";
 import { extended, textOf } from "./gitops/manifests.mjs";
 
 const METHODS = {
@@ -19,7 +21,7 @@ export function start({ random: source, folder, namespace, group }) {
   const env = { KUBECONFIG: config };
   return {
     async deploy({ objects, turn, random }) {
-      const variant = source.at("revision").with({ variant: turn + 1, drift: 0.25 });
+      const variant = chartAt(source.at("revision"), turn);
       const manifests = textOf(extended(objects, variant, { group, hasDefinition: false }));
       const [command, options] = METHODS[random.weighted({ client: 4, server: 3, forced: 2, replace: turn && 1 })];
       const { ok, stderr } = await run("kubectl", [...command, "--filename=-"], { input: manifests, env });

@@ -193,10 +193,8 @@ fn drop_what_the_old_type_needed(spec: &mut Value, old: &Value) {
             keys.iter().for_each(|key| drop(spec.remove(key)));
         }
     }
-    if has_node_ports(old) && !has_node_ports(spec) {
-        if node_ports(spec).is_subset(&node_ports(old)) {
-            edit(spec, "ports", &|port| drop(port.remove("nodePort")));
-        }
+    if has_node_ports(old) && !has_node_ports(spec) && node_ports(spec).is_subset(&node_ports(old)) {
+        edit(spec, "ports", &|port| drop(port.remove("nodePort")));
     }
 }
 
