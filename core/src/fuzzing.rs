@@ -1,4 +1,5 @@
-//! Inner parsers for the targets in `fuzz/`, which reach them far faster here than through a whole request.
+//! Inner parsers for the targets in `fuzz/`, which reach them far faster here than through a whole
+//! request.
 
 use std::cmp::Ordering;
 
@@ -6,10 +7,15 @@ use crate::fieldset::FieldSet;
 use crate::kinds::Quantity;
 use crate::value::Value;
 
-/// A FieldsV1 tree encoded again, its paths, and whether the decoder took it for encoded so already.
+/// A FieldsV1 tree encoded again, its paths, and whether the decoder took it for encoded so
+/// already.
 pub fn fields_v1(tree: &Value) -> Option<(Value, Vec<String>, bool)> {
     let (set, canonical) = FieldSet::from_fields_v1(tree).ok()?;
-    Some((set.to_fields_v1(), set.paths().iter().map(ToString::to_string).collect(), canonical))
+    Some((
+        set.to_fields_v1(),
+        set.paths().iter().map(ToString::to_string).collect(),
+        canonical,
+    ))
 }
 
 /// A quantity as the server stores it.

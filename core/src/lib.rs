@@ -1,6 +1,7 @@
 //! Kubernetes' apply and merge semantics: what the API server does with a write, and why.
 //!
-//! Start at [`Request::run`]. The reference is kube-apiserver and kubectl 1.34.3 with no admission plugins.
+//! Start at [`Request::run`]. The reference is kube-apiserver and kubectl 1.34.3 with no admission
+//! plugins.
 
 mod batch;
 mod clients;
@@ -35,7 +36,8 @@ pub use redact::{Redaction, redact};
 pub use rehearsal::{DeployEffect, Rehearsal, Rehearsed, RehearsedObject};
 pub use release::Release;
 pub use report::{
-    Caveat, Change, Comparison, Difference, Finding, Outcome, OwnedField, Ownership, Place, Reading, lint, read,
+    Caveat, Change, Comparison, Difference, Finding, Outcome, OwnedField, Ownership, Place,
+    Reading, lint, read,
 };
 pub use request::{Amendment, Method, Request, WriteOptions};
 pub use scenario::{Cache, Deploy, Scenario, Step};
@@ -43,11 +45,13 @@ pub use server::{Cause, FieldValidation, Status, StatusDetails, Subresource, Wri
 pub use text::to_yaml;
 pub use value::{List, Map, Str, Time, TimeError, Value};
 
-/// What this repository's own bindings and command line need besides. It is not promised to anybody else.
+/// What this repository's own bindings and command line need besides. It is not promised to anybody
+/// else.
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::batch::{
-        Applied, Apply, Blamed, Blaming, Diff, Identity, Linted, Presentation, Written, blame, lint_files,
+        Applied, Apply, Blamed, Blaming, Diff, Identity, Linted, Presentation, Written, blame,
+        lint_files,
     };
     pub use crate::manifests::{Excerpt, File};
     pub use crate::rehearsal::{Files, Lookup};

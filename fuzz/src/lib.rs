@@ -40,7 +40,11 @@ impl Random {
 
     /// Walks down from the root and stops early now and then, so that a large subtree does not take every turn.
     fn node<'a>(&mut self, value: &'a mut Value) -> &'a mut Value {
-        let children = value.as_array().map(Vec::len).or(value.as_object().map(|map| map.len())).unwrap_or(0);
+        let children = value
+            .as_array()
+            .map(Vec::len)
+            .or(value.as_object().map(|map| map.len()))
+            .unwrap_or(0);
         if children == 0 || self.below(8) == 0 {
             return value;
         }
@@ -85,7 +89,9 @@ impl Random {
                     map.insert(self.text(&key), value);
                 }
             }
-            (Value::Object(map), 3..6) => drop(map.insert(keys[self.below(keys.len())].into(), other)),
+            (Value::Object(map), 3..6) => {
+                drop(map.insert(keys[self.below(keys.len())].into(), other))
+            }
             (Value::Object(map), 6) => map.extend(other.as_object().cloned().unwrap_or_default()),
             (Value::String(text), 0..4) => *text = self.text(text),
             (Value::Bool(flag), 0..6) => *flag = !*flag,
@@ -96,7 +102,13 @@ impl Random {
 }
 
 /// Changes the JSON in `data[..size]` a few times, after `prepare` has had its turn, and returns the new size.
-pub fn mutate(data: &mut [u8], size: usize, max_size: usize, seed: u32, prepare: fn(&mut Value, &mut Random)) -> usize {
+pub fn mutate(
+    data: &mut [u8],
+    size: usize,
+    max_size: usize,
+    seed: u32,
+    prepare: fn(&mut Value, &mut Random),
+) -> usize {
     let mut random = Random(u64::from(seed).wrapping_mul(0x9E37_79B9_7F4A_7C15) | 1);
     let mut root = serde_json::from_slice(&data[..size]).unwrap_or(json!({}));
     prepare(&mut root, &mut random);

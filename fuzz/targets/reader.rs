@@ -4,7 +4,9 @@
 use fieldlens::{Input, InputName, Scenario, Value, read, to_yaml};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Ok(input) = Input::from_bytes(data, InputName::Input) else { return };
+    let Ok(input) = Input::from_bytes(data, InputName::Input) else {
+        return;
+    };
     let _ = Scenario::parse(&input);
     let Ok(reading) = read(&input) else { return };
     for object in reading.objects {

@@ -3,7 +3,9 @@
 //! An input is JSON: `{method, body, live, schema, manager, force, subresource, fieldValidation}`.
 #![no_main]
 
-use fieldlens::{FieldValidation, Input, Method, Ownership, Request, Schema, Severity, Time, Value, to_yaml};
+use fieldlens::{
+    FieldValidation, Input, Method, Ownership, Request, Schema, Severity, Time, Value, to_yaml,
+};
 use fieldlens_fuzz::{Random, mutate, parse};
 
 const METHODS: [&str; 9] = [
@@ -31,8 +33,14 @@ fn request(data: &[u8]) -> Option<Request> {
             _ => value.clone().into(),
         })
     };
-    let mut request = Request::new(option(&case["method"]).unwrap_or(Method::Apply), input("body")?);
-    request.schema = input("schema").map(|schema| Schema::load([schema])).transpose().ok()?;
+    let mut request = Request::new(
+        option(&case["method"]).unwrap_or(Method::Apply),
+        input("body")?,
+    );
+    request.schema = input("schema")
+        .map(|schema| Schema::load([schema]))
+        .transpose()
+        .ok()?;
     request.live = input("live");
     request.options.manager = option(&case["manager"]);
     request.options.force = option(&case["force"]).unwrap_or(false);
@@ -48,12 +56,20 @@ fn request(data: &[u8]) -> Option<Request> {
 
 /// Changes that keep a request whole, and that edits of single nodes would hardly ever make.
 fn vary(case: &mut serde_json::Value, random: &mut Random) {
-    let Some(case) = case.as_object_mut() else { return };
+    let Some(case) = case.as_object_mut() else {
+        return;
+    };
     let member = |name: &str| case.get(name).cloned().unwrap_or_default();
     let (name, value) = match random.below(16) {
         0..3 => ("method", METHODS[random.below(METHODS.len())].into()),
         3 => ("body", member("live")),
-        4 => ("manager", member("live").pointer("/metadata/managedFields/0/manager").cloned().unwrap_or_default()),
+        4 => (
+            "manager",
+            member("live")
+                .pointer("/metadata/managedFields/0/manager")
+                .cloned()
+                .unwrap_or_default(),
+        ),
         _ => return,
     };
     case.insert(name.into(), value);
@@ -64,21 +80,57 @@ libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, see
 });
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Some(mut request) = request(data) else { return };
-    let plain = request.run().map(|outcome| (outcome.result, outcome.warnings));
+    let Some(mut request) = request(data) else {
+        return;
+    };
+    let plain = request
+        .run()
+        .map(|outcome| (outcome.result, outcome.warnings));
     request.explain = true;
     let explained = request.run();
-    assert_eq!(plain, explained.clone().map(|outcome| (outcome.result, outcome.warnings)));
+    assert_eq!(
+        plain,
+        explained
+            .clone()
+            .map(|outcome| (outcome.result, outcome.warnings))
+    );
 
-    if let Some(Ok(ownership)) = request.live.as_ref().map(|live| Ownership::of(live, request.schema.as_ref())) {
-        let _ = (ownership.fields(), ownership.annotate(), ownership.extract(request.options.manager.as_deref().unwrap_or("")));
+    if let Some(Ok(ownership)) = request
+        .live
+        .as_ref()
+        .map(|live| Ownership::of(live, request.schema.as_ref()))
+    {
+        let _ = (
+            ownership.fields(),
+            ownership.annotate(),
+            ownership.extract(request.options.manager.as_deref().unwrap_or("")),
+        );
     }
     let Ok(outcome) = explained else { return };
-    let has_error = outcome.findings.iter().any(|finding| finding.severity == Severity::Error);
-    assert!(outcome.result.is_ok() || has_error, "no error finding for {:?}", outcome.result);
-    if let Some((finding, fix)) = outcome.findings.iter().find_map(|finding| Some((finding, finding.fixes.last()?))) {
-        let retried = fix.amend(&request).and_then(|retry| retry.run()).expect("a fix cannot be run");
-        assert!(!retried.findings.iter().any(|left| (&left.code, &left.path) == (&finding.code, &finding.path)));
+    let has_error = outcome
+        .findings
+        .iter()
+        .any(|finding| finding.severity == Severity::Error);
+    assert!(
+        outcome.result.is_ok() || has_error,
+        "no error finding for {:?}",
+        outcome.result
+    );
+    if let Some((finding, fix)) = outcome
+        .findings
+        .iter()
+        .find_map(|finding| Some((finding, finding.fixes.last()?)))
+    {
+        let retried = fix
+            .amend(&request)
+            .and_then(|retry| retry.run())
+            .expect("a fix cannot be run");
+        assert!(
+            !retried
+                .findings
+                .iter()
+                .any(|left| (&left.code, &left.path) == (&finding.code, &finding.path))
+        );
     }
     if data.len() % 7 == 0 {
         request.explain = false;

@@ -3,7 +3,8 @@
 import type { FixRequest, Input, Json, KubernetesObject, Method } from "./types.js";
 
 /**
- * The members of a [`Request`](crate::Request) or a [`Rehearsal`](crate::Rehearsal) that a [`Fix`](crate::Fix) replaces. Text inputs are edited in place, and stay text.
+ * The members of a [`Request`](crate::Request) or a [`Rehearsal`](crate::Rehearsal) that a
+ * [`Fix`](crate::Fix) replaces. Text inputs are edited in place, and stay text.
  */
 export interface Amendment { 
 /**
@@ -176,7 +177,8 @@ export interface ComparisonReport { outcomes: Array<[AnyMethod, OutcomeReport]>,
 export type DeployEffect = "created" | "updated" | "unchanged" | "deleted" | "refused" | "recreated" | "kept" | "skipped";
 
 /**
- * An object as YAML before and after a write, without what the server makes up. A side on which it is missing is empty.
+ * An object as YAML before and after a write, without what the server makes up. A side on which it
+ * is missing is empty.
  */
 export interface Diff { before: string, after: string, }
 
@@ -331,12 +333,14 @@ request: FixRequest,
 command?: string, }
 
 /**
- * Which object something is about, and where its manifest starts. What the object leaves out is empty.
+ * Which object something is about, and where its manifest starts. What the object leaves out is
+ * empty.
  */
 export interface Identity { apiVersion: string, kind: string, namespace: string, name: string, file: string, line?: number, column?: number, }
 
 /**
- * Input that cannot be read, is past a limit, or does not belong with the other inputs. No server is asked about it.
+ * Input that cannot be read, is past a limit, or does not belong with the other inputs. No server
+ * is asked about it.
  */
 export interface InputFault { 
 /**
@@ -427,7 +431,8 @@ kubernetes: string,
  */
 warnings: Array<string>, 
 /**
- * What the server does not say: above all, each point on which this answer may differ from its own.
+ * What the server does not say: above all, each point on which this answer may differ from
+ * its own.
  */
 caveats: Array<Caveat>, 
 /**
@@ -530,12 +535,14 @@ ok: boolean,
  */
 kubernetes: string, 
 /**
- * In the order in which the tool takes them. An object that it comes back to, such as a hook, is here each time.
+ * In the order in which the tool takes them. An object that it comes back to, such as a hook,
+ * is here each time.
  */
 objects: Array<RehearsedObject>, 
 /**
- * About the run as a whole: why it stops, what is destroyed, what is refused, which Pods restart, what stays behind,
- * and what cannot be known. Fields that are overwritten or stay are known only with `explain`.
+ * About the run as a whole: why it stops, what is destroyed, what is refused, which Pods
+ * restart, what stays behind, and what cannot be known. Fields that are overwritten or
+ * stay are known only with `explain`.
  */
 findings: Array<Finding>, 
 /**

@@ -40,20 +40,29 @@ pub struct Applied {
 }
 
 impl Apply {
-    /// Hands each answer to `report` as soon as it is known, and returns how many objects the dump has.
+    /// Hands each answer to `report` as soon as it is known, and returns how many objects the dump
+    /// has.
     pub fn run(&self, report: &mut dyn FnMut(Applied)) -> Result<usize, InputError> {
         let files = || self.configs.iter().chain(&self.live).chain(&self.schema);
         let presenter = Presenter::new(Some(self.presentation), files());
-        self.run_with(&presenter, report).map_err(|error| presenter.failure(error, files()))
+        self.run_with(&presenter, report)
+            .map_err(|error| presenter.failure(error, files()))
     }
 
-    fn run_with(&self, presenter: &Presenter, report: &mut dyn FnMut(Applied)) -> Result<usize, InputError> {
+    fn run_with(
+        &self,
+        presenter: &Presenter,
+        report: &mut dyn FnMut(Applied),
+    ) -> Result<usize, InputError> {
         let configs = read_some(&self.configs, InputName::Config)?;
         let dump = Manifests::read(&self.live, InputName::Live)?;
         let (mut workspace, given) = Workspace::new(Release::V1_34, self.now, &self.schema)?;
         workspace.load(&dump)?;
-        // A CRD among the configs is applied along with them, so it outranks what the cluster has now.
-        [&dump, &given, &configs].into_iter().for_each(|objects| workspace.define(objects));
+        // A CRD among the configs is applied along with them, so it outranks what the cluster has
+        // now.
+        [&dump, &given, &configs]
+            .into_iter()
+            .for_each(|objects| workspace.define(objects));
         let mut options = self.options.clone();
         if options.namespace.as_ref().is_none_or(String::is_empty) {
             options.namespace = Some(workspace.implied_namespace(&configs)?);
@@ -63,18 +72,30 @@ impl Apply {
                 Ok(sent) => sent,
                 Err(error) if error.input == InputName::Schema => return Err(error),
                 Err(error) => {
-                    let live = workspace.live(
-                        &workspace.cluster.key_of(&config.value, options.namespace.as_deref().unwrap_or_default()),
-                    );
-                    let sources = Sources { body: Some(config), live: live.as_ref(), schema: None };
+                    let live = workspace.live(&workspace.cluster.key_of(
+                        &config.value,
+                        options.namespace.as_deref().unwrap_or_default(),
+                    ));
+                    let sources = Sources {
+                        body: Some(config),
+                        live: live.as_ref(),
+                        schema: None,
+                    };
                     let findings = vec![presenter.unusable(error, sources)];
                     (
                         Identity::new(&live.as_ref().unwrap_or(config).value, config),
-                        Written { findings, ..Written::default() },
+                        Written {
+                            findings,
+                            ..Written::default()
+                        },
                     )
                 }
             };
-            report(Applied { identity, result, total: configs.len() });
+            report(Applied {
+                identity,
+                result,
+                total: configs.len(),
+            });
         }
         Ok(dump.len())
     }
@@ -93,7 +114,18 @@ impl Apply {
             explained.findings.extend(explain::repeated_keys_in(config));
         }
         let before = resolved.live.as_ref().map(|live| &live.value);
-        let identity = Identity::new(explained.result.as_ref().ok().or(before).unwrap_or(&config.value), config);
-        Ok((identity, presenter.written(explained, before, Sources::of(&resolved))))
+        let identity = Identity::new(
+            explained
+                .result
+                .as_ref()
+                .ok()
+                .or(before)
+                .unwrap_or(&config.value),
+            config,
+        );
+        Ok((
+            identity,
+            presenter.written(explained, before, Sources::of(&resolved)),
+        ))
     }
 }

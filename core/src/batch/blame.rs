@@ -38,24 +38,41 @@ pub struct Blamed {
     total: usize,
 }
 
-/// Hands each answer to `report` as soon as it is known, and returns the findings about all of them.
-pub fn blame(blaming: &Blaming, report: &mut dyn FnMut(Blamed)) -> Result<Vec<Finding>, InputError> {
+/// Hands each answer to `report` as soon as it is known, and returns the findings about all of
+/// them.
+pub fn blame(
+    blaming: &Blaming,
+    report: &mut dyn FnMut(Blamed),
+) -> Result<Vec<Finding>, InputError> {
     let files = || blaming.live.iter().chain(&blaming.schema);
     let presenter = Presenter::new(Some(blaming.presentation), files());
     run(blaming, &presenter, report).map_err(|error| presenter.failure(error, files()))
 }
 
-fn run(blaming: &Blaming, presenter: &Presenter, report: &mut dyn FnMut(Blamed)) -> Result<Vec<Finding>, InputError> {
+fn run(
+    blaming: &Blaming,
+    presenter: &Presenter,
+    report: &mut dyn FnMut(Blamed),
+) -> Result<Vec<Finding>, InputError> {
     let dump = read_some(&blaming.live, InputName::Live)?;
-    let (mut workspace, given) = Workspace::new(Release::V1_34, Time::from_unix_seconds(0), &blaming.schema)?;
-    [&dump, &given].into_iter().for_each(|objects| workspace.define(objects));
+    let (mut workspace, given) =
+        Workspace::new(Release::V1_34, Time::from_unix_seconds(0), &blaming.schema)?;
+    [&dump, &given]
+        .into_iter()
+        .for_each(|objects| workspace.define(objects));
     let annotates = blaming.presentation.objects == Some(Format::Yaml);
 
-    // Some objects have no owners, such as a namespace's default ServiceAccount. A dump in which none has any is suspect.
-    let mut lacks_owners = dump.iter().all(|live| live.value["metadata"]["managedFields"].is_null());
+    // Some objects have no owners, such as a namespace's default ServiceAccount. A dump in which
+    // none has any is suspect.
+    let mut lacks_owners = dump
+        .iter()
+        .all(|live| live.value["metadata"]["managedFields"].is_null());
     let (mut findings, mut without_schema) = (Vec::new(), BTreeSet::new());
     for live in dump.iter() {
-        let sources = Sources { live: Some(live), ..Sources::default() };
+        let sources = Sources {
+            live: Some(live),
+            ..Sources::default()
+        };
         let mut own = Vec::from_iter(std::mem::take(&mut lacks_owners).then(no_owners));
         own.extend(explain::repeated_keys_in(live));
         match ownership(&workspace, presenter, live) {
@@ -63,9 +80,16 @@ fn run(blaming: &Blaming, presenter: &Presenter, report: &mut dyn FnMut(Blamed))
                 if annotates && origin == Origin::Deduced && without_schema.insert(live.kind()) {
                     own.push(no_schema(live));
                 }
-                let (text, fields) =
-                    (annotates.then(|| ownership.annotate()), (!annotates).then(|| ownership.fields()));
-                report(Blamed { identity: Identity::new(&live.value, live), text, fields, total: dump.len() });
+                let (text, fields) = (
+                    annotates.then(|| ownership.annotate()),
+                    (!annotates).then(|| ownership.fields()),
+                );
+                report(Blamed {
+                    identity: Identity::new(&live.value, live),
+                    text,
+                    fields,
+                    total: dump.len(),
+                });
                 findings.extend(presenter.findings(own, sources));
             }
             Err(error) if error.input == InputName::Schema => return Err(error),
@@ -84,7 +108,9 @@ fn ownership(
     presenter: &Presenter,
     live: &Manifest,
 ) -> Result<(Ownership<'static>, Origin), InputError> {
-    ["apiVersion", "kind"].into_iter().try_for_each(|key| identifying(live, &[key]).map(drop))?;
+    ["apiVersion", "kind"]
+        .into_iter()
+        .try_for_each(|key| identifying(live, &[key]).map(drop))?;
     let (kind, mut masked) = (workspace.kind(live)?, live.clone());
     masked.value = presenter.masked(&live.value);
     let origin = kind.resource().origin;
@@ -92,14 +118,16 @@ fn ownership(
 }
 
 fn no_owners() -> explain::Finding {
-    let message = "There is no metadata.managedFields here, so there are no owners to show. kubectl hides them unless asked: \
-                   use `kubectl get -o yaml --show-managed-fields`.";
+    let message = "There is no metadata.managedFields here, so there are no owners to show. \
+                   kubectl hides them unless asked: use `kubectl get -o yaml \
+                   --show-managed-fields`.";
     explain::Finding::warning(Code::ManagedFieldsMissing, message).at((InputName::Live, None))
 }
 
 fn no_schema(live: &Manifest) -> explain::Finding {
     let message = format!(
-        "There is no schema for {}, so the items of its lists may be shown without their owners. Give its CRD with --schema.",
+        "There is no schema for {}, so the items of its lists may be shown without their owners. \
+         Give its CRD with --schema.",
         live.kind()
     );
     explain::Finding::warning(Code::NoSchema, message).at((InputName::Live, None))

@@ -17,7 +17,8 @@ pub struct Linted {
     total: usize,
 }
 
-/// Hands each answer to `report` as soon as it is known. Objects that are no schemas are passed over.
+/// Hands each answer to `report` as soon as it is known. Objects that are no schemas are passed
+/// over.
 pub fn lint_files(files: &[File], report: &mut dyn FnMut(Linted)) -> Result<(), InputError> {
     let presenter = Presenter::new(Some(Presentation::default()), files);
     let mut run = || {
@@ -25,8 +26,17 @@ pub fn lint_files(files: &[File], report: &mut dyn FnMut(Linted)) -> Result<(), 
         let documents = schemas_among(&objects)?;
         for &document in &documents {
             let findings = explain::lint(&Schema::of_documents(&[document])?);
-            let findings = presenter.findings(findings, Sources { schema: Some(document), ..Sources::default() });
-            report(Linted { findings, total: documents.len() });
+            let findings = presenter.findings(
+                findings,
+                Sources {
+                    schema: Some(document),
+                    ..Sources::default()
+                },
+            );
+            report(Linted {
+                findings,
+                total: documents.len(),
+            });
         }
         Ok(())
     };

@@ -1,4 +1,5 @@
-//! Keeps the values of Secrets out of an answer. `redact` says what they are, and this knows where an answer has values.
+//! Keeps the values of Secrets out of an answer. `redact` says what they are, and this knows where
+//! an answer has values.
 
 use crate::explain::{About, Explained};
 use crate::fieldset::Element;
@@ -10,7 +11,8 @@ use crate::server::Status;
 use crate::text::{self, ReadErrorKind};
 use crate::value::Value;
 
-const WITHHELD: &str = "Withheld, since it may quote the Secret's values. Add --show-secrets to see it.";
+const WITHHELD: &str =
+    "Withheld, since it may quote the Secret's values. Add --show-secrets to see it.";
 
 /// With no secrets, it hides nothing.
 pub(super) struct Mask(Option<Secrets>);
@@ -34,17 +36,22 @@ impl Mask {
     /// Whether nothing of an object's text may be quoted.
     pub fn covers(&self, object: &Manifest) -> bool {
         let quotes = |secrets: &Secrets| secrets.scrub(object.text()) != object.text();
-        self.0
-            .as_ref()
-            .is_some_and(|secrets| secrets.concerns(&object.value) || may_hold_secret(object.text()) || quotes(secrets))
+        self.0.as_ref().is_some_and(|secrets| {
+            secrets.concerns(&object.value) || may_hold_secret(object.text()) || quotes(secrets)
+        })
     }
 
     pub fn object(&self, object: &Value, other: Option<&Value>, label: &str) -> Value {
-        self.0.as_ref().map_or_else(|| object.clone(), |secrets| secrets.mask(object, other, label))
+        self.0.as_ref().map_or_else(
+            || object.clone(),
+            |secrets| secrets.mask(object, other, label),
+        )
     }
 
     pub fn prose(&self, text: &str) -> String {
-        self.0.as_ref().map_or(text.into(), |secrets| secrets.scrub(text).into_owned())
+        self.0
+            .as_ref()
+            .map_or(text.into(), |secrets| secrets.scrub(text).into_owned())
     }
 
     /// `text` is that of the file at fault.
@@ -54,36 +61,54 @@ impl Mask {
         if !may_hold_secret(text) && secrets.scrub(text) == text {
             return InputError { message, ..error };
         }
-        // These messages name what they stumble on, which may be an unquoted password that starts with `*` or `!`.
+        // These messages name what they stumble on, which may be an unquoted password that starts
+        // with `*` or `!`.
         let message = match text::read(text).err().map(|error| error.kind) {
             Some(ReadErrorKind::UnknownAnchor(_) | ReadErrorKind::RecursiveAnchor(_)) => {
-                "YAML reads what starts with `*` as an alias, and this one cannot be resolved. Put text in quotes."
+                "YAML reads what starts with `*` as an alias, and this one cannot be resolved. Put \
+                 text in quotes."
                     .into()
             }
-            Some(ReadErrorKind::BadTag(_)) => "YAML reads what starts with `!` as a tag. Put text in quotes.".into(),
+            Some(ReadErrorKind::BadTag(_)) => {
+                "YAML reads what starts with `!` as a tag. Put text in quotes.".into()
+            }
             _ => message,
         };
-        InputError { message, excerpt: None, ..error }
+        InputError {
+            message,
+            excerpt: None,
+            ..error
+        }
     }
 
-    /// Hides the values in the answer to a write that involves `objects`, but for its result, which a diff still has to
-    /// compare. Returns whether they have anything to hide.
+    /// Hides the values in the answer to a write that involves `objects`, but for its result, which
+    /// a diff still has to compare. Returns whether they have anything to hide.
     pub fn explained(&self, explained: &mut Explained, objects: &[&Value]) -> bool {
         let Some(secrets) = &self.0 else { return false };
         let hide = |path: &[Element], value: &mut Option<Value>| {
             let Some(value) = value else { return };
             let is_secret = objects.iter().any(|object| is_hidden(object, path, value));
-            *value = if is_secret { MASK.into() } else { secrets.mask(value, None, "") };
+            *value = if is_secret {
+                MASK.into()
+            } else {
+                secrets.mask(value, None, "")
+            };
         };
         let is_concerned = objects.iter().any(|object| secrets.concerns(object));
         for finding in &mut explained.findings {
-            // An edited text has all that the user's has, also in comments and in values that a repeated key overwrites.
+            // An edited text has all that the user's has, also in comments and in values that a
+            // repeated key overwrites.
             for fix in &mut finding.fixes {
                 let texts = fix.request.body().into_iter().chain(&fix.request.live);
                 let has_secret = |input: &Input| matches!(input, Input::Text(text) if may_hold_secret(text) || secrets.scrub(text) != **text);
                 if is_concerned || texts.into_iter().any(has_secret) {
-                    fix.request =
-                        Amendment { config: None, object: None, patch: None, live: None, ..fix.request.clone() };
+                    fix.request = Amendment {
+                        config: None,
+                        object: None,
+                        patch: None,
+                        live: None,
+                        ..fix.request.clone()
+                    };
                     fix.command = None;
                 }
             }
@@ -96,7 +121,11 @@ impl Mask {
             hide(&change.path, &mut change.after);
         }
         for finding in &mut explained.findings {
-            let path = if let Some(About::Field(path)) = &finding.about { &path[..] } else { &[] };
+            let path = if let Some(About::Field(path)) = &finding.about {
+                &path[..]
+            } else {
+                &[]
+            };
             hide(path, &mut finding.current);
             hide(path, &mut finding.wanted);
         }
@@ -109,16 +138,30 @@ impl Mask {
     fn status(&self, status: &mut Status) {
         // A conflict names only owners and paths.
         let is_conflict = status.code == 409;
-        let shown = |message: &str| if is_conflict { self.prose(message) } else { WITHHELD.into() };
+        let shown = |message: &str| {
+            if is_conflict {
+                self.prose(message)
+            } else {
+                WITHHELD.into()
+            }
+        };
         status.message = shown(&status.message);
-        for cause in status.details.iter_mut().flat_map(|details| &mut details.causes) {
+        for cause in status
+            .details
+            .iter_mut()
+            .flat_map(|details| &mut details.causes)
+        {
             (cause.message, cause.field) = (shown(&cause.message), self.prose(&cause.field));
         }
     }
 
     /// A value can end up in a key, and so in a path and in any sentence that names one.
     pub fn change(&self, change: Change) -> Change {
-        Change { path: self.prose(&change.path), message: self.prose(&change.message), ..change }
+        Change {
+            path: self.prose(&change.path),
+            message: self.prose(&change.message),
+            ..change
+        }
     }
 
     pub fn finding(&self, mut finding: Finding) -> Finding {

@@ -1,6 +1,7 @@
 //! Many objects from many files, as the command line takes them: a chart, a dump, and schemas.
 //!
-//! `workspace` puts them into one cluster, and `present` places each finding in its file and masks Secrets.
+//! `workspace` puts them into one cluster, and `present` places each finding in its file and masks
+//! Secrets.
 
 mod apply;
 mod blame;

@@ -1,5 +1,5 @@
-//! An answer about an object from a file, made ready to be shown: placed in that file, masked, and with both sides of
-//! its diff.
+//! An answer about an object from a file, made ready to be shown: placed in that file, masked, and
+//! with both sides of its diff.
 
 use std::cell::LazyCell;
 
@@ -27,7 +27,8 @@ pub struct Presentation {
     pub objects: Option<Format>,
 }
 
-/// Which object something is about, and where its manifest starts. What the object leaves out is empty.
+/// Which object something is about, and where its manifest starts. What the object leaves out is
+/// empty.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
@@ -46,7 +47,10 @@ pub struct Identity {
 impl Identity {
     pub(super) fn new(object: &Value, manifest: &Manifest) -> Identity {
         let origin = manifest.origin.as_ref();
-        let (line, column) = origin.and_then(|origin| origin.start).map(|start| (start.line, start.column)).unzip();
+        let (line, column) = origin
+            .and_then(|origin| origin.start)
+            .map(|start| (start.line, start.column))
+            .unzip();
         Identity {
             api_version: object["apiVersion"].text().into(),
             kind: object["kind"].text().into(),
@@ -59,7 +63,8 @@ impl Identity {
     }
 }
 
-/// An object as YAML before and after a write, without what the server makes up. A side on which it is missing is empty.
+/// An object as YAML before and after a write, without what the server makes up. A side on which it
+/// is missing is empty.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Diff {
@@ -96,11 +101,20 @@ pub(crate) struct Sources<'a> {
 impl<'a> Sources<'a> {
     /// A finding about a schema does not say in which of several documents it is.
     pub fn of(resolved: &'a Resolved) -> Sources<'a> {
-        let schema = match resolved.parsed.schema.as_ref().map(|schema| schema.documents()) {
+        let schema = match resolved
+            .parsed
+            .schema
+            .as_ref()
+            .map(|schema| schema.documents())
+        {
             Some([(_, only)]) => Some(only),
             _ => None,
         };
-        Sources { body: Some(&resolved.body), live: resolved.live.as_ref(), schema }
+        Sources {
+            body: Some(&resolved.body),
+            live: resolved.live.as_ref(),
+            schema,
+        }
     }
 
     pub fn get(&self, input: InputName) -> Option<&'a Manifest> {
@@ -124,11 +138,22 @@ pub(crate) struct Presenter {
 }
 
 impl Presenter {
-    /// `files` are all of the inputs, since any may hold a copy of a Secret's value that is in another.
-    pub fn new<'a>(presentation: Option<Presentation>, files: impl IntoIterator<Item = &'a File>) -> Presenter {
+    /// `files` are all of the inputs, since any may hold a copy of a Secret's value that is in
+    /// another.
+    pub fn new<'a>(
+        presentation: Option<Presentation>,
+        files: impl IntoIterator<Item = &'a File>,
+    ) -> Presenter {
         let masks = presentation.is_some_and(|presentation| !presentation.show_secrets);
         let inputs: Vec<&Input> = files.into_iter().map(|file| &file.input).collect();
-        Presenter { presentation, mask: if masks { Mask::of(&inputs) } else { Mask::none() } }
+        Presenter {
+            presentation,
+            mask: if masks {
+                Mask::of(&inputs)
+            } else {
+                Mask::none()
+            },
+        }
     }
 
     pub fn is_for_program(&self) -> bool {
@@ -136,13 +161,26 @@ impl Presenter {
     }
 
     /// An error that ends the run, with an excerpt where that is safe.
-    pub fn failure<'a>(&self, mut error: InputError, files: impl IntoIterator<Item = &'a File>) -> InputError {
-        let file = files.into_iter().find(|file| error.file.as_ref() == Some(&file.name));
-        let Some(Input::Text(text)) = file.map(|file| &file.input).filter(|_| self.presentation.is_some()) else {
-            return InputError { excerpt: None, ..error };
+    pub fn failure<'a>(
+        &self,
+        mut error: InputError,
+        files: impl IntoIterator<Item = &'a File>,
+    ) -> InputError {
+        let file = files
+            .into_iter()
+            .find(|file| error.file.as_ref() == Some(&file.name));
+        let Some(Input::Text(text)) = file
+            .map(|file| &file.input)
+            .filter(|_| self.presentation.is_some())
+        else {
+            return InputError {
+                excerpt: None,
+                ..error
+            };
         };
         if let Some(start) = error.position() {
-            error.excerpt = Excerpt::of(&Excerpt::lines(text), Span { start, end: start }).map(Box::new);
+            error.excerpt =
+                Excerpt::of(&Excerpt::lines(text), Span { start, end: start }).map(Box::new);
         }
         self.mask.error(error, text)
     }
@@ -150,7 +188,15 @@ impl Presenter {
     /// An error that ends only one object's part in the run.
     pub fn unusable(&self, error: InputError, sources: Sources) -> Finding {
         let is_secret = sources.objects().any(|object| self.mask.covers(object));
-        let InputError { code, message, input, line, column, file, excerpt } = error;
+        let InputError {
+            code,
+            message,
+            input,
+            line,
+            column,
+            file,
+            excerpt,
+        } = error;
         Finding {
             input: Some(input),
             file,
@@ -162,11 +208,27 @@ impl Presenter {
     }
 
     /// `before` is the object that the write met.
-    pub fn written(&self, mut explained: Explained, before: Option<&Value>, sources: Sources) -> Written {
+    pub fn written(
+        &self,
+        mut explained: Explained,
+        before: Option<&Value>,
+        sources: Sources,
+    ) -> Written {
         let after = explained.result.as_ref().ok().cloned();
-        let objects: Vec<&Value> = sources.objects().map(|object| &object.value).chain(before).chain(&after).collect();
+        let objects: Vec<&Value> = sources
+            .objects()
+            .map(|object| &object.value)
+            .chain(before)
+            .chain(&after)
+            .collect();
         let is_secret = self.mask.explained(&mut explained, &objects);
-        let Explained { result, effect, changes, findings, .. } = explained;
+        let Explained {
+            result,
+            effect,
+            changes,
+            findings,
+            ..
+        } = explained;
         let after = after.as_ref();
         let diff = match effect {
             WriteEffect::Unchanged | WriteEffect::Refused => None,
@@ -179,7 +241,15 @@ impl Presenter {
             text: after.and_then(|object| self.text(object)),
             status: result.err(),
             diff,
-            changes: changes.map(|change| if is_secret { self.mask.change(change) } else { change }).collect(),
+            changes: changes
+                .map(|change| {
+                    if is_secret {
+                        self.mask.change(change)
+                    } else {
+                        change
+                    }
+                })
+                .collect(),
             findings: self.findings(findings, sources),
         }
     }
@@ -209,46 +279,91 @@ impl Presenter {
         let owners = (!self.presentation?.show_managed_fields).then_some("managedFields");
         let side = |object: Option<&Value>, other, label| {
             let mut object = self.mask.object(object?, other, label);
-            for key in ["resourceVersion", "uid", "creationTimestamp"].into_iter().chain(owners) {
+            for key in ["resourceVersion", "uid", "creationTimestamp"]
+                .into_iter()
+                .chain(owners)
+            {
                 object.remove_in(&["metadata", key]);
             }
             Some(to_yaml(&object))
         };
         let (before, after) = (side(before, after, "before"), side(after, before, "after"));
-        (before != after).then(|| Diff { before: before.unwrap_or_default(), after: after.unwrap_or_default() })
+        (before != after).then(|| Diff {
+            before: before.unwrap_or_default(),
+            after: after.unwrap_or_default(),
+        })
     }
 
-    /// Findings with their places in the files. One that has no place of its own points at the start of its object.
+    /// Findings with their places in the files. One that has no place of its own points at the
+    /// start of its object.
     pub fn findings(&self, findings: Vec<explain::Finding>, sources: Sources) -> Vec<Finding> {
         let quotable = |manifest: Option<&'_ Manifest>| -> bool {
-            self.presentation.is_some() && manifest.is_some_and(|manifest| !self.mask.covers(manifest))
+            self.presentation.is_some()
+                && manifest.is_some_and(|manifest| !self.mask.covers(manifest))
         };
         let lines = [sources.body, sources.live, sources.schema].map(|manifest| {
-            LazyCell::new(move || manifest.filter(|_| quotable(manifest)).map(Manifest::lines).unwrap_or_default())
+            LazyCell::new(move || {
+                manifest
+                    .filter(|_| quotable(manifest))
+                    .map(Manifest::lines)
+                    .unwrap_or_default()
+            })
         });
         let place = |input: InputName, span: Option<Span>| {
             let origin = sources.get(input)?.origin.as_ref()?;
             let in_file = |span: Span| origin.in_file(span.start).zip(origin.in_file(span.end));
             let (start, end) = span.and_then(in_file).unzip();
-            let lines = &lines
-                [[InputName::Live, InputName::Schema].iter().position(|one| *one == input).map_or(0, |at| at + 1)];
+            let lines = &lines[[InputName::Live, InputName::Schema]
+                .iter()
+                .position(|one| *one == input)
+                .map_or(0, |at| at + 1)];
             let excerpt = span.and_then(|span| Excerpt::of(lines, span)).map(Box::new);
-            Some(InFile { file: origin.file.clone(), start: start.or(origin.start), end, excerpt })
+            Some(InFile {
+                file: origin.file.clone(),
+                start: start.or(origin.start),
+                end,
+                excerpt,
+            })
         };
         let each = findings.into_iter().map(|mut finding| {
             let related = std::mem::take(&mut finding.related);
-            let own = finding.spot.as_mut().and_then(|(input, span)| place(*input, span.take()));
+            let own = finding
+                .spot
+                .as_mut()
+                .and_then(|(input, span)| place(*input, span.take()));
             let mut finding = self.mask.finding(Finding::of(finding));
-            if let Some(InFile { file, start, end, excerpt }) = own {
-                (finding.line, finding.column) = start.map(|start| (start.line, start.column)).unzip();
-                (finding.end_line, finding.end_column) = end.map(|end| (end.line, end.column)).unzip();
+            if let Some(InFile {
+                file,
+                start,
+                end,
+                excerpt,
+            }) = own
+            {
+                (finding.line, finding.column) =
+                    start.map(|start| (start.line, start.column)).unzip();
+                (finding.end_line, finding.end_column) =
+                    end.map(|end| (end.line, end.column)).unzip();
                 (finding.file, finding.excerpt) = (Some(file), excerpt);
             }
-            finding.related.extend(related.into_iter().filter_map(|(message, input, span)| {
-                let InFile { file, start, end, excerpt } = place(input, Some(span))?;
-                let span = Span { start: start?, end: end? };
-                Some(Place { file: Some(file), excerpt, ..Place::new(message, input, span) })
-            }));
+            finding
+                .related
+                .extend(related.into_iter().filter_map(|(message, input, span)| {
+                    let InFile {
+                        file,
+                        start,
+                        end,
+                        excerpt,
+                    } = place(input, Some(span))?;
+                    let span = Span {
+                        start: start?,
+                        end: end?,
+                    };
+                    Some(Place {
+                        file: Some(file),
+                        excerpt,
+                        ..Place::new(message, input, span)
+                    })
+                }));
             finding
         });
         each.collect()

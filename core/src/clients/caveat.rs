@@ -20,16 +20,19 @@ impl fmt::Display for ClientCaveat {
         match self {
             ClientCaveat::PairingNotModelled(list) => write!(
                 f,
-                ".{list} has more than 12 items and a repeated key. The order in which kubectl pairs them is not modelled: \
-                 the server may keep other values, or refuse the patch."
+                ".{list} has more than 12 items and a repeated key. The order in which kubectl \
+                 pairs them is not modelled: the server may keep other values, or refuse the \
+                 patch."
             ),
             ClientCaveat::NoLastApplied => f.write_str(
-                "The live object has no kubectl.kubernetes.io/last-applied-configuration annotation, so kubectl cannot \
-                 tell which fields earlier configs had, and removes none. It adds the annotation now.",
+                "The live object has no kubectl.kubernetes.io/last-applied-configuration \
+                 annotation, so kubectl cannot tell which fields earlier configs had, and removes \
+                 none. It adds the annotation now.",
             ),
             ClientCaveat::MigrationFailed(refusal) => write!(
                 f,
-                "The apply succeeded, but kubectl could not finish taking over the fields of client-side apply: {refusal}"
+                "The apply succeeded, but kubectl could not finish taking over the fields of \
+                 client-side apply: {refusal}"
             ),
         }
     }

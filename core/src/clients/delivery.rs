@@ -8,12 +8,13 @@ use super::helm::HelmError;
 use super::kubectl::KubectlError;
 use crate::cluster::{Address, Unserved};
 use crate::server::{
-    Answer, Caveat, FieldValidation, PatchType, Refusal, Spelling, Status, Subresource, Trace, Verb, Warning, Write,
-    WriteEffect,
+    Answer, Caveat, FieldValidation, PatchType, Refusal, Spelling, Status, Subresource, Trace,
+    Verb, Warning, Write, WriteEffect,
 };
 use crate::value::{Str, Value};
 
-/// One object or patch, and the options that its user gave. A client has its own defaults for the others.
+/// One object or patch, and the options that its user gave. A client has its own defaults for the
+/// others.
 #[derive(Clone)]
 pub(crate) struct Submission {
     pub address: Address,
@@ -28,7 +29,15 @@ pub(crate) struct Submission {
 impl Submission {
     pub fn new(address: Address, body: Value) -> Submission {
         let spelling = Spelling::default();
-        Submission { address, body, spelling, manager: None, subresource: None, field_validation: None, force: false }
+        Submission {
+            address,
+            body,
+            spelling,
+            manager: None,
+            subresource: None,
+            field_validation: None,
+            force: false,
+        }
     }
 
     /// The request that sends it as it is, with a client's defaults.
@@ -45,7 +54,8 @@ impl Submission {
     }
 }
 
-/// How a body gets into the stored object, which decides what happens to the fields that it leaves out.
+/// How a body gets into the stored object, which decides what happens to the fields that it leaves
+/// out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Manner {
     ServerSideApply,
@@ -119,16 +129,20 @@ impl Failure {
             Failure::Helm(error) => Status::new(400, "BadRequest", error.to_string()),
             Failure::ArgoCd(error) => Status::new(400, "BadRequest", error.to_string()),
             Failure::Flux(error) => Status::new(400, "BadRequest", error.to_string()),
-            Failure::Unserved(_) => {
-                Status::new(404, "NotFound", "the server could not find the requested resource".into())
+            Failure::Unserved(_) => Status::new(
+                404,
+                "NotFound",
+                "the server could not find the requested resource".into(),
+            ),
+            Failure::NotWritten => {
+                Status::new(400, "BadRequest", "the object is not written".into())
             }
-            Failure::NotWritten => Status::new(400, "BadRequest", "the object is not written".into()),
         }
     }
 }
 
-/// What a client did about one object. It may have sent several requests: the result is the object after the last, and
-/// the rest is of the one that decided the object's values.
+/// What a client did about one object. It may have sent several requests: the result is the object
+/// after the last, and the rest is of the one that decided the object's values.
 #[derive(Clone, Debug)]
 pub(crate) struct Delivery {
     pub manner: Manner,
@@ -147,7 +161,16 @@ pub(crate) struct Delivery {
 
 impl Delivery {
     /// A delivery by one request.
-    pub fn of(write: &Write, Answer { result, effect, warnings, caveats, trace }: Answer) -> Delivery {
+    pub fn of(
+        write: &Write,
+        Answer {
+            result,
+            effect,
+            warnings,
+            caveats,
+            trace,
+        }: Answer,
+    ) -> Delivery {
         Delivery {
             manner: write.verb.into(),
             manager: write.manager.clone(),
@@ -170,7 +193,11 @@ impl Delivery {
 
     /// The client gives up before it has sent `write`.
     pub fn failed(write: &Write, failure: Failure) -> Delivery {
-        Delivery { result: Err(failure), effect: WriteEffect::Refused, ..Delivery::needless(write, Value::Null) }
+        Delivery {
+            result: Err(failure),
+            effect: WriteEffect::Refused,
+            ..Delivery::needless(write, Value::Null)
+        }
     }
 
     pub fn refusal(&self) -> Option<&Refusal> {

@@ -1,7 +1,8 @@
 //! What every deploy tool is given, and what comes of its run.
 //!
-//! A tool is a [`Deployer`]. To try a fix, it is run again on a release and a cluster that are cut down to one object. So
-//! it reads its own records and settings when it is loaded, and a run needs nothing but the objects that it deploys.
+//! A tool is a [`Deployer`]. To try a fix, it is run again on a release and a cluster that are cut
+//! down to one object. So it reads its own records and settings when it is loaded, and a run needs
+//! nothing but the objects that it deploys.
 
 use std::any::Any;
 use std::fmt;
@@ -27,8 +28,8 @@ pub(crate) trait Deployer: Any + Send + Sync {
         &[]
     }
 
-    /// The objects in which the tool then keeps what it has deployed. They are no steps of a run, and
-    /// matter only to a later one.
+    /// The objects in which the tool then keeps what it has deployed. They are no steps of a run,
+    /// and matter only to a later one.
     fn records(&self, _after: &Cluster, _deploy: &Deploy, _run: &Run) -> Vec<Value> {
         Vec::new()
     }
@@ -41,11 +42,13 @@ pub(crate) struct Deploy {
     pub release: Option<Str>,
     /// For the manifests that name none.
     pub namespace: Str,
-    /// Whether the user or the tool's settings have chosen that namespace. Otherwise it is a guess from the dump.
+    /// Whether the user or the tool's settings have chosen that namespace. Otherwise it is a guess
+    /// from the dump.
     pub is_namespace_given: bool,
     /// As rendered, in the order of their files.
     pub manifests: Vec<Item>,
-    /// What was deployed last, if that is known. Loading a tool may fill it in from the tool's own records.
+    /// What was deployed last, if that is known. Loading a tool may fill it in from the tool's own
+    /// records.
     pub previous: Option<Vec<Item>>,
     pub flags: Flags,
     /// What Helm has printed around the manifests, if it rendered them.
@@ -63,7 +66,11 @@ pub(crate) struct Item {
 
 impl Item {
     pub fn new(cluster: &Cluster, namespace: &str, body: Value) -> Item {
-        Item { key: cluster.key_of(&body, namespace), body, template: None }
+        Item {
+            key: cluster.key_of(&body, namespace),
+            body,
+            template: None,
+        }
     }
 
     pub fn address(&self, cluster: &Cluster) -> Result<Address, Unserved> {
@@ -159,9 +166,13 @@ impl fmt::Display for Reason {
             Reason::NoPruning => "nothing is deleted without pruning",
             Reason::KeepPolicy => "the live object has helm.sh/resource-policy: keep",
             Reason::AfterFailure => "Helm deletes nothing once an object is refused",
-            Reason::DeletionRefused => "the server refuses to delete it, which Helm 3 does not report",
+            Reason::DeletionRefused => {
+                "the server refuses to delete it, which Helm 3 does not report"
+            }
             Reason::OtherHook => "it is a hook for other events",
-            Reason::UnknownHook => "its helm.sh/hook has an event that Helm does not know, so Helm drops it",
+            Reason::UnknownHook => {
+                "its helm.sh/hook has an event that Helm does not know, so Helm drops it"
+            }
             Reason::CrdsOnUpgrade => "it is in crds/, which only an install writes",
             Reason::CrdExists => "it is in crds/, and exists already",
             Reason::Settings => "it is taken for the settings of this release",
@@ -178,17 +189,24 @@ impl Action {
 
     /// A write that may have followed the deletion of its object.
     pub fn written(delivery: Delivery, was_deleted: bool) -> Action {
-        if was_deleted { Action::Recreated(Box::new(delivery)) } else { Action::sent(delivery) }
+        if was_deleted {
+            Action::Recreated(Box::new(delivery))
+        } else {
+            Action::sent(delivery)
+        }
     }
 
     /// Deletes an object through the version that it was found in.
     pub fn delete(cluster: &mut Cluster, key: &ObjectKey) -> Action {
-        let api_version = cluster.stored(key).map(|live| live["apiVersion"].text()).unwrap_or_default();
+        let api_version = cluster
+            .stored(key)
+            .map(|live| live["apiVersion"].text())
+            .unwrap_or_default();
         match cluster.address(key, api_version) {
-            Ok(address) => cluster
-                .delete(&address)
-                .result
-                .map_or_else(|refusal| Action::Refused(refusal.into()), |_| Action::Deleted),
+            Ok(address) => cluster.delete(&address).result.map_or_else(
+                |refusal| Action::Refused(refusal.into()),
+                |_| Action::Deleted,
+            ),
             Err(why) => Action::Refused(Failure::Unserved(why)),
         }
     }
@@ -209,7 +227,8 @@ impl Action {
 }
 
 impl Run {
-    /// Takes a step and records it. Returns whether it went well; one that did not makes the run fail.
+    /// Takes a step and records it. Returns whether it went well; one that did not makes the run
+    /// fail.
     pub fn step(
         &mut self,
         cluster: &mut Cluster,
@@ -221,7 +240,12 @@ impl Run {
         let action = act(cluster);
         let went_well = action.failure().is_none();
         self.has_failed |= !went_well;
-        self.steps.push(Step { key: key.clone(), manifest, before, action });
+        self.steps.push(Step {
+            key: key.clone(),
+            manifest,
+            before,
+            action,
+        });
         went_well
     }
 }

@@ -1,4 +1,5 @@
-//! Small programs that send requests to a [`Cluster`]: a bare API call, kubectl, and the deploy tools.
+//! Small programs that send requests to a [`Cluster`]: a bare API call, kubectl, and the deploy
+//! tools.
 
 pub(crate) mod argocd;
 mod caveat;
@@ -47,7 +48,8 @@ impl Client {
         }
     }
 
-    /// How it is asked to write. A deploy tool takes a config, and its [`Delivery`] says how that was sent.
+    /// How it is asked to write. A deploy tool takes a config, and its [`Delivery`] says how that
+    /// was sent.
     pub fn manner(&self) -> Manner {
         match self {
             Client::Api(verb) => Manner::from(*verb),
@@ -64,9 +66,12 @@ impl Client {
         }
     }
 
-    /// The client that an amendment to `other`'s way of writing makes of this one. A tool has only its flag to change.
+    /// The client that an amendment to `other`'s way of writing makes of this one. A tool has only
+    /// its flag to change.
     pub fn switched_to(self, other: Client) -> Client {
-        let Client::Tool(mut client) = self else { return other };
+        let Client::Tool(mut client) = self else {
+            return other;
+        };
         client.deploy.flags.server_side = Some(other.manner().is_server_side_apply());
         Client::Tool(client)
     }

@@ -45,13 +45,23 @@ impl Pointer {
 
     /// A pointer that leads nowhere removes nothing.
     pub fn remove_from(&self, value: &mut Value) {
-        let Some(location) = self.locate(value) else { return };
-        let Some((last, parents)) = location.split_last() else { return };
-        let Some(parent) = descend(value, parents) else { return };
+        let Some(location) = self.locate(value) else {
+            return;
+        };
+        let Some((last, parents)) = location.split_last() else {
+            return;
+        };
+        let Some(parent) = descend(value, parents) else {
+            return;
+        };
         match last {
             Step::Key(key) => drop(parent.remove(key)),
             Step::Index(index) => {
-                let others = parent.items().iter().enumerate().filter(|(position, _)| position != index);
+                let others = parent
+                    .items()
+                    .iter()
+                    .enumerate()
+                    .filter(|(position, _)| position != index);
                 *parent = Value::list(others.map(|(_, item)| item.clone()));
             }
         }

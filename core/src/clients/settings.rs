@@ -22,7 +22,8 @@ pub(super) struct Settings {
     pub object: Value,
     /// As the dump has it, or null.
     pub status: Value,
-    /// Whether it is among the manifests only for its settings. One that has deployed itself does so again.
+    /// Whether it is among the manifests only for its settings. One that has deployed itself does
+    /// so again.
     pub is_aside: bool,
 }
 
@@ -30,7 +31,10 @@ impl Name {
     /// From `name` or `namespace/name`.
     fn parse(text: &str) -> Name {
         let (namespace, name) = text.split_once('/').unwrap_or(("", text));
-        Name { namespace: namespace.into(), name: name.into() }
+        Name {
+            namespace: namespace.into(),
+            name: name.into(),
+        }
     }
 
     fn fits(&self, key: &ObjectKey) -> bool {
@@ -47,19 +51,43 @@ pub(super) fn find(
 ) -> Result<Settings, SetupError> {
     let owner = |key: &ObjectKey| cluster.stored(key).and_then(owner_of);
     let wanted = deploy.release.as_deref().map(Name::parse);
-    let mut owners: BTreeSet<Name> = deploy.manifests.iter().filter_map(|item| owner(&item.key)).collect();
-    owners.retain(|owner| wanted.as_ref().is_none_or(|wanted| wanted.name == owner.name));
+    let mut owners: BTreeSet<Name> = deploy
+        .manifests
+        .iter()
+        .filter_map(|item| owner(&item.key))
+        .collect();
+    owners.retain(|owner| {
+        wanted
+            .as_ref()
+            .is_none_or(|wanted| wanted.name == owner.name)
+    });
 
-    let manifests = deploy.manifests.iter().filter(|item| item.key.is_of(group, kind));
+    let manifests = deploy
+        .manifests
+        .iter()
+        .filter(|item| item.key.is_of(group, kind));
     let manifests: BTreeMap<_, _> = manifests.map(|item| (&item.key, &item.body)).collect();
-    let mut candidates: BTreeMap<_, _> = cluster.list(group, kind).chain(manifests.clone()).collect();
+    let mut candidates: BTreeMap<_, _> =
+        cluster.list(group, kind).chain(manifests.clone()).collect();
     // A release can deploy the settings of other releases.
-    let is_child = |key: &ObjectKey| manifests.contains_key(key) && owner(key).is_some_and(|owner| !owner.fits(key));
-    candidates.retain(|key, _| wanted.as_ref().map_or_else(|| !is_child(key), |wanted| wanted.fits(key)));
+    let is_child = |key: &ObjectKey| {
+        manifests.contains_key(key) && owner(key).is_some_and(|owner| !owner.fits(key))
+    };
+    candidates.retain(|key, _| {
+        wanted
+            .as_ref()
+            .map_or_else(|| !is_child(key), |wanted| wanted.fits(key))
+    });
     if candidates.len() > 1 {
-        let several = ambiguity(kind, candidates.keys().map(|key| (&key.namespace, &key.name)));
+        let several = ambiguity(
+            kind,
+            candidates.keys().map(|key| (&key.namespace, &key.name)),
+        );
         let is_owner = |key: &ObjectKey, namespace: &Str| {
-            owners.contains(&Name { namespace: namespace.clone(), name: key.name.clone() })
+            owners.contains(&Name {
+                namespace: namespace.clone(),
+                name: key.name.clone(),
+            })
         };
         candidates.retain(|key, _| is_owner(key, &key.namespace) || is_owner(key, &Str::default()));
         if candidates.len() != 1 {
@@ -68,27 +96,52 @@ pub(super) fn find(
     }
 
     let Some((key, object)) = candidates.pop_first() else {
-        let is_placed = wanted.as_ref().is_some_and(|wanted| !wanted.namespace.is_empty());
+        let is_placed = wanted
+            .as_ref()
+            .is_some_and(|wanted| !wanted.namespace.is_empty());
         if owners.len() > 1 && !is_placed {
-            return Err(ambiguity(kind, owners.iter().map(|owner| (&owner.namespace, &owner.name))));
+            return Err(ambiguity(
+                kind,
+                owners.iter().map(|owner| (&owner.namespace, &owner.name)),
+            ));
         }
-        let name = if is_placed { wanted } else { owners.pop_first().or(wanted) };
-        return Ok(Settings { name, ..Settings::default() });
+        let name = if is_placed {
+            wanted
+        } else {
+            owners.pop_first().or(wanted)
+        };
+        return Ok(Settings {
+            name,
+            ..Settings::default()
+        });
     };
     Ok(Settings {
-        name: Some(Name { namespace: key.namespace.clone(), name: key.name.clone() }),
+        name: Some(Name {
+            namespace: key.namespace.clone(),
+            name: key.name.clone(),
+        }),
         key: Some(key.clone()),
         object: object.clone(),
-        status: cluster.stored(key).map(|live| live["status"].clone()).unwrap_or_default(),
+        status: cluster
+            .stored(key)
+            .map(|live| live["status"].clone())
+            .unwrap_or_default(),
         is_aside: manifests.contains_key(key) && owner(key).is_none_or(|owner| !owner.fits(key)),
     })
 }
 
 fn ambiguity<'a>(kind: &str, names: impl Iterator<Item = (&'a Str, &'a Str)>) -> SetupError {
-    let quoted = |(namespace, name)| format!("\"{}\"", format!("{namespace}/{name}").trim_start_matches('/'));
+    let quoted = |(namespace, name)| {
+        format!(
+            "\"{}\"",
+            format!("{namespace}/{name}").trim_start_matches('/')
+        )
+    };
     let names: Vec<_> = names.take(2).map(quoted).collect();
     let names = names.join(" and ");
-    SetupError::Flags(format!("The release could be more than one {kind}, such as {names}. Name it with --release."))
+    SetupError::Flags(format!(
+        "The release could be more than one {kind}, such as {names}. Name it with --release."
+    ))
 }
 
 impl Settings {
@@ -97,19 +150,30 @@ impl Settings {
         self.key.clone().filter(|_| self.is_aside)
     }
 
-    /// A member of `spec`, or null. One of another type than `like` is an error, since it would pass for a default.
+    /// A member of `spec`, or null. One of another type than `like` is an error, since it would
+    /// pass for a default.
     pub fn member(&self, keys: &[&str], like: Value) -> Result<&Value, SetupError> {
         let value = self.object["spec"].get_in(keys).unwrap_or(&Value::Null);
         if value.is_null() || value.type_name() == like.type_name() {
             return Ok(value);
         }
-        let message = format!("Its spec.{} must be of type {}.", keys.join("."), like.type_name());
-        Err(SetupError::Record(Box::new(self.key.clone().unwrap_or_default()), message))
+        let message = format!(
+            "Its spec.{} must be of type {}.",
+            keys.join("."),
+            like.type_name()
+        );
+        Err(SetupError::Record(
+            Box::new(self.key.clone().unwrap_or_default()),
+            message,
+        ))
     }
 }
 
 /// What to say when the tool's own list of the release has objects that the dump lacks.
-pub(super) fn unseen<'a>(cluster: &Cluster, listed: impl Iterator<Item = &'a ObjectKey>) -> Option<String> {
+pub(super) fn unseen<'a>(
+    cluster: &Cluster,
+    listed: impl Iterator<Item = &'a ObjectKey>,
+) -> Option<String> {
     let mut missing = listed.filter(|key| cluster.stored(key).is_none());
     let first = missing.next()?;
     let others = match missing.count() {
@@ -117,7 +181,7 @@ pub(super) fn unseen<'a>(cluster: &Cluster, listed: impl Iterator<Item = &'a Obj
         count => format!(" and {count} more"),
     };
     Some(format!(
-        "The last deploy had {first}{others}, which neither the manifests nor the dump have. What is still in the \
-         cluster may be pruned."
+        "The last deploy had {first}{others}, which neither the manifests nor the dump have. What \
+         is still in the cluster may be pruned."
     ))
 }

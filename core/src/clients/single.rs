@@ -17,15 +17,33 @@ pub(crate) struct ToolClient {
 }
 
 impl ToolClient {
-    /// A run that deletes the object on its way is never a way out of a finding, so only a plain write counts.
+    /// A run that deletes the object on its way is never a way out of a finding, so only a plain
+    /// write counts.
     pub(super) fn send(&self, cluster: &mut Cluster, submission: &Submission) -> Delivery {
-        let item = Item { key: submission.address.key.clone(), body: submission.body.clone(), template: None };
-        let mut deploy = Deploy { manifests: vec![item], ..self.deploy.clone() };
-        deploy.flags.force_conflicts = submission.force.then_some(true).or(deploy.flags.force_conflicts);
+        let item = Item {
+            key: submission.address.key.clone(),
+            body: submission.body.clone(),
+            template: None,
+        };
+        let mut deploy = Deploy {
+            manifests: vec![item],
+            ..self.deploy.clone()
+        };
+        deploy.flags.force_conflicts = submission
+            .force
+            .then_some(true)
+            .or(deploy.flags.force_conflicts);
         let steps = self.deployer.run(cluster, &deploy).steps;
-        match steps.into_iter().rfind(|step| step.manifest.is_some()).map(|step| step.action) {
+        match steps
+            .into_iter()
+            .rfind(|step| step.manifest.is_some())
+            .map(|step| step.action)
+        {
             Some(Action::Sent(delivery)) => *delivery,
-            _ => Delivery::failed(&submission.write(Verb::Apply, "", FieldValidation::Warn), Failure::NotWritten),
+            _ => Delivery::failed(
+                &submission.write(Verb::Apply, "", FieldValidation::Warn),
+                Failure::NotWritten,
+            ),
         }
     }
 }

@@ -46,11 +46,19 @@ const HELM: &[Mark] = &[
     label("app.kubernetes.io/managed-by"),
 ];
 const ARGO_CD: &[Mark] = &[annotation("argocd.argoproj.io/tracking-id")];
-const FLUX: &[Mark] = &[label("kustomize.toolkit.fluxcd.io/name"), label("kustomize.toolkit.fluxcd.io/namespace")];
+const FLUX: &[Mark] = &[
+    label("kustomize.toolkit.fluxcd.io/name"),
+    label("kustomize.toolkit.fluxcd.io/namespace"),
+];
 
 impl Tool {
-    /// Reads the tool's records and settings, checks its flags, and fills in what `deploy` leaves to the tool.
-    pub(crate) fn load(self, cluster: &Cluster, deploy: &mut Deploy) -> Result<Arc<dyn Deployer>, SetupError> {
+    /// Reads the tool's records and settings, checks its flags, and fills in what `deploy` leaves
+    /// to the tool.
+    pub(crate) fn load(
+        self,
+        cluster: &Cluster,
+        deploy: &mut Deploy,
+    ) -> Result<Arc<dyn Deployer>, SetupError> {
         match self {
             Tool::Helm3 => helm::load(Major::Three, cluster, deploy),
             Tool::Helm4 => helm::load(Major::Four, cluster, deploy),
@@ -92,11 +100,19 @@ impl Tool {
 
     /// The tool that a live object plainly belongs to, and the name of its release.
     ///
-    /// Helm's marks stay on an object that another tool has taken over, so they count last. Only Helm 4 applies on the server.
+    /// Helm's marks stay on an object that another tool has taken over, so they count last. Only
+    /// Helm 4 applies on the server.
     pub(crate) fn of(live: &Value) -> Option<(Tool, &str)> {
         let mut owners = live["metadata"]["managedFields"].items().iter();
-        let applies = owners.any(|owner| owner["manager"].text() == "helm" && owner["operation"].text() == "Apply");
-        [Tool::ArgoCd, Tool::Flux, if applies { Tool::Helm4 } else { Tool::Helm3 }].into_iter().find_map(|tool| {
+        let applies = owners
+            .any(|owner| owner["manager"].text() == "helm" && owner["operation"].text() == "Apply");
+        [
+            Tool::ArgoCd,
+            Tool::Flux,
+            if applies { Tool::Helm4 } else { Tool::Helm3 },
+        ]
+        .into_iter()
+        .find_map(|tool| {
             let mark = live.get_in(tool.marks().first()?)?.as_str()?;
             // Argo CD's goes on to name the object.
             Some((tool, mark.split(':').next()?))

@@ -41,39 +41,64 @@ pub(crate) enum Unserved {
 }
 
 impl Definitions {
-    /// One schema that a caller means for the object at hand, and that therefore has to describe it.
+    /// One schema that a caller means for the object at hand, and that therefore has to describe
+    /// it.
     pub fn only(catalog: Option<Arc<Catalog>>) -> Definitions {
-        Definitions { built_in: catalog.clone(), custom: catalog, is_closed: true, crds: BTreeMap::new() }
+        Definitions {
+            built_in: catalog.clone(),
+            custom: catalog,
+            is_closed: true,
+            crds: BTreeMap::new(),
+        }
     }
 
     /// Documents that describe some of many objects.
-    pub fn with_documents(built_in: Option<Arc<Catalog>>, custom: Option<Arc<Catalog>>) -> Definitions {
-        Definitions { built_in, custom, ..Definitions::default() }
+    pub fn with_documents(
+        built_in: Option<Arc<Catalog>>,
+        custom: Option<Arc<Catalog>>,
+    ) -> Definitions {
+        Definitions {
+            built_in,
+            custom,
+            ..Definitions::default()
+        }
     }
 
     /// The least key of the kind that an object defines, if it is a CRD.
     pub fn defined_by(object: &Value) -> Option<ObjectKey> {
         let spec = &object["spec"];
-        is_crd(object).then(|| ObjectKey::first_of(spec["group"].text(), spec["names"]["kind"].text()))
+        is_crd(object)
+            .then(|| ObjectKey::first_of(spec["group"].text(), spec["names"]["kind"].text()))
     }
 
     /// Takes note of an object that is a CRD, in place of any earlier one of its kind.
     pub fn learn(&mut self, object: &Value) {
-        let Some(key) = Definitions::defined_by(object) else { return };
-        if self.crds.get(&key).is_none_or(|known| known.is_expected || known.document["spec"] != object["spec"]) {
+        let Some(key) = Definitions::defined_by(object) else {
+            return;
+        };
+        if self
+            .crds
+            .get(&key)
+            .is_none_or(|known| known.is_expected || known.document["spec"] != object["spec"])
+        {
             self.crds.insert(key, Crd::new(object, false));
         }
     }
 
-    /// Takes note of a manifest that is a CRD. It describes its kind unless another does, but is not installed yet.
+    /// Takes note of a manifest that is a CRD. It describes its kind unless another does, but is
+    /// not installed yet.
     pub fn expect(&mut self, manifest: &Value) {
         if let Some(key) = Definitions::defined_by(manifest) {
-            self.crds.entry(key).or_insert_with(|| Crd::new(manifest, true));
+            self.crds
+                .entry(key)
+                .or_insert_with(|| Crd::new(manifest, true));
         }
     }
 
     pub(super) fn is_expected(&self, key: &ObjectKey) -> bool {
-        self.crds.get(&ObjectKey::first_of(&key.group, &key.kind)).is_some_and(|crd| crd.is_expected)
+        self.crds
+            .get(&ObjectKey::first_of(&key.group, &key.kind))
+            .is_some_and(|crd| crd.is_expected)
     }
 
     pub fn find(&self, release: Release, api_version: &str, name: &str) -> Result<Kind, Unserved> {
@@ -84,7 +109,9 @@ impl Definitions {
             None => self.custom.as_ref(),
         };
         match Kind::find(release, catalog, api_version, name) {
-            Err(Uncovered::Kind(_)) if !self.is_closed => Kind::find(release, None, api_version, name),
+            Err(Uncovered::Kind(_)) if !self.is_closed => {
+                Kind::find(release, None, api_version, name)
+            }
             found => found,
         }
         .map_err(Unserved::Uncovered)
@@ -93,13 +120,19 @@ impl Definitions {
 
 impl Crd {
     fn new(document: &Value, is_expected: bool) -> Arc<Crd> {
-        Arc::new(Crd { document: document.clone(), is_expected, catalog: OnceLock::new() })
+        Arc::new(Crd {
+            document: document.clone(),
+            is_expected,
+            catalog: OnceLock::new(),
+        })
     }
 
     fn catalog(&self, release: Release) -> Result<&Arc<Catalog>, Unserved> {
         let read = || {
             let mut catalog = Catalog::new(release.table());
-            catalog.add(release.table(), &self.document).map(|()| Arc::new(catalog))
+            catalog
+                .add(release.table(), &self.document)
+                .map(|()| Arc::new(catalog))
         };
         let catalog = self.catalog.get_or_init(read).as_ref();
         catalog.map_err(|error| Unserved::BrokenCrd(error.clone()))

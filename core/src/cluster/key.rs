@@ -5,9 +5,11 @@ use std::fmt;
 use crate::schema::group_of;
 use crate::value::{Str, Value};
 
-/// An object's identity. It leaves out the version, since every version of a kind shows the same objects.
+/// An object's identity. It leaves out the version, since every version of a kind shows the same
+/// objects.
 ///
-/// A part is empty if the object does not have it: a namespace that is left to the client, or any part of a patch.
+/// A part is empty if the object does not have it: a namespace that is left to the client, or any
+/// part of a patch.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ObjectKey {
     pub(crate) group: Str,
@@ -44,27 +46,38 @@ impl ObjectKey {
 
     /// The least key of a kind.
     pub(crate) fn first_of(group: &str, kind: &str) -> ObjectKey {
-        ObjectKey { group: group.into(), kind: kind.into(), ..ObjectKey::default() }
+        ObjectKey {
+            group: group.into(),
+            kind: kind.into(),
+            ..ObjectKey::default()
+        }
     }
 
     pub(crate) fn in_namespace(&self, namespace: &str) -> ObjectKey {
-        ObjectKey { namespace: namespace.into(), ..self.clone() }
+        ObjectKey {
+            namespace: namespace.into(),
+            ..self.clone()
+        }
     }
 
     pub(crate) fn is_of(&self, group: &str, kind: &str) -> bool {
         self.group == group && self.kind == kind
     }
 
-    /// Whether the two can be one object. A manifest may leave its namespace to the client, so none matches any.
+    /// Whether the two can be one object. A manifest may leave its namespace to the client, so none
+    /// matches any.
     pub fn may_be(&self, other: &ObjectKey) -> bool {
-        self.is_of(&other.group, &other.kind) && self.name == other.name && self.shares_namespace(other)
+        self.is_of(&other.group, &other.kind)
+            && self.name == other.name
+            && self.shares_namespace(other)
     }
 
     pub(crate) fn shares_namespace(&self, other: &ObjectKey) -> bool {
         self.namespace == other.namespace || self.namespace.is_empty() || other.namespace.is_empty()
     }
 
-    /// Whether this is a `Scale`, which has the name of the object that it stands for, and not its kind.
+    /// Whether this is a `Scale`, which has the name of the object that it stands for, and not its
+    /// kind.
     pub fn is_scale(&self) -> bool {
         self.is_of("autoscaling", "Scale")
     }
@@ -73,7 +86,11 @@ impl ObjectKey {
 /// `Deployment prod/web`.
 impl fmt::Display for ObjectKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.kind.is_empty() { "an object with no kind" } else { &self.kind })?;
+        f.write_str(if self.kind.is_empty() {
+            "an object with no kind"
+        } else {
+            &self.kind
+        })?;
         match (self.namespace.as_str(), self.name.as_str()) {
             ("", "") => Ok(()),
             ("", name) => write!(f, " {name}"),

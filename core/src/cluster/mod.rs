@@ -1,6 +1,8 @@
-//! Objects by [`ObjectKey`], CRDs, a revision and a clock: get, list, write, delete, and a log of what happened.
+//! Objects by [`ObjectKey`], CRDs, a revision and a clock: get, list, write, delete, and a log of
+//! what happened.
 //!
-//! Values are shared, so a copy of a cluster costs only its index. A single write is made to a cluster of one object.
+//! Values are shared, so a copy of a cluster costs only its index. A single write is made to a
+//! cluster of one object.
 
 mod definitions;
 mod key;
@@ -34,7 +36,8 @@ pub(crate) struct Cluster {
 #[derive(Clone)]
 struct Stored {
     object: Value,
-    /// The kind whose endpoint returns the object just as it is, which spares a read the work of decoding it.
+    /// The kind whose endpoint returns the object just as it is, which spares a read the work of
+    /// decoding it.
     read_as: Option<Kind>,
 }
 
@@ -57,13 +60,25 @@ pub(crate) struct Event {
 
 impl Cluster {
     pub fn new(release: Release, definitions: Definitions, now: Time) -> Cluster {
-        Cluster { release, definitions, now, stale_cache: None, objects: BTreeMap::new(), revision: 0, log: Vec::new() }
+        Cluster {
+            release,
+            definitions,
+            now,
+            stale_cache: None,
+            objects: BTreeMap::new(),
+            revision: 0,
+            log: Vec::new(),
+        }
     }
 
     /// A cluster that serves the address's kind, and has there `live` as a read returns it.
     pub fn of_one(address: &Address, live: Option<Value>, now: Time) -> Cluster {
         let kind = &address.kind;
-        let mut cluster = Cluster::new(kind.release, Definitions::only(Some(kind.catalog().clone())), now);
+        let mut cluster = Cluster::new(
+            kind.release,
+            Definitions::only(Some(kind.catalog().clone())),
+            now,
+        );
         if let Some(live) = live {
             cluster.insert_as_read(address, live);
         }
@@ -72,12 +87,24 @@ impl Cluster {
 
     /// Puts in an object that was there all along, such as one of a dump. This is no write.
     pub fn insert(&mut self, object: Value) {
-        self.put(ObjectKey::of(&object), Stored { object, read_as: None });
+        self.put(
+            ObjectKey::of(&object),
+            Stored {
+                object,
+                read_as: None,
+            },
+        );
     }
 
     /// The same, for an object that is as a read of its address returns it.
     pub fn insert_as_read(&mut self, address: &Address, object: Value) {
-        self.put(address.key.clone(), Stored { object, read_as: Some(address.kind.clone()) });
+        self.put(
+            address.key.clone(),
+            Stored {
+                object,
+                read_as: Some(address.kind.clone()),
+            },
+        );
     }
 
     /// Takes an object out as if it had never been there. This is no delete.
@@ -93,23 +120,38 @@ impl Cluster {
 
     /// Where an object is to be found in an API version, as a client learns it from discovery.
     pub fn address(&self, key: &ObjectKey, api_version: &str) -> Result<Address, Unserved> {
-        let mut kind = self.definitions.find(self.release, api_version, &key.kind)?;
+        let mut kind = self
+            .definitions
+            .find(self.release, api_version, &key.kind)?;
         kind.infer_status(self.stored(key));
-        Ok(Address { kind, key: key.clone() })
+        Ok(Address {
+            kind,
+            key: key.clone(),
+        })
     }
 
-    /// An error if the kind is known to be missing from discovery: only a manifest has its CRD, and no object of it is here.
+    /// An error if the kind is known to be missing from discovery: only a manifest has its CRD, and
+    /// no object of it is here.
     pub fn installed(&self, key: &ObjectKey) -> Result<(), Unserved> {
-        let is_missing = self.definitions.is_expected(key) && self.list(&key.group, &key.kind).next().is_none();
-        if is_missing { Err(Unserved::NotInstalled) } else { Ok(()) }
+        let is_missing =
+            self.definitions.is_expected(key) && self.list(&key.group, &key.kind).next().is_none();
+        if is_missing {
+            Err(Unserved::NotInstalled)
+        } else {
+            Ok(())
+        }
     }
 
-    /// The key of the object that a manifest stands for, when a client puts it in `namespace` unless it names its own.
+    /// The key of the object that a manifest stands for, when a client puts it in `namespace`
+    /// unless it names its own.
     ///
-    /// Where nothing says whether the kind is namespaced, it is taken to be, unless its object is here without one.
+    /// Where nothing says whether the kind is namespaced, it is taken to be, unless its object is
+    /// here without one.
     pub fn key_of(&self, manifest: &Value, namespace: &str) -> ObjectKey {
         let key = ObjectKey::of(manifest);
-        let kind = self.definitions.find(self.release, manifest["apiVersion"].text(), &key.kind);
+        let kind = self
+            .definitions
+            .find(self.release, manifest["apiVersion"].text(), &key.kind);
         let is_namespaced = kind.ok().and_then(|kind| kind.resource().namespaced);
         match is_namespaced.unwrap_or_else(|| self.stored(&key.in_namespace("")).is_none()) {
             false => key.in_namespace(""),
@@ -125,27 +167,43 @@ impl Cluster {
 
     /// Every object, as [`Cluster::stored`] gives it, in the order of the keys.
     pub fn objects(&self) -> impl Iterator<Item = (&ObjectKey, &Value)> {
-        self.objects.iter().map(|(key, stored)| (key, &stored.object))
+        self.objects
+            .iter()
+            .map(|(key, stored)| (key, &stored.object))
     }
 
     /// Those of one kind, in every namespace.
-    pub fn list<'a>(&'a self, group: &'a str, kind: &'a str) -> impl Iterator<Item = (&'a ObjectKey, &'a Value)> {
+    pub fn list<'a>(
+        &'a self,
+        group: &'a str,
+        kind: &'a str,
+    ) -> impl Iterator<Item = (&'a ObjectKey, &'a Value)> {
         let from = self.objects.range(ObjectKey::first_of(group, kind)..);
-        from.take_while(move |(key, _)| key.is_of(group, kind)).map(|(key, stored)| (key, &stored.object))
+        from.take_while(move |(key, _)| key.is_of(group, kind))
+            .map(|(key, stored)| (key, &stored.object))
     }
 
     /// A read prunes, defaults and converts what it returns, and leaves storage alone.
     pub fn get(&self, address: &Address) -> Result<Option<Value>, Refusal> {
-        let Some(Stored { object, read_as }) = self.objects.get(&address.key) else { return Ok(None) };
+        let Some(Stored { object, read_as }) = self.objects.get(&address.key) else {
+            return Ok(None);
+        };
         if read_as.as_ref() == Some(&address.kind) {
             return Ok(Some(object.clone()));
         }
-        address.kind.codec().stored(object, &mut Vec::new()).map(Some).map_err(Refusal::Unreadable)
+        address
+            .kind
+            .codec()
+            .stored(object, &mut Vec::new())
+            .map(Some)
+            .map_err(Refusal::Unreadable)
     }
 
     pub fn write(&mut self, address: &Address, write: &Write) -> Answer {
         let cache = self.stale_cache.take();
-        self.serve(address, cache.as_ref(), |context, live| server::write(context, live, write))
+        self.serve(address, cache.as_ref(), |context, live| {
+            server::write(context, live, write)
+        })
     }
 
     /// The answer to a write that is not stored.
@@ -156,7 +214,8 @@ impl Cluster {
         }
     }
 
-    /// For a client that waits until the object is gone. Its finalizers are taken to come to an end.
+    /// For a client that waits until the object is gone. Its finalizers are taken to come to an
+    /// end.
     pub fn delete_and_wait(&mut self, address: &Address) {
         self.delete(address);
         self.forget(&address.key);
@@ -167,13 +226,22 @@ impl Cluster {
         let Address { kind, key } = address;
         let answer = self.serve(address, None, |context, live| match live {
             Some(live) => server::delete(context, live),
-            None => Answer::plain(Err(Refusal::NotFound(Target::named(kind, &key.name))), WriteEffect::Refused),
+            None => Answer::plain(
+                Err(Refusal::NotFound(Target::named(kind, &key.name))),
+                WriteEffect::Refused,
+            ),
         });
         let contents: Vec<ObjectKey> = match answer.result.as_ref().map(Definitions::defined_by) {
-            Ok(Some(defined)) => self.list(&defined.group, &defined.kind).map(|(key, _)| key.clone()).collect(),
-            Ok(None) if key.is_of("", "Namespace") => {
-                self.objects.keys().filter(|other| other.namespace == key.name).cloned().collect()
-            }
+            Ok(Some(defined)) => self
+                .list(&defined.group, &defined.kind)
+                .map(|(key, _)| key.clone())
+                .collect(),
+            Ok(None) if key.is_of("", "Namespace") => self
+                .objects
+                .keys()
+                .filter(|other| other.namespace == key.name)
+                .cloned()
+                .collect(),
             _ => Vec::new(),
         };
         for content in contents {
@@ -201,7 +269,13 @@ impl Cluster {
     ) -> Answer {
         let Address { kind, key } = address;
         let revision = self.revision.wrapping_add(1);
-        let context = Context { kind, namespace: &key.namespace, now: self.now, revision, cache };
+        let context = Context {
+            kind,
+            namespace: &key.namespace,
+            now: self.now,
+            revision,
+            cache,
+        };
         let (before, answer) = match self.get(address) {
             Ok(live) => (live.clone(), handle(&context, live.as_ref())),
             Err(refusal) => (None, Answer::plain(Err(refusal), WriteEffect::Refused)),
@@ -212,12 +286,22 @@ impl Cluster {
                 // The server chooses the name of an object that has only a `generateName`.
                 key.name = object["metadata"]["name"].text().into();
                 self.definitions.learn(object);
-                self.put(key.clone(), Stored { object: object.clone(), read_as: None });
+                self.put(
+                    key.clone(),
+                    Stored {
+                        object: object.clone(),
+                        read_as: None,
+                    },
+                );
             }
             (_, WriteEffect::Deleted) => drop(self.objects.remove(&key)),
             _ => {}
         }
-        self.log.push(Event { key, before, deleted_with: None });
+        self.log.push(Event {
+            key,
+            before,
+            deleted_with: None,
+        });
         answer
     }
 }

@@ -11,22 +11,35 @@ impl Case<'_> {
     pub fn edit_body(&self, title: impl Into<String>, edits: &[TextEdit]) -> Option<Fix> {
         let edited: Option<Input> = Some(self.can_try().then(|| self.body().edited(edits))??);
         let amendment = match self.body().name {
-            InputName::Object => Amendment { object: edited, ..Amendment::default() },
-            InputName::Patch => Amendment { patch: edited, ..Amendment::default() },
-            _ => Amendment { config: edited, ..Amendment::default() },
+            InputName::Object => Amendment {
+                object: edited,
+                ..Amendment::default()
+            },
+            InputName::Patch => Amendment {
+                patch: edited,
+                ..Amendment::default()
+            },
+            _ => Amendment {
+                config: edited,
+                ..Amendment::default()
+            },
         };
         Some(Fix::new(title, amendment))
     }
 
-    /// The edit that takes a place out of the body, with any maps that held nothing else: left as `{}`, they would
-    /// still be a claim.
+    /// The edit that takes a place out of the body, with any maps that held nothing else: left as
+    /// `{}`, they would still be a claim.
     pub fn omission(&self, location: &[Step]) -> TextEdit {
         let is_only_child = |length: &usize| {
             let parent = self.body().value.at(&location[..*length]);
             matches!(location[*length - 1], Step::Key(_))
                 && parent.is_some_and(|parent| parent.entries().len() + parent.items().len() == 1)
         };
-        let length = (1..location.len()).rev().take_while(is_only_child).last().unwrap_or(location.len());
+        let length = (1..location.len())
+            .rev()
+            .take_while(is_only_child)
+            .last()
+            .unwrap_or(location.len());
         TextEdit::Remove(Location(location[..length].to_vec()))
     }
 }

@@ -28,7 +28,8 @@ pub(super) struct Case<'a> {
     pub body_kind: Kind,
     /// The live object without its managedFields; empty if there is none.
     pub before: Value,
-    /// What the write leaves, or would have left had it not been refused, if it got far enough to tell.
+    /// What the write leaves, or would have left had it not been refused, if it got far enough to
+    /// tell.
     pub after: Option<Value>,
     pub owners_before: OwnerIndex,
     pub owners_after: OwnerIndex,
@@ -41,27 +42,64 @@ pub(super) struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(resolved: &'a Resolved, delivery: &'a Delivery, forced: Option<&'a Delivery>) -> Case<'a> {
+    pub fn new(
+        resolved: &'a Resolved,
+        delivery: &'a Delivery,
+        forced: Option<&'a Delivery>,
+    ) -> Case<'a> {
         let (kind, subresource) = (resolved.kind(), resolved.parsed.options.subresource);
         let is_scale = subresource == Some(Subresource::Scale);
 
-        let furthest @ Delivery { result, trace, handover, .. } = forced.unwrap_or(delivery);
+        let furthest @ Delivery {
+            result,
+            trace,
+            handover,
+            ..
+        } = forced.unwrap_or(delivery);
         let wanted = trace.defaulted.as_ref().filter(|_| !is_scale);
-        let is_moot = matches!(furthest.refusal(), Some(Refusal::AlreadyExists { .. } | Refusal::NotFound(_)));
-        let left = result.as_ref().ok().or(trace.validated.as_ref()).or(wanted).filter(|_| !is_moot);
+        let is_moot = matches!(
+            furthest.refusal(),
+            Some(Refusal::AlreadyExists { .. } | Refusal::NotFound(_))
+        );
+        let left = result
+            .as_ref()
+            .ok()
+            .or(trace.validated.as_ref())
+            .or(wanted)
+            .filter(|_| !is_moot);
         let (after, list_after) = left.map(Managers::split).unzip();
-        let (before, list) = Managers::split(resolved.stored.as_ref().unwrap_or(&Value::empty_map()));
-        let met = handover.managers_before.as_ref().or(trace.apply.managers.as_ref()).filter(|_| !is_scale);
-        let owners_before = met.cloned().unwrap_or_else(|| kind.fitted(Managers::decode(&list).unwrap_or_default()));
+        let (before, list) =
+            Managers::split(resolved.stored.as_ref().unwrap_or(&Value::empty_map()));
+        let met = handover
+            .managers_before
+            .as_ref()
+            .or(trace.apply.managers.as_ref())
+            .filter(|_| !is_scale);
+        let owners_before = met
+            .cloned()
+            .unwrap_or_else(|| kind.fitted(Managers::decode(&list).unwrap_or_default()));
         let writer = Owner {
-            manager: if delivery.manager.is_empty() { "unknown".into() } else { delivery.manager.clone() },
-            operation: if delivery.manner.is_server_side_apply() { Operation::Apply } else { Operation::Update },
+            manager: if delivery.manager.is_empty() {
+                "unknown".into()
+            } else {
+                delivery.manager.clone()
+            },
+            operation: if delivery.manner.is_server_side_apply() {
+                Operation::Apply
+            } else {
+                Operation::Update
+            },
             api_version: kind.api_version.clone(),
             subresource: subresource.map_or("", Subresource::as_str).into(),
             time: None,
         };
-        let body_kind = if is_scale { Kind::scale(kind.release) } else { kind.clone() };
-        let owners_after = OwnerIndex::new(Managers::decode(&list_after.unwrap_or_default()).unwrap_or_default());
+        let body_kind = if is_scale {
+            Kind::scale(kind.release)
+        } else {
+            kind.clone()
+        };
+        let owners_after =
+            OwnerIndex::new(Managers::decode(&list_after.unwrap_or_default()).unwrap_or_default());
         Case {
             resolved,
             delivery,
@@ -101,7 +139,10 @@ impl<'a> Case<'a> {
             // A patch does not say what it is for, and the objects do.
             let body = Some(&self.body().value).filter(|_| !self.manner().is_patch());
             let objects = self.resolved.stored.iter().chain(&self.after).chain(body);
-            objects.filter(|object| is_hidden(object, &[], object)).cloned().collect()
+            objects
+                .filter(|object| is_hidden(object, &[], object))
+                .cloned()
+                .collect()
         })
     }
 
@@ -115,7 +156,8 @@ impl<'a> Case<'a> {
         self.trials.as_ref().is_some_and(Trials::has_room)
     }
 
-    /// Adds the fix to the finding if retrying with it removes the finding, and brings no new error in its place.
+    /// Adds the fix to the finding if retrying with it removes the finding, and brings no new error
+    /// in its place.
     pub fn offer(&self, finding: &mut Finding, fix: Option<Fix>) {
         if let Some(trials) = &self.trials {
             trials.offer(self.resolved, self.delivery, self.forced, finding, fix);
@@ -124,7 +166,9 @@ impl<'a> Case<'a> {
 
     /// Whether a fix that has been offered changes or removes the live value at a path.
     pub fn touches(&self, fix: &Fix, path: &Path) -> bool {
-        self.trials.as_ref().is_some_and(|trials| trials.touches(&fix.request, path))
+        self.trials
+            .as_ref()
+            .is_some_and(|trials| trials.touches(&fix.request, path))
     }
 
     pub fn change(
@@ -136,8 +180,20 @@ impl<'a> Case<'a> {
         values: [Option<&Value>; 2],
     ) -> Change {
         let [before, after] = values.map(Option::<&Value>::cloned);
-        let (owners_before, owners_after) = (self.owners_before.owners_of(path), self.owners_after.owners_of(path));
-        Change { path: path.clone(), effect, reason, message, before, after, owners_before, owners_after }
+        let (owners_before, owners_after) = (
+            self.owners_before.owners_of(path),
+            self.owners_after.owners_of(path),
+        );
+        Change {
+            path: path.clone(),
+            effect,
+            reason,
+            message,
+            before,
+            after,
+            owners_before,
+            owners_after,
+        }
     }
 
     pub fn body(&self) -> &'a Manifest {
@@ -146,7 +202,15 @@ impl<'a> Case<'a> {
 
     /// `the config`, `the object sent` or `the patch`.
     pub fn the_body(&self) -> String {
-        format!("the {}{}", self.body().name.as_str(), if self.body().name == InputName::Object { " sent" } else { "" })
+        format!(
+            "the {}{}",
+            self.body().name.as_str(),
+            if self.body().name == InputName::Object {
+                " sent"
+            } else {
+                ""
+            }
+        )
     }
 
     /// The writer's name, in quotes.
@@ -155,18 +219,31 @@ impl<'a> Case<'a> {
     }
 
     pub fn others(&self, owners: Vec<Owner>) -> Vec<Owner> {
-        owners.into_iter().filter(|owner| !owner.is_same(&self.writer)).collect()
+        owners
+            .into_iter()
+            .filter(|owner| !owner.is_same(&self.writer))
+            .collect()
     }
 
-    /// A value for a sentence. A Secret's are never shown, so that messages can be logged and shared.
+    /// A value for a sentence. A Secret's are never shown, so that messages can be logged and
+    /// shared.
     pub fn show(&self, path: &[Element], value: &Value) -> String {
-        let is_secret = self.with_secrets().iter().any(|object| is_hidden(object, path, value));
-        if is_secret { "a secret value".into() } else { brief(value) }
+        let is_secret = self
+            .with_secrets()
+            .iter()
+            .any(|object| is_hidden(object, path, value));
+        if is_secret {
+            "a secret value".into()
+        } else {
+            brief(value)
+        }
     }
 
     /// The members of a set in one of the write's objects, if it got as far as that object.
     pub fn find<'v>(&'v self, object: Option<&'v Value>, set: &FieldSet) -> Located<'v> {
-        object.map(|object| locate(object, set, self.kind.ty())).unwrap_or_default()
+        object
+            .map(|object| locate(object, set, self.kind.ty()))
+            .unwrap_or_default()
     }
 
     /// The members of a set in the body. A JSON patch is not shaped like the object, and has none.
@@ -180,7 +257,10 @@ impl<'a> Case<'a> {
 
     pub(super) fn locator(&self, object: &'a Manifest) -> Option<&Locator<'a>> {
         self.trials.as_ref()?;
-        Some(self.locators[usize::from(object.name == InputName::Live)].get_or_init(|| object.locator()))
+        Some(
+            self.locators[usize::from(object.name == InputName::Live)]
+                .get_or_init(|| object.locator()),
+        )
     }
 
     /// Frees the indexes of the texts, which are larger than the objects.
@@ -189,7 +269,11 @@ impl<'a> Case<'a> {
     }
 
     pub fn spot(&self, object: &'a Manifest, location: &[Step]) -> Spot {
-        (object.name, self.locator(object).and_then(|locator| locator.nearest(object, location)))
+        (
+            object.name,
+            self.locator(object)
+                .and_then(|locator| locator.nearest(object, location)),
+        )
     }
 
     pub fn in_body(&self, location: &[Step]) -> Spot {
@@ -197,7 +281,10 @@ impl<'a> Case<'a> {
     }
 
     pub fn in_live(&self, location: &[Step]) -> Spot {
-        self.resolved.live.as_ref().map_or((InputName::Live, None), |live| self.spot(live, location))
+        self.resolved
+            .live
+            .as_ref()
+            .map_or((InputName::Live, None), |live| self.spot(live, location))
     }
 
     /// The members of a set in the live object as it was pasted.

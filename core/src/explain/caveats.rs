@@ -5,10 +5,20 @@ use crate::clients::ClientCaveat;
 use crate::request::InputCaveat;
 use crate::server::Caveat;
 
-pub(super) fn all(server: &[Caveat], client: &[ClientCaveat], inputs: &[InputCaveat]) -> Vec<(Code, String)> {
-    let server = server.iter().map(|caveat| (of_server(caveat), caveat.to_string()));
-    let client = client.iter().map(|caveat| (of_client(caveat), caveat.to_string()));
-    let inputs = inputs.iter().map(|caveat| (of_input(caveat), caveat.to_string()));
+pub(super) fn all(
+    server: &[Caveat],
+    client: &[ClientCaveat],
+    inputs: &[InputCaveat],
+) -> Vec<(Code, String)> {
+    let server = server
+        .iter()
+        .map(|caveat| (of_server(caveat), caveat.to_string()));
+    let client = client
+        .iter()
+        .map(|caveat| (of_client(caveat), caveat.to_string()));
+    let inputs = inputs
+        .iter()
+        .map(|caveat| (of_input(caveat), caveat.to_string()));
     server.chain(client).chain(inputs).collect()
 }
 

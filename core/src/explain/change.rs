@@ -7,7 +7,8 @@ use crate::fieldset::Path;
 use crate::ownership::Owner;
 use crate::value::Value;
 
-/// `report` turns this into the [`Change`](crate::Change) that callers see, where each member is described.
+/// `report` turns this into the [`Change`](crate::Change) that callers see, where each member is
+/// described.
 #[derive(Clone, Debug, PartialEq)]
 #[doc(hidden)]
 pub struct Change {

@@ -1,4 +1,5 @@
-//! The stable names in an explanation. Callers see each in kebab case, and `docs/findings.md` says what it means.
+//! The stable names in an explanation. Callers see each in kebab case, and `docs/findings.md` says
+//! what it means.
 
 use strum::{IntoStaticStr, VariantArray};
 
@@ -156,12 +157,20 @@ mod tests {
 
     fn undocumented<T: VariantArray + Copy + Into<&'static str>>() -> Vec<&'static str> {
         let manual = include_str!("../../../docs/findings.md");
-        T::VARIANTS.iter().map(|&name| name.into()).filter(|name| !manual.contains(&format!("`{name}`"))).collect()
+        T::VARIANTS
+            .iter()
+            .map(|&name| name.into())
+            .filter(|name| !manual.contains(&format!("`{name}`")))
+            .collect()
     }
 
     #[test]
     fn the_manual_has_every_name() {
-        let missing = [undocumented::<Code>(), undocumented::<ConflictCause>(), undocumented::<ChangeReason>()];
+        let missing = [
+            undocumented::<Code>(),
+            undocumented::<ConflictCause>(),
+            undocumented::<ChangeReason>(),
+        ];
         assert_eq!(missing.concat(), Vec::<&str>::new());
     }
 }

@@ -1,4 +1,5 @@
-//! What the server finds as it decodes a body: repeated keys, unknown fields, and values that Go cannot hold.
+//! What the server finds as it decodes a body: repeated keys, unknown fields, and values that Go
+//! cannot hold.
 
 use super::case::Case;
 use super::code::Code;
@@ -25,15 +26,30 @@ pub(super) fn repeated_key(duplicate: &Duplicate, input: InputName, severity: Se
         Some(Step::Key(key)) => key.encode_utf16().count(),
         _ => 1,
     };
-    let mut span = Span { start: duplicate.position, end: duplicate.position };
+    let mut span = Span {
+        start: duplicate.position,
+        end: duplicate.position,
+    };
     span.end.column += length;
-    let finding = Finding::new(Code::RepeatedKey, severity, format!("{} is given twice. {rule}.", duplicate.location));
+    let finding = Finding::new(
+        Code::RepeatedKey,
+        severity,
+        format!("{} is given twice. {rule}.", duplicate.location),
+    );
     finding.about(&duplicate.location).at((input, Some(span)))
 }
 
 pub(super) fn repeated_keys(case: &Case) -> Vec<Finding> {
-    let severity = if case.delivery.result.is_err() { Severity::Error } else { Severity::Warning };
-    case.body().duplicates.iter().map(|duplicate| repeated_key(duplicate, case.body().name, severity)).collect()
+    let severity = if case.delivery.result.is_err() {
+        Severity::Error
+    } else {
+        Severity::Warning
+    };
+    case.body()
+        .duplicates
+        .iter()
+        .map(|duplicate| repeated_key(duplicate, case.body().name, severity))
+        .collect()
 }
 
 /// Findings for fields that the server drops from the object that it decodes.
@@ -43,8 +59,15 @@ pub(super) fn unknown_fields(
     severity: Severity,
     consequence: &str,
 ) -> Vec<Finding> {
-    let object = case.trace().requested.as_ref().unwrap_or(&case.body().value);
-    let paths: Vec<_> = unknown.iter().map(|location| case.path(object, location)).collect();
+    let object = case
+        .trace()
+        .requested
+        .as_ref()
+        .unwrap_or(&case.body().value);
+    let paths: Vec<_> = unknown
+        .iter()
+        .map(|location| case.path(object, location))
+        .collect();
     let in_body = case.find_in_body(&paths.iter().cloned().collect());
     let each = paths.iter().zip(unknown).map(|(path, location)| {
         case.undeclared(
@@ -61,8 +84,15 @@ pub(super) fn unknown_fields(
 pub(super) fn undecodable(case: &Case, why: &Strictness) -> Vec<Finding> {
     match why {
         Strictness::Always(error) => vec![bad_value(case, error)],
-        Strictness::Strict { duplicates, unknown } => {
-            let mut findings = if duplicates.is_empty() { Vec::new() } else { repeated_keys(case) };
+        Strictness::Strict {
+            duplicates,
+            unknown,
+        } => {
+            let mut findings = if duplicates.is_empty() {
+                Vec::new()
+            } else {
+                repeated_keys(case)
+            };
             findings.extend(unknown_fields(
                 case,
                 &unknown.iter().collect::<Vec<_>>(),
@@ -76,17 +106,25 @@ pub(super) fn undecodable(case: &Case, why: &Strictness) -> Vec<Finding> {
 
 /// A value that the kind's Go type cannot hold.
 pub(super) fn bad_value(case: &Case, error: &DecodeError) -> Finding {
-    let path = case.path(case.trace().requested.as_ref().unwrap_or(&case.body().value), &error.location);
+    let path = case.path(
+        case.trace()
+            .requested
+            .as_ref()
+            .unwrap_or(&case.body().value),
+        &error.location,
+    );
     let in_body = case.find_in_body(&with_ancestors(&FieldSet::of_path(&path)));
     let at = Location(in_body.nearest(&path).to_vec());
     let expected = match &error.fault {
-        DecodeFault::Field(_, "string" | "[]uint8") | DecodeFault::Custom(_, "string") | DecodeFault::NotAString(_) => {
-            Some(Expected::Scalar(Scalar::String))
-        }
+        DecodeFault::Field(_, "string" | "[]uint8")
+        | DecodeFault::Custom(_, "string")
+        | DecodeFault::NotAString(_) => Some(Expected::Scalar(Scalar::String)),
         DecodeFault::Field(_, "bool") => Some(Expected::Scalar(Scalar::Boolean)),
         DecodeFault::Field(_, "list") => Some(Expected::List),
         DecodeFault::Field(_, "object") => Some(Expected::Map),
-        DecodeFault::Field(value, _) if value.as_f64().is_none() => Some(Expected::Scalar(Scalar::Numeric)),
+        DecodeFault::Field(value, _) if value.as_f64().is_none() => {
+            Some(Expected::Scalar(Scalar::Numeric))
+        }
         _ => None,
     };
     if let Some((expected, value)) = expected.zip(in_body.value(&path)) {
@@ -107,11 +145,20 @@ pub(super) fn bad_value(case: &Case, error: &DecodeError) -> Finding {
         }
         _ => "of another type".to_owned(),
     };
-    let mut finding = Finding::error(Code::InvalidValue, format!("{} must be {form}.", tail(&path)))
-        .about(&path)
-        .at(case.in_body(&at));
+    let mut finding = Finding::error(
+        Code::InvalidValue,
+        format!("{} must be {form}.", tail(&path)),
+    )
+    .about(&path)
+    .at(case.in_body(&at));
     if in_body.get(&path).is_some() {
-        case.offer(&mut finding, case.edit_body("Leave it out", &[case.omission(&at)]));
+        case.offer(
+            &mut finding,
+            case.edit_body("Leave it out", &[case.omission(&at)]),
+        );
     }
-    Finding { wanted: in_body.value(&path).cloned(), ..finding }
+    Finding {
+        wanted: in_body.value(&path).cloned(),
+        ..finding
+    }
 }

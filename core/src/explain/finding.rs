@@ -12,7 +12,8 @@ use crate::request::{Amendment, Request};
 use crate::text::Span;
 use crate::value::{Location, Value};
 
-/// `report` turns this into the [`Finding`](crate::Finding) that callers see, where each member is described.
+/// `report` turns this into the [`Finding`](crate::Finding) that callers see, where each member is
+/// described.
 #[derive(Clone, Debug, PartialEq)]
 #[doc(hidden)]
 pub struct Finding {
@@ -79,7 +80,8 @@ impl fmt::Display for About {
 pub enum Severity {
     /// The write is refused, or the schema cannot work.
     Error,
-    /// The write does something that its writer is unlikely to want, or the answer may not be the server's.
+    /// The write does something that its writer is unlikely to want, or the answer may not be the
+    /// server's.
     Warning,
     /// Worth knowing.
     Note,
@@ -102,7 +104,11 @@ pub struct Fix {
 
 impl Fix {
     pub(crate) fn new(title: impl Into<String>, request: Amendment) -> Fix {
-        Fix { title: title.into(), request, command: None }
+        Fix {
+            title: title.into(),
+            request,
+            command: None,
+        }
     }
 
     /// The request to retry.
@@ -147,16 +153,23 @@ impl Finding {
             About::Place(_) => true,
             About::Pattern(pattern) => !pattern.is_empty(),
         };
-        Finding { about: Some(about.into()).filter(is_named), ..self }
+        Finding {
+            about: Some(about.into()).filter(is_named),
+            ..self
+        }
     }
 
     pub(crate) fn at(self, spot: Spot) -> Finding {
-        Finding { spot: Some(spot), ..self }
+        Finding {
+            spot: Some(spot),
+            ..self
+        }
     }
 
     /// Adds another place that takes part, if it is in a text.
     pub(crate) fn see(mut self, message: &'static str, (input, span): Spot) -> Finding {
-        // Room for four, which a first push takes, would be most of the memory of ten thousand findings.
+        // Room for four, which a first push takes, would be most of the memory of ten thousand
+        // findings.
         self.related.reserve_exact(usize::from(span.is_some()));
         self.related.extend(span.map(|span| (message, input, span)));
         self

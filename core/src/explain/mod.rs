@@ -1,6 +1,8 @@
-//! Changes with reasons, findings with fixes, schema lint and repairs. It reads what a client did and merges nothing itself.
+//! Changes with reasons, findings with fixes, schema lint and repairs. It reads what a client did
+//! and merges nothing itself.
 //!
-//! Each file that makes findings takes a [`Case`], and offers fixes through `Case::offer`, which tries them.
+//! Each file that makes findings takes a [`Case`], and offers fixes through `Case::offer`, which
+//! tries them.
 
 mod body_edits;
 mod case;
@@ -71,10 +73,22 @@ impl Explained {
     }
 
     /// Changes and findings are worked out only if it `explains`.
-    pub(crate) fn new(resolved: &Resolved, mut delivery: Delivery, explains: bool) -> Result<Explained, InputError> {
+    pub(crate) fn new(
+        resolved: &Resolved,
+        mut delivery: Delivery,
+        explains: bool,
+    ) -> Result<Explained, InputError> {
         resolved.check_limits(&delivery)?;
-        let (changes, findings) = if explains { explain(resolved, &mut delivery) } else { Default::default() };
-        let caveats = caveats::all(&delivery.caveats, &delivery.client_caveats, &resolved.caveats);
+        let (changes, findings) = if explains {
+            explain(resolved, &mut delivery)
+        } else {
+            Default::default()
+        };
+        let caveats = caveats::all(
+            &delivery.caveats,
+            &delivery.client_caveats,
+            &resolved.caveats,
+        );
         Ok(Explained {
             release: resolved.parsed.release,
             result: delivery.result.map_err(|failure| failure.to_status()),
@@ -93,15 +107,31 @@ impl Explained {
         schema: &[Caveat],
         inputs: &[InputCaveat],
     ) -> Explained {
-        let effect = if result.is_ok() { WriteEffect::Unchanged } else { WriteEffect::Refused };
+        let effect = if result.is_ok() {
+            WriteEffect::Unchanged
+        } else {
+            WriteEffect::Refused
+        };
         let (warnings, changes, findings) = Default::default();
-        Explained { release, result, effect, warnings, caveats: caveats::all(schema, &[], inputs), changes, findings }
+        Explained {
+            release,
+            result,
+            effect,
+            warnings,
+            caveats: caveats::all(schema, &[], inputs),
+            changes,
+            findings,
+        }
     }
 }
 
-/// The trace of a write that conflicts is used up: that of the same write when forced has all of its stages and more.
+/// The trace of a write that conflicts is used up: that of the same write when forced has all of
+/// its stages and more.
 fn explain(resolved: &Resolved, delivery: &mut Delivery) -> (Vec<Change>, Vec<Finding>) {
-    let conflicts = matches!(delivery.refusal(), Some(Refusal::FieldManager(ManagerError::Conflicts(_))));
+    let conflicts = matches!(
+        delivery.refusal(),
+        Some(Refusal::FieldManager(ManagerError::Conflicts(_)))
+    );
     let forced = conflicts.then(|| {
         delivery.trace = Trace::default();
         let mut forced = resolved.clone();
@@ -109,20 +139,31 @@ fn explain(resolved: &Resolved, delivery: &mut Delivery) -> (Vec<Change>, Vec<Fi
         forced.execute()
     });
     let mut case = Case::new(resolved, delivery, forced.as_ref());
-    // A fix is judged against the errors that there are without it, so a refusal's are worked out first.
-    let known = if delivery.result.is_err() { findings(&case) } else { Vec::new() };
-    case.trials =
-        Some(Trials::new(resolved, known, |resolved, delivery| findings(&Case::new(resolved, delivery, None))));
+    // A fix is judged against the errors that there are without it, so a refusal's are worked out
+    // first.
+    let known = if delivery.result.is_err() {
+        findings(&case)
+    } else {
+        Vec::new()
+    };
+    case.trials = Some(Trials::new(resolved, known, |resolved, delivery| {
+        findings(&Case::new(resolved, delivery, None))
+    }));
     let mut findings = findings(&case);
     case.forget_places();
     let mut changes = changes::changes(&case);
-    // A Secret's value may also stand where nothing marks it as one: in an annotation, in a URL, or in a key.
+    // A Secret's value may also stand where nothing marks it as one: in an annotation, in a URL, or
+    // in a key.
     if case.may_quote_secret() {
         let mut secrets = Secrets::default();
-        case.with_secrets().iter().for_each(|object| secrets.learn(object));
+        case.with_secrets()
+            .iter()
+            .for_each(|object| secrets.learn(object));
         let of_findings = findings
             .iter_mut()
-            .flat_map(|Finding { message, fixes, .. }| fixes.iter_mut().map(|fix| &mut fix.title).chain([message]));
+            .flat_map(|Finding { message, fixes, .. }| {
+                fixes.iter_mut().map(|fix| &mut fix.title).chain([message])
+            });
         for sentence in of_findings.chain(changes.iter_mut().map(|change| &mut change.message)) {
             *sentence = secrets.scrub(sentence).into_owned();
         }

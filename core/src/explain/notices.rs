@@ -13,7 +13,10 @@ use crate::server::{Caveat, Warning};
 use crate::value::{Location, Quoted};
 
 pub(crate) fn repeated_keys_in(object: &Manifest) -> impl Iterator<Item = Finding> {
-    object.duplicates.iter().map(|duplicate| repeated_key(duplicate, object.name, Severity::Warning))
+    object
+        .duplicates
+        .iter()
+        .map(|duplicate| repeated_key(duplicate, object.name, Severity::Warning))
 }
 
 /// What can be said of objects before anything is done with them.
@@ -22,12 +25,18 @@ pub(crate) fn about_objects(objects: &[Manifest]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for object in objects {
         findings.extend(repeated_keys_in(object));
-        let is_from_server = !object.metadata("uid").is_empty() || !object.metadata("resourceVersion").is_empty();
+        let is_from_server =
+            !object.metadata("uid").is_empty() || !object.metadata("resourceVersion").is_empty();
         if is_from_server && object.value["metadata"]["managedFields"].items().is_empty() {
-            let span = locator.as_ref().and_then(|locator| locator.nearest(object, &Location::of_keys(&["metadata"])));
+            let span = locator
+                .as_ref()
+                .and_then(|locator| locator.nearest(object, &Location::of_keys(&["metadata"])));
             findings.push(
-                Finding::warning(Code::ManagedFieldsMissing, InputCaveat::ManagedFieldsMissing.to_string())
-                    .at((object.name, span)),
+                Finding::warning(
+                    Code::ManagedFieldsMissing,
+                    InputCaveat::ManagedFieldsMissing.to_string(),
+                )
+                .at((object.name, span)),
             );
         }
     }
@@ -43,16 +52,37 @@ pub(super) fn findings(case: &Case) -> Vec<Finding> {
                 findings.push(repeated_key(duplicate, case.body().name, Severity::Warning));
             }
             Warning::DuplicateOwnerReferences(_) => {
-                let message = "metadata.ownerReferences has the same entry twice. The server keeps the first.";
+                let message = "metadata.ownerReferences has the same entry twice. The server \
+                               keeps the first.";
                 let spot = case.in_body(&in_metadata("ownerReferences"));
                 findings.push(Finding::warning(Code::DuplicateOwnerReference, message).at(spot));
             }
         }
     }
-    findings.extend(case.delivery.caveats.iter().flat_map(|caveat| of_server(case, caveat)));
-    findings.extend(case.delivery.client_caveats.iter().map(|caveat| of_client(case, caveat)));
-    findings.extend(case.resolved.caveats.iter().map(|caveat| of_input(case, caveat)));
-    findings.extend(unknown_fields(case, &unknown, Severity::Warning, "The server drops it, with a warning."));
+    findings.extend(
+        case.delivery
+            .caveats
+            .iter()
+            .flat_map(|caveat| of_server(case, caveat)),
+    );
+    findings.extend(
+        case.delivery
+            .client_caveats
+            .iter()
+            .map(|caveat| of_client(case, caveat)),
+    );
+    findings.extend(
+        case.resolved
+            .caveats
+            .iter()
+            .map(|caveat| of_input(case, caveat)),
+    );
+    findings.extend(unknown_fields(
+        case,
+        &unknown,
+        Severity::Warning,
+        "The server drops it, with a warning.",
+    ));
     findings
 }
 
@@ -68,34 +98,53 @@ fn of_server(case: &Case, caveat: &Caveat) -> Vec<Finding> {
     vec![match caveat {
         Caveat::ManagedFieldsErased(error) => return erased(case, warning(), error),
         Caveat::Deleted => warning().at(case.in_live(&in_metadata("deletionTimestamp"))),
-        Caveat::NoSchema(..) | Caveat::NoSuchKind(..) | Caveat::SchemaRefused => warning().at(IN_SCHEMA),
+        Caveat::NoSchema(..) | Caveat::NoSuchKind(..) | Caveat::SchemaRefused => {
+            warning().at(IN_SCHEMA)
+        }
         Caveat::KeyedWithoutSchema(path) => warning().about(path).at(IN_SCHEMA),
         Caveat::PartialSchema(_) | Caveat::CrdNeeded => note().at(IN_SCHEMA),
         Caveat::RulesNotChecked(_) | Caveat::PatternNotChecked(..) => note().at(IN_SCHEMA),
         Caveat::InvalidCaBundle(_) => webhook::on_write(case, warning().at(IN_SCHEMA)),
-        Caveat::NotModelled(_) | Caveat::NotAllocated(_) | Caveat::LaggingCache { retried: true } => note(),
+        Caveat::NotModelled(_)
+        | Caveat::NotAllocated(_)
+        | Caveat::LaggingCache { retried: true } => note(),
         Caveat::LaggingCache { retried: false } => finding(Severity::Error),
         Caveat::BlindConversion(..) => warning(),
         Caveat::RequestTooLarge(_) | Caveat::ObjectTooLarge(_) => warning().at(case.in_body(&[])),
     }]
 }
 
-/// The loss of all owners, with the place and the fixes of its first cause, and then each of its causes.
+/// The loss of all owners, with the place and the fixes of its first cause, and then each of its
+/// causes.
 fn erased(case: &Case, mut erased: Finding, error: &ManagerError) -> Vec<Finding> {
     let causes = field_manager::findings(case, error, Severity::Warning);
     if !case.may_quote_secret() {
         erased.message = format!(
-            "The write succeeds, but the server cannot record it and erases all managedFields, telling only its own log. Later updates \
-             stay untracked, and the next apply gives every field to \"before-first-apply\". Servers after {} may keep the old entries \
+            "The write succeeds, but the server cannot record it and erases all managedFields, \
+             telling only its own log. Later updates stay untracked, and the next apply gives \
+             every field to \"before-first-apply\". Servers after {} may keep the old entries \
              instead. The log says: {error}",
             case.kind.release
         );
     }
     if let Some(cause) = causes.first() {
-        erased = Finding { code: erased.code, message: erased.message, fixes: Vec::new(), ..cause.clone() };
-        cause.fixes.iter().for_each(|fix| case.offer(&mut erased, Some(fix.clone())));
+        erased = Finding {
+            code: erased.code,
+            message: erased.message,
+            fixes: Vec::new(),
+            ..cause.clone()
+        };
+        cause
+            .fixes
+            .iter()
+            .for_each(|fix| case.offer(&mut erased, Some(fix.clone())));
     }
-    erased.owners = case.owners_before.0.iter().map(|entry| entry.owner.clone()).collect();
+    erased.owners = case
+        .owners_before
+        .0
+        .iter()
+        .map(|entry| entry.owner.clone())
+        .collect();
     [erased].into_iter().chain(causes).collect()
 }
 
@@ -103,7 +152,9 @@ fn of_client(case: &Case, caveat: &ClientCaveat) -> Finding {
     let finding = |severity| Finding::new(caveats::of_client(caveat), severity, caveat.to_string());
     match caveat {
         ClientCaveat::PairingNotModelled(list) => finding(Severity::Note).at(case.in_body(list)),
-        ClientCaveat::NoLastApplied => finding(Severity::Note).at(case.in_live(&in_metadata("annotations"))),
+        ClientCaveat::NoLastApplied => {
+            finding(Severity::Note).at(case.in_live(&in_metadata("annotations")))
+        }
         ClientCaveat::MigrationFailed(_) => finding(Severity::Warning),
     }
 }
@@ -111,21 +162,33 @@ fn of_client(case: &Case, caveat: &ClientCaveat) -> Finding {
 fn of_input(case: &Case, caveat: &InputCaveat) -> Finding {
     let warning = Finding::warning(caveats::of_input(caveat), caveat.to_string());
     match caveat {
-        InputCaveat::ManagedFieldsMissing => warning.at(case.in_live(&Location::of_keys(&["metadata"]))),
-        InputCaveat::DroppedFromLive(location) => warning.about(location).at(case.in_live(location)),
-        InputCaveat::SchemaUnused(_) => Finding { severity: Severity::Note, ..warning }.at(IN_SCHEMA),
+        InputCaveat::ManagedFieldsMissing => {
+            warning.at(case.in_live(&Location::of_keys(&["metadata"])))
+        }
+        InputCaveat::DroppedFromLive(location) => {
+            warning.about(location).at(case.in_live(location))
+        }
+        InputCaveat::SchemaUnused(_) => Finding {
+            severity: Severity::Note,
+            ..warning
+        }
+        .at(IN_SCHEMA),
         InputCaveat::LaterCopiesIgnored => warning.at(case.in_body(&[])),
         InputCaveat::InputsSwapped => warning.at(case.in_body(&in_metadata("managedFields"))),
     }
 }
 
-/// One write says little of what the tool that deploys an object would do: it adds metadata, and has its own ways to write.
+/// One write says little of what the tool that deploys an object would do: it adds metadata, and
+/// has its own ways to write.
 pub(super) fn deployed_by_tool(case: &Case) -> Option<Finding> {
-    let is_lone_config = case.resolved.parsed.client.tool().is_none() && case.body().name == InputName::Config;
-    let (tool, release) = Tool::of(case.resolved.stored.as_ref()?).filter(|_| is_lone_config && case.writer.subresource.is_empty())?;
+    let is_lone_config =
+        case.resolved.parsed.client.tool().is_none() && case.body().name == InputName::Config;
+    let (tool, release) = Tool::of(case.resolved.stored.as_ref()?)
+        .filter(|_| is_lone_config && case.writer.subresource.is_empty())?;
     let message = format!(
-        "{name} deploys this object, as part of {}. This answer is for one plain write, and {name} writes in its own way. \
-         To see what its next deploy would do, rehearse it: `fieldlens rehearse --tool {}`.",
+        "{name} deploys this object, as part of {}. This answer is for one plain write, and \
+         {name} writes in its own way. To see what its next deploy would do, rehearse it: \
+         `fieldlens rehearse --tool {}`.",
         Quoted(release),
         tool.word(),
         name = tool.name()

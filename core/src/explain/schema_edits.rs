@@ -23,61 +23,99 @@ pub(super) struct Keyed {
 }
 
 pub(super) fn documents(schema: &Schema) -> impl Iterator<Item = Document<'_>> {
-    schema.documents().iter().map(move |(input, manifest)| Document { schema, input: *input, manifest })
+    schema
+        .documents()
+        .iter()
+        .map(move |(input, manifest)| Document {
+            schema,
+            input: *input,
+            manifest,
+        })
 }
 
 pub(super) fn is_scalar_schema(schema: &Value) -> bool {
-    matches!(schema["type"].text(), "string" | "integer" | "number" | "boolean")
-        || schema["x-kubernetes-int-or-string"].is_true()
+    matches!(
+        schema["type"].text(),
+        "string" | "integer" | "number" | "boolean"
+    ) || schema["x-kubernetes-int-or-string"].is_true()
 }
 
 /// The kubebuilder markers for a keyed list.
 pub(super) fn markers(keys: &[Str]) -> String {
     listed(
-        ["`// +listType=map`".to_owned()].into_iter().chain(keys.iter().map(|key| format!("`// +listMapKey={key}`"))),
+        ["`// +listType=map`".to_owned()]
+            .into_iter()
+            .chain(keys.iter().map(|key| format!("`// +listMapKey={key}`"))),
     )
 }
 
-/// The fewest of an item's scalar fields that tell apart the items of every list in `data`. Required fields and the
-/// usual names of keys are preferred. With no data to go by, only those are considered.
+/// The fewest of an item's scalar fields that tell apart the items of every list in `data`.
+/// Required fields and the usual names of keys are preferred. With no data to go by, only those are
+/// considered.
 pub(super) fn choose_keys(item: &Value, data: &[&Value]) -> Option<Vec<Str>> {
     const USUAL: [&str; 6] = ["uid", "id", "name", "type", "key", "namespace"];
     let all_items = || data.iter().flat_map(|list| list.items());
     let mut candidates: Vec<Str> = match (item["properties"].entries(), all_items().next()) {
-        ([], Some(first)) => first.entries().iter().map(|(name, _)| name.clone()).collect(),
-        (properties, _) => {
-            properties.iter().filter(|(_, schema)| is_scalar_schema(schema)).map(|(name, _)| name.clone()).collect()
-        }
+        ([], Some(first)) => first
+            .entries()
+            .iter()
+            .map(|(name, _)| name.clone())
+            .collect(),
+        (properties, _) => properties
+            .iter()
+            .filter(|(_, schema)| is_scalar_schema(schema))
+            .map(|(name, _)| name.clone())
+            .collect(),
     };
-    let rank =
-        |name: &Str| (!is_required(item, name), USUAL.iter().position(|usual| name == usual).unwrap_or(USUAL.len()));
+    let rank = |name: &Str| {
+        (
+            !is_required(item, name),
+            USUAL
+                .iter()
+                .position(|usual| name == usual)
+                .unwrap_or(USUAL.len()),
+        )
+    };
     candidates.sort_by_key(rank);
     candidates.truncate(16);
     candidates.retain(|name| {
-        all_items().all(|item| item[name].is_scalar()) && (!data.is_empty() || rank(name) < (true, USUAL.len()))
+        all_items().all(|item| item[name].is_scalar())
+            && (!data.is_empty() || rank(name) < (true, USUAL.len()))
     });
     let is_unique = |keys: &Vec<Str>| {
         data.iter().all(|list| {
-            let mut rows: Vec<Value> =
-                list.items().iter().map(|item| Value::list(keys.iter().map(|key| item[key].clone()))).collect();
+            let mut rows: Vec<Value> = list
+                .items()
+                .iter()
+                .map(|item| Value::list(keys.iter().map(|key| item[key].clone())))
+                .collect();
             rows.sort();
             rows.is_sorted_by(|a, b| a < b)
         })
     };
     let singles = candidates.iter().map(|name| vec![name.clone()]);
-    singles.chain((2..=candidates.len().min(4)).map(|count| candidates[..count].to_vec())).find(is_unique)
+    singles
+        .chain((2..=candidates.len().min(4)).map(|count| candidates[..count].to_vec()))
+        .find(is_unique)
 }
 
 impl Document<'_> {
     pub fn fix(&self, title: impl Into<String>, edits: &[TextEdit]) -> Option<Fix> {
         let mut inputs = self.schema.inputs().to_vec();
         *inputs.get_mut(self.input)? = self.manifest.edited(edits)?;
-        Some(Fix::new(title, Amendment { schema: Some(inputs), ..Amendment::default() }))
+        Some(Fix::new(
+            title,
+            Amendment {
+                schema: Some(inputs),
+                ..Amendment::default()
+            },
+        ))
     }
 
     pub fn is_crd_of(&self, case: &Case) -> bool {
         let spec = &self.manifest.value["spec"];
-        spec["names"]["kind"].text() == case.kind.name.as_str() && spec["group"].text() == case.kind.group()
+        spec["names"]["kind"].text() == case.kind.name.as_str()
+            && spec["group"].text() == case.kind.group()
     }
 
     fn is_merge_schema(&self) -> bool {
@@ -98,43 +136,82 @@ impl Document<'_> {
                 TextEdit::Set(list.key(LIST_KEYS), names.clone()),
             ]);
             let item = &self.manifest.value.at(list)?["items"];
-            let optional =
-                keys.iter().filter(|key| !is_required(item, key) && item["properties"][key].get("default").is_none());
-            let required: Vec<Value> =
-                item["required"].items().iter().cloned().chain(optional.cloned().map(Value::from)).collect();
+            let optional = keys.iter().filter(|key| {
+                !is_required(item, key) && item["properties"][key].get("default").is_none()
+            });
+            let required: Vec<Value> = item["required"]
+                .items()
+                .iter()
+                .cloned()
+                .chain(optional.cloned().map(Value::from))
+                .collect();
             if required.len() > item["required"].items().len() {
-                edits.push(TextEdit::Set(list.key("items").key("required"), required.into()));
+                edits.push(TextEdit::Set(
+                    list.key("items").key("required"),
+                    required.into(),
+                ));
             }
         }
-        self.fix(format!("Key the list by {} in the schema", listed(keys.iter().map(Str::to_string))), &edits)
+        self.fix(
+            format!(
+                "Key the list by {} in the schema",
+                listed(keys.iter().map(Str::to_string))
+            ),
+            &edits,
+        )
     }
 
     pub fn make_atomic(&self, lists: &[Location]) -> Option<Fix> {
-        let keyword = if self.is_merge_schema() { "elementRelationship" } else { LIST_TYPE };
+        let keyword = if self.is_merge_schema() {
+            "elementRelationship"
+        } else {
+            LIST_TYPE
+        };
         let edits = lists.iter().flat_map(|list| {
-            [TextEdit::Set(list.key(keyword), "atomic".into()), TextEdit::Remove(list.key(LIST_KEYS))]
+            [
+                TextEdit::Set(list.key(keyword), "atomic".into()),
+                TextEdit::Remove(list.key(LIST_KEYS)),
+            ]
         });
-        self.fix("Make the list atomic in the schema", &edits.collect::<Vec<_>>())
+        self.fix(
+            "Make the list atomic in the schema",
+            &edits.collect::<Vec<_>>(),
+        )
     }
 
-    /// Where the document describes the value at a place in an object of one kind: once for each version that does.
+    /// Where the document describes the value at a place in an object of one kind: once for each
+    /// version that does.
     fn describing(&self, case: &Case, location: &[Step]) -> Vec<Location> {
         let document = &self.manifest.value;
         let follow = |root: Location| {
             location.iter().try_fold(root, |at, step| {
                 let places = match step {
-                    Step::Key(name) => [at.key("properties").key(name), at.key("additionalProperties")],
+                    Step::Key(name) => [
+                        at.key("properties").key(name),
+                        at.key("additionalProperties"),
+                    ],
                     Step::Index(_) => [at.key("items"), at.key("items")],
                 };
-                places.into_iter().find(|place| document.at(place).is_some())
+                places
+                    .into_iter()
+                    .find(|place| document.at(place).is_some())
             })
         };
         if self.is_merge_schema() {
-            return self.in_merge_schema(&case.kind.name, location).into_iter().collect();
+            return self
+                .in_merge_schema(&case.kind.name, location)
+                .into_iter()
+                .collect();
         }
         let is_own = self.is_crd_of(case);
-        let roots = version_schemas(document).into_iter().filter(|_| is_own).filter_map(|(_, place)| place);
-        let mut places: Vec<Location> = roots.chain(bare_schema(document)).filter_map(follow).collect();
+        let roots = version_schemas(document)
+            .into_iter()
+            .filter(|_| is_own)
+            .filter_map(|(_, place)| place);
+        let mut places: Vec<Location> = roots
+            .chain(bare_schema(document))
+            .filter_map(follow)
+            .collect();
         places.dedup();
         places
     }
@@ -142,7 +219,10 @@ impl Document<'_> {
     fn in_merge_schema(&self, kind: &str, location: &[Step]) -> Option<Location> {
         let (document, types) = (&self.manifest.value, Location::of_keys(&["types"]));
         let named = |is_it: &dyn Fn(&str) -> bool| {
-            document["types"].items().iter().position(|entry| is_it(entry["name"].text()))
+            document["types"]
+                .items()
+                .iter()
+                .position(|entry| is_it(entry["name"].text()))
         };
         let root = named(&|name| name.rsplit('.').next() == Some(kind)).unwrap_or(0);
         let place = location.iter().try_fold(types.index(root), |at, step| {
@@ -174,11 +254,17 @@ impl Case<'_> {
     }
 
     pub fn in_schema(&self, location: &[Step]) -> Spot {
-        let found = self.can_try().then(|| self.list_schemas(location)).flatten();
+        let found = self
+            .can_try()
+            .then(|| self.list_schemas(location))
+            .flatten();
         (
             InputName::Schema,
             found.and_then(|(document, places)| {
-                document.manifest.locator().nearest(document.manifest, &places[0].key(LIST_TYPE))
+                document
+                    .manifest
+                    .locator()
+                    .nearest(document.manifest, &places[0].key(LIST_TYPE))
             }),
         )
     }
@@ -188,7 +274,10 @@ impl Case<'_> {
         let (document, places) = self.can_try().then(|| self.list_schemas(location))??;
         let keys = choose_keys(&document.manifest.value.at(&places[0])?["items"], data)
             .filter(|_| data.iter().all(|list| list.as_list().is_some()))?;
-        Some(Keyed { fix: document.key_lists(&places, &keys)?, markers: markers(&keys) })
+        Some(Keyed {
+            fix: document.key_lists(&places, &keys)?,
+            markers: markers(&keys),
+        })
     }
 
     pub fn make_list_atomic(&self, location: &[Step]) -> Option<Fix> {

@@ -1,4 +1,5 @@
-//! Tries a fix before it is offered: the same client is run on a copy of the cluster, and its answer is explained.
+//! Tries a fix before it is offered: the same client is run on a copy of the cluster, and its
+//! answer is explained.
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -20,14 +21,15 @@ type Key = (Code, Option<About>);
 /// Works out the findings of a write, without their fixes.
 type Judge = fn(&Resolved, &Delivery) -> Vec<Finding>;
 
-/// A trial costs as much as the write, and its fix holds a copy of the text. So the number of trials is bounded, and
-/// the larger the inputs, the fewer findings get fixes.
+/// A trial costs as much as the write, and its fix holds a copy of the text. So the number of
+/// trials is bounded, and the larger the inputs, the fewer findings get fixes.
 pub(super) struct Budget(Cell<usize>);
 
 pub(super) struct Trials {
     judge: Judge,
     budget: Budget,
-    /// Building a fix costs about as much as reading the text, even if it comes to nothing or was tried before.
+    /// Building a fix costs about as much as reading the text, even if it comes to nothing or was
+    /// tried before.
     offers: Budget,
     searches: Budget,
     /// The errors of the request itself.
@@ -64,14 +66,19 @@ fn key(finding: Finding) -> Key {
 impl Trials {
     /// `known` are the findings of the request itself.
     pub fn new(resolved: &Resolved, known: Vec<Finding>, judge: Judge) -> Trials {
-        let bytes = resolved.body.value.weight() + resolved.stored.as_ref().map_or(0, Value::weight);
+        let bytes =
+            resolved.body.value.weight() + resolved.stored.as_ref().map_or(0, Value::weight);
         let budget = Budget::for_bytes(bytes);
         Trials {
             judge,
             offers: Budget(Cell::new(5 * budget.0.get())),
             budget,
             searches: Budget(Cell::new(100)),
-            errors: known.into_iter().filter(|finding| finding.severity == Severity::Error).map(key).collect(),
+            errors: known
+                .into_iter()
+                .filter(|finding| finding.severity == Severity::Error)
+                .map(key)
+                .collect(),
             tried: RefCell::default(),
         }
     }
@@ -80,8 +87,8 @@ impl Trials {
         !self.budget.is_spent() && !self.offers.is_spent()
     }
 
-    /// Whether to look through the schema for another fix. A search that finds nothing uses up no trial, so searches
-    /// are counted by themselves.
+    /// Whether to look through the schema for another fix. A search that finds nothing uses up no
+    /// trial, so searches are counted by themselves.
     pub fn may_search(&self) -> bool {
         self.has_room() && self.searches.spend().is_some()
     }
@@ -98,16 +105,27 @@ impl Trials {
         self.offers.spend();
         let Some(fix) = fix else { return };
         let mut tried = self.tried.borrow_mut();
-        let index = match tried.iter().position(|(amendment, _)| *amendment == fix.request) {
+        let index = match tried
+            .iter()
+            .position(|(amendment, _)| *amendment == fix.request)
+        {
             Some(index) => index,
             None if self.budget.spend().is_none() => return,
             None => {
-                tried.push((fix.request.clone(), self.retry(resolved, delivery, forced, &fix.request)));
+                tried.push((
+                    fix.request.clone(),
+                    self.retry(resolved, delivery, forced, &fix.request),
+                ));
                 tried.len() - 1
             }
         };
-        if tried[index].1.as_ref().is_some_and(|retry| !retry.left.contains(&(finding.code, finding.about.clone()))) {
-            // Room for four, which a first push takes, would be most of the memory of ten thousand findings.
+        if tried[index]
+            .1
+            .as_ref()
+            .is_some_and(|retry| !retry.left.contains(&(finding.code, finding.about.clone())))
+        {
+            // Room for four, which a first push takes, would be most of the memory of ten thousand
+            // findings.
             finding.fixes.reserve_exact(1);
             finding.fixes.push(fix);
         }
@@ -123,43 +141,77 @@ impl Trials {
         let mut amended = resolved.parsed.amended(amendment).ok()?;
         amended.options.now = Some(resolved.now);
         let amended = amended.resolve().ok()?;
-        let only_forces = *amendment == Amendment { force: Some(true), ..Amendment::default() };
-        let again = forced.filter(|_| only_forces).map_or_else(|| Cow::Owned(amended.execute()), Cow::Borrowed);
+        let only_forces = *amendment
+            == Amendment {
+                force: Some(true),
+                ..Amendment::default()
+            };
+        let again = forced
+            .filter(|_| only_forces)
+            .map_or_else(|| Cow::Owned(amended.execute()), Cow::Borrowed);
         if matches!(again.result, Err(Failure::NotWritten)) || strips_marks(resolved, &again) {
             return None;
         }
         let findings = (self.judge)(&amended, &again);
-        let mut errors = findings.iter().filter(|finding| finding.severity == Severity::Error);
+        let mut errors = findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::Error);
         let is_no_worse = hides_later_errors(delivery)
             || errors.all(|error| self.errors.contains(&(error.code, error.about.clone())));
-        let after = again.result.as_ref().ok().or(again.trace.apply.pruned.as_ref());
-        let delta =
-            resolved.stored.as_ref().zip(after).map(|(before, after)| compare(before, after, resolved.kind().ty()));
-        let touched = delta.map(|delta| delta.modified.union(&delta.removed)).unwrap_or_default();
-        is_no_worse.then(|| Retry { left: findings.into_iter().map(key).collect(), touched })
+        let after = again
+            .result
+            .as_ref()
+            .ok()
+            .or(again.trace.apply.pruned.as_ref());
+        let delta = resolved
+            .stored
+            .as_ref()
+            .zip(after)
+            .map(|(before, after)| compare(before, after, resolved.kind().ty()));
+        let touched = delta
+            .map(|delta| delta.modified.union(&delta.removed))
+            .unwrap_or_default();
+        is_no_worse.then(|| Retry {
+            left: findings.into_iter().map(key).collect(),
+            touched,
+        })
     }
 
-    /// Whether the live value at a path is changed or removed after an amendment that has been tried.
+    /// Whether the live value at a path is changed or removed after an amendment that has been
+    /// tried.
     pub fn touches(&self, amendment: &Amendment, path: &Path) -> bool {
         let tried = self.tried.borrow();
-        let retry = tried.iter().find(|(other, _)| other == amendment).and_then(|(_, retry)| retry.as_ref());
+        let retry = tried
+            .iter()
+            .find(|(other, _)| other == amendment)
+            .and_then(|(_, retry)| retry.as_ref());
         retry.is_some_and(|retry| retry.touched.node_at(path).is_some())
     }
 }
 
-/// Whether a write leaves the object without the metadata by which its deploy tool knows it. The tool would then refuse to
-/// touch the object, or lose track of it. A rehearsal is free to: its tool may be taking the object over.
+/// Whether a write leaves the object without the metadata by which its deploy tool knows it. The
+/// tool would then refuse to touch the object, or lose track of it. A rehearsal is free to: its
+/// tool may be taking the object over.
 fn strips_marks(resolved: &Resolved, delivery: &Delivery) -> bool {
-    let (None, Some(live), Ok(after)) = (resolved.parsed.client.tool(), &resolved.stored, &delivery.result) else {
+    let (None, Some(live), Ok(after)) = (
+        resolved.parsed.client.tool(),
+        &resolved.stored,
+        &delivery.result,
+    ) else {
         return false;
     };
     let marks = Tool::of(live).map_or(&[][..], |(tool, _)| tool.marks());
-    marks.iter().any(|mark| live.get_in(mark).is_some() && after.get_in(mark).is_none())
+    marks
+        .iter()
+        .any(|mark| live.get_in(mark).is_some() && after.get_in(mark).is_none())
 }
 
-/// Whether the write stopped before it was merged or validated, so that errors on a retry were there all along.
+/// Whether the write stopped before it was merged or validated, so that errors on a retry were
+/// there all along.
 fn hides_later_errors(delivery: &Delivery) -> bool {
-    let got_far =
-        matches!(delivery.refusal(), Some(Refusal::Invalid(..) | Refusal::FieldManager(ManagerError::Conflicts(_))));
+    let got_far = matches!(
+        delivery.refusal(),
+        Some(Refusal::Invalid(..) | Refusal::FieldManager(ManagerError::Conflicts(_)))
+    );
     delivery.result.is_err() && !got_far
 }

@@ -13,8 +13,12 @@ pub(super) fn brief(value: &Value) -> String {
             Some((end, _)) => format!("{}…", Quoted(&text[..end])),
             None => Quoted(text).to_string(),
         },
-        Value::List(list) if value.weight() > MAX => format!("a list of {}", count(list.len(), "item")),
-        Value::Map(map) if value.weight() > MAX => format!("an object with {}", count(map.len(), "field")),
+        Value::List(list) if value.weight() > MAX => {
+            format!("a list of {}", count(list.len(), "item"))
+        }
+        Value::Map(map) if value.weight() > MAX => {
+            format!("an object with {}", count(map.len(), "field"))
+        }
         _ => value.to_string(),
     }
 }
@@ -24,7 +28,11 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
     const SHOWN: usize = 5;
     let mut items = items.into_iter();
     let mut shown: Vec<String> = items.by_ref().take(SHOWN).collect();
-    shown.extend(Some(items.count()).filter(|more| *more > 0).map(|more| format!("{more} more")));
+    shown.extend(
+        Some(items.count())
+            .filter(|more| *more > 0)
+            .map(|more| format!("{more} more")),
+    );
     match shown.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => shown.concat(),
@@ -33,7 +41,10 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
 
 /// Owners by name: `"helm" and "autoscaler"`.
 pub(super) fn names<'a>(owners: impl IntoIterator<Item = &'a Owner>) -> String {
-    let mut names: Vec<String> = owners.into_iter().map(|owner| Quoted(&owner.manager).to_string()).collect();
+    let mut names: Vec<String> = owners
+        .into_iter()
+        .map(|owner| Quoted(&owner.manager).to_string())
+        .collect();
     names.sort();
     names.dedup();
     listed(names)
@@ -62,8 +73,16 @@ pub(super) fn sort_of(value: &Value) -> &'static str {
 
 /// The end of a path, from its last field on: `ports[port=80]` or `image`.
 pub(super) fn tail(path: &[Element]) -> String {
-    let from = path.iter().rposition(|element| element.as_field().is_some()).unwrap_or(0);
-    path[from..].iter().map(Element::to_string).collect::<String>().trim_start_matches('.').to_owned()
+    let from = path
+        .iter()
+        .rposition(|element| element.as_field().is_some())
+        .unwrap_or(0);
+    path[from..]
+        .iter()
+        .map(Element::to_string)
+        .collect::<String>()
+        .trim_start_matches('.')
+        .to_owned()
 }
 
 /// How many single-character edits lead from one word to the other, whatever their case.
@@ -72,7 +91,9 @@ pub(super) fn distance(a: &str, b: &str) -> usize {
     for (i, x) in a.bytes().enumerate() {
         let mut diagonal = std::mem::replace(&mut row[0], i + 1);
         for (j, y) in b.bytes().enumerate() {
-            let best = (diagonal + usize::from(!x.eq_ignore_ascii_case(&y))).min(row[j] + 1).min(row[j + 1] + 1);
+            let best = (diagonal + usize::from(!x.eq_ignore_ascii_case(&y)))
+                .min(row[j] + 1)
+                .min(row[j + 1] + 1);
             diagonal = std::mem::replace(&mut row[j + 1], best);
         }
     }

@@ -25,22 +25,30 @@ impl fmt::Display for FieldsError {
     }
 }
 
-/// The server reads a key's numbers as floats. That shows from a million up, where Go prints `1e+06`.
+/// The server reads a key's numbers as floats. That shows from a million up, where Go prints
+/// `1e+06`.
 fn through_float(value: &Value) -> Option<Value> {
-    value.as_i64().filter(|number| number.unsigned_abs() >= 1_000_000).map(|number| Value::Float(number as f64))
+    value
+        .as_i64()
+        .filter(|number| number.unsigned_abs() >= 1_000_000)
+        .map(|number| Value::Float(number as f64))
 }
 
 /// `None` for a kind of element from a later version, which the server skips.
 fn decode_element(key: &Str) -> Result<Option<Element>, FieldsError> {
     let bad = || FieldsError::BadKey(key.clone());
-    let (Some(b':'), Some(rest)) = (key.as_bytes().get(1), key.get(2..)) else { return Err(bad()) };
+    let (Some(b':'), Some(rest)) = (key.as_bytes().get(1), key.get(2..)) else {
+        return Err(bad());
+    };
     let json = || parse_json(rest).map_err(|_| bad());
     Ok(Some(match key.as_bytes()[0] {
         b'f' => Element::Field(rest.into()),
         b'i' => Element::Index(rest.parse().map_err(|_| bad())?),
         b'v' => Element::Value(json().map(|value| through_float(&value).unwrap_or(value))?),
         b'k' => Element::Key(match json()? {
-            Value::Map(key) => key.rewrite(|_, value| through_float(value).into()).unwrap_or(key),
+            Value::Map(key) => key
+                .rewrite(|_, value| through_float(value).into())
+                .unwrap_or(key),
             Value::Null => Map::default(),
             _ => return Err(bad()),
         }),
@@ -95,32 +103,52 @@ impl Decoder {
             if !is_leaf && subtree != last.0 {
                 last = (subtree, self.tree(subtree)?);
             }
-            let children = if is_leaf { FieldSet::default() } else { last.1.clone() };
-            let member =
-                children.is_empty() || subtree.as_map().is_some_and(|map| map.find((&ITSELF).into()).is_some());
-            nodes.push(Node { element, member, children });
+            let children = if is_leaf {
+                FieldSet::default()
+            } else {
+                last.1.clone()
+            };
+            let member = children.is_empty()
+                || subtree
+                    .as_map()
+                    .is_some_and(|map| map.find((&ITSELF).into()).is_some());
+            nodes.push(Node {
+                element,
+                member,
+                children,
+            });
         }
         Ok(FieldSet::from_nodes(nodes))
     }
 }
 
 impl FieldSet {
-    /// The set, and whether the tree is spelled exactly as [`FieldSet::to_fields_v1`] would spell it.
+    /// The set, and whether the tree is spelled exactly as [`FieldSet::to_fields_v1`] would spell
+    /// it.
     pub fn from_fields_v1(tree: &Value) -> Result<(FieldSet, bool), FieldsError> {
-        let mut decoder = Decoder { canonical: tree.get(".").is_none(), scratch: JsonWriter::new(Escaping::FieldsV1) };
+        let mut decoder = Decoder {
+            canonical: tree.get(".").is_none(),
+            scratch: JsonWriter::new(Escaping::FieldsV1),
+        };
         Ok((decoder.tree(tree)?, decoder.canonical))
     }
 
     pub fn to_fields_v1(&self) -> Value {
-        fn encode(set: &FieldSet, member: bool, stack: &mut Vec<(Str, Value)>, key: &mut JsonWriter) -> Value {
+        fn encode(
+            set: &FieldSet,
+            member: bool,
+            stack: &mut Vec<(Str, Value)>,
+            key: &mut JsonWriter,
+        ) -> Value {
             let start = stack.len();
             if member && !set.is_empty() {
                 stack.push((ITSELF, Value::empty_map()));
             }
             let mut last: Option<&Node> = None;
             for node in set.nodes() {
-                let is_alike =
-                    last.replace(node).is_some_and(|last| last.member == node.member && last.children == node.children);
+                let is_alike = last.replace(node).is_some_and(|last| {
+                    last.member == node.member && last.children == node.children
+                });
                 let subtree = match stack.last() {
                     Some((_, subtree)) if is_alike => subtree.clone(),
                     _ => encode(&node.children, node.member, stack, key),
@@ -131,6 +159,11 @@ impl FieldSet {
             }
             Value::Map(Map::from_stack(stack, start, &mut |_| ()))
         }
-        encode(self, false, &mut Vec::new(), &mut JsonWriter::new(Escaping::FieldsV1))
+        encode(
+            self,
+            false,
+            &mut Vec::new(),
+            &mut JsonWriter::new(Escaping::FieldsV1),
+        )
     }
 }

@@ -18,7 +18,8 @@ pub enum Element {
     Index(i64),
 }
 
-/// Orders the values that identify list items. FieldsV1 holds numbers as floats, so they compare as floats.
+/// Orders the values that identify list items. FieldsV1 holds numbers as floats, so they compare as
+/// floats.
 pub(crate) fn compare_identity(a: &Value, b: &Value) -> Ordering {
     if let (Value::String(a), Value::String(b)) = (a, b) {
         return a.cmp(b);
@@ -57,7 +58,9 @@ impl Ord for Element {
                     .iter()
                     .zip(b.entries())
                     .map(|(a, b)| a.0.cmp(&b.0).then_with(|| compare_identity(&a.1, &b.1)));
-                orders.find(|order| order.is_ne()).unwrap_or_else(|| a.len().cmp(&b.len()))
+                orders
+                    .find(|order| order.is_ne())
+                    .unwrap_or_else(|| a.len().cmp(&b.len()))
             }
             (Element::Value(a), Element::Value(b)) => compare_identity(a, b),
             (Element::Index(a), Element::Index(b)) => a.cmp(b),
@@ -98,10 +101,12 @@ fn write_identity(f: &mut fmt::Formatter<'_>, value: &Value) -> fmt::Result {
 }
 
 fn write_members(f: &mut fmt::Formatter<'_>, map: &Map, separator: &str) -> fmt::Result {
-    map.iter().enumerate().try_for_each(|(index, (name, value))| {
-        write!(f, "{}{name}=", if index > 0 { separator } else { "" })?;
-        write_identity(f, value)
-    })
+    map.iter()
+        .enumerate()
+        .try_for_each(|(index, (name, value))| {
+            write!(f, "{}{name}=", if index > 0 { separator } else { "" })?;
+            write_identity(f, value)
+        })
 }
 
 impl fmt::Display for Element {
@@ -123,12 +128,22 @@ pub struct Path(pub(crate) Vec<Element>);
 
 impl Path {
     pub fn of_fields<K: AsRef<str>>(names: &[K]) -> Path {
-        Path(names.iter().map(|name| Element::Field(name.as_ref().into())).collect())
+        Path(
+            names
+                .iter()
+                .map(|name| Element::Field(name.as_ref().into()))
+                .collect(),
+        )
     }
 
     /// The path written with dots, for constants in rule tables.
     pub(crate) fn dotted(names: &str) -> Path {
-        Path(names.split('.').map(|name| Element::Field(name.into())).collect())
+        Path(
+            names
+                .split('.')
+                .map(|name| Element::Field(name.into()))
+                .collect(),
+        )
     }
 
     pub(crate) fn then(&self, element: Element) -> Path {

@@ -31,7 +31,11 @@ const LONG: usize = 1000;
 impl Node {
     /// The node, unless it would hold no path.
     pub fn new(element: Element, member: bool, children: FieldSet) -> Option<Node> {
-        (member || !children.is_empty()).then_some(Node { element, member, children })
+        (member || !children.is_empty()).then_some(Node {
+            element,
+            member,
+            children,
+        })
     }
 }
 
@@ -40,14 +44,16 @@ impl FieldSet {
     pub fn from_nodes(mut nodes: Vec<Node>) -> FieldSet {
         if !nodes.is_sorted_by(|a, b| a.element < b.element) {
             nodes.sort_by(|a, b| a.element.cmp(&b.element));
-            let united = nodes.chunk_by(|a, b| a.element == b.element).map(|equal| match equal {
-                [only] => only.clone(),
-                _ => Node {
-                    element: equal[0].element.clone(),
-                    member: equal.iter().any(|node| node.member),
-                    children: FieldSet::union_of(equal.iter().map(|node| &node.children)),
-                },
-            });
+            let united = nodes
+                .chunk_by(|a, b| a.element == b.element)
+                .map(|equal| match equal {
+                    [only] => only.clone(),
+                    _ => Node {
+                        element: equal[0].element.clone(),
+                        member: equal.iter().any(|node| node.member),
+                        children: FieldSet::union_of(equal.iter().map(|node| &node.children)),
+                    },
+                });
             nodes = united.collect();
         }
         FieldSet::from_sorted(nodes)
@@ -65,13 +71,24 @@ impl FieldSet {
 
     /// The union of any number of sets, without the cost of uniting them one by one.
     pub fn union_of<'a>(sets: impl IntoIterator<Item = &'a FieldSet>) -> FieldSet {
-        FieldSet::from_nodes(sets.into_iter().flat_map(FieldSet::nodes).cloned().collect())
+        FieldSet::from_nodes(
+            sets.into_iter()
+                .flat_map(FieldSet::nodes)
+                .cloned()
+                .collect(),
+        )
     }
 
     pub fn of_path(path: &[Element]) -> FieldSet {
-        path.iter().rev().fold(FieldSet::default(), |children, element| {
-            FieldSet::from_sorted(vec![Node { element: element.clone(), member: children.is_empty(), children }])
-        })
+        path.iter()
+            .rev()
+            .fold(FieldSet::default(), |children, element| {
+                FieldSet::from_sorted(vec![Node {
+                    element: element.clone(),
+                    member: children.is_empty(),
+                    children,
+                }])
+            })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -84,22 +101,33 @@ impl FieldSet {
 
     pub fn node(&self, element: &Element) -> Option<&Node> {
         let nodes = self.nodes();
-        nodes.binary_search_by(|node| node.element.cmp(element)).ok().map(|index| &nodes[index])
+        nodes
+            .binary_search_by(|node| node.element.cmp(element))
+            .ok()
+            .map(|index| &nodes[index])
     }
 
     pub fn node_at(&self, path: &[Element]) -> Option<&Node> {
         let (first, rest) = path.split_first()?;
-        rest.iter().try_fold(self.node(first)?, |node, element| node.children.node(element))
+        rest.iter().try_fold(self.node(first)?, |node, element| {
+            node.children.node(element)
+        })
     }
 
     pub fn contains(&self, path: &[Element]) -> bool {
         self.node_at(path).is_some_and(|node| node.member)
     }
 
-    /// The members in the server's order: at each level, those that end there come before deeper ones.
+    /// The members in the server's order: at each level, those that end there come before deeper
+    /// ones.
     pub fn paths(&self) -> Vec<Path> {
         fn collect(set: &FieldSet, prefix: &Path, paths: &mut Vec<Path>) {
-            paths.extend(set.nodes().iter().filter(|node| node.member).map(|node| prefix.then(node.element.clone())));
+            paths.extend(
+                set.nodes()
+                    .iter()
+                    .filter(|node| node.member)
+                    .map(|node| prefix.then(node.element.clone())),
+            );
             for node in set.nodes().iter().filter(|node| !node.children.is_empty()) {
                 collect(&node.children, &prefix.then(node.element.clone()), paths);
             }
@@ -131,9 +159,16 @@ impl FieldSet {
     }
 
     fn combine(&self, other: &FieldSet, operation: Operation) -> FieldSet {
-        let (keeps_left, keeps_right) = (operation != Operation::Intersection, operation == Operation::Union);
+        let (keeps_left, keeps_right) = (
+            operation != Operation::Intersection,
+            operation == Operation::Union,
+        );
         if self.is_empty() || other.is_empty() {
-            let survivor = if other.is_empty() { keeps_left.then_some(self) } else { keeps_right.then_some(other) };
+            let survivor = if other.is_empty() {
+                keeps_left.then_some(self)
+            } else {
+                keeps_right.then_some(other)
+            };
             return survivor.cloned().unwrap_or_default();
         }
         let (mut left, mut right) = (self.nodes(), other.nodes());
@@ -141,7 +176,8 @@ impl FieldSet {
         while let (Some(a), Some(b)) = (left.first(), right.first()) {
             let order = a.element.cmp(&b.element);
             match order {
-                // A small set passes over a large one by halves, as when each of many managers meets one big change.
+                // A small set passes over a large one by halves, as when each of many managers
+                // meets one big change.
                 Ordering::Greater if !keeps_right && right.len() > 16 * left.len() => {
                     right = &right[right.partition_point(|node| node.element < a.element)..];
                     continue;
@@ -157,7 +193,11 @@ impl FieldSet {
                     };
                     let children = a.children.combine(&b.children, operation);
                     if member || !children.is_empty() {
-                        nodes.push(Node { element: a.element.clone(), member, children });
+                        nodes.push(Node {
+                            element: a.element.clone(),
+                            member,
+                            children,
+                        });
                     }
                 }
             }
@@ -178,6 +218,11 @@ impl PartialEq for FieldSet {
 
 impl FromIterator<Path> for FieldSet {
     fn from_iter<I: IntoIterator<Item = Path>>(paths: I) -> FieldSet {
-        FieldSet::union_of(&paths.into_iter().map(|path| FieldSet::of_path(&path)).collect::<Vec<_>>())
+        FieldSet::union_of(
+            &paths
+                .into_iter()
+                .map(|path| FieldSet::of_path(&path))
+                .collect::<Vec<_>>(),
+        )
     }
 }

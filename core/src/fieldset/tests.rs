@@ -6,8 +6,13 @@ use super::*;
 use crate::{text::parse_json, value::Value};
 
 fn element() -> impl Strategy<Value = Element> {
-    let scalar =
-        || prop_oneof![(0..3).prop_map(Value::from), "[a<\"é]{0,1}".prop_map(Value::from), Just(Value::Float(0.5))];
+    let scalar = || {
+        prop_oneof![
+            (0..3).prop_map(Value::from),
+            "[a<\"é]{0,1}".prop_map(Value::from),
+            Just(Value::Float(0.5))
+        ]
+    };
     prop_oneof![
         4 => "[ab.:]{0,1}".prop_map(|name| Element::Field(name.into())),
         2 => vec(("[kp]", scalar()), 1..3).prop_map(|key| Element::Key(key.into_iter().map(|(k, v)| (k.into(), v)).collect())),
@@ -46,26 +51,44 @@ proptest! {
 }
 
 fn decode(json: &str) -> Result<Vec<String>, FieldsError> {
-    Ok(FieldSet::from_fields_v1(&parse_json(json).unwrap())?.0.paths().iter().map(Path::to_string).collect())
+    Ok(FieldSet::from_fields_v1(&parse_json(json).unwrap())?
+        .0
+        .paths()
+        .iter()
+        .map(Path::to_string)
+        .collect())
 }
 
 #[test]
 fn members_come_before_deeper_paths() {
-    let tree =
-        r#"{"f:a":{"k:{\"p\":1000000,\"n\":\"x\"}":{".":{},"f:v":{}}},"f:b":{"v:true":{}},"f:z":{},"q:later":{}}"#;
-    assert_eq!(decode(tree).unwrap(), [".z", r#".a[n="x",p=1e+06]"#, r#".a[n="x",p=1e+06].v"#, ".b[=true]"]);
+    let tree = r#"{"f:a":{"k:{\"p\":1000000,\"n\":\"x\"}":{".":{},"f:v":{}}},"f:b":{"v:true":{}},"f:z":{},"q:later":{}}"#;
+    assert_eq!(
+        decode(tree).unwrap(),
+        [
+            ".z",
+            r#".a[n="x",p=1e+06]"#,
+            r#".a[n="x",p=1e+06].v"#,
+            ".b[=true]"
+        ]
+    );
 }
 
 #[test]
 fn only_keys_and_values_escape_html() {
     let set = FieldSet::of_path(&[Element::Field("<".into()), Element::Value("<".into())]);
-    assert_eq!(set.to_fields_v1().to_string(), r#"{"f:<":{"v:\"\\u003c\"":{}}}"#);
+    assert_eq!(
+        set.to_fields_v1().to_string(),
+        r#"{"f:<":{"v:\"\\u003c\"":{}}}"#
+    );
 }
 
 #[test]
 fn malformed_trees_are_refused() {
     for key in ["", "f", "spec", "k:[1]", "k:{", "i:x", "é"] {
-        assert_eq!(decode(&format!(r#"{{"{key}":{{}}}}"#)), Err(FieldsError::BadKey(key.into())));
+        assert_eq!(
+            decode(&format!(r#"{{"{key}":{{}}}}"#)),
+            Err(FieldsError::BadKey(key.into()))
+        );
     }
     assert_eq!(decode(r#"{"f:a":1}"#), Err(FieldsError::NotAnObject));
 }

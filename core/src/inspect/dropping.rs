@@ -60,9 +60,22 @@ pub fn dropping(object: &Object, path: &Path, request: Option<&Request>) -> Opti
     if sent.options.subresource == Some(Subresource::Scale) {
         return None;
     }
-    let named = sent.options.manager.as_deref().filter(|name| !name.is_empty());
-    let manager = named.or(default_manager(sent.method)).unwrap_or_default().to_owned();
-    let at_once = |effect| Some(Dropping { manager: manager.clone(), scope: DropScope::Field, effect });
+    let named = sent
+        .options
+        .manager
+        .as_deref()
+        .filter(|name| !name.is_empty());
+    let manager = named
+        .or(default_manager(sent.method))
+        .unwrap_or_default()
+        .to_owned();
+    let at_once = |effect| {
+        Some(Dropping {
+            manager: manager.clone(),
+            scope: DropScope::Field,
+            effect,
+        })
+    };
     let (method, body) = match sent.method.body_name() {
         InputName::Patch => return at_once(DropEffect::IsPatch),
         InputName::Object => (Method::Update, object.value().clone()),
@@ -87,18 +100,28 @@ pub fn dropping(object: &Object, path: &Path, request: Option<&Request>) -> Opti
         ..Request::new(method, apply_edits(&body, &[TextEdit::Remove(location)]))
     };
     let effect = match request.run().ok()?.result {
-        Ok(after) => effect(object.field(&target)?, Object::new(after, &object.types).field(&target)),
+        Ok(after) => effect(
+            object.field(&target)?,
+            Object::new(after, &object.types).field(&target),
+        ),
         Err(status) => DropEffect::Refused(status),
     };
-    Some(Dropping { manager, scope, effect })
+    Some(Dropping {
+        manager,
+        scope,
+        effect,
+    })
 }
 
 /// The apply of one of a field's owners, as far as managedFields tell it.
 fn last_apply(object: &Object, field: &Field) -> Option<Request> {
-    let applies = |owner: &&Owner| owner.operation == Operation::Apply && owner.subresource.is_empty();
+    let applies =
+        |owner: &&Owner| owner.operation == Operation::Apply && owner.subresource.is_empty();
     let manager = &field.owners.iter().find(applies)?.manager;
     let live = Manifest::of_value(object.value().clone(), InputName::Live);
-    let config = Ownership::of_kind(object.kind.clone(), live).ok()?.extract(manager);
+    let config = Ownership::of_kind(object.kind.clone(), live)
+        .ok()?
+        .extract(manager);
     let mut request = Request::new(Method::Apply, config);
     request.options.manager = Some(manager.to_string());
     Some(request)
@@ -112,7 +135,11 @@ fn target(path: &Path, field: &Field) -> (Path, DropScope) {
     {
         return (Path::from(&whole[..whole.len() - 1]), DropScope::Item);
     }
-    let scope = if field.part_of.is_some() { DropScope::Atomic } else { DropScope::Field };
+    let scope = if field.part_of.is_some() {
+        DropScope::Atomic
+    } else {
+        DropScope::Field
+    };
     (whole.clone(), scope)
 }
 

@@ -60,7 +60,11 @@ impl<'a> Listing<'a> {
     pub fn new(object: &'a Object) -> Listing<'a> {
         let mut shown = object.value().clone();
         shown.remove_in(&Managers::KEYS);
-        Listing { object, shown, ghosts: BTreeSet::new() }
+        Listing {
+            object,
+            shown,
+            ghosts: BTreeSet::new(),
+        }
     }
 
     /// Lists a field of `source` that the object lacks, with any parents that went with it.
@@ -83,7 +87,9 @@ impl<'a> Listing<'a> {
         for step in &location[depth..] {
             place = match step {
                 Step::Key(key) => place.key(key),
-                Step::Index(_) => place.index(self.shown.at(&place).map_or(0, |list| list.items().len())),
+                Step::Index(_) => {
+                    place.index(self.shown.at(&place).map_or(0, |list| list.items().len()))
+                }
             };
         }
         Some(TextEdit::Set(place, source.at(&location)?.clone()))
@@ -105,15 +111,35 @@ impl<'a> Listing<'a> {
         let mut ghost: Option<usize> = None;
         for yaml in yaml_lines(&self.shown) {
             let previous = lines.last().map_or(&[][..], |(location, _)| location);
-            let inherited = previous.iter().zip(yaml.location.iter()).take_while(|(a, b)| a == b).count();
+            let inherited = previous
+                .iter()
+                .zip(yaml.location.iter())
+                .take_while(|(a, b)| a == b)
+                .count();
             let (mut line, is_whole) = self.line(yaml.text, &yaml.location, inherited);
-            let begun = line.begun.iter().find(|node| self.ghosts.contains(&node.path));
-            ghost = ghost.filter(|depth| *depth <= inherited).or(begun.map(|node| node.path.len()));
+            let begun = line
+                .begun
+                .iter()
+                .find(|node| self.ghosts.contains(&node.path));
+            ghost = ghost
+                .filter(|depth| *depth <= inherited)
+                .or(begun.map(|node| node.path.len()));
             line.is_ghost = ghost.is_some();
-            if let Some(object) = if line.is_ghost { earlier } else { Some(self.object) } {
-                line.owners = object.owners().holders(&self.shown, &yaml.location, self.object.kind.ty());
+            if let Some(object) = if line.is_ghost {
+                earlier
+            } else {
+                Some(self.object)
+            } {
+                line.owners =
+                    object
+                        .owners()
+                        .holders(&self.shown, &yaml.location, self.object.kind.ty());
             }
-            if line.owners.is_empty() && is_whole && !line.is_ghost && !NEVER_OWNED.contains(&line.path) {
+            if line.owners.is_empty()
+                && is_whole
+                && !line.is_ghost
+                && !NEVER_OWNED.contains(&line.path)
+            {
                 line.unowned = Some(Unowned::Other);
             }
             lines.push((yaml.location, line));
@@ -128,20 +154,38 @@ impl<'a> Listing<'a> {
         let (path, owned) = path_of(&self.shown, location, ty);
         let merging = |depth: usize| {
             let at = &location[..depth];
-            (depth <= owned).then(|| Merging::of(self.shown.at(at).unwrap_or(&Value::Null), ty.at(at)))
+            (depth <= owned)
+                .then(|| Merging::of(self.shown.at(at).unwrap_or(&Value::Null), ty.at(at)))
         };
-        let node = |depth| Node { path: Path::from(&path[..depth]), merging: merging(depth) };
+        let node = |depth| Node {
+            path: Path::from(&path[..depth]),
+            merging: merging(depth),
+        };
         let begun = (inherited + 1..=location.len()).map(node).collect();
         let is_whole = merging(location.len()).is_none_or(|merging| merging.is_whole());
-        let line = Line { text, path, inherited, begun, owners: Vec::new(), unowned: None, is_ghost: false };
+        let line = Line {
+            text,
+            path,
+            inherited,
+            begun,
+            owners: Vec::new(),
+            unowned: None,
+            is_ghost: false,
+        };
         (line, is_whole)
     }
 
     fn mark_defaults(&self, lines: &mut [(Location, Line)]) {
         let unowned = lines.iter().filter(|(_, line)| line.unowned.is_some());
         let members = unowned.filter(|(location, _)| matches!(location.last(), Some(Step::Key(_))));
-        let removals: Vec<_> = members.map(|(location, _)| TextEdit::Remove(location.clone())).collect();
-        let restored = self.object.kind.codec().defaulted(apply_edits(&self.shown, &removals));
+        let removals: Vec<_> = members
+            .map(|(location, _)| TextEdit::Remove(location.clone()))
+            .collect();
+        let restored = self
+            .object
+            .kind
+            .codec()
+            .defaulted(apply_edits(&self.shown, &removals));
         for (location, line) in lines {
             if line.unowned.is_some() && restored.at(location) == self.shown.at(location) {
                 line.unowned = Some(Unowned::Default);

@@ -26,14 +26,18 @@ pub struct Types {
 impl Types {
     /// Those in force at a step.
     pub fn at(step: &Played) -> Types {
-        Types { release: step.release, schema: step.schema.clone() }
+        Types {
+            release: step.release,
+            schema: step.schema.clone(),
+        }
     }
 
     /// Types are deduced where the schema no longer has the object's version.
     fn kind_of(&self, object: &Value) -> Kind {
         let (version, name) = (object["apiVersion"].text(), object["kind"].text());
         let catalog = self.schema.as_ref().map(Schema::catalog);
-        Kind::find(self.release, catalog, version, name).unwrap_or_else(|_| Kind::unknown(self.release))
+        Kind::find(self.release, catalog, version, name)
+            .unwrap_or_else(|_| Kind::unknown(self.release))
     }
 }
 
@@ -85,7 +89,10 @@ impl Merging {
 
     /// Whether the value is owned as one, so that nothing inside it has owners of its own.
     pub fn is_whole(&self) -> bool {
-        matches!(self, Merging::Scalar | Merging::AtomicMap | Merging::AtomicList)
+        matches!(
+            self,
+            Merging::Scalar | Merging::AtomicMap | Merging::AtomicList
+        )
     }
 }
 
@@ -115,12 +122,20 @@ pub struct Object {
 impl Object {
     /// Any value will do: what it lacks of an object's identity counts as empty.
     pub fn new(value: Value, types: &Types) -> Object {
-        Object { kind: types.kind_of(&value), value, types: types.clone(), owners: OnceCell::new() }
+        Object {
+            kind: types.kind_of(&value),
+            value,
+            types: types.clone(),
+            owners: OnceCell::new(),
+        }
     }
 
     /// The first object of an input, if that can be read.
     pub fn read(input: &Input, types: &Types) -> Option<Object> {
-        let first = Manifest::objects(input, InputName::Live).ok()?.into_iter().next()?;
+        let first = Manifest::objects(input, InputName::Live)
+            .ok()?
+            .into_iter()
+            .next()?;
         Some(Object::new(first.value, types))
     }
 
@@ -184,9 +199,12 @@ pub(super) fn managers(object: &Value) -> impl Iterator<Item = &str> {
     entries.iter().map(|entry| entry["manager"].text())
 }
 
-/// Where a path leads in a value. Of duplicate items, it is the first that has the rest of the path.
+/// Where a path leads in a value. Of duplicate items, it is the first that has the rest of the
+/// path.
 pub(super) fn find(value: &Value, ty: TypeRef, path: &[Element]) -> Option<Location> {
-    let Some((first, rest)) = path.split_first() else { return Some(Location::default()) };
+    let Some((first, rest)) = path.split_first() else {
+        return Some(Location::default());
+    };
     let within = |step: Step| {
         let steps = std::slice::from_ref(&step);
         let mut location = find(value.at(steps)?, ty.at(steps), rest)?;
@@ -199,7 +217,9 @@ pub(super) fn find(value: &Value, ty: TypeRef, path: &[Element]) -> Option<Locat
         Element::Key(_) | Element::Value(_) => {
             let items = Items::unsorted(value.items(), ty);
             let is_meant = |at: &usize| items.element(*at).as_ref() == Some(first);
-            (0..value.items().len()).filter(is_meant).find_map(|at| within(Step::Index(at)))
+            (0..value.items().len())
+                .filter(is_meant)
+                .find_map(|at| within(Step::Index(at)))
         }
     }
 }

@@ -26,15 +26,20 @@ pub struct Player {
 impl Player {
     /// Plays every step, and explains the one at an index.
     pub fn play(&mut self, scenario: &Scenario, explained: usize) -> Vec<Played> {
-        scenario.walk(&mut |inputs| self.load(inputs), &|index| index == explained).collect()
+        scenario
+            .walk(&mut |inputs| self.load(inputs), &|index| index == explained)
+            .collect()
     }
 
     /// The same on a cluster, whichever version the scenario is of.
     pub fn rounds(&mut self, scenario: &Scenario, explained: usize) -> Rc<[Round]> {
-        let is_same = |(last, step, _): &(Scenario, usize, _)| last == scenario && *step == explained;
+        let is_same =
+            |(last, step, _): &(Scenario, usize, _)| last == scenario && *step == explained;
         let rounds = match self.last.take().filter(is_same) {
             Some((.., rounds)) => rounds,
-            None => scenario.rounds(&mut |inputs| self.load(inputs), &|index| index == explained).into(),
+            None => scenario
+                .rounds(&mut |inputs| self.load(inputs), &|index| index == explained)
+                .into(),
         };
         self.last = Some((scenario.clone(), explained, rounds.clone()));
         rounds
@@ -42,16 +47,27 @@ impl Player {
 
     /// The findings of [`lint`](crate::lint).
     pub fn lint(&mut self, schema: &Schema) -> Vec<Finding> {
-        match self.schemas.iter_mut().find(|kept| kept.schema.inputs() == schema.inputs()) {
+        match self
+            .schemas
+            .iter_mut()
+            .find(|kept| kept.schema.inputs() == schema.inputs())
+        {
             Some(kept) => kept.findings.get_or_insert_with(|| lint(schema)).clone(),
             None => lint(schema),
         }
     }
 
     fn load(&mut self, inputs: &[Input]) -> Result<Schema, InputError> {
-        let kept = match self.schemas.iter().position(|kept| kept.schema.inputs() == inputs) {
+        let kept = match self
+            .schemas
+            .iter()
+            .position(|kept| kept.schema.inputs() == inputs)
+        {
             Some(index) => self.schemas.remove(index),
-            None => Kept { schema: Schema::load(inputs.to_vec())?, findings: None },
+            None => Kept {
+                schema: Schema::load(inputs.to_vec())?,
+                findings: None,
+            },
         };
         let schema = kept.schema.clone();
         self.schemas.push(kept);

@@ -44,8 +44,8 @@ impl Round {
         }
     }
 
-    /// Each object that a fix's `live` or `dump` has otherwise than the step met it: its key, what it
-    /// was, and what it is to be.
+    /// Each object that a fix's `live` or `dump` has otherwise than the step met it: its key, what
+    /// it was, and what it is to be.
     pub fn repairs(&self, repaired: &Input) -> Vec<(ObjectKey, Value, Value)> {
         let objects = Manifest::objects(repaired, InputName::Live).unwrap_or_default();
         let changed = objects.into_iter().filter_map(|new| {
@@ -63,9 +63,16 @@ impl Turn {
             let Some(origin) = self.source(input).and_then(|source| source.origin.as_ref()) else {
                 return (input, span);
             };
-            let ends = span.and_then(|span| origin.in_file(span.start).zip(origin.in_file(span.end)));
-            let start = origin.start.filter(|_| finding.about.is_none()).map(|start| (start, start));
-            (origin.input(), ends.or(start).map(|(start, end)| Span { start, end }))
+            let ends =
+                span.and_then(|span| origin.in_file(span.start).zip(origin.in_file(span.end)));
+            let start = origin
+                .start
+                .filter(|_| finding.about.is_none())
+                .map(|start| (start, start));
+            (
+                origin.input(),
+                ends.or(start).map(|(start, end)| Span { start, end }),
+            )
         };
         let related = finding.related.iter().filter_map(|(message, input, span)| {
             let (input, span) = place(*input, Some(*span));
@@ -79,18 +86,28 @@ impl Turn {
     }
 
     /// One of its fixes, with each edited object put back into its whole text: `manifests`, `dump`
-    /// or `schema`. `live` stays the one object. This reads those texts, and fails if an edit cannot
-    /// be made in one.
+    /// or `schema`. `live` stays the one object. This reads those texts, and fails if an edit
+    /// cannot be made in one.
     pub fn widened(&self, fix: &Amendment) -> Option<Amendment> {
         let mut whole = fix.clone();
         let schema = fix.schema.iter().flatten().next();
-        let edits = [(fix.body(), &self.body), (fix.live.as_ref(), &self.live), (schema, &self.definition)];
-        if self.definition.as_ref().is_some_and(|definition| definition.origin.is_some()) {
+        let edits = [
+            (fix.body(), &self.body),
+            (fix.live.as_ref(), &self.live),
+            (schema, &self.definition),
+        ];
+        if self
+            .definition
+            .as_ref()
+            .is_some_and(|definition| definition.origin.is_some())
+        {
             whole.schema = None;
         }
         for (edited, source) in edits {
             let origin = source.as_ref().and_then(|source| source.origin.as_ref());
-            let Some((edited, origin)) = edited.zip(origin) else { continue };
+            let Some((edited, origin)) = edited.zip(origin) else {
+                continue;
+            };
             let object = Manifest::objects(edited, InputName::Input).ok()?.pop()?;
             let inputs = match origin.input() {
                 InputName::Live => &mut whole.dump,
@@ -103,30 +120,54 @@ impl Turn {
     }
 }
 
-/// The kind to redact a scenario's patches as: one that may be a Secret if any is for such an object.
-/// `None` if the object of one of them is not known.
+/// The kind to redact a scenario's patches as: one that may be a Secret if any is for such an
+/// object. `None` if the object of one of them is not known.
 pub fn patched_kind_in(scenario: &Scenario, rounds: &[Round]) -> Option<String> {
-    let patches = scenario.steps.iter().zip(rounds).filter(|(step, _)| step.needs_target());
-    let objects = patches.map(|(_, round)| round.before(&round.result.as_ref().ok()?.only_write()?.key));
+    let patches = scenario
+        .steps
+        .iter()
+        .zip(rounds)
+        .filter(|(step, _)| step.needs_target());
+    let objects =
+        patches.map(|(_, round)| round.before(&round.result.as_ref().ok()?.only_write()?.key));
     let objects: Vec<&Value> = objects.collect::<Option<_>>()?;
-    let chosen = objects.iter().find(|object| may_be_secret(object)).or(objects.first())?;
-    Some(if may_be_secret(chosen) { "Secret" } else { chosen["kind"].text() }.into())
+    let chosen = objects
+        .iter()
+        .find(|object| may_be_secret(object))
+        .or(objects.first())?;
+    Some(
+        if may_be_secret(chosen) {
+            "Secret"
+        } else {
+            chosen["kind"].text()
+        }
+        .into(),
+    )
 }
 
 /// The tool that most of the live objects plainly belong to, and the name of their release. Those
 /// that one of the manifests is for count before all others.
 pub fn tool_of(live: &[Sheet], manifests: &[Sheet]) -> Option<(Tool, String)> {
-    let named: BTreeMap<ObjectKey, ObjectKey> =
-        manifests.iter().map(Sheet::key).map(|key| (key.in_namespace(""), key)).collect();
+    let named: BTreeMap<ObjectKey, ObjectKey> = manifests
+        .iter()
+        .map(Sheet::key)
+        .map(|key| (key.in_namespace(""), key))
+        .collect();
     let mut votes: BTreeMap<(&str, &str), (Tool, usize, usize)> = BTreeMap::new();
     for object in live {
-        let Some((tool, release)) = Tool::of(object.value()) else { continue };
+        let Some((tool, release)) = Tool::of(object.value()) else {
+            continue;
+        };
         let key = object.key();
-        let is_meant = named.get(&key.in_namespace("")).is_some_and(|meant| meant.may_be(&key));
+        let is_meant = named
+            .get(&key.in_namespace(""))
+            .is_some_and(|meant| meant.may_be(&key));
         let (_, meant, all) = votes.entry((tool.word(), release)).or_insert((tool, 0, 0));
         *meant += usize::from(is_meant);
         *all += 1;
     }
-    let ((_, release), (tool, ..)) = votes.into_iter().max_by_key(|(_, (_, meant, all))| (*meant, *all))?;
+    let ((_, release), (tool, ..)) = votes
+        .into_iter()
+        .max_by_key(|(_, (_, meant, all))| (*meant, *all))?;
     Some((tool, release.into()))
 }

@@ -63,18 +63,29 @@ impl Sheet {
 
     /// `None` if the object shares a line or an anchor with another.
     pub fn stretch(&self) -> Option<Stretch> {
-        let Input::Text(text) = &self.0.input else { return None };
+        let Input::Text(text) = &self.0.input else {
+            return None;
+        };
         let locator = self.0.locator();
         let lines_before = locator.nearest(&self.0, &[])?.start.line - 1;
-        let offset = |lines| text.split_inclusive('\n').take(lines).map(str::len).sum::<usize>();
+        let offset = |lines| {
+            text.split_inclusive('\n')
+                .take(lines)
+                .map(str::len)
+                .sum::<usize>()
+        };
         let start = offset(lines_before);
         let mut end = offset(locator.last_line(&self.0, &[])?);
         // An item of a JSON list ends in a comma.
         if let Some(bare) = text.get(start..end)?.trim_end().strip_suffix("},") {
             end = start + bare.len() + 1;
         }
-        let stands_alone = matches!(&Sheet::all(&text[start..end])[..], [only] if only.value() == self.value());
-        stands_alone.then_some(Stretch { lines_before, bytes: start..end })
+        let stands_alone =
+            matches!(&Sheet::all(&text[start..end])[..], [only] if only.value() == self.value());
+        stands_alone.then_some(Stretch {
+            lines_before,
+            bytes: start..end,
+        })
     }
 
     /// The whole text, with another object in place of this one.
@@ -84,7 +95,10 @@ impl Sheet {
 
     /// The way to places in the object.
     pub fn places(&self) -> Places<'_> {
-        Places { sheet: &self.0, locator: self.0.locator() }
+        Places {
+            sheet: &self.0,
+            locator: self.0.locator(),
+        }
     }
 }
 
@@ -113,9 +127,18 @@ impl Places<'_> {
         let mut add = |location: &[Step], merging| {
             let span = self.locator.nearest(self.sheet, location);
             rules.extend(span.map(|span| (span.start.line, merging)));
-            if rules.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if rules.len() < limit {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         };
-        let _ = visit_rules(&self.sheet.value, like.kind.ty(), &Location::default(), &mut add);
+        let _ = visit_rules(
+            &self.sheet.value,
+            like.kind.ty(),
+            &Location::default(),
+            &mut add,
+        );
         rules
     }
 }
@@ -149,14 +172,20 @@ impl Object {
     /// Where in its text a CRD or a bare schema declares one of the object's fields.
     pub fn declaration(&self, path: &Path) -> Option<Span> {
         let mut documents = self.types.schema.as_ref()?.documents().iter();
-        let (document, mut place) =
-            documents.find_map(|(_, document)| Some((document, schema_root(&document.value, &self.kind)?)))?;
+        let (document, mut place) = documents.find_map(|(_, document)| {
+            Some((document, schema_root(&document.value, &self.kind)?))
+        })?;
         for step in find(self.value(), self.kind.ty(), path)?.iter() {
             let places = match step {
-                Step::Key(name) => vec![place.key("properties").key(name), place.key("additionalProperties")],
+                Step::Key(name) => vec![
+                    place.key("properties").key(name),
+                    place.key("additionalProperties"),
+                ],
                 Step::Index(_) => vec![place.key("items")],
             };
-            place = places.into_iter().find(|place| document.value.at(place).is_some())?;
+            place = places
+                .into_iter()
+                .find(|place| document.value.at(place).is_some())?;
         }
         document.locator().nearest(document, &place)
     }
@@ -172,6 +201,14 @@ fn schema_root(document: &Value, kind: &Kind) -> Option<Location> {
         return None;
     }
     let name = kind.api_version.rsplit('/').next()?;
-    let index = spec["versions"].items().iter().position(|version| version["name"].text() == name)?;
-    Some(Location::of_keys(&["spec", "versions"]).index(index).key("schema").key("openAPIV3Schema"))
+    let index = spec["versions"]
+        .items()
+        .iter()
+        .position(|version| version["name"].text() == name)?;
+    Some(
+        Location::of_keys(&["spec", "versions"])
+            .index(index)
+            .key("schema")
+            .key("openAPIV3Schema"),
+    )
 }

@@ -28,9 +28,12 @@ pub fn read_time(text: &str) -> Result<Option<Time>, InputError> {
 }
 
 impl Change {
-    /// Whether it is to a value of the user's, as against its owners or kubectl's copy of the config.
+    /// Whether it is to a value of the user's, as against its owners or kubectl's copy of the
+    /// config.
     pub fn is_of_value(&self) -> bool {
-        self.effect != Effect::Kept && self.before != self.after && self.path != Path::of_fields(&LAST_APPLIED)
+        self.effect != Effect::Kept
+            && self.before != self.after
+            && self.path != Path::of_fields(&LAST_APPLIED)
     }
 
     /// Those who owned the field, and no longer do.
@@ -44,7 +47,11 @@ pub fn status_object(status: &Status) -> Value {
     let json = serde_json::to_string(status).unwrap_or_default();
     let document = read(&json).unwrap_or_default().pop();
     let mut object = document.map(|document| document.value).unwrap_or_default();
-    for (key, text) in [("apiVersion", "v1"), ("kind", "Status"), ("status", "Failure")] {
+    for (key, text) in [
+        ("apiVersion", "v1"),
+        ("kind", "Status"),
+        ("status", "Failure"),
+    ] {
         object.set(key, text);
     }
     object
@@ -62,15 +69,23 @@ pub fn repair_patch(old: &Value, new: &Value) -> Value {
 }
 
 fn difference(old: &Value, new: &Value) -> Value {
-    let (Value::Map(before), Value::Map(after)) = (old, new) else { return new.clone() };
+    let (Value::Map(before), Value::Map(after)) = (old, new) else {
+        return new.clone();
+    };
     let removed = before.iter().filter(|(key, _)| after.get(key).is_none());
-    let changed = after.iter().filter(|(key, value)| before.get(key) != Some(value));
+    let changed = after
+        .iter()
+        .filter(|(key, value)| before.get(key) != Some(value));
     let removals = removed.map(|(key, _)| (key, Value::Null));
     Value::map(removals.chain(changed.map(|(key, value)| (key, difference(&old[key], value)))))
 }
 
-/// Each document of a text as a line of JSON in which `<`, `>` and `&` are escaped, as Go writes it.
+/// Each document of a text as a line of JSON in which `<`, `>` and `&` are escaped, as Go writes
+/// it.
 pub fn html_safe_json(text: &str) -> String {
     let documents = read(text).unwrap_or_default();
-    documents.iter().map(|document| document.value.to_json(Escaping::Html) + "\n").collect()
+    documents
+        .iter()
+        .map(|document| document.value.to_json(Escaping::Html) + "\n")
+        .collect()
 }

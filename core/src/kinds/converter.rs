@@ -10,7 +10,11 @@ use crate::value::Value;
 impl Kind {
     /// An object's owners as the next write will see them: fitted to today's schema.
     pub fn fitted(&self, mut managers: Managers) -> Managers {
-        for entry in managers.0.iter_mut().filter(|entry| entry.owner.api_version == self.api_version) {
+        for entry in managers
+            .0
+            .iter_mut()
+            .filter(|entry| entry.owner.api_version == self.api_version)
+        {
             if let Some(fields) = reconcile(&entry.fields, self.ty()) {
                 entry.fields = fields;
             }
@@ -20,24 +24,39 @@ impl Kind {
 }
 
 impl Converter for Kind {
-    fn convert(&self, object: &Value, api_version: &str) -> Result<Option<Typed<'_>>, VersionError> {
+    fn convert(
+        &self,
+        object: &Value,
+        api_version: &str,
+    ) -> Result<Option<Typed<'_>>, VersionError> {
         if api_version.matches('/').count() > 1 {
             return Err(VersionError::Malformed(api_version.into()));
         }
         let target = match self.in_version(api_version) {
             Some(target) => target,
-            None if self.resource().origin == Origin::Crd => return Err(VersionError::Removed(api_version.into())),
+            None if self.resource().origin == Origin::Crd => {
+                return Err(VersionError::Removed(api_version.into()));
+            }
             None if self.is_builtin() => return Ok(None),
-            // An OpenAPI document may cover one version of several. Its owners are better kept than dropped.
-            None => Kind { api_version: api_version.into(), ..self.clone() },
+            // An OpenAPI document may cover one version of several. Its owners are better kept than
+            // dropped.
+            None => Kind {
+                api_version: api_version.into(),
+                ..self.clone()
+            },
         };
-        let (value, ty) = (target.codec().converted(object), self.catalog.types.get(target.version().root));
-        check(&value, ty, Duplicates::Refused).map_err(|errors| VersionError::Untypable(api_version.into(), errors))?;
+        let (value, ty) = (
+            target.codec().converted(object),
+            self.catalog.types.get(target.version().root),
+        );
+        check(&value, ty, Duplicates::Refused)
+            .map_err(|errors| VersionError::Untypable(api_version.into(), errors))?;
         Ok(Some(Typed { value, ty }))
     }
 
     fn reset_fields(&self, api_version: &str, subresource: &str) -> FieldSet {
-        self.update_strategy(subresource == "status").reset_fields(api_version)
+        self.update_strategy(subresource == "status")
+            .reset_fields(api_version)
     }
 
     fn empty(&self) -> Value {

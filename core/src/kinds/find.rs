@@ -25,7 +25,8 @@ fn served(resource: &Resource) -> Vec<Str> {
 }
 
 impl Kind {
-    /// Looks in `schema`, then among the built-in kinds. Only when no schema was given are types deduced.
+    /// Looks in `schema`, then among the built-in kinds. Only when no schema was given are types
+    /// deduced.
     pub fn find(
         release: Release,
         schema: Option<&Arc<Catalog>>,
@@ -37,13 +38,20 @@ impl Kind {
         let built_in = look(release.built_in());
         let (catalog, position) = match (schema.and_then(look), &built_in) {
             // A bare schema names no kind, and is never a built-in one's.
-            (Some(bare), Some(built_in)) if bare.0.resources[bare.1].origin == Origin::BareSchema => built_in.clone(),
+            (Some(bare), Some(built_in))
+                if bare.0.resources[bare.1].origin == Origin::BareSchema =>
+            {
+                built_in.clone()
+            }
             (Some(found), _) => found,
             (None, Some(built_in)) => built_in.clone(),
             (None, None) => (deduced(release, schema, group, name)?, 0),
         };
         let resource = &catalog.resources[position];
-        let Some(version) = resource.position(api_version).filter(|&version| resource.versions[version].served) else {
+        let Some(version) = resource
+            .position(api_version)
+            .filter(|&version| resource.versions[version].served)
+        else {
             return Err(Uncovered::Version {
                 served: served(resource),
                 is_builtin: resource.origin == Origin::BuiltIn,
@@ -70,8 +78,16 @@ impl Kind {
     /// The kind of the scale subresource's body.
     pub fn scale(release: Release) -> Kind {
         let scale = Kind::only_one_of(release, release.scale());
-        let (api_version, name) = (scale.version().api_version.clone(), scale.resource().kind.clone());
-        Kind { api_version, name, family: Family::BuiltIn(&Rules::PLAIN), ..scale }
+        let (api_version, name) = (
+            scale.version().api_version.clone(),
+            scale.resource().kind.clone(),
+        );
+        Kind {
+            api_version,
+            name,
+            family: Family::BuiltIn(&Rules::PLAIN),
+            ..scale
+        }
     }
 
     /// Stands in where nothing says of which kind an object is. It has deduced types, and no name.
@@ -105,10 +121,14 @@ fn deduced(
 ) -> Result<Arc<Catalog>, Uncovered> {
     // A CRD's group has a dot in it.
     let is_meant = |resource: &&Resource| {
-        resource.kind.eq_ignore_ascii_case(name) && (resource.group.as_str() == group || !group.contains('.'))
+        resource.kind.eq_ignore_ascii_case(name)
+            && (resource.group.as_str() == group || !group.contains('.'))
     };
     match (release.built_in().resources.iter().find(is_meant), schema) {
-        (Some(meant), _) => Err(Uncovered::Misnamed { kind: meant.kind.clone(), served: served(meant) }),
+        (Some(meant), _) => Err(Uncovered::Misnamed {
+            kind: meant.kind.clone(),
+            served: served(meant),
+        }),
         (None, Some(schema)) => Err(Uncovered::Kind(schema.clone())),
         (None, None) => Ok(release.deduced().clone()),
     }

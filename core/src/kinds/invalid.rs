@@ -41,16 +41,36 @@ pub(crate) enum Nature {
 }
 
 impl FieldError {
-    pub fn new(reason: Reason, location: Location, value: Option<Value>, detail: impl Into<String>) -> FieldError {
-        let field = if location.is_empty() { "<nil>".into() } else { location.to_string() };
-        FieldError { field, location, reason, value, detail: detail.into(), nature: Nature::Plain }
+    pub fn new(
+        reason: Reason,
+        location: Location,
+        value: Option<Value>,
+        detail: impl Into<String>,
+    ) -> FieldError {
+        let field = if location.is_empty() {
+            "<nil>".into()
+        } else {
+            location.to_string()
+        };
+        FieldError {
+            field,
+            location,
+            reason,
+            value,
+            detail: detail.into(),
+            nature: Nature::Plain,
+        }
     }
 
     pub fn required(location: Location, detail: impl Into<String>) -> FieldError {
         FieldError::new(Reason::Required, location, None, detail)
     }
 
-    pub fn invalid(location: Location, value: impl Into<Value>, detail: impl Into<String>) -> FieldError {
+    pub fn invalid(
+        location: Location,
+        value: impl Into<Value>,
+        detail: impl Into<String>,
+    ) -> FieldError {
         FieldError::new(Reason::Invalid, location, Some(value.into()), detail)
     }
 
@@ -59,7 +79,8 @@ impl FieldError {
     }
 
     pub fn duplicate(location: Location, value: Value, first: Location) -> FieldError {
-        FieldError::new(Reason::Duplicate, location.clone(), Some(value), "").of(Nature::Clash(vec![first, location]))
+        FieldError::new(Reason::Duplicate, location.clone(), Some(value), "")
+            .of(Nature::Clash(vec![first, location]))
     }
 
     pub fn immutable(location: Location, value: &Value) -> FieldError {
@@ -67,7 +88,12 @@ impl FieldError {
     }
 
     pub fn too_long(location: Location, max: i64) -> FieldError {
-        FieldError::new(Reason::TooLong, location, None, format!("may not be more than {max} byte{}", plural(max)))
+        FieldError::new(
+            Reason::TooLong,
+            location,
+            None,
+            format!("may not be more than {max} byte{}", plural(max)),
+        )
     }
 
     pub fn too_many(location: Location, count: i64, max: i64) -> FieldError {
@@ -80,10 +106,13 @@ impl FieldError {
     }
 
     pub fn not_supported(location: Location, value: &Value, supported: &[Value]) -> FieldError {
-        let quoted = supported
-            .iter()
-            .map(|one| Quoted(&one.as_str().map_or_else(|| one.to_string(), str::to_owned)).to_string());
-        let detail = format!("supported values: {}", quoted.collect::<Vec<_>>().join(", "));
+        let quoted = supported.iter().map(|one| {
+            Quoted(&one.as_str().map_or_else(|| one.to_string(), str::to_owned)).to_string()
+        });
+        let detail = format!(
+            "supported values: {}",
+            quoted.collect::<Vec<_>>().join(", ")
+        );
         FieldError::new(Reason::NotSupported, location, Some(value.clone()), detail)
     }
 
@@ -93,7 +122,10 @@ impl FieldError {
 
     /// For a field that the server names otherwise than by its location.
     pub fn named(self, field: impl Into<String>) -> FieldError {
-        FieldError { field: field.into(), ..self }
+        FieldError {
+            field: field.into(),
+            ..self
+        }
     }
 
     /// The message without the field's name.

@@ -11,7 +11,11 @@ use crate::release::Release;
 use crate::value::{Location, Quoted, Trail, Value};
 
 fn complain(errors: &mut Vec<FieldError>, at: &Trail, text: &str, complaints: Vec<String>) {
-    errors.extend(complaints.into_iter().map(|complaint| FieldError::invalid(at.location(), text, complaint)));
+    errors.extend(
+        complaints
+            .into_iter()
+            .map(|complaint| FieldError::invalid(at.location(), text, complaint)),
+    );
 }
 
 pub(crate) fn validate_manager(name: &str, at: &Trail, errors: &mut Vec<FieldError>) {
@@ -20,14 +24,26 @@ pub(crate) fn validate_manager(name: &str, at: &Trail, errors: &mut Vec<FieldErr
         errors.push(FieldError::too_long(at.location(), MAX_BYTES as i64));
     }
     // Each complaint quotes the whole name, so their number is bounded.
-    let unprintable = name.char_indices().filter(|(_, character)| !Quoted::is_printable(*character)).take(MAX_BYTES);
-    let complaints =
-        unprintable.map(|(at, bad)| format!("invalid character U+{:04X} (at position {at})", u32::from(bad)));
+    let unprintable = name
+        .char_indices()
+        .filter(|(_, character)| !Quoted::is_printable(*character))
+        .take(MAX_BYTES);
+    let complaints = unprintable.map(|(at, bad)| {
+        format!(
+            "invalid character U+{:04X} (at position {at})",
+            u32::from(bad)
+        )
+    });
     complain(errors, at, name, complaints.collect());
 }
 
 /// Checks the name by `name_check`, and all that does not depend on the kind.
-pub(super) fn validate(metadata: &Value, name_check: NameCheck, at: &Trail, errors: &mut Vec<FieldError>) {
+pub(super) fn validate(
+    metadata: &Value,
+    name_check: NameCheck,
+    at: &Trail,
+    errors: &mut Vec<FieldError>,
+) {
     let text = |key| metadata[key].text();
     if !text("generateName").is_empty() {
         complain(
@@ -38,13 +54,24 @@ pub(super) fn validate(metadata: &Value, name_check: NameCheck, at: &Trail, erro
         );
     }
     match text("name") {
-        "" => errors.push(FieldError::required(at.key("name").location(), "name or generateName is required")),
+        "" => errors.push(FieldError::required(
+            at.key("name").location(),
+            "name or generateName is required",
+        )),
         name => complain(errors, &at.key("name"), name, name_check(name)),
     }
     if !text("namespace").is_empty() {
-        complain(errors, &at.key("namespace"), text("namespace"), names::dns_label(text("namespace")));
+        complain(
+            errors,
+            &at.key("namespace"),
+            text("namespace"),
+            names::dns_label(text("namespace")),
+        );
     }
-    if let Some(generation) = metadata["generation"].as_i64().filter(|generation| *generation < 0) {
+    if let Some(generation) = metadata["generation"]
+        .as_i64()
+        .filter(|generation| *generation < 0)
+    {
         errors.push(FieldError::invalid(
             at.key("generation").location(),
             generation,
@@ -52,21 +79,44 @@ pub(super) fn validate(metadata: &Value, name_check: NameCheck, at: &Trail, erro
         ));
     }
     validate_labels(metadata, at, errors);
-    validate_owner_references(&metadata["ownerReferences"], &at.key("ownerReferences"), errors);
+    validate_owner_references(
+        &metadata["ownerReferences"],
+        &at.key("ownerReferences"),
+        errors,
+    );
 
     let finalizers = &metadata["finalizers"];
     for finalizer in finalizers.items() {
-        complain(errors, &at.key("finalizers"), finalizer.text(), names::qualified_name(finalizer.text()));
+        complain(
+            errors,
+            &at.key("finalizers"),
+            finalizer.text(),
+            names::qualified_name(finalizer.text()),
+        );
     }
-    if ["orphan", "foregroundDeletion"].iter().all(|name| finalizers.items().contains(&(*name).into())) {
+    if ["orphan", "foregroundDeletion"]
+        .iter()
+        .all(|name| finalizers.items().contains(&(*name).into()))
+    {
         let detail = "finalizer orphan and foregroundDeletion cannot be both set";
-        errors.push(FieldError::invalid(at.key("finalizers").location(), finalizers.clone(), detail));
+        errors.push(FieldError::invalid(
+            at.key("finalizers").location(),
+            finalizers.clone(),
+            detail,
+        ));
     }
     for (index, entry) in metadata["managedFields"].items().iter().enumerate() {
         let list = at.key("managedFields");
-        validate_manager(entry["manager"].text(), &list.index(index).key("manager"), errors);
+        validate_manager(
+            entry["manager"].text(),
+            &list.index(index).key("manager"),
+            errors,
+        );
         if entry["subresource"].text().len() > 256 {
-            errors.push(FieldError::too_long(list.index(index).key("subresource").location(), 256));
+            errors.push(FieldError::too_long(
+                list.index(index).key("subresource").location(),
+                256,
+            ));
         }
     }
 }
@@ -79,13 +129,23 @@ fn validate_labels(metadata: &Value, at: &Trail, errors: &mut Vec<FieldError>) {
                 complain(errors, &map, key, names::qualified_name(key));
                 complain(errors, &map, value.text(), names::label_value(value.text()));
             } else {
-                complain(errors, &map, key, names::qualified_name(&key.to_ascii_lowercase()));
+                complain(
+                    errors,
+                    &map,
+                    key,
+                    names::qualified_name(&key.to_ascii_lowercase()),
+                );
             }
-            errors[from..].iter_mut().for_each(|error| error.location = error.location.key(key));
+            errors[from..]
+                .iter_mut()
+                .for_each(|error| error.location = error.location.key(key));
         }
     }
     if annotation_bytes(&metadata["annotations"]) > MAX_ANNOTATION_BYTES {
-        errors.push(FieldError::too_long(at.key("annotations").location(), MAX_ANNOTATION_BYTES as i64));
+        errors.push(FieldError::too_long(
+            at.key("annotations").location(),
+            MAX_ANNOTATION_BYTES as i64,
+        ));
     }
 }
 
@@ -93,11 +153,25 @@ fn validate_owner_references(references: &Value, at: &Trail, errors: &mut Vec<Fi
     let mut controller: Option<&Value> = None;
     for reference in references.items() {
         let api_version = reference["apiVersion"].text();
-        if api_version.is_empty() || api_version.ends_with('/') || api_version.matches('/').count() > 1 {
-            errors.push(FieldError::invalid(at.key("apiVersion").location(), api_version, "version must not be empty"));
+        if api_version.is_empty()
+            || api_version.ends_with('/')
+            || api_version.matches('/').count() > 1
+        {
+            errors.push(FieldError::invalid(
+                at.key("apiVersion").location(),
+                api_version,
+                "version must not be empty",
+            ));
         }
-        for key in ["kind", "name", "uid"].into_iter().filter(|key| reference[*key].text().is_empty()) {
-            errors.push(FieldError::invalid(at.key(key).location(), "", "must not be empty"));
+        for key in ["kind", "name", "uid"]
+            .into_iter()
+            .filter(|key| reference[*key].text().is_empty())
+        {
+            errors.push(FieldError::invalid(
+                at.key(key).location(),
+                "",
+                "must not be empty",
+            ));
         }
         if api_version == "v1" && reference["kind"].text() == "Event" {
             errors.push(FieldError::invalid(
@@ -106,26 +180,47 @@ fn validate_owner_references(references: &Value, at: &Trail, errors: &mut Vec<Fi
                 "/v1, Kind=Event is disallowed from being an owner",
             ));
         }
-        let name = |reference: &Value| format!("{}/{}", reference["kind"].text(), reference["name"].text());
+        let name = |reference: &Value| {
+            format!("{}/{}", reference["kind"].text(), reference["name"].text())
+        };
         match controller {
             _ if !reference["controller"].is_true() => {}
             None => controller = Some(reference),
             Some(first) => {
                 let (first, second) = (name(first), name(reference));
                 let detail = format!(
-                    "Only one reference can have Controller set to true. Found \"true\" in references for {first} and {second}"
+                    "Only one reference can have Controller set to true. Found \"true\" in \
+                     references for {first} and {second}"
                 );
-                errors.push(FieldError::invalid(at.location(), references.clone(), detail));
+                errors.push(FieldError::invalid(
+                    at.location(),
+                    references.clone(),
+                    detail,
+                ));
             }
         }
     }
 }
 
-/// An object's own metadata. Its kind's `name` check counts only on a create: later, any name that fits a URL will do.
-pub(super) fn validate_object(new: &Value, old: Option<&Value>, name: names::NameCheck) -> Vec<FieldError> {
+/// An object's own metadata. Its kind's `name` check counts only on a create: later, any name that
+/// fits a URL will do.
+pub(super) fn validate_object(
+    new: &Value,
+    old: Option<&Value>,
+    name: names::NameCheck,
+) -> Vec<FieldError> {
     let mut errors = Vec::new();
-    let name = if old.is_some() { names::path_segment } else { name };
-    validate(&new["metadata"], name, &Trail::Root.key("metadata"), &mut errors);
+    let name = if old.is_some() {
+        names::path_segment
+    } else {
+        name
+    };
+    validate(
+        &new["metadata"],
+        name,
+        &Trail::Root.key("metadata"),
+        &mut errors,
+    );
     if let Some(old) = old {
         validate_update(&new["metadata"], &old["metadata"], &mut errors);
     }
@@ -136,11 +231,18 @@ fn validate_update(new: &Value, old: &Value, errors: &mut Vec<FieldError>) {
     let at = |key| Location::of_keys(&["metadata", key]);
     if !old["deletionTimestamp"].is_null() {
         let known: BTreeSet<&Value> = old["finalizers"].items().iter().collect();
-        let added = new["finalizers"].items().iter().filter(|name| !known.contains(name));
+        let added = new["finalizers"]
+            .items()
+            .iter()
+            .filter(|name| !known.contains(name));
         let added: Vec<String> = added.map(|name| Quoted(name.text()).to_string()).collect();
         if !added.is_empty() {
-            let detail = "no new finalizers can be added if the object is being deleted, found new finalizers";
-            errors.push(FieldError::forbidden(at("finalizers"), format!("{detail} []string{{{}}}", added.join(", "))));
+            let detail = "no new finalizers can be added if the object is being deleted, found \
+                          new finalizers";
+            errors.push(FieldError::forbidden(
+                at("finalizers"),
+                format!("{detail} []string{{{}}}", added.join(", ")),
+            ));
         }
     }
     for key in ["uid", "deletionTimestamp", "deletionGracePeriodSeconds"] {
@@ -150,9 +252,23 @@ fn validate_update(new: &Value, old: &Value, errors: &mut Vec<FieldError>) {
     }
 }
 
-/// Whether an object's `metadata` fits Go's `ObjectMeta`, which clients decode before they send anything.
+/// Whether an object's `metadata` fits Go's `ObjectMeta`, which clients decode before they send
+/// anything.
 pub(crate) fn decode_metadata(release: Release, object: &Value) -> Result<(), DecodeError> {
-    let Some(metadata) = object.get("metadata").filter(|metadata| !metadata.is_null()) else { return Ok(()) };
+    let Some(metadata) = object
+        .get("metadata")
+        .filter(|metadata| !metadata.is_null())
+    else {
+        return Ok(());
+    };
     let at = Trail::Root.key("metadata");
-    normalize(metadata, Unchanged::NOTHING, release.object_meta(), Decoder::Json, &at, &mut Vec::new()).map(drop)
+    normalize(
+        metadata,
+        Unchanged::NOTHING,
+        release.object_meta(),
+        Decoder::Json,
+        &at,
+        &mut Vec::new(),
+    )
+    .map(drop)
 }

@@ -1,5 +1,6 @@
-//! What a kind does to an object: its [`Codec`] reads, defaults and stores it, and its [`Strategy`] prepares and
-//! validates a write. `builtin` has both for Kubernetes' own kinds, and `custom` for those of a CRD.
+//! What a kind does to an object: its [`Codec`] reads, defaults and stores it, and its [`Strategy`]
+//! prepares and validates a write. `builtin` has both for Kubernetes' own kinds, and `custom` for
+//! those of a CRD.
 
 mod builtin;
 mod codec;
@@ -18,10 +19,14 @@ use std::sync::Arc;
 pub(crate) use codec::Codec;
 pub(crate) use custom::is_bad_ca_bundle;
 pub(crate) use find::Uncovered;
-pub(crate) use go::{DecodeError, DecodeFault, Quantity, decode_base64, encode_base64, parse_duration, reported};
+pub(crate) use go::{
+    DecodeError, DecodeFault, Quantity, decode_base64, encode_base64, parse_duration, reported,
+};
 pub(crate) use invalid::{FieldError, Nature, Reason};
 pub(crate) use metadata::{decode_metadata, validate_manager};
-pub(crate) use strategy::{Allocations, Strategy, Unchecked, UpdateStrategy, Validation, next_generation};
+pub(crate) use strategy::{
+    Allocations, Strategy, Unchecked, UpdateStrategy, Validation, next_generation,
+};
 
 use crate::release::Release;
 use crate::schema::{Catalog, Resource, TypeRef, Version, group_of};
@@ -36,7 +41,8 @@ pub(crate) struct Kind {
     pub release: Release,
     pub api_version: Str,
     pub name: Str,
-    /// Whether there is a status subresource. Where the schema does not say, the caller may know better.
+    /// Whether there is a status subresource. Where the schema does not say, the caller may know
+    /// better.
     pub has_status: bool,
     family: Family,
     catalog: Arc<Catalog>,
@@ -56,13 +62,21 @@ impl Kind {
         self.codec_over(None)
     }
 
-    /// A codec that passes over what an object shares with `live`, which is as [`Codec::stored`] returned it.
+    /// A codec that passes over what an object shares with `live`, which is as [`Codec::stored`]
+    /// returned it.
     pub fn codec_over<'a>(&'a self, live: Option<&'a Value>) -> Box<dyn Codec + 'a> {
         // Read from another storage version, an object lacks this version's defaults.
         let unchanged = Unchanged(live.filter(|_| self.other_storage_version().is_none()));
         match self.family {
-            Family::BuiltIn(rules) => Box::new(BuiltInCodec { kind: self, rules, unchanged }),
-            Family::Custom => Box::new(CustomCodec { kind: self, unchanged }),
+            Family::BuiltIn(rules) => Box::new(BuiltInCodec {
+                kind: self,
+                rules,
+                unchanged,
+            }),
+            Family::Custom => Box::new(CustomCodec {
+                kind: self,
+                unchanged,
+            }),
         }
     }
 
@@ -101,21 +115,36 @@ impl Kind {
     /// The same kind in another version, served or not.
     pub fn in_version(&self, api_version: &str) -> Option<Kind> {
         let version = self.resource().position(api_version)?;
-        let has_status = self.resource().versions[version].status.unwrap_or(self.has_status);
-        Some(Kind { version, api_version: api_version.into(), has_status, ..self.clone() })
+        let has_status = self.resource().versions[version]
+            .status
+            .unwrap_or(self.has_status);
+        Some(Kind {
+            version,
+            api_version: api_version.into(),
+            has_status,
+            ..self.clone()
+        })
     }
 
     /// The same kind in the version that is stored, unless that is this one.
     fn other_storage_version(&self) -> Option<Kind> {
-        let storage = self.resource().versions.iter().find(|version| version.storage)?;
-        self.in_version(&storage.api_version).filter(|storage| storage.api_version != self.api_version)
+        let storage = self
+            .resource()
+            .versions
+            .iter()
+            .find(|version| version.storage)?;
+        self.in_version(&storage.api_version)
+            .filter(|storage| storage.api_version != self.api_version)
     }
 
-    /// Where the schema does not say whether there is a status subresource, an owner that wrote through one shows it.
+    /// Where the schema does not say whether there is a status subresource, an owner that wrote
+    /// through one shows it.
     pub fn infer_status(&mut self, live: Option<&Value>) {
         if self.version().status.is_none() {
             let owners = live.map_or(&[][..], |live| live["metadata"]["managedFields"].items());
-            self.has_status = owners.iter().any(|owner| owner["subresource"].text() == "status");
+            self.has_status = owners
+                .iter()
+                .any(|owner| owner["subresource"].text() == "status");
         }
     }
 
@@ -123,9 +152,14 @@ impl Kind {
         group_of(&self.api_version)
     }
 
-    /// Whether a program that is built on client-go has its Go type. Those of two groups live elsewhere.
+    /// Whether a program that is built on client-go has its Go type. Those of two groups live
+    /// elsewhere.
     pub fn is_in_client_go(&self) -> bool {
-        self.is_builtin() && !matches!(self.group(), "apiextensions.k8s.io" | "apiregistration.k8s.io")
+        self.is_builtin()
+            && !matches!(
+                self.group(),
+                "apiextensions.k8s.io" | "apiregistration.k8s.io"
+            )
     }
 
     pub fn is_builtin(&self) -> bool {
@@ -150,13 +184,19 @@ impl Kind {
 
     /// `deployments.apps` or `Deployment.apps`, as the server's messages qualify a name.
     pub fn qualified(&self, name: &str) -> String {
-        if self.group().is_empty() { name.to_owned() } else { format!("{name}.{}", self.group()) }
+        if self.group().is_empty() {
+            name.to_owned()
+        } else {
+            format!("{name}.{}", self.group())
+        }
     }
 }
 
 /// Two kinds are the same if one schema describes both, so that they read an object alike.
 impl PartialEq for Kind {
     fn eq(&self, other: &Kind) -> bool {
-        Arc::ptr_eq(&self.catalog, &other.catalog) && self.api_version == other.api_version && self.name == other.name
+        Arc::ptr_eq(&self.catalog, &other.catalog)
+            && self.api_version == other.api_version
+            && self.name == other.name
     }
 }

@@ -44,15 +44,22 @@ fn complaints(text: &str, max: usize, well_formed: bool, form: &dyn Fn() -> Stri
 }
 
 fn hint(examples: &[&str], regex: &str) -> String {
-    let examples: Vec<String> = examples.iter().map(|example| format!("'{example}', ")).collect();
-    format!("(e.g. {}regex used for validation is '{regex}')", examples.join(" or "))
+    let examples: Vec<String> = examples
+        .iter()
+        .map(|example| format!("'{example}', "))
+        .collect();
+    format!(
+        "(e.g. {}regex used for validation is '{regex}')",
+        examples.join(" or ")
+    )
 }
 
 pub(crate) fn dns_subdomain(text: &str) -> Vec<String> {
     complaints(text, 253, has_form(text, Form::Subdomain), &|| {
         let hint = hint(&["example.com"], &format!("{LABEL}(\\.{LABEL})*"));
         format!(
-            "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', {ENDS} {hint}"
+            "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, \
+             '-' or '.', {ENDS} {hint}"
         )
     })
 }
@@ -63,7 +70,10 @@ pub(crate) fn dns_label(text: &str) -> Vec<String> {
             return "must not contain dots".into();
         }
         let hint = hint(&["my-name", "123-abc"], LABEL);
-        format!("a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', {ENDS} {hint}")
+        format!(
+            "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or \
+             '-', {ENDS} {hint}"
+        )
     })
 }
 
@@ -74,8 +84,8 @@ pub(crate) fn dns_1035_label(text: &str) -> Vec<String> {
         has_form(text, Form::Label) && !text.starts_with(|first: char| first.is_ascii_digit()),
         &|| {
             format!(
-                "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an alphabetic character, \
-             and end with an alphanumeric character {}",
+                "a DNS-1035 label must consist of lower case alphanumeric characters or '-', \
+                 start with an alphabetic character, and end with an alphanumeric character {}",
                 hint(&["my-name", "abc-123"], "[a-z]([-a-z0-9]*[a-z0-9])?")
             )
         },
@@ -86,9 +96,11 @@ pub(crate) fn dns_1035_label(text: &str) -> Vec<String> {
 pub(crate) fn path_segment(text: &str) -> Vec<String> {
     match text {
         "." | ".." => vec![format!("may not be '{text}'")],
-        _ => {
-            ['/', '%'].iter().filter(|&&bad| text.contains(bad)).map(|bad| format!("may not contain '{bad}'")).collect()
-        }
+        _ => ['/', '%']
+            .iter()
+            .filter(|&&bad| text.contains(bad))
+            .map(|bad| format!("may not contain '{bad}'"))
+            .collect(),
     }
 }
 
@@ -115,7 +127,8 @@ pub(crate) fn qualified_name(text: &str) -> Vec<String> {
         None => (Vec::new(), text),
         Some((_, name)) if name.contains('/') => {
             return vec![format!(
-                "a qualified name {} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')",
+                "a qualified name {} with an optional DNS subdomain prefix and '/' (e.g. \
+                 'example.com/MyName')",
                 form()
             )];
         }
@@ -129,17 +142,34 @@ pub(crate) fn qualified_name(text: &str) -> Vec<String> {
     if name.is_empty() {
         of_name.insert(0, EMPTY.into());
     }
-    let of_prefix = of_prefix.iter().map(|complaint| format!("prefix part {complaint}"));
-    of_prefix.chain(of_name.iter().map(|complaint| format!("name part {complaint}"))).collect()
+    let of_prefix = of_prefix
+        .iter()
+        .map(|complaint| format!("prefix part {complaint}"));
+    of_prefix
+        .chain(
+            of_name
+                .iter()
+                .map(|complaint| format!("name part {complaint}")),
+        )
+        .collect()
 }
 
 pub(crate) fn label_value(text: &str) -> Vec<String> {
-    complaints(text, 63, text.is_empty() || has_form(text, Form::Qualified), &|| {
-        let hint = hint(&["MyValue", "my_value", "12345"], &format!("({QUALIFIED})?"));
-        format!(
-            "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.', {ENDS} {hint}"
-        )
-    })
+    complaints(
+        text,
+        63,
+        text.is_empty() || has_form(text, Form::Qualified),
+        &|| {
+            let hint = hint(
+                &["MyValue", "my_value", "12345"],
+                &format!("({QUALIFIED})?"),
+            );
+            format!(
+                "a valid label must be an empty string or consist of alphanumeric characters, \
+                 '-', '_' or '.', {ENDS} {hint}"
+            )
+        },
+    )
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
-//! What a kind does to a write just before it is stored: it resets fields, counts generations and validates.
+//! What a kind does to a write just before it is stored: it resets fields, counts generations and
+//! validates.
 //!
-//! There is one strategy for built-in kinds and one for custom resources. A subresource wraps its kind's.
+//! There is one strategy for built-in kinds and one for custom resources. A subresource wraps its
+//! kind's.
 
 use super::FieldError;
 use crate::fieldset::{FieldSet, Path};
@@ -10,7 +12,8 @@ pub(super) const GENERATION: [&str; 2] = ["metadata", "generation"];
 
 /// What an endpoint does to an update. `sent` is the object as its writer spelled it, or `null`.
 pub(crate) trait UpdateStrategy {
-    /// The fields that the endpoint resets, and that its writers therefore never own, in an owner's API version.
+    /// The fields that the endpoint resets, and that its writers therefore never own, in an owner's
+    /// API version.
     fn reset_fields(&self, api_version: &str) -> FieldSet;
 
     fn prepare_for_update(&self, object: &mut Value, old: &Value, sent: &Value, now: Time);
@@ -29,7 +32,8 @@ pub(crate) trait Strategy: UpdateStrategy {
     /// `sent` is the object before its defaults.
     fn prepare_for_create(&self, object: &mut Value, sent: &Value, now: Time);
 
-    /// What the keys of the kind's objects in etcd have after `/registry`. A failed precondition quotes the key.
+    /// What the keys of the kind's objects in etcd have after `/registry`. A failed precondition
+    /// quotes the key.
     fn storage_prefix(&self) -> String;
 
     /// Whether anything holds up the object's deletion.
@@ -43,7 +47,8 @@ pub(crate) trait Strategy: UpdateStrategy {
     }
 }
 
-/// The places that the server fills from its pools and this engine leaves empty, or why the server cannot fill them.
+/// The places that the server fills from its pools and this engine leaves empty, or why the server
+/// cannot fill them.
 pub(crate) type Allocations = Result<Vec<Location>, Box<FieldError>>;
 
 #[derive(Default)]
@@ -73,5 +78,8 @@ pub(super) fn field_set(dotted: &[&str]) -> FieldSet {
 }
 
 pub(crate) fn next_generation(object: &Value) -> i64 {
-    object["metadata"]["generation"].as_i64().unwrap_or(0).saturating_add(1)
+    object["metadata"]["generation"]
+        .as_i64()
+        .unwrap_or(0)
+        .saturating_add(1)
 }

@@ -6,9 +6,14 @@ use super::excerpt::Excerpt;
 use super::input::InputName;
 use crate::text::{Position, ReadError};
 
-/// Input that cannot be read, is past a limit, or does not belong with the other inputs. No server is asked about it.
+/// Input that cannot be read, is past a limit, or does not belong with the other inputs. No server
+/// is asked about it.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields, rename = "InputFault"))]
+#[cfg_attr(
+    feature = "typescript",
+    derive(ts_rs::TS),
+    ts(optional_fields, rename = "InputFault")
+)]
 #[non_exhaustive]
 pub struct InputError {
     /// A stable name for the cause, such as `syntax-error`.
@@ -66,16 +71,32 @@ impl InputError {
     }
 
     fn with_code(code: &str, input: InputName, message: String) -> InputError {
-        InputError { code: code.into(), message, input, line: None, column: None, file: None, excerpt: None }
+        InputError {
+            code: code.into(),
+            message,
+            input,
+            line: None,
+            column: None,
+            file: None,
+            excerpt: None,
+        }
     }
 
     pub(crate) fn at(self, position: Option<Position>) -> InputError {
-        let (line, column) = position.map(|position| (position.line, position.column)).unzip();
-        InputError { line, column, ..self }
+        let (line, column) = position
+            .map(|position| (position.line, position.column))
+            .unzip();
+        InputError {
+            line,
+            column,
+            ..self
+        }
     }
 
     pub(crate) fn position(&self) -> Option<Position> {
-        self.line.zip(self.column).map(|(line, column)| Position { line, column })
+        self.line
+            .zip(self.column)
+            .map(|(line, column)| Position { line, column })
     }
 }
 

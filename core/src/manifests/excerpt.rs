@@ -20,10 +20,19 @@ const MAX_PART: usize = 60;
 impl Excerpt {
     /// The line on which a span starts. `lines` are those of [`Excerpt::lines`].
     pub(crate) fn of(lines: &[&str], Span { start, end }: Span) -> Option<Excerpt> {
-        let line = lines.get(start.line.checked_sub(1)?).filter(|line| !line.is_empty())?;
+        let line = lines
+            .get(start.line.checked_sub(1)?)
+            .filter(|line| !line.is_empty())?;
         let from = start.column.saturating_sub(1);
-        let length = if end.line == start.line { end.column.saturating_sub(start.column) } else { 1 };
-        let (first, to) = (from.saturating_sub(MAX_PART), from + length.clamp(1, MAX_PART));
+        let length = if end.line == start.line {
+            end.column.saturating_sub(start.column)
+        } else {
+            1
+        };
+        let (first, to) = (
+            from.saturating_sub(MAX_PART),
+            from + length.clamp(1, MAX_PART),
+        );
         let part = |from: usize, to: usize| {
             String::from_utf16_lossy(&line.encode_utf16().take(to).skip(from).collect::<Vec<_>>())
         };
@@ -36,6 +45,9 @@ impl Excerpt {
     }
 
     pub(crate) fn lines(text: &str) -> Vec<&str> {
-        text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).collect()
+        text.trim_start_matches('\u{feff}')
+            .lines()
+            .flat_map(|line| line.split('\r'))
+            .collect()
     }
 }

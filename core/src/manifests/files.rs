@@ -17,12 +17,15 @@ pub struct File {
 impl File {
     /// An input under a name.
     pub fn new(name: impl Into<String>, input: impl Into<Input>) -> File {
-        File { name: name.into(), input: input.into() }
+        File {
+            name: name.into(),
+            input: input.into(),
+        }
     }
 }
 
-/// Objects in the order of their files. Each has its own stretch of text, so that looking up a place in one, or editing
-/// it, costs nothing for the thousands around it.
+/// Objects in the order of their files. Each has its own stretch of text, so that looking up a
+/// place in one, or editing it, costs nothing for the thousands around it.
 #[derive(Clone, Default)]
 pub(crate) struct Manifests(Vec<Manifest>);
 
@@ -31,7 +34,10 @@ impl Manifests {
     pub fn read(files: &[File], name: InputName) -> Result<Manifests, InputError> {
         let mut all = Vec::new();
         for (index, file) in files.iter().enumerate() {
-            let in_file = |error| InputError { file: Some(file.name.clone()), ..error };
+            let in_file = |error| InputError {
+                file: Some(file.name.clone()),
+                ..error
+            };
             all.extend(Manifest::in_file(&file.input, &file.name, index, name).map_err(in_file)?);
         }
         Ok(Manifests(all))

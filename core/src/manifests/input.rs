@@ -74,7 +74,12 @@ impl serde::Serialize for Input {
 
 impl<'de> serde::Deserialize<'de> for Input {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Input, D::Error> {
-        Value::deserialize(deserializer).map(|value| value.as_str().map(Input::from).unwrap_or(Input::Value(value)))
+        Value::deserialize(deserializer).map(|value| {
+            value
+                .as_str()
+                .map(Input::from)
+                .unwrap_or(Input::Value(value))
+        })
     }
 }
 

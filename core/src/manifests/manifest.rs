@@ -20,7 +20,8 @@ pub(crate) struct Manifest {
     document: usize,
     /// Where the object is in its document.
     prefix: Location,
-    /// For an object that was taken out of a file. Its `input` is then its own stretch of that file, or its value.
+    /// For an object that was taken out of a file. Its `input` is then its own stretch of that
+    /// file, or its value.
     pub origin: Option<Arc<Origin>>,
 }
 
@@ -44,8 +45,15 @@ impl Origin {
     /// Where a position in the object's own text is in the file.
     pub fn in_file(&self, Position { line, column }: Position) -> Option<Position> {
         let offset = self.offset?;
-        let column = if line == 1 { offset.column + column - 1 } else { column };
-        Some(Position { line: offset.line + line - 1, column })
+        let column = if line == 1 {
+            offset.column + column - 1
+        } else {
+            column
+        };
+        Some(Position {
+            line: offset.line + line - 1,
+            column,
+        })
     }
 
     /// The input that the file was given as.
@@ -55,7 +63,8 @@ impl Origin {
 
     /// The whole file, with the object edited to be `new`.
     pub fn file_with(&self, new: &Value) -> Option<Input> {
-        self.whole.edited(&TextEdit::between(&self.whole.value, new))
+        self.whole
+            .edited(&TextEdit::between(&self.whole.value, new))
     }
 }
 
@@ -63,7 +72,16 @@ impl Manifest {
     /// An object that no text holds.
     pub fn of_value(value: Value, name: InputName) -> Manifest {
         let (input, prefix) = (value.clone().into(), Location::default());
-        Manifest { value, input, name, duplicates: Vec::new(), format: Format::Yaml, document: 0, prefix, origin: None }
+        Manifest {
+            value,
+            input,
+            name,
+            duplicates: Vec::new(),
+            format: Format::Yaml,
+            document: 0,
+            prefix,
+            origin: None,
+        }
     }
 
     /// Each object of a file, on its own.
@@ -77,35 +95,60 @@ impl Manifest {
             Input::Text(text) => Manifest::located(text, name)?,
             Input::Value(_) => (Manifest::objects(input, name)?, Locator { source: None }),
         };
-        let templates = if let Input::Text(text) = input { text::templates(text) } else { Vec::new() };
+        let templates = if let Input::Text(text) = input {
+            text::templates(text)
+        } else {
+            Vec::new()
+        };
         let template_at = |start: Position| {
             let above = &templates[..templates.partition_point(|(line, _)| *line <= start.line)];
             above.last().map(|(_, path)| Str::from(*path))
         };
         let alone = objects.into_iter().map(|whole| {
             let (text, offset) = locator.cut(&whole).unzip();
-            let mut own = Manifest { format: whole.format, ..Manifest::of_value(whole.value.clone(), name) };
+            let mut own = Manifest {
+                format: whole.format,
+                ..Manifest::of_value(whole.value.clone(), name)
+            };
             own.input = text.map_or(own.input, Input::from);
             if !whole.duplicates.is_empty() {
-                own.duplicates = own.reread().map(|again| again.duplicates).unwrap_or_default();
+                own.duplicates = own
+                    .reread()
+                    .map(|again| again.duplicates)
+                    .unwrap_or_default();
             }
             let start = locator.nearest(&whole, &[]).map(|span| span.start);
-            let origin =
-                Origin { file: file.into(), index, start, template: start.and_then(template_at), offset, whole };
-            Manifest { origin: Some(Arc::new(origin)), ..own }
+            let origin = Origin {
+                file: file.into(),
+                index,
+                start,
+                template: start.and_then(template_at),
+                offset,
+                whole,
+            };
+            Manifest {
+                origin: Some(Arc::new(origin)),
+                ..own
+            }
         });
         Ok(alone.collect())
     }
 
-    /// The object as its input alone gives it. A stretch of a file may lean on what is around it: it may use an anchor in
-    /// another item, or leave its kind to its list.
+    /// The object as its input alone gives it. A stretch of a file may lean on what is around it:
+    /// it may use an anchor in another item, or leave its kind to its list.
     fn reread(&self) -> Option<Manifest> {
-        Manifest::objects(&self.input, self.name).ok()?.pop().filter(|again| again.value == self.value)
+        Manifest::objects(&self.input, self.name)
+            .ok()?
+            .pop()
+            .filter(|again| again.value == self.value)
     }
 
     /// The object after a write, which its text no longer shows.
     pub fn with_value(&self, value: Value) -> Manifest {
-        Manifest { origin: self.origin.clone(), ..Manifest::of_value(value, self.name) }
+        Manifest {
+            origin: self.origin.clone(),
+            ..Manifest::of_value(value, self.name)
+        }
     }
 
     /// Each document as it is.
@@ -122,7 +165,8 @@ impl Manifest {
         };
         match input {
             Input::Text(text) => {
-                let documents = text::read(text).map_err(|error| InputError::unreadable(name, &error))?;
+                let documents =
+                    text::read(text).map_err(|error| InputError::unreadable(name, &error))?;
                 Ok(documents
                     .into_iter()
                     .enumerate()
@@ -140,36 +184,69 @@ impl Manifest {
     /// Each object, with lists of objects unpacked.
     pub fn objects(input: &Input, name: InputName) -> Result<Vec<Manifest>, InputError> {
         let mut objects = Vec::new();
-        Manifest::documents(input, name)?.into_iter().try_for_each(|document| document.unpack(&mut objects))?;
+        Manifest::documents(input, name)?
+            .into_iter()
+            .try_for_each(|document| document.unpack(&mut objects))?;
         Ok(objects)
     }
 
     /// Each object of a text, and the way to their places.
-    pub fn located(text: &str, name: InputName) -> Result<(Vec<Manifest>, Locator<'_>), InputError> {
-        let (documents, source) = Source::read(text).map_err(|error| InputError::unreadable(name, &error))?;
+    pub fn located(
+        text: &str,
+        name: InputName,
+    ) -> Result<(Vec<Manifest>, Locator<'_>), InputError> {
+        let (documents, source) =
+            Source::read(text).map_err(|error| InputError::unreadable(name, &error))?;
         let (input, mut objects) = (Input::from(text), Vec::new());
-        for (document, text::Document { value, duplicates, format }) in documents.into_iter().enumerate() {
+        for (
+            document,
+            text::Document {
+                value,
+                duplicates,
+                format,
+            },
+        ) in documents.into_iter().enumerate()
+        {
             let prefix = Location::default();
-            Manifest { value, input: input.clone(), name, duplicates, format, document, prefix, origin: None }
-                .unpack(&mut objects)?;
+            Manifest {
+                value,
+                input: input.clone(),
+                name,
+                duplicates,
+                format,
+                document,
+                prefix,
+                origin: None,
+            }
+            .unpack(&mut objects)?;
         }
-        Ok((objects, Locator { source: Some(source) }))
+        Ok((
+            objects,
+            Locator {
+                source: Some(source),
+            },
+        ))
     }
 
     fn unpack(self, objects: &mut Vec<Manifest>) -> Result<(), InputError> {
-        let item_kind =
-            self.value["kind"].text().strip_suffix("List").filter(|_| self.value["metadata"].get("name").is_none());
+        let item_kind = self.value["kind"]
+            .text()
+            .strip_suffix("List")
+            .filter(|_| self.value["metadata"].get("name").is_none());
         let (items, at) = match (&self.value, item_kind.and(self.value.get("items"))) {
             (Value::List(items), _) => (&items[..], self.prefix.clone()),
-            (_, Some(items @ (Value::List(_) | Value::Null))) => (items.items(), self.prefix.key("items")),
+            (_, Some(items @ (Value::List(_) | Value::Null))) => {
+                (items.items(), self.prefix.key("items"))
+            }
             (Value::Map(_), _) => {
                 objects.push(self);
                 return Ok(());
             }
             (other, _) => {
                 let message = format!(
-                    "Expected an object with `apiVersion`, `kind` and `metadata`, and found only a value of type {}. Paste the \
-                     YAML or JSON itself, not a file's name or a command.",
+                    "Expected an object with `apiVersion`, `kind` and `metadata`, and found only \
+                     a value of type {}. Paste the YAML or JSON itself, not a file's name or a \
+                     command.",
                     other.type_name()
                 );
                 return Err(self.error(ErrorCode::NotAnObject, &[], message));
@@ -177,7 +254,8 @@ impl Manifest {
         };
         let mut duplicates = vec![Vec::new(); items.len()];
         for duplicate in &self.duplicates {
-            if let Some([Step::Index(index), rest @ ..]) = duplicate.location.strip_prefix(&at[self.prefix.len()..])
+            if let Some([Step::Index(index), rest @ ..]) =
+                duplicate.location.strip_prefix(&at[self.prefix.len()..])
                 && let Some(of_item) = duplicates.get_mut(*index)
             {
                 let mut duplicate = duplicate.clone();
@@ -185,18 +263,29 @@ impl Manifest {
                 of_item.push(duplicate);
             }
         }
-        items.iter().zip(duplicates).enumerate().try_for_each(|(index, (item, duplicates))| {
-            let mut value = item.clone();
-            // The items of a typed list, as the server sends one, leave their type to the list.
-            if let Some(kind) =
-                item_kind.filter(|kind| !kind.is_empty() && item.as_map().is_some() && item.get("kind").is_none())
-            {
-                value.set("kind", kind);
-                value.copy_in(&["apiVersion"], &self.value);
-            }
-            Manifest { value, duplicates, prefix: at.index(index), input: self.input.clone(), origin: None, ..self }
+        items
+            .iter()
+            .zip(duplicates)
+            .enumerate()
+            .try_for_each(|(index, (item, duplicates))| {
+                let mut value = item.clone();
+                // The items of a typed list, as the server sends one, leave their type to the list.
+                if let Some(kind) = item_kind.filter(|kind| {
+                    !kind.is_empty() && item.as_map().is_some() && item.get("kind").is_none()
+                }) {
+                    value.set("kind", kind);
+                    value.copy_in(&["apiVersion"], &self.value);
+                }
+                Manifest {
+                    value,
+                    duplicates,
+                    prefix: at.index(index),
+                    input: self.input.clone(),
+                    origin: None,
+                    ..self
+                }
                 .unpack(objects)
-        })
+            })
     }
 
     /// Whether this is a later value of a JSON stream, and the same object as `first`.
@@ -234,13 +323,34 @@ impl Manifest {
         self.error_at(code, &Location::of_keys(keys), message)
     }
 
-    pub fn error_at(&self, code: ErrorCode, steps: &[Step], message: impl Into<String>) -> InputError {
+    pub fn error_at(
+        &self,
+        code: ErrorCode,
+        steps: &[Step],
+        message: impl Into<String>,
+    ) -> InputError {
         let span = self.locator().nearest(self, steps);
         let error = InputError::new(code, self.name, message);
-        let Some(origin) = &self.origin else { return error.at(span.map(|span| span.start)) };
-        let position = span.and_then(|span| origin.in_file(span.start)).or(origin.start);
-        let excerpt = span.and_then(|span| Excerpt::of(&self.lines(), Span { end: span.start, ..span }));
-        InputError { file: Some(origin.file.clone()), excerpt: excerpt.map(Box::new), ..error.at(position) }
+        let Some(origin) = &self.origin else {
+            return error.at(span.map(|span| span.start));
+        };
+        let position = span
+            .and_then(|span| origin.in_file(span.start))
+            .or(origin.start);
+        let excerpt = span.and_then(|span| {
+            Excerpt::of(
+                &self.lines(),
+                Span {
+                    end: span.start,
+                    ..span
+                },
+            )
+        });
+        InputError {
+            file: Some(origin.file.clone()),
+            excerpt: excerpt.map(Box::new),
+            ..error.at(position)
+        }
     }
 
     /// Its input's text, if that is text.
@@ -281,12 +391,16 @@ pub(crate) struct Locator<'a> {
 impl Locator<'_> {
     /// The place itself, or the nearest one around it.
     pub fn nearest(&self, object: &Manifest, steps: &[Step]) -> Option<Span> {
-        self.source.as_ref()?.nearest(object.document, &object.in_document(steps))
+        self.source
+            .as_ref()?
+            .nearest(object.document, &object.in_document(steps))
     }
 
     /// The line on which the value ends.
     pub fn last_line(&self, object: &Manifest, steps: &[Step]) -> Option<usize> {
-        self.source.as_ref()?.end_line(object.document, &object.in_document(steps))
+        self.source
+            .as_ref()?
+            .end_line(object.document, &object.in_document(steps))
     }
 
     /// The object's own stretch of the text, and where that starts.
@@ -296,11 +410,15 @@ impl Locator<'_> {
 
     /// A value's own text, with any quotes and escapes.
     pub fn written(&self, object: &Manifest, steps: &[Step]) -> Option<&str> {
-        self.source.as_ref()?.written(object.document, &object.in_document(steps))
+        self.source
+            .as_ref()?
+            .written(object.document, &object.in_document(steps))
     }
 
     /// How an unquoted scalar was spelled.
     pub fn spelling(&self, object: &Manifest, steps: &[Step]) -> Option<&str> {
-        self.source.as_ref()?.plain_scalar(object.document, &object.in_document(steps))
+        self.source
+            .as_ref()?
+            .plain_scalar(object.document, &object.in_document(steps))
     }
 }

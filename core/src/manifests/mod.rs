@@ -23,13 +23,28 @@ use crate::text;
 impl Input {
     /// Text from a file's bytes, in UTF-8 or UTF-16.
     pub fn from_bytes(bytes: &[u8], name: InputName) -> Result<Input, InputError> {
-        text::decode(bytes).map(|text| Input::Text(text.into())).map_err(|error| InputError::unreadable(name, &error))
+        text::decode(bytes)
+            .map(|text| Input::Text(text.into()))
+            .map_err(|error| InputError::unreadable(name, &error))
     }
 
     /// A parsed value from JSON that a program wrote, so that no position refers to that text.
     pub fn from_json(json: &str, name: InputName) -> Result<Input, InputError> {
-        let documents = text::read(json)
-            .map_err(|error| InputError::unreadable(name, &text::ReadError { position: None, ..error }))?;
-        Ok(Input::Value(documents.into_iter().next().map(|document| document.value).unwrap_or_default()))
+        let documents = text::read(json).map_err(|error| {
+            InputError::unreadable(
+                name,
+                &text::ReadError {
+                    position: None,
+                    ..error
+                },
+            )
+        })?;
+        Ok(Input::Value(
+            documents
+                .into_iter()
+                .next()
+                .map(|document| document.value)
+                .unwrap_or_default(),
+        ))
     }
 }

@@ -26,7 +26,11 @@ pub(crate) fn single(mut objects: Vec<Manifest>, name: InputName) -> Result<Mani
         return Err(second.error(ErrorCode::SeveralObjects, &[], message));
     }
     objects.pop().ok_or_else(|| {
-        InputError::new(ErrorCode::EmptyInput, name, "There is no object here. Paste one as YAML or JSON.")
+        InputError::new(
+            ErrorCode::EmptyInput,
+            name,
+            "There is no object here. Paste one as YAML or JSON.",
+        )
     })
 }
 
@@ -48,7 +52,8 @@ fn belongs(live: &Manifest, body: &Manifest, is_scale: bool) -> bool {
     meant.may_be(&live)
 }
 
-/// The one pair of the same group, kind and name. A scale write's body is a `Scale`, so there only the names must agree.
+/// The one pair of the same group, kind and name. A scale write's body is a `Scale`, so there only
+/// the names must agree.
 pub(crate) fn pair(
     mut lives: Vec<Manifest>,
     bodies: Vec<Manifest>,
@@ -68,15 +73,20 @@ pub(crate) fn pair(
         }
     };
     let pairs = bodies.iter().flat_map(|body| {
-        candidates(body).iter().filter(move |live| belongs(live, body, is_scale)).map(move |live| (live, body))
+        candidates(body)
+            .iter()
+            .filter(move |live| belongs(live, body, is_scale))
+            .map(move |live| (live, body))
     });
     match pairs.take(ENOUGH).collect::<Vec<_>>().as_slice() {
         [(live, body)] => Ok((Some((*live).clone()), (*body).clone())),
         [] => Err(mismatch(&lives, &bodies, is_scale)),
         several => {
             let matched = titles(several.iter().map(|pair| pair.0));
-            let message =
-                format!("Several objects match a live object: {matched}. Keep the one that you mean in either input.");
+            let message = format!(
+                "Several objects match a live object: {matched}. Keep the one that you mean in \
+                 either input."
+            );
             Err(several[1].1.error(ErrorCode::SeveralObjects, &[], message))
         }
     }
@@ -94,23 +104,38 @@ fn mismatch(lives: &[Manifest], bodies: &[Manifest], is_scale: bool) -> InputErr
         );
     }
     if live.kind().is_empty() {
-        let message = "The live object has no `kind`. Paste it as `kubectl get -o yaml --show-managed-fields` prints it, or leave it out to create the object.";
+        let message = "The live object has no `kind`. Paste it as `kubectl get -o yaml \
+                       --show-managed-fields` prints it, or leave it out to create the object.";
         return live.error(ErrorCode::MissingIdentity, &[], message);
     }
     let (keys, remedy): (&[&str], _) = match () {
-        _ if is_scale && body.kind() != "Scale" => {
-            (&["kind"], "A write to the scale subresource sends an autoscaling/v1 Scale.")
+        _ if is_scale && body.kind() != "Scale" => (
+            &["kind"],
+            "A write to the scale subresource sends an autoscaling/v1 Scale.",
+        ),
+        _ if !is_scale && body.kind() == "Scale" => {
+            (&["kind"], "To send a Scale, choose the scale subresource.")
         }
-        _ if !is_scale && body.kind() == "Scale" => (&["kind"], "To send a Scale, choose the scale subresource."),
-        _ if !is_scale && body.kind() != live.kind() => {
-            (&["kind"], "Both must be the same object. To create one, give no live object.")
+        _ if !is_scale && body.kind() != live.kind() => (
+            &["kind"],
+            "Both must be the same object. To create one, give no live object.",
+        ),
+        _ if !is_scale && body.key().group != live.key().group => {
+            (&["apiVersion"], "Their API groups differ.")
         }
-        _ if !is_scale && body.key().group != live.key().group => (&["apiVersion"], "Their API groups differ."),
-        _ if body.metadata("name") == live.metadata("name") => {
-            (&["metadata", "namespace"], "Both must be in the same namespace.")
-        }
-        _ => (&["metadata", "name"], "Both must have the same name. To create an object, give no live object."),
+        _ if body.metadata("name") == live.metadata("name") => (
+            &["metadata", "namespace"],
+            "Both must be in the same namespace.",
+        ),
+        _ => (
+            &["metadata", "name"],
+            "Both must have the same name. To create an object, give no live object.",
+        ),
     };
     let (theirs, ours) = (titles(lives.iter()), titles(bodies.iter()));
-    body.error(ErrorCode::DifferentObjects, keys, format!("The live object is {theirs}, but this is {ours}. {remedy}"))
+    body.error(
+        ErrorCode::DifferentObjects,
+        keys,
+        format!("The live object is {theirs}, but this is {ours}. {remedy}"),
+    )
 }

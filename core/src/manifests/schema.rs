@@ -10,7 +10,8 @@ use crate::schema::{Catalog, SchemaError, is_schema};
 
 /// Types, parsed once to serve many requests. A clone shares them.
 ///
-/// The format is detected: CRDs, a bare `openAPIV3Schema`, an OpenAPI v2 or v3 document, or a structured-merge-diff schema.
+/// The format is detected: CRDs, a bare `openAPIV3Schema`, an OpenAPI v2 or v3 document, or a
+/// structured-merge-diff schema.
 ///
 /// ```
 /// let text = "{type: object, properties: {spec: {type: object, additionalProperties: {type: string}}}}";
@@ -29,12 +30,17 @@ struct Loaded {
 }
 
 impl Schema {
-    /// Reads every schema in the inputs, and passes over other objects, such as the rest of a rendered chart.
+    /// Reads every schema in the inputs, and passes over other objects, such as the rest of a
+    /// rendered chart.
     pub fn load(inputs: impl IntoIterator<Item = Input>) -> Result<Schema, InputError> {
         let inputs: Vec<Input> = inputs.into_iter().collect();
         let mut objects = Vec::new();
         for (index, input) in inputs.iter().enumerate() {
-            objects.extend(Manifest::objects(input, InputName::Schema)?.into_iter().map(|object| (index, object)));
+            objects.extend(
+                Manifest::objects(input, InputName::Schema)?
+                    .into_iter()
+                    .map(|object| (index, object)),
+            );
         }
         Schema::from_objects(inputs, objects)
     }
@@ -48,7 +54,11 @@ impl Schema {
     /// The same, for documents that have been read into `catalog` already.
     pub(crate) fn of_catalog(catalog: Arc<Catalog>, documents: &[&Manifest]) -> Schema {
         let (inputs, documents) = Schema::as_inputs(documents);
-        Schema(Arc::new(Loaded { catalog, inputs, documents }))
+        Schema(Arc::new(Loaded {
+            catalog,
+            inputs,
+            documents,
+        }))
     }
 
     fn as_inputs(documents: &[&Manifest]) -> (Vec<Input>, Vec<(usize, Manifest)>) {
@@ -60,28 +70,44 @@ impl Schema {
         each.unzip()
     }
 
-    fn from_objects(inputs: Vec<Input>, objects: Vec<(usize, Manifest)>) -> Result<Schema, InputError> {
-        // A schema borrows `ObjectMeta` from the built-in types, and an OpenAPI document also what Go makes of its own.
+    fn from_objects(
+        inputs: Vec<Input>,
+        objects: Vec<(usize, Manifest)>,
+    ) -> Result<Schema, InputError> {
+        // A schema borrows `ObjectMeta` from the built-in types, and an OpenAPI document also what
+        // Go makes of its own.
         let table = Release::V1_34.table();
         let mut catalog = Catalog::new(table);
         for (_, object) in &objects {
-            catalog.add(table, &object.value).map_err(|error| Schema::error(object, &error))?;
+            catalog
+                .add(table, &object.value)
+                .map_err(|error| Schema::error(object, &error))?;
         }
-        let (documents, others): (Vec<_>, Vec<_>) =
-            objects.into_iter().partition(|(_, object)| is_schema(&object.value));
+        let (documents, others): (Vec<_>, Vec<_>) = objects
+            .into_iter()
+            .partition(|(_, object)| is_schema(&object.value));
         let (catalog, other) = (Arc::new(catalog), others.first().map(|(_, object)| object));
-        const FORMATS: &str = "A schema is a CRD (`kubectl get crd NAME -o yaml`), an openAPIV3Schema, a cluster's OpenAPI \
-                               document or a structured-merge-diff schema. Built-in kinds need none.";
+        const FORMATS: &str = "A schema is a CRD (`kubectl get crd NAME -o yaml`), an \
+                               openAPIV3Schema, a cluster's OpenAPI document or a \
+                               structured-merge-diff schema. Built-in kinds need none.";
         match (documents.is_empty(), other) {
-            (false, _) => Ok(Schema(Arc::new(Loaded { catalog, inputs, documents }))),
+            (false, _) => Ok(Schema(Arc::new(Loaded {
+                catalog,
+                inputs,
+                documents,
+            }))),
             (_, Some(object)) if !object.kind().is_empty() => {
-                let message =
-                    format!("This is {}, which belongs in the live object or the config. {FORMATS}", object.key());
+                let message = format!(
+                    "This is {}, which belongs in the live object or the config. {FORMATS}",
+                    object.key()
+                );
                 Err(object.error(ErrorCode::WrongInput, &["kind"], message))
             }
-            (_, Some(object)) => {
-                Err(object.error(ErrorCode::NotASchema, &[], format!("This is not a schema. {FORMATS}")))
-            }
+            (_, Some(object)) => Err(object.error(
+                ErrorCode::NotASchema,
+                &[],
+                format!("This is not a schema. {FORMATS}"),
+            )),
             (_, None) => Err(InputError::new(
                 ErrorCode::EmptyInput,
                 InputName::Schema,
@@ -91,7 +117,11 @@ impl Schema {
     }
 
     pub(crate) fn error(document: &Manifest, error: &SchemaError) -> InputError {
-        document.error_at(ErrorCode::InvalidSchema, &error.location, format!("{error}."))
+        document.error_at(
+            ErrorCode::InvalidSchema,
+            &error.location,
+            format!("{error}."),
+        )
     }
 
     pub(crate) fn catalog(&self) -> &Arc<Catalog> {

@@ -8,22 +8,34 @@ use crate::value::Str;
 pub(crate) const ANCIENT_CHANGES: &str = "ancient-changes";
 const MAX_UPDATERS: usize = 10;
 
-/// Merges the oldest updaters of each API version into one entry, until ten are left or no two share a version.
+/// Merges the oldest updaters of each API version into one entry, until ten are left or no two
+/// share a version.
 pub(super) fn cap_updaters(managers: Managers) -> Managers {
     let is_updater = |entry: &Entry| entry.owner.operation == Operation::Update;
-    let mut excess = managers.0.iter().filter(|entry| is_updater(entry)).count().saturating_sub(MAX_UPDATERS);
+    let mut excess = managers
+        .0
+        .iter()
+        .filter(|entry| is_updater(entry))
+        .count()
+        .saturating_sub(MAX_UPDATERS);
     if excess == 0 {
         return managers;
     }
-    let (updaters, mut kept): (Vec<Entry>, Vec<Entry>) = managers.0.into_iter().partition(is_updater);
-    let mut updaters: Vec<_> =
-        updaters.into_iter().map(|entry| ((entry.owner.seconds(), entry.owner.sort_key()), entry)).collect();
+    let (updaters, mut kept): (Vec<Entry>, Vec<Entry>) =
+        managers.0.into_iter().partition(is_updater);
+    let mut updaters: Vec<_> = updaters
+        .into_iter()
+        .map(|entry| ((entry.owner.seconds(), entry.owner.sort_key()), entry))
+        .collect();
     updaters.sort_by(|a, b| a.0.cmp(&b.0));
 
     // For each version, its oldest updater and the ones to merge.
     let mut groups: Vec<(Entry, Vec<Entry>)> = Vec::new();
     for (_, entry) in updaters {
-        match groups.iter_mut().find(|(oldest, _)| oldest.owner.api_version == entry.owner.api_version) {
+        match groups
+            .iter_mut()
+            .find(|(oldest, _)| oldest.owner.api_version == entry.owner.api_version)
+        {
             _ if excess == 0 => kept.push(entry),
             Some((_, merged)) => {
                 merged.push(entry);
@@ -38,15 +50,23 @@ pub(super) fn cap_updaters(managers: Managers) -> Managers {
             managers.0.push(oldest);
             continue;
         };
-        let bucket = Owner { manager: ANCIENT_CHANGES.into(), subresource: Str::default(), ..newest.owner.clone() };
+        let bucket = Owner {
+            manager: ANCIENT_CHANGES.into(),
+            subresource: Str::default(),
+            ..newest.owner.clone()
+        };
         let earlier = managers.get(&bucket).cloned();
-        // The oldest starts the bucket, unless there is one already: then the server passes it over.
+        // The oldest starts the bucket, unless there is one already: then the server passes it
+        // over.
         if earlier.is_some() || merged.iter().any(|entry| entry.owner.is_same(&bucket)) {
             managers.0.push(oldest);
         } else {
             merged.push(oldest);
         }
-        managers.put(bucket, FieldSet::union_of(merged.iter().chain(&earlier).map(|entry| &entry.fields)));
+        managers.put(
+            bucket,
+            FieldSet::union_of(merged.iter().chain(&earlier).map(|entry| &entry.fields)),
+        );
     }
     managers
 }

@@ -16,7 +16,8 @@ pub(crate) enum ManagerError {
         object: Value,
         errors: TypeErrors,
     },
-    /// The object could not be put into an owner's version. The text is the server's name for the step that failed.
+    /// The object could not be put into an owner's version. The text is the server's name for the
+    /// step that failed.
     Version(String, VersionError),
     /// Pruning took a list item's key and left the item.
     LostKey(TypeErrors),
@@ -61,8 +62,16 @@ pub(crate) struct Named<'a>(pub &'a Value);
 impl fmt::Display for Named<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (metadata, api_version) = (&self.0["metadata"], self.0["apiVersion"].text());
-        let slash = if group_of(api_version).is_empty() { "/" } else { "" };
-        let (namespace, name, kind) = (metadata["namespace"].text(), metadata["name"].text(), self.0["kind"].text());
+        let slash = if group_of(api_version).is_empty() {
+            "/"
+        } else {
+            ""
+        };
+        let (namespace, name, kind) = (
+            metadata["namespace"].text(),
+            metadata["name"].text(),
+            self.0["kind"].text(),
+        );
         write!(f, "{namespace}/{name}; {slash}{api_version}, Kind={kind}")
     }
 }
@@ -71,7 +80,11 @@ impl fmt::Display for ManagerError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             ManagerError::Conflicts(conflicts) => conflicts.fmt(f),
-            ManagerError::Untypable { role, object, errors } => {
+            ManagerError::Untypable {
+                role,
+                object,
+                errors,
+            } => {
                 let (before, after) = match role {
                     Role::Config => ("create typed patch object", ""),
                     Role::LiveInApply => ("create typed live object", ""),
@@ -82,10 +95,18 @@ impl fmt::Display for ManagerError {
             }
             ManagerError::Version(step, error) => write!(f, "{step}{error}"),
             ManagerError::LostKey(errors) => write!(f, "failed to compare objects: {errors}"),
-            ManagerError::Undecodable(error) => write!(f, "failed to decode managed fields: {error}"),
-            ManagerError::Untracked(error) => write!(f, "failed to create manager for existing fields: {error}"),
+            ManagerError::Undecodable(error) => {
+                write!(f, "failed to decode managed fields: {error}")
+            }
+            ManagerError::Untracked(error) => {
+                write!(f, "failed to create manager for existing fields: {error}")
+            }
             ManagerError::Unrecorded(object, error) => {
-                write!(f, "failed to update ManagedFields ({}): {error}", Named(object))
+                write!(
+                    f,
+                    "failed to update ManagedFields ({}): {error}",
+                    Named(object)
+                )
             }
         }
     }
@@ -94,8 +115,13 @@ impl fmt::Display for ManagerError {
 impl fmt::Display for VersionError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            VersionError::Removed(version) => write!(f, "request to convert CR to an invalid group/version: {version}"),
-            VersionError::Malformed(version) => write!(f, "unexpected GroupVersion string: {version}"),
+            VersionError::Removed(version) => write!(
+                f,
+                "request to convert CR to an invalid group/version: {version}"
+            ),
+            VersionError::Malformed(version) => {
+                write!(f, "unexpected GroupVersion string: {version}")
+            }
             VersionError::Untypable(_, errors) => errors.fmt(f),
         }
     }

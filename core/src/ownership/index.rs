@@ -1,4 +1,5 @@
-//! Finds a path's owners without asking each manager, which for every field in turn would be quadratic.
+//! Finds a path's owners without asking each manager, which for every field in turn would be
+//! quadratic.
 
 use std::collections::BTreeSet;
 use std::{ops::Deref, sync::OnceLock};
@@ -31,49 +32,101 @@ fn branches(parents: &mut dyn Iterator<Item = (usize, &[Node])>) -> Vec<Branch> 
     }
     all.sort_by(|a, b| a.1.element.cmp(&b.1.element));
     let same = all.chunk_by(|a, b| a.1.element == b.1.element);
-    same.map(|nodes| Branch { nodes: nodes.to_vec(), children: OnceLock::new() }).collect()
+    same.map(|nodes| Branch {
+        nodes: nodes.to_vec(),
+        children: OnceLock::new(),
+    })
+    .collect()
 }
 
-/// So few entries are asked one by one, which spares the usual object an index as large as its sets.
+/// So few entries are asked one by one, which spares the usual object an index as large as its
+/// sets.
 const FEW: usize = 8;
 
-/// The branch at the end of a path or the first with few entries, and the rest of the path from there.
-fn descend<'a, 'p>(branches: &'a [Branch], path: &'p [Element]) -> Option<(&'a Branch, &'p [Element])> {
+/// The branch at the end of a path or the first with few entries, and the rest of the path from
+/// there.
+fn descend<'a, 'p>(
+    branches: &'a [Branch],
+    path: &'p [Element],
+) -> Option<(&'a Branch, &'p [Element])> {
     let (first, rest) = path.split_first()?;
-    let branch = &branches[branches.binary_search_by(|branch| branch.nodes[0].1.element.cmp(first)).ok()?];
-    if rest.is_empty() || branch.nodes.len() <= FEW { Some((branch, rest)) } else { descend(branch.children(), rest) }
+    let branch = &branches[branches
+        .binary_search_by(|branch| branch.nodes[0].1.element.cmp(first))
+        .ok()?];
+    if rest.is_empty() || branch.nodes.len() <= FEW {
+        Some((branch, rest))
+    } else {
+        descend(branch.children(), rest)
+    }
 }
 
 impl Branch {
     fn children(&self) -> &[Branch] {
-        self.children
-            .get_or_init(|| branches(&mut self.nodes.iter().map(|(entry, node)| (*entry, node.children.nodes()))))
+        self.children.get_or_init(|| {
+            branches(
+                &mut self
+                    .nodes
+                    .iter()
+                    .map(|(entry, node)| (*entry, node.children.nodes())),
+            )
+        })
     }
 }
 
 impl OwnerIndex {
     pub fn new(managers: Managers) -> OwnerIndex {
         let mut by_identity: Vec<usize> = (0..managers.0.len()).collect();
-        by_identity.sort_by(|&a, &b| managers.0[a].owner.identity().cmp(&managers.0[b].owner.identity()));
-        let root = branches(&mut managers.0.iter().map(|entry| entry.fields.nodes()).enumerate());
-        OwnerIndex { managers, by_identity, root }
+        by_identity.sort_by(|&a, &b| {
+            managers.0[a]
+                .owner
+                .identity()
+                .cmp(&managers.0[b].owner.identity())
+        });
+        let root = branches(
+            &mut managers
+                .0
+                .iter()
+                .map(|entry| entry.fields.nodes())
+                .enumerate(),
+        );
+        OwnerIndex {
+            managers,
+            by_identity,
+            root,
+        }
     }
 
     pub fn get(&self, owner: &Owner) -> Option<&Entry> {
-        let found =
-            self.by_identity.binary_search_by(|&at| self.managers.0[at].owner.identity().cmp(&owner.identity()));
+        let found = self
+            .by_identity
+            .binary_search_by(|&at| self.managers.0[at].owner.identity().cmp(&owner.identity()));
         Some(&self.managers.0[self.by_identity[found.ok()?]])
     }
 
-    /// The owners that have something at or below a path, and whose node there passes a test, in the list's order.
+    /// The owners that have something at or below a path, and whose node there passes a test, in
+    /// the list's order.
     pub fn owners_where(&self, path: &[Element], test: fn(&Node) -> bool) -> Vec<Owner> {
-        let Some((branch, rest)) = descend(&self.root, path) else { return Vec::new() };
-        let passes =
-            |node: &Node| if rest.is_empty() { test(node) } else { node.children.node_at(rest).is_some_and(test) };
-        let entries: Vec<usize> =
-            branch.nodes.iter().filter(|(_, node)| passes(node)).map(|(entry, _)| *entry).collect();
+        let Some((branch, rest)) = descend(&self.root, path) else {
+            return Vec::new();
+        };
+        let passes = |node: &Node| {
+            if rest.is_empty() {
+                test(node)
+            } else {
+                node.children.node_at(rest).is_some_and(test)
+            }
+        };
+        let entries: Vec<usize> = branch
+            .nodes
+            .iter()
+            .filter(|(_, node)| passes(node))
+            .map(|(entry, _)| *entry)
+            .collect();
         // Collected in two steps, so that a list that is kept for each field has no spare room.
-        entries.iter().map(|entry| self.managers.0[*entry].owner.clone()).collect()
+        entries
+            .iter()
+            .map(|entry| self.managers.0[*entry].owner.clone())
+            .collect()
     }
 
     /// The owners of exactly this path.
@@ -93,7 +146,11 @@ impl Deref for OwnerIndex {
 /// Those of `owners` that are not among `others`.
 pub(crate) fn missing_from(owners: &[Owner], others: &[Owner]) -> Vec<Owner> {
     let others: BTreeSet<_> = others.iter().map(Owner::identity).collect();
-    owners.iter().filter(|owner| !others.contains(&owner.identity())).cloned().collect()
+    owners
+        .iter()
+        .filter(|owner| !others.contains(&owner.identity()))
+        .cloned()
+        .collect()
 }
 
 impl OwnerIndex {
@@ -107,6 +164,8 @@ impl OwnerIndex {
         // Duplicate items are owned as one leaf: an entry has the item and nothing in it.
         let is_item = |length: &usize| path[*length - 1].as_field().is_none();
         let items = (1..owned).filter(is_item);
-        items.flat_map(|length| self.owners_where(&path[..length], |node| node.children.is_empty())).collect()
+        items
+            .flat_map(|length| self.owners_where(&path[..length], |node| node.children.is_empty()))
+            .collect()
     }
 }

@@ -72,7 +72,11 @@ impl Operation {
 impl Owner {
     /// An updater is a new owner in each API version. An applier stays the same one.
     pub(super) fn identity(&self) -> (&Str, Operation, &str, &Str) {
-        let version = if self.operation == Operation::Update { self.api_version.as_str() } else { "" };
+        let version = if self.operation == Operation::Update {
+            self.api_version.as_str()
+        } else {
+            ""
+        };
         (&self.manager, self.operation, version, &self.subresource)
     }
 
@@ -80,7 +84,8 @@ impl Owner {
         self.identity() == other.identity()
     }
 
-    /// The identity as the JSON that the server sorts owners by, in conflicts and when it merges old updaters.
+    /// The identity as the JSON that the server sorts owners by, in conflicts and when it merges
+    /// old updaters.
     pub(super) fn sort_key(&self) -> String {
         let (manager, operation, version, subresource) = self.identity();
         let members = [
@@ -90,8 +95,9 @@ impl Owner {
             ("subresource", subresource),
         ];
         let members = members.iter().filter(|(_, text)| !text.is_empty());
-        let members: Vec<_> =
-            members.map(|(key, text)| format!("\"{key}\":{}", Value::from(*text).to_json(Escaping::Html))).collect();
+        let members: Vec<_> = members
+            .map(|(key, text)| format!("\"{key}\":{}", Value::from(*text).to_json(Escaping::Html)))
+            .collect();
         format!("{{{}}}", members.join(","))
     }
 
@@ -101,9 +107,15 @@ impl Owner {
 
     fn list_order(&self, other: &Owner) -> Ordering {
         let rest = |a: &Owner, b: &Owner| {
-            (&a.manager, &a.api_version, &a.subresource).cmp(&(&b.manager, &b.api_version, &b.subresource))
+            (&a.manager, &a.api_version, &a.subresource).cmp(&(
+                &b.manager,
+                &b.api_version,
+                &b.subresource,
+            ))
         };
-        (self.operation, self.seconds()).cmp(&(other.operation, other.seconds())).then_with(|| rest(self, other))
+        (self.operation, self.seconds())
+            .cmp(&(other.operation, other.seconds()))
+            .then_with(|| rest(self, other))
     }
 
     /// The owner's members of a managedFields entry.
@@ -116,7 +128,12 @@ impl Owner {
             ("subresource", &self.subresource),
             ("time", &time),
         ];
-        Value::map(members.into_iter().filter(|(_, text)| !text.is_empty()).map(|(key, text)| (key, text.into())))
+        Value::map(
+            members
+                .into_iter()
+                .filter(|(_, text)| !text.is_empty())
+                .map(|(key, text)| (key, text.into())),
+        )
     }
 }
 
@@ -136,7 +153,11 @@ impl fmt::Display for Owner {
 
 impl Entry {
     pub fn new(owner: Owner, fields: FieldSet) -> Entry {
-        Entry { owner, fields, encoded: None }
+        Entry {
+            owner,
+            fields,
+            encoded: None,
+        }
     }
 
     fn decode(index: usize, entry: &Value) -> Result<Entry, EntryError> {
@@ -152,8 +173,8 @@ impl Entry {
         if text("fieldsType") != "FieldsV1" {
             return Err(EntryError::FieldsType(index, text("fieldsType")));
         }
-        let (fields, canonical) =
-            FieldSet::from_fields_v1(&entry["fieldsV1"]).map_err(|error| EntryError::Fields(index, error))?;
+        let (fields, canonical) = FieldSet::from_fields_v1(&entry["fieldsV1"])
+            .map_err(|error| EntryError::Fields(index, error))?;
         let time = entry["time"].as_str().and_then(|time| time.parse().ok());
         let owner = Owner {
             manager: text("manager"),
@@ -162,7 +183,11 @@ impl Entry {
             subresource: text("subresource"),
             time,
         };
-        Ok(Entry { owner, encoded: canonical.then(|| (fields.clone(), entry["fieldsV1"].clone())), fields })
+        Ok(Entry {
+            owner,
+            encoded: canonical.then(|| (fields.clone(), entry["fieldsV1"].clone())),
+            fields,
+        })
     }
 
     fn encode(&self) -> Value {
@@ -181,7 +206,11 @@ impl Managers {
 
     /// Of entries with one identity, the last counts.
     pub fn decode(list: &Value) -> Result<Managers, EntryError> {
-        let entries = list.items().iter().enumerate().map(|(index, entry)| Entry::decode(index, entry));
+        let entries = list
+            .items()
+            .iter()
+            .enumerate()
+            .map(|(index, entry)| Entry::decode(index, entry));
         let mut entries = entries.collect::<Result<Vec<_>, _>>()?;
         entries.reverse();
         entries.sort_by(|a, b| a.owner.identity().cmp(&b.owner.identity()));
@@ -237,7 +266,11 @@ impl Managers {
 
     /// The API versions that entries are in, each once.
     pub fn versions(&self) -> Vec<Str> {
-        let mut versions: Vec<Str> = self.0.iter().map(|entry| entry.owner.api_version.clone()).collect();
+        let mut versions: Vec<Str> = self
+            .0
+            .iter()
+            .map(|entry| entry.owner.api_version.clone())
+            .collect();
         versions.sort();
         versions.dedup();
         versions
@@ -245,7 +278,11 @@ impl Managers {
 
     /// The owners of exactly this path.
     pub fn owners_of(&self, path: &[Element]) -> Vec<Owner> {
-        self.0.iter().filter(|entry| entry.fields.contains(path)).map(|entry| entry.owner.clone()).collect()
+        self.0
+            .iter()
+            .filter(|entry| entry.fields.contains(path))
+            .map(|entry| entry.owner.clone())
+            .collect()
     }
 }
 
@@ -258,10 +295,17 @@ impl fmt::Display for EntryError {
                 write!(f, "missing fieldsType in managed fields entry {index}")
             }
             EntryError::FieldsType(index, found) => {
-                write!(f, "invalid fieldsType {} in managed fields entry {index}", Quoted(found))
+                write!(
+                    f,
+                    "invalid fieldsType {} in managed fields entry {index}",
+                    Quoted(found)
+                )
             }
             EntryError::Fields(index, error) => {
-                write!(f, "error decoding set in managed fields entry {index}: {error}")
+                write!(
+                    f,
+                    "error decoding set in managed fields entry {index}: {error}"
+                )
             }
         }
     }

@@ -1,6 +1,8 @@
-//! The field manager: who owns what after an apply or an update, what an apply prunes, and what conflicts.
+//! The field manager: who owns what after an apply or an update, what an apply prunes, and what
+//! conflicts.
 //!
-//! Objects reach this module without their `metadata.managedFields`, which travel beside them as [`Managers`].
+//! Objects reach this module without their `metadata.managedFields`, which travel beside them as
+//! [`Managers`].
 
 mod apply;
 mod cap;
@@ -29,13 +31,17 @@ use crate::fieldset::FieldSet;
 use crate::typed::Typed;
 use crate::value::{Time, Value};
 
-/// The owner of whatever an object held when it was first applied to, if nothing was tracked until then.
+/// The owner of whatever an object held when it was first applied to, if nothing was tracked until
+/// then.
 pub(crate) const BEFORE_FIRST_APPLY: &str = "before-first-apply";
 
-/// What the field manager needs to know of a kind. Each owner's fields are paths in the version that it wrote in.
+/// What the field manager needs to know of a kind. Each owner's fields are paths in the version
+/// that it wrote in.
 pub(crate) trait Converter {
-    /// The object in another API version, or `None` if the server has no such version and drops its owners.
-    fn convert(&self, object: &Value, api_version: &str) -> Result<Option<Typed<'_>>, VersionError>;
+    /// The object in another API version, or `None` if the server has no such version and drops its
+    /// owners.
+    fn convert(&self, object: &Value, api_version: &str)
+    -> Result<Option<Typed<'_>>, VersionError>;
 
     /// The fields that the endpoint resets, and that its writers therefore never own.
     fn reset_fields(&self, api_version: &str, subresource: &str) -> FieldSet;
@@ -57,7 +63,12 @@ pub(crate) struct FieldManager<'a> {
 impl<'a> FieldManager<'a> {
     fn owner(&self, manager: &str, operation: Operation) -> Owner {
         Owner {
-            manager: if manager.is_empty() { "unknown" } else { manager }.into(),
+            manager: if manager.is_empty() {
+                "unknown"
+            } else {
+                manager
+            }
+            .into(),
             operation,
             api_version: self.api_version.into(),
             subresource: self.subresource.into(),
@@ -66,11 +77,23 @@ impl<'a> FieldManager<'a> {
     }
 
     fn typed(&self, value: &Value) -> Typed<'a> {
-        Typed { value: value.clone(), ty: self.ty }
+        Typed {
+            value: value.clone(),
+            ty: self.ty,
+        }
     }
 
     /// An object that is in version `from`, in version `to`.
-    fn convert(&self, object: &Typed<'a>, from: &str, to: &str) -> Result<Option<Typed<'a>>, VersionError> {
-        if from == to { Ok(Some(object.clone())) } else { self.converter.convert(&object.value, to) }
+    fn convert(
+        &self,
+        object: &Typed<'a>,
+        from: &str,
+        to: &str,
+    ) -> Result<Option<Typed<'a>>, VersionError> {
+        if from == to {
+            Ok(Some(object.clone()))
+        } else {
+            self.converter.convert(&object.value, to)
+        }
     }
 }

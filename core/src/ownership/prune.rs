@@ -11,7 +11,10 @@ fn present(object: &Typed) -> FieldSet {
 }
 
 fn without<'a>(object: &Typed<'a>, set: &FieldSet) -> Typed<'a> {
-    Typed { value: remove(&object.value, set, object.ty), ty: object.ty }
+    Typed {
+        value: remove(&object.value, set, object.ty),
+        ty: object.ty,
+    }
 }
 
 fn failed(step: &str) -> impl Fn(VersionError) -> ManagerError {
@@ -19,7 +22,8 @@ fn failed(step: &str) -> impl Fn(VersionError) -> ManagerError {
 }
 
 impl FieldManager<'_> {
-    /// `last` is the applier's entry before this apply. In `managers` it already has its new `claimed` fields.
+    /// `last` is the applier's entry before this apply. In `managers` it already has its new
+    /// `claimed` fields.
     pub(super) fn prune(
         &self,
         merged: &Value,
@@ -34,34 +38,76 @@ impl FieldManager<'_> {
             return Ok(merged.clone());
         }
         let step = "failed to convert merged object to last applied version: ";
-        let Some(whole) = self.convert(&self.typed(merged), self.api_version, home).map_err(failed(step))? else {
+        let Some(whole) = self
+            .convert(&self.typed(merged), self.api_version, home)
+            .map_err(failed(step))?
+        else {
             return Ok(merged.clone());
         };
-        let (everything, released) = (present(&whole), with_declared_parents(&last.fields, whole.ty));
+        let (everything, released) = (
+            present(&whole),
+            with_declared_parents(&last.fields, whole.ty),
+        );
 
-        // What survives: all that the applier never had, and then whatever anyone owns now, one version at a time.
+        // What survives: all that the applier never had, and then whatever anyone owns now, one
+        // version at a time.
         let (mut survivors, mut survivors_version) = (without(&whole, &released), home);
         versions.sort_by_key(|version| version != home);
         for version in &versions {
-            let step =
-                |which| format!("failed add back owned items: failed to convert {which} object at version {version}: ");
-            let there = self.convert(&whole, home, version).map_err(failed(&step("merged")))?;
-            let so_far = self.convert(&survivors, survivors_version, version).map_err(failed(&step("pruned")))?;
-            let Some((there, so_far)) = there.zip(so_far) else { continue };
-            let entries = managers.0.iter().filter(|entry| entry.owner.api_version == *version);
-            let owned = with_declared_parents(&FieldSet::union_of(entries.map(|entry| &entry.fields)), there.ty);
-            let all = if version == home { everything.clone() } else { present(&there) };
-            survivors = without(&there, &all.difference(&present(&so_far)).difference(&owned));
+            let step = |which| {
+                format!(
+                    "failed add back owned items: failed to convert {which} object at version \
+                     {version}: "
+                )
+            };
+            let there = self
+                .convert(&whole, home, version)
+                .map_err(failed(&step("merged")))?;
+            let so_far = self
+                .convert(&survivors, survivors_version, version)
+                .map_err(failed(&step("pruned")))?;
+            let Some((there, so_far)) = there.zip(so_far) else {
+                continue;
+            };
+            let entries = managers
+                .0
+                .iter()
+                .filter(|entry| entry.owner.api_version == *version);
+            let owned = with_declared_parents(
+                &FieldSet::union_of(entries.map(|entry| &entry.fields)),
+                there.ty,
+            );
+            let all = if version == home {
+                everything.clone()
+            } else {
+                present(&there)
+            };
+            survivors = without(
+                &there,
+                &all.difference(&present(&so_far)).difference(&owned),
+            );
             survivors_version = version;
         }
 
-        // Of the rest, only what the applier itself had goes. Unowned fields stay unless their parent goes.
-        let step = "failed add back dangling items: failed to convert pruned object to last applied version: ";
-        let Some(survivors) = self.convert(&survivors, survivors_version, home).map_err(failed(step))? else {
+        // Of the rest, only what the applier itself had goes. Unowned fields stay unless their
+        // parent goes.
+        let step = "failed add back dangling items: failed to convert pruned object to last \
+                    applied version: ";
+        let Some(survivors) = self
+            .convert(&survivors, survivors_version, home)
+            .map_err(failed(step))?
+        else {
             return Ok(merged.clone());
         };
-        let pruned = without(&whole, &everything.difference(&present(&survivors)).intersection(&released));
-        let back = self.convert(&pruned, home, self.api_version).map_err(failed(""))?;
+        let pruned = without(
+            &whole,
+            &everything
+                .difference(&present(&survivors))
+                .intersection(&released),
+        );
+        let back = self
+            .convert(&pruned, home, self.api_version)
+            .map_err(failed(""))?;
         Ok(back.unwrap_or(pruned).value)
     }
 }

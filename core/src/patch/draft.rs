@@ -1,7 +1,8 @@
 //! A document under many small edits.
 //!
-//! A [`Value`] copies a container whenever a member comes or goes. Here a container is opened once, into a list of node
-//! numbers, so that an edit moves a few bytes for each sibling and what no edit reaches stays shared.
+//! A [`Value`] copies a container whenever a member comes or goes. Here a container is opened once,
+//! into a list of node numbers, so that an edit moves a few bytes for each sibling and what no edit
+//! reaches stays shared.
 
 use crate::value::{Map, Str, Value};
 
@@ -20,9 +21,15 @@ struct Node {
 pub(super) struct Draft(Vec<Node>);
 
 impl Draft {
-    /// A node that is nobody's child yet. `is_stored` is whether the value comes from the stored object.
+    /// A node that is nobody's child yet. `is_stored` is whether the value comes from the stored
+    /// object.
     pub fn node(&mut self, value: Value, is_stored: bool) -> NodeId {
-        self.0.push(Node { key: Str::default(), value, children: None, is_stored });
+        self.0.push(Node {
+            key: Str::default(),
+            value,
+            children: None,
+            is_stored,
+        });
         (self.0.len() - 1) as NodeId
     }
 
@@ -40,16 +47,31 @@ impl Draft {
 
     /// A list's items, or a map's members in key order.
     pub fn children(&mut self, id: NodeId) -> &mut Vec<NodeId> {
-        let Node { value, children, is_stored, .. } = &self.0[id as usize];
+        let Node {
+            value,
+            children,
+            is_stored,
+            ..
+        } = &self.0[id as usize];
         let (first, is_stored) = (self.0.len() as NodeId, *is_stored);
         if children.is_none() {
             let value = value.clone();
-            let items = value.items().iter().map(|item| (Str::default(), item.clone()));
+            let items = value
+                .items()
+                .iter()
+                .map(|item| (Str::default(), item.clone()));
             let members = value.entries().iter().cloned().chain(items);
-            self.0.extend(members.map(|(key, value)| Node { key, value, children: None, is_stored }));
+            self.0.extend(members.map(|(key, value)| Node {
+                key,
+                value,
+                children: None,
+                is_stored,
+            }));
         }
         let end = self.0.len() as NodeId;
-        self.0[id as usize].children.get_or_insert_with(|| (first..end).collect())
+        self.0[id as usize]
+            .children
+            .get_or_insert_with(|| (first..end).collect())
     }
 
     /// Where a map's member is among its children, or where it would go.
@@ -76,7 +98,10 @@ impl Draft {
         let levels = levels.checked_sub(1)?;
         let mut members = Vec::with_capacity(children.len());
         for &child in children {
-            members.push((self.0[child as usize].key.clone(), self.value(child, levels)?));
+            members.push((
+                self.0[child as usize].key.clone(),
+                self.value(child, levels)?,
+            ));
         }
         Some(match node.value {
             Value::Map(_) => Map::from_sorted(members).into(),

@@ -26,7 +26,8 @@ pub(crate) enum JsonFault {
     BadIndex(String, usize),
     /// What a `test` found instead, null for nothing.
     TestFailed(Value),
-    /// The values are equal, but the server compares their JSON, and its own has `<`, `>` and `&` escaped.
+    /// The values are equal, but the server compares their JSON, and its own has `<`, `>` and `&`
+    /// escaped.
     TestSpelledDifferently,
     CopiedTooMuch,
     /// The result nests deeper than this engine goes. The server has no such limit.
@@ -52,7 +53,8 @@ pub(crate) enum StrategicFault {
     RetainKeys,
     MalformedDeletionList,
     MalformedOrder,
-    /// A list of the patch, and the `$setElementOrder` that has its items in another order or not at all.
+    /// A list of the patch, and the `$setElementOrder` that has its items in another order or not
+    /// at all.
     OrderMismatch(Value, Value),
     /// The position of an item of `$setElementOrder` that is not a map.
     OrderItemNotAMap(usize),
@@ -75,21 +77,35 @@ pub(crate) enum StrategicFault {
 
 /// As `%s` prints a value's type.
 fn go_type(value: &Value) -> &'static str {
-    if value.is_null() { "%!s(<nil>)" } else { crate::value::go_type(value) }
+    if value.is_null() {
+        "%!s(<nil>)"
+    } else {
+        crate::value::go_type(value)
+    }
 }
 
 impl fmt::Display for StrategicFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use StrategicFault::*;
         match self {
-            NoMergeKey(item, key) => write!(f, "map: {} does not contain declared merge key: {key}", GoValue(item)),
+            NoMergeKey(item, key) => write!(
+                f,
+                "map: {} does not contain declared merge key: {key}",
+                GoValue(item)
+            ),
             UnknownDirective(map) => {
                 let directive = match &map["$patch"] {
-                    texts @ (Value::String(_) | Value::List(_) | Value::Map(_)) => GoValue(texts).to_string(),
+                    texts @ (Value::String(_) | Value::List(_) | Value::Map(_)) => {
+                        GoValue(texts).to_string()
+                    }
                     Value::Null => go_type(&Value::Null).into(),
                     other => format!("%!s({}={})", go_type(other), GoValue(other)),
                 };
-                write!(f, "unknown patch type: {directive} in map: {}", GoValue(map))
+                write!(
+                    f,
+                    "unknown patch type: {directive} in map: {}",
+                    GoValue(map)
+                )
             }
             MergeDirective => f.write_str("merging lists cannot yet be specified in the patch"),
             RetainKeys => f.write_str("invalid patch format of retainKeys"),
@@ -103,15 +119,33 @@ impl fmt::Display for StrategicFault {
             ),
             OrderItemNotAMap(index) => write!(f, "value for key {index} is not a map"),
             NothingToOrder => f.write_str("no elements in any of the given slices"),
-            NotAList(found) => write!(f, "expected a []interface {{}}, but received a {}", go_type(found)),
-            NotAMap(found) => write!(f, "expected a map[string]interface {{}}, but received a {}", go_type(found)),
+            NotAList(found) => write!(
+                f,
+                "expected a []interface {{}}, but received a {}",
+                go_type(found)
+            ),
+            NotAMap(found) => write!(
+                f,
+                "expected a map[string]interface {{}}, but received a {}",
+                go_type(found)
+            ),
             ListOfLists => f.write_str("lists of lists are not supported"),
-            MixedItems(lists) => write!(f, "list element types are not identical: {}", GoValue(lists)),
+            MixedItems(lists) => write!(
+                f,
+                "list element types are not identical: {}",
+                GoValue(lists)
+            ),
             UnkeyedList => f.write_str("cannot merge lists without merge key for struct"),
             UnknownField(name, field) => {
-                write!(f, "unable to find api field in struct {name} for the json field {}", Quoted(field))
+                write!(
+                    f,
+                    "unable to find api field in struct {name} for the json field {}",
+                    Quoted(field)
+                )
             }
-            InsideMap => f.write_str("merging an object in json but data type is not struct, instead is: map"),
+            InsideMap => f.write_str(
+                "merging an object in json but data type is not struct, instead is: map",
+            ),
             TooRepetitive => f.write_str("too many items of one list have the same merge key"),
         }
     }

@@ -5,11 +5,16 @@ use crate::value::{Edit, Map, Value, zip_entries};
 pub(crate) fn merge_patch(target: &Value, patch: &Value) -> Value {
     match (target, patch) {
         (Value::Map(target), Value::Map(patch)) => {
-            let members = zip_entries(target.entries(), patch.entries()).filter_map(|(name, old, new)| match new {
-                None => Some((name.clone(), old?.clone())),
-                Some(Value::Null) => None,
-                Some(new) => Some((name.clone(), merge_patch(old.unwrap_or(&Value::Null), new))),
-            });
+            let members =
+                zip_entries(target.entries(), patch.entries()).filter_map(|(name, old, new)| {
+                    match new {
+                        None => Some((name.clone(), old?.clone())),
+                        Some(Value::Null) => None,
+                        Some(new) => {
+                            Some((name.clone(), merge_patch(old.unwrap_or(&Value::Null), new)))
+                        }
+                    }
+                });
             Value::Map(Map::from_sorted(members.collect()))
         }
         (Value::Map(_), _) => patch.clone(),
@@ -17,16 +22,25 @@ pub(crate) fn merge_patch(target: &Value, patch: &Value) -> Value {
     }
 }
 
-/// The value without null members. Unlike the RFC, the server also drops those of the objects inside a list.
+/// The value without null members. Unlike the RFC, the server also drops those of the objects
+/// inside a list.
 pub(crate) fn without_nulls(value: &Value) -> Value {
     without_null_members(value).unwrap_or_else(|| value.clone())
 }
 
 fn without_null_members(value: &Value) -> Option<Value> {
     match value {
-        Value::List(list) => list.rewrite(|_, item| without_null_members(item)).map(Value::List),
+        Value::List(list) => list
+            .rewrite(|_, item| without_null_members(item))
+            .map(Value::List),
         Value::Map(map) => map
-            .rewrite(|_, member| if member.is_null() { Edit::Remove } else { without_null_members(member).into() })
+            .rewrite(|_, member| {
+                if member.is_null() {
+                    Edit::Remove
+                } else {
+                    without_null_members(member).into()
+                }
+            })
             .map(Value::Map),
         _ => None,
     }
@@ -47,18 +61,29 @@ pub(crate) fn two_way_merge_patch(old: &Value, new: &Value) -> Value {
     Value::Map(Map::from_sorted(members.collect()))
 }
 
-/// The patch that takes `live` to `config`, and that removes only what `last` has and `config` has not.
+/// The patch that takes `live` to `config`, and that removes only what `last` has and `config` has
+/// not.
 pub(crate) fn three_way_merge_patch(last: &Value, config: &Value, live: &Value) -> Value {
-    let [config, live] = [config, live].map(|object| through_floats(object).unwrap_or_else(|| object.clone()));
-    merge_patch(&removals(last, &config).into(), &changes(&live, &config).into())
+    let [config, live] =
+        [config, live].map(|object| through_floats(object).unwrap_or_else(|| object.clone()));
+    merge_patch(
+        &removals(last, &config).into(),
+        &changes(&live, &config).into(),
+    )
 }
 
 /// kubectl reads every number as a float here, which rounds integers beyond 2^53.
 fn through_floats(value: &Value) -> Option<Value> {
     match value {
-        Value::Int(number) if number.unsigned_abs() > 1 << 53 => Some(Value::number(*number as f64)),
-        Value::List(list) => list.rewrite(|_, item| through_floats(item)).map(Value::List),
-        Value::Map(map) => map.rewrite(|_, member| through_floats(member).into()).map(Value::Map),
+        Value::Int(number) if number.unsigned_abs() > 1 << 53 => {
+            Some(Value::number(*number as f64))
+        }
+        Value::List(list) => list
+            .rewrite(|_, item| through_floats(item))
+            .map(Value::List),
+        Value::Map(map) => map
+            .rewrite(|_, member| through_floats(member).into())
+            .map(Value::Map),
         _ => None,
     }
 }

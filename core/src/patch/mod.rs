@@ -1,6 +1,7 @@
 //! JSON, merge and strategic patches, and three-way patch creation.
 //!
-//! Each follows the library that the server or kubectl uses where that differs from the specification.
+//! Each follows the library that the server or kubectl uses where that differs from the
+//! specification.
 
 mod directives;
 mod draft;

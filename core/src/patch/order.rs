@@ -4,7 +4,8 @@ use super::StrategicFault;
 use super::directives::DIRECTIVE;
 use crate::value::{Digests, Str, Value};
 
-/// The member that tells a list's items apart. With none, the items are scalars and stand for themselves.
+/// The member that tells a list's items apart. With none, the items are scalars and stand for
+/// themselves.
 #[derive(Clone, Copy)]
 pub(super) struct MergeKey<'a>(pub Option<&'a Str>);
 
@@ -18,11 +19,16 @@ pub(super) struct Positions<'a> {
 impl Positions<'_> {
     pub fn first(&self, key: &Value) -> Option<usize> {
         let digest = self.digests.of(key);
-        let start = self.sorted.partition_point(|&index| match self.digests.at(index) {
-            same if same == digest => self.keys[index] < key,
-            other => other < digest,
-        });
-        self.sorted.get(start).copied().filter(|&index| self.keys[index] == key)
+        let start = self
+            .sorted
+            .partition_point(|&index| match self.digests.at(index) {
+                same if same == digest => self.keys[index] < key,
+                other => other < digest,
+            });
+        self.sorted
+            .get(start)
+            .copied()
+            .filter(|&index| self.keys[index] == key)
     }
 }
 
@@ -38,27 +44,35 @@ pub(super) fn holds_maps(first: &[Value], second: &[Value]) -> Result<bool, Stra
         model if !model.is_null() && items.all(|item| item.type_name() == model.type_name()) => {
             Ok(model.as_map().is_some())
         }
-        _ => Err(StrategicFault::MixedItems(Value::list([first, second].map(|list| list.to_vec().into())))),
+        _ => Err(StrategicFault::MixedItems(Value::list(
+            [first, second].map(|list| list.to_vec().into()),
+        ))),
     }
 }
 
 impl MergeKey<'_> {
     pub fn of(self, item: &Value) -> &Value {
-        self.0.map_or(item, |name| item.as_map().and_then(|map| map.find(name.into())).unwrap_or(&Value::Null))
+        self.0.map_or(item, |name| {
+            item.as_map()
+                .and_then(|map| map.find(name.into()))
+                .unwrap_or(&Value::Null)
+        })
     }
 
     pub fn require(self, item: &Value) -> Result<&Value, StrategicFault> {
         match (self.0, item) {
             (None, _) => Ok(item),
-            (Some(name), Value::Map(map)) => {
-                map.get(name).ok_or_else(|| StrategicFault::NoMergeKey(item.clone(), name.clone()))
-            }
+            (Some(name), Value::Map(map)) => map
+                .get(name)
+                .ok_or_else(|| StrategicFault::NoMergeKey(item.clone(), name.clone())),
             _ => Err(StrategicFault::NotAMap(item.clone())),
         }
     }
 
     pub fn require_all(self, items: &[Value]) -> Result<(), StrategicFault> {
-        items.iter().try_for_each(|item| self.require(item).map(drop))
+        items
+            .iter()
+            .try_for_each(|item| self.require(item).map(drop))
     }
 
     pub fn positions(self, items: &[Value]) -> Positions<'_> {
@@ -66,37 +80,58 @@ impl MergeKey<'_> {
         let mut sorted: Vec<usize> = (0..keys.len()).collect();
         let digests = Digests::new(&keys);
         digests.sort(&mut sorted, &|a, b| keys[a].cmp(keys[b]));
-        Positions { keys, digests, sorted }
+        Positions {
+            keys,
+            digests,
+            sorted,
+        }
     }
 
-    /// Sorts by where each key first comes in another list, which draws items of one key together. Items that
-    /// the other list lacks follow in reverse, as the server's sort leaves them, and deletions go last.
+    /// Sorts by where each key first comes in another list, which draws items of one key together.
+    /// Items that the other list lacks follow in reverse, as the server's sort leaves them, and
+    /// deletions go last.
     pub fn sorted(self, items: Vec<Value>, model: &Positions) -> Vec<Value> {
         let rank = |index: usize, item: &Value| match is_deletion(item) {
             true => usize::MAX,
             false => model.first(self.of(item)).unwrap_or(usize::MAX - 1 - index),
         };
-        let mut ranked: Vec<(usize, Value)> =
-            items.into_iter().enumerate().map(|(index, item)| (rank(index, &item), item)).collect();
+        let mut ranked: Vec<(usize, Value)> = items
+            .into_iter()
+            .enumerate()
+            .map(|(index, item)| (rank(index, &item), item))
+            .collect();
         ranked.sort_by_key(|(rank, _)| *rank);
         ranked.into_iter().map(|(_, item)| item).collect()
     }
 
-    /// Puts the items that `wanted` names in its order, and the rest in the order of `live`. One of the rest goes
-    /// ahead of a named item only if `live` has both, that way round.
-    pub fn arrange(self, items: Vec<Value>, wanted: &[Value], live: &[Value]) -> Result<Vec<Value>, StrategicFault> {
+    /// Puts the items that `wanted` names in its order, and the rest in the order of `live`. One of
+    /// the rest goes ahead of a named item only if `live` has both, that way round.
+    pub fn arrange(
+        self,
+        items: Vec<Value>,
+        wanted: &[Value],
+        live: &[Value],
+    ) -> Result<Vec<Value>, StrategicFault> {
         self.require_all(&items)?;
-        if let Some(index) = wanted.iter().position(|item| self.0.is_some() && item.as_map().is_none()) {
+        if let Some(index) = wanted
+            .iter()
+            .position(|item| self.0.is_some() && item.as_map().is_none())
+        {
             return Err(StrategicFault::OrderItemNotAMap(index));
         }
         self.require_all(wanted)?;
         let mut arranged = Vec::with_capacity(items.len());
         let (wanted, live) = (self.positions(wanted), self.positions(live));
-        let (named, rest) = items.into_iter().partition(|item| wanted.first(self.of(item)).is_some());
+        let (named, rest) = items
+            .into_iter()
+            .partition(|item| wanted.first(self.of(item)).is_some());
         let mut rest = self.sorted(rest, &live).into_iter().peekable();
         for item in self.sorted(named, &wanted) {
             if let Some(position) = live.first(self.of(&item)) {
-                let is_ahead = |other: &Value| live.first(self.of(other)).is_some_and(|other| other < position);
+                let is_ahead = |other: &Value| {
+                    live.first(self.of(other))
+                        .is_some_and(|other| other < position)
+                };
                 arranged.extend(std::iter::from_fn(|| rest.next_if(is_ahead)));
             }
             arranged.push(item);
@@ -108,7 +143,10 @@ impl MergeKey<'_> {
     /// Checks that a patch's items are a subsequence of its `$setElementOrder`.
     pub fn check_order(self, patch: &[Value], order: &[Value]) -> Result<(), StrategicFault> {
         let mut remaining = order.iter();
-        'items: for item in patch.iter().filter(|item| !order.is_empty() && !is_deletion(item)) {
+        'items: for item in patch
+            .iter()
+            .filter(|item| !order.is_empty() && !is_deletion(item))
+        {
             if item.get(DIRECTIVE).is_some() && remaining.len() > 0 {
                 continue;
             }
@@ -117,7 +155,10 @@ impl MergeKey<'_> {
                     continue 'items;
                 }
             }
-            return Err(StrategicFault::OrderMismatch(patch.to_vec().into(), order.to_vec().into()));
+            return Err(StrategicFault::OrderMismatch(
+                patch.to_vec().into(),
+                order.to_vec().into(),
+            ));
         }
         Ok(())
     }

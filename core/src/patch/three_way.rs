@@ -9,8 +9,8 @@ use super::{StrategicError, StrategicFault};
 use crate::schema::{PatchStrategy, TypeRef};
 use crate::value::{GoValue, Location, Map, Str, Trail, Value, zip_entries};
 
-/// The patch that takes `live` to `config`, and that removes only what `last` has and `config` has not.
-/// `unsure` gets a list for which kubectl's patch may be another: see [`by_key`].
+/// The patch that takes `live` to `config`, and that removes only what `last` has and `config` has
+/// not. `unsure` gets a list for which kubectl's patch may be another: see [`by_key`].
 pub(crate) fn three_way_strategic_patch(
     last: &Value,
     config: &Value,
@@ -18,8 +18,16 @@ pub(crate) fn three_way_strategic_patch(
     ty: TypeRef,
     unsure: &mut Option<Location>,
 ) -> Result<Value, StrategicError> {
-    let changes = Differ { half: Half::Changes, unsure }.maps(live, config, ty, false, &Trail::Root)?;
-    let removals = Differ { half: Half::Removals, unsure }.maps(last, config, ty, false, &Trail::Root)?;
+    let changes = Differ {
+        half: Half::Changes,
+        unsure,
+    }
+    .maps(live, config, ty, false, &Trail::Root)?;
+    let removals = Differ {
+        half: Half::Removals,
+        unsure,
+    }
+    .maps(last, config, ty, false, &Trail::Root)?;
     combine(&removals.into(), &changes.into(), ty)
 }
 
@@ -37,13 +45,19 @@ struct Differ<'a> {
     unsure: &'a mut Option<Location>,
 }
 
-/// Go sorts a list this short by insertion, and a longer one in a way that leaves equal items in no simple order.
+/// Go sorts a list this short by insertion, and a longer one in a way that leaves equal items in no
+/// simple order.
 const SHORT_LIST: usize = 12;
 
-/// The items' positions with their keys as text, sorted by that. In a short list, kubectl's sort reverses items with
-/// equal keys, so that of two lists with a key repeated, the last items are paired first.
+/// The items' positions with their keys as text, sorted by that. In a short list, kubectl's sort
+/// reverses items with equal keys, so that of two lists with a key repeated, the last items are
+/// paired first.
 fn by_key(items: &[Value], key: MergeKey) -> Vec<(String, usize)> {
-    let mut keyed: Vec<(String, usize)> = items.iter().map(|item| GoValue(key.of(item)).to_string()).zip(0..).collect();
+    let mut keyed: Vec<(String, usize)> = items
+        .iter()
+        .map(|item| GoValue(key.of(item)).to_string())
+        .zip(0..)
+        .collect();
     keyed.reverse();
     keyed.sort_by(|a, b| a.0.cmp(&b.0));
     keyed
@@ -59,7 +73,10 @@ fn paired(old: &[Value], new: &[Value], key: MergeKey) -> Vec<(Option<usize>, Op
             (Some(_), None) => Ordering::Less,
             (None, Some(_)) => Ordering::Greater,
         };
-        Some((old.next_if(|_| order.is_le()).map(|item| item.1), new.next_if(|_| order.is_ge()).map(|item| item.1)))
+        Some((
+            old.next_if(|_| order.is_le()).map(|item| item.1),
+            new.next_if(|_| order.is_ge()).map(|item| item.1),
+        ))
     });
     pairs.collect()
 }
@@ -86,27 +103,44 @@ impl Differ<'_> {
             let (strategy, here) = (strategy_of(ty, name), trail.key(name));
             match (old, new) {
                 (Some(old @ Value::Map(_)), Some(new @ Value::Map(_))) if !strategy.replace => {
-                    let inner = self.maps(old, new, ty.member(name), strategy.retain_keys, &here)?;
+                    let inner =
+                        self.maps(old, new, ty.member(name), strategy.retain_keys, &here)?;
                     patch.extend((!inner.is_empty()).then(|| (name.clone(), inner.into())));
                 }
                 (Some(Value::List(old)), Some(Value::List(new))) if strategy.merge => {
                     let list = self.lists(old, new, ty.member(name).item(), strategy, &here)?;
-                    let parts = [("", list.items), (DELETE_FROM, list.deleted_scalars), (ORDER, list.order)];
-                    for (directive, items) in parts.into_iter().filter(|(_, items)| !items.is_empty()) {
-                        let key =
-                            if directive.is_empty() { name.clone() } else { format!("{directive}/{name}").into() };
+                    let parts = [
+                        ("", list.items),
+                        (DELETE_FROM, list.deleted_scalars),
+                        (ORDER, list.order),
+                    ];
+                    for (directive, items) in
+                        parts.into_iter().filter(|(_, items)| !items.is_empty())
+                    {
+                        let key = if directive.is_empty() {
+                            name.clone()
+                        } else {
+                            format!("{directive}/{name}").into()
+                        };
                         patch.push((key, items.into()));
                     }
                 }
                 // A map that is replaced whole is always sent.
-                (_, Some(new)) if self.half == Half::Changes && (old != Some(new) || new.as_map().is_some()) => {
+                (_, Some(new))
+                    if self.half == Half::Changes
+                        && (old != Some(new) || new.as_map().is_some()) =>
+                {
                     patch.push((name.clone(), new.clone()));
                 }
                 (_, None) if self.half == Half::Removals => patch.push((name.clone(), Value::Null)),
                 _ => {}
             }
         }
-        let has_extra = || old.entries().iter().any(|(name, value)| !value.is_null() && new.get(name).is_none());
+        let has_extra = || {
+            old.entries()
+                .iter()
+                .any(|(name, value)| !value.is_null() && new.get(name).is_none())
+        };
         if retains && (!patch.is_empty() || has_extra()) {
             let set = new.entries().iter().filter(|(_, value)| !value.is_null());
             let names: Vec<Value> = set.map(|(name, _)| name.clone().into()).collect();
@@ -125,16 +159,32 @@ impl Differ<'_> {
     ) -> Result<ListPatch, StrategicError> {
         let fail = at(trail);
         if old.is_empty() {
-            let items = if self.half == Half::Changes { new.to_vec() } else { Vec::new() };
-            return Ok(ListPatch { items, ..ListPatch::default() });
+            let items = if self.half == Half::Changes {
+                new.to_vec()
+            } else {
+                Vec::new()
+            };
+            return Ok(ListPatch {
+                items,
+                ..ListPatch::default()
+            });
         }
         if !holds_maps(old, new).map_err(&fail)? {
             return Ok(self.scalars(old, new));
         }
-        let name = strategy.merge_key.as_ref().ok_or(StrategicFault::UnkeyedList).map_err(&fail)?;
+        let name = strategy
+            .merge_key
+            .as_ref()
+            .ok_or(StrategicFault::UnkeyedList)
+            .map_err(&fail)?;
         let key = MergeKey(Some(name));
-        key.require_all(old).and(key.require_all(new)).map_err(&fail)?;
-        for items in [old, new].into_iter().filter(|items| items.len() > SHORT_LIST) {
+        key.require_all(old)
+            .and(key.require_all(new))
+            .map_err(&fail)?;
+        for items in [old, new]
+            .into_iter()
+            .filter(|items| items.len() > SHORT_LIST)
+        {
             let positions = key.positions(items);
             if (0..items.len()).any(|index| positions.first(key.of(&items[index])) != Some(index)) {
                 *self.unsure = Some(trail.location());
@@ -145,8 +195,13 @@ impl Differ<'_> {
         for pair in paired(old, new, key) {
             match pair {
                 (Some(before), Some(index)) => {
-                    let mut change =
-                        self.maps(&old[before], &new[index], ty, strategy.retain_keys, &trail.index(index))?;
+                    let mut change = self.maps(
+                        &old[before],
+                        &new[index],
+                        ty,
+                        strategy.retain_keys,
+                        &trail.index(index),
+                    )?;
                     if !change.is_empty() {
                         change.insert(name, key.of(&new[index]).clone());
                         items.push(change.into());
@@ -161,10 +216,22 @@ impl Differ<'_> {
                 _ => {}
             }
         }
-        let is_reordered = || !old.iter().map(|item| key.of(item)).eq(new.iter().map(|item| key.of(item)));
+        let is_reordered = || {
+            !old.iter()
+                .map(|item| key.of(item))
+                .eq(new.iter().map(|item| key.of(item)))
+        };
         let needs_order = !items.is_empty() || self.half == Half::Changes && is_reordered();
-        let order = if needs_order { new.iter().map(identity).collect() } else { Vec::new() };
-        Ok(ListPatch { items: key.sorted(items, &key.positions(new)), order, ..ListPatch::default() })
+        let order = if needs_order {
+            new.iter().map(identity).collect()
+        } else {
+            Vec::new()
+        };
+        Ok(ListPatch {
+            items: key.sorted(items, &key.positions(new)),
+            order,
+            ..ListPatch::default()
+        })
     }
 
     fn scalars(&self, old: &[Value], new: &[Value]) -> ListPatch {
@@ -173,14 +240,22 @@ impl Differ<'_> {
         for pair in &pairs {
             match (*pair, self.half) {
                 ((None, Some(index)), Half::Changes) => patch.items.push(new[index].clone()),
-                ((Some(index), None), Half::Removals) => patch.deleted_scalars.push(old[index].clone()),
+                ((Some(index), None), Half::Removals) => {
+                    patch.deleted_scalars.push(old[index].clone())
+                }
                 _ => {}
             }
         }
         patch.items = key.sorted(patch.items, &key.positions(new));
         patch.deleted_scalars.dedup();
         // kubectl has sorted the old list by the time that it compares the two.
-        let is_reordered = || !pairs.iter().filter_map(|pair| pair.0).map(|index| &old[index]).eq(new);
+        let is_reordered = || {
+            !pairs
+                .iter()
+                .filter_map(|pair| pair.0)
+                .map(|index| &old[index])
+                .eq(new)
+        };
         if !patch.deleted_scalars.is_empty() || self.half == Half::Changes && is_reordered() {
             patch.order = new.to_vec();
         }

@@ -44,7 +44,9 @@ pub(super) struct Copies {
 
 /// The word and the bit of the filter for a text that starts so.
 fn filter_slot(start: &[u8; MIN_LENGTH]) -> (usize, u64) {
-    let packed = start.iter().fold(0, |packed, byte| packed << 8 | u64::from(*byte));
+    let packed = start
+        .iter()
+        .fold(0, |packed, byte| packed << 8 | u64::from(*byte));
     let hash = packed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - FILTER_BITS);
     ((hash / 64) as usize, 1 << (hash % 64))
 }
@@ -55,15 +57,29 @@ impl Copies {
             return;
         }
         for text in forms::plain(value) {
-            self.add(text, Form { number, is_encoded: false });
+            self.add(
+                text,
+                Form {
+                    number,
+                    is_encoded: false,
+                },
+            );
         }
         for text in forms::encoded(value) {
-            self.add(text, Form { number, is_encoded: true });
+            self.add(
+                text,
+                Form {
+                    number,
+                    is_encoded: true,
+                },
+            );
         }
     }
 
     fn add(&mut self, text: Vec<u8>, form: Form) {
-        let Some((word, bit)) = text.first_chunk().map(filter_slot) else { return };
+        let Some((word, bit)) = text.first_chunk().map(filter_slot) else {
+            return;
+        };
         self.filter.resize(1 << (FILTER_BITS - 6), 0);
         self.filter[word] |= bit;
         self.forms.entry(text).or_insert(form);
@@ -100,9 +116,16 @@ impl Copies {
 
     fn public(&self) -> &HashSet<Vec<u8>> {
         self.public.get_or_init(|| {
-            let words = self.words.iter().map(|word| &**word).chain(VOCABULARY.split_whitespace());
+            let words = self
+                .words
+                .iter()
+                .map(|word| &**word)
+                .chain(VOCABULARY.split_whitespace());
             let tails = words.flat_map(|word| (0..word.len()).map(|at| &word.as_bytes()[at..]));
-            tails.flat_map(|tail| self.at_start(tail)).map(|(text, _)| text.to_vec()).collect()
+            tails
+                .flat_map(|tail| self.at_start(tail))
+                .map(|(text, _)| text.to_vec())
+                .collect()
         })
     }
 
@@ -117,14 +140,18 @@ impl Copies {
         }
         let decoded = self.replace_in_runs(text, with);
         let spelled = self.replace_forms(decoded.as_deref().unwrap_or(text).as_bytes(), with);
-        spelled.map(|bytes| String::from_utf8_lossy(&bytes).into()).or(decoded)
+        spelled
+            .map(|bytes| String::from_utf8_lossy(&bytes).into())
+            .or(decoded)
     }
 
     fn replace_forms(&self, text: &[u8], with: &mut Replacement) -> Option<Vec<u8>> {
         let public = self.public();
         let (mut out, mut done, mut at) = (Vec::new(), 0, 0);
         while at < text.len() {
-            let found = self.at_start(&text[at..]).find(|(copy, _)| !public.contains(*copy));
+            let found = self
+                .at_start(&text[at..])
+                .find(|(copy, _)| !public.contains(*copy));
             let Some((copy, form)) = found else {
                 at += 1;
                 continue;
@@ -133,7 +160,11 @@ impl Copies {
             out.extend(with.of(copy, form).bytes());
             at += copy.len();
             if form.is_encoded {
-                at += text[at..].iter().take(2).take_while(|byte| **byte == b'=').count();
+                at += text[at..]
+                    .iter()
+                    .take(2)
+                    .take_while(|byte| **byte == b'=')
+                    .count();
             }
             done = at;
         }
@@ -156,7 +187,12 @@ impl Copies {
             }
             if let Some(new) = self.replace_in_base64(&text[start..end], with) {
                 out.extend([&text[done..start], &new]);
-                done = end + text[end..].bytes().take(2).take_while(|byte| *byte == b'=').count();
+                done = end
+                    + text[end..]
+                        .bytes()
+                        .take(2)
+                        .take_while(|byte| *byte == b'=')
+                        .count();
             }
         }
         (done > 0).then(|| out + &text[done..])
@@ -166,7 +202,11 @@ impl Copies {
     fn replace_in_base64(&self, text: &str, with: &mut Replacement) -> Option<String> {
         let bytes = base64::decode_unpadded(text)?;
         let is_gzip = gzip::is_gzip(&bytes);
-        let content = if is_gzip { gzip::inflate(&bytes).ok()? } else { bytes };
+        let content = if is_gzip {
+            gzip::inflate(&bytes).ok()?
+        } else {
+            bytes
+        };
         let new = self.replace_forms(&content, with)?;
         Some(match with {
             Replacement::Mask(mask) => (*mask).into(),

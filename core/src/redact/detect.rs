@@ -40,9 +40,13 @@ fn child<'a>(parent: &'a Value, element: &Element) -> &'a Value {
     let items = parent.items();
     let found = match element {
         Element::Field(key) => parent.get(key),
-        Element::Index(index) => usize::try_from(*index).ok().and_then(|index| items.get(index)),
+        Element::Index(index) => usize::try_from(*index)
+            .ok()
+            .and_then(|index| items.get(index)),
         Element::Value(value) => items.iter().find(|item| *item == value),
-        Element::Key(keys) => items.iter().find(|item| keys.iter().all(|(key, value)| item[key] == *value)),
+        Element::Key(keys) => items
+            .iter()
+            .find(|item| keys.iter().all(|(key, value)| item[key] == *value)),
     };
     found.unwrap_or(&Value::Null)
 }
@@ -50,7 +54,9 @@ fn child<'a>(parent: &'a Value, element: &Element) -> &'a Value {
 /// Whether a text, readable or not, may hold a Secret, so that none of it may be quoted.
 pub(crate) fn may_hold_secret(text: &str) -> bool {
     readable_holds_secret(text, 0).unwrap_or_else(|| {
-        let has_word = text.split(|c: char| !c.is_alphanumeric()).any(|word| word == "Secret");
+        let has_word = text
+            .split(|c: char| !c.is_alphanumeric())
+            .any(|word| word == "Secret");
         has_word || shows_secret(text) || Keys::of(text).is_patch_with_values()
     })
 }
@@ -62,7 +68,9 @@ fn readable_holds_secret(text: &str, nesting: usize) -> Option<bool> {
         return None;
     }
     let top = Place::Document(Target::Unknown);
-    let is_parsed = documents.iter().any(|document| finds_secret(&document.value, top, nesting));
+    let is_parsed = documents
+        .iter()
+        .any(|document| finds_secret(&document.value, top, nesting));
     let is_shadowed = || has_repeated_keys(&documents) && declares_secret(text);
     Some(is_parsed || is_shadowed() || secret_beside_objects(text).is_some())
 }
@@ -87,7 +95,10 @@ pub(super) fn string_holds_secret(text: &str, nesting: usize) -> bool {
 
 /// Whether a walk from this place comes to a Secret or to anything that is hidden.
 pub(super) fn finds_secret(value: &Value, place: Place, nesting: usize) -> bool {
-    let mut finder = Finder { is_found: false, nesting };
+    let mut finder = Finder {
+        is_found: false,
+        nesting,
+    };
     walk(&mut finder, value, place, None);
     finder.is_found
 }

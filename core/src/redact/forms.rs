@@ -26,7 +26,9 @@ pub(super) fn is_like_stand_in(value: &[u8]) -> bool {
 /// The value as text. A line break at its end is seldom copied along.
 pub(super) fn plain(value: &[u8]) -> BTreeSet<Vec<u8>> {
     let trimmed = value.trim_ascii();
-    let Ok(text) = str::from_utf8(trimmed) else { return BTreeSet::from([value.to_vec()]) };
+    let Ok(text) = str::from_utf8(trimmed) else {
+        return BTreeSet::from([value.to_vec()]);
+    };
     let mut forms = BTreeSet::from([text.to_owned()]);
     if !text.bytes().all(is_unreserved) {
         // A server's message quotes a patch, which quotes an annotation, which quotes the value.
@@ -39,14 +41,20 @@ pub(super) fn plain(value: &[u8]) -> BTreeSet<Vec<u8>> {
             forms.insert(percent_encoded(text));
         }
     }
-    forms.extend(text.lines().map(str::trim).filter(|line| is_token(line)).map(String::from));
+    forms.extend(
+        text.lines()
+            .map(str::trim)
+            .filter(|line| is_token(line))
+            .map(String::from),
+    );
     forms.into_iter().map(String::into_bytes).collect()
 }
 
 /// Whether a line of a value is worth seeking by itself, as one of a key in PEM is. That finds the
 /// value however it has been indented.
 fn is_token(line: &str) -> bool {
-    line.bytes().all(|byte| is_unreserved(byte) || b"+/=".contains(&byte))
+    line.bytes()
+        .all(|byte| is_unreserved(byte) || b"+/=".contains(&byte))
 }
 
 /// The value in base64, without the padding.

@@ -13,19 +13,35 @@ pub(super) const LEFT_OUT: &str = "# left out";
 
 /// `new` has an entry for each of `old`, the text's documents: `None` for one that has nothing to
 /// do with Secrets. `may_quote` tells if a text may hold a Secret value.
-pub(super) fn rewrite(text: &str, old: &[Document], new: &[Option<Value>], may_quote: &dyn Fn(&str) -> bool) -> String {
-    let values = || old.iter().zip(new).map(|(old, new)| new.as_ref().unwrap_or(&old.value));
-    let is_right =
-        |text: &String| read(text).is_ok_and(|read| read.iter().map(|document| &document.value).eq(values()));
+pub(super) fn rewrite(
+    text: &str,
+    old: &[Document],
+    new: &[Option<Value>],
+    may_quote: &dyn Fn(&str) -> bool,
+) -> String {
+    let values = || {
+        old.iter()
+            .zip(new)
+            .map(|(old, new)| new.as_ref().unwrap_or(&old.value))
+    };
+    let is_right = |text: &String| {
+        read(text).is_ok_and(|read| read.iter().map(|document| &document.value).eq(values()))
+    };
     if old.is_empty() {
         return format!("{LEFT_OUT}\n");
     }
     let afresh = || values().map(to_yaml).collect::<Vec<_>>().join("---\n");
-    by_document(text, new, may_quote).filter(is_right).unwrap_or_else(afresh)
+    by_document(text, new, may_quote)
+        .filter(is_right)
+        .unwrap_or_else(afresh)
 }
 
 /// `None` unless each document has its lines to itself.
-fn by_document(text: &str, new: &[Option<Value>], may_quote: &dyn Fn(&str) -> bool) -> Option<String> {
+fn by_document(
+    text: &str,
+    new: &[Option<Value>],
+    may_quote: &dyn Fn(&str) -> bool,
+) -> Option<String> {
     if text.matches('\r').count() != text.matches("\r\n").count() {
         return None;
     }
@@ -37,7 +53,12 @@ fn by_document(text: &str, new: &[Option<Value>], may_quote: &dyn Fn(&str) -> bo
         let (own, start) = locator.cut(document)?;
         let first = start.line - 1;
         let end = first + own.lines().count();
-        out.extend(lines.get(done..first)?.iter().map(|line| between_documents(line)));
+        out.extend(
+            lines
+                .get(done..first)?
+                .iter()
+                .map(|line| between_documents(line)),
+        );
         let piece = lines.get(first..end)?.concat();
         // The reader passes over words after a JSON value.
         let has_tail = document.format == Format::Json && !piece.trim_end().ends_with(&own);
@@ -51,7 +72,12 @@ fn by_document(text: &str, new: &[Option<Value>], may_quote: &dyn Fn(&str) -> bo
         };
         done = end;
     }
-    out.extend(lines.get(done..)?.iter().map(|line| between_documents(line)));
+    out.extend(
+        lines
+            .get(done..)?
+            .iter()
+            .map(|line| between_documents(line)),
+    );
     Some(out)
 }
 
@@ -87,16 +113,27 @@ fn collect_edits(old: &Value, new: &Value, at: &Trail, edits: &mut Vec<TextEdit>
 /// Keeps what separates documents, and Helm's name for the next one.
 fn between_documents(line: &str) -> String {
     let words = line.trim();
-    let is_source = words.strip_prefix("# Source: ").is_some_and(|path| path.ends_with(".yaml") && !path.contains(' '));
+    let is_source = words
+        .strip_prefix("# Source: ")
+        .is_some_and(|path| path.ends_with(".yaml") && !path.contains(' '));
     if is_source || ["", "---", "...", "```", "```yaml", "```json"].contains(&words) {
         return line.into();
     }
-    let start = if line.starts_with("--- ") { 4 } else { line.len() - line.trim_start().len() };
+    let start = if line.starts_with("--- ") {
+        4
+    } else {
+        line.len() - line.trim_start().len()
+    };
     left_out_from(line, start)
 }
 
 fn left_out_from(line: &str, start: usize) -> String {
-    [&line[..start], LEFT_OUT, &line[line.trim_end_matches(['\r', '\n']).len()..]].concat()
+    [
+        &line[..start],
+        LEFT_OUT,
+        &line[line.trim_end_matches(['\r', '\n']).len()..],
+    ]
+    .concat()
 }
 
 /// Only the parser knows whether a `#` starts a comment. So each gets a number, and those that turn
@@ -108,15 +145,31 @@ fn without_comments(document: &str) -> Option<String> {
     }
     let mut parts = document.split('#');
     let mut marked = parts.next()?.to_owned();
-    marked.extend(parts.enumerate().map(|(number, part)| format!("{MARK}{number}-{part}")));
+    marked.extend(
+        parts
+            .enumerate()
+            .map(|(number, part)| format!("{MARK}{number}-{part}")),
+    );
     let mut is_in_value = vec![false; document.matches('#').count()];
-    for rest in read(&marked).ok()?.pop()?.value.to_string().split(MARK).skip(1) {
+    for rest in read(&marked)
+        .ok()?
+        .pop()?
+        .value
+        .to_string()
+        .split(MARK)
+        .skip(1)
+    {
         *is_in_value.get_mut(rest.split('-').next()?.parse::<usize>().ok()?)? = true;
     }
     let mut is_in_value = is_in_value.into_iter();
     let lines = document.split_inclusive('\n').map(|line| {
-        let outside = line.match_indices('#').filter(|_| is_in_value.next() == Some(false));
-        outside.map(|(at, _)| at).min().map_or_else(|| line.into(), |at| left_out_from(line, at))
+        let outside = line
+            .match_indices('#')
+            .filter(|_| is_in_value.next() == Some(false));
+        outside
+            .map(|(at, _)| at)
+            .min()
+            .map_or_else(|| line.into(), |at| left_out_from(line, at))
     });
     Some(lines.collect())
 }

@@ -19,8 +19,12 @@ pub(super) struct Learner<'a> {
 
 /// A scalar as the Secret would store it, and whether it was written in valid base64.
 pub(super) fn stored_bytes(value: &Value, role: Role) -> (Vec<u8>, bool) {
-    let Some(text) = value.as_str() else { return (value.to_string().into_bytes(), false) };
-    let decoded = (role == Role::Encoded).then(|| decode_base64(text).ok()).flatten();
+    let Some(text) = value.as_str() else {
+        return (value.to_string().into_bytes(), false);
+    };
+    let decoded = (role == Role::Encoded)
+        .then(|| decode_base64(text).ok())
+        .flatten();
     decoded.map_or_else(|| (text.into(), false), |bytes| (bytes, true))
 }
 
@@ -30,8 +34,12 @@ pub(super) fn json_copy(text: &str, role: Role) -> Option<(Value, Place)> {
     if !text.trim_start().starts_with('{') {
         return None;
     }
-    let mut documents = read(text).ok().filter(|documents| !has_repeated_keys(documents))?;
-    let copy = documents.pop().filter(|copy| documents.is_empty() && copy.format == Format::Json)?;
+    let mut documents = read(text)
+        .ok()
+        .filter(|documents| !has_repeated_keys(documents))?;
+    let copy = documents
+        .pop()
+        .filter(|copy| documents.is_empty() && copy.format == Format::Json)?;
     let is_object = copy.value.get("metadata").is_some() || has_payload(&copy.value);
     match role {
         Role::Manifest => Some((copy.value, Place::Document(Target::Unknown))),
@@ -74,13 +82,19 @@ impl Learner<'_> {
     }
 
     fn guess(&mut self, text: &str) {
-        possible_values(text).into_iter().for_each(|value| self.seek_either_way(value));
+        possible_values(text)
+            .into_iter()
+            .for_each(|value| self.seek_either_way(value));
     }
 
     /// For a value that has strayed, and so may come from `data` as well as from `stringData`.
     fn seek_either_way(&mut self, value: &str) {
         // It may have taken the end of a flow map along.
-        let value = if value.contains('{') { value } else { value.trim_end_matches(['}', ',']) };
+        let value = if value.contains('{') {
+            value
+        } else {
+            value.trim_end_matches(['}', ','])
+        };
         self.secrets.seek(value.as_bytes());
         if let Some(decoded) = decoded_text(value) {
             self.secrets.seek(decoded.as_bytes());
@@ -89,7 +103,10 @@ impl Learner<'_> {
 
     fn inside(&mut self, learn: impl FnOnce(&mut Learner)) {
         if self.nesting < MAX_NESTING {
-            learn(&mut Learner { secrets: self.secrets, nesting: self.nesting + 1 });
+            learn(&mut Learner {
+                secrets: self.secrets,
+                nesting: self.nesting + 1,
+            });
         }
     }
 
@@ -111,7 +128,8 @@ impl Learner<'_> {
             self.seek_either_way(text);
             // A member with no space after its colon continues the string before it.
             let is_member = |word: &str| word.trim_end_matches(':').contains(':');
-            let is_file_or_url = text.contains('\n') || text.starts_with('{') || text.contains("://");
+            let is_file_or_url =
+                text.contains('\n') || text.starts_with('{') || text.contains("://");
             if !is_file_or_url && text.split_whitespace().any(is_member) {
                 self.members(text);
             }
@@ -120,7 +138,9 @@ impl Learner<'_> {
 
     /// For members that have run together, as in `user:me password:hunter2`.
     fn members(&mut self, text: &str) {
-        let Some((_, rest)) = text.split_once([':', '=']) else { return };
+        let Some((_, rest)) = text.split_once([':', '=']) else {
+            return;
+        };
         let words = rest.split_whitespace();
         let values = words.map(|word| word.split_once(':').map_or(word, |(_, value)| value));
         for value in values.chain([rest]) {

@@ -29,25 +29,43 @@ impl Piece<'_> {
 /// The pieces, which with their separators add up to the text.
 pub(super) fn pieces(text: &str) -> Vec<Piece<'_>> {
     if let Some(documents) = trusted(text) {
-        return vec![Piece { separator: "", text, documents: Some(documents) }];
+        return vec![Piece {
+            separator: "",
+            text,
+            documents: Some(documents),
+        }];
     }
     let pieces = stretches(text).flat_map(|stretch| {
         let separator = separator(stretch).unwrap_or_default();
         let text = &stretch[separator.len()..];
         let documents = trusted(text);
-        let objects = documents.is_none().then(|| run_together(separator, text)).flatten();
-        objects.unwrap_or_else(|| vec![Piece { separator, text, documents }])
+        let objects = documents
+            .is_none()
+            .then(|| run_together(separator, text))
+            .flatten();
+        objects.unwrap_or_else(|| {
+            vec![Piece {
+                separator,
+                text,
+                documents,
+            }]
+        })
     });
     pieces.collect()
 }
 
 /// The text, cut before each separator.
 pub(super) fn stretches(text: &str) -> impl Iterator<Item = &str> {
-    cut(text, line_starts(text).filter(|start| separator(&text[*start..]).is_some()))
+    cut(
+        text,
+        line_starts(text).filter(|start| separator(&text[*start..]).is_some()),
+    )
 }
 
 pub(super) fn has_repeated_keys(documents: &[Document]) -> bool {
-    documents.iter().any(|document| !document.duplicates.is_empty())
+    documents
+        .iter()
+        .any(|document| !document.duplicates.is_empty())
 }
 
 /// With no `---` after it, a Secret runs into the next object, whose `kind` wins.
@@ -64,7 +82,12 @@ fn trusted(text: &str) -> Option<Vec<Document>> {
 /// The objects of a document that lacks separators. Each starts with the first key to be repeated.
 fn run_together<'a>(mut separator: &'a str, text: &'a str) -> Option<Vec<Piece<'a>>> {
     let [document] = <[Document; 1]>::try_from(read(text).ok()?).ok()?;
-    let at_top = || document.duplicates.iter().filter(|duplicate| duplicate.location.len() == 1);
+    let at_top = || {
+        document
+            .duplicates
+            .iter()
+            .filter(|duplicate| duplicate.location.len() == 1)
+    };
     let first = at_top().min_by_key(|duplicate| duplicate.position)?;
     let repeats = at_top().filter(|duplicate| duplicate.location == first.location);
     let lines: Vec<usize> = line_starts(text).collect();
@@ -75,7 +98,11 @@ fn run_together<'a>(mut separator: &'a str, text: &'a str) -> Option<Vec<Piece<'
         let documents = trusted(text)?;
         let is_object = matches!(&documents[..], [only] if has_kind(&only.value));
         let separator = std::mem::take(&mut separator);
-        is_object.then_some(Piece { separator, text, documents: Some(documents) })
+        is_object.then_some(Piece {
+            separator,
+            text,
+            documents: Some(documents),
+        })
     });
     objects.collect()
 }
@@ -89,10 +116,13 @@ fn line_starts(text: &str) -> impl Iterator<Item = usize> {
 fn cut(text: &str, starts: impl Iterator<Item = usize>) -> impl Iterator<Item = &str> {
     let mut from = 0;
     let ends = starts.chain([text.len()]);
-    ends.map(move |end| &text[std::mem::replace(&mut from, end)..end]).filter(|part| !part.is_empty())
+    ends.map(move |end| &text[std::mem::replace(&mut from, end)..end])
+        .filter(|part| !part.is_empty())
 }
 
 /// The separator that a text starts with.
 fn separator(text: &str) -> Option<&str> {
-    ["---\r\n", "---\n", "---\r", "--- "].into_iter().find(|start| text.starts_with(start))
+    ["---\r\n", "---\n", "---\r", "--- "]
+        .into_iter()
+        .find(|start| text.starts_with(start))
 }

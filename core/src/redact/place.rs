@@ -84,8 +84,10 @@ const TOOL_ANNOTATIONS: [&str; 6] = [
 
 /// The scalars of `metadata`.
 fn is_metadata_word(key: &str) -> bool {
-    matches!(key, "name" | "generateName" | "namespace" | "uid" | "selfLink")
-        || matches!(key, "resourceVersion" | "generation" | "creationTimestamp")
+    matches!(
+        key,
+        "name" | "generateName" | "namespace" | "uid" | "selfLink"
+    ) || matches!(key, "resourceVersion" | "generation" | "creationTimestamp")
         || matches!(key, "deletionTimestamp" | "deletionGracePeriodSeconds")
 }
 
@@ -99,7 +101,10 @@ fn is_identity(key: &str, value: &Value) -> bool {
 
 /// The members of a `List`, a Template and their like.
 fn is_member_of_list(key: &str) -> bool {
-    matches!(key, "metadata" | "items" | "objects" | "parameters" | "spec" | "status")
+    matches!(
+        key,
+        "metadata" | "items" | "objects" | "parameters" | "spec" | "status"
+    )
 }
 
 fn is_directive(key: &str) -> bool {
@@ -110,8 +115,12 @@ fn is_directive(key: &str) -> bool {
 
 /// Whether `data` was indented into this map, so that any other member may be one of its values.
 fn has_spill(map: &Value) -> bool {
-    let is_spill = |key: &str, value: &Value| (key == "data" || is_string_data(key)) && value.as_str().is_none();
-    map.entries().iter().any(|(key, value)| is_spill(key, value))
+    let is_spill = |key: &str, value: &Value| {
+        (key == "data" || is_string_data(key)) && value.as_str().is_none()
+    };
+    map.entries()
+        .iter()
+        .any(|(key, value)| is_spill(key, value))
 }
 
 /// A line such as `password:hunter2` that is indented too far continues the value above it.
@@ -121,7 +130,10 @@ fn has_member_in_it(text: &str) -> bool {
 
 /// The keys of a JSON patch operation's path.
 pub(super) fn path_keys(operation: &Value) -> impl Iterator<Item = String> {
-    let keys = operation["path"].text().split('/').filter(|key| !key.is_empty());
+    let keys = operation["path"]
+        .text()
+        .split('/')
+        .filter(|key| !key.is_empty());
     keys.map(|key| key.replace("~1", "/").replace("~0", "~"))
 }
 
@@ -162,7 +174,9 @@ impl Place {
             Place::Object
         } else if object.get("op").is_some() {
             let has_payload = path_keys(object).next().is_some_and(|key| is_payload(&key));
-            Place::Operation { is_for_secret: is_for_secret(has_payload) }
+            Place::Operation {
+                is_for_secret: is_for_secret(has_payload),
+            }
         } else if is_for_secret(has_payload(object)) {
             Place::Patch
         } else {
@@ -183,7 +197,9 @@ impl Place {
             _ if is_text_or_map && is_string_data(key) => Hidden(Role::Plain),
             _ if key == "items" && suspect::is_secret_list(parent) => Secret,
             Stray | Holder if key == "data" => Hidden(Role::Encoded),
-            Object | Holder if key == "items" && parent["kind"].text() == "List" => Document(Target::Unknown),
+            Object | Holder if key == "items" && parent["kind"].text() == "List" => {
+                Document(Target::Unknown)
+            }
             Object if matches!(key, "data" | "binaryData") => Content,
             Content | Identity => self,
             _ if is_identity(key, value) => Identity,
@@ -196,7 +212,11 @@ impl Place {
         match key {
             "op" | "path" | "from" => Place::Identity,
             "value" => {
-                let top = if is_for_secret { Place::Patch } else { Place::Object };
+                let top = if is_for_secret {
+                    Place::Patch
+                } else {
+                    Place::Object
+                };
                 let value = &operation["value"];
                 path_keys(operation).fold(top, |place, key| place.member(&Value::Null, &key, value))
             }
@@ -235,6 +255,9 @@ impl Place {
 
     pub fn is_in_secret(self) -> bool {
         use Place::*;
-        matches!(self, Secret | Patch | Metadata | Labels | Annotations | Name | Record | Hidden(_))
+        matches!(
+            self,
+            Secret | Patch | Metadata | Labels | Annotations | Name | Record | Hidden(_)
+        )
     }
 }

@@ -22,7 +22,15 @@ use crate::value::{Escaping, Value};
 /// goes: the chart, its values, and the notes and messages that are rendered from them.
 const RELEASE_MEMBERS: [&str; 5] = ["name", "namespace", "version", "apply_method", "labels"];
 const INFO_MEMBERS: [&str; 4] = ["status", "first_deployed", "last_deployed", "deleted"];
-const HOOK_MEMBERS: [&str; 7] = ["name", "kind", "path", "events", "weight", "delete_policies", "last_run"];
+const HOOK_MEMBERS: [&str; 7] = [
+    "name",
+    "kind",
+    "path",
+    "events",
+    "weight",
+    "delete_policies",
+    "last_run",
+];
 
 #[derive(Default)]
 pub(super) struct Redactor {
@@ -37,7 +45,9 @@ pub(super) struct Redactor {
 impl Redactor {
     /// The text with a placeholder for each copy of a known value, or `None` if it has none.
     pub fn replace_copies(&mut self, text: &str) -> Option<String> {
-        self.secrets.copies.replace(text, &mut Replacement::StandIn(&mut self.replaced))
+        self.secrets
+            .copies
+            .replace(text, &mut Replacement::StandIn(&mut self.replaced))
     }
 
     fn inside<T>(&mut self, redact: impl FnOnce(&mut Redactor) -> Option<T>) -> Option<T> {
@@ -89,14 +99,20 @@ impl Redactor {
         let mut kept = self.with_manifest(&release, &RELEASE_MEMBERS);
         kept.set("info", self.only(&release["info"], &INFO_MEMBERS));
         let hooks = release["hooks"].items().iter();
-        kept.set("hooks", Value::list(hooks.map(|hook| self.with_manifest(hook, &HOOK_MEMBERS))));
+        kept.set(
+            "hooks",
+            Value::list(hooks.map(|hook| self.with_manifest(hook, &HOOK_MEMBERS))),
+        );
         // Releases that differ only in what is dropped still differ.
         kept.set("redacted", number as i64);
         Some(record::encode_payload(&kept))
     }
 
     fn only(&mut self, map: &Value, keys: &[&str]) -> Value {
-        let kept = Value::map(keys.iter().filter_map(|key| Some((*key, map.get(key)?.clone()))));
+        let kept = Value::map(
+            keys.iter()
+                .filter_map(|key| Some((*key, map.get(key)?.clone()))),
+        );
         walk(self, &kept, Place::Open, None).unwrap_or(kept)
     }
 

@@ -26,19 +26,28 @@ pub(crate) struct Secrets {
 impl Secrets {
     /// Takes note of the values of whatever may be a Secret in the object, and of its names.
     pub fn learn(&mut self, object: &Value) {
-        Learner { secrets: self, nesting: 0 }.document(object, Target::Unknown);
+        Learner {
+            secrets: self,
+            nesting: 0,
+        }
+        .document(object, Target::Unknown);
     }
 
     /// The same for a text. It also finds what the parsed objects have lost: a Secret that is
     /// unreadable, commented out, or run together with the next object.
     pub fn learn_text(&mut self, text: &str) {
-        Learner { secrets: self, nesting: 0 }.manifests(text);
+        Learner {
+            secrets: self,
+            nesting: 0,
+        }
+        .manifests(text);
     }
 
     /// The object with `***` for whatever may be a Secret's value and for each copy of a known one.
     /// For a diff, what `other` has differently becomes `*** (label)`.
     pub fn mask(&self, object: &Value, other: Option<&Value>, label: &str) -> Value {
-        self.masked(object, other, label).unwrap_or_else(|| object.clone())
+        self.masked(object, other, label)
+            .unwrap_or_else(|| object.clone())
     }
 
     /// Whether the object may be a Secret, or [`mask`](Secrets::mask) would hide anything in it.
@@ -53,7 +62,10 @@ impl Secrets {
     }
 
     fn masked(&self, object: &Value, other: Option<&Value>, label: &str) -> Option<Value> {
-        let mut masker = Masker { copies: &self.copies, labelled: format!("{MASK} ({label})") };
+        let mut masker = Masker {
+            copies: &self.copies,
+            labelled: format!("{MASK} ({label})"),
+        };
         walk(&mut masker, object, Place::Document(Target::Unknown), other)
     }
 
@@ -88,6 +100,7 @@ impl Hider for Masker<'_> {
     }
 
     fn text(&mut self, text: &str, differs: bool) -> Option<String> {
-        self.copies.replace(text, &mut Replacement::Mask(self.mask(differs)))
+        self.copies
+            .replace(text, &mut Replacement::Mask(self.mask(differs)))
     }
 }

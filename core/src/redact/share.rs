@@ -50,7 +50,11 @@ pub fn redact(inputs: &[Input]) -> Redaction {
 
 /// [`redact`] for a caller that knows more. `picked_kind` is the kind of the object that patches
 /// are for, where the inputs hold several. `notes` are prose, and lose only copies of values.
-pub fn redact_with(inputs: &[Input], picked_kind: Option<&str>, notes: &mut [&mut String]) -> Redaction {
+pub fn redact_with(
+    inputs: &[Input],
+    picked_kind: Option<&str>,
+    notes: &mut [&mut String],
+) -> Redaction {
     let parts: Vec<Part> = inputs.iter().map(Part::of).collect();
     let mut targets = Targets::new(picked_kind);
     for part in &parts {
@@ -62,7 +66,10 @@ pub fn redact_with(inputs: &[Input], picked_kind: Option<&str>, notes: &mut [&mu
     }
 
     let mut redactor = Redactor::default();
-    let mut learner = Learner { secrets: &mut redactor.secrets, nesting: 0 };
+    let mut learner = Learner {
+        secrets: &mut redactor.secrets,
+        nesting: 0,
+    };
     for part in &parts {
         match part {
             Part::Text(pieces) => learner.pieces(pieces, &targets),
@@ -71,7 +78,10 @@ pub fn redact_with(inputs: &[Input], picked_kind: Option<&str>, notes: &mut [&mu
         }
     }
 
-    let inputs = parts.iter().map(|part| redactor.input(part, &targets)).collect();
+    let inputs = parts
+        .iter()
+        .map(|part| redactor.input(part, &targets))
+        .collect();
     for note in notes {
         if let Some(redacted) = redactor.replace_copies(note) {
             **note = redacted;
@@ -145,7 +155,11 @@ impl Redactor {
             let place = Place::Document(targets.of(value));
             let redacted = walk(self, value, place, None);
             let is_near = redacted.is_none() && finds_secret(value, place, self.nesting());
-            new.push(if is_near { Some(value.clone()) } else { redacted });
+            new.push(if is_near {
+                Some(value.clone())
+            } else {
+                redacted
+            });
         }
         let is_beside = secret_beside_objects(text).is_some();
         let copies = &self.secrets.copies;

@@ -18,7 +18,9 @@ fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
         let start = rest.trim_start_matches(is_break);
         let (text, after) = start.split_at(start.find(is_break).unwrap_or(start.len()));
         rest = after;
-        let is_key = after.trim_start_matches(['"', '\'', '\\', ' ']).starts_with(':');
+        let is_key = after
+            .trim_start_matches(['"', '\'', '\\', ' '])
+            .starts_with(':');
         (!text.is_empty()).then_some(Token { text, is_key, rest })
     })
 }
@@ -51,7 +53,9 @@ fn follows_create_secret(text: &str, token: &Token) -> bool {
     const REACH: usize = 500;
     let end = text.len() - token.rest.len() - token.text.len();
     let before = &text.as_bytes()[end.saturating_sub(REACH)..end];
-    before.windows(COMMAND.len()).any(|window| window == COMMAND)
+    before
+        .windows(COMMAND.len())
+        .any(|window| window == COMMAND)
 }
 
 /// What the keys of a text say about the objects in it.
@@ -68,10 +72,19 @@ impl Keys {
         let mut keys = Keys::default();
         for token in tokens(text) {
             // A JSON patch has them in a path.
-            let path = token.text.strip_prefix('/').and_then(|path| path.split('/').next());
-            let Some(key) = path.or(token.is_key.then_some(token.text)) else { continue };
+            let path = token
+                .text
+                .strip_prefix('/')
+                .and_then(|path| path.split('/').next());
+            let Some(key) = path.or(token.is_key.then_some(token.text)) else {
+                continue;
+            };
             // The text may end in the middle of the kind.
-            let is_whole = || tokens(token.rest).next().is_some_and(|kind| !"Secret".starts_with(kind.text));
+            let is_whole = || {
+                tokens(token.rest)
+                    .next()
+                    .is_some_and(|kind| !"Secret".starts_with(kind.text))
+            };
             keys.kinds += usize::from(key == "kind" && is_whole());
             keys.api_versions += usize::from(key == "apiVersion");
             keys.has_payload |= is_payload(key);
@@ -99,7 +112,11 @@ pub(super) fn secret_beside_objects(text: &str) -> Option<String> {
     }
     let asides = text.split(['\n', '\r']).filter_map(|line| {
         let comment = line.split_once('#').map(|(_, comment)| comment);
-        if has_command && line.contains("--from-literal") { Some(line) } else { comment }
+        if has_command && line.contains("--from-literal") {
+            Some(line)
+        } else {
+            comment
+        }
     });
     let asides = asides.collect::<Vec<_>>().join("\n");
     (has_command || declares_secret(&asides)).then_some(asides)
@@ -137,7 +154,9 @@ fn line_start(text: &str) -> &str {
 
 /// The value that follows a key, with the punctuation that would split it into tokens.
 fn scalar_after(rest: &str) -> &str {
-    let line = line_start(rest).split_once(':').map_or("", |(_, line)| line.trim());
+    let line = line_start(rest)
+        .split_once(':')
+        .map_or("", |(_, line)| line.trim());
     match line.chars().next() {
         Some(quote @ ('"' | '\'')) => line[1..].split(quote).next().unwrap_or_default(),
         _ => line,
@@ -146,7 +165,10 @@ fn scalar_after(rest: &str) -> &str {
 
 /// The value in `--from-literal=key=value`.
 fn literal<'a>(flag: &Token<'a>) -> Option<&'a str> {
-    let pair = flag.text.trim_start_matches("--from-literal").trim_start_matches('=');
+    let pair = flag
+        .text
+        .trim_start_matches("--from-literal")
+        .trim_start_matches('=');
     match pair.split_once('=') {
         Some((_, value)) if !value.is_empty() => Some(value),
         Some(_) => tokens(flag.rest).next().map(|token| token.text),

@@ -20,12 +20,19 @@ pub(super) fn resembles(word: &str, expected: &str) -> bool {
         ([a, b, ..], [c, d, ..]) => a.eq_ignore_ascii_case(d) && b.eq_ignore_ascii_case(c),
         _ => false,
     };
-    agree_after(0, 0) || agree_after(1, 0) || agree_after(0, 1) || agree_after(1, 1) || is_swapped && agree_after(2, 2)
+    agree_after(0, 0)
+        || agree_after(1, 0)
+        || agree_after(0, 1)
+        || agree_after(1, 1)
+        || is_swapped && agree_after(2, 2)
 }
 
 /// With no space after its colon, the key runs on into its first member.
 pub(super) fn is_string_data(key: &str) -> bool {
-    resembles(key.split_once(':').map_or(key, |(key, _)| key), "stringData")
+    resembles(
+        key.split_once(':').map_or(key, |(key, _)| key),
+        "stringData",
+    )
 }
 
 /// Whether a key is `data` or `stringData`.
@@ -39,7 +46,11 @@ pub(super) fn has_payload(object: &Value) -> bool {
 
 /// Whether this is a `type` that only a Secret has.
 pub(super) fn is_secret_type(name: &str) -> bool {
-    const PREFIXES: [&str; 3] = ["kubernetes.io/", "bootstrap.kubernetes.io/", "helm.sh/release"];
+    const PREFIXES: [&str; 3] = [
+        "kubernetes.io/",
+        "bootstrap.kubernetes.io/",
+        "helm.sh/release",
+    ];
     name == "Opaque" || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
 }
 
@@ -64,7 +75,10 @@ pub(super) fn is_secret(object: &Value) -> bool {
 }
 
 fn has_misspelt_kind(object: &Value) -> bool {
-    object.entries().iter().any(|(key, value)| resembles(key, "kind") && names_secret(value))
+    object
+        .entries()
+        .iter()
+        .any(|(key, value)| resembles(key, "kind") && names_secret(value))
 }
 
 /// For a map inside another object, where `kind: Secret` beside a name is only a reference.
@@ -82,7 +96,10 @@ pub(super) fn is_secret_list(object: &Value) -> bool {
 
 /// Whether an object is a list of objects, such as a `List` or a Template, with a Secret in it.
 pub(super) fn lists_secret(object: &Value) -> bool {
-    let mut items = object["items"].items().iter().chain(object["objects"].items());
+    let mut items = object["items"]
+        .items()
+        .iter()
+        .chain(object["objects"].items());
     is_secret_list(object) || items.any(is_nested_secret)
 }
 
@@ -100,9 +117,16 @@ pub(super) fn has_stray_data(object: &Value) -> bool {
         return false;
     }
     // No other built-in kind has `data`. A custom one may, and is judged by what is in it.
-    let group = object["apiVersion"].text().split('/').next().unwrap_or_default();
+    let group = object["apiVersion"]
+        .text()
+        .split('/')
+        .next()
+        .unwrap_or_default();
     let is_custom = group.contains('.') && !group.ends_with(".k8s.io");
-    !is_custom || data.iter().all(|(_, value)| decoded_text(value.text()).is_some())
+    !is_custom
+        || data
+            .iter()
+            .all(|(_, value)| decoded_text(value.text()).is_some())
 }
 
 /// The printable text that this is the base64 of. An ordinary word seldom decodes to any.

@@ -36,7 +36,9 @@ fn verdict(for_secret: bool, for_other: bool) -> Option<Target> {
 }
 
 fn data_keys(object: &Value) -> impl Iterator<Item = String> {
-    let entries = ["data", "stringData"].into_iter().flat_map(|key| object[key].entries());
+    let entries = ["data", "stringData"]
+        .into_iter()
+        .flat_map(|key| object[key].entries());
     entries.map(|(key, _)| key.to_string())
 }
 
@@ -47,12 +49,17 @@ impl Targets {
             true => Target::Secret,
             false => Target::Other,
         };
-        Targets { picked: picked.map(target), ..Targets::default() }
+        Targets {
+            picked: picked.map(target),
+            ..Targets::default()
+        }
     }
 
     /// Adds the objects of one text.
     pub fn add_text(&mut self, pieces: &[Piece]) {
-        let documents = pieces.iter().flat_map(|piece| piece.documents.iter().flatten());
+        let documents = pieces
+            .iter()
+            .flat_map(|piece| piece.documents.iter().flatten());
         self.add(documents.map(|document| &document.value), pieces.len() == 1);
         if pieces.iter().any(|piece| piece.is_suspect(Target::Other)) {
             self.secrets.is_present = true;
@@ -67,19 +74,40 @@ impl Targets {
             let kind = document["kind"].text();
             if kind.ends_with("List") && kind != "List" {
                 let is_secret = is_secret_list(document);
-                objects.extend(document["items"].items().iter().map(|item| (item, is_secret)));
+                objects.extend(
+                    document["items"]
+                        .items()
+                        .iter()
+                        .map(|item| (item, is_secret)),
+                );
                 continue;
             }
-            let listed = if kind == "List" { document["items"].items() } else { document.items() };
-            let own = if listed.is_empty() { std::slice::from_ref(document) } else { listed };
-            let written = own.iter().filter(|object| has_kind(object) && !is_schema(object));
+            let listed = if kind == "List" {
+                document["items"].items()
+            } else {
+                document.items()
+            };
+            let own = if listed.is_empty() {
+                std::slice::from_ref(document)
+            } else {
+                listed
+            };
+            let written = own
+                .iter()
+                .filter(|object| has_kind(object) && !is_schema(object));
             objects.extend(written.map(|object| (object, may_be_secret(object))));
         }
         for (object, is_secret) in &objects {
-            let candidates = if *is_secret { &mut self.secrets } else { &mut self.others };
+            let candidates = if *is_secret {
+                &mut self.secrets
+            } else {
+                &mut self.others
+            };
             candidates.is_present = true;
             candidates.is_alone |= is_whole && objects.len() == 1;
-            candidates.names.extend(object["metadata"]["name"].as_str().map(String::from));
+            candidates
+                .names
+                .extend(object["metadata"]["name"].as_str().map(String::from));
             candidates.data_keys.extend(data_keys(object));
         }
     }
@@ -112,6 +140,10 @@ impl Targets {
         // This is a manifest that has lost its kind, rather than a patch.
         let mut objects = document.items().iter().chain([document]);
         let is_manifest = objects.any(|object| object.get("apiVersion").is_some());
-        if is_manifest && target == Target::Other { Target::Unknown } else { target }
+        if is_manifest && target == Target::Other {
+            Target::Unknown
+        } else {
+            target
+        }
     }
 }

@@ -34,7 +34,12 @@ pub(super) trait Hider {
 }
 
 /// The value with its parts hidden, or `None` if none is.
-pub(super) fn walk(hider: &mut dyn Hider, value: &Value, place: Place, other: Option<&Value>) -> Option<Value> {
+pub(super) fn walk(
+    hider: &mut dyn Hider,
+    value: &Value,
+    place: Place,
+    other: Option<&Value>,
+) -> Option<Value> {
     let place = place.holding(value);
     if matches!(place, Place::Secret | Place::Hidden(_)) {
         hider.secret();
@@ -44,13 +49,25 @@ pub(super) fn walk(hider: &mut dyn Hider, value: &Value, place: Place, other: Op
         Value::Map(map) => members(hider, value, map, place, other),
         Value::List(list) => {
             let theirs = |index: usize| other?.items().get(index);
-            list.rewrite(|index, item| walk(hider, item, place, theirs(index))).map(Value::List)
+            list.rewrite(|index, item| walk(hider, item, place, theirs(index)))
+                .map(Value::List)
         }
-        _ => scalar(hider, value, place, other.is_some_and(|other| other != value)),
+        _ => scalar(
+            hider,
+            value,
+            place,
+            other.is_some_and(|other| other != value),
+        ),
     }
 }
 
-fn members(hider: &mut dyn Hider, parent: &Value, map: &Map, place: Place, other: Option<&Value>) -> Option<Value> {
+fn members(
+    hider: &mut dyn Hider,
+    parent: &Value,
+    map: &Map,
+    place: Place,
+    other: Option<&Value>,
+) -> Option<Value> {
     let mut changed: Option<Vec<(Str, Value)>> = None;
     for (index, (key, value)) in map.entries().iter().enumerate() {
         let theirs = other.and_then(|other| other.get(key));
@@ -74,7 +91,11 @@ fn member_key(hider: &mut dyn Hider, key: &str, place: Place) -> Option<String> 
         return None;
     }
     let is_garbled = name.contains(|c: char| c.is_whitespace() || matches!(c, ':' | '='));
-    let is_secret = place.is_in_secret() || place == Place::Operation { is_for_secret: true };
+    let is_secret = place.is_in_secret()
+        || place
+            == Place::Operation {
+                is_for_secret: true,
+            };
     if is_garbled && (is_secret || is_string_data(key)) && !is_item {
         let hidden = hider.value(&name.into(), Role::Garbled, false)?;
         return Some([&key[..key.len() - name.len()], hidden.text()].concat());
@@ -89,7 +110,10 @@ fn is_word(text: &str) -> bool {
 }
 
 fn scalar(hider: &mut dyn Hider, value: &Value, place: Place, differs: bool) -> Option<Value> {
-    let is_public = matches!(place, Place::Identity | Place::Schema | Place::Name | Place::Record);
+    let is_public = matches!(
+        place,
+        Place::Identity | Place::Schema | Place::Name | Place::Record
+    );
     match (place, value) {
         (Place::Hidden(role), _) => hider.value(value, role, differs),
         (_, Value::String(text)) if is_public && is_word(text) => {

@@ -1,5 +1,5 @@
-//! What a rehearsal needs from a real cluster. The tool's records name further objects, so a caller fetches what is asked
-//! for, adds it to the dump, and asks again until nothing is new.
+//! What a rehearsal needs from a real cluster. The tool's records name further objects, so a caller
+//! fetches what is asked for, adds it to the dump, and asks again until nothing is new.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -35,8 +35,13 @@ pub struct Lookup {
 impl Rehearsal {
     /// All that is needed as far as the dump in `files` shows, whether or not it is there already.
     #[doc(hidden)]
-    pub fn lookups(&self, files: &Files, presentation: Presentation) -> Result<Vec<Lookup>, InputError> {
-        let fail = |error| Presenter::new(Some(presentation), files.all()).failure(error, files.all());
+    pub fn lookups(
+        &self,
+        files: &Files,
+        presentation: Presentation,
+    ) -> Result<Vec<Lookup>, InputError> {
+        let fail =
+            |error| Presenter::new(Some(presentation), files.all()).failure(error, files.all());
         let setup = Setup::read(self, files).map_err(fail)?;
         let namespace = match setup.named_namespace(self) {
             Some(given) => given,
@@ -44,35 +49,70 @@ impl Rehearsal {
             None => setup.implied_namespace(self, files).map_err(fail)?,
         };
         let cluster = &setup.workspace.cluster;
-        // A tool may not load until its records are there. If it never does, the rehearsal says why.
-        let deploy = setup.load(self, files, &namespace).map(|(deploy, _)| deploy).unwrap_or_else(|_| Deploy {
-            release: self.release.as_deref().map(Into::into),
-            namespace: namespace.as_str().into(),
-            manifests: setup.manifests.iter().map(|one| Item::new(cluster, &namespace, one.value.clone())).collect(),
-            ..Deploy::default()
-        });
+        // A tool may not load until its records are there. If it never does, the rehearsal says
+        // why.
+        let deploy = setup
+            .load(self, files, &namespace)
+            .map(|(deploy, _)| deploy)
+            .unwrap_or_else(|_| Deploy {
+                release: self.release.as_deref().map(Into::into),
+                namespace: namespace.as_str().into(),
+                manifests: setup
+                    .manifests
+                    .iter()
+                    .map(|one| Item::new(cluster, &namespace, one.value.clone()))
+                    .collect(),
+                ..Deploy::default()
+            });
 
         let mut wanted: BTreeMap<(Str, Str, Str), BTreeSet<Str>> = BTreeMap::new();
-        let items = deploy.manifests.iter().chain(deploy.previous.iter().flatten());
+        let items = deploy
+            .manifests
+            .iter()
+            .chain(deploy.previous.iter().flatten());
         let of_items = items.map(identity);
         let is_own = |live: &&Value| deploy.release.as_deref() == live["metadata"]["name"].as_str();
-        let recorded = setup.dump.iter().map(|live| &live.value).filter(is_own).flat_map(inventory);
-        for [api_version, kind, namespace, name] in of_items.chain(recorded).filter(|[.., name]| !name.is_empty()) {
-            wanted.entry((api_version, kind, namespace)).or_default().insert(name);
+        let recorded = setup
+            .dump
+            .iter()
+            .map(|live| &live.value)
+            .filter(is_own)
+            .flat_map(inventory);
+        for [api_version, kind, namespace, name] in of_items
+            .chain(recorded)
+            .filter(|[.., name]| !name.is_empty())
+        {
+            wanted
+                .entry((api_version, kind, namespace))
+                .or_default()
+                .insert(name);
         }
-        let objects = wanted.into_iter().map(|((api_version, kind, namespace), names)| Lookup {
-            is_custom: cluster.release.built_in().resource(group_of(&api_version), &kind).is_none(),
-            namespace: namespace.to_string(),
-            names: names.iter().map(Str::to_string).collect(),
-            ..Lookup::of(&api_version, &kind)
-        });
-        Ok(records(self.tool, &deploy).into_iter().chain(objects).collect())
+        let objects = wanted
+            .into_iter()
+            .map(|((api_version, kind, namespace), names)| Lookup {
+                is_custom: cluster
+                    .release
+                    .built_in()
+                    .resource(group_of(&api_version), &kind)
+                    .is_none(),
+                namespace: namespace.to_string(),
+                names: names.iter().map(Str::to_string).collect(),
+                ..Lookup::of(&api_version, &kind)
+            });
+        Ok(records(self.tool, &deploy)
+            .into_iter()
+            .chain(objects)
+            .collect())
     }
 }
 
 impl Lookup {
     fn of(api_version: &str, kind: &str) -> Lookup {
-        Lookup { api_version: api_version.into(), kind: kind.into(), ..Lookup::default() }
+        Lookup {
+            api_version: api_version.into(),
+            kind: kind.into(),
+            ..Lookup::default()
+        }
     }
 }
 
@@ -98,19 +138,34 @@ fn records(tool: Tool, deploy: &Deploy) -> Option<Lookup> {
 
 /// The API version, kind, namespace and name.
 fn identity(Item { key, body, .. }: &Item) -> [Str; 4] {
-    [body["apiVersion"].text().into(), key.kind.clone(), key.namespace.clone(), key.name.clone()]
+    [
+        body["apiVersion"].text().into(),
+        key.kind.clone(),
+        key.namespace.clone(),
+        key.name.clone(),
+    ]
 }
 
 /// The [`identity`] of each object that an Application or a Kustomization lists as its own.
 fn inventory(record: &Value) -> Vec<[Str; 4]> {
-    let api_version = |group: &str, version: &str| Str::from(format!("{group}/{version}").trim_start_matches('/'));
+    let api_version = |group: &str, version: &str| {
+        Str::from(format!("{group}/{version}").trim_start_matches('/'))
+    };
     let of_argo_cd = record["status"]["resources"].items().iter().map(|entry| {
         let [group, version, kind, namespace, name] =
             ["group", "version", "kind", "namespace", "name"].map(|key| entry[key].text());
-        [api_version(group, version), kind.into(), namespace.into(), name.into()]
+        [
+            api_version(group, version),
+            kind.into(),
+            namespace.into(),
+            name.into(),
+        ]
     });
     let entries = record["status"]["inventory"]["entries"].items();
-    let of_flux = entries.iter().filter_map(inventory_item).map(|item| identity(&item));
+    let of_flux = entries
+        .iter()
+        .filter_map(inventory_item)
+        .map(|item| identity(&item));
     match record["kind"].text() {
         "Application" => of_argo_cd.collect(),
         "Kustomization" => of_flux.collect(),

@@ -1,7 +1,8 @@
 //! A whole release, deployed by a tool's client to a copy of the cluster.
 //!
-//! `stage` reads the inputs and runs the tool. `rows` explains each of its steps, with the help of that tool's file in
-//! `advice`, and `summary` says what they come to. `lookups` says what to fetch from a real cluster.
+//! `stage` reads the inputs and runs the tool. `rows` explains each of its steps, with the help of
+//! that tool's file in `advice`, and `summary` says what they come to. `lookups` says what to fetch
+//! from a real cluster.
 
 mod advice;
 mod fixes;
@@ -24,7 +25,8 @@ use crate::explain::{Finding, Fix};
 use crate::manifests::{File, Input, InputError};
 use crate::value::Time;
 
-/// A deploy to be tried. Make it with [`Rehearsal::new`], set the fields that matter, and [`run`](Rehearsal::run) it.
+/// A deploy to be tried. Make it with [`Rehearsal::new`], set the fields that matter, and
+/// [`run`](Rehearsal::run) it.
 ///
 /// ```
 /// use fieldlens::{DeployEffect, Rehearsal, Tool};
@@ -44,7 +46,8 @@ pub struct Rehearsal {
     pub tool: Tool,
     /// As rendered: what the tool adds by itself is not in them.
     pub manifests: Vec<Input>,
-    /// A dump of the cluster. It may hold CRDs, Helm's release Secrets, an Application or a Kustomization.
+    /// A dump of the cluster. It may hold CRDs, Helm's release Secrets, an Application or a
+    /// Kustomization.
     pub live: Vec<Input>,
     /// What was deployed last, where the dump does not say.
     pub previous: Option<Input>,
@@ -54,7 +57,8 @@ pub struct Rehearsal {
     pub release: Option<String>,
     /// For the manifests that name none. It defaults to that of their live objects.
     pub namespace: Option<String>,
-    /// Whether the tool applies on the server. Like each of the next four, it defaults to what the tool's settings say.
+    /// Whether the tool applies on the server. Like each of the next four, it defaults to what the
+    /// tool's settings say.
     pub server_side: Option<bool>,
     /// Whether the tool's applies take fields from their owners.
     pub force_conflicts: Option<bool>,
@@ -64,7 +68,8 @@ pub struct Rehearsal {
     pub replace: Option<bool>,
     /// Whether the tool deletes what the manifests no longer have.
     pub prune: Option<bool>,
-    /// The cluster's version, as `kubectl version` prints it. It defaults to the newest that is modelled.
+    /// The cluster's version, as `kubectl version` prints it. It defaults to the newest that is
+    /// modelled.
     pub kubernetes: Option<String>,
     /// The time of the deploy. It defaults to a second after the dump's last write.
     pub now: Option<Time>,
@@ -87,14 +92,28 @@ pub struct Files {
 
 impl Files {
     fn all(&self) -> impl Iterator<Item = &File> {
-        self.manifests.iter().chain(&self.live).chain(self.previous.iter().flatten()).chain(&self.schema)
+        self.manifests
+            .iter()
+            .chain(&self.live)
+            .chain(self.previous.iter().flatten())
+            .chain(&self.schema)
     }
 }
 
 /// `manifests`, or among several `manifests[1]`.
 fn named(name: &str, inputs: &[Input]) -> Vec<File> {
-    let name = |index| if inputs.len() == 1 { name.to_owned() } else { format!("{name}[{index}]") };
-    inputs.iter().enumerate().map(|(index, input)| File::new(name(index), input.clone())).collect()
+    let name = |index| {
+        if inputs.len() == 1 {
+            name.to_owned()
+        } else {
+            format!("{name}[{index}]")
+        }
+    };
+    inputs
+        .iter()
+        .enumerate()
+        .map(|(index, input)| File::new(name(index), input.clone()))
+        .collect()
 }
 
 impl Rehearsal {
@@ -123,7 +142,8 @@ impl Rehearsal {
         }
     }
 
-    /// Works out what the deploy would do. One that fails is an answer too; only input that cannot be used is an error.
+    /// Works out what the deploy would do. One that fails is an answer too; only input that cannot
+    /// be used is an error.
     pub fn run(&self) -> Result<Rehearsed, InputError> {
         self.run_files(&self.files(), None, &mut |_, _| ())
     }
@@ -144,8 +164,8 @@ impl Rehearsal {
         }
     }
 
-    /// The same as [`run`](Rehearsal::run), on `files` in place of its own inputs. `progress` is told how many of how
-    /// many objects have been explained.
+    /// The same as [`run`](Rehearsal::run), on `files` in place of its own inputs. `progress` is
+    /// told how many of how many objects have been explained.
     #[doc(hidden)]
     pub fn run_files(
         &self,
@@ -174,13 +194,29 @@ impl Rehearsal {
         Files {
             manifests: named("manifests", &self.manifests),
             live: named("live", &self.live),
-            previous: self.previous.as_ref().map(|previous| named(Rehearsal::PREVIOUS, std::slice::from_ref(previous))),
+            previous: self
+                .previous
+                .as_ref()
+                .map(|previous| named(Rehearsal::PREVIOUS, std::slice::from_ref(previous))),
             schema: named("schema", &self.schema),
         }
     }
 
     fn flags(&self) -> Flags {
-        let Rehearsal { server_side, force_conflicts, take_ownership, replace, prune, .. } = *self;
-        Flags { server_side, force_conflicts, take_ownership, replace, prune }
+        let Rehearsal {
+            server_side,
+            force_conflicts,
+            take_ownership,
+            replace,
+            prune,
+            ..
+        } = *self;
+        Flags {
+            server_side,
+            force_conflicts,
+            take_ownership,
+            replace,
+            prune,
+        }
     }
 }

@@ -24,10 +24,12 @@ pub struct Rehearsed {
     /// The release of Kubernetes that this is the answer of.
     #[cfg_attr(feature = "typescript", ts(type = "string"))]
     pub kubernetes: Release,
-    /// In the order in which the tool takes them. An object that it comes back to, such as a hook, is here each time.
+    /// In the order in which the tool takes them. An object that it comes back to, such as a hook,
+    /// is here each time.
     pub objects: Vec<RehearsedObject>,
-    /// About the run as a whole: why it stops, what is destroyed, what is refused, which Pods restart, what stays behind,
-    /// and what cannot be known. Fields that are overwritten or stay are known only with `explain`.
+    /// About the run as a whole: why it stops, what is destroyed, what is refused, which Pods
+    /// restart, what stays behind, and what cannot be known. Fields that are overwritten or
+    /// stay are known only with `explain`.
     pub findings: Vec<Finding>,
     /// Each point on which the answer for some object may differ from the server's.
     pub caveats: Vec<Caveat>,
@@ -76,19 +78,35 @@ pub struct RehearsedObject {
 }
 
 impl Rehearsed {
-    pub(super) fn new(stage: &Stage, rows: Vec<Row>, files: &Files, presenter: &Presenter) -> Rehearsed {
+    pub(super) fn new(
+        stage: &Stage,
+        rows: Vec<Row>,
+        files: &Files,
+        presenter: &Presenter,
+    ) -> Rehearsed {
         let findings = summary::findings(stage, &rows);
-        let of_release = summary::other_release(stage).map(|finding| (finding.code, finding.message));
+        let of_release =
+            summary::other_release(stage).map(|finding| (finding.code, finding.message));
         let mut said = BTreeSet::new();
-        let caveats = of_release.iter().chain(rows.iter().flat_map(|row| &row.explained.caveats));
+        let caveats = of_release
+            .iter()
+            .chain(rows.iter().flat_map(|row| &row.explained.caveats));
         let caveats = caveats.filter(|caveat| said.insert(*caveat));
-        let caveats = caveats.map(|(code, message)| Caveat::new(*code, presenter.prose(message))).collect();
-        // A person reads a fix's title and edits the chart. A program needs the inputs to try again with.
-        let editor = presenter.is_for_program().then(|| Editor::new(files, stage.settings()));
+        let caveats = caveats
+            .map(|(code, message)| Caveat::new(*code, presenter.prose(message)))
+            .collect();
+        // A person reads a fix's title and edits the chart. A program needs the inputs to try again
+        // with.
+        let editor = presenter
+            .is_for_program()
+            .then(|| Editor::new(files, stage.settings()));
         Rehearsed {
             ok: !stage.run.has_failed,
             kubernetes: stage.after.release,
-            objects: rows.into_iter().map(|row| RehearsedObject::new(stage, row, presenter, editor.as_ref())).collect(),
+            objects: rows
+                .into_iter()
+                .map(|row| RehearsedObject::new(stage, row, presenter, editor.as_ref()))
+                .collect(),
             findings: presenter.findings(findings, Sources::default()),
             caveats,
         }
@@ -96,16 +114,51 @@ impl Rehearsed {
 }
 
 impl RehearsedObject {
-    fn new(stage: &Stage, row: Row, presenter: &Presenter, editor: Option<&Editor>) -> RehearsedObject {
-        let Row { key, manifest, effect, before, after, restarts_pods, request, mut explained } = row;
+    fn new(
+        stage: &Stage,
+        row: Row,
+        presenter: &Presenter,
+        editor: Option<&Editor>,
+    ) -> RehearsedObject {
+        let Row {
+            key,
+            manifest,
+            effect,
+            before,
+            after,
+            restarts_pods,
+            request,
+            mut explained,
+        } = row;
         let body = manifest.and_then(|index| stage.setup.manifests.get(index));
-        let mut sources = request.as_ref().map_or(Sources { body, ..Sources::default() }, Sources::of);
-        sources.live = sources.live.filter(|live| live.origin.is_some()).or(stage.live(&key));
+        let mut sources = request.as_ref().map_or(
+            Sources {
+                body,
+                ..Sources::default()
+            },
+            Sources::of,
+        );
+        sources.live = sources
+            .live
+            .filter(|live| live.origin.is_some())
+            .or(stage.live(&key));
         if let Some(editor) = editor {
-            explained.findings.iter_mut().for_each(|finding| editor.widen(finding, sources));
+            explained
+                .findings
+                .iter_mut()
+                .for_each(|finding| editor.widen(finding, sources));
         }
-        let Written { status, diff, changes, findings, .. } = presenter.written(explained, before.as_ref(), sources);
-        let typed = body.map(|body| &body.value).or(before.as_ref()).unwrap_or(&Value::Null);
+        let Written {
+            status,
+            diff,
+            changes,
+            findings,
+            ..
+        } = presenter.written(explained, before.as_ref(), sources);
+        let typed = body
+            .map(|body| &body.value)
+            .or(before.as_ref())
+            .unwrap_or(&Value::Null);
         RehearsedObject {
             api_version: typed["apiVersion"].text().into(),
             kind: key.kind.to_string(),

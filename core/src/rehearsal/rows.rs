@@ -80,25 +80,60 @@ impl Row {
     }
 }
 
-/// The tool's steps, then what goes along with the objects that it deletes, then the manifests that it never reaches.
-pub(crate) fn all(stage: &Stage, progress: &mut dyn FnMut(usize, usize)) -> Result<Vec<Row>, InputError> {
+/// The tool's steps, then what goes along with the objects that it deletes, then the manifests that
+/// it never reaches.
+pub(crate) fn all(
+    stage: &Stage,
+    progress: &mut dyn FnMut(usize, usize),
+) -> Result<Vec<Row>, InputError> {
     let contents = stage.after.log().iter().filter_map(|event| {
-        let step =
-            Step { key: event.key.clone(), manifest: None, before: event.before.clone(), action: Action::Deleted };
+        let step = Step {
+            key: event.key.clone(),
+            manifest: None,
+            before: event.before.clone(),
+            action: Action::Deleted,
+        };
         Some((step, Some(event.deleted_with.as_ref()?)))
     });
-    let reached: BTreeSet<usize> = stage.run.steps.iter().filter_map(|step| step.manifest).collect();
-    let unreached = stage.deploy.manifests.iter().enumerate().filter(|(index, _)| !reached.contains(index));
+    let reached: BTreeSet<usize> = stage
+        .run
+        .steps
+        .iter()
+        .filter_map(|step| step.manifest)
+        .collect();
+    let unreached = stage
+        .deploy
+        .manifests
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| !reached.contains(index));
     let unreached = unreached.map(|(index, item)| {
         let (key, before) = (item.key.clone(), stage.after.stored(&item.key).cloned());
-        (Step { key, manifest: Some(index), before, action: Action::Skipped(Reason::NotReached) }, None)
+        (
+            Step {
+                key,
+                manifest: Some(index),
+                before,
+                action: Action::Skipped(Reason::NotReached),
+            },
+            None,
+        )
     });
-    let steps: Vec<_> =
-        stage.run.steps.iter().map(|step| (step.clone(), None)).chain(contents).chain(unreached).collect();
-    let each = steps.iter().enumerate().map(|(done, (step, deleted_with))| {
-        progress(done, steps.len());
-        row(stage, step, *deleted_with)
-    });
+    let steps: Vec<_> = stage
+        .run
+        .steps
+        .iter()
+        .map(|step| (step.clone(), None))
+        .chain(contents)
+        .chain(unreached)
+        .collect();
+    let each = steps
+        .iter()
+        .enumerate()
+        .map(|(done, (step, deleted_with))| {
+            progress(done, steps.len());
+            row(stage, step, *deleted_with)
+        });
     each.collect()
 }
 
@@ -113,11 +148,18 @@ fn row(stage: &Stage, step: &Step, deleted_with: Option<&ObjectKey>) -> Result<R
             (Some(request), explained)
         }
         _ => {
-            let result = step.action.failure().map(Failure::to_status).map_or(Ok(Value::Null), Err);
+            let result = step
+                .action
+                .failure()
+                .map(Failure::to_status)
+                .map_or(Ok(Value::Null), Err);
             (None, Explained::read(stage.after.release, result, &[], &[]))
         }
     };
-    let written = step.action.delivery().and_then(|delivery| delivery.result.as_ref().ok());
+    let written = step
+        .action
+        .delivery()
+        .and_then(|delivery| delivery.result.as_ref().ok());
     let mut key = step.key.clone();
     // The server chooses the name of an object that has only a `generateName`.
     key.name = written.map_or(key.name, |object| object["metadata"]["name"].text().into());
@@ -134,28 +176,53 @@ fn row(stage: &Stage, step: &Step, deleted_with: Option<&ObjectKey>) -> Result<R
         let findings = &mut explained.findings;
         findings.extend(of_step(stage, step, after.as_ref(), deleted_with));
         findings.extend(stage.manifest(step).into_iter().flat_map(repeated_keys_in));
-        findings.iter_mut().for_each(|finding| fixes::in_tools_terms(stage, finding));
+        findings
+            .iter_mut()
+            .for_each(|finding| fixes::in_tools_terms(stage, finding));
         if deleted_with.is_none() {
             advice::of(stage.setup.tool).about_step(stage, step, findings);
         }
         findings.sort_by_key(|finding| finding.severity);
     }
-    let before = request.as_ref().and_then(|request| request.stored.clone()).or_else(|| step.before.clone());
-    let restarts_pods =
-        before.as_ref().zip(written).is_some_and(|(old, new)| restarts_pods(&key, old, new, is_recreated));
-    Ok(Row { key, manifest: step.manifest, effect, before, after, restarts_pods, request, explained })
+    let before = request
+        .as_ref()
+        .and_then(|request| request.stored.clone())
+        .or_else(|| step.before.clone());
+    let restarts_pods = before
+        .as_ref()
+        .zip(written)
+        .is_some_and(|(old, new)| restarts_pods(&key, old, new, is_recreated));
+    Ok(Row {
+        key,
+        manifest: step.manifest,
+        effect,
+        before,
+        after,
+        restarts_pods,
+        request,
+        explained,
+    })
 }
 
 /// What the tool does to the object as a whole, besides writing to it.
-fn of_step(stage: &Stage, step: &Step, after: Option<&Value>, deleted_with: Option<&ObjectKey>) -> Option<Finding> {
+fn of_step(
+    stage: &Stage,
+    step: &Step,
+    after: Option<&Value>,
+    deleted_with: Option<&ObjectKey>,
+) -> Option<Finding> {
     let (tool, key) = (stage.setup.tool.name(), &step.key);
-    let loss = data_in(key).map(|loss| format!(" {loss}")).unwrap_or_default();
+    let loss = data_in(key)
+        .map(|loss| format!(" {loss}"))
+        .unwrap_or_default();
     let in_live = (InputName::Live, None);
     Some(match &step.action {
         Action::Sent(_) | Action::Skipped(Reason::NotReached) => return None,
         Action::Recreated(_) => {
-            let message =
-                format!("{tool} deletes {key} and creates it anew, so all that others wrote to it is lost.{loss}");
+            let message = format!(
+                "{tool} deletes {key} and creates it anew, so all that others wrote to it is \
+                 lost.{loss}"
+            );
             Finding::warning(Code::ObjectRecreated, message).at((InputName::Config, None))
         }
         Action::Deleted => {
@@ -164,24 +231,31 @@ fn of_step(stage: &Stage, step: &Step, after: Option<&Value>, deleted_with: Opti
                 None if step.manifest.is_some() => format!("{tool} deletes {key}."),
                 None => format!("{tool} deletes {key}, since the manifests no longer have it."),
             };
-            let delay =
-                if after.is_some() { " It stays, marked for deletion, until its finalizers are done." } else { "" };
+            let delay = if after.is_some() {
+                " It stays, marked for deletion, until its finalizers are done."
+            } else {
+                ""
+            };
             Finding::warning(Code::ObjectPruned, format!("{why}{loss}{delay}")).at(in_live)
         }
         Action::Kept(reason) => {
             let message = format!("The manifests no longer have {key}, and it stays: {reason}.");
             Finding::note(Code::ObjectLeftBehind, message).at(in_live)
         }
-        Action::Skipped(reason) => {
-            Finding::note(Code::ObjectSkipped, format!("{tool} does not write {key}: {reason}."))
-                .at((InputName::Config, None))
-        }
+        Action::Skipped(reason) => Finding::note(
+            Code::ObjectSkipped,
+            format!("{tool} does not write {key}: {reason}."),
+        )
+        .at((InputName::Config, None)),
         Action::Refused(failure) => {
             let message = match (failure, stage.manifest(step)) {
-                (Failure::Unserved(why), Some(manifest)) => unserved(stage.after.release, manifest, why).message,
+                (Failure::Unserved(why), Some(manifest)) => {
+                    unserved(stage.after.release, manifest, why).message
+                }
                 _ => format!("{tool} refuses {key}: {}", failure.to_status()),
             };
-            Finding::new(Code::ObjectRefused, Severity::Error, message).at((InputName::Config, None))
+            Finding::new(Code::ObjectRefused, Severity::Error, message)
+                .at((InputName::Config, None))
         }
     })
 }

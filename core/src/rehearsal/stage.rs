@@ -1,4 +1,5 @@
-//! Reads a rehearsal's inputs into a cluster and a release, and has the tool deploy the one to the other.
+//! Reads a rehearsal's inputs into a cluster and a release, and has the tool deploy the one to the
+//! other.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -29,7 +30,8 @@ pub(crate) struct Setup {
 
 pub(crate) struct Stage {
     pub setup: Setup,
-    /// For each manifest, a request to send it to its live object. One of a kind that is not served has none.
+    /// For each manifest, a request to send it to its live object. One of a kind that is not
+    /// served has none.
     pub requests: Vec<Option<Resolved>>,
     pub deploy: Deploy,
     pub deployer: Arc<dyn Deployer>,
@@ -50,16 +52,22 @@ impl Setup {
         let version = rehearsal.kubernetes.as_deref().unwrap_or("latest");
         let (release, is_exact) = Release::nearest(version).ok_or_else(|| {
             bad_option(format!(
-                "The Kubernetes version must be such as 1.34 or v1.34.3, or `latest`, and not {version:?}."
+                "The Kubernetes version must be such as 1.34 or v1.34.3, or `latest`, and not \
+                 {version:?}."
             ))
         })?;
         let manifests = read_some(&files.manifests, InputName::Config)?;
         let dump = Manifests::read(&files.live, InputName::Live)?;
         let last_write = dump.iter().map(|live| just_after(Some(&live.value))).max();
-        let now = rehearsal.now.or(last_write).unwrap_or_else(|| just_after(None));
+        let now = rehearsal
+            .now
+            .or(last_write)
+            .unwrap_or_else(|| just_after(None));
         let (mut workspace, given) = Workspace::new(release, now, &files.schema)?;
         workspace.load(&dump)?;
-        [&dump, &given].into_iter().for_each(|objects| workspace.define(objects));
+        [&dump, &given]
+            .into_iter()
+            .for_each(|objects| workspace.define(objects));
         workspace.expect(&manifests);
         let other_version = (!is_exact).then(|| version.to_owned());
         let texts = files.manifests.iter().filter_map(|file| match &file.input {
@@ -93,30 +101,57 @@ impl Setup {
     ) -> Result<(Deploy, Arc<dyn Deployer>), InputError> {
         let cluster = &self.workspace.cluster;
         let item = |manifest: &Manifest| Item {
-            template: manifest.origin.as_ref().and_then(|origin| origin.template.clone()),
+            template: manifest
+                .origin
+                .as_ref()
+                .and_then(|origin| origin.template.clone()),
             ..Item::new(cluster, namespace, manifest.value.clone())
         };
         let items = |manifests: &Manifests| -> Vec<Item> { manifests.iter().map(item).collect() };
-        let previous = files.previous.as_ref().map(|files| Manifests::read(files, InputName::Config)).transpose()?;
+        let previous = files
+            .previous
+            .as_ref()
+            .map(|files| Manifests::read(files, InputName::Config))
+            .transpose()?;
         let mut deploy = Deploy {
-            release: rehearsal.release.as_deref().filter(|name| !name.is_empty()).map(Into::into),
+            release: rehearsal
+                .release
+                .as_deref()
+                .filter(|name| !name.is_empty())
+                .map(Into::into),
             namespace: namespace.into(),
-            is_namespace_given: rehearsal.namespace.as_ref().is_some_and(|name| !name.is_empty()),
+            is_namespace_given: rehearsal
+                .namespace
+                .as_ref()
+                .is_some_and(|name| !name.is_empty()),
             manifests: items(&self.manifests),
             previous: previous.as_ref().map(items),
             flags: rehearsal.flags(),
             printout: self.printout.clone(),
         };
-        let deployer = self.tool.load(cluster, &mut deploy).map_err(|error| self.error(error))?;
+        let deployer = self
+            .tool
+            .load(cluster, &mut deploy)
+            .map_err(|error| self.error(error))?;
         Ok((deploy, deployer))
     }
 
     /// The dump may fit several namespaces, which does no harm if the tool's settings choose one.
-    pub fn implied_namespace(&self, rehearsal: &Rehearsal, files: &Files) -> Result<String, InputError> {
-        self.workspace.implied_namespace(&self.manifests).or_else(|error| {
-            let (deploy, _) = self.load(rehearsal, files, "default")?;
-            if deploy.is_namespace_given { Ok("default".into()) } else { Err(error) }
-        })
+    pub fn implied_namespace(
+        &self,
+        rehearsal: &Rehearsal,
+        files: &Files,
+    ) -> Result<String, InputError> {
+        self.workspace
+            .implied_namespace(&self.manifests)
+            .or_else(|error| {
+                let (deploy, _) = self.load(rehearsal, files, "default")?;
+                if deploy.is_namespace_given {
+                    Ok("default".into())
+                } else {
+                    Err(error)
+                }
+            })
     }
 
     fn error(&self, error: SetupError) -> InputError {
@@ -124,7 +159,12 @@ impl Setup {
             SetupError::Flags(message) => bad_option(message),
             SetupError::Record(key, message) => {
                 let message = format!("{key} cannot be used. {message}");
-                match self.dump.iter().chain(self.manifests.iter()).find(|object| object.key().may_be(&key)) {
+                match self
+                    .dump
+                    .iter()
+                    .chain(self.manifests.iter())
+                    .find(|object| object.key().may_be(&key))
+                {
                     Some(record) => record.error(ErrorCode::InvalidRecord, &[], message),
                     None => InputError::new(ErrorCode::InvalidRecord, InputName::Live, message),
                 }
@@ -132,24 +172,46 @@ impl Setup {
         }
     }
 
-    /// Pairs each manifest with its live object, in the namespace in which the tool is going to look for it.
+    /// Pairs each manifest with its live object, in the namespace in which the tool is going to
+    /// look for it.
     fn resolve(&mut self, deploy: &mut Deploy) -> Result<Vec<Option<Resolved>>, InputError> {
-        let each = self.manifests.iter().zip(&mut deploy.manifests).map(|(manifest, item)| {
-            ["apiVersion", "kind"].into_iter().try_for_each(|key| identifying(manifest, &[key]).map(drop))?;
-            match self.workspace.kind(manifest) {
-                Err(error) if error.input == InputName::Schema => return Err(error),
-                // What that means for the run is for the tool to say.
-                Err(_) => return Ok(None),
-                Ok(_) => {}
-            }
-            let namespace = if item.key.namespace.is_empty() { &deploy.namespace } else { &item.key.namespace };
-            let options = WriteOptions { namespace: Some(namespace.to_string()), ..WriteOptions::default() };
-            // Only a create can do without a name.
-            let verb = if manifest.metadata("generateName").is_empty() { Verb::Apply } else { Verb::Create };
-            let resolved = self.workspace.resolve(Client::Api(verb), &options, &placed(manifest, &item.key))?;
-            item.key = resolved.address.key.clone();
-            Ok(Some(resolved))
-        });
+        let each = self
+            .manifests
+            .iter()
+            .zip(&mut deploy.manifests)
+            .map(|(manifest, item)| {
+                ["apiVersion", "kind"]
+                    .into_iter()
+                    .try_for_each(|key| identifying(manifest, &[key]).map(drop))?;
+                match self.workspace.kind(manifest) {
+                    Err(error) if error.input == InputName::Schema => return Err(error),
+                    // What that means for the run is for the tool to say.
+                    Err(_) => return Ok(None),
+                    Ok(_) => {}
+                }
+                let namespace = if item.key.namespace.is_empty() {
+                    &deploy.namespace
+                } else {
+                    &item.key.namespace
+                };
+                let options = WriteOptions {
+                    namespace: Some(namespace.to_string()),
+                    ..WriteOptions::default()
+                };
+                // Only a create can do without a name.
+                let verb = if manifest.metadata("generateName").is_empty() {
+                    Verb::Apply
+                } else {
+                    Verb::Create
+                };
+                let resolved = self.workspace.resolve(
+                    Client::Api(verb),
+                    &options,
+                    &placed(manifest, &item.key),
+                )?;
+                item.key = resolved.address.key.clone();
+                Ok(Some(resolved))
+            });
         each.collect()
     }
 }
@@ -158,7 +220,9 @@ impl Setup {
 fn placed(manifest: &Manifest, key: &ObjectKey) -> Manifest {
     let mut manifest = manifest.clone();
     if !manifest.key().shares_namespace(key) {
-        manifest.value.set_in(&["metadata", "namespace"], key.namespace.clone());
+        manifest
+            .value
+            .set_in(&["metadata", "namespace"], key.namespace.clone());
     }
     manifest
 }
@@ -175,9 +239,26 @@ impl Stage {
         let requests = setup.resolve(&mut deploy)?;
         let mut after = setup.workspace.cluster.clone();
         let run = deployer.run(&mut after, &deploy);
-        let previous = deploy.previous.iter().flatten().map(|item| (item.key.clone(), item.clone())).collect();
-        let settings = deploy.manifests.iter().rposition(|item| Some(&item.key) == deployer.settings());
-        Ok(Stage { setup, requests, deploy, deployer, run, after, previous, settings })
+        let previous = deploy
+            .previous
+            .iter()
+            .flatten()
+            .map(|item| (item.key.clone(), item.clone()))
+            .collect();
+        let settings = deploy
+            .manifests
+            .iter()
+            .rposition(|item| Some(&item.key) == deployer.settings());
+        Ok(Stage {
+            setup,
+            requests,
+            deploy,
+            deployer,
+            run,
+            after,
+            previous,
+            settings,
+        })
     }
 
     pub fn manifest(&self, step: &Step) -> Option<&Manifest> {
@@ -191,13 +272,24 @@ impl Stage {
 
     /// The Application or the Kustomization, with its text.
     pub fn settings(&self) -> Option<&Manifest> {
-        self.settings.and_then(|index| self.setup.manifests.get(index)).or_else(|| self.live(self.deployer.settings()?))
+        self.settings
+            .and_then(|index| self.setup.manifests.get(index))
+            .or_else(|| self.live(self.deployer.settings()?))
     }
 
     /// The release, cut down to what concerns one object besides its manifest.
     pub fn deploy_of(&self, key: &ObjectKey) -> Deploy {
-        let Deploy { release, namespace, is_namespace_given, previous, flags, .. } = &self.deploy;
-        let previous = previous.as_ref().map(|_| Vec::from_iter(self.previous.get(key).cloned()));
+        let Deploy {
+            release,
+            namespace,
+            is_namespace_given,
+            previous,
+            flags,
+            ..
+        } = &self.deploy;
+        let previous = previous
+            .as_ref()
+            .map(|_| Vec::from_iter(self.previous.get(key).cloned()));
         Deploy {
             release: release.clone(),
             namespace: namespace.clone(),
@@ -210,8 +302,17 @@ impl Stage {
     }
 
     /// The request that a step's write answers, with the tool as its client. It meets `before`.
-    pub fn request(&self, step: &Step, before: Option<&Value>) -> Result<Option<Resolved>, InputError> {
-        let Some(first) = step.manifest.and_then(|index| self.requests.get(index)?.as_ref()) else { return Ok(None) };
+    pub fn request(
+        &self,
+        step: &Step,
+        before: Option<&Value>,
+    ) -> Result<Option<Resolved>, InputError> {
+        let Some(first) = step
+            .manifest
+            .and_then(|index| self.requests.get(index)?.as_ref())
+        else {
+            return Ok(None);
+        };
         let is_first = match (&first.stored, before) {
             (Some(stored), Some(before)) => stored.is_same(before),
             (stored, before) => stored.is_none() && before.is_none(),
@@ -219,26 +320,44 @@ impl Stage {
         let mut resolved = first.clone();
         if !is_first {
             let live = before.map(|before| Manifest::of_value(before.clone(), InputName::Live));
-            resolved =
-                self.setup.workspace.request(first.parsed.client.clone(), &first.parsed.options, &first.body, live)?;
+            resolved = self.setup.workspace.request(
+                first.parsed.client.clone(),
+                &first.parsed.options,
+                &first.body,
+                live,
+            )?;
         }
-        let client =
-            ToolClient { tool: self.setup.tool, deployer: self.deployer.clone(), deploy: self.deploy_of(&step.key) };
+        let client = ToolClient {
+            tool: self.setup.tool,
+            deployer: self.deployer.clone(),
+            deploy: self.deploy_of(&step.key),
+        };
         resolved.parsed.client = Client::Tool(Box::new(client));
         Ok(Some(resolved))
     }
 
-    /// The whole run once more, on a copy of the cluster, after a change to the release such as another flag.
+    /// The whole run once more, on a copy of the cluster, after a change to the release such as
+    /// another flag.
     pub fn rerun(&self, change: impl FnOnce(&mut Deploy)) -> Run {
         let mut deploy = self.deploy.clone();
         change(&mut deploy);
-        self.deployer.run(&mut self.setup.workspace.cluster.clone(), &deploy)
+        self.deployer
+            .run(&mut self.setup.workspace.cluster.clone(), &deploy)
     }
 
-    /// One step once more, on a cluster that has only its object, after a change to the release or to that object.
-    pub fn rerun_step(&self, step: &Step, change: impl FnOnce(&mut Deploy, &mut Option<Value>)) -> Run {
+    /// One step once more, on a cluster that has only its object, after a change to the release or
+    /// to that object.
+    pub fn rerun_step(
+        &self,
+        step: &Step,
+        change: impl FnOnce(&mut Deploy, &mut Option<Value>),
+    ) -> Run {
         let (mut deploy, mut live) = (self.deploy_of(&step.key), step.before.clone());
-        deploy.manifests.extend(step.manifest.and_then(|index| self.deploy.manifests.get(index)).cloned());
+        deploy.manifests.extend(
+            step.manifest
+                .and_then(|index| self.deploy.manifests.get(index))
+                .cloned(),
+        );
         change(&mut deploy, &mut live);
         let before = &self.setup.workspace.cluster;
         let mut cluster = Cluster::new(before.release, self.after.definitions.clone(), before.now);

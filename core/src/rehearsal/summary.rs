@@ -1,5 +1,5 @@
-//! What a run comes to, in the order in which its reader needs it: why it stops, what is destroyed, what is refused,
-//! which Pods restart, and what stays behind.
+//! What a run comes to, in the order in which its reader needs it: why it stops, what is destroyed,
+//! what is refused, which Pods restart, and what stays behind.
 
 use super::advice;
 use super::rows::{DeployEffect, Row};
@@ -9,21 +9,41 @@ use crate::explain::{Code, Finding, Severity, listed};
 pub(crate) fn findings(stage: &Stage, rows: &[Row]) -> Vec<Finding> {
     let tool = stage.setup.tool.name();
     let own = advice::of(stage.setup.tool).about_run(stage);
-    let (stops, remarks): (Vec<_>, Vec<_>) = own.into_iter().partition(|finding| finding.severity == Severity::Error);
+    let (stops, remarks): (Vec<_>, Vec<_>) = own
+        .into_iter()
+        .partition(|finding| finding.severity == Severity::Error);
 
     // Data-bearing objects come first, so that a list which is cut short still names them.
     let mut by_harm: Vec<&Row> = rows.iter().collect();
     by_harm.sort_by_key(|row| !row.holds_data());
     let about = |code, severity, lead: &str, is_meant: &dyn Fn(&Row) -> bool| {
-        let names = listed(by_harm.iter().filter(|row| is_meant(row)).map(|row| row.key.to_string()));
+        let names = listed(
+            by_harm
+                .iter()
+                .filter(|row| is_meant(row))
+                .map(|row| row.key.to_string()),
+        );
         (!names.is_empty()).then(|| Finding::new(code, severity, format!("{lead} {names}.")))
     };
-    let has = |code| move |row: &Row| row.explained.findings.iter().any(|finding| finding.code == code);
+    let has = |code| {
+        move |row: &Row| {
+            row.explained
+                .findings
+                .iter()
+                .any(|finding| finding.code == code)
+        }
+    };
     let is = |effect| move |row: &Row| row.effect == effect;
     // An object that the run itself made, such as a hook, is no loss.
-    let is_deleted = |row: &Row| row.effect == DeployEffect::Deleted && stage.live(&row.key).is_some();
+    let is_deleted =
+        |row: &Row| row.effect == DeployEffect::Deleted && stage.live(&row.key).is_some();
     let mut destroyed = [
-        about(Code::ObjectPruned, Severity::Warning, &format!("{tool} deletes"), &is_deleted),
+        about(
+            Code::ObjectPruned,
+            Severity::Warning,
+            &format!("{tool} deletes"),
+            &is_deleted,
+        ),
         about(
             Code::ObjectRecreated,
             Severity::Warning,
@@ -31,7 +51,9 @@ pub(crate) fn findings(stage: &Stage, rows: &[Row]) -> Vec<Finding> {
             &is(DeployEffect::Recreated),
         ),
     ];
-    let gravest = by_harm.iter().find(|row| row.is_destroyed() && row.holds_data());
+    let gravest = by_harm
+        .iter()
+        .find(|row| row.is_destroyed() && row.holds_data());
     if gravest.is_some_and(|row| row.effect == DeployEffect::Recreated) {
         destroyed.reverse();
     }
@@ -42,8 +64,18 @@ pub(crate) fn findings(stage: &Stage, rows: &[Row]) -> Vec<Finding> {
             "Changes that others made are overwritten or removed in",
             &has(Code::FieldsTaken),
         ),
-        about(Code::ObjectRefused, Severity::Error, "Refused:", &Row::is_refused),
-        about(Code::PodsRestart, Severity::Note, "Pods restart in", &|row| row.restarts_pods),
+        about(
+            Code::ObjectRefused,
+            Severity::Error,
+            "Refused:",
+            &Row::is_refused,
+        ),
+        about(
+            Code::PodsRestart,
+            Severity::Note,
+            "Pods restart in",
+            &|row| row.restarts_pods,
+        ),
         about(
             Code::ObjectLeftBehind,
             Severity::Note,
@@ -59,25 +91,35 @@ pub(crate) fn findings(stage: &Stage, rows: &[Row]) -> Vec<Finding> {
         nothing_live(stage),
         other_release(stage),
     ];
-    stops.into_iter().chain(destroyed.into_iter().chain(rest).flatten()).chain(remarks).collect()
+    stops
+        .into_iter()
+        .chain(destroyed.into_iter().chain(rest).flatten())
+        .chain(remarks)
+        .collect()
 }
 
 /// Right for a first install, and just what a failed or mistaken export would look like.
 fn nothing_live(stage: &Stage) -> Option<Finding> {
-    let has_twin = stage.deploy.manifests.iter().any(|item| stage.live(&item.key).is_some());
+    let has_twin = stage
+        .deploy
+        .manifests
+        .iter()
+        .any(|item| stage.live(&item.key).is_some());
     let message = format!(
-        "The dump has no object that any manifest is for, so all are taken as new, in the namespace \"{}\" unless they \
-         name one. If this is no first install, check the dump and the namespace.",
+        "The dump has no object that any manifest is for, so all are taken as new, in the \
+         namespace \"{}\" unless they name one. If this is no first install, check the dump and \
+         the namespace.",
         stage.deploy.namespace
     );
-    (!has_twin && !stage.setup.dump.is_empty()).then(|| Finding::warning(Code::NothingLive, message))
+    (!has_twin && !stage.setup.dump.is_empty())
+        .then(|| Finding::warning(Code::NothingLive, message))
 }
 
 pub(super) fn other_release(stage: &Stage) -> Option<Finding> {
     let (version, release) = (stage.setup.other_version.as_ref()?, stage.after.release);
     let message = format!(
-        "Kubernetes {version} is not modelled, so this is the answer of {release}. Fields, defaults and APIs that differ \
-         between the two may be answered wrongly."
+        "Kubernetes {version} is not modelled, so this is the answer of {release}. Fields, \
+         defaults and APIs that differ between the two may be answered wrongly."
     );
     Some(Finding::warning(Code::OtherRelease, message))
 }

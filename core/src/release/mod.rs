@@ -1,6 +1,7 @@
 //! One Kubernetes minor: its types, the APIs that it serves and its feature gates.
 //!
-//! A [`Release`] is passed down to whatever depends on it. Only the parsing of its table is shared by the process.
+//! A [`Release`] is passed down to whatever depends on it. Only the parsing of its table is shared
+//! by the process.
 
 mod gate;
 
@@ -30,7 +31,14 @@ static V1_34: Minor = Minor::new(34, include_str!("builtin.table"), &[]);
 
 impl Minor {
     const fn new(number: u32, source: &'static str, gates: &'static [Gate]) -> Minor {
-        Minor { number, source, gates, table: OnceLock::new(), deduced: OnceLock::new(), scale: OnceLock::new() }
+        Minor {
+            number,
+            source,
+            gates,
+            table: OnceLock::new(),
+            deduced: OnceLock::new(),
+            scale: OnceLock::new(),
+        }
     }
 }
 
@@ -41,15 +49,20 @@ impl Release {
     /// Oldest first.
     pub(crate) const ALL: [Release; 1] = [Release::V1_34];
 
-    /// The release to answer as for a version such as `1.36`, `v1.36.4-gke.100` or `latest`, and whether it is that one.
+    /// The release to answer as for a version such as `1.36`, `v1.36.4-gke.100` or `latest`, and
+    /// whether it is that one.
     pub(crate) fn nearest(version: &str) -> Option<(Release, bool)> {
-        let newest = Release::ALL.into_iter().max_by_key(|release| release.0.number)?;
+        let newest = Release::ALL
+            .into_iter()
+            .max_by_key(|release| release.0.number)?;
         if version == "latest" {
             return Some((newest, true));
         }
         let rest = version.trim().trim_start_matches('v').strip_prefix("1.")?;
         let minor: u32 = rest.split(['.', '-', '+']).next()?.parse().ok()?;
-        let nearest = Release::ALL.into_iter().min_by_key(|release| release.0.number.abs_diff(minor))?;
+        let nearest = Release::ALL
+            .into_iter()
+            .min_by_key(|release| release.0.number.abs_diff(minor))?;
         Some((nearest, nearest.0.number == minor))
     }
 
@@ -57,9 +70,14 @@ impl Release {
         self.0.gates.contains(&gate)
     }
 
-    #[expect(clippy::expect_used, reason = "the table is no input, and every test of a write parses it")]
+    #[expect(
+        clippy::expect_used,
+        reason = "the table is no input, and every test of a write parses it"
+    )]
     pub(crate) fn table(self) -> &'static Table {
-        self.0.table.get_or_init(|| Table::parse(self.0.source).expect("the built-in table is sound"))
+        self.0
+            .table
+            .get_or_init(|| Table::parse(self.0.source).expect("the built-in table is sound"))
     }
 
     pub(crate) fn built_in(self) -> &'static Arc<Catalog> {
@@ -68,12 +86,16 @@ impl Release {
 
     /// What stands in for a schema that was not given.
     pub(crate) fn deduced(self) -> &'static Arc<Catalog> {
-        self.0.deduced.get_or_init(|| Arc::new(Catalog::deduced(self.table())))
+        self.0
+            .deduced
+            .get_or_init(|| Arc::new(Catalog::deduced(self.table())))
     }
 
     /// The catalog whose one kind is `Scale`.
     pub(crate) fn scale(self) -> &'static Arc<Catalog> {
-        self.0.scale.get_or_init(|| Arc::new(Catalog::scale(self.table())))
+        self.0
+            .scale
+            .get_or_init(|| Arc::new(Catalog::scale(self.table())))
     }
 
     pub(crate) fn object_meta(self) -> TypeRef<'static> {

@@ -49,7 +49,8 @@ pub struct OutcomeReport {
     kubernetes: Release,
     /// The server's own warnings, and then the message of each caveat.
     warnings: Vec<String>,
-    /// What the server does not say: above all, each point on which this answer may differ from its own.
+    /// What the server does not say: above all, each point on which this answer may differ from
+    /// its own.
     caveats: Vec<Caveat>,
     /// With `explain`: what the write changes, or would have changed had it not been refused.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,7 +63,15 @@ pub struct OutcomeReport {
 impl OutcomeReport {
     /// It has changes and findings, even if none, only if the request was `explained`.
     pub fn new(outcome: Outcome, format: Format, explained: bool) -> OutcomeReport {
-        let Outcome { result, effect, kubernetes, warnings, caveats, changes, findings } = outcome;
+        let Outcome {
+            result,
+            effect,
+            kubernetes,
+            warnings,
+            caveats,
+            changes,
+            findings,
+        } = outcome;
         OutcomeReport {
             text: result.as_ref().ok().map(|object| format.write(object)),
             status: result.err(),
@@ -86,9 +95,20 @@ pub struct ComparisonReport {
 
 impl ComparisonReport {
     /// See [`OutcomeReport::new`].
-    pub fn new(Comparison { outcomes, differences }: Comparison, format: Format, explained: bool) -> ComparisonReport {
-        let each =
-            outcomes.into_iter().map(|(method, outcome)| (method, OutcomeReport::new(outcome, format, explained)));
-        ComparisonReport { outcomes: each.collect(), differences }
+    pub fn new(
+        Comparison {
+            outcomes,
+            differences,
+        }: Comparison,
+        format: Format,
+        explained: bool,
+    ) -> ComparisonReport {
+        let each = outcomes
+            .into_iter()
+            .map(|(method, outcome)| (method, OutcomeReport::new(outcome, format, explained)));
+        ComparisonReport {
+            outcomes: each.collect(),
+            differences,
+        }
     }
 }

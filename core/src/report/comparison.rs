@@ -17,7 +17,8 @@ use crate::value::Value;
 pub struct Comparison {
     /// Server-side apply, client-side apply, strategic patch, merge patch and replace.
     pub outcomes: Vec<(Method, Outcome)>,
-    /// The fields on which the accepted methods disagree, but for managedFields and the last-applied annotation.
+    /// The fields on which the accepted methods disagree, but for managedFields and the
+    /// last-applied annotation.
     pub differences: Vec<Difference>,
 }
 
@@ -57,30 +58,50 @@ const METHODS: [(Method, &str); 5] = [
 ];
 
 impl Request {
-    /// Sends the body by server-side apply, client-side apply, strategic patch, merge patch and replace, whatever the
-    /// request's own method. Only the server-side apply is forced, and with no manager it goes by `kubectl`.
+    /// Sends the body by server-side apply, client-side apply, strategic patch, merge patch and
+    /// replace, whatever the request's own method. Only the server-side apply is forced, and
+    /// with no manager it goes by `kubectl`.
     pub fn compare(&self) -> Result<Comparison, InputError> {
-        let mut applying = Request { method: Method::Apply, ..self.clone() };
-        applying.options.manager.get_or_insert_with(|| "kubectl".into());
+        let mut applying = Request {
+            method: Method::Apply,
+            ..self.clone()
+        };
+        applying
+            .options
+            .manager
+            .get_or_insert_with(|| "kubectl".into());
         let resolved = applying.resolve()?;
         let mut outcomes = Vec::new();
         for (method, _) in METHODS {
-            let mut request =
-                if method == Method::Apply { applying.clone() } else { Request { method, ..self.clone() } };
+            let mut request = if method == Method::Apply {
+                applying.clone()
+            } else {
+                Request {
+                    method,
+                    ..self.clone()
+                }
+            };
             request.options.force &= method == Method::Apply;
             if method.client().manner().is_patch() {
-                // A patch is not matched with a live object by name, so it is given the pair that the apply found.
+                // A patch is not matched with a live object by name, so it is given the pair that
+                // the apply found.
                 request.body = resolved.body.value.clone().into();
                 request.live = resolved.live.as_ref().map(|live| live.value.clone().into());
             }
             outcomes.push((method, request.run()?));
         }
-        Ok(Comparison { differences: differences(&resolved, &outcomes), outcomes })
+        Ok(Comparison {
+            differences: differences(&resolved, &outcomes),
+            outcomes,
+        })
     }
 }
 
 fn differences(resolved: &Resolved, outcomes: &[(Method, Outcome)]) -> Vec<Difference> {
-    let (ty, live) = (resolved.kind().ty(), resolved.stored.clone().unwrap_or_default());
+    let (ty, live) = (
+        resolved.kind().ty(),
+        resolved.stored.clone().unwrap_or_default(),
+    );
     let accepted: Vec<_> = outcomes
         .iter()
         .zip(METHODS)
@@ -89,23 +110,39 @@ fn differences(resolved: &Resolved, outcomes: &[(Method, Outcome)]) -> Vec<Diffe
     let bare = |object: &Value| {
         let mut object = object.clone();
         object.remove_in(&Managers::KEYS);
-        if object.remove_in(&LAST_APPLIED).is_some() && object["metadata"]["annotations"].entries().is_empty() {
+        if object.remove_in(&LAST_APPLIED).is_some()
+            && object["metadata"]["annotations"].entries().is_empty()
+        {
             object.remove_in(&LAST_APPLIED[..2]);
         }
         object
     };
     let results: Vec<Value> = accepted.iter().map(|(_, object)| bare(object)).collect();
-    let deltas = results.iter().skip(1).map(|other| compare(&results[0], other, ty));
-    let sets: Vec<FieldSet> = deltas.map(|delta| outline(&delta.written().union(&delta.removed))).collect();
+    let deltas = results
+        .iter()
+        .skip(1)
+        .map(|other| compare(&results[0], other, ty));
+    let sets: Vec<FieldSet> = deltas
+        .map(|delta| outline(&delta.written().union(&delta.removed)))
+        .collect();
     let set = outline(&FieldSet::union_of(&sets)).difference(&NEVER_OWNED);
-    let (before, sent) = (locate(&live, &set, ty), locate(&resolved.body.value, &set, ty));
-    let found: Vec<Located> = results.iter().map(|object| locate(object, &set, ty)).collect();
+    let (before, sent) = (
+        locate(&live, &set, ty),
+        locate(&resolved.body.value, &set, ty),
+    );
+    let found: Vec<Located> = results
+        .iter()
+        .map(|object| locate(object, &set, ty))
+        .collect();
 
     let mut paths = set.paths();
     paths.sort();
     let describe = |path: Path| {
         let (old, each) = (before.value(&path), || {
-            accepted.iter().zip(&found).map(|((names, _), found)| (names, found.value(&path)))
+            accepted
+                .iter()
+                .zip(&found)
+                .map(|((names, _), found)| (names, found.value(&path)))
         });
         let is_wanted = old.or(sent.value(&path)).is_some();
         let verb = |new: Option<&Value>| match (old, new) {
@@ -115,16 +152,27 @@ fn differences(resolved: &Resolved, outcomes: &[(Method, Outcome)]) -> Vec<Diffe
             _ if old == new => "Kept",
             _ => "Changed",
         };
-        let sentences = ["Lost", "Kept", "Changed", "Added", "Left out"].into_iter().filter_map(|wanted| {
-            let methods = listed(each().filter(|(_, new)| verb(*new) == wanted).map(|(names, _)| names.1.to_owned()));
-            (!methods.is_empty()).then(|| format!("{wanted} by {methods}."))
-        });
+        let sentences = ["Lost", "Kept", "Changed", "Added", "Left out"]
+            .into_iter()
+            .filter_map(|wanted| {
+                let methods = listed(
+                    each()
+                        .filter(|(_, new)| verb(*new) == wanted)
+                        .map(|(names, _)| names.1.to_owned()),
+                );
+                (!methods.is_empty()).then(|| format!("{wanted} by {methods}."))
+            });
         Difference {
             path: path.to_string(),
             message: sentences.collect::<Vec<_>>().join(" "),
             before: old.cloned(),
-            values: each().filter_map(|(names, new)| Some((names.0, new?.clone()))).collect(),
-            lost_by: each().filter(|(_, new)| new.is_none() && is_wanted).map(|(names, _)| names.0).collect(),
+            values: each()
+                .filter_map(|(names, new)| Some((names.0, new?.clone())))
+                .collect(),
+            lost_by: each()
+                .filter(|(_, new)| new.is_none() && is_wanted)
+                .map(|(names, _)| names.0)
+                .collect(),
         }
     };
     paths.into_iter().map(describe).collect()

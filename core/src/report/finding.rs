@@ -69,7 +69,11 @@ pub struct Finding {
 
 /// A stretch of an input's text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields, rename = "Related"))]
+#[cfg_attr(
+    feature = "typescript",
+    derive(ts_rs::TS),
+    ts(optional_fields, rename = "Related")
+)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Place {
@@ -105,7 +109,9 @@ pub struct Change {
     /// What happens. Later releases may add more.
     #[cfg_attr(
         feature = "typescript",
-        ts(type = r#""added" | "changed" | "removed" | "reset" | "taken-over" | "shared" | "kept" | (string & {})"#)
+        ts(
+            type = r#""added" | "changed" | "removed" | "reset" | "taken-over" | "shared" | "kept" | (string & {})"#
+        )
     )]
     pub effect: Effect,
     /// A stable name for why, such as `pruned`. `docs/findings.md` lists them.
@@ -130,10 +136,23 @@ pub(super) fn word(name: impl Into<&'static str>) -> String {
 
 impl Finding {
     pub(crate) fn of(finding: explain::Finding) -> Finding {
-        let explain::Finding { code, severity, message, about, spot, related, owners, current, wanted, causes, fixes } =
-            finding;
+        let explain::Finding {
+            code,
+            severity,
+            message,
+            about,
+            spot,
+            related,
+            owners,
+            current,
+            wanted,
+            causes,
+            fixes,
+        } = finding;
         let span = spot.and_then(|(_, span)| span);
-        let (line, column) = span.map(|span| (span.start.line, span.start.column)).unzip();
+        let (line, column) = span
+            .map(|span| (span.start.line, span.start.column))
+            .unzip();
         let (end_line, end_column) = span.map(|span| (span.end.line, span.end.column)).unzip();
         Finding {
             path: about.map(|about| about.to_string()),
@@ -142,7 +161,10 @@ impl Finding {
             column,
             end_line,
             end_column,
-            related: related.into_iter().map(|(message, input, span)| Place::new(message, input, span)).collect(),
+            related: related
+                .into_iter()
+                .map(|(message, input, span)| Place::new(message, input, span))
+                .collect(),
             owners,
             current,
             wanted,
@@ -196,7 +218,16 @@ impl Place {
 
 impl Change {
     pub(crate) fn of(change: explain::Change) -> Change {
-        let explain::Change { path, effect, reason, message, before, after, owners_before, owners_after } = change;
+        let explain::Change {
+            path,
+            effect,
+            reason,
+            message,
+            before,
+            after,
+            owners_before,
+            owners_after,
+        } = change;
         Change {
             path: path.to_string(),
             effect,

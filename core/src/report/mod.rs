@@ -1,4 +1,5 @@
-//! Every answer as callers see it. Inside the engine codes and paths are typed, and here they become text.
+//! Every answer as callers see it. Inside the engine codes and paths are typed, and here they
+//! become text.
 
 mod boundary;
 mod comparison;
@@ -32,10 +33,14 @@ pub struct Reading {
 pub fn read(input: &Input) -> Result<Reading, InputError> {
     let objects = Manifest::objects(input, InputName::Input)?;
     let findings = Finding::all(explain::about_objects(&objects));
-    Ok(Reading { findings, objects: objects.into_iter().map(|object| object.value).collect() })
+    Ok(Reading {
+        findings,
+        objects: objects.into_iter().map(|object| object.value).collect(),
+    })
 }
 
-/// Checks a schema's lists and its conversion webhook. Each fix carries the mended schema, which no longer has the finding.
+/// Checks a schema's lists and its conversion webhook. Each fix carries the mended schema, which no
+/// longer has the finding.
 ///
 /// ```
 /// let text = "{type: object, properties: {refs: {type: array, x-kubernetes-list-type: set, items: {type: object}}}}";

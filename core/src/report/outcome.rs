@@ -22,11 +22,14 @@ pub struct Outcome {
     pub kubernetes: Release,
     /// The server's own warnings, and then the message of each caveat.
     pub warnings: Vec<String>,
-    /// What the server does not say: above all, each point on which this answer may differ from its own.
+    /// What the server does not say: above all, each point on which this answer may differ from
+    /// its own.
     pub caveats: Vec<Caveat>,
-    /// What the write changes, or would have changed had it not been refused. Empty unless the request asks to explain.
+    /// What the write changes, or would have changed had it not been refused. Empty unless the
+    /// request asks to explain.
     pub changes: Vec<Change>,
-    /// What went wrong or may surprise, the gravest first. Empty unless the request asks to explain.
+    /// What went wrong or may surprise, the gravest first. Empty unless the request asks to
+    /// explain.
     pub findings: Vec<Finding>,
 }
 
@@ -43,20 +46,34 @@ pub struct Caveat {
 
 impl Caveat {
     pub(crate) fn new(code: Code, message: String) -> Caveat {
-        Caveat { code: word(code), message }
+        Caveat {
+            code: word(code),
+            message,
+        }
     }
 }
 
 impl Outcome {
     pub(crate) fn of(explained: Explained) -> Outcome {
-        let Explained { release, result, effect, mut warnings, caveats, changes, findings } = explained;
+        let Explained {
+            release,
+            result,
+            effect,
+            mut warnings,
+            caveats,
+            changes,
+            findings,
+        } = explained;
         warnings.extend(caveats.iter().map(|(_, message)| message.clone()));
         Outcome {
             result,
             effect,
             kubernetes: release,
             warnings,
-            caveats: caveats.into_iter().map(|(code, message)| Caveat::new(code, message)).collect(),
+            caveats: caveats
+                .into_iter()
+                .map(|(code, message)| Caveat::new(code, message))
+                .collect(),
             changes: changes.into_iter().map(Change::of).collect(),
             findings: Finding::all(findings),
         }
@@ -64,7 +81,8 @@ impl Outcome {
 }
 
 impl Request {
-    /// Works out the server's answer. A refusal is an [`Outcome`] too; only input that cannot be used is an error.
+    /// Works out the server's answer. A refusal is an [`Outcome`] too; only input that cannot be
+    /// used is an error.
     ///
     /// ```
     /// use fieldlens::{Method, Request};

@@ -6,7 +6,8 @@ use super::method::Method;
 use super::options::WriteOptions;
 use crate::manifests::{Input, InputError, Schema};
 
-/// The members of a [`Request`](crate::Request) or a [`Rehearsal`](crate::Rehearsal) that a [`Fix`](crate::Fix) replaces. Text inputs are edited in place, and stay text.
+/// The members of a [`Request`](crate::Request) or a [`Rehearsal`](crate::Rehearsal) that a
+/// [`Fix`](crate::Fix) replaces. Text inputs are edited in place, and stay text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, rename_all = "camelCase")]
@@ -61,7 +62,10 @@ pub struct Amendment {
 
 impl Amendment {
     pub(crate) fn body(&self) -> Option<&Input> {
-        self.config.as_ref().or(self.object.as_ref()).or(self.patch.as_ref())
+        self.config
+            .as_ref()
+            .or(self.object.as_ref())
+            .or(self.patch.as_ref())
     }
 
     pub(crate) fn load_schema(&self) -> Result<Option<Schema>, InputError> {

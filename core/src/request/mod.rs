@@ -1,6 +1,7 @@
 //! A write as a caller describes it, and its resolution into a client and a cluster of one object.
 //!
-//! A [`Request`] holds inputs. Read, they make a [`Parsed`] request, and matched with each other a [`Resolved`] one.
+//! A [`Request`] holds inputs. Read, they make a [`Parsed`] request, and matched with each other a
+//! [`Resolved`] one.
 
 mod amendment;
 mod caveat;
@@ -25,7 +26,8 @@ pub(crate) use resolved::Resolved;
 
 use crate::manifests::{Input, InputError, Schema};
 
-/// One write to one object. Make it with [`Request::new`], set the fields that matter, and [`run`](Request::run) it.
+/// One write to one object. Make it with [`Request::new`], set the fields that matter, and
+/// [`run`](Request::run) it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Request {
@@ -33,7 +35,8 @@ pub struct Request {
     pub method: Method,
     /// The config, object or patch.
     pub body: Input,
-    /// With none, a built-in kind has its own type, and any other gets deduced types and a warning.
+    /// With none, a built-in kind has its own type, and any other gets deduced types and a
+    /// warning.
     pub schema: Option<Schema>,
     /// The object as the cluster has it, or `None` if it does not exist yet.
     pub live: Option<Input>,
@@ -59,9 +62,18 @@ impl Request {
     }
 
     pub(crate) fn resolve(&self) -> Result<Resolved, InputError> {
-        let (client, schema, options) = (self.method.client(), self.schema.clone(), self.options.clone());
-        let mut parsed = Parsed { history: self.history.clone(), ..Parsed::new(client, schema, options) };
-        self.live.iter().try_for_each(|live| parsed.read_live(live))?;
+        let (client, schema, options) = (
+            self.method.client(),
+            self.schema.clone(),
+            self.options.clone(),
+        );
+        let mut parsed = Parsed {
+            history: self.history.clone(),
+            ..Parsed::new(client, schema, options)
+        };
+        self.live
+            .iter()
+            .try_for_each(|live| parsed.read_live(live))?;
         parsed.read_body(&self.body)?;
         parsed.resolve()
     }

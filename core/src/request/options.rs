@@ -7,7 +7,8 @@ use crate::value::Time;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct WriteOptions {
-    /// The field manager's name. An apply needs one, and kubectl's methods default to kubectl's own.
+    /// The field manager's name. An apply needs one, and kubectl's methods default to kubectl's
+    /// own.
     pub manager: Option<String>,
     /// Used where neither the live object nor the body names one. It defaults to `default`.
     pub namespace: Option<String>,
@@ -17,6 +18,7 @@ pub struct WriteOptions {
     pub field_validation: Option<FieldValidation>,
     /// Whether an apply takes fields from their owners instead of conflicting.
     pub force: bool,
-    /// The time of the write. The engine has no clock, so it defaults to a second after the live object's last write.
+    /// The time of the write. The engine has no clock, so it defaults to a second after the live
+    /// object's last write.
     pub now: Option<Time>,
 }

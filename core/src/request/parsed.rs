@@ -25,7 +25,15 @@ impl Parsed {
     /// A request that has neither a body nor a live object yet.
     pub fn new(client: Client, schema: Option<Schema>, options: WriteOptions) -> Parsed {
         let (history, lives, bodies) = Default::default();
-        Parsed { release: Release::V1_34, client, schema, options, history, lives, bodies }
+        Parsed {
+            release: Release::V1_34,
+            client,
+            schema,
+            options,
+            history,
+            lives,
+            bodies,
+        }
     }
 
     pub fn body_name(&self) -> InputName {
@@ -38,19 +46,32 @@ impl Parsed {
     }
 
     pub(super) fn read_body(&mut self, input: &Input) -> Result<(), InputError> {
-        let read = if self.client.manner().is_patch() { Manifest::documents } else { Manifest::objects };
+        let read = if self.client.manner().is_patch() {
+            Manifest::documents
+        } else {
+            Manifest::objects
+        };
         self.bodies = read(input, self.body_name())?;
         Ok(())
     }
 
     pub fn amended(&self, amendment: &Amendment) -> Result<Parsed, InputError> {
-        let mut amended = Parsed { options: amendment.applied_to(&self.options), ..self.clone() };
+        let mut amended = Parsed {
+            options: amendment.applied_to(&self.options),
+            ..self.clone()
+        };
         if let Some(method) = amendment.method {
             amended.client = amended.client.switched_to(method.client());
         }
         amended.schema = amendment.load_schema()?.or(amended.schema);
-        amendment.live.iter().try_for_each(|live| amended.read_live(live))?;
-        amendment.body().into_iter().try_for_each(|body| amended.read_body(body))?;
+        amendment
+            .live
+            .iter()
+            .try_for_each(|live| amended.read_live(live))?;
+        amendment
+            .body()
+            .into_iter()
+            .try_for_each(|body| amended.read_body(body))?;
         Ok(amended)
     }
 }

@@ -41,9 +41,16 @@ impl Resolved {
     pub fn send(&self, cluster: &mut Cluster) -> Delivery {
         let (client, submission) = (&self.parsed.client, self.submission());
         if self.kind().is_unknown() {
-            let target = Target { kind: "object".into(), name: self.address.key.name.to_string(), ..Target::default() };
+            let target = Target {
+                kind: "object".into(),
+                name: self.address.key.name.to_string(),
+                ..Target::default()
+            };
             let unsent = submission.write(Verb::Update, "", FieldValidation::Warn);
-            return Delivery { manner: client.manner(), ..Delivery::failed(&unsent, Refusal::NotFound(target).into()) };
+            return Delivery {
+                manner: client.manner(),
+                ..Delivery::failed(&unsent, Refusal::NotFound(target).into())
+            };
         }
         let mut delivery = client.send(cluster, &submission);
         self.add_caveats(&mut delivery);
@@ -51,10 +58,16 @@ impl Resolved {
     }
 
     fn submission(&self) -> Submission {
-        let Parsed { client, options, .. } = &self.parsed;
+        let Parsed {
+            client, options, ..
+        } = &self.parsed;
         Submission {
             spelling: spelling::of(&self.body, client, self.kind()),
-            manager: options.manager.as_deref().filter(|name| !name.is_empty()).map(Into::into),
+            manager: options
+                .manager
+                .as_deref()
+                .filter(|name| !name.is_empty())
+                .map(Into::into),
             subresource: options.subresource,
             field_validation: options.field_validation.clone(),
             force: options.force,
@@ -67,22 +80,37 @@ impl Resolved {
         let (kind, live) = (self.kind(), self.live.as_ref().map(|live| &live.value));
         delivery.caveats.extend(Caveat::of_schema(kind, live));
         delivery.caveats.extend(Caveat::of_writes(kind, live));
-        delivery.caveats.extend(Caveat::of_sizes(&self.body.value, delivery.result.as_ref().ok()));
+        delivery.caveats.extend(Caveat::of_sizes(
+            &self.body.value,
+            delivery.result.as_ref().ok(),
+        ));
     }
 
     /// An error if the write fails by this engine's limits, and not by the server's.
     pub fn check_limits(&self, delivery: &Delivery) -> Result<(), InputError> {
         match &delivery.result {
-            Err(Failure::Server(Refusal::JsonPatch(error))) if error.fault == JsonFault::TooDeep => {
-                let message =
-                    format!("The patch nests the object more than {MAX_DEPTH} levels deep, which is the limit here.");
-                Err(self.body.error_at(ErrorCode::TooDeep, &[Step::Index(error.operation)], message))
-            }
-            Err(Failure::Server(Refusal::StrategicPatch(error)) | Failure::Kubectl(KubectlError::NoPatch(error)))
-                if error.fault == StrategicFault::TooRepetitive =>
+            Err(Failure::Server(Refusal::JsonPatch(error)))
+                if error.fault == JsonFault::TooDeep =>
             {
-                let message = "Too many items of this list have the same merge key. Write them as one item.";
-                Err(self.body.error_at(ErrorCode::TooLarge, &error.location, message))
+                let message = format!(
+                    "The patch nests the object more than {MAX_DEPTH} levels deep, which is the \
+                     limit here."
+                );
+                Err(self.body.error_at(
+                    ErrorCode::TooDeep,
+                    &[Step::Index(error.operation)],
+                    message,
+                ))
+            }
+            Err(
+                Failure::Server(Refusal::StrategicPatch(error))
+                | Failure::Kubectl(KubectlError::NoPatch(error)),
+            ) if error.fault == StrategicFault::TooRepetitive => {
+                let message =
+                    "Too many items of this list have the same merge key. Write them as one item.";
+                Err(self
+                    .body
+                    .error_at(ErrorCode::TooLarge, &error.location, message))
             }
             _ => Ok(()),
         }

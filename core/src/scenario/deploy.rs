@@ -62,7 +62,10 @@ pub(super) struct Deployed {
 impl Deployed {
     /// Helm 4 goes on from the records of Helm 3. A step that names no release means the last one.
     fn is_of(&self, deploy: &Deploy) -> bool {
-        let is_named = deploy.release.as_deref().is_none_or(|name| self.release.as_deref() == Some(name));
+        let is_named = deploy
+            .release
+            .as_deref()
+            .is_none_or(|name| self.release.as_deref() == Some(name));
         self.tool.name() == deploy.tool.name() && is_named
     }
 }
@@ -76,19 +79,39 @@ impl World {
         explain: bool,
     ) -> Result<Run, InputError> {
         let (stage, rows, findings) = self.rehearsal(step, deploy, explain).play()?;
-        let after = stage.after.objects().filter(|(key, _)| !self.records.contains_key(key));
-        let mut after: BTreeMap<_, _> = after.map(|(key, object)| (key.clone(), object.clone())).collect();
-        for record in stage.deployer.records(&stage.after, &stage.deploy, &stage.run) {
+        let after = stage
+            .after
+            .objects()
+            .filter(|(key, _)| !self.records.contains_key(key));
+        let mut after: BTreeMap<_, _> = after
+            .map(|(key, object)| (key.clone(), object.clone()))
+            .collect();
+        for record in stage
+            .deployer
+            .records(&stage.after, &stage.deploy, &stage.run)
+        {
             let key = ObjectKey::of(&record);
-            let home = if after.contains_key(&key) { &mut after } else { &mut self.records };
+            let home = if after.contains_key(&key) {
+                &mut after
+            } else {
+                &mut self.records
+            };
             home.insert(key, record);
         }
         *objects = Arc::new(after);
         if !stage.run.has_failed {
             let (release, manifests) = (stage.deploy.release.clone(), step.body.clone());
-            self.deployed.push(Deployed { tool: deploy.tool, release, manifests });
+            self.deployed.push(Deployed {
+                tool: deploy.tool,
+                release,
+                manifests,
+            });
         }
-        let delivery = stage.run.steps.iter().find_map(|step| step.action.delivery());
+        let delivery = stage
+            .run
+            .steps
+            .iter()
+            .find_map(|step| step.action.delivery());
         Ok(Run {
             has_failed: stage.run.has_failed,
             manager: delivery.map(|delivery| delivery.manager.clone()),
@@ -98,15 +121,27 @@ impl World {
     }
 
     fn rehearsal(&self, step: &Step, deploy: &Deploy, explain: bool) -> Rehearsal {
-        let last = self.deployed.iter().rfind(|deployed| deployed.is_of(deploy));
+        let last = self
+            .deployed
+            .iter()
+            .rfind(|deployed| deployed.is_of(deploy));
         let last_release = || last?.release.as_ref().map(Str::to_string);
         let objects = self.objects();
-        let worked_out =
-            || (!objects.is_empty()).then(|| as_list(objects.values().chain(self.records.values())).into());
-        let schema = self.schema.iter().flatten().flat_map(|schema| schema.inputs());
+        let worked_out = || {
+            (!objects.is_empty())
+                .then(|| as_list(objects.values().chain(self.records.values())).into())
+        };
+        let schema = self
+            .schema
+            .iter()
+            .flatten()
+            .flat_map(|schema| schema.inputs());
         Rehearsal {
             live: Vec::from_iter(self.dump.clone().or_else(worked_out)),
-            previous: deploy.previous.clone().or_else(|| Some(last?.manifests.clone())),
+            previous: deploy
+                .previous
+                .clone()
+                .or_else(|| Some(last?.manifests.clone())),
             schema: schema.cloned().collect(),
             release: deploy.release.clone().or_else(last_release),
             namespace: step.options.namespace.clone(),
@@ -125,7 +160,16 @@ impl World {
 
 fn turn(stage: &Stage, row: Row) -> Turn {
     let holds_data = row.holds_data();
-    let Row { key, manifest, effect, before, after, restarts_pods, request, mut explained } = row;
+    let Row {
+        key,
+        manifest,
+        effect,
+        before,
+        after,
+        restarts_pods,
+        request,
+        mut explained,
+    } = row;
     let body = manifest.and_then(|index| stage.setup.manifests.get(index));
     let live = stage.live(&key);
     let workspace = &stage.setup.workspace;
@@ -149,6 +193,9 @@ fn turn(stage: &Stage, row: Row) -> Turn {
         },
         body: body.cloned(),
         live: live.cloned(),
-        definition: request.as_ref().and_then(|request| Sources::of(request).schema).cloned(),
+        definition: request
+            .as_ref()
+            .and_then(|request| Sources::of(request).schema)
+            .cloned(),
     }
 }

@@ -31,7 +31,8 @@ const CLUSTER: i64 = 2;
 
 /// Writes to one object or to a cluster, each meeting what those before it left.
 ///
-/// Its serde form is that of its file, version included. Inputs given as text are not read until it is replayed.
+/// Its serde form is that of its file, version included. Inputs given as text are not read until it
+/// is replayed.
 ///
 /// ```
 /// let file = "
@@ -56,8 +57,8 @@ pub struct Scenario {
     pub open: Option<usize>,
     /// The schema's inputs at the start. Blank ones do not count.
     pub schema: Vec<Input>,
-    /// Whether it plays on a cluster, so that `live` and each body may hold many objects. One with a
-    /// deploy or a target does so in any case.
+    /// Whether it plays on a cluster, so that `live` and each body may hold many objects. One with
+    /// a deploy or a target does so in any case.
     pub cluster: bool,
     /// The object at the start, if it exists, or the cluster's objects.
     pub live: Option<Input>,
@@ -73,7 +74,8 @@ pub struct Scenario {
 pub struct Cache {
     /// How many stored versions it is behind.
     pub lag: usize,
-    /// Whether a write that fails against the copy is tried again against the live object. Today's servers do that.
+    /// Whether a write that fails against the copy is tried again against the live object. Today's
+    /// servers do that.
     pub retry: bool,
 }
 
@@ -87,7 +89,8 @@ pub struct Step {
     pub schema: Option<Vec<Input>>,
     /// The cache from this step on.
     pub cache: Option<Cache>,
-    /// The tool that deploys the body. Of the members below, only the namespace and the time count then.
+    /// The tool that deploys the body. Of the members below, only the namespace and the time count
+    /// then.
     pub deploy: Option<Deploy>,
     /// On a cluster, the object that a patch, edits or a `Scale` are for: `Deployment web`, or
     /// `Deployment prod/web`.
@@ -96,11 +99,11 @@ pub struct Step {
     pub method: Option<Method>,
     /// The config, object or patch, or the manifests of a deploy.
     pub body: Input,
-    /// Whether the body of an update or replace only lists edits to the object as it was read: a merge patch, or if it
-    /// is a list, a JSON patch.
+    /// Whether the body of an update or replace only lists edits to the object as it was read: a
+    /// merge patch, or if it is a list, a JSON patch.
     pub edits: bool,
-    /// The number of the step after which the writer read the object, 0 being the start. The write carries that
-    /// `resourceVersion`.
+    /// The number of the step after which the writer read the object, 0 being the start. The write
+    /// carries that `resourceVersion`.
     pub read_at: Option<usize>,
     /// Who writes, where and when.
     pub options: WriteOptions,
@@ -108,7 +111,10 @@ pub struct Step {
 
 impl Default for Cache {
     fn default() -> Cache {
-        Cache { lag: 0, retry: true }
+        Cache {
+            lag: 0,
+            retry: true,
+        }
     }
 }
 
@@ -132,30 +138,47 @@ impl Default for Step {
 
 impl Scenario {
     pub(crate) fn is_on_cluster(&self) -> bool {
-        self.cluster || self.steps.iter().any(|step| step.deploy.is_some() || step.target.is_some())
+        self.cluster
+            || self
+                .steps
+                .iter()
+                .any(|step| step.deploy.is_some() || step.target.is_some())
     }
 }
 
 impl Step {
     /// A deploy with the tool's own defaults.
     pub fn deploy(tool: Tool, manifests: impl Into<Input>) -> Step {
-        Step { deploy: Some(Deploy::new(tool)), body: manifests.into(), ..Step::default() }
+        Step {
+            deploy: Some(Deploy::new(tool)),
+            body: manifests.into(),
+            ..Step::default()
+        }
     }
 
     /// A write with nothing else set.
     pub fn write(method: Method, body: impl Into<Input>) -> Step {
-        Step { method: Some(method), body: body.into(), ..Step::default() }
+        Step {
+            method: Some(method),
+            body: body.into(),
+            ..Step::default()
+        }
     }
 
     /// A change of schema. With no inputs, there is no schema from here on.
     pub fn schema_change(schema: Vec<Input>) -> Step {
-        Step { schema: Some(schema), ..Step::default() }
+        Step {
+            schema: Some(schema),
+            ..Step::default()
+        }
     }
 
     /// Whether its body is only a part of an object, which does not say of which.
     #[doc(hidden)]
     pub fn needs_target(&self) -> bool {
-        let Some(method) = self.method else { return false };
+        let Some(method) = self.method else {
+            return false;
+        };
         let is_scale = self.options.subresource == Some(Subresource::Scale);
         is_scale || self.has_edits() || method.body_name() == InputName::Patch
     }
@@ -163,7 +186,13 @@ impl Step {
     /// The same write, of another body.
     fn with_body(&self, body: Input) -> Step {
         let (method, read_at, options) = (self.method, self.read_at, self.options.clone());
-        Step { method, body, read_at, options, ..Step::default() }
+        Step {
+            method,
+            body,
+            read_at,
+            options,
+            ..Step::default()
+        }
     }
 
     fn has_edits(&self) -> bool {

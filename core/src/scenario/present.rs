@@ -30,7 +30,10 @@ pub struct ReplayedStep {
 
 /// Findings have no places, since a step's inputs are texts within the file.
 pub fn replay_file(file: &File, presentation: Presentation) -> Result<Replayed, InputError> {
-    let in_file = |error| InputError { file: Some(file.name.clone()), ..error };
+    let in_file = |error| InputError {
+        file: Some(file.name.clone()),
+        ..error
+    };
     let scenario = Scenario::parse(&file.input);
     let files: Vec<File> = scenario.iter().flat_map(inputs).collect();
     let presenter = Presenter::new(Some(presentation), &files);
@@ -38,34 +41,72 @@ pub fn replay_file(file: &File, presentation: Presentation) -> Result<Replayed, 
     let scenario = scenario.map_err(fail)?;
 
     let load = &mut |inputs: &[Input]| Schema::load(inputs.to_vec());
-    let as_written = first_object(&file.input).map(|file| file.value["steps"].clone()).unwrap_or_default();
+    let as_written = first_object(&file.input)
+        .map(|file| file.value["steps"].clone())
+        .unwrap_or_default();
     let mut steps = Vec::new();
     let results: Vec<_> = if scenario.is_on_cluster() {
         let rounds = scenario.steps.iter().zip(scenario.rounds(load, &|_| true));
-        rounds.map(|(step, round)| present_round(&presenter, step, round)).collect()
+        rounds
+            .map(|(step, round)| present_round(&presenter, step, round))
+            .collect()
     } else {
         let played = scenario.steps.iter().zip(scenario.walk(load, &|_| true));
-        played.map(|(step, played)| present(&presenter, step, played)).collect()
+        played
+            .map(|(step, played)| present(&presenter, step, played))
+            .collect()
     };
     for (index, (step, result)) in scenario.steps.iter().zip(results).enumerate() {
         let result = result.map_err(|error| {
-            let place = error.line.map(|line| format!(" (line {line} of that {})", error.input.as_str()));
-            let message = format!("In step {}: {}{}", index + 1, error.message, place.unwrap_or_default());
-            fail(InputError { message, ..error.at(None) })
+            let place = error
+                .line
+                .map(|line| format!(" (line {line} of that {})", error.input.as_str()));
+            let message = format!(
+                "In step {}: {}{}",
+                index + 1,
+                error.message,
+                place.unwrap_or_default()
+            );
+            fail(InputError {
+                message,
+                ..error.at(None)
+            })
         })?;
-        let op = as_written.items().get(index).unwrap_or(&Value::Null)["op"].text().into();
+        let op = as_written.items().get(index).unwrap_or(&Value::Null)["op"]
+            .text()
+            .into();
         let tool = step.deploy.as_ref().map(|deploy| deploy.tool.word().into());
-        let manager = tool.or_else(|| step.options.manager.clone()).unwrap_or_default();
-        steps.push(ReplayedStep { op, manager, note: presenter.prose(&step.note), result });
+        let manager = tool
+            .or_else(|| step.options.manager.clone())
+            .unwrap_or_default();
+        steps.push(ReplayedStep {
+            op,
+            manager,
+            note: presenter.prose(&step.note),
+            result,
+        });
     }
-    Ok(Replayed { title: presenter.prose(&scenario.title), steps })
+    Ok(Replayed {
+        title: presenter.prose(&scenario.title),
+        steps,
+    })
 }
 
-/// A patch names no kind, and would pass for a Secret's. It is one only if another input has a Secret.
+/// A patch names no kind, and would pass for a Secret's. It is one only if another input has a
+/// Secret.
 fn inputs(scenario: &Scenario) -> Vec<File> {
-    let (patches, whole): (Vec<&Step>, Vec<&Step>) = scenario.steps.iter().partition(|step| is_partial(step));
-    let mut inputs: Vec<&Input> = whole.iter().map(|step| &step.body).chain(&scenario.live).collect();
-    inputs.extend(whole.iter().filter_map(|step| step.deploy.as_ref()?.previous.as_ref()));
+    let (patches, whole): (Vec<&Step>, Vec<&Step>) =
+        scenario.steps.iter().partition(|step| is_partial(step));
+    let mut inputs: Vec<&Input> = whole
+        .iter()
+        .map(|step| &step.body)
+        .chain(&scenario.live)
+        .collect();
+    inputs.extend(
+        whole
+            .iter()
+            .filter_map(|step| step.deploy.as_ref()?.previous.as_ref()),
+    );
     let has_secret = |input: &&Input| match input {
         Input::Text(text) => may_hold_secret(text),
         Input::Value(value) => is_hidden(value, &[], value),
@@ -73,26 +114,47 @@ fn inputs(scenario: &Scenario) -> Vec<File> {
     if inputs.iter().any(has_secret) {
         inputs.extend(patches.iter().map(|step| &step.body));
     }
-    inputs.into_iter().map(|input| File::new("", input.clone())).collect()
+    inputs
+        .into_iter()
+        .map(|input| File::new("", input.clone()))
+        .collect()
 }
 
 fn is_partial(step: &Step) -> bool {
-    step.edits || step.method.is_some_and(|method| method.body_name() == InputName::Patch)
+    step.edits
+        || step
+            .method
+            .is_some_and(|method| method.body_name() == InputName::Patch)
 }
 
 fn first_object(input: &Input) -> Option<Manifest> {
-    Manifest::objects(input, InputName::Live).ok()?.into_iter().next()
+    Manifest::objects(input, InputName::Live)
+        .ok()?
+        .into_iter()
+        .next()
 }
 
 fn present(presenter: &Presenter, step: &Step, played: Played) -> Result<Written, InputError> {
-    let explained = played.result.map_err(|error| presenter.in_text(error, &step.body))?;
-    // A step that only changes the schema reads the object, and is not refused if there is none yet.
+    let explained = played
+        .result
+        .map_err(|error| presenter.in_text(error, &step.body))?;
+    // A step that only changes the schema reads the object, and is not refused if there is none
+    // yet.
     if step.method.is_none() && explained.result.is_err() {
-        return Ok(Written { effect: Some(WriteEffect::Unchanged), ..Written::default() });
+        return Ok(Written {
+            effect: Some(WriteEffect::Unchanged),
+            ..Written::default()
+        });
     }
-    let (live, body) =
-        (played.live.as_ref().and_then(first_object), first_object(&step.body).filter(|_| !is_partial(step)));
-    let sources = Sources { body: body.as_ref(), live: live.as_ref(), schema: None };
+    let (live, body) = (
+        played.live.as_ref().and_then(first_object),
+        first_object(&step.body).filter(|_| !is_partial(step)),
+    );
+    let sources = Sources {
+        body: body.as_ref(),
+        live: live.as_ref(),
+        schema: None,
+    };
     Ok(presenter.written(explained, live.as_ref().map(|live| &live.value), sources))
 }
 
@@ -106,18 +168,28 @@ fn present_round(presenter: &Presenter, step: &Step, round: Round) -> Result<Wri
     let sum = round.summed_up().map_err(in_body)?;
     let mut all = Written {
         effect: Some(sum.effect),
-        text: sum.result.as_ref().ok().and_then(|objects| presenter.text(objects)),
+        text: sum
+            .result
+            .as_ref()
+            .ok()
+            .and_then(|objects| presenter.text(objects)),
         findings: presenter.findings(run.findings, Sources::default()),
         ..Written::default()
     };
     for turn in run.turns {
         let mut explained = turn.played.result?;
         let findings = explained.findings.into_iter();
-        explained.findings = findings.map(|finding| of_one_among_many(&turn.key, finding)).collect();
+        explained.findings = findings
+            .map(|finding| of_one_among_many(&turn.key, finding))
+            .collect();
         let bare = |object: Manifest| Manifest::of_value(object.value, object.name);
         let body = turn.body.map(bare);
         let live = turn.played.live.as_ref().and_then(first_object).map(bare);
-        let sources = Sources { body: body.as_ref(), live: live.as_ref(), schema: None };
+        let sources = Sources {
+            body: body.as_ref(),
+            live: live.as_ref(),
+            schema: None,
+        };
         let written = presenter.written(explained, live.as_ref().map(|live| &live.value), sources);
         all.status = all.status.or(written.status);
         all.findings.extend(written.findings);

@@ -10,14 +10,19 @@ use crate::value::{Location, Time, Value};
 impl Scenario {
     /// Reads a scenario file. Inputs that it holds as text stay as they are, readable or not.
     pub fn parse(input: &Input) -> Result<Scenario, InputError> {
-        let file = single(Manifest::documents(input, InputName::Scenario)?, InputName::Scenario)?;
-        scenario(&file.value).map_err(|fault| file.error_at(fault.code, &fault.location, fault.message))
+        let file = single(
+            Manifest::documents(input, InputName::Scenario)?,
+            InputName::Scenario,
+        )?;
+        scenario(&file.value)
+            .map_err(|fault| file.error_at(fault.code, &fault.location, fault.message))
     }
 }
 
 impl<'de> serde::Deserialize<'de> for Scenario {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Scenario, D::Error> {
-        scenario(&Value::deserialize(deserializer)?).map_err(|fault| serde::de::Error::custom(fault.message))
+        scenario(&Value::deserialize(deserializer)?)
+            .map_err(|fault| serde::de::Error::custom(fault.message))
     }
 }
 
@@ -35,10 +40,15 @@ struct ScenarioError {
 }
 
 fn listed(words: &[&str]) -> String {
-    words.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", ")
+    words
+        .iter()
+        .map(|word| format!("`{word}`"))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
-/// A map of the file. It remembers which keys were asked for, so that any other is known to be a mistake.
+/// A map of the file. It remembers which keys were asked for, so that any other is known to be a
+/// mistake.
 struct Members<'a> {
     map: &'a Value,
     location: Location,
@@ -48,7 +58,11 @@ struct Members<'a> {
 impl<'a> Members<'a> {
     fn of(map: &'a Value, location: Location, what: &str) -> Result<Members<'a>, ScenarioError> {
         match map {
-            Value::Map(_) => Ok(Members { map, location, known: Vec::new() }),
+            Value::Map(_) => Ok(Members {
+                map,
+                location,
+                known: Vec::new(),
+            }),
             _ => Err(ScenarioError {
                 code: ErrorCode::InvalidScenario,
                 location,
@@ -58,7 +72,11 @@ impl<'a> Members<'a> {
     }
 
     fn fault(&self, key: &str, message: String) -> ScenarioError {
-        ScenarioError { code: ErrorCode::InvalidScenario, location: self.location.key(key), message }
+        ScenarioError {
+            code: ErrorCode::InvalidScenario,
+            location: self.location.key(key),
+            message,
+        }
     }
 
     fn must_be(&self, key: &str, expected: &str) -> ScenarioError {
@@ -72,13 +90,23 @@ impl<'a> Members<'a> {
 
     fn text(&mut self, key: &'static str) -> Result<Option<&'a str>, ScenarioError> {
         self.get(key)
-            .map(|value| value.as_str().ok_or_else(|| self.must_be(key, "a string. Put it in quotes")))
+            .map(|value| {
+                value
+                    .as_str()
+                    .ok_or_else(|| self.must_be(key, "a string. Put it in quotes"))
+            })
             .transpose()
     }
 
-    fn word(&mut self, key: &'static str, allowed: &[&str]) -> Result<Option<&'a str>, ScenarioError> {
+    fn word(
+        &mut self,
+        key: &'static str,
+        allowed: &[&str],
+    ) -> Result<Option<&'a str>, ScenarioError> {
         match self.get(key).map(Value::text) {
-            Some(word) if !allowed.contains(&word) => Err(self.must_be(key, &format!("one of {}", listed(allowed)))),
+            Some(word) if !allowed.contains(&word) => {
+                Err(self.must_be(key, &format!("one of {}", listed(allowed))))
+            }
             word => Ok(word),
         }
     }
@@ -92,8 +120,14 @@ impl<'a> Members<'a> {
     }
 
     fn count(&mut self, key: &'static str) -> Result<Option<usize>, ScenarioError> {
-        let count = self.get(key).map(|value| value.as_i64().and_then(|number| u32::try_from(number).ok()));
-        count.map(|count| Ok(count.ok_or_else(|| self.must_be(key, "a whole number, 0 or more"))? as usize)).transpose()
+        let count = self
+            .get(key)
+            .map(|value| value.as_i64().and_then(|number| u32::try_from(number).ok()));
+        count
+            .map(|count| {
+                Ok(count.ok_or_else(|| self.must_be(key, "a whole number, 0 or more"))? as usize)
+            })
+            .transpose()
     }
 
     fn as_input(&self, key: &str, value: &Value) -> Result<Input, ScenarioError> {
@@ -105,19 +139,34 @@ impl<'a> Members<'a> {
     }
 
     fn input(&mut self, key: &'static str) -> Result<Option<Input>, ScenarioError> {
-        self.get(key).map(|value| self.as_input(key, value)).transpose()
+        self.get(key)
+            .map(|value| self.as_input(key, value))
+            .transpose()
     }
 
     fn schema(&mut self) -> Result<Option<Vec<Input>>, ScenarioError> {
-        let Some(value) = self.get("schema") else { return Ok(None) };
-        let inputs = value.as_list().map_or(std::slice::from_ref(value), |list| list);
-        inputs.iter().map(|input| self.as_input("schema", input)).collect::<Result<_, _>>().map(Some)
+        let Some(value) = self.get("schema") else {
+            return Ok(None);
+        };
+        let inputs = value
+            .as_list()
+            .map_or(std::slice::from_ref(value), |list| list);
+        inputs
+            .iter()
+            .map(|input| self.as_input("schema", input))
+            .collect::<Result<_, _>>()
+            .map(Some)
     }
 
     fn cache(&mut self) -> Result<Option<Cache>, ScenarioError> {
-        let Some(value) = self.get("cache") else { return Ok(None) };
+        let Some(value) = self.get("cache") else {
+            return Ok(None);
+        };
         let mut members = Members::of(value, self.location.key("cache"), "`cache`")?;
-        let cache = Cache { lag: members.count("lag")?.unwrap_or(0), retry: members.flag("retry")?.unwrap_or(true) };
+        let cache = Cache {
+            lag: members.count("lag")?.unwrap_or(0),
+            retry: members.flag("retry")?.unwrap_or(true),
+        };
         members.finish("`cache`").map(|()| Some(cache))
     }
 
@@ -127,8 +176,16 @@ impl<'a> Members<'a> {
     }
 
     fn finish(&self, what: &str) -> Result<(), ScenarioError> {
-        match self.map.entries().iter().find(|(key, _)| !self.known.contains(&key.as_str())) {
-            Some((key, _)) => Err(self.fault(key, format!("{what} has no `{key}`. It takes {}.", listed(&self.known)))),
+        match self
+            .map
+            .entries()
+            .iter()
+            .find(|(key, _)| !self.known.contains(&key.as_str()))
+        {
+            Some((key, _)) => Err(self.fault(
+                key,
+                format!("{what} has no `{key}`. It takes {}.", listed(&self.known)),
+            )),
             None => Ok(()),
         }
     }
@@ -143,12 +200,15 @@ fn scenario(file: &Value) -> Result<Scenario, ScenarioError> {
                 "This scenario is of version {version}, and this fieldlens reads up to version \
                  {CLUSTER}. Use a newer one."
             );
-            return Err(ScenarioError { code: ErrorCode::NewerVersion, ..members.fault("version", message) });
+            return Err(ScenarioError {
+                code: ErrorCode::NewerVersion,
+                ..members.fault("version", message)
+            });
         }
         _ => {
             let message = format!(
-                "A scenario begins with `version: {ONE_OBJECT}`, or with `version: {CLUSTER}` if it \
-                 has several objects."
+                "A scenario begins with `version: {ONE_OBJECT}`, or with `version: {CLUSTER}` if \
+                 it has several objects."
             );
             return Err(members.fault("version", message));
         }
@@ -172,9 +232,17 @@ fn scenario(file: &Value) -> Result<Scenario, ScenarioError> {
         let location = members.location.key("steps").index(index);
         let step = step(value, location.clone())?;
         if !cluster && (step.deploy.is_some() || step.target.is_some()) {
-            let (key, what) = if step.deploy.is_some() { ("op", "A deploy") } else { ("target", "A target") };
+            let (key, what) = if step.deploy.is_some() {
+                ("op", "A deploy")
+            } else {
+                ("target", "A target")
+            };
             let message = format!("{what} needs `version: {CLUSTER}` at the start of the file.");
-            return Err(ScenarioError { code: ErrorCode::InvalidScenario, location: location.key(key), message });
+            return Err(ScenarioError {
+                code: ErrorCode::InvalidScenario,
+                location: location.key(key),
+                message,
+            });
         }
         scenario.steps.push(step);
     }
@@ -182,30 +250,61 @@ fn scenario(file: &Value) -> Result<Scenario, ScenarioError> {
 }
 
 fn step(value: &Value, location: Location) -> Result<Step, ScenarioError> {
-    const OPS: [&str; 8] = ["apply", "create", "update", "patch", "kubectlApply", "kubectlReplace", "deploy", "schema"];
+    const OPS: [&str; 8] = [
+        "apply",
+        "create",
+        "update",
+        "patch",
+        "kubectlApply",
+        "kubectlReplace",
+        "deploy",
+        "schema",
+    ];
     let mut members = Members::of(value, location, "A step")?;
     let op = members.word("op", &OPS)?;
     let note = members.text("note")?.unwrap_or_default().into();
-    let mut step = Step { note, schema: members.schema()?, cache: members.cache()?, ..Step::default() };
+    let mut step = Step {
+        note,
+        schema: members.schema()?,
+        cache: members.cache()?,
+        ..Step::default()
+    };
     let op = match op {
         None if step.schema.is_none() && step.cache.is_none() => {
-            return Err(members.fault("op", format!("A step needs an `op`: one of {}.", listed(&OPS))));
+            return Err(members.fault(
+                "op",
+                format!("A step needs an `op`: one of {}.", listed(&OPS)),
+            ));
         }
         None => return members.finish("A step with no `op`").map(|()| step),
         Some("schema") => return members.finish("A schema change").map(|()| step),
         Some("deploy") => return deploy(members, step),
         Some(op) => op,
     };
-    let patch_type = if op == "patch" { members.word("type", &["merge", "json", "strategic"])? } else { Some("") };
-    let Some(&(mut method, ..)) = METHODS.iter().find(|row| row.1 == op && Some(row.2) == patch_type) else {
-        return Err(members.fault("type", "A patch needs a `type`: `merge`, `json` or `strategic`.".into()));
+    let patch_type = if op == "patch" {
+        members.word("type", &["merge", "json", "strategic"])?
+    } else {
+        Some("")
+    };
+    let Some(&(mut method, ..)) = METHODS
+        .iter()
+        .find(|row| row.1 == op && Some(row.2) == patch_type)
+    else {
+        return Err(members.fault(
+            "type",
+            "A patch needs a `type`: `merge`, `json` or `strategic`.".into(),
+        ));
     };
     if method == Method::KubectlApply && members.flag("serverSide")? == Some(true) {
         method = Method::KubectlServerSideApply;
     }
     let body_key = method.body_name().as_str();
     let body = members.input(body_key)?;
-    let edits = if matches!(method, Method::Update | Method::KubectlReplace) { members.input("edits")? } else { None };
+    let edits = if matches!(method, Method::Update | Method::KubectlReplace) {
+        members.input("edits")?
+    } else {
+        None
+    };
     step.options.now = members.time()?;
     step.options.manager = members.text("manager")?.map(String::from);
     step.options.namespace = members.text("namespace")?.map(String::from);
@@ -214,8 +313,13 @@ fn step(value: &Value, location: Location) -> Result<Step, ScenarioError> {
     step.target = members.text("target")?.map(String::from);
     step.read_at = members.count("readAt")?;
     let subresource = members.word("subresource", &["status", "scale"])?;
-    step.options.subresource =
-        subresource.map(|name| if name == "scale" { Subresource::Scale } else { Subresource::Status });
+    step.options.subresource = subresource.map(|name| {
+        if name == "scale" {
+            Subresource::Scale
+        } else {
+            Subresource::Status
+        }
+    });
     members.finish(&format!("A step with `op: {op}`"))?;
     (step.method, step.edits) = (Some(method), edits.is_some());
     if step.target.is_some() && !step.needs_target() {
@@ -224,17 +328,31 @@ fn step(value: &Value, location: Location) -> Result<Step, ScenarioError> {
     }
     match (body, edits) {
         (Some(body), None) | (None, Some(body)) => Ok(Step { body, ..step }),
-        (Some(_), Some(_)) => Err(members.fault("edits", "A step has `object` or `edits`, not both.".into())),
-        (None, None) => Err(members.fault(body_key, format!("A step with `op: {op}` needs `{body_key}`."))),
+        (Some(_), Some(_)) => {
+            Err(members.fault("edits", "A step has `object` or `edits`, not both.".into()))
+        }
+        (None, None) => Err(members.fault(
+            body_key,
+            format!("A step with `op: {op}` needs `{body_key}`."),
+        )),
     }
 }
 
 fn deploy(mut members: Members, mut step: Step) -> Result<Step, ScenarioError> {
-    const TOOLS: [Tool; 5] = [Tool::Helm3, Tool::Helm4, Tool::ArgoCd, Tool::Flux, Tool::Kubectl];
+    const TOOLS: [Tool; 5] = [
+        Tool::Helm3,
+        Tool::Helm4,
+        Tool::ArgoCd,
+        Tool::Flux,
+        Tool::Kubectl,
+    ];
     let words = TOOLS.map(Tool::word);
     let word = members.word("tool", &words)?;
     let Some(tool) = TOOLS.into_iter().find(|tool| Some(tool.word()) == word) else {
-        return Err(members.fault("tool", format!("A deploy needs a `tool`: one of {}.", listed(&words))));
+        return Err(members.fault(
+            "tool",
+            format!("A deploy needs a `tool`: one of {}.", listed(&words)),
+        ));
     };
     step.deploy = Some(Deploy {
         tool,
@@ -250,6 +368,7 @@ fn deploy(mut members: Members, mut step: Step) -> Result<Step, ScenarioError> {
     step.options.now = members.time()?;
     let manifests = members.input("manifests")?;
     members.finish("A deploy")?;
-    let body = manifests.ok_or_else(|| members.fault("manifests", "A deploy needs `manifests`.".into()))?;
+    let body = manifests
+        .ok_or_else(|| members.fault("manifests", "A deploy needs `manifests`.".into()))?;
     Ok(Step { body, ..step })
 }

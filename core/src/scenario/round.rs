@@ -80,19 +80,27 @@ pub(crate) fn namesakes<'a>(
     key: &ObjectKey,
 ) -> impl Iterator<Item = (&'a ObjectKey, &'a Value)> + use<'a> {
     let (unplaced, key) = (key.in_namespace(""), key.clone());
-    let named = objects.range(unplaced.clone()..).take_while(move |(other, _)| other.may_be(&unplaced));
+    let named = objects
+        .range(unplaced.clone()..)
+        .take_while(move |(other, _)| other.may_be(&unplaced));
     named.filter(move |(other, _)| other.may_be(&key))
 }
 
 /// The object at a key, or else the one that lacks only the namespace, having been written by hand.
 pub(crate) fn look_up<'a>(objects: &'a Objects, key: &ObjectKey) -> Option<&'a Value> {
-    objects.get(key).or_else(|| objects.get(&key.in_namespace("")))
+    objects
+        .get(key)
+        .or_else(|| objects.get(&key.in_namespace("")))
 }
 
 /// Objects as `kubectl get` prints several.
 pub(crate) fn as_list<'a>(objects: impl Iterator<Item = &'a Value>) -> Value {
     let items = Value::list(objects.cloned());
-    Value::map([("apiVersion", "v1".into()), ("kind", "List".into()), ("items", items)])
+    Value::map([
+        ("apiVersion", "v1".into()),
+        ("kind", "List".into()),
+        ("items", items),
+    ])
 }
 
 impl Run {
@@ -106,8 +114,8 @@ impl Run {
 }
 
 impl Round {
-    /// The step as one answer. For several objects, its object is a `List` of the whole cluster, and
-    /// each object's findings say which it is.
+    /// The step as one answer. For several objects, its object is a `List` of the whole cluster,
+    /// and each object's findings say which it is.
     pub(crate) fn summed_up(self) -> Result<Explained, InputError> {
         let run = self.result?;
         if let Some(only) = run.only_write() {
@@ -117,11 +125,25 @@ impl Round {
         sum.findings = run.findings;
         let (mut refusal, mut said) = (None, BTreeSet::new());
         for Turn { key, played, .. } in run.turns {
-            let Explained { result, warnings, caveats, findings, .. } = played.result?;
+            let Explained {
+                result,
+                warnings,
+                caveats,
+                findings,
+                ..
+            } = played.result?;
             refusal = refusal.or(result.err());
             sum.warnings.extend(warnings);
-            sum.caveats.extend(caveats.into_iter().filter(|caveat| said.insert(caveat.clone())));
-            sum.findings.extend(findings.into_iter().map(|finding| of_one_among_many(&key, finding)));
+            sum.caveats.extend(
+                caveats
+                    .into_iter()
+                    .filter(|caveat| said.insert(caveat.clone())),
+            );
+            sum.findings.extend(
+                findings
+                    .into_iter()
+                    .map(|finding| of_one_among_many(&key, finding)),
+            );
         }
         if run.has_failed {
             let stop = || Status::new(400, "BadRequest", "The tool stops by itself.".into());

@@ -21,8 +21,8 @@ pub struct Played {
     pub schema: Option<Schema>,
     /// The object that the step met: the scenario's own input until a write has been accepted.
     pub live: Option<Input>,
-    /// Ready to run again, as it is or amended. `None` for a step that writes nothing, or whose schema, `readAt` or
-    /// edits are at fault.
+    /// Ready to run again, as it is or amended. `None` for a step that writes nothing, or whose
+    /// schema, `readAt` or edits are at fault.
     pub request: Option<Request>,
     /// For a step that writes nothing, the object as it is then read, or a 404.
     pub result: Result<Explained, InputError>,
@@ -31,10 +31,11 @@ pub struct Played {
 pub(super) type Loader<'a> = &'a mut dyn FnMut(&[Input]) -> Result<Schema, InputError>;
 
 impl Scenario {
-    /// One outcome for each step. A refused write changes nothing, and the next step goes on from there.
+    /// One outcome for each step. A refused write changes nothing, and the next step goes on from
+    /// there.
     ///
-    /// A step that concerns several objects gives a `List` of the whole cluster, or the first refusal.
-    /// What it wrote before or after that refusal stays written.
+    /// A step that concerns several objects gives a `List` of the whole cluster, or the first
+    /// refusal. What it wrote before or after that refusal stays written.
     ///
     /// An error's message names the step, and its line counts from the start of the input at fault.
     pub fn replay(&self, explain: bool) -> Result<Vec<Outcome>, InputError> {
@@ -42,18 +43,25 @@ impl Scenario {
             message: format!("In step {}: {}", index + 1, error.message),
             ..error
         };
-        let (load, explain) = (&mut |inputs: &[Input]| Schema::load(inputs.to_vec()), &|_| explain);
+        let (load, explain) = (
+            &mut |inputs: &[Input]| Schema::load(inputs.to_vec()),
+            &|_| explain,
+        );
         let steps: Box<dyn Iterator<Item = _>> = match self.is_on_cluster() {
             true => Box::new(self.rounds(load, explain).into_iter().map(Round::summed_up)),
             false => Box::new(self.walk(load, explain).map(|played| played.result)),
         };
-        let outcome =
-            |(index, result): (usize, Result<_, _>)| result.map(Outcome::of).map_err(|error| in_step(index, error));
+        let outcome = |(index, result): (usize, Result<_, _>)| {
+            result
+                .map(Outcome::of)
+                .map_err(|error| in_step(index, error))
+        };
         steps.enumerate().map(outcome).collect()
     }
 
-    /// Plays the steps as they are asked for. One whose input is at fault changes nothing, like a refused one.
-    /// `load` is called once for each schema, and `explain` with each step's index.
+    /// Plays the steps as they are asked for. One whose input is at fault changes nothing, like a
+    /// refused one. `load` is called once for each schema, and `explain` with each step's
+    /// index.
     pub(crate) fn walk<'a>(
         &'a self,
         load: Loader<'a>,
@@ -82,22 +90,32 @@ pub(super) fn is_blank(input: &Input) -> bool {
 }
 
 pub(super) fn load_schema(inputs: &[Input], load: Loader) -> Result<Option<Schema>, InputError> {
-    let inputs: Vec<Input> = inputs.iter().filter(|input| !is_blank(input)).cloned().collect();
-    if inputs.is_empty() { Ok(None) } else { load(&inputs).map(Some) }
+    let inputs: Vec<Input> = inputs
+        .iter()
+        .filter(|input| !is_blank(input))
+        .cloned()
+        .collect();
+    if inputs.is_empty() {
+        Ok(None)
+    } else {
+        load(&inputs).map(Some)
+    }
 }
 
 fn only_object(live: &Input) -> Result<Manifest, InputError> {
     single(Manifest::objects(live, InputName::Live)?, InputName::Live)
 }
 
-/// What the one object has been so far. Each step is a request of its own, which can be amended and run again.
+/// What the one object has been so far. Each step is a request of its own, which can be amended and
+/// run again.
 pub(super) struct Timeline {
     pub release: Release,
     pub schema: Result<Option<Schema>, InputError>,
     pub cache: Cache,
     /// The object at the start, and after each step so far.
     pub after: Vec<Option<Input>>,
-    /// Each version of the object that has been stored, oldest first. Empty while there is no object.
+    /// Each version of the object that has been stored, oldest first. Empty while there is no
+    /// object.
     pub versions: Vec<Input>,
     /// Whether the object is a write's result, and no longer what somebody pasted.
     pub is_written: bool,
@@ -107,12 +125,25 @@ impl Timeline {
     pub fn play(&mut self, step: &Step, explain: bool) -> Played {
         self.cache = step.cache.unwrap_or(self.cache);
         let live = self.versions.last().cloned();
-        let request = step.method.map(|method| self.request(step, method, explain));
+        let request = step
+            .method
+            .map(|method| self.request(step, method, explain));
         let result = match &request {
-            Some(request) => request.as_ref().map_err(InputError::clone).and_then(Explained::run),
+            Some(request) => request
+                .as_ref()
+                .map_err(InputError::clone)
+                .and_then(Explained::run),
             None => self.read(),
         };
-        if let (Some(_), Ok(Explained { result: Ok(object), effect, .. })) = (&request, &result) {
+        if let (
+            Some(_),
+            Ok(Explained {
+                result: Ok(object),
+                effect,
+                ..
+            }),
+        ) = (&request, &result)
+        {
             self.store(object, *effect);
         }
         self.after.push(self.versions.last().cloned());
@@ -138,17 +169,28 @@ impl Timeline {
 
     fn request(&self, step: &Step, method: Method, explain: bool) -> Result<Request, InputError> {
         let schema = self.schema.clone()?;
-        let read_at = step.read_at.or(step.has_edits().then(|| self.after.len() - 1));
+        let read_at = step
+            .read_at
+            .or(step.has_edits().then(|| self.after.len() - 1));
         let read = read_at.map(|number| self.as_read_at(number)).transpose()?;
-        let behind = self.versions.len().checked_sub(self.cache.lag.saturating_add(1)).filter(|_| self.cache.lag > 0);
-        let cached = behind.map(|index| only_object(&self.versions[index])).transpose()?;
+        let behind = self
+            .versions
+            .len()
+            .checked_sub(self.cache.lag.saturating_add(1))
+            .filter(|_| self.cache.lag > 0);
+        let cached = behind
+            .map(|index| only_object(&self.versions[index]))
+            .transpose()?;
         let history = History {
             is_live_exact: self.is_written,
             read_version: read
                 .as_ref()
                 .filter(|_| !step.has_edits())
                 .map(|read| read["metadata"]["resourceVersion"].text().into()),
-            stale_cache: cached.map(|cached| StaleCache { object: cached.value, retries: self.cache.retry }),
+            stale_cache: cached.map(|cached| StaleCache {
+                object: cached.value,
+                retries: self.cache.retry,
+            }),
         };
         let body = match read {
             Some(read) if step.has_edits() => edited(self.release, read, step)?.into(),
@@ -175,12 +217,19 @@ impl Timeline {
             }
             Some(None) if number == 0 => "There was no object to read at the start.".into(),
             Some(None) => format!("There was no object to read after step {number}."),
-            None => format!("`readAt` is {number}, and must be an earlier step's number, or 0 for the start."),
+            None => format!(
+                "`readAt` is {number}, and must be an earlier step's number, or 0 for the start."
+            ),
         };
-        Err(InputError::new(ErrorCode::InvalidScenario, InputName::Scenario, message))
+        Err(InputError::new(
+            ErrorCode::InvalidScenario,
+            InputName::Scenario,
+            message,
+        ))
     }
 
-    /// A read prunes and defaults what it returns and leaves storage alone, so a pruned field can come back.
+    /// A read prunes and defaults what it returns and leaves storage alone, so a pruned field can
+    /// come back.
     fn read(&mut self) -> Result<Explained, InputError> {
         let (release, schema) = (self.release, self.schema.clone()?);
         let Some(stored) = self.versions.last_mut() else {
@@ -189,9 +238,12 @@ impl Timeline {
         };
         let mut live = only_object(stored)?;
         let catalog = schema.as_ref().map(Schema::catalog);
-        if let Err(Uncovered::Version { served, .. }) =
-            Kind::find(release, catalog, live.value["apiVersion"].text(), live.kind())
-            && let Some(api_version) = served.first()
+        if let Err(Uncovered::Version { served, .. }) = Kind::find(
+            release,
+            catalog,
+            live.value["apiVersion"].text(),
+            live.kind(),
+        ) && let Some(api_version) = served.first()
         {
             live.value.set("apiVersion", api_version.clone());
             *stored = live.value.clone().into();
@@ -199,13 +251,21 @@ impl Timeline {
         let mut endpoint = Endpoint::new(release, schema.as_ref(), &live)?;
         endpoint.read(&live, self.is_written)?;
         let caveats = Caveat::of_schema(&endpoint.kind, Some(&live.value));
-        Ok(Explained::read(release, Ok(endpoint.live.unwrap_or_default()), &caveats, &endpoint.caveats))
+        Ok(Explained::read(
+            release,
+            Ok(endpoint.live.unwrap_or_default()),
+            &caveats,
+            &endpoint.caveats,
+        ))
     }
 }
 
 /// What a client sends that has read the object, changed it in memory, and writes it back.
 fn edited(release: Release, mut read: Value, step: &Step) -> Result<Value, InputError> {
-    let edits = single(Manifest::documents(&step.body, InputName::Object)?, InputName::Object)?;
+    let edits = single(
+        Manifest::documents(&step.body, InputName::Object)?,
+        InputName::Object,
+    )?;
     if step.options.subresource == Some(Subresource::Scale) {
         let (parent, scale) = (read, Kind::scale(release));
         read = Value::map([
@@ -220,8 +280,14 @@ fn edited(release: Release, mut read: Value, step: &Step) -> Result<Value, Input
     match &edits.value {
         Value::Map(_) => Ok(merge_patch(&read, &edits.value)),
         Value::List(operations) => json_patch(&read, operations, &[]).map_err(|error| {
-            let place = [value::Step::Index(error.operation), value::Step::Key(error.member.into())];
-            let message = format!("This edit's `{}` does not fit the object as it was read.", error.member);
+            let place = [
+                value::Step::Index(error.operation),
+                value::Step::Key(error.member.into()),
+            ];
+            let message = format!(
+                "This edit's `{}` does not fit the object as it was read.",
+                error.member
+            );
             edits.error_at(ErrorCode::InvalidScenario, &place, message)
         }),
         _ => Err(edits.error(

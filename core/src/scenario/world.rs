@@ -32,14 +32,19 @@ pub(super) struct World {
 }
 
 impl Scenario {
-    /// Plays each step on a cluster, whichever version the scenario is of. `load` is called once for
-    /// each schema, and `explain` with each step's index.
+    /// Plays each step on a cluster, whichever version the scenario is of. `load` is called once
+    /// for each schema, and `explain` with each step's index.
     pub(crate) fn rounds(&self, load: Loader, explain: &dyn Fn(usize) -> bool) -> Vec<Round> {
         let dump = self.live.clone().filter(|live| !is_blank(live));
         let read = objects_of(dump.as_ref(), InputName::Live);
-        let given: BTreeMap<_, _> =
-            read.iter().flat_map(|all| all.iter()).map(|one| (one.key(), one.clone())).collect();
-        let start = given.iter().map(|(key, live)| (key.clone(), live.value.clone()));
+        let given: BTreeMap<_, _> = read
+            .iter()
+            .flat_map(|all| all.iter())
+            .map(|one| (one.key(), one.clone()))
+            .collect();
+        let start = given
+            .iter()
+            .map(|(key, live)| (key.clone(), live.value.clone()));
         let mut world = World {
             release: Release::V1_34,
             schema: load_schema(&self.schema, load),
@@ -88,6 +93,12 @@ impl World {
         }
         self.history.push(after.clone());
         let schema = self.schema.clone().unwrap_or_default();
-        Round { release: self.release, schema, result, before, after }
+        Round {
+            release: self.release,
+            schema,
+            result,
+            before,
+            after,
+        }
     }
 }

@@ -11,7 +11,10 @@ use crate::value::Value;
 type Members = Vec<(&'static str, Value)>;
 
 fn present<const N: usize>(members: [(&'static str, Option<Value>); N]) -> Members {
-    members.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+    members
+        .into_iter()
+        .filter_map(|(key, value)| Some((key, value?)))
+        .collect()
 }
 
 fn text(text: &str) -> Option<Value> {
@@ -47,7 +50,10 @@ impl Step {
         present([
             ("tool", text(deploy.tool.word())),
             ("release", deploy.release.as_deref().map(Value::from)),
-            ("namespace", self.options.namespace.as_deref().map(Value::from)),
+            (
+                "namespace",
+                self.options.namespace.as_deref().map(Value::from),
+            ),
             ("serverSide", deploy.server_side.map(Value::from)),
             ("forceConflicts", deploy.force_conflicts.map(Value::from)),
             ("takeOwnership", deploy.take_ownership.map(Value::from)),
@@ -61,7 +67,11 @@ impl Step {
 
     fn members(&self) -> Members {
         let row = METHODS.iter().find(|row| Some(row.0) == self.method);
-        let op = if self.deploy.is_some() { "deploy" } else { row.map_or("schema", |row| row.1) };
+        let op = if self.deploy.is_some() {
+            "deploy"
+        } else {
+            row.map_or("schema", |row| row.1)
+        };
         let mut members = present([
             ("op", text(op)),
             ("note", text(&self.note)),
@@ -72,19 +82,45 @@ impl Step {
             members.extend(self.deploy_members(deploy));
             return members;
         }
-        let Some(&(method, _, patch_type)) = row else { return members };
+        let Some(&(method, _, patch_type)) = row else {
+            return members;
+        };
         members.extend(present([
             ("type", text(patch_type)),
-            ("serverSide", (method == Method::KubectlServerSideApply).then(|| true.into())),
+            (
+                "serverSide",
+                (method == Method::KubectlServerSideApply).then(|| true.into()),
+            ),
             ("manager", self.options.manager.as_deref().map(Value::from)),
             ("force", self.options.force.then(|| true.into())),
-            ("subresource", self.options.subresource.map(|subresource| subresource.as_str().into())),
-            ("fieldValidation", self.options.field_validation.as_ref().map(|word| word.as_str().into())),
-            ("namespace", self.options.namespace.as_deref().map(Value::from)),
+            (
+                "subresource",
+                self.options
+                    .subresource
+                    .map(|subresource| subresource.as_str().into()),
+            ),
+            (
+                "fieldValidation",
+                self.options
+                    .field_validation
+                    .as_ref()
+                    .map(|word| word.as_str().into()),
+            ),
+            (
+                "namespace",
+                self.options.namespace.as_deref().map(Value::from),
+            ),
             ("now", self.options.now.map(|now| now.to_string().into())),
             ("target", self.target.as_deref().map(Value::from)),
             ("readAt", self.read_at.map(count)),
-            (if self.has_edits() { "edits" } else { method.body_name().as_str() }, Some(input(&self.body))),
+            (
+                if self.has_edits() {
+                    "edits"
+                } else {
+                    method.body_name().as_str()
+                },
+                Some(input(&self.body)),
+            ),
         ]));
         members
     }
@@ -93,24 +129,43 @@ impl Step {
 impl Scenario {
     /// All but the steps.
     fn head(&self) -> Members {
-        let version = if self.is_on_cluster() { CLUSTER } else { ONE_OBJECT };
+        let version = if self.is_on_cluster() {
+            CLUSTER
+        } else {
+            ONE_OBJECT
+        };
         present([
             ("version", Some(version.into())),
             ("title", text(&self.title)),
             ("lesson", text(&self.lesson)),
             ("open", self.open.map(count)),
-            ("cache", (self.cache != Cache::default()).then(|| cache(self.cache))),
-            ("schema", (!self.schema.is_empty()).then(|| schema(&self.schema))),
+            (
+                "cache",
+                (self.cache != Cache::default()).then(|| cache(self.cache)),
+            ),
+            (
+                "schema",
+                (!self.schema.is_empty()).then(|| schema(&self.schema)),
+            ),
             ("live", self.live.as_ref().map(input)),
         ])
     }
 
-    /// The scenario's file, which [`Scenario::parse`] reads back. Text is written as literal blocks where YAML allows.
+    /// The scenario's file, which [`Scenario::parse`] reads back. Text is written as literal blocks
+    /// where YAML allows.
     pub fn to_yaml(&self) -> String {
-        let block =
-            |members: Members| -> String { members.into_iter().map(|member| to_yaml(&Value::map([member]))).collect() };
+        let block = |members: Members| -> String {
+            members
+                .into_iter()
+                .map(|member| to_yaml(&Value::map([member])))
+                .collect()
+        };
         let mut file = block(self.head());
-        file.push_str(if self.steps.is_empty() { "steps: []\n" } else { "steps:\n" });
+        file.push_str(if self.steps.is_empty() {
+            "steps: []\n"
+        } else {
+            "steps:\n"
+        });
         for step in &self.steps {
             for (index, line) in block(step.members()).split_inclusive('\n').enumerate() {
                 let margin = match (index, line) {
@@ -128,7 +183,10 @@ impl Scenario {
 impl serde::Serialize for Scenario {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut file = Value::map(self.head());
-        file.set("steps", Value::list(self.steps.iter().map(|step| Value::map(step.members()))));
+        file.set(
+            "steps",
+            Value::list(self.steps.iter().map(|step| Value::map(step.members()))),
+        );
         file.serialize(serializer)
     }
 }

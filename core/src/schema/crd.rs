@@ -17,12 +17,17 @@ pub(crate) fn is_crd(document: &Value) -> bool {
 pub(crate) fn bare_schema(document: &Value) -> Option<Location> {
     let places: [&[&str]; 3] = [&["schema", "openAPIV3Schema"], &["openAPIV3Schema"], &[]];
     let is_schema = |schema: &Value| {
-        !schema["kind"].is_scalar() && (schema["type"].text() == "object" || schema["properties"].as_map().is_some())
+        !schema["kind"].is_scalar()
+            && (schema["type"].text() == "object" || schema["properties"].as_map().is_some())
     };
-    places.into_iter().find(|keys| document.get_in(keys).is_some_and(is_schema)).map(Location::of_keys)
+    places
+        .into_iter()
+        .find(|keys| document.get_in(keys).is_some_and(is_schema))
+        .map(Location::of_keys)
 }
 
-/// Each version's name, and where the CRD holds its schema. `apiextensions.k8s.io/v1beta1` had one for all versions.
+/// Each version's name, and where the CRD holds its schema. `apiextensions.k8s.io/v1beta1` had one
+/// for all versions.
 pub(crate) fn version_schemas(crd: &Value) -> Vec<(&Value, Option<Location>)> {
     let shared = Location::of_keys(&["spec", "validation", "openAPIV3Schema"]);
     let versions = match crd["spec"]["versions"].items() {
@@ -30,25 +35,47 @@ pub(crate) fn version_schemas(crd: &Value) -> Vec<(&Value, Option<Location>)> {
         versions => versions,
     };
     let place = |index| {
-        let own = Location::of_keys(&["spec", "versions"]).index(index).key("schema").key("openAPIV3Schema");
-        [own, shared.clone()].into_iter().find(|place| crd.at(place).is_some_and(|schema| !schema.is_null()))
+        let own = Location::of_keys(&["spec", "versions"])
+            .index(index)
+            .key("schema")
+            .key("openAPIV3Schema");
+        [own, shared.clone()]
+            .into_iter()
+            .find(|place| crd.at(place).is_some_and(|schema| !schema.is_null()))
     };
-    versions.iter().enumerate().map(|(index, version)| (version, place(index))).collect()
+    versions
+        .iter()
+        .enumerate()
+        .map(|(index, version)| (version, place(index)))
+        .collect()
 }
 
-pub(super) fn read_crd(catalog: &mut Catalog, table: &Table, crd: &Value) -> Result<(), SchemaError> {
+pub(super) fn read_crd(
+    catalog: &mut Catalog,
+    table: &Table,
+    crd: &Value,
+) -> Result<(), SchemaError> {
     let spec = &crd["spec"];
     let required = |keys: &[&str], name| {
-        let text = crd.get_in(keys).and_then(Value::as_str).filter(|text| !text.is_empty());
+        let text = crd
+            .get_in(keys)
+            .and_then(Value::as_str)
+            .filter(|text| !text.is_empty());
         text.ok_or_else(|| SchemaFault::Missing(name).at(&Trail::Root))
     };
     let group = required(&["spec", "group"], "spec.group")?;
     let kind = required(&["spec", "names", "kind"], "spec.names.kind")?;
-    let mut resource = Resource::new(Origin::Crd, &format!("{group}/"), kind, spec["names"]["plural"].text());
+    let mut resource = Resource::new(
+        Origin::Crd,
+        &format!("{group}/"),
+        kind,
+        spec["names"]["plural"].text(),
+    );
     resource.namespaced = Some(spec["scope"].text() != "Cluster");
     resource.webhook = spec["conversion"]["strategy"].text() == "Webhook";
-    let client =
-        spec["conversion"].get("webhookClientConfig").unwrap_or(&spec["conversion"]["webhook"]["clientConfig"]);
+    let client = spec["conversion"]
+        .get("webhookClientConfig")
+        .unwrap_or(&spec["conversion"]["webhook"]["clientConfig"]);
     resource.ca_bundle = client["caBundle"].text().into();
     resource.preserve_unknown_fields = match spec.get("preserveUnknownFields") {
         Some(flag) => flag.is_true(),
@@ -58,7 +85,14 @@ pub(super) fn read_crd(catalog: &mut Catalog, table: &Table, crd: &Value) -> Res
         let name = entry.get("name").unwrap_or(&entry["version"]).text();
         let api_version = format!("{group}/{name}");
         let mut version = match place {
-            Some(place) => read_version(catalog, table, &api_version, crd, &place, resource.preserve_unknown_fields)?,
+            Some(place) => read_version(
+                catalog,
+                table,
+                &api_version,
+                crd,
+                &place,
+                resource.preserve_unknown_fields,
+            )?,
             None => Version::new(&api_version, catalog.types.add(Type::untyped(false))),
         };
         let subresources = entry.get("subresources").unwrap_or(&spec["subresources"]);
@@ -72,7 +106,9 @@ pub(super) fn read_crd(catalog: &mut Catalog, table: &Table, crd: &Value) -> Res
         return Err(SchemaFault::Missing("spec.versions").at(&Trail::Root));
     }
     // As on a cluster, a later CRD of the same kind replaces the earlier one.
-    catalog.resources.retain(|known| known.kind != resource.kind || known.group != resource.group);
+    catalog
+        .resources
+        .retain(|known| known.kind != resource.kind || known.group != resource.group);
     catalog.resources.push(resource);
     Ok(())
 }
@@ -101,14 +137,27 @@ fn read_version(
     preserve_unknown_fields: bool,
 ) -> Result<Version, SchemaError> {
     let schema = document.at(place).unwrap_or(&Value::Null);
-    let mut reader = Reader { table, types: &mut catalog.types, definitions: Definitions::default() };
-    let context = Context { preserve_unknown_fields, resource: true, builtin: None };
-    let root = reader.type_id(schema, context, &Trail::Root).map_err(|mut error| {
-        error.location.0.splice(..0, place.iter().cloned());
-        error
-    })?;
+    let mut reader = Reader {
+        table,
+        types: &mut catalog.types,
+        definitions: Definitions::default(),
+    };
+    let context = Context {
+        preserve_unknown_fields,
+        resource: true,
+        builtin: None,
+    };
+    let root = reader
+        .type_id(schema, context, &Trail::Root)
+        .map_err(|mut error| {
+            error.location.0.splice(..0, place.iter().cloned());
+            error
+        })?;
     reader.definitions.finish(reader.types);
-    Ok(Version { structural: Some(Structural::parse(schema)), ..Version::new(api_version, root) })
+    Ok(Version {
+        structural: Some(Structural::parse(schema)),
+        ..Version::new(api_version, root)
+    })
 }
 
 fn scale_paths(scale: &Value) -> Option<ScalePaths> {

@@ -15,8 +15,13 @@ pub(super) struct Definitions {
 impl Definitions {
     /// Gives each name a slot. One that is never filled allows anything.
     pub fn reserve<'a>(types: &mut Types, names: impl Iterator<Item = &'a str>) -> Definitions {
-        let slots = names.map(|name| (name.into(), types.add(Type::untyped(false)))).collect();
-        Definitions { slots, variants: Vec::new() }
+        let slots = names
+            .map(|name| (name.into(), types.add(Type::untyped(false))))
+            .collect();
+        Definitions {
+            slots,
+            variants: Vec::new(),
+        }
     }
 
     pub fn get(&self, name: &str) -> Option<TypeId> {

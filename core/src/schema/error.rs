@@ -21,18 +21,31 @@ pub(crate) enum SchemaFault {
 
 impl SchemaFault {
     pub(super) fn at(self, trail: &Trail) -> SchemaError {
-        SchemaError { location: trail.location(), fault: self }
+        SchemaError {
+            location: trail.location(),
+            fault: self,
+        }
     }
 }
 
 impl fmt::Display for SchemaError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.location.is_empty() { f.write_str("the schema") } else { self.location.fmt(f) }?;
+        if self.location.is_empty() {
+            f.write_str("the schema")
+        } else {
+            self.location.fmt(f)
+        }?;
         match &self.fault {
             SchemaFault::NotAnObject => f.write_str(" must be an object that describes a type"),
             SchemaFault::Missing(keyword) => write!(f, " needs `{keyword}`"),
-            SchemaFault::Unsupported(found, expected) => write!(f, " is {found}, and must be {expected}"),
-            SchemaFault::UnknownType(name) => write!(f, " refers to the type {}, which is not defined", Quoted(name)),
+            SchemaFault::Unsupported(found, expected) => {
+                write!(f, " is {found}, and must be {expected}")
+            }
+            SchemaFault::UnknownType(name) => write!(
+                f,
+                " refers to the type {}, which is not defined",
+                Quoted(name)
+            ),
         }
     }
 }

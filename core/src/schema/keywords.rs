@@ -3,7 +3,8 @@
 use super::types::Identity;
 use crate::value::{Str, Value};
 
-/// The name of the definition that a schema refers to. OpenAPI v3 wraps a reference in `allOf` to give it siblings.
+/// The name of the definition that a schema refers to. OpenAPI v3 wraps a reference in `allOf` to
+/// give it siblings.
 pub(super) fn reference(schema: &Value) -> Option<&str> {
     let target = match schema["allOf"].items() {
         [only] if schema.get("$ref").is_none() => only,
@@ -18,7 +19,9 @@ pub(super) fn declared_identity(schema: &Value) -> Option<Identity> {
     match schema["x-kubernetes-list-type"].as_str()? {
         "atomic" => Some(Identity::Atomic),
         "set" => Some(Identity::Set),
-        "map" if !keys.is_empty() => Some(Identity::Keys(keys.iter().map(|key| Str::from(key.text())).collect())),
+        "map" if !keys.is_empty() => Some(Identity::Keys(
+            keys.iter().map(|key| Str::from(key.text())).collect(),
+        )),
         _ => None,
     }
 }

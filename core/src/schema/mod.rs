@@ -1,4 +1,5 @@
-//! One type model, read from a CRD, OpenAPI v2 or v3, a structured-merge-diff schema or the built-in table, or deduced.
+//! One type model, read from a CRD, OpenAPI v2 or v3, a structured-merge-diff schema or the
+//! built-in table, or deduced.
 
 mod crd;
 mod definitions;
@@ -17,13 +18,16 @@ mod types;
 pub(crate) use crd::{bare_schema, is_crd, version_schemas};
 pub(crate) use document::is_document as is_openapi_document;
 pub(crate) use error::SchemaError;
-pub(crate) use list_keys::{LIST_KEYS, LIST_TYPE, ListFault, is_inline_list, is_required, list_fault};
+pub(crate) use list_keys::{
+    LIST_KEYS, LIST_TYPE, ListFault, is_inline_list, is_required, list_fault,
+};
 pub(crate) use pattern::Pattern;
 pub(crate) use resource::{Catalog, Origin, Resource, ScalePaths, Version, group_of};
 pub(crate) use structural::{Additional, Bound, Constraints, Count, Structural};
 pub(crate) use table::Table;
 pub(crate) use types::{
-    Field, GoType, Identity, MapType, PatchStrategy, Presence, Scalar, Shape, Type, TypeId, TypeRef, Types,
+    Field, GoType, Identity, MapType, PatchStrategy, Presence, Scalar, Shape, Type, TypeId,
+    TypeRef, Types,
 };
 
 use crate::value::Value;
@@ -39,11 +43,14 @@ pub(crate) fn is_schema(document: &Value) -> bool {
 impl Catalog {
     /// A catalog with no kinds yet, whose types can refer to the built-in ones.
     pub fn new(table: &'static Table) -> Catalog {
-        Catalog { types: Types::after(&table.catalog.types), resources: Vec::new() }
+        Catalog {
+            types: Types::after(&table.catalog.types),
+            resources: Vec::new(),
+        }
     }
 
-    /// Adds what a document describes. One that is no schema, such as a Deployment among a chart's CRDs, adds nothing.
-    /// `table` is the one that the catalog was made with.
+    /// Adds what a document describes. One that is no schema, such as a Deployment among a chart's
+    /// CRDs, adds nothing. `table` is the one that the catalog was made with.
     pub fn add(&mut self, table: &Table, document: &Value) -> Result<(), SchemaError> {
         if crd::is_crd(document) {
             crd::read_crd(self, table, document)
@@ -61,7 +68,11 @@ impl Catalog {
     /// What stands in for a missing schema: ordinary metadata, and deduced types for the rest.
     pub fn deduced(table: &'static Table) -> Catalog {
         let mut catalog = Catalog::new(table);
-        let root = MapType::new(openapi::resource_fields(table), Some(TypeId::DEDUCED), false);
+        let root = MapType::new(
+            openapi::resource_fields(table),
+            Some(TypeId::DEDUCED),
+            false,
+        );
         let version = Version::new("", catalog.types.add(Type::of_map(root)));
         catalog.add_version(Resource::new(Origin::Deduced, "", "", ""), version);
         catalog

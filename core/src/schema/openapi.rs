@@ -4,7 +4,9 @@ use super::definitions::Definitions;
 use super::error::{SchemaError, SchemaFault};
 use super::keywords::{declared_identity, reference};
 use super::table::Table;
-use super::types::{Field, GoType, Identity, ListType, MapType, PatchStrategy, Scalar, Type, TypeId, Types};
+use super::types::{
+    Field, GoType, Identity, ListType, MapType, PatchStrategy, Scalar, Type, TypeId, Types,
+};
 use crate::value::{Trail, Value};
 
 pub(super) struct Reader<'a> {
@@ -24,20 +26,36 @@ pub(super) struct Context<'a> {
 }
 
 impl Reader<'_> {
-    pub fn type_id(&mut self, schema: &Value, context: Context, at: &Trail) -> Result<TypeId, SchemaError> {
+    pub fn type_id(
+        &mut self,
+        schema: &Value,
+        context: Context,
+        at: &Trail,
+    ) -> Result<TypeId, SchemaError> {
         let Some(name) = reference(schema) else {
             let ty = self.read(schema, context, at)?;
             return Ok(self.types.add(ty));
         };
-        let known = name.strip_prefix("io.k8s.").and_then(|name| self.table.definition(name));
-        let id = self.definitions.get(name).or(known).ok_or_else(|| SchemaFault::UnknownType(name.into()).at(at))?;
+        let known = name
+            .strip_prefix("io.k8s.")
+            .and_then(|name| self.table.definition(name));
+        let id = self
+            .definitions
+            .get(name)
+            .or(known)
+            .ok_or_else(|| SchemaFault::UnknownType(name.into()).at(at))?;
         Ok(match map_atomicity(schema, at)? {
             Some(atomic) => self.definitions.variant(self.types, id, atomic),
             None => id,
         })
     }
 
-    pub fn read(&mut self, schema: &Value, mut context: Context, at: &Trail) -> Result<Type, SchemaError> {
+    pub fn read(
+        &mut self,
+        schema: &Value,
+        mut context: Context,
+        at: &Trail,
+    ) -> Result<Type, SchemaError> {
         if schema.as_map().is_none() {
             return Err(SchemaFault::NotAnObject.at(at));
         }
@@ -46,13 +64,20 @@ impl Reader<'_> {
         let declared = schema["type"].items().first().unwrap_or(&schema["type"]);
         let ty = match declared.text() {
             "object" => Type::of_map(self.map(schema, context, at)?),
-            "array" => Type { list: Some(self.list(schema, context, at)?), ..Type::default() },
+            "array" => Type {
+                list: Some(self.list(schema, context, at)?),
+                ..Type::default()
+            },
             "integer" | "number" => Type::of_scalar(Scalar::Numeric),
             "boolean" => Type::of_scalar(Scalar::Boolean),
-            "string" if matches!(schema["format"].text(), "" | "byte") => Type::of_scalar(Scalar::String),
+            "string" if matches!(schema["format"].text(), "" | "byte") => {
+                Type::of_scalar(Scalar::String)
+            }
             "string" => Type::of_scalar(Scalar::Any),
             _ if !declared.is_null() && declared.as_str() != Some("") => {
-                return Err(SchemaFault::Unsupported(declared.clone(), "a JSON type").at(&at.key("type")));
+                return Err(
+                    SchemaFault::Unsupported(declared.clone(), "a JSON type").at(&at.key("type"))
+                );
             }
             _ => Type {
                 list: Some(self.list(schema, context, at)?),
@@ -60,7 +85,10 @@ impl Reader<'_> {
                 ..Type::of_scalar(Scalar::Any)
             },
         };
-        Ok(Type { go: context.builtin.map_or(GoType::Plain, |builtin| builtin.go), ..ty })
+        Ok(Type {
+            go: context.builtin.map_or(GoType::Plain, |builtin| builtin.go),
+            ..ty
+        })
     }
 
     fn child(
@@ -71,17 +99,41 @@ impl Reader<'_> {
         at: &Trail,
     ) -> Result<TypeId, SchemaError> {
         let builtin = known.map(|id| self.table.catalog.types.get(id).definition());
-        self.type_id(schema, Context { resource: false, builtin, ..parent }, at)
+        self.type_id(
+            schema,
+            Context {
+                resource: false,
+                builtin,
+                ..parent
+            },
+            at,
+        )
     }
 
-    fn map(&mut self, schema: &Value, context: Context, at: &Trail) -> Result<MapType, SchemaError> {
+    fn map(
+        &mut self,
+        schema: &Value,
+        context: Context,
+        at: &Trail,
+    ) -> Result<MapType, SchemaError> {
         let known = context.builtin.and_then(|builtin| builtin.map.as_ref());
-        let mut fields = if context.resource && known.is_none() { resource_fields(self.table) } else { Vec::new() };
+        let mut fields = if context.resource && known.is_none() {
+            resource_fields(self.table)
+        } else {
+            Vec::new()
+        };
         for (name, property) in schema["properties"].entries() {
             let known = known.and_then(|known| known.field(name));
-            let id = self.child(property, context, known.map(|field| field.id), &at.key("properties").key(name))?;
-            let (strategies, merge_key) =
-                (&property["x-kubernetes-patch-strategy"], &property["x-kubernetes-patch-merge-key"]);
+            let id = self.child(
+                property,
+                context,
+                known.map(|field| field.id),
+                &at.key("properties").key(name),
+            )?;
+            let (strategies, merge_key) = (
+                &property["x-kubernetes-patch-strategy"],
+                &property["x-kubernetes-patch-merge-key"],
+            );
             fields.push(Field {
                 // OpenAPI v2 is published without defaults, though the server keys lists with them.
                 default: property
@@ -95,17 +147,34 @@ impl Reader<'_> {
             });
         }
         let rest = match &schema["additionalProperties"] {
-            Value::Null => (context.preserve_unknown_fields || fields.is_empty()).then_some(TypeId::DEDUCED),
-            Value::Bool(allowed) => allowed.then_some(TypeId::DEDUCED),
-            values => {
-                Some(self.child(values, context, known.and_then(|map| map.rest), &at.key("additionalProperties"))?)
+            Value::Null => {
+                (context.preserve_unknown_fields || fields.is_empty()).then_some(TypeId::DEDUCED)
             }
+            Value::Bool(allowed) => allowed.then_some(TypeId::DEDUCED),
+            values => Some(self.child(
+                values,
+                context,
+                known.and_then(|map| map.rest),
+                &at.key("additionalProperties"),
+            )?),
         };
-        Ok(MapType::new(fields, rest, map_atomicity(schema, at)? == Some(true)))
+        Ok(MapType::new(
+            fields,
+            rest,
+            map_atomicity(schema, at)? == Some(true),
+        ))
     }
 
-    fn list(&mut self, schema: &Value, context: Context, at: &Trail) -> Result<ListType, SchemaError> {
-        let known = context.builtin.and_then(|builtin| builtin.list.as_ref()).map(|list| list.item);
+    fn list(
+        &mut self,
+        schema: &Value,
+        context: Context,
+        at: &Trail,
+    ) -> Result<ListType, SchemaError> {
+        let known = context
+            .builtin
+            .and_then(|builtin| builtin.list.as_ref())
+            .map(|list| list.item);
         let item = match schema.get("items") {
             Some(items) => self.child(items, context, known, &at.key("items"))?,
             None if schema["type"].is_null() => TypeId::ATOMIC,
@@ -117,11 +186,12 @@ impl Reader<'_> {
         );
         let identity = match (declared_identity(schema), &schema["x-kubernetes-list-type"]) {
             (Some(identity), _) => identity,
-            (None, Value::Null) if patch.merge => {
-                patch.merge_key.map_or(Identity::Set, |key| Identity::Keys([key].into()))
-            }
+            (None, Value::Null) if patch.merge => patch
+                .merge_key
+                .map_or(Identity::Set, |key| Identity::Keys([key].into())),
             (None, Value::Null) => Identity::Atomic,
-            // The server refuses such a CRD. Taken as a set, it still loads, and the linter can offer keys.
+            // The server refuses such a CRD. Taken as a set, it still loads, and the linter can
+            // offer keys.
             (None, declared) if declared.text() == "map" => Identity::Set,
             (None, declared) => {
                 let fault = SchemaFault::Unsupported(declared.clone(), "atomic, set or map");
@@ -135,15 +205,22 @@ impl Reader<'_> {
 /// The fields that every object has, whatever its schema says of them.
 pub(super) fn resource_fields(table: &Table) -> Vec<Field> {
     let string = table.word("string");
-    vec![Field::new("apiVersion", string), Field::new("kind", string), Field::new("metadata", table.object_meta())]
+    vec![
+        Field::new("apiVersion", string),
+        Field::new("kind", string),
+        Field::new("metadata", table.object_meta()),
+    ]
 }
 
 fn map_atomicity(schema: &Value, at: &Trail) -> Result<Option<bool>, SchemaError> {
     match schema.get("x-kubernetes-map-type") {
         None => Ok(None),
-        Some(declared) if matches!(declared.text(), "atomic" | "granular") => Ok(Some(declared.text() == "atomic")),
-        Some(other) => {
-            Err(SchemaFault::Unsupported(other.clone(), "atomic or granular").at(&at.key("x-kubernetes-map-type")))
+        Some(declared) if matches!(declared.text(), "atomic" | "granular") => {
+            Ok(Some(declared.text() == "atomic"))
         }
+        Some(other) => Err(
+            SchemaFault::Unsupported(other.clone(), "atomic or granular")
+                .at(&at.key("x-kubernetes-map-type")),
+        ),
     }
 }

@@ -13,18 +13,29 @@ pub(crate) struct Pattern {
     compiled: OnceLock<Option<Regex>>,
 }
 
-/// The length of the count, such as `{2,5}`, that the text starts with. To Go, any other brace is itself.
+/// The length of the count, such as `{2,5}`, that the text starts with. To Go, any other brace is
+/// itself.
 fn count_length(text: &str) -> Option<usize> {
-    let length = text.bytes().take("{1000,1000}".len()).position(|byte| byte == b'}')?;
-    let is_number =
-        |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit()) && !matches!(digits.as_bytes(), [b'0', _, ..]);
-    let (least, most) = text[1..length].split_once(',').unwrap_or((&text[1..length], ""));
+    let length = text
+        .bytes()
+        .take("{1000,1000}".len())
+        .position(|byte| byte == b'}')?;
+    let is_number = |digits: &str| {
+        digits.bytes().all(|byte| byte.is_ascii_digit())
+            && !matches!(digits.as_bytes(), [b'0', _, ..])
+    };
+    let (least, most) = text[1..length]
+        .split_once(',')
+        .unwrap_or((&text[1..length], ""));
     (!least.is_empty() && is_number(least) && is_number(most)).then_some(length + 1)
 }
 
 /// The length of the text as far as the end of `closer`, which is near if it is there at all.
 fn length_through(text: &str, closer: u8) -> Option<usize> {
-    text.bytes().take(16).position(|byte| byte == closer).map(|at| at + 1)
+    text.bytes()
+        .take(16)
+        .position(|byte| byte == closer)
+        .map(|at| at + 1)
 }
 
 /// Where the next piece of a pattern stands.
@@ -39,7 +50,8 @@ enum Place {
     AfterSet,
 }
 
-/// The pattern with a backslash before whatever Go takes as itself, where `regex_lite` would find an operator.
+/// The pattern with a backslash before whatever Go takes as itself, where `regex_lite` would find
+/// an operator.
 fn from_go(mut source: &str) -> String {
     let (mut out, mut place) = (String::new(), Place::Outside);
     while let Some(first) = source.chars().next() {
@@ -48,29 +60,49 @@ fn from_go(mut source: &str) -> String {
             Place::RangeEnd => Place::AfterSet,
             _ => Place::AfterSingle,
         };
-        let after_set = if place == Place::Outside { place } else { Place::AfterSet };
-        // How much of the source to pass over, how much to copy after that, and whether to escape the copy.
+        let after_set = if place == Place::Outside {
+            place
+        } else {
+            Place::AfterSet
+        };
+        // How much of the source to pass over, how much to copy after that, and whether to escape
+        // the copy.
         let (skipped, copied, is_literal, next) = match (source.as_bytes(), place) {
-            ([b'\\', b'x', b'{', ..], _) => (0, length_through(source, b'}').unwrap_or(3), false, after_single),
+            ([b'\\', b'x', b'{', ..], _) => (
+                0,
+                length_through(source, b'}').unwrap_or(3),
+                false,
+                after_single,
+            ),
             ([b'\\', b'x', ..=0x7f, ..=0x7f, ..], _) => (0, 4, false, after_single),
             ([b'\\', b'd' | b'D' | b's' | b'S' | b'w' | b'W', ..], _) => (0, 2, false, after_set),
-            ([b'\\', letter, ..], _) if letter.is_ascii_alphanumeric() => (0, 2, false, after_single),
+            ([b'\\', letter, ..], _) if letter.is_ascii_alphanumeric() => {
+                (0, 2, false, after_single)
+            }
             ([b'\\', ..=0x7f, ..], _) => (1, 1, true, after_single),
             ([b'[', b'^', ..], Place::Outside) => (0, 2, false, Place::ClassStart),
             ([b'[', ..], Place::Outside) => (0, 1, false, Place::ClassStart),
-            ([b'{', ..], Place::Outside) => count_length(source).map_or((0, 1, true, place), |n| (0, n, false, place)),
+            ([b'{', ..], Place::Outside) => {
+                count_length(source).map_or((0, 1, true, place), |n| (0, n, false, place))
+            }
             (_, Place::Outside) => (0, first.len_utf8(), false, place),
             ([b']', ..], Place::AfterSingle | Place::AfterSet) => (0, 1, false, Place::Outside),
-            ([b'-', next, ..], Place::AfterSingle) if *next != b']' => (0, 1, false, Place::RangeEnd),
-            ([b'[', b':', ..], _) if place != Place::RangeEnd => match length_through(source, b']') {
-                Some(length) if length > 3 && source[..length].ends_with(":]") => (0, length, false, after_set),
+            ([b'-', next, ..], Place::AfterSingle) if *next != b']' => {
+                (0, 1, false, Place::RangeEnd)
+            }
+            ([b'[', b':', ..], _) if place != Place::RangeEnd => match length_through(source, b']')
+            {
+                Some(length) if length > 3 && source[..length].ends_with(":]") => {
+                    (0, length, false, after_set)
+                }
                 _ => (0, 1, true, after_single),
             },
             _ => (0, first.len_utf8(), true, after_single),
         };
         let piece = &source[skipped..skipped + copied];
         // To `regex_lite`, `\<` and `\>` are the ends of a word.
-        let is_operator = piece.starts_with(|symbol: char| symbol.is_ascii_punctuation() && !"<>".contains(symbol));
+        let is_operator = piece
+            .starts_with(|symbol: char| symbol.is_ascii_punctuation() && !"<>".contains(symbol));
         if is_literal && is_operator {
             out.push('\\');
         }
@@ -82,21 +114,32 @@ fn from_go(mut source: &str) -> String {
 
 impl Pattern {
     pub fn new(source: Str) -> Pattern {
-        Pattern { source, compiled: OnceLock::new() }
+        Pattern {
+            source,
+            compiled: OnceLock::new(),
+        }
     }
 
-    /// `None` where Go's answer is unknown: Unicode classes, octal escapes, `\Q`, case beyond ASCII, and a vertical tab, which
-    /// is no space to Go.
+    /// `None` where Go's answer is unknown: Unicode classes, octal escapes, `\Q`, case beyond
+    /// ASCII, and a vertical tab, which is no space to Go.
     pub fn matches(&self, text: &str) -> Option<bool> {
         let source = self.source.as_str();
         let folds_case = || {
-            let flags = |group: &str| group.chars().take_while(char::is_ascii_alphabetic).any(|flag| flag == 'i');
+            let flags = |group: &str| {
+                group
+                    .chars()
+                    .take_while(char::is_ascii_alphabetic)
+                    .any(|flag| flag == 'i')
+            };
             source.split('?').skip(1).any(flags) && source.contains("(?")
         };
         if text.contains('\x0b') || !(text.is_ascii() && source.is_ascii()) && folds_case() {
             return None;
         }
-        self.compiled.get_or_init(|| Regex::new(&from_go(source)).ok()).as_ref().map(|regex| regex.is_match(text))
+        self.compiled
+            .get_or_init(|| Regex::new(&from_go(source)).ok())
+            .as_ref()
+            .map(|regex| regex.is_match(text))
     }
 }
 
@@ -107,9 +150,13 @@ mod tests {
     /// What the server matches is in `core/tests/scenarios/custom.yaml`.
     #[test]
     fn a_pattern_that_go_may_read_otherwise_is_not_checked() {
-        for (source, text) in
-            [("(?i)^é$", "É"), (r"^\S+$", "a\x0bb"), (r"^\p{L}$", "a"), (r"^\101$", "A"), (r"\Q.", "a")]
-        {
+        for (source, text) in [
+            ("(?i)^é$", "É"),
+            (r"^\S+$", "a\x0bb"),
+            (r"^\p{L}$", "a"),
+            (r"^\101$", "A"),
+            (r"\Q.", "a"),
+        ] {
             assert_eq!(Pattern::new(source.into()).matches(text), None, "{source}");
         }
     }

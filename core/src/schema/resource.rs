@@ -73,14 +73,26 @@ pub(crate) fn group_of(api_version: &str) -> &str {
 impl ScalePaths {
     pub fn conventional() -> ScalePaths {
         let replicas = |parent: &str| vec![parent.into(), "replicas".into()];
-        ScalePaths { spec_replicas: replicas("spec"), status_replicas: replicas("status"), selector: None }
+        ScalePaths {
+            spec_replicas: replicas("spec"),
+            status_replicas: replicas("status"),
+            selector: None,
+        }
     }
 }
 
 impl Version {
     pub fn new(api_version: &str, root: TypeId) -> Version {
         let api_version = api_version.into();
-        Version { api_version, root, structural: None, status: None, scale: None, served: true, storage: false }
+        Version {
+            api_version,
+            root,
+            structural: None,
+            status: None,
+            scale: None,
+            served: true,
+            storage: false,
+        }
     }
 }
 
@@ -101,11 +113,16 @@ impl Resource {
 
     /// Whether the schema names no kind, and so is taken to describe the one at hand.
     pub fn fits_any_kind(&self) -> bool {
-        matches!(self.origin, Origin::BareSchema | Origin::MergeSchema | Origin::Deduced)
+        matches!(
+            self.origin,
+            Origin::BareSchema | Origin::MergeSchema | Origin::Deduced
+        )
     }
 
     pub fn position(&self, api_version: &str) -> Option<usize> {
-        self.versions.iter().position(|version| self.fits_any_kind() || version.api_version == api_version)
+        self.versions
+            .iter()
+            .position(|version| self.fits_any_kind() || version.api_version == api_version)
     }
 
     pub fn version(&self, api_version: &str) -> Option<&Version> {
@@ -116,10 +133,13 @@ impl Resource {
 impl Catalog {
     /// The position of the resource of this group and kind, or else of one that fits any kind.
     pub fn position(&self, group: &str, kind: &str) -> Option<usize> {
-        let is_named =
-            |resource: &Resource| resource.kind == kind && (resource.group == group || resource.fits_any_kind());
+        let is_named = |resource: &Resource| {
+            resource.kind == kind && (resource.group == group || resource.fits_any_kind())
+        };
         let all = || self.resources.iter();
-        all().position(is_named).or_else(|| all().position(Resource::fits_any_kind))
+        all()
+            .position(is_named)
+            .or_else(|| all().position(Resource::fits_any_kind))
     }
 
     pub fn resource(&self, group: &str, kind: &str) -> Option<&Resource> {
@@ -128,7 +148,11 @@ impl Catalog {
 
     /// Adds a version to `resource`, or to the one of its group and kind that is already here.
     pub fn add_version(&mut self, mut resource: Resource, version: Version) {
-        match self.resources.iter_mut().rev().find(|known| known.kind == resource.kind && known.group == resource.group)
+        match self
+            .resources
+            .iter_mut()
+            .rev()
+            .find(|known| known.kind == resource.kind && known.group == resource.group)
         {
             Some(known) => known.versions.push(version),
             None => {

@@ -1,7 +1,8 @@
 //! A custom resource's OpenAPI schema, as pruning, defaulting and validation read it.
 //!
-//! It stands beside the merge types because the server keeps the two apart too: they disagree on `metadata`, on
-//! whether `x-kubernetes-preserve-unknown-fields` is inherited, and on what an object without properties holds.
+//! It stands beside the merge types because the server keeps the two apart too: they disagree on
+//! `metadata`, on whether `x-kubernetes-preserve-unknown-fields` is inherited, and on what an
+//! object without properties holds.
 
 use super::keywords::{declared_identity, reference};
 use super::pattern::Pattern;
@@ -75,14 +76,25 @@ impl Structural {
     pub fn parse(schema: &Value) -> Structural {
         if reference(schema).is_some() {
             // Published documents refer only to ObjectMeta, which has its own rules.
-            return Structural { preserve_unknown_fields: true, ..Structural::default() };
+            return Structural {
+                preserve_unknown_fields: true,
+                ..Structural::default()
+            };
         }
         let child = |schema: &Value| Box::new(Structural::parse(schema));
         let int_or_string = schema["x-kubernetes-int-or-string"].is_true();
         let node = Structural {
-            type_name: if int_or_string { "integer,string" } else { schema["type"].text() }.into(),
+            type_name: if int_or_string {
+                "integer,string"
+            } else {
+                schema["type"].text()
+            }
+            .into(),
             nullable: schema["nullable"].is_true(),
-            default: schema.get("default").filter(|default| !default.is_null()).cloned(),
+            default: schema
+                .get("default")
+                .filter(|default| !default.is_null())
+                .cloned(),
             properties: schema["properties"]
                 .entries()
                 .iter()
@@ -101,23 +113,39 @@ impl Structural {
             defaults_below: false,
             has_list_fault: false,
         };
-        let defaults_below = node.children().any(|child| child.default.is_some() || child.defaults_below);
-        let has_list_fault = super::list_fault(schema).is_some() || node.children().any(|child| child.has_list_fault);
-        Structural { defaults_below, has_list_fault, ..node }
+        let defaults_below = node
+            .children()
+            .any(|child| child.default.is_some() || child.defaults_below);
+        let has_list_fault = super::list_fault(schema).is_some()
+            || node.children().any(|child| child.has_list_fault);
+        Structural {
+            defaults_below,
+            has_list_fault,
+            ..node
+        }
     }
 
     fn children(&self) -> impl Iterator<Item = &Structural> {
-        self.properties.iter().map(|(_, child)| child).chain(self.values()).chain(self.items.as_deref())
+        self.properties
+            .iter()
+            .map(|(_, child)| child)
+            .chain(self.values())
+            .chain(self.items.as_deref())
     }
 
     /// Whether there is a CEL rule here or below.
     pub fn has_rules(&self) -> bool {
-        self.constraints.as_ref().is_some_and(|constraints| !constraints.rules.is_empty())
+        self.constraints
+            .as_ref()
+            .is_some_and(|constraints| !constraints.rules.is_empty())
             || self.children().any(Structural::has_rules)
     }
 
     pub fn property<'n>(&self, name: impl Into<Probe<'n>>) -> Option<&Structural> {
-        let index = name.into().search(&self.properties, |property| &property.0).ok()?;
+        let index = name
+            .into()
+            .search(&self.properties, |property| &property.0)
+            .ok()?;
         Some(&self.properties[index].1)
     }
 
@@ -138,8 +166,12 @@ impl Constraints {
     fn parse(schema: &Value) -> Option<Box<Constraints>> {
         let mut found = Constraints::default();
         let mut any = false;
-        let bound =
-            |limit: &Value, exclusive| Some(Bound { limit: limit.as_f64()?, exclusive: schema[exclusive].is_true() });
+        let bound = |limit: &Value, exclusive| {
+            Some(Bound {
+                limit: limit.as_f64()?,
+                exclusive: schema[exclusive].is_true(),
+            })
+        };
         for (keyword, value) in schema.entries() {
             let list = || value.as_list().cloned().unwrap_or_default();
             let schemas = || value.items().iter().map(Structural::parse).collect();

@@ -6,15 +6,18 @@
 //!  <field> <expression> [pointer|nullable|always] [patch=<strategies>] [patch-key=<field>] [default=<json>]
 //! ```
 //!
-//! An expression is a scalar's word, `@name` for a struct, `{}T` for a map, `[]T` for an atomic list, `[=]T` for a set
-//! or `[a,b]T` for a keyed list. `!` before a struct or map makes it atomic, and `~` granular.
+//! An expression is a scalar's word, `@name` for a struct, `{}T` for a map, `[]T` for an atomic
+//! list, `[=]T` for a set or `[a,b]T` for a keyed list. `!` before a struct or map makes it atomic,
+//! and `~` granular.
 
 use std::fmt;
 use std::sync::Arc;
 
 use super::definitions::Definitions;
 use super::resource::{Catalog, Origin, Resource, ScalePaths, Version};
-use super::types::{Field, GoType, Identity, MapType, PatchStrategy, Presence, Scalar, Type, TypeId, Types};
+use super::types::{
+    Field, GoType, Identity, MapType, PatchStrategy, Presence, Scalar, Type, TypeId, Types,
+};
 use crate::text::parse_json;
 use crate::value::Str;
 
@@ -25,13 +28,18 @@ pub(crate) struct Table {
     scale: TypeId,
 }
 
-/// What a table may not hold: a word that means nothing, or the name of a type that it does not define.
+/// What a table may not hold: a word that means nothing, or the name of a type that it does not
+/// define.
 #[derive(Debug, PartialEq)]
 pub(crate) struct TableError(String);
 
 impl fmt::Display for TableError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the table of built-in types has no meaning for `{}`", self.0)
+        write!(
+            f,
+            "the table of built-in types has no meaning for `{}`",
+            self.0
+        )
     }
 }
 
@@ -81,17 +89,31 @@ impl Table {
     pub fn parse(text: &'static str) -> Result<Table, TableError> {
         let mut blocks = text.split("\ntype ");
         let kinds = blocks.next().unwrap_or_default();
-        let blocks: Vec<(&str, &str)> = blocks.map(|block| block.split_once('\n').unwrap_or((block, ""))).collect();
+        let blocks: Vec<(&str, &str)> = blocks
+            .map(|block| block.split_once('\n').unwrap_or((block, "")))
+            .collect();
 
         let mut catalog = Catalog::default();
         let types = &mut catalog.types;
-        let mut names = Names::reserve(types, blocks.iter().map(|(header, _)| header.trim_end_matches(" atomic")))?;
+        let mut names = Names::reserve(
+            types,
+            blocks
+                .iter()
+                .map(|(header, _)| header.trim_end_matches(" atomic")),
+        )?;
         for (header, body) in blocks {
             let name = header.trim_end_matches(" atomic");
-            let fields = body.lines().map(|line| names.field(types, line)).collect::<Result<Vec<_>, _>>()?;
+            let fields = body
+                .lines()
+                .map(|line| names.field(types, line))
+                .collect::<Result<Vec<_>, _>>()?;
             let rest = fields.is_empty().then_some(TypeId::DEDUCED);
             let map = MapType::new(fields, rest, header.ends_with(" atomic"));
-            let ty = Type { name: Str::constant(name), go: GoType::Struct, ..Type::of_map(map) };
+            let ty = Type {
+                name: Str::constant(name),
+                go: GoType::Struct,
+                ..Type::of_map(map)
+            };
             types.replace(names.definition(name)?, ty);
         }
         names.definitions.finish(types);
@@ -109,29 +131,54 @@ impl Table {
 }
 
 impl Names {
-    fn reserve<'a>(types: &mut Types, structs: impl Iterator<Item = &'a str>) -> Result<Names, TableError> {
+    fn reserve<'a>(
+        types: &mut Types,
+        structs: impl Iterator<Item = &'a str>,
+    ) -> Result<Names, TableError> {
         // These two come first, as `TypeId::ATOMIC` and `TypeId::DEDUCED`.
-        types.add(Type { name: "__untyped_atomic_".into(), ..Type::untyped(true) });
-        types.add(Type { name: "__untyped_deduced_".into(), ..Type::untyped(false) });
-        let words = WORDS.map(|(word, scalar, go)| (word, leaf(types, word, scalar, go))).into();
-        let mut names = Names { definitions: Definitions::reserve(types, structs), words };
-        let schema = names.definition("apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps")?;
-        names.words.push(("schema-or", leaf(types, "schema-or", None, GoType::SchemaOr(schema))));
+        types.add(Type {
+            name: "__untyped_atomic_".into(),
+            ..Type::untyped(true)
+        });
+        types.add(Type {
+            name: "__untyped_deduced_".into(),
+            ..Type::untyped(false)
+        });
+        let words = WORDS
+            .map(|(word, scalar, go)| (word, leaf(types, word, scalar, go)))
+            .into();
+        let mut names = Names {
+            definitions: Definitions::reserve(types, structs),
+            words,
+        };
+        let schema = names
+            .definition("apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps")?;
+        names.words.push((
+            "schema-or",
+            leaf(types, "schema-or", None, GoType::SchemaOr(schema)),
+        ));
         Ok(names)
     }
 
     fn definition(&self, name: &str) -> Result<TypeId, TableError> {
-        self.definitions.get(name).ok_or_else(|| TableError(name.into()))
+        self.definitions
+            .get(name)
+            .ok_or_else(|| TableError(name.into()))
     }
 
     fn word(&self, word: &str) -> Result<TypeId, TableError> {
         let found = self.words.iter().find(|entry| entry.0 == word);
-        found.map(|entry| entry.1).ok_or_else(|| TableError(word.into()))
+        found
+            .map(|entry| entry.1)
+            .ok_or_else(|| TableError(word.into()))
     }
 
     fn field(&mut self, types: &mut Types, line: &str) -> Result<Field, TableError> {
         let mut words = line.split_ascii_whitespace();
-        let (name, expression) = words.next().zip(words.next()).ok_or_else(|| TableError(line.into()))?;
+        let (name, expression) = words
+            .next()
+            .zip(words.next())
+            .ok_or_else(|| TableError(line.into()))?;
         let mut field = Field::new(name, self.expression(types, expression)?);
         field.presence = Presence::OmitZero;
         for word in words {
@@ -141,7 +188,9 @@ impl Names {
                 ("always", _) => field.presence = Presence::Always,
                 ("patch", strategies) => field.patch = PatchStrategy::parse(strategies, None),
                 ("patch-key", key) => field.patch.merge_key = Some(key.into()),
-                ("default", json) => field.default = Some(parse_json(json).map_err(|_| TableError(word.into()))?),
+                ("default", json) => {
+                    field.default = Some(parse_json(json).map_err(|_| TableError(word.into()))?)
+                }
                 _ => return Err(TableError(word.into())),
             }
         }
@@ -153,10 +202,18 @@ impl Names {
             return self.definition(name);
         } else if let Some(rest) = text.strip_prefix(['!', '~']) {
             let original = self.expression(types, rest)?;
-            return Ok(self.definitions.variant(types, original, text.starts_with('!')));
+            return Ok(self
+                .definitions
+                .variant(types, original, text.starts_with('!')));
         } else if let Some(rest) = text.strip_prefix("{}") {
-            Type::of_map(MapType::new(Vec::new(), Some(self.expression(types, rest)?), false))
-        } else if let Some((keys, rest)) = text.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+            Type::of_map(MapType::new(
+                Vec::new(),
+                Some(self.expression(types, rest)?),
+                false,
+            ))
+        } else if let Some((keys, rest)) =
+            text.strip_prefix('[').and_then(|rest| rest.split_once(']'))
+        {
             let identity = match keys {
                 "" => Identity::Atomic,
                 "=" => Identity::Set,
@@ -171,7 +228,15 @@ impl Names {
 
     fn kind(&self, line: &str) -> Result<(Resource, Version), TableError> {
         let words: Vec<&str> = line.split(' ').collect();
-        let ["kind", api_version, kind, plural, definition, ref flags @ ..] = words[..] else {
+        let [
+            "kind",
+            api_version,
+            kind,
+            plural,
+            definition,
+            ref flags @ ..,
+        ] = words[..]
+        else {
             return Err(TableError(line.into()));
         };
         let mut resource = Resource::new(Origin::BuiltIn, api_version, kind, plural);
@@ -195,7 +260,11 @@ fn leaf(types: &mut Types, word: &'static str, scalar: Option<Scalar>, go: GoTyp
         ("any-object", _) => Type::of_map(MapType::new(Vec::new(), Some(TypeId::DEDUCED), false)),
         _ => Type::untyped(word == "raw"),
     };
-    types.add(Type { name: Str::constant(word), go, ..ty })
+    types.add(Type {
+        name: Str::constant(word),
+        go,
+        ..ty
+    })
 }
 
 #[cfg(test)]
@@ -212,13 +281,19 @@ type apimachinery.pkg.apis.meta.v1.ObjectMeta
 type api.autoscaling.v1.Scale
 type apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps";
         assert!(Table::parse(SOUND).is_ok());
-        for (right, wrong) in
-            [("namespaced", "namespace"), ("int32", "int16"), ("pointer", "ptr"), ("default=1", "default={")]
-        {
+        for (right, wrong) in [
+            ("namespaced", "namespace"),
+            ("int32", "int16"),
+            ("pointer", "ptr"),
+            ("default=1", "default={"),
+        ] {
             let error = Table::parse(SOUND.replace(right, wrong).leak()).err();
             assert_eq!(error, Some(TableError(wrong.into())));
         }
         let error = Table::parse(SOUND.replace("@apimachinery", "@api").leak()).err();
-        assert_eq!(error, Some(TableError("api.pkg.apis.meta.v1.ObjectMeta".into())));
+        assert_eq!(
+            error,
+            Some(TableError("api.pkg.apis.meta.v1.ObjectMeta".into()))
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! The one type model that every schema format is read into: an arena of types that refer to each other by index.
+//! The one type model that every schema format is read into: an arena of types that refer to each
+//! other by index.
 
 use std::{ops::Deref, sync::Arc};
 
@@ -15,7 +16,8 @@ impl TypeId {
     pub const DEDUCED: TypeId = TypeId(1);
 }
 
-/// What a value may be, and how it merges. A type that allows several shapes takes the one that the value has.
+/// What a value may be, and how it merges. A type that allows several shapes takes the one that the
+/// value has.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Type {
     /// The name of its definition, or empty for a type written in place.
@@ -122,13 +124,24 @@ impl PatchStrategy {
     pub fn parse(strategies: &str, merge_key: Option<&str>) -> PatchStrategy {
         let has = |name| strategies.split(',').any(|strategy| strategy == name);
         let merge_key = merge_key.map(Str::from);
-        PatchStrategy { merge: has("merge"), retain_keys: has("retainKeys"), replace: has("replace"), merge_key }
+        PatchStrategy {
+            merge: has("merge"),
+            retain_keys: has("retainKeys"),
+            replace: has("replace"),
+            merge_key,
+        }
     }
 }
 
 impl Field {
     pub fn new(name: &str, id: TypeId) -> Field {
-        Field { name: name.into(), id, default: None, presence: Presence::default(), patch: PatchStrategy::default() }
+        Field {
+            name: name.into(),
+            id,
+            default: None,
+            presence: Presence::default(),
+            patch: PatchStrategy::default(),
+        }
     }
 }
 
@@ -139,7 +152,11 @@ impl MapType {
             fields.sort_by(|a, b| a.name.cmp(&b.name));
             fields.dedup_by(|a, b| a.name == b.name);
         }
-        MapType { fields: fields.into(), rest, atomic }
+        MapType {
+            fields: fields.into(),
+            rest,
+            atomic,
+        }
     }
 
     #[inline(always)]
@@ -148,7 +165,9 @@ impl MapType {
     }
 
     fn find(&self, name: Probe) -> Option<&Field> {
-        name.search(&self.fields, |field| &field.name).ok().map(|index| &self.fields[index])
+        name.search(&self.fields, |field| &field.name)
+            .ok()
+            .map(|index| &self.fields[index])
     }
 
     /// The type of the member `name`, declared or not.
@@ -160,29 +179,47 @@ impl MapType {
 
 impl Type {
     pub fn of_scalar(scalar: Scalar) -> Type {
-        Type { scalar: Some(scalar), ..Type::default() }
+        Type {
+            scalar: Some(scalar),
+            ..Type::default()
+        }
     }
 
     pub fn of_list(item: TypeId, identity: Identity) -> Type {
-        Type { list: Some(ListType { item, identity }), ..Type::default() }
+        Type {
+            list: Some(ListType { item, identity }),
+            ..Type::default()
+        }
     }
 
     pub fn of_map(map: MapType) -> Type {
-        Type { map: Some(map), ..Type::default() }
+        Type {
+            map: Some(map),
+            ..Type::default()
+        }
     }
 
     /// Any scalar, an atomic list, or a map of anything.
     pub fn untyped(atomic: bool) -> Type {
-        let rest = Some(if atomic { TypeId::ATOMIC } else { TypeId::DEDUCED });
+        let rest = Some(if atomic {
+            TypeId::ATOMIC
+        } else {
+            TypeId::DEDUCED
+        });
         Type {
             scalar: Some(Scalar::Any),
-            map: Some(MapType { rest, atomic, ..MapType::default() }),
+            map: Some(MapType {
+                rest,
+                atomic,
+                ..MapType::default()
+            }),
             ..Type::of_list(TypeId::ATOMIC, Identity::Atomic)
         }
     }
 }
 
-/// An arena. A loaded schema's types follow on from the built-in ones, so that they can refer to `ObjectMeta`.
+/// An arena. A loaded schema's types follow on from the built-in ones, so that they can refer to
+/// `ObjectMeta`.
 #[derive(Debug, Default)]
 pub(crate) struct Types {
     base: &'static [Type],
@@ -191,7 +228,10 @@ pub(crate) struct Types {
 
 impl Types {
     pub fn after(base: &'static Types) -> Types {
-        Types { base: &base.own, own: Vec::new() }
+        Types {
+            base: &base.own,
+            own: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, ty: Type) -> TypeId {
@@ -201,7 +241,10 @@ impl Types {
 
     /// Fills a slot that was added earlier, which is how types come to refer to themselves.
     pub fn replace(&mut self, id: TypeId, ty: Type) {
-        if let Some(slot) = (id.0 as usize).checked_sub(self.base.len()).and_then(|index| self.own.get_mut(index)) {
+        if let Some(slot) = (id.0 as usize)
+            .checked_sub(self.base.len())
+            .and_then(|index| self.own.get_mut(index))
+        {
             *slot = ty;
         }
     }
@@ -210,7 +253,11 @@ impl Types {
         let index = id.0 as usize;
         TypeRef {
             types: self,
-            ty: if index < self.base.len() { &self.base[index] } else { &self.own.as_slice()[index - self.base.len()] },
+            ty: if index < self.base.len() {
+                &self.base[index]
+            } else {
+                &self.own.as_slice()[index - self.base.len()]
+            },
         }
     }
 
@@ -220,7 +267,9 @@ impl Types {
         match (&mut ty.map, &mut ty.list) {
             (Some(map), _) => map.atomic = atomic,
             (None, Some(list)) if atomic => list.identity = Identity::Atomic,
-            (None, Some(list)) if list.identity == Identity::Atomic => list.identity = Identity::Set,
+            (None, Some(list)) if list.identity == Identity::Atomic => {
+                list.identity = Identity::Set
+            }
             _ => {}
         }
         ty
@@ -266,15 +315,25 @@ impl<'a> TypeRef<'a> {
 
     /// The type of a map's member. Where there is none, anything goes.
     pub fn member<'n>(self, name: impl Into<Probe<'n>>) -> TypeRef<'a> {
-        self.to(self.ty.map.as_ref().and_then(|map| map.member(name)).unwrap_or(TypeId::DEDUCED))
+        self.to(self
+            .ty
+            .map
+            .as_ref()
+            .and_then(|map| map.member(name))
+            .unwrap_or(TypeId::DEDUCED))
     }
 
     /// The type of a list's items. Where there is none, anything goes.
     pub fn item(self) -> TypeRef<'a> {
-        self.to(self.ty.list.as_ref().map_or(TypeId::DEDUCED, |list| list.item))
+        self.to(self
+            .ty
+            .list
+            .as_ref()
+            .map_or(TypeId::DEDUCED, |list| list.item))
     }
 
-    /// The shape that `value` has, if the type allows it. For null and for misfits, the type's first shape.
+    /// The shape that `value` has, if the type allows it. For null and for misfits, the type's
+    /// first shape.
     pub fn shape(self, value: &Value) -> Shape<'a> {
         match (value, self.ty.scalar, &self.ty.list, &self.ty.map) {
             (Value::List(_), _, Some(list), _) => Shape::List(list),

@@ -1,4 +1,5 @@
-//! What a writer should know and the server does not say: above all, where this engine may differ from it.
+//! What a writer should know and the server does not say: above all, where this engine may differ
+//! from it.
 
 use std::fmt;
 
@@ -59,13 +60,22 @@ impl Caveat {
                     true => Caveat::NoSchema(kind.name.clone(), kind.qualified(&kind.plural())),
                     false => Caveat::NoSuchKind(kind.name.clone(), kind.release),
                 });
-                caveats.extend(live.and_then(associative_list).map(Caveat::KeyedWithoutSchema));
+                caveats.extend(
+                    live.and_then(associative_list)
+                        .map(Caveat::KeyedWithoutSchema),
+                );
             }
-            Origin::Crd | Origin::BareSchema if structural.is_some_and(|root| root.has_list_fault) => {
+            Origin::Crd | Origin::BareSchema
+                if structural.is_some_and(|root| root.has_list_fault) =>
+            {
                 caveats.push(Caveat::SchemaRefused);
             }
-            origin @ (Origin::BareSchema | Origin::MergeSchema) => caveats.push(Caveat::PartialSchema(origin)),
-            origin @ (Origin::OpenApiV2 | Origin::OpenApiV3) if !kind.is_builtin() && structural.is_none() => {
+            origin @ (Origin::BareSchema | Origin::MergeSchema) => {
+                caveats.push(Caveat::PartialSchema(origin))
+            }
+            origin @ (Origin::OpenApiV2 | Origin::OpenApiV3)
+                if !kind.is_builtin() && structural.is_none() =>
+            {
                 caveats.push(Caveat::PartialSchema(origin));
             }
             _ => {}
@@ -78,122 +88,205 @@ impl Caveat {
 
     /// What is not modelled of any write to `live`, which is in the version in which it was found.
     pub fn of_writes(kind: &Kind, live: Option<&Value>) -> Vec<Caveat> {
-        let mut caveats = Vec::from_iter(kind.is_unmodelled().then(|| Caveat::NotModelled(kind.name.clone())));
+        let mut caveats = Vec::from_iter(
+            kind.is_unmodelled()
+                .then(|| Caveat::NotModelled(kind.name.clone())),
+        );
         if kind.codec().converts_blindly() {
-            let storage = kind.resource().versions.iter().filter(|version| version.storage);
-            let owners = live.into_iter().flat_map(|live| live["metadata"]["managedFields"].items());
+            let storage = kind
+                .resource()
+                .versions
+                .iter()
+                .filter(|version| version.storage);
+            let owners = live
+                .into_iter()
+                .flat_map(|live| live["metadata"]["managedFields"].items());
             let written = owners.chain(live).map(|object| object["apiVersion"].text());
-            let mut versions = storage.map(|version| version.api_version.as_str()).chain(written);
-            let is_other = |name: &&str| *name != kind.api_version.as_str() && kind.resource().version(name).is_some();
-            caveats.extend(versions.find(is_other).map(|name| Caveat::BlindConversion(name.into(), kind.is_builtin())));
+            let mut versions = storage
+                .map(|version| version.api_version.as_str())
+                .chain(written);
+            let is_other = |name: &&str| {
+                *name != kind.api_version.as_str() && kind.resource().version(name).is_some()
+            };
+            caveats.extend(
+                versions
+                    .find(is_other)
+                    .map(|name| Caveat::BlindConversion(name.into(), kind.is_builtin())),
+            );
         }
         caveats
     }
 
-    /// The limits depend on the encoding and on etcd's settings, so passing one is a caveat and no refusal.
+    /// The limits depend on the encoding and on etcd's settings, so passing one is a caveat and no
+    /// refusal.
     pub fn of_sizes(body: &Value, stored: Option<&Value>) -> Vec<Caveat> {
         let request = Some(body.weight()).filter(|bytes| *bytes > MAX_REQUEST_BYTES);
-        let object = stored.map(Value::weight).filter(|bytes| *bytes > MAX_OBJECT_BYTES);
-        request.map(Caveat::RequestTooLarge).into_iter().chain(object.map(Caveat::ObjectTooLarge)).collect()
+        let object = stored
+            .map(Value::weight)
+            .filter(|bytes| *bytes > MAX_OBJECT_BYTES);
+        request
+            .map(Caveat::RequestTooLarge)
+            .into_iter()
+            .chain(object.map(Caveat::ObjectTooLarge))
+            .collect()
     }
 }
 
 /// The first list outside `metadata` whose items the object's managedFields tell apart.
 fn associative_list(live: &Value) -> Option<Path> {
-    let paths = Managers::of(live).ok()?.0.into_iter().flat_map(|entry| entry.fields.paths());
-    paths.filter(|path| !path.starts_with(&Path::of_fields(&["metadata"]))).find_map(|path| {
-        path.iter().position(|element| element.as_field().is_none()).map(|length| Path::from(&path[..length]))
-    })
+    let paths = Managers::of(live)
+        .ok()?
+        .0
+        .into_iter()
+        .flat_map(|entry| entry.fields.paths());
+    paths
+        .filter(|path| !path.starts_with(&Path::of_fields(&["metadata"])))
+        .find_map(|path| {
+            path.iter()
+                .position(|element| element.as_field().is_none())
+                .map(|length| Path::from(&path[..length]))
+        })
 }
 
 impl fmt::Display for Caveat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mebibytes = |bytes: &usize| format!("{}.{} MiB", bytes >> 20, (bytes % (1 << 20) * 10) >> 20);
+        let mebibytes =
+            |bytes: &usize| format!("{}.{} MiB", bytes >> 20, (bytes % (1 << 20) * 10) >> 20);
         match self {
-            Caveat::ManagedFieldsErased(error) => write!(f, "[SHOULD NOT HAPPEN] failed to update managedFields: {error}"),
-            Caveat::Deleted => f.write_str("The object is being deleted and has no finalizers left, so the server deletes it now."),
+            Caveat::ManagedFieldsErased(error) => write!(
+                f,
+                "[SHOULD NOT HAPPEN] failed to update managedFields: {error}"
+            ),
+            Caveat::Deleted => f.write_str(
+                "The object is being deleted and has no finalizers left, so the server deletes it \
+                 now.",
+            ),
             Caveat::KeyedWithoutSchema(path) => write!(
                 f,
-                "The live object's managedFields show that {path} merges item by item. With no schema it was taken as one \
-                 value, so this answer is wrong about such lists. Give the CRD as the schema."
+                "The live object's managedFields show that {path} merges item by item. With no \
+                 schema it was taken as one value, so this answer is wrong about such lists. Give \
+                 the CRD as the schema."
             ),
             Caveat::SchemaRefused => f.write_str(
-                "The server would refuse this schema for a list's keys, and this answer assumes that it is served. Lint the \
-                 schema to see where.",
+                "The server would refuse this schema for a list's keys, and this answer assumes \
+                 that it is served. Lint the schema to see where.",
             ),
             Caveat::NoSuchKind(kind, release) => write!(
                 f,
-                "There is no schema for {kind}, so types were deduced. Kubernetes {release} has no such kind, and a CRD's group \
-                 must have a dot in it, so the server most likely answers 404. Check the apiVersion and the kind."
+                "There is no schema for {kind}, so types were deduced. Kubernetes {release} has \
+                 no such kind, and a CRD's group must have a dot in it, so the server most likely \
+                 answers 404. Check the apiVersion and the kind."
             ),
             Caveat::NoSchema(kind, name) => write!(
                 f,
-                "There is no schema for {kind}, so types were deduced: every map merges key by key and every list is one \
-                 value. The server may differ on keyed lists, atomic maps, defaults, pruning, validation and status. \
-                 Fetch the CRD with `kubectl get crd {name} -o yaml` and give it as the schema."
+                "There is no schema for {kind}, so types were deduced: every map merges key by \
+                 key and every list is one value. The server may differ on keyed lists, atomic \
+                 maps, defaults, pruning, validation and status. Fetch the CRD with `kubectl get \
+                 crd {name} -o yaml` and give it as the schema."
             ),
             Caveat::PartialSchema(origin) => f.write_str(match origin {
                 Origin::BareSchema => {
-                    "The schema came without its CRD, so its scope and subresources are inferred from the objects. \
-                     Give the whole CRD to be sure of them."
+                    "The schema came without its CRD, so its scope and subresources are inferred \
+                     from the objects. Give the whole CRD to be sure of them."
                 }
-                Origin::MergeSchema => "A structured-merge-diff schema holds only merge rules: nothing was defaulted, pruned or validated.",
+                Origin::MergeSchema => {
+                    "A structured-merge-diff schema holds only merge rules: nothing was defaulted, \
+                     pruned or validated."
+                }
                 _ => {
-                    "This OpenAPI document does not hold the kind's whole schema, so nothing was defaulted, pruned or \
-                     validated, and defaulted list keys are unknown. Give the CRD for the server's exact answer."
+                    "This OpenAPI document does not hold the kind's whole schema, so nothing was \
+                     defaulted, pruned or validated, and defaulted list keys are unknown. Give the \
+                     CRD for the server's exact answer."
                 }
             }),
             Caveat::CrdNeeded => f.write_str(
-                "This OpenAPI document does not hold the storage version, conversion or the paths of scale, and it adds \
-                 an anyOf to int-or-string. Give the CRD for the server's exact answer.",
+                "This OpenAPI document does not hold the storage version, conversion or the paths \
+                 of scale, and it adds an anyOf to int-or-string. Give the CRD for the server's \
+                 exact answer.",
             ),
             Caveat::NotModelled(kind) => write!(
                 f,
-                "The defaults of {kind} are not modelled. The server may add fields, and that can change what conflicts."
+                "The defaults of {kind} are not modelled. The server may add fields, and that can \
+                 change what conflicts."
             ),
             Caveat::NotAllocated(locations) => {
                 const LISTED: usize = 5;
-                let mut places: Vec<String> = locations.iter().take(LISTED).map(Location::to_string).collect();
-                places.extend((locations.len() > LISTED).then(|| format!("and {} more", locations.len() - LISTED)));
-                write!(f, "The server also allocates {}. Its choice cannot be predicted, and is left out.", places.join(", "))
+                let mut places: Vec<String> = locations
+                    .iter()
+                    .take(LISTED)
+                    .map(Location::to_string)
+                    .collect();
+                places.extend(
+                    (locations.len() > LISTED)
+                        .then(|| format!("and {} more", locations.len() - LISTED)),
+                );
+                write!(
+                    f,
+                    "The server also allocates {}. Its choice cannot be predicted, and is left \
+                     out.",
+                    places.join(", ")
+                )
             }
             Caveat::RulesNotChecked(location) => {
-                let place = if location.is_empty() { "the object".into() } else { location.to_string() };
-                write!(f, "The schema has CEL rules (x-kubernetes-validations), the first on {place}. They were not checked.")
+                let place = if location.is_empty() {
+                    "the object".into()
+                } else {
+                    location.to_string()
+                };
+                write!(
+                    f,
+                    "The schema has CEL rules (x-kubernetes-validations), the first on {place}. \
+                     They were not checked."
+                )
             }
             Caveat::PatternNotChecked(location, pattern) => {
-                write!(f, "{location} was not checked against the pattern or format {}.", Quoted(pattern))
+                write!(
+                    f,
+                    "{location} was not checked against the pattern or format {}.",
+                    Quoted(pattern)
+                )
             }
             Caveat::BlindConversion(version, false) => write!(
                 f,
-                "This write needs the CRD's conversion webhook, for {version}. The object was converted as \
-                 `strategy: None` does, by changing only its apiVersion."
+                "This write needs the CRD's conversion webhook, for {version}. The object was \
+                 converted as `strategy: None` does, by changing only its apiVersion."
             ),
             Caveat::BlindConversion(version, true) => {
-                write!(f, "Conversion to and from {version} is not modelled: only the object's apiVersion was changed.")
+                write!(
+                    f,
+                    "Conversion to and from {version} is not modelled: only the object's \
+                     apiVersion was changed."
+                )
             }
             Caveat::RequestTooLarge(bytes) => {
-                write!(f, "The request is about {} as JSON. The server refuses one over 3 MiB with a 413.", mebibytes(bytes))
+                write!(
+                    f,
+                    "The request is about {} as JSON. The server refuses one over 3 MiB with a \
+                     413.",
+                    mebibytes(bytes)
+                )
             }
             Caveat::ObjectTooLarge(bytes) => write!(
                 f,
-                "The object is about {} as JSON, and etcd stores about 1.5 MiB unless configured otherwise. The server \
-                 may refuse it, or store it without its managedFields.",
+                "The object is about {} as JSON, and etcd stores about 1.5 MiB unless configured \
+                 otherwise. The server may refuse it, or store it without its managedFields.",
                 mebibytes(bytes)
             ),
             Caveat::LaggingCache { retried: false } => f.write_str(
-                "This refusal is spurious: the write fits the live object, but the server tried it against an older copy \
-                 in its cache and gave up. The cure is for the server to retry against the live object, as current ones \
-                 do. A client of an old server can only send the write again.",
+                "This refusal is spurious: the write fits the live object, but the server tried \
+                 it against an older copy in its cache and gave up. The cure is for the server to \
+                 retry against the live object, as current ones do. A client of an old server can \
+                 only send the write again.",
             ),
             Caveat::LaggingCache { retried: true } => f.write_str(
-                "The write failed against an older copy in the server's cache. The server retried it against the live \
-                 object, so the client never saw that failure.",
+                "The write failed against an older copy in the server's cache. The server retried \
+                 it against the live object, so the client never saw that failure.",
             ),
             Caveat::InvalidCaBundle(release) => write!(
                 f,
-                "The caBundle of the CRD's conversion webhook is a placeholder, or is not PEM. Unless something replaces it, a {release} \
-                 server never establishes the CRD and refuses every request for the kind. This answer assumes that it is served.",
+                "The caBundle of the CRD's conversion webhook is a placeholder, or is not PEM. \
+                 Unless something replaces it, a {release} server never establishes the CRD and \
+                 refuses every request for the kind. This answer assumes that it is served.",
             ),
         }
     }

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::store::check_uid;
 use super::{
-    BadRequest, Caveat, Exchange, FieldValidation, PatchType, Refusal, Strictness, Subresource, Target, Verb, Warning,
+    BadRequest, Caveat, Exchange, FieldValidation, PatchType, Refusal, Strictness, Subresource,
+    Target, Verb, Warning,
 };
 use crate::fieldset::FieldSet;
 use crate::kinds::{FieldError, Kind, reported};
@@ -25,19 +26,31 @@ impl Exchange<'_> {
         };
         let mut object = match (write.verb, live) {
             (Verb::Apply, _) => self.apply(kind, live, &manager)?,
-            (Verb::Patch(patch_type), Some(live)) => {
-                self.patch(kind, live, patch_type).and_then(|patched| self.decode(kind, Some(live), &patched))?
-            }
+            (Verb::Patch(patch_type), Some(live)) => self
+                .patch(kind, live, patch_type)
+                .and_then(|patched| self.decode(kind, Some(live), &patched))?,
             _ => self.decode(kind, live, &write.body)?,
         };
         self.check_identity(kind, &mut object, live)?;
         if write.verb == Verb::Create {
-            for key in ["creationTimestamp", "uid", "deletionTimestamp", "deletionGracePeriodSeconds", "selfLink"] {
+            for key in [
+                "creationTimestamp",
+                "uid",
+                "deletionTimestamp",
+                "deletionGracePeriodSeconds",
+                "selfLink",
+            ] {
                 object.remove_in(&["metadata", key]);
             }
         }
-        let sent = self.trace.requested.as_ref().filter(|_| live.is_some() && write.verb != Verb::Apply);
-        let rewritten = sent.map(|sent| kind.codec().rewritten_fields(sent, &object)).unwrap_or_default();
+        let sent = self
+            .trace
+            .requested
+            .as_ref()
+            .filter(|_| live.is_some() && write.verb != Verb::Apply);
+        let rewritten = sent
+            .map(|sent| kind.codec().rewritten_fields(sent, &object))
+            .unwrap_or_default();
         if matches!(write.verb, Verb::Create | Verb::Update) {
             self.drop_repeated_owners(&mut object);
         }
@@ -48,10 +61,21 @@ impl Exchange<'_> {
         Ok(object)
     }
 
-    fn apply(&mut self, kind: &Kind, live: Option<&Value>, manager: &FieldManager) -> Result<Value, Refusal> {
+    fn apply(
+        &mut self,
+        kind: &Kind,
+        live: Option<&Value>,
+        manager: &FieldManager,
+    ) -> Result<Value, Refusal> {
         let (write, config) = (self.write, &self.write.body);
-        if config["apiVersion"].text() != kind.api_version.as_str() || config["kind"].text() != kind.name.as_str() {
-            return Err(BadRequest::WrongType(config["apiVersion"].text().into(), config["kind"].text().into()).into());
+        if config["apiVersion"].text() != kind.api_version.as_str()
+            || config["kind"].text() != kind.name.as_str()
+        {
+            return Err(BadRequest::WrongType(
+                config["apiVersion"].text().into(),
+                config["kind"].text().into(),
+            )
+            .into());
         }
         if config["metadata"]["managedFields"]
             .as_list()
@@ -61,7 +85,14 @@ impl Exchange<'_> {
         }
         let (current, list) = live.map_or_else(|| (kind.empty(), Value::Null), Managers::split);
         let managers = Managers::decode(&list).map_err(ManagerError::Undecodable)?;
-        let applied = manager.apply(&current, config, managers, &write.manager, write.force, &mut self.trace.apply);
+        let applied = manager.apply(
+            &current,
+            config,
+            managers,
+            &write.manager,
+            write.force,
+            &mut self.trace.apply,
+        );
         self.trace.requested = self.trace.apply.pruned.clone();
         let applied = applied?;
         let (mut object, codec) = (current, kind.codec_over(live));
@@ -79,29 +110,48 @@ impl Exchange<'_> {
         applied.managers.write_to(&mut object);
 
         match write.field_validation {
-            FieldValidation::Warn => {
-                self.warnings.extend(write.spelling.duplicates.iter().cloned().map(Warning::DuplicateKey))
-            }
+            FieldValidation::Warn => self.warnings.extend(
+                write
+                    .spelling
+                    .duplicates
+                    .iter()
+                    .cloned()
+                    .map(Warning::DuplicateKey),
+            ),
             FieldValidation::Strict if !write.spelling.duplicates.is_empty() => {
                 return Err(BadRequest::DuplicateKeys(
-                    write.spelling.duplicates.iter().map(|key| key.yaml_warning()).collect(),
+                    write
+                        .spelling
+                        .duplicates
+                        .iter()
+                        .map(|key| key.yaml_warning())
+                        .collect(),
                 )
                 .into());
             }
             _ => {}
         }
         match object["metadata"]["uid"].text() {
-            uid if live.is_none() && !uid.is_empty() => {
-                Err(Refusal::UidOfMissingObject(Target::resource(kind, config), uid.into()))
-            }
+            uid if live.is_none() && !uid.is_empty() => Err(Refusal::UidOfMissingObject(
+                Target::resource(kind, config),
+                uid.into(),
+            )),
             _ => Ok(object),
         }
     }
 
-    fn patch(&mut self, kind: &Kind, live: &Value, patch_type: PatchType) -> Result<Value, Refusal> {
+    fn patch(
+        &mut self,
+        kind: &Kind,
+        live: &Value,
+        patch_type: PatchType,
+    ) -> Result<Value, Refusal> {
         let (patch, respelled_tests) = (&self.write.body, &self.write.spelling.respelled_tests);
-        let malformed = |found: &Value, target| Err(BadRequest::MalformedPatch(found.type_name(), target).into());
-        // Only field validation makes the server decode a JSON or merge patch before its library does.
+        let malformed = |found: &Value, target| {
+            Err(BadRequest::MalformedPatch(found.type_name(), target).into())
+        };
+        // Only field validation makes the server decode a JSON or merge patch before its library
+        // does.
         let is_checked = self.write.field_validation != FieldValidation::Ignore;
         match (patch_type, patch) {
             (PatchType::Json | PatchType::Strategic, Value::Null) => Ok(live.clone()),
@@ -110,12 +160,18 @@ impl Exchange<'_> {
             (PatchType::Strategic, Value::Map(_)) => {
                 strategic_patch(live, patch, kind.ty()).map_err(Refusal::StrategicPatch)
             }
-            (PatchType::Merge | PatchType::Strategic, _) => malformed(patch, "map[string]interface {}"),
+            (PatchType::Merge | PatchType::Strategic, _) => {
+                malformed(patch, "map[string]interface {}")
+            }
             (PatchType::Json, Value::List(operations)) => {
                 for operation in operations.iter().filter(|operation| !operation.is_null()) {
-                    let mut texts = ["op", "path", "from"].into_iter().map(|name| &operation[name]);
+                    let mut texts = ["op", "path", "from"]
+                        .into_iter()
+                        .map(|name| &operation[name]);
                     match texts.find(|text| !text.is_null() && text.as_str().is_none()) {
-                        _ if operation.as_map().is_none() => return malformed(operation, "handlers.jsonPatchOp"),
+                        _ if operation.as_map().is_none() => {
+                            return malformed(operation, "handlers.jsonPatchOp");
+                        }
                         Some(misfit) if is_checked => return malformed(misfit, "string"),
                         _ => {}
                     }
@@ -130,15 +186,29 @@ impl Exchange<'_> {
     }
 
     /// Reads a whole object as the server does: unknown fields go, and defaults come.
-    pub(super) fn decode(&mut self, kind: &Kind, live: Option<&Value>, object: &Value) -> Result<Value, Refusal> {
+    pub(super) fn decode(
+        &mut self,
+        kind: &Kind,
+        live: Option<&Value>,
+        object: &Value,
+    ) -> Result<Value, Refusal> {
         let write = self.write;
         let refuse = |why| match write.verb {
             Verb::Patch(_) => Refusal::InvalidPatchResult(object.clone(), why),
-            _ => BadRequest::Undecodable(kind.api_version.as_str().into(), kind.name.as_str().into(), why).into(),
+            _ => BadRequest::Undecodable(
+                kind.api_version.as_str().into(),
+                kind.name.as_str().into(),
+                why,
+            )
+            .into(),
         };
         // A patch and its result are decoded apart, so its repeated keys are not the result's.
         let is_patch = matches!(write.verb, Verb::Patch(_));
-        let repeated = if is_patch { &[][..] } else { &write.spelling.duplicates };
+        let repeated = if is_patch {
+            &[][..]
+        } else {
+            &write.spelling.duplicates
+        };
         let (codec, duplicates) = (kind.codec_over(live), reported(&write.spelling.duplicates));
         let object = &codec.with_overwritten(object, repeated);
         self.trace.requested = Some(object.clone());
@@ -151,17 +221,27 @@ impl Exchange<'_> {
             _ => codec.decode_sent(object, repeated, &mut unknown),
         };
         let decoded = decoded.map_err(|error| refuse(Strictness::Always(error)))?;
-        if decoded["apiVersion"].text() != kind.api_version.as_str() || !codec.takes_kind(decoded["kind"].text()) {
+        if decoded["apiVersion"].text() != kind.api_version.as_str()
+            || !codec.takes_kind(decoded["kind"].text())
+        {
             return Err(self.wrong_type(kind, &decoded));
         }
         match write.field_validation {
             FieldValidation::Warn => {
-                self.warnings.extend(duplicates.into_iter().cloned().map(Warning::DuplicateField));
-                self.warnings.extend(unknown.into_iter().map(Warning::UnknownField));
+                self.warnings
+                    .extend(duplicates.into_iter().cloned().map(Warning::DuplicateField));
+                self.warnings
+                    .extend(unknown.into_iter().map(Warning::UnknownField));
             }
             FieldValidation::Strict if !unknown.is_empty() || !duplicates.is_empty() => {
-                let duplicates = duplicates.iter().map(|duplicate| duplicate.location.clone()).collect();
-                return Err(refuse(Strictness::Strict { duplicates, unknown }));
+                let duplicates = duplicates
+                    .iter()
+                    .map(|duplicate| duplicate.location.clone())
+                    .collect();
+                return Err(refuse(Strictness::Strict {
+                    duplicates,
+                    unknown,
+                }));
             }
             _ => {}
         }
@@ -176,29 +256,49 @@ impl Exchange<'_> {
         let (api_version, name) = (object["apiVersion"].text(), object["kind"].text());
         let fault = BadRequest::WrongType(api_version.into(), name.into());
         let invalid = |target, key, value: &str, why: String| {
-            Refusal::Invalid(target, vec![FieldError::invalid(Location::of_keys(&[key]), value, why)])
+            Refusal::Invalid(
+                target,
+                vec![FieldError::invalid(Location::of_keys(&[key]), value, why)],
+            )
         };
         match self.write.verb {
-            Verb::Patch(_) if kind.is_builtin() || name.is_empty() => {
-                invalid(Target::default(), "patch", &object.to_string(), fault.to_string())
-            }
-            Verb::Patch(_) => {
-                invalid(Target::kind(kind, object), "apiVersion", api_version, format!("must be {}", kind.api_version))
-            }
+            Verb::Patch(_) if kind.is_builtin() || name.is_empty() => invalid(
+                Target::default(),
+                "patch",
+                &object.to_string(),
+                fault.to_string(),
+            ),
+            Verb::Patch(_) => invalid(
+                Target::kind(kind, object),
+                "apiVersion",
+                api_version,
+                format!("must be {}", kind.api_version),
+            ),
             _ => fault.into(),
         }
     }
 
     /// Holds the object to the name and namespace in the URL.
-    fn check_identity(&self, kind: &Kind, object: &mut Value, live: Option<&Value>) -> Result<(), Refusal> {
-        match (object["metadata"]["namespace"].text(), self.context.namespace) {
+    fn check_identity(
+        &self,
+        kind: &Kind,
+        object: &mut Value,
+        live: Option<&Value>,
+    ) -> Result<(), Refusal> {
+        match (
+            object["metadata"]["namespace"].text(),
+            self.context.namespace,
+        ) {
             (sent, url) if sent == url => {}
             (_, "") => drop(object.remove_in(&["metadata", "namespace"])),
             ("", url) => object.set_in(&["metadata", "namespace"], url),
             _ => return Err(BadRequest::WrongNamespace.into()),
         }
         let live = live.unwrap_or(&Value::Null);
-        let (sent, url) = (object["metadata"]["name"].text(), live["metadata"]["name"].text());
+        let (sent, url) = (
+            object["metadata"]["name"].text(),
+            live["metadata"]["name"].text(),
+        );
         if sent != url && !live.is_null() {
             return Err(BadRequest::WrongName(sent.into(), url.into()).into());
         }
@@ -220,7 +320,13 @@ impl Exchange<'_> {
         let (mut object, sent) = Managers::split(object);
         let (live, list) = live.map(Managers::split).unzip();
         let managers = manager.starting_managers(&list.unwrap_or_default(), &sent);
-        match manager.update(live.as_ref(), &object, rewritten, managers, &self.write.manager) {
+        match manager.update(
+            live.as_ref(),
+            &object,
+            rewritten,
+            managers,
+            &self.write.manager,
+        ) {
             Ok(managers) => managers.write_to(&mut object),
             Err(error) => self.caveats.push(Caveat::ManagedFieldsErased(error)),
         }
@@ -230,11 +336,18 @@ impl Exchange<'_> {
     fn drop_repeated_owners(&mut self, object: &mut Value) {
         let references = object["metadata"]["ownerReferences"].items();
         let mut seen = BTreeSet::new();
-        let (distinct, mut repeated): (Vec<&Value>, Vec<&Value>) = references.iter().partition(|one| seen.insert(*one));
+        let (distinct, mut repeated): (Vec<&Value>, Vec<&Value>) =
+            references.iter().partition(|one| seen.insert(*one));
         if !repeated.is_empty() {
             repeated.sort();
-            let uids = repeated.iter().map(|reference| reference["uid"].text().into()).collect();
-            object.set_in(&["metadata", "ownerReferences"], Value::list(distinct.into_iter().cloned()));
+            let uids = repeated
+                .iter()
+                .map(|reference| reference["uid"].text().into())
+                .collect();
+            object.set_in(
+                &["metadata", "ownerReferences"],
+                Value::list(distinct.into_iter().cloned()),
+            );
             self.warnings.push(Warning::DuplicateOwnerReferences(uids));
         }
     }

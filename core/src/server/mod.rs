@@ -1,7 +1,9 @@
-//! One API request against one stored object, with subresources and preconditions. It knows nothing of clients.
+//! One API request against one stored object, with subresources and preconditions. It knows nothing
+//! of clients.
 //!
-//! A write has two halves. `handler` turns the request into the object that the writer wants, with its managedFields.
-//! `store` checks preconditions, lets the kind have its say and stores the result. `scale` stands between the two.
+//! A write has two halves. `handler` turns the request into the object that the writer wants, with
+//! its managedFields. `store` checks preconditions, lets the kind have its say and stores the
+//! result. `scale` stands between the two.
 
 mod caveat;
 mod delete;
@@ -28,39 +30,72 @@ use crate::kinds::Kind;
 use crate::schema::Origin;
 use crate::value::Value;
 
-/// `live` is the object as the server reads it from storage: see [`Codec::stored`](crate::kinds::Codec::stored).
+/// `live` is the object as the server reads it from storage: see
+/// [`Codec::stored`](crate::kinds::Codec::stored).
 pub(crate) fn write(context: &Context, live: Option<&Value>, write: &Write) -> Answer {
     let mut answer = attempt(context, live, write);
-    let Some(cache) = context.cache.filter(|_| write.verb != Verb::Create) else { return answer };
+    let Some(cache) = context.cache.filter(|_| write.verb != Verb::Create) else {
+        return answer;
+    };
     let first = attempt(context, Some(&cache.object), write);
     let misleads = first.result.is_err() && answer.result.is_ok();
     if first.result.is_err() && !cache.retries {
         answer = first;
     }
-    answer.caveats.extend(misleads.then_some(Caveat::LaggingCache { retried: cache.retries }));
+    answer
+        .caveats
+        .extend(misleads.then_some(Caveat::LaggingCache {
+            retried: cache.retries,
+        }));
     answer
 }
 
 fn attempt(context: &Context, live: Option<&Value>, write: &Write) -> Answer {
-    let mut exchange = Exchange { context, write, warnings: Vec::new(), caveats: Vec::new(), trace: Trace::default() };
+    let mut exchange = Exchange {
+        context,
+        write,
+        warnings: Vec::new(),
+        caveats: Vec::new(),
+        trace: Trace::default(),
+    };
     let stored = exchange.run(context.kind, live);
-    let Exchange { warnings, mut caveats, trace, .. } = exchange;
-    let effect = stored.as_ref().map_or(WriteEffect::Refused, |(_, effect)| *effect);
+    let Exchange {
+        warnings,
+        mut caveats,
+        trace,
+        ..
+    } = exchange;
+    let effect = stored
+        .as_ref()
+        .map_or(WriteEffect::Refused, |(_, effect)| *effect);
     let result = stored.map(|(object, _)| object);
     // A refused write erases nothing.
     caveats.retain(|caveat| result.is_ok() || !matches!(caveat, Caveat::ManagedFieldsErased(_)));
     caveats.extend((effect == WriteEffect::Deleted).then_some(Caveat::Deleted));
     caveats.extend(needs_crd(context.kind, live, write, &result).then_some(Caveat::CrdNeeded));
-    Answer { result, effect, warnings, caveats, trace }
+    Answer {
+        result,
+        effect,
+        warnings,
+        caveats,
+        trace,
+    }
 }
 
 /// Whether the answer may turn on what a CRD says and its published schema does not.
-fn needs_crd(kind: &Kind, live: Option<&Value>, write: &Write, result: &Result<Value, Refusal>) -> bool {
+fn needs_crd(
+    kind: &Kind,
+    live: Option<&Value>,
+    write: &Write,
+    result: &Result<Value, Refusal>,
+) -> bool {
     let owners = live.map_or(&[][..], |live| live["metadata"]["managedFields"].items());
     kind.resource().origin == Origin::OpenApiV3
         && kind.version().structural.is_some()
         && (kind.resource().versions.len() > 1
-            || owners.iter().any(|owner| owner["apiVersion"].text() != kind.api_version.as_str())
+            || owners
+                .iter()
+                .any(|owner| owner["apiVersion"].text() != kind.api_version.as_str())
             || write.subresource == Some(Subresource::Scale)
             || matches!(result, Err(Refusal::Invalid(..))))
 }

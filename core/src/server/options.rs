@@ -86,24 +86,42 @@ pub(super) fn validate(write: &Write, kind: &Kind) -> Result<(), Refusal> {
     let mut errors = Vec::new();
     let at = |name| Location::of_keys(&[name]);
     match write.verb {
-        Verb::Apply if write.manager.is_empty() => {
-            errors.push(FieldError::required(at("fieldManager"), "is required for apply patch"))
-        }
-        Verb::Patch(_) if write.force => {
-            errors.push(FieldError::forbidden(at("force"), "may not be specified for non-apply patch"))
-        }
+        Verb::Apply if write.manager.is_empty() => errors.push(FieldError::required(
+            at("fieldManager"),
+            "is required for apply patch",
+        )),
+        Verb::Patch(_) if write.force => errors.push(FieldError::forbidden(
+            at("force"),
+            "may not be specified for non-apply patch",
+        )),
         _ => {}
     }
-    validate_manager(&write.manager, &Trail::Root.key("fieldManager"), &mut errors);
+    validate_manager(
+        &write.manager,
+        &Trail::Root.key("fieldManager"),
+        &mut errors,
+    );
     if let FieldValidation::Unsupported(word) = &write.field_validation {
         let supported = ["", "Ignore", "Strict", "Warn"].map(Value::from);
-        errors.push(FieldError::not_supported(at("fieldValidation"), &word.as_str().into(), &supported));
+        errors.push(FieldError::not_supported(
+            at("fieldValidation"),
+            &word.as_str().into(),
+            &supported,
+        ));
     }
     let options = match write.verb {
         Verb::Create => "CreateOptions",
         Verb::Update => "UpdateOptions",
         Verb::Apply | Verb::Patch(_) => "PatchOptions",
     };
-    let target = Target { group: "meta.k8s.io".into(), kind: options.into(), name: String::new() };
-    if errors.is_empty() { Ok(()) } else { Err(Refusal::InvalidOptions(target, errors)) }
+    let target = Target {
+        group: "meta.k8s.io".into(),
+        kind: options.into(),
+        name: String::new(),
+    };
+    if errors.is_empty() {
+        Ok(())
+    } else {
+        Err(Refusal::InvalidOptions(target, errors))
+    }
 }

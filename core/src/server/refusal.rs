@@ -42,7 +42,8 @@ pub(crate) enum Refusal {
     AlreadyExists {
         target: Target,
         terminating: bool,
-        /// Whether the object has a `generateName`, which the server blames even when a name was given.
+        /// Whether the object has a `generateName`, which the server blames even when a name was
+        /// given.
         generated: bool,
     },
     StrategicPatchOfCustomResource,
@@ -106,7 +107,11 @@ impl Target {
     }
 
     pub fn named(kind: &Kind, name: &str) -> Target {
-        Target { group: kind.group().into(), kind: kind.plural(), name: name.into() }
+        Target {
+            group: kind.group().into(),
+            kind: kind.plural(),
+            name: name.into(),
+        }
     }
 }
 
@@ -118,12 +123,21 @@ impl Refusal {
             Refusal::Invalid(target, errors) | Refusal::InvalidOptions(target, errors) => {
                 (target.clone(), errors.clone())
             }
-            Refusal::InvalidPatchResult(patched, why) => {
-                (Target::default(), vec![FieldError::invalid(at(&["patch"][..]), patched.to_string(), why.to_string())])
-            }
+            Refusal::InvalidPatchResult(patched, why) => (
+                Target::default(),
+                vec![FieldError::invalid(
+                    at(&["patch"][..]),
+                    patched.to_string(),
+                    why.to_string(),
+                )],
+            ),
             Refusal::MissingResourceVersion(target) => (
                 target.clone(),
-                vec![FieldError::invalid(at(&["metadata", "resourceVersion"]), 0, "must be specified for an update")],
+                vec![FieldError::invalid(
+                    at(&["metadata", "resourceVersion"]),
+                    0,
+                    "must be specified for an update",
+                )],
             ),
             _ => return None,
         })
@@ -144,7 +158,14 @@ impl From<BadRequest> for Refusal {
 
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{} {}", self.kind, if self.group.is_empty() { "" } else { "." }, self.group, Quoted(&self.name))
+        write!(
+            f,
+            "{}{}{} {}",
+            self.kind,
+            if self.group.is_empty() { "" } else { "." },
+            self.group,
+            Quoted(&self.name)
+        )
     }
 }
 
@@ -152,14 +173,29 @@ impl fmt::Display for Target {
 fn aggregate(errors: &[FieldError]) -> String {
     let texts: Vec<String> = errors.iter().map(FieldError::to_string).collect();
     let mut seen = HashSet::new();
-    let distinct: Vec<&str> = texts.iter().map(String::as_str).filter(|text| seen.insert(*text)).collect();
+    let distinct: Vec<&str> = texts
+        .iter()
+        .map(String::as_str)
+        .filter(|text| seen.insert(*text))
+        .collect();
     let joined = distinct.join(", ");
-    if distinct.len() > 1 { format!("[{joined}]") } else { joined }
+    if distinct.len() > 1 {
+        format!("[{joined}]")
+    } else {
+        joined
+    }
 }
 
 /// `apps/v1, Kind=Deployment`.
 fn group_version_kind(api_version: &str, kind: &str) -> String {
-    format!("{}{api_version}, Kind={kind}", if group_of(api_version).is_empty() { "/" } else { "" })
+    format!(
+        "{}{api_version}, Kind={kind}",
+        if group_of(api_version).is_empty() {
+            "/"
+        } else {
+            ""
+        }
+    )
 }
 
 impl fmt::Display for Refusal {
@@ -170,7 +206,8 @@ impl fmt::Display for Refusal {
             Refusal::BadRequest(error) => error.fmt(f),
             Refusal::Unconvertible(config, error) => write!(
                 f,
-                "failed to convert new object ({}) to proper version: unable to convert unstructured object to {}: {error}",
+                "failed to convert new object ({}) to proper version: unable to convert \
+                 unstructured object to {}: {error}",
                 Named(config),
                 group_version_kind(config["apiVersion"].text(), config["kind"].text())
             ),
@@ -183,7 +220,8 @@ impl fmt::Display for Refusal {
             }
             Refusal::StaleResourceVersion(target) => write!(
                 f,
-                "{UNFULFILLED} {target}: the object has been modified; please apply your changes to the latest version and try again"
+                "{UNFULFILLED} {target}: the object has been modified; please apply your changes \
+                 to the latest version and try again"
             ),
             Refusal::MalformedResourceVersion(text) => {
                 let fault = if text.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -199,41 +237,73 @@ impl fmt::Display for Refusal {
             }
             Refusal::UidOfMissingObject(target, uid) => write!(
                 f,
-                "{UNFULFILLED} {target}: uid mismatch: the provided object specified uid {uid}, and no existing object was found"
+                "{UNFULFILLED} {target}: uid mismatch: the provided object specified uid {uid}, \
+                 and no existing object was found"
             ),
-            Refusal::UidPrecondition { target, key, sent, stored } => {
+            Refusal::UidPrecondition {
+                target,
+                key,
+                sent,
+                stored,
+            } => {
                 write!(f, "{UNFULFILLED} {target}: ")?;
                 if !key.is_empty() {
                     write!(
                         f,
-                        "StorageError: invalid object, Code: 4, Key: {key}, ResourceVersion: 0, AdditionalErrorMsg: "
+                        "StorageError: invalid object, Code: 4, Key: {key}, ResourceVersion: 0, \
+                         AdditionalErrorMsg: "
                     )?;
                 }
-                write!(f, "Precondition failed: UID in precondition: {sent}, UID in object meta: {stored}")
+                write!(
+                    f,
+                    "Precondition failed: UID in precondition: {sent}, UID in object meta: \
+                     {stored}"
+                )
             }
-            Refusal::NotFound(target) | Refusal::NoSuchSubresource(_, Some(target)) if !target.name.is_empty() => {
+            Refusal::NotFound(target) | Refusal::NoSuchSubresource(_, Some(target))
+                if !target.name.is_empty() =>
+            {
                 write!(f, "{target} not found")
             }
-            // A patch need not name its object. These are the server's words for a 404 that names none.
+            // A patch need not name its object. These are the server's words for a 404 that names
+            // none.
             Refusal::NotFound(_) | Refusal::NoSuchSubresource(..) => {
                 f.write_str("the server could not find the requested resource")
             }
-            Refusal::AlreadyExists { target, terminating, generated } => {
-                let why =
-                    if *generated { ", the server was not able to generate a unique name for the object" } else { "" };
-                write!(f, "{}{target} already exists{why}", if *terminating { "object is being deleted: " } else { "" })
+            Refusal::AlreadyExists {
+                target,
+                terminating,
+                generated,
+            } => {
+                let why = if *generated {
+                    ", the server was not able to generate a unique name for the object"
+                } else {
+                    ""
+                };
+                write!(
+                    f,
+                    "{}{target} already exists{why}",
+                    if *terminating {
+                        "object is being deleted: "
+                    } else {
+                        ""
+                    }
+                )
             }
             Refusal::StrategicPatchOfCustomResource => f.write_str(
                 "the body of the request was in an unknown format - accepted media types include: \
-                 application/json-patch+json, application/merge-patch+json, application/apply-patch+yaml",
+                 application/json-patch+json, application/merge-patch+json, \
+                 application/apply-patch+yaml",
             ),
             Refusal::JsonPatch(_)
-            | Refusal::StrategicPatch(StrategicError { fault: StrategicFault::ListOfLists, .. }) => {
-                f.write_str("the server rejected our request due to an error in our request")
-            }
+            | Refusal::StrategicPatch(StrategicError {
+                fault: StrategicFault::ListOfLists,
+                ..
+            }) => f.write_str("the server rejected our request due to an error in our request"),
             Refusal::TooManyOperations(count) => write!(
                 f,
-                "Request entity too large: The allowed maximum operations in a JSON patch is {MAX_OPERATIONS}, got {count}"
+                "Request entity too large: The allowed maximum operations in a JSON patch is \
+                 {MAX_OPERATIONS}, got {count}"
             ),
             Refusal::StrategicPatch(error) => error.fault.fmt(f),
             Refusal::Unreadable(error) => error.fmt(f),
@@ -241,9 +311,14 @@ impl fmt::Display for Refusal {
     }
 }
 
-/// What comes before `unknown field` or `duplicate field`. Only a JSON patch has places that begin with an index.
+/// What comes before `unknown field` or `duplicate field`. Only a JSON patch has places that begin
+/// with an index.
 pub(super) fn source(at: &Location) -> &'static str {
-    if matches!(at.first(), Some(Step::Index(_))) { "json patch " } else { "" }
+    if matches!(at.first(), Some(Step::Index(_))) {
+        "json patch "
+    } else {
+        ""
+    }
 }
 
 impl fmt::Display for BadRequest {
@@ -251,32 +326,55 @@ impl fmt::Display for BadRequest {
         match self {
             BadRequest::ManagedFieldsInApply => f.write_str("metadata.managedFields must be nil"),
             BadRequest::WrongType(api_version, kind) => {
-                write!(f, "invalid object type: {}", group_version_kind(api_version, kind))
+                write!(
+                    f,
+                    "invalid object type: {}",
+                    group_version_kind(api_version, kind)
+                )
             }
             BadRequest::WrongName(sent, url) if sent.is_empty() => {
-                write!(f, "the name of the object ({url} based on URL) was undeterminable: name must be provided")
+                write!(
+                    f,
+                    "the name of the object ({url} based on URL) was undeterminable: name must be \
+                     provided"
+                )
             }
             BadRequest::WrongName(sent, url) => {
-                write!(f, "the name of the object ({sent}) does not match the name on the URL ({url})")
+                write!(
+                    f,
+                    "the name of the object ({sent}) does not match the name on the URL ({url})"
+                )
             }
-            BadRequest::WrongNamespace => {
-                f.write_str("the namespace of the provided object does not match the namespace sent on the request")
-            }
+            BadRequest::WrongNamespace => f.write_str(
+                "the namespace of the provided object does not match the namespace sent on the \
+                 request",
+            ),
             BadRequest::Undecodable(api_version, kind, why) => {
                 let version = api_version.rsplit('/').next().unwrap_or_default();
-                write!(f, "{kind} in version {} cannot be handled as a {kind}: {why}", Quoted(version))
+                write!(
+                    f,
+                    "{kind} in version {} cannot be handled as a {kind}: {why}",
+                    Quoted(version)
+                )
             }
             BadRequest::DuplicateKeys(keys) => {
                 write!(
                     f,
-                    "error strict decoding YAML: error converting YAML to JSON: yaml: unmarshal errors:\n  {}",
+                    "error strict decoding YAML: error converting YAML to JSON: yaml: unmarshal \
+                     errors:\n  {}",
                     keys.join("\n  ")
                 )
             }
             BadRequest::MalformedPatch(found, target) => {
-                write!(f, "error decoding patch: json: cannot unmarshal {found} into Go value of type {target}")
+                write!(
+                    f,
+                    "error decoding patch: json: cannot unmarshal {found} into Go value of type \
+                     {target}"
+                )
             }
-            BadRequest::MissingReplicas(path) => write!(f, "the spec replicas field \".{path}\" cannot be empty"),
+            BadRequest::MissingReplicas(path) => {
+                write!(f, "the spec replicas field \".{path}\" cannot be empty")
+            }
         }
     }
 }
@@ -285,11 +383,18 @@ impl fmt::Display for Strictness {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Strictness::Always(error) => error.fmt(f),
-            Strictness::Strict { duplicates, unknown } => {
-                let complaints =
-                    duplicates.iter().map(|at| ("duplicate", at)).chain(unknown.iter().map(|at| ("unknown", at)));
+            Strictness::Strict {
+                duplicates,
+                unknown,
+            } => {
+                let complaints = duplicates
+                    .iter()
+                    .map(|at| ("duplicate", at))
+                    .chain(unknown.iter().map(|at| ("unknown", at)));
                 let complaints: Vec<_> = complaints
-                    .map(|(what, at)| format!("{}{what} field {}", source(at), Quoted(&at.to_string())))
+                    .map(|(what, at)| {
+                        format!("{}{what} field {}", source(at), Quoted(&at.to_string()))
+                    })
                     .collect();
                 write!(f, "strict decoding error: {}", complaints.join(", "))
             }

@@ -64,7 +64,12 @@ pub struct Cause {
 
 fn details(target: &Target, causes: Vec<Cause>) -> Option<StatusDetails> {
     let Target { name, group, kind } = target.clone();
-    Some(StatusDetails { name, group, kind, causes })
+    Some(StatusDetails {
+        name,
+        group,
+        kind,
+        causes,
+    })
 }
 
 impl Refusal {
@@ -76,7 +81,11 @@ impl Refusal {
                     message: format!("conflict with {owner}"),
                     field: path.to_string(),
                 });
-                (409, "Conflict", details(&Target::default(), causes.collect()))
+                (
+                    409,
+                    "Conflict",
+                    details(&Target::default(), causes.collect()),
+                )
             }
             Refusal::FieldManager(_)
             | Refusal::Unconvertible(..)
@@ -100,30 +109,48 @@ impl Refusal {
             Refusal::StaleResourceVersion(target) | Refusal::UidOfMissingObject(target, _) => {
                 (409, "Conflict", details(target, Vec::new()))
             }
-            Refusal::UidPrecondition { target, .. } => (409, "Conflict", details(target, Vec::new())),
-            Refusal::NotFound(target) | Refusal::NoSuchSubresource(_, Some(target)) if !target.name.is_empty() => {
+            Refusal::UidPrecondition { target, .. } => {
+                (409, "Conflict", details(target, Vec::new()))
+            }
+            Refusal::NotFound(target) | Refusal::NoSuchSubresource(_, Some(target))
+                if !target.name.is_empty() =>
+            {
                 (404, "NotFound", details(target, Vec::new()))
             }
-            Refusal::NotFound(_) | Refusal::NoSuchSubresource(..) => (404, "NotFound", Some(StatusDetails::default())),
-            Refusal::AlreadyExists { target, .. } => (409, "AlreadyExists", details(target, Vec::new())),
+            Refusal::NotFound(_) | Refusal::NoSuchSubresource(..) => {
+                (404, "NotFound", Some(StatusDetails::default()))
+            }
+            Refusal::AlreadyExists { target, .. } => {
+                (409, "AlreadyExists", details(target, Vec::new()))
+            }
             Refusal::StrategicPatchOfCustomResource => (415, "UnsupportedMediaType", None),
             Refusal::JsonPatch(_) => (422, "Invalid", Some(StatusDetails::default())),
             Refusal::TooManyOperations(_) => (413, "RequestEntityTooLarge", None),
             Refusal::StrategicPatch(error) => match error.fault {
-                StrategicFault::RetainKeys | StrategicFault::MalformedDeletionList | StrategicFault::MalformedOrder => {
-                    (400, "BadRequest", None)
-                }
+                StrategicFault::RetainKeys
+                | StrategicFault::MalformedDeletionList
+                | StrategicFault::MalformedOrder => (400, "BadRequest", None),
                 StrategicFault::ListOfLists => (422, "Invalid", Some(StatusDetails::default())),
                 _ => (500, "", None),
             },
         };
-        Status { code, reason: reason.into(), message: self.to_string(), details }
+        Status {
+            code,
+            reason: reason.into(),
+            message: self.to_string(),
+            details,
+        }
     }
 }
 
 impl Status {
     pub(crate) fn new(code: u16, reason: &str, message: String) -> Status {
-        Status { code, reason: reason.into(), message, details: None }
+        Status {
+            code,
+            reason: reason.into(),
+            message,
+            details: None,
+        }
     }
 }
 

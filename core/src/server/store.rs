@@ -1,4 +1,5 @@
-//! From the object that a writer wants to the one that is stored: preconditions, the kind's rules, and versions.
+//! From the object that a writer wants to the one that is stored: preconditions, the kind's rules,
+//! and versions.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -8,7 +9,8 @@ use crate::ownership::Managers;
 use crate::value::{Location, Step, Value};
 
 const RESOURCE_VERSION: [&str; 2] = ["metadata", "resourceVersion"];
-/// Manifests from old clusters have it. It counts as a change until the last moment, and is never stored.
+/// Manifests from old clusters have it. It counts as a change until the last moment, and is never
+/// stored.
 const SELF_LINK: [&str; 2] = ["metadata", "selfLink"];
 
 /// Zero for none.
@@ -23,33 +25,57 @@ fn resource_version(object: &Value) -> Result<u64, Refusal> {
     }
 }
 
-/// In an update, a uid is a precondition. `live` is null for an object that the update would create.
+/// In an update, a uid is a precondition. `live` is null for an object that the update would
+/// create.
 pub(super) fn check_uid(kind: &Kind, body: &Value, live: &Value) -> Result<(), Refusal> {
-    let (sent, stored) = (body["metadata"]["uid"].text(), live["metadata"]["uid"].text());
+    let (sent, stored) = (
+        body["metadata"]["uid"].text(),
+        live["metadata"]["uid"].text(),
+    );
     if sent.is_empty() || sent == stored {
         return Ok(());
     }
     let named = if live.is_null() { body } else { live };
     let target = Target::resource(kind, named);
     let prefix = kind.strategy().storage_prefix();
-    let parts = ["/registry", &prefix, named["metadata"]["namespace"].text(), &target.name];
-    let key = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
-    Err(Refusal::UidPrecondition { target: Box::new(target), key, sent: sent.into(), stored: stored.into() })
+    let parts = [
+        "/registry",
+        &prefix,
+        named["metadata"]["namespace"].text(),
+        &target.name,
+    ];
+    let key = parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("/");
+    Err(Refusal::UidPrecondition {
+        target: Box::new(target),
+        key,
+        sent: sent.into(),
+        stored: stored.into(),
+    })
 }
 
 /// The object with the old one's managedFields, if the two lists differ in their times at most.
 fn with_old_times(new: &Value, old: &Value) -> Option<Value> {
     let same_entry = |(a, b): (&Value, &Value)| {
-        crate::value::zip_entries(a.entries(), b.entries()).all(|(key, a, b)| key == "time" || a == b)
+        crate::value::zip_entries(a.entries(), b.entries())
+            .all(|(key, a, b)| key == "time" || a == b)
     };
-    let (after, before) = (new["metadata"]["managedFields"].items(), old["metadata"]["managedFields"].items());
-    let mut object = (after.len() == before.len() && after.iter().zip(before).all(same_entry)).then(|| new.clone())?;
+    let (after, before) = (
+        new["metadata"]["managedFields"].items(),
+        old["metadata"]["managedFields"].items(),
+    );
+    let mut object = (after.len() == before.len() && after.iter().zip(before).all(same_entry))
+        .then(|| new.clone())?;
     object.copy_in(&Managers::KEYS, old);
     Some(object)
 }
 
 impl Exchange<'_> {
-    /// `existing` is an object of the same name, which a create finds only when it comes to store its own.
+    /// `existing` is an object of the same name, which a create finds only when it comes to store
+    /// its own.
     pub(super) fn create(
         &mut self,
         kind: &Kind,
@@ -62,7 +88,8 @@ impl Exchange<'_> {
         }
         self.invent_identity(&mut object);
         let sent = self.trace.decoded.as_ref().unwrap_or(&Value::Null);
-        kind.strategy().prepare_for_create(&mut object, sent, self.context.now);
+        kind.strategy()
+            .prepare_for_create(&mut object, sent, self.context.now);
         self.validate(kind, &object, None)?;
         if self.write.verb == Verb::Create && sent_version.is_ok_and(|version| version != 0) {
             return Err(Refusal::ResourceVersionOnCreate);
@@ -70,7 +97,11 @@ impl Exchange<'_> {
         if let Some(existing) = existing {
             let terminating = !existing["metadata"]["deletionTimestamp"].is_null();
             let generated = !object["metadata"]["generateName"].text().is_empty();
-            return Err(Refusal::AlreadyExists { target: Target::resource(kind, existing), terminating, generated });
+            return Err(Refusal::AlreadyExists {
+                target: Target::resource(kind, existing),
+                terminating,
+                generated,
+            });
         }
         object.set_in(&RESOURCE_VERSION, self.context.revision.to_string());
         object.remove_in(&SELF_LINK);
@@ -78,7 +109,8 @@ impl Exchange<'_> {
         read_back(&*codec, &object).map(|stored| codec.shown(stored))
     }
 
-    /// The server's uids and generated names are random. These are derived from the request, so that answers repeat.
+    /// The server's uids and generated names are random. These are derived from the request, so
+    /// that answers repeat.
     fn invent_identity(&self, object: &mut Value) {
         let mut hasher = DefaultHasher::new();
         (
@@ -91,16 +123,28 @@ impl Exchange<'_> {
         let hash = hasher.finish();
         let prefix = object["metadata"]["generateName"].text();
         if object["metadata"]["name"].text().is_empty() && !prefix.is_empty() {
-            let suffix =
-                hash.to_le_bytes().map(|byte| char::from(b"bcdfghjklmnpqrstvwxz2456789"[usize::from(byte) % 27]));
-            let name: String = prefix.chars().take(58).chain(suffix.into_iter().take(5)).collect();
+            let suffix = hash
+                .to_le_bytes()
+                .map(|byte| char::from(b"bcdfghjklmnpqrstvwxz2456789"[usize::from(byte) % 27]));
+            let name: String = prefix
+                .chars()
+                .take(58)
+                .chain(suffix.into_iter().take(5))
+                .collect();
             object.set_in(&["metadata", "name"], name);
         }
         object.set_in(
             &["metadata", "uid"],
-            format!("{:08x}-0000-4000-8000-{:012x}", hash >> 32, hash & 0xFFFF_FFFF_FFFF),
+            format!(
+                "{:08x}-0000-4000-8000-{:012x}",
+                hash >> 32,
+                hash & 0xFFFF_FFFF_FFFF
+            ),
         );
-        object.set_in(&["metadata", "creationTimestamp"], self.context.now.to_string());
+        object.set_in(
+            &["metadata", "creationTimestamp"],
+            self.context.now.to_string(),
+        );
     }
 
     pub(super) fn update(
@@ -112,13 +156,22 @@ impl Exchange<'_> {
         if object.get_in(&RESOURCE_VERSION) != live.get_in(&RESOURCE_VERSION) {
             match resource_version(&object)? {
                 0 if kind.strategy().allows_unconditional_update() => {}
-                0 => return Err(Refusal::MissingResourceVersion(Target::resource(kind, live))),
+                0 => {
+                    return Err(Refusal::MissingResourceVersion(Target::resource(
+                        kind, live,
+                    )));
+                }
                 sent if resource_version(live).is_ok_and(|stored| stored == sent) => {}
                 _ => return Err(Refusal::StaleResourceVersion(Target::resource(kind, live))),
             }
             object.copy_in(&RESOURCE_VERSION, live);
         }
-        kind.update_strategy(self.is_status()).prepare_for_update(&mut object, live, self.sent(), self.context.now);
+        kind.update_strategy(self.is_status()).prepare_for_update(
+            &mut object,
+            live,
+            self.sent(),
+            self.context.now,
+        );
         self.count_respelling(kind, &mut object, live);
         for (key, fixed) in [
             ("uid", false),
@@ -126,8 +179,8 @@ impl Exchange<'_> {
             ("deletionTimestamp", true),
             ("deletionGracePeriodSeconds", false),
         ] {
-            let is_unset =
-                matches!(&object["metadata"][key], Value::Null) || object["metadata"][key].as_str() == Some("");
+            let is_unset = matches!(&object["metadata"][key], Value::Null)
+                || object["metadata"][key].as_str() == Some("");
             if !live["metadata"][key].is_null()
                 && (fixed || is_unset)
                 && object["metadata"][key] != live["metadata"][key]
@@ -140,8 +193,16 @@ impl Exchange<'_> {
         self.store(kind, &object, live)
     }
 
-    fn store(&self, kind: &Kind, object: &Value, live: &Value) -> Result<(Value, WriteEffect), Refusal> {
-        let (codec, is_main) = (kind.codec_over(Some(live)), self.write.subresource.is_none());
+    fn store(
+        &self,
+        kind: &Kind,
+        object: &Value,
+        live: &Value,
+    ) -> Result<(Value, WriteEffect), Refusal> {
+        let (codec, is_main) = (
+            kind.codec_over(Some(live)),
+            self.write.subresource.is_none(),
+        );
         let mut stored = read_back(&*codec, object)?;
         let shown = |object| if is_main { codec.shown(object) } else { object };
         // A write that would only move times in managedFields is no write.
@@ -155,7 +216,10 @@ impl Exchange<'_> {
             stored.copy_in(&SELF_LINK, live);
         }
         let is_due = !live["metadata"]["deletionTimestamp"].is_null()
-            && live["metadata"]["deletionGracePeriodSeconds"].as_i64().unwrap_or(0) == 0;
+            && live["metadata"]["deletionGracePeriodSeconds"]
+                .as_i64()
+                .unwrap_or(0)
+                == 0;
         let effect = if stored == *live {
             WriteEffect::Unchanged
         } else if is_due && !kind.strategy().has_finalizers(&stored) {
@@ -174,37 +238,63 @@ impl Exchange<'_> {
     /// The object as its writer spelled it. A scale write spells none of it.
     fn sent(&self) -> &Value {
         let is_whole = self.write.subresource != Some(Subresource::Scale);
-        self.trace.requested.as_ref().filter(|_| is_whole).unwrap_or(&Value::Null)
+        self.trace
+            .requested
+            .as_ref()
+            .filter(|_| is_whole)
+            .unwrap_or(&Value::Null)
     }
 
-    /// `1.0` in place of `1` is a new generation of a custom resource, though both are stored as `1`.
+    /// `1.0` in place of `1` is a new generation of a custom resource, though both are stored as
+    /// `1`.
     fn count_respelling(&self, kind: &Kind, object: &mut Value, live: &Value) {
         let is_counted = |place: &Location| match place.first() {
             Some(Step::Key(key)) => key != "metadata" && !(kind.has_status && key == "status"),
             _ => false,
         };
-        let mut places = self.write.spelling.whole_floats.iter().filter(|place| is_counted(place));
+        let mut places = self
+            .write
+            .spelling
+            .whole_floats
+            .iter()
+            .filter(|place| is_counted(place));
         if self.write.subresource.is_none() && places.any(|place| object.at(place).is_some()) {
             object.set_in(&["metadata", "generation"], next_generation(live));
         }
     }
 
-    fn validate(&mut self, kind: &Kind, object: &Value, live: Option<&Value>) -> Result<(), Refusal> {
+    fn validate(
+        &mut self,
+        kind: &Kind,
+        object: &Value,
+        live: Option<&Value>,
+    ) -> Result<(), Refusal> {
         self.trace.validated = Some(object.clone());
-        let allocations = kind.strategy().allocations(object, live.unwrap_or(&Value::Null));
+        let allocations = kind
+            .strategy()
+            .allocations(object, live.unwrap_or(&Value::Null));
         let allocations = allocations.map_err(Refusal::Unallocatable)?;
         let Validation { errors, unchecked } =
-            kind.update_strategy(self.is_status()).validate(object, live, self.sent());
-        self.caveats.extend(unchecked.rules.map(Caveat::RulesNotChecked));
-        self.caveats.extend(unchecked.text.map(|(location, pattern)| Caveat::PatternNotChecked(location, pattern)));
+            kind.update_strategy(self.is_status())
+                .validate(object, live, self.sent());
+        self.caveats
+            .extend(unchecked.rules.map(Caveat::RulesNotChecked));
+        self.caveats.extend(
+            unchecked
+                .text
+                .map(|(location, pattern)| Caveat::PatternNotChecked(location, pattern)),
+        );
         if !errors.is_empty() {
             return Err(Refusal::Invalid(Target::kind(kind, object), errors));
         }
-        self.caveats.extend((!allocations.is_empty()).then_some(Caveat::NotAllocated(allocations)));
+        self.caveats
+            .extend((!allocations.is_empty()).then_some(Caveat::NotAllocated(allocations)));
         Ok(())
     }
 }
 
 fn read_back(codec: &dyn Codec, object: &Value) -> Result<Value, Refusal> {
-    codec.stored(object, &mut Vec::new()).map_err(|error| Refusal::Unconvertible(object.clone(), error))
+    codec
+        .stored(object, &mut Vec::new())
+        .map_err(|error| Refusal::Unconvertible(object.clone(), error))
 }

@@ -19,16 +19,27 @@ impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Warning::UnknownField(location) => {
-                write!(f, "{}unknown field {}", source(location), Quoted(&location.to_string()))
+                write!(
+                    f,
+                    "{}unknown field {}",
+                    source(location),
+                    Quoted(&location.to_string())
+                )
             }
             Warning::DuplicateKey(duplicate) => f.write_str(&duplicate.yaml_warning()),
             Warning::DuplicateField(duplicate) => {
-                write!(f, "{}{}", source(&duplicate.location), duplicate.json_warning())
+                write!(
+                    f,
+                    "{}{}",
+                    source(&duplicate.location),
+                    duplicate.json_warning()
+                )
             }
             Warning::DuplicateOwnerReferences(uids) => write!(
                 f,
-                ".metadata.ownerReferences contains duplicate entries; API server dedups owner references in 1.20+, and may \
-                 reject such requests as early as 1.24; please fix your requests; duplicate UID(s) observed: {}",
+                ".metadata.ownerReferences contains duplicate entries; API server dedups owner \
+                 references in 1.20+, and may reject such requests as early as 1.24; please fix \
+                 your requests; duplicate UID(s) observed: {}",
                 uids.join(", ")
             ),
         }

@@ -39,7 +39,8 @@ pub(crate) struct Spelling {
     pub duplicates: Vec<Duplicate>,
     /// The positions of a JSON patch's tests whose value is not spelled as Go would spell it.
     pub respelled_tests: Vec<usize>,
-    /// Where there is a whole number such as `1.0`, which a custom resource tells from `1` until it is stored.
+    /// Where there is a whole number such as `1.0`, which a custom resource tells from `1` until
+    /// it is stored.
     pub whole_floats: Vec<Location>,
 }
 
@@ -54,11 +55,13 @@ pub(crate) struct Context<'a> {
     pub cache: Option<&'a StaleCache>,
 }
 
-/// An older version of the object, against which the server tries a write first to spare etcd a read.
+/// An older version of the object, against which the server tries a write first to spare etcd a
+/// read.
 #[derive(Clone, Debug)]
 pub(crate) struct StaleCache {
     pub object: Value,
-    /// Whether a write that fails against it is tried again. One that succeeds always is, since etcd refuses the result.
+    /// Whether a write that fails against it is tried again. One that succeeds always is, since
+    /// etcd refuses the result.
     pub retries: bool,
 }
 
@@ -89,11 +92,13 @@ pub(crate) struct Answer {
     pub trace: Trace,
 }
 
-/// The object at each stage that the write reached. In a scale write, all but `validated` are the `Scale`.
+/// The object at each stage that the write reached. In a scale write, all but `validated` are the
+/// `Scale`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trace {
     pub apply: ApplyTrace,
-    /// What the writer asked for: its body, or the live object once patched, or once merged and pruned.
+    /// What the writer asked for: its body, or the live object once patched, or once merged and
+    /// pruned.
     pub requested: Option<Value>,
     /// After normalisation, or pruning by the schema.
     pub decoded: Option<Value>,
@@ -105,6 +110,12 @@ pub(crate) struct Trace {
 impl Answer {
     /// An answer that comes of no write's stages.
     pub fn plain(result: Result<Value, Refusal>, effect: WriteEffect) -> Answer {
-        Answer { result, effect, warnings: Vec::new(), caveats: Vec::new(), trace: Trace::default() }
+        Answer {
+            result,
+            effect,
+            warnings: Vec::new(),
+            caveats: Vec::new(),
+            trace: Trace::default(),
+        }
     }
 }

@@ -5,11 +5,13 @@ use super::error::OffsetError;
 use super::position::{line_end, line_start, lines};
 use super::refuse::syntax;
 
-/// Recognises kubectl's summaries by their first line. Some are valid YAML, so this cannot wait for an error.
+/// Recognises kubectl's summaries by their first line. Some are valid YAML, so this cannot wait for
+/// an error.
 pub(super) fn summary(text: &str) -> Option<OffsetError> {
     let start = text.len() - text.trim_ascii_start().len();
     let rest = &text[start..];
-    let has_type = || lines(text).any(|(_, line)| line.trim_ascii_start().starts_with("apiVersion:"));
+    let has_type =
+        || lines(text).any(|(_, line)| line.trim_ascii_start().starts_with("apiVersion:"));
     if (rest.starts_with("Name:  ") || rest.starts_with("Name:\t")) && !has_type() {
         Some(ReadErrorKind::DescribeOutput.at(start))
     } else if (rest.starts_with("NAME  ") || rest.starts_with("NAMESPACE  "))
@@ -27,9 +29,14 @@ pub(super) fn explain(text: &str, fault: OffsetError) -> OffsetError {
     let this = line_start(text, offset);
     // The parser may point a little before the tab, or after it.
     if fault.kind == ReadErrorKind::BadIndentation('\t') {
-        return fault.kind.at(text[this..].find('\t').map_or(offset, |at| this + at));
+        return fault
+            .kind
+            .at(text[this..].find('\t').map_or(offset, |at| this + at));
     }
-    if !matches!(fault.kind, ReadErrorKind::Syntax { .. } | ReadErrorKind::BadKey(_)) {
+    if !matches!(
+        fault.kind,
+        ReadErrorKind::Syntax { .. } | ReadErrorKind::BadKey(_)
+    ) {
         return fault;
     }
     // A parser notices trouble on the line that causes it, or on the next.
@@ -43,20 +50,30 @@ pub(super) fn explain(text: &str, fault: OffsetError) -> OffsetError {
             }
             _ => {
                 // Braces in the middle of a string are no reason for trouble on the next line.
-                let starts_value =
-                    |at: &usize| matches!(line[..*at].trim_end().bytes().last(), None | Some(b':' | b'-'));
+                let starts_value = |at: &usize| {
+                    matches!(
+                        line[..*at].trim_end().bytes().last(),
+                        None | Some(b':' | b'-')
+                    )
+                };
                 let at = template_action(line).filter(|at| start == this || starts_value(at))?;
                 Some(ReadErrorKind::UnrenderedTemplate.at(start + at))
             }
         }
     });
-    // An action can span many lines. At the very start of a line it cannot be part of a block scalar.
+    // An action can span many lines. At the very start of a line it cannot be part of a block
+    // scalar.
     let earlier = || lines(&text[..previous]).find(|(_, line)| line.starts_with("{{"));
     let near = || {
         // A comment above everything turns the lines after it into one long string.
-        let first = lines(text).take(1).filter(|(_, line)| line.starts_with('/'));
-        let around = lines(&text[previous..line_end(text, offset)]).map(|(start, line)| (previous + start, line));
-        first.chain(around).find_map(|(start, line)| lookalike(line, start))
+        let first = lines(text)
+            .take(1)
+            .filter(|(_, line)| line.starts_with('/'));
+        let around = lines(&text[previous..line_end(text, offset)])
+            .map(|(start, line)| (previous + start, line));
+        first
+            .chain(around)
+            .find_map(|(start, line)| lookalike(line, start))
     };
     cause
         .or_else(near)
@@ -72,10 +89,20 @@ fn lookalike(line: &str, start: usize) -> Option<OffsetError> {
         let problem = "neither JSON nor YAML has comments that start with a slash";
         return Some(syntax(problem, "Remove the comment, or start it with #.").at(start));
     }
-    let after = if content.starts_with("-\u{a0}") { 1 } else { content.find(':')? + 1 };
-    let refusal =
-        || syntax("a no-break space (U+00A0) stands where a space must", "Replace it with an ordinary space.");
-    content[after..].starts_with('\u{a0}').then(|| refusal().at(start + after))
+    let after = if content.starts_with("-\u{a0}") {
+        1
+    } else {
+        content.find(':')? + 1
+    };
+    let refusal = || {
+        syntax(
+            "a no-break space (U+00A0) stands where a space must",
+            "Replace it with an ordinary space.",
+        )
+    };
+    content[after..]
+        .starts_with('\u{a0}')
+        .then(|| refusal().at(start + after))
 }
 
 /// Where the line has a `{{` or `{%` outside quotes and comments.

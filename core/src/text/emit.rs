@@ -12,23 +12,43 @@ pub(crate) struct YamlLine {
     pub text: String,
     /// The deepest node that starts on this line or continues over it.
     pub location: Location,
-    /// Whether the line is inside a literal block, where a comment would become part of the string.
+    /// Whether the line is inside a literal block, where a comment would become part of the
+    /// string.
     pub continuation: bool,
 }
 
-/// The value as kubectl prints it, long strings folded at column 80. It reads back as the same value.
+/// The value as kubectl prints it, long strings folded at column 80. It reads back as the same
+/// value.
 pub fn to_yaml(value: &Value) -> String {
-    Emitter { folds: true, ..Emitter::default() }.document(value).out
+    Emitter {
+        folds: true,
+        ..Emitter::default()
+    }
+    .document(value)
+    .out
 }
 
-/// The lines of [`to_yaml`], except that long strings are not folded: a folded line could not take a comment.
+/// The lines of [`to_yaml`], except that long strings are not folded: a folded line could not take
+/// a comment.
 pub(crate) fn yaml_lines(value: &Value) -> Vec<YamlLine> {
-    Emitter { lines: Some(Vec::new()), ..Emitter::default() }.document(value).lines.unwrap_or_default()
+    Emitter {
+        lines: Some(Vec::new()),
+        ..Emitter::default()
+    }
+    .document(value)
+    .lines
+    .unwrap_or_default()
 }
 
-/// YAML to put into a user's text: not folded, and without literal blocks unless `literals` allows them.
+/// YAML to put into a user's text: not folded, and without literal blocks unless `literals` allows
+/// them.
 pub(super) fn fragment(value: &Value, literals: bool) -> String {
-    Emitter { avoids_literals: !literals, ..Emitter::default() }.document(value).out
+    Emitter {
+        avoids_literals: !literals,
+        ..Emitter::default()
+    }
+    .document(value)
+    .out
 }
 
 /// A string folds at the first space after this column.
@@ -57,7 +77,11 @@ impl Emitter {
         match &mut self.lines {
             Some(lines) => {
                 let location = Location(self.path.clone());
-                lines.push(YamlLine { text: std::mem::take(&mut self.out), location, continuation });
+                lines.push(YamlLine {
+                    text: std::mem::take(&mut self.out),
+                    location,
+                    continuation,
+                });
             }
             None => self.out.push('\n'),
         }
@@ -70,7 +94,8 @@ impl Emitter {
         self.out.extend(std::iter::repeat_n(' ', missing));
     }
 
-    /// Writes a node and ends its last line. A block's entries start at `column`, a string's further lines at `inner`.
+    /// Writes a node and ends its last line. A block's entries start at `column`, a string's
+    /// further lines at `inner`.
     fn node(&mut self, value: &Value, column: usize, inner: usize) {
         match value {
             Value::Map(map) if !map.is_empty() => {
@@ -113,7 +138,15 @@ impl Emitter {
         } else {
             self.out.push(' ');
         }
-        self.node(value, if value.as_list().is_some() { column } else { column + 2 }, column + 2);
+        self.node(
+            value,
+            if value.as_list().is_some() {
+                column
+            } else {
+                column + 2
+            },
+            column + 2,
+        );
     }
 
     fn string(&mut self, text: &str, quoting: Quoting, inner: usize) {
@@ -180,13 +213,16 @@ pub(super) fn is_block(value: &Value) -> bool {
 pub(super) fn write_atom(out: &mut String, value: &Value) {
     let _ = match value {
         // On its way from JSON, go-yaml takes these for unsigned integers.
-        Value::Float(number) if (i64::MAX as f64..u64::MAX as f64).contains(number) => write!(out, "{value}"),
+        Value::Float(number) if (i64::MAX as f64..u64::MAX as f64).contains(number) => {
+            write!(out, "{value}")
+        }
         Value::Float(_) => write!(out, "{}", GoValue(value)),
         _ => write!(out, "{value}"),
     };
 }
 
-/// The members in go-yaml's order. That order is not transitive, which the standard sorts may answer with a panic.
+/// The members in go-yaml's order. That order is not transitive, which the standard sorts may
+/// answer with a panic.
 fn natural_order(entries: &[(Str, Value)]) -> Vec<&(Str, Value)> {
     if entries.is_sorted_by(|a, b| !comes_before(&b.0, &a.0)) {
         return entries.iter().collect();
@@ -195,14 +231,17 @@ fn natural_order(entries: &[(Str, Value)]) -> Vec<&(Str, Value)> {
     let mut right = natural_order(right).into_iter().peekable();
     let mut merged = Vec::with_capacity(entries.len());
     for entry in natural_order(left) {
-        merged.extend(std::iter::from_fn(|| right.next_if(|other| comes_before(&other.0, &entry.0))));
+        merged.extend(std::iter::from_fn(|| {
+            right.next_if(|other| comes_before(&other.0, &entry.0))
+        }));
         merged.push(entry);
     }
     merged.extend(right);
     merged
 }
 
-/// At the first difference, letters come after everything else, and runs of digits compare as numbers.
+/// At the first difference, letters come after everything else, and runs of digits compare as
+/// numbers.
 fn comes_before(a: &str, b: &str) -> bool {
     let Some(((at, x), y)) = a.char_indices().zip(b.chars()).find(|((_, x), y)| x != y) else {
         return a.len() < b.len();
@@ -211,12 +250,24 @@ fn comes_before(a: &str, b: &str) -> bool {
         return (x.is_alphabetic(), x) < (y.is_alphabetic(), y);
     }
     // Zeros count when the shared part has begun the number.
-    let has_begun =
-        (x == '0' || y == '0') && a[..at].bytes().rev().take_while(u8::is_ascii_digit).any(|digit| digit != b'0');
+    let has_begun = (x == '0' || y == '0')
+        && a[..at]
+            .bytes()
+            .rev()
+            .take_while(u8::is_ascii_digit)
+            .any(|digit| digit != b'0');
     let number = |text: &str| {
-        text[at..].bytes().take_while(u8::is_ascii_digit).fold((i64::from(has_begun), 0), |(number, length), digit| {
-            (number.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), length + 1)
-        })
+        text[at..].bytes().take_while(u8::is_ascii_digit).fold(
+            (i64::from(has_begun), 0),
+            |(number, length), digit| {
+                (
+                    number
+                        .wrapping_mul(10)
+                        .wrapping_add(i64::from(digit - b'0')),
+                    length + 1,
+                )
+            },
+        )
     };
     (number(a), x) < (number(b), y)
 }

@@ -67,7 +67,10 @@ impl ReadError {
 
 impl From<ReadErrorKind> for ReadError {
     fn from(kind: ReadErrorKind) -> ReadError {
-        ReadError { kind, position: None }
+        ReadError {
+            kind,
+            position: None,
+        }
     }
 }
 
@@ -76,41 +79,60 @@ impl std::error::Error for ReadError {}
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use ReadErrorKind::*;
-        const GET: &str = "Paste the output of `kubectl get KIND NAME -o yaml --show-managed-fields` instead.";
+        const GET: &str =
+            "Paste the output of `kubectl get KIND NAME -o yaml --show-managed-fields` instead.";
         match &self.kind {
-            TooLarge => write!(f, "The text is larger than {} MiB. Keep only the objects you need.", MAX_BYTES >> 20),
-            TooDeep => write!(f, "Lists and maps are nested more than {MAX_DEPTH} levels deep. Flatten the value."),
+            TooLarge => write!(
+                f,
+                "The text is larger than {} MiB. Keep only the objects you need.",
+                MAX_BYTES >> 20
+            ),
+            TooDeep => write!(
+                f,
+                "Lists and maps are nested more than {MAX_DEPTH} levels deep. Flatten the value."
+            ),
             AliasBudget => write!(
                 f,
-                "YAML aliases expand to too much: the limits are {MAX_ALIAS_NODES} values, {} MiB, and 99% of a \
-                 document. Use fewer aliases, above all inside anchored values.",
+                "YAML aliases expand to too much: the limits are {MAX_ALIAS_NODES} values, {} \
+                 MiB, and 99% of a document. Use fewer aliases, above all inside anchored values.",
                 MAX_ALIAS_BYTES >> 20
             ),
-            BadEncoding(name) => write!(f, "The bytes are not valid {name}. Save the file as UTF-8."),
+            BadEncoding(name) => {
+                write!(f, "The bytes are not valid {name}. Save the file as UTF-8.")
+            }
             ControlCharacter('\u{1b}') => f.write_str(
-                "YAML does not allow the control character U+001B, which starts a terminal colour code. \
-                 Copy the output again with colours turned off.",
+                "YAML does not allow the control character U+001B, which starts a terminal colour \
+                 code. Copy the output again with colours turned off.",
             ),
             ControlCharacter(character) => write!(
                 f,
-                "YAML does not allow the control character U+{0:04X}. Remove it, or write \\u{0:04X} inside double quotes.",
+                "YAML does not allow the control character U+{0:04X}. Remove it, or write \
+                 \\u{0:04X} inside double quotes.",
                 u32::from(*character)
             ),
             DescribeOutput => {
-                write!(f, "This is `kubectl describe` output, which is a summary and not the object. {GET}")
+                write!(
+                    f,
+                    "This is `kubectl describe` output, which is a summary and not the object. \
+                     {GET}"
+                )
             }
-            TableOutput => write!(f, "This is a `kubectl get` table, which is a summary and not the object. {GET}"),
-            UnrenderedTemplate => f.write_str(
-                "This is an unrendered template: `{{ … }}` has not been filled in. Render it first, for example with \
-                 `helm template`, or put the value in quotes if the braces are meant as text.",
+            TableOutput => write!(
+                f,
+                "This is a `kubectl get` table, which is a summary and not the object. {GET}"
             ),
-            BadIndentation('\t') => {
-                f.write_str("A tab is used as indentation, which YAML forbids. Replace tabs with spaces.")
-            }
+            UnrenderedTemplate => f.write_str(
+                "This is an unrendered template: `{{ … }}` has not been filled in. Render it \
+                 first, for example with `helm template`, or put the value in quotes if the \
+                 braces are meant as text.",
+            ),
+            BadIndentation('\t') => f.write_str(
+                "A tab is used as indentation, which YAML forbids. Replace tabs with spaces.",
+            ),
             BadIndentation(character) => write!(
                 f,
-                "{} (U+{:04X}) are used as indentation, as happens in text copied from a web page or a chat. \
-                 Replace them with ordinary spaces.",
+                "{} (U+{:04X}) are used as indentation, as happens in text copied from a web page \
+                 or a chat. Replace them with ordinary spaces.",
                 if matches!(character, '\u{a0}' | '\u{2007}' | '\u{202f}') {
                     "No-break spaces"
                 } else {
@@ -118,21 +140,33 @@ impl fmt::Display for ReadError {
                 },
                 u32::from(*character)
             ),
-            Syntax { format, problem, remedy } => write!(f, "{format} syntax error: {problem}. {remedy}"),
+            Syntax {
+                format,
+                problem,
+                remedy,
+            } => write!(f, "{format} syntax error: {problem}. {remedy}"),
             UnknownAnchor(name) => write!(
                 f,
-                "The alias *{name} has no anchor &{name} before it in its document. \
-                 Add the anchor, or put the value in quotes if it is text."
+                "The alias *{name} has no anchor &{name} before it in its document. Add the \
+                 anchor, or put the value in quotes if it is text."
             ),
-            RecursiveAnchor(name) => write!(f, "The alias *{name} is inside the value it refers to. Remove the alias."),
+            RecursiveAnchor(name) => write!(
+                f,
+                "The alias *{name} is inside the value it refers to. Remove the alias."
+            ),
             BadKey(what) => write!(f, "A key cannot be {what}. Put it in quotes if it is text."),
             BadMerge => f.write_str(
-                "The merge key `<<` takes a map or a list of maps. Give it one, or write \"<<\" for an ordinary key.",
+                "The merge key `<<` takes a map or a list of maps. Give it one, or write \"<<\" \
+                 for an ordinary key.",
             ),
-            BadTag(tag) => write!(f, "The value does not fit its tag !!{tag}. Correct the value or remove the tag."),
+            BadTag(tag) => write!(
+                f,
+                "The value does not fit its tag !!{tag}. Correct the value or remove the tag."
+            ),
             NotFinite(text) => write!(
                 f,
-                "YAML reads {text} as a number that JSON, and so Kubernetes, cannot hold. Write {} if it is text.",
+                "YAML reads {text} as a number that JSON, and so Kubernetes, cannot hold. Write \
+                 {} if it is text.",
                 Quoted(text)
             ),
         }
@@ -158,6 +192,9 @@ impl ReadErrorKind {
 impl OffsetError {
     pub fn in_text(self, text: &str) -> ReadError {
         let before = text.get(..self.offset).unwrap_or(text);
-        ReadError { kind: self.kind, position: Some(LineIndex::new(before).position(self.offset)) }
+        ReadError {
+            kind: self.kind,
+            position: Some(LineIndex::new(before).position(self.offset)),
+        }
     }
 }

@@ -6,7 +6,8 @@ use super::error::OffsetError;
 
 /// The nodes of a stream of documents, in the order of the text.
 pub(super) trait Events<'a> {
-    /// The next event. At the end of the stream, as at the end of a list or map, that is [`Kind::End`].
+    /// The next event. At the end of the stream, as at the end of a list or map, that is
+    /// [`Kind::End`].
     fn next(&mut self) -> Result<Event<'a>, OffsetError>;
 }
 

@@ -18,7 +18,10 @@ pub(super) struct FlowStyle<'a> {
 
 impl FlowStyle<'_> {
     pub fn write_key(&self, out: &mut String, key: &str) {
-        let is_simple = || key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte));
+        let is_simple = || {
+            key.bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte))
+        };
         if self.quotes_keys || !is_simple() || Quoting::of_key(key) != Quoting::Plain {
             self.write(out, &key.into(), None);
         } else {
@@ -27,7 +30,13 @@ impl FlowStyle<'_> {
     }
 
     /// Appends an item, or with a key a member.
-    pub fn write_entry(&self, out: &mut String, key: Option<&str>, value: &Value, margin: Option<&str>) {
+    pub fn write_entry(
+        &self,
+        out: &mut String,
+        key: Option<&str>,
+        value: &Value,
+        margin: Option<&str>,
+    ) {
         if let Some(key) = key {
             self.write_key(out, key);
             out.extend([":", self.space]);
@@ -35,14 +44,25 @@ impl FlowStyle<'_> {
         self.write(out, value, margin);
     }
 
-    /// Appends the value on one line, or, given the margin of the line that it starts on, with a line for each entry.
+    /// Appends the value on one line, or, given the margin of the line that it starts on, with a
+    /// line for each entry.
     pub fn write(&self, out: &mut String, value: &Value, margin: Option<&str>) {
         match value {
             _ if is_block(value) => {
                 let inner = margin.map(|margin| [margin, self.unit].concat());
-                let members = value.entries().iter().map(|(key, member)| (Some(key.as_str()), member));
-                let (open, close) = if value.as_map().is_some() { ("{", "}") } else { ("[", "]") };
-                for (index, (key, child)) in members.chain(value.items().iter().map(|item| (None, item))).enumerate() {
+                let members = value
+                    .entries()
+                    .iter()
+                    .map(|(key, member)| (Some(key.as_str()), member));
+                let (open, close) = if value.as_map().is_some() {
+                    ("{", "}")
+                } else {
+                    ("[", "]")
+                };
+                for (index, (key, child)) in members
+                    .chain(value.items().iter().map(|item| (None, item)))
+                    .enumerate()
+                {
                     out.push_str(if index == 0 { open } else { "," });
                     match &inner {
                         Some(inner) => out.extend([self.line_break, inner]),
@@ -51,7 +71,12 @@ impl FlowStyle<'_> {
                     }
                     self.write_entry(out, key, child, inner.as_deref());
                 }
-                out.extend(margin.into_iter().flat_map(|margin| [self.line_break, margin]).chain([close]));
+                out.extend(
+                    margin
+                        .into_iter()
+                        .flat_map(|margin| [self.line_break, margin])
+                        .chain([close]),
+                );
             }
             _ if self.is_json => out.push_str(&value.to_json(Escaping::Minimal)),
             Value::String(text) => Quoting::Double.write(out, text),

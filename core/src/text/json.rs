@@ -11,7 +11,11 @@ use crate::value::{JsonParser, JsonProblem, Value};
 pub(crate) fn parse_json(text: &str) -> Result<Value, JsonProblem> {
     let mut parser = JsonParser::new(text);
     let value = parser.next_value()?;
-    if parser.is_at_end() { Ok(value) } else { Err(JsonProblem::Syntax("there is more after the value")) }
+    if parser.is_at_end() {
+        Ok(value)
+    } else {
+        Err(JsonProblem::Syntax("there is more after the value"))
+    }
 }
 
 /// The values that a text starts with.
@@ -25,9 +29,18 @@ pub(super) struct Stream {
 }
 
 pub(super) fn read_stream(text: &str) -> Stream {
-    let mut stream = Stream { values: Vec::new(), has_duplicates: false, end: 0, fault: None };
+    let mut stream = Stream {
+        values: Vec::new(),
+        has_duplicates: false,
+        end: 0,
+        fault: None,
+    };
     let mut parser = JsonParser::new(text);
-    let syntax = |problem: &str, remedy| ReadErrorKind::Syntax { format: "JSON", problem: problem.into(), remedy };
+    let syntax = |problem: &str, remedy| ReadErrorKind::Syntax {
+        format: "JSON",
+        problem: problem.into(),
+        remedy,
+    };
     while stream.fault.is_none() && !parser.is_at_end() {
         stream.fault = match parser.next_value() {
             Ok(value) => {
@@ -39,9 +52,10 @@ pub(super) fn read_stream(text: &str) -> Stream {
             Err(JsonProblem::Syntax(problem)) => {
                 Some(syntax(problem, "Check the commas, quotes and brackets here.").at(parser.at))
             }
-            Err(JsonProblem::Ended) => {
-                Some(syntax("the text stops early", "Check that all of it was copied.").at(text.trim_ascii_end().len()))
-            }
+            Err(JsonProblem::Ended) => Some(
+                syntax("the text stops early", "Check that all of it was copied.")
+                    .at(text.trim_ascii_end().len()),
+            ),
         };
     }
     stream
@@ -70,9 +84,12 @@ impl<'a> JsonEvents<'a> {
             }
         }
         match self.text.get(start + 1..self.at - 1).unwrap_or_default() {
-            inner if inner.contains('\\') => {
-                Cow::Owned(parse_json(&self.text[start..self.at]).unwrap_or_default().text().to_owned())
-            }
+            inner if inner.contains('\\') => Cow::Owned(
+                parse_json(&self.text[start..self.at])
+                    .unwrap_or_default()
+                    .text()
+                    .to_owned(),
+            ),
             inner => Cow::Borrowed(inner),
         }
     }
@@ -87,19 +104,40 @@ impl<'a> Events<'a> for JsonEvents<'a> {
         }
         let (start, first) = (self.at, self.byte());
         self.at += usize::from(first.is_some());
-        let scalar = |text, style| Kind::Scalar(Scalar { text, style, tag: Tag::None });
+        let scalar = |text, style| {
+            Kind::Scalar(Scalar {
+                text,
+                style,
+                tag: Tag::None,
+            })
+        };
         let kind = match first {
             Some(b'{') => Kind::Map { flow: true },
             Some(b'[') => Kind::List { flow: true },
             Some(b'}' | b']') | None => Kind::End,
             Some(b'"') => scalar(self.string(start), Style::Quoted),
             Some(_) => {
-                while self.byte().is_some_and(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte)) {
+                while self
+                    .byte()
+                    .is_some_and(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
+                {
                     self.at += 1;
                 }
-                scalar(Cow::Borrowed(self.text.get(start..self.at).unwrap_or_default()), Style::Plain)
+                scalar(
+                    Cow::Borrowed(self.text.get(start..self.at).unwrap_or_default()),
+                    Style::Plain,
+                )
             }
         };
-        Ok(Event { kind, anchor: 0, place: Place { indicator, lead: start, start, end: self.at } })
+        Ok(Event {
+            kind,
+            anchor: 0,
+            place: Place {
+                indicator,
+                lead: start,
+                start,
+                end: self.at,
+            },
+        })
     }
 }

@@ -8,7 +8,8 @@ use super::event::{Event, Events, Kind, Scalar, Style, Tag};
 use super::scalar::Resolved;
 use crate::value::{Location, MAX_DEPTH, Map, Step, Str, Value};
 
-/// How many values all the aliases of a text may stand for. Aliases share memory, but every later walk pays in full.
+/// How many values all the aliases of a text may stand for. Aliases share memory, but every later
+/// walk pays in full.
 pub(super) const MAX_ALIAS_NODES: usize = 1_000_000;
 /// How many bytes of keys and strings they may stand for.
 pub(super) const MAX_ALIAS_BYTES: usize = 16 << 20;
@@ -84,7 +85,8 @@ pub(super) struct Loader<'a, 'e> {
 
 pub(super) fn is_merge_key(scalar: &Scalar) -> bool {
     scalar.text == "<<"
-        && (scalar.tag == Tag::Known("merge") || scalar.tag == Tag::None && scalar.style == Style::Plain)
+        && (scalar.tag == Tag::Known("merge")
+            || scalar.tag == Tag::None && scalar.style == Style::Plain)
 }
 
 impl<'a, 'e> Loader<'a, 'e> {
@@ -117,13 +119,23 @@ impl<'a, 'e> Loader<'a, 'e> {
     }
 
     fn child(&mut self) -> Result<Option<Event<'a>>, OffsetError> {
-        self.events.next().map(|event| Some(event).filter(|event| !matches!(event.kind, Kind::End)))
+        self.events
+            .next()
+            .map(|event| Some(event).filter(|event| !matches!(event.kind, Kind::End)))
     }
 
-    fn node(&mut self, event: Event<'a>, depth: usize, is_merged: bool) -> Result<Node, OffsetError> {
+    fn node(
+        &mut self,
+        event: Event<'a>,
+        depth: usize,
+        is_merged: bool,
+    ) -> Result<Node, OffsetError> {
         let (before, at) = (self.size, event.place.start);
         let node = match &event.kind {
-            Kind::Scalar(scalar) => Node { value: self.scalar(scalar, &event)?.value(), ..Node::default() },
+            Kind::Scalar(scalar) => Node {
+                value: self.scalar(scalar, &event)?.value(),
+                ..Node::default()
+            },
             Kind::Alias { anchor, name } => self.alias(*anchor, name, at)?.node,
             _ if depth >= MAX_DEPTH => return Err(ReadErrorKind::TooDeep.at(at)),
             Kind::List { .. } => self.list(depth, is_merged)?,
@@ -138,11 +150,24 @@ impl<'a, 'e> Loader<'a, 'e> {
             (Kind::List { .. } | Kind::Map { .. }, _) => {
                 self.size.nodes += 1;
                 if event.anchor != 0 {
-                    let size = Size { nodes: self.size.nodes - before.nodes, bytes: self.size.bytes - before.bytes };
-                    let members = node.members.clone().filter(|_| node.value.as_map().is_some());
+                    let size = Size {
+                        nodes: self.size.nodes - before.nodes,
+                        bytes: self.size.bytes - before.bytes,
+                    };
+                    let members = node
+                        .members
+                        .clone()
+                        .filter(|_| node.value.as_map().is_some());
                     self.remember(
                         event.anchor,
-                        Anchored { node: Node { members, ..node.clone() }, scalar: None, size },
+                        Anchored {
+                            node: Node {
+                                members,
+                                ..node.clone()
+                            },
+                            scalar: None,
+                            size,
+                        },
                     );
                 }
             }
@@ -160,11 +185,24 @@ impl<'a, 'e> Loader<'a, 'e> {
 
     fn scalar(&mut self, scalar: &Scalar, event: &Event) -> Result<Resolved, OffsetError> {
         let resolved = Resolved::of(scalar).map_err(|kind| kind.at(event.place.lead))?;
-        let size = Size { nodes: 1, bytes: scalar.text.len() };
+        let size = Size {
+            nodes: 1,
+            bytes: scalar.text.len(),
+        };
         self.size.add(size);
         if event.anchor != 0 {
-            let node = Node { value: resolved.clone().value(), ..Node::default() };
-            self.remember(event.anchor, Anchored { node, scalar: Some(resolved.clone()), size });
+            let node = Node {
+                value: resolved.clone().value(),
+                ..Node::default()
+            };
+            self.remember(
+                event.anchor,
+                Anchored {
+                    node,
+                    scalar: Some(resolved.clone()),
+                    size,
+                },
+            );
         }
         Ok(resolved)
     }
@@ -178,8 +216,11 @@ impl<'a, 'e> Loader<'a, 'e> {
         self.spent.aliased.add(anchored.size);
         self.aliased_nodes += anchored.size.nodes;
         // The server's own rule.
-        let is_mostly_aliases = self.size.nodes > 1000 && self.aliased_nodes * 100 > self.size.nodes * 99;
-        if is_mostly_aliases || self.spent.aliased.nodes > MAX_ALIAS_NODES || self.spent.aliased.bytes > MAX_ALIAS_BYTES
+        let is_mostly_aliases =
+            self.size.nodes > 1000 && self.aliased_nodes * 100 > self.size.nodes * 99;
+        if is_mostly_aliases
+            || self.spent.aliased.nodes > MAX_ALIAS_NODES
+            || self.spent.aliased.bytes > MAX_ALIAS_BYTES
         {
             return Err(ReadErrorKind::AliasBudget.at(at));
         }
@@ -193,7 +234,10 @@ impl<'a, 'e> Loader<'a, 'e> {
             let at = event.place.start;
             let item = if is_merged {
                 let item = self.node(event, depth + 1, true)?;
-                let members = item.members.clone().filter(|_| item.value.as_map().is_some());
+                let members = item
+                    .members
+                    .clone()
+                    .filter(|_| item.value.as_map().is_some());
                 merged.push(members.ok_or(ReadErrorKind::BadMerge.at(at))?);
                 item
             } else {
@@ -206,11 +250,26 @@ impl<'a, 'e> Loader<'a, 'e> {
             self.items.push(item.value);
         }
         // Earlier maps win, so they are set last.
-        let members = is_merged.then(|| merged.iter().rev().flat_map(|members| members.iter().cloned()).collect());
-        Ok(Node { value: Value::list(self.items.drain(start..)), height: height + 1, members })
+        let members = is_merged.then(|| {
+            merged
+                .iter()
+                .rev()
+                .flat_map(|members| members.iter().cloned())
+                .collect()
+        });
+        Ok(Node {
+            value: Value::list(self.items.drain(start..)),
+            height: height + 1,
+            members,
+        })
     }
 
-    fn map(&mut self, depth: usize, is_merged: bool, keep_members: bool) -> Result<Node, OffsetError> {
+    fn map(
+        &mut self,
+        depth: usize,
+        is_merged: bool,
+        keep_members: bool,
+    ) -> Result<Node, OffsetError> {
         let (start, mut height) = (self.members.len(), 0);
         while let Some(event) = self.child()? {
             let key_offset = event.place.start;
@@ -240,7 +299,11 @@ impl<'a, 'e> Loader<'a, 'e> {
                 order: self.size.nodes,
             });
         }
-        self.entries.extend(self.members[start..].iter().map(|member| (member.name.clone(), member.value.clone())));
+        self.entries.extend(
+            self.members[start..]
+                .iter()
+                .map(|member| (member.name.clone(), member.value.clone())),
+        );
         let map = Map::from_stack(&mut self.entries, 0, &mut |_| ());
         // The map that a merged one goes into reports for both.
         if map.len() < self.members.len() - start && !is_merged {
@@ -248,7 +311,11 @@ impl<'a, 'e> Loader<'a, 'e> {
         }
         let members = keep_members.then(|| self.members[start..].into());
         self.members.truncate(start);
-        Ok(Node { value: Value::Map(map), height: height + 1, members })
+        Ok(Node {
+            value: Value::Map(map),
+            height: height + 1,
+            members,
+        })
     }
 
     /// Adds the members that the value of a `<<` brings, and returns their height.
@@ -259,12 +326,18 @@ impl<'a, 'e> Loader<'a, 'e> {
         let node = self.node(event, depth + 1, true)?;
         let members = node.members.ok_or(ReadErrorKind::BadMerge.at(at))?;
         let order = self.size.nodes;
-        self.members.extend(members.iter().map(|member| Member { order, ..member.clone() }));
-        Ok(node.height.saturating_sub(if node.value.as_list().is_some() { 2 } else { 1 }))
+        self.members.extend(members.iter().map(|member| Member {
+            order,
+            ..member.clone()
+        }));
+        Ok(node
+            .height
+            .saturating_sub(if node.value.as_list().is_some() { 2 } else { 1 }))
     }
 
     fn note_repeats(&mut self, map: &Map, start: usize) {
-        // One bit for each Go type under which a name was set: go-yaml sees no repeat in `1` and `"1"`.
+        // One bit for each Go type under which a name was set: go-yaml sees no repeat in `1` and
+        // `"1"`.
         let mut seen = vec![(0u8, &Value::Null); map.len()];
         let room = MAX_DUPLICATES - self.spent.repeats;
         for member in &self.members[start..] {
@@ -274,11 +347,20 @@ impl<'a, 'e> Loader<'a, 'e> {
                 Resolved::Float(_) => 2,
                 _ => 4,
             };
-            let (types, last) = &mut seen[map.entries().partition_point(|(name, _)| *name < member.name)];
-            let rank = self.repeats.partition_point(|repeat| repeat.order <= member.order);
+            let (types, last) = &mut seen[map
+                .entries()
+                .partition_point(|(name, _)| *name < member.name)];
+            let rank = self
+                .repeats
+                .partition_point(|repeat| repeat.order <= member.order);
             if *types & bit != 0 && rank < room {
                 let location = Location(self.path.clone()).key(&member.name);
-                let Member { key_offset, value_offset, order, .. } = *member;
+                let Member {
+                    key_offset,
+                    value_offset,
+                    order,
+                    ..
+                } = *member;
                 self.repeats.insert(
                     rank,
                     Repeat {

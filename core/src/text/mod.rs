@@ -1,9 +1,10 @@
 //! YAML and JSON in, with source positions kept beside the value; kubectl-style YAML out.
 //!
-//! `read` cuts a paste into segments (`paste`), turns each into events (`yaml`, `json`) and builds values from those
-//! (`load`, `scalar`). Whatever adapts a segment for a parser keeps its length in bytes, so an offset means the same
-//! in the segment as in the user's text. `outline` follows the same events to learn where each node is, for `source`
-//! and for `edit`, which carries out a `plan` with `splice`.
+//! `read` cuts a paste into segments (`paste`), turns each into events (`yaml`, `json`) and builds
+//! values from those (`load`, `scalar`). Whatever adapts a segment for a parser keeps its length in
+//! bytes, so an offset means the same in the segment as in the user's text. `outline` follows the
+//! same events to learn where each node is, for `source` and for `edit`, which carries out a `plan`
+//! with `splice`.
 
 mod adapt;
 mod decode;

@@ -6,7 +6,8 @@ use super::read::Segment;
 use super::scalar::Resolved;
 use crate::value::{Probe, Step, Str};
 
-/// The nodes of a text that has been read. They refer to each other by index, and their offsets are the user's.
+/// The nodes of a text that has been read. They refer to each other by index, and their offsets are
+/// the user's.
 #[derive(Default)]
 pub(super) struct Outline {
     /// Boxed, because one block of them all would need new memory each time that it doubled.
@@ -73,7 +74,12 @@ impl Outline {
         let mut outline = Outline::default();
         for segment in segments {
             let mut events = segment.events();
-            let mut builder = Builder { outline, events: &mut *events, offset: segment.offset, anchors: Vec::new() };
+            let mut builder = Builder {
+                outline,
+                events: &mut *events,
+                offset: segment.offset,
+                anchors: Vec::new(),
+            };
             while let Some(event) = builder.child() {
                 if !event.is_absent() {
                     let root = builder.node(event);
@@ -100,16 +106,21 @@ impl Outline {
     pub fn child(&self, node: usize, step: &Step) -> Option<usize> {
         match (&self.resolve(node).shape, step) {
             (Shape::List(list), Step::Index(index)) => list.children.get(*index).copied(),
-            (Shape::Map(_, by_name), Step::Key(key)) => {
-                Probe::from(key).search(by_name, |node| self.name(*node)).ok().map(|at| by_name[at])
-            }
+            (Shape::Map(_, by_name), Step::Key(key)) => Probe::from(key)
+                .search(by_name, |node| self.name(*node))
+                .ok()
+                .map(|at| by_name[at]),
             _ => None,
         }
     }
 
     fn name(&self, node: usize) -> &Str {
         static NONE: Str = Str::constant("");
-        self[node].key.as_ref().and_then(|key| key.name.as_ref()).unwrap_or(&NONE)
+        self[node]
+            .key
+            .as_ref()
+            .and_then(|key| key.name.as_ref())
+            .unwrap_or(&NONE)
     }
 
     /// Members in key order. Of those with one key, the last wins.
@@ -124,7 +135,11 @@ impl Outline {
     fn merge_into(&self, by_name: &mut Vec<usize>, node: usize) {
         match &self.resolve(node).shape {
             Shape::Map(_, merged) => by_name.extend_from_slice(merged),
-            Shape::List(list) => list.children.iter().rev().for_each(|item| self.merge_into(by_name, *item)),
+            Shape::List(list) => list
+                .children
+                .iter()
+                .rev()
+                .for_each(|item| self.merge_into(by_name, *item)),
             _ => {}
         }
     }
@@ -141,9 +156,21 @@ struct Builder<'a, 'e> {
 
 impl<'a> Builder<'a, '_> {
     fn next(&mut self) -> Event<'a> {
-        let mut event = self.events.next().unwrap_or(Event { kind: Kind::End, anchor: 0, place: Place::default() });
-        let Place { indicator, lead, start, end } = &mut event.place;
-        indicator.iter_mut().chain([lead, start, end]).for_each(|at| *at += self.offset);
+        let mut event = self.events.next().unwrap_or(Event {
+            kind: Kind::End,
+            anchor: 0,
+            place: Place::default(),
+        });
+        let Place {
+            indicator,
+            lead,
+            start,
+            end,
+        } = &mut event.place;
+        indicator
+            .iter_mut()
+            .chain([lead, start, end])
+            .for_each(|at| *at += self.offset);
         event
     }
 
@@ -162,8 +189,12 @@ impl<'a> Builder<'a, '_> {
     fn node(&mut self, event: Event<'a>) -> usize {
         let mut place = event.place;
         let shape = match &event.kind {
-            Kind::Scalar(scalar) => Shape::Scalar { is_bare: scalar.style == Style::Plain && scalar.tag == Tag::None },
-            Kind::Alias { anchor, .. } => Shape::Alias(self.anchors.get(*anchor).map_or(0, |(node, _)| *node)),
+            Kind::Scalar(scalar) => Shape::Scalar {
+                is_bare: scalar.style == Style::Plain && scalar.tag == Tag::None,
+            },
+            Kind::Alias { anchor, .. } => {
+                Shape::Alias(self.anchors.get(*anchor).map_or(0, |(node, _)| *node))
+            }
             Kind::List { flow } => Shape::List(self.container(*flow, None, &mut place)),
             Kind::Map { flow } => {
                 let mut by_name = Vec::new();
@@ -173,16 +204,27 @@ impl<'a> Builder<'a, '_> {
             Kind::End => Shape::Scalar { is_bare: false },
         };
         let index = self.outline.nodes.len();
-        self.outline.nodes.push(Box::new(Node { place, key: None, shape }));
+        self.outline.nodes.push(Box::new(Node {
+            place,
+            key: None,
+            shape,
+        }));
         if event.anchor != 0 {
-            self.anchors.resize(self.anchors.len().max(event.anchor + 1), (0, None));
+            self.anchors
+                .resize(self.anchors.len().max(event.anchor + 1), (0, None));
             self.anchors[event.anchor] = (index, self.name(&event));
         }
         index
     }
 
-    /// Reads the children of a list, or with `by_name` those of a map, and extends `place` over them.
-    fn container(&mut self, flow: bool, mut by_name: Option<&mut Vec<usize>>, place: &mut Place) -> Container {
+    /// Reads the children of a list, or with `by_name` those of a map, and extends `place` over
+    /// them.
+    fn container(
+        &mut self,
+        flow: bool,
+        mut by_name: Option<&mut Vec<usize>>,
+        place: &mut Place,
+    ) -> Container {
         let mut children = Vec::new();
         loop {
             let event = self.next();
@@ -195,7 +237,10 @@ impl<'a> Builder<'a, '_> {
                 children.push(self.node(event));
                 continue;
             };
-            let key = Key { place: event.place, name: self.name(&event) };
+            let key = Key {
+                place: event.place,
+                name: self.name(&event),
+            };
             if event.anchor != 0 {
                 self.node(event);
             }

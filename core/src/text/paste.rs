@@ -1,11 +1,21 @@
-//! Finds the manifests in a paste: inside Markdown fences and heredocs, between shell prompts, under uniform indentation.
+//! Finds the manifests in a paste: inside Markdown fences and heredocs, between shell prompts,
+//! under uniform indentation.
 
 use std::ops::Range;
 
 use super::position::{BOM, lines, next_line};
 
 /// The commands that print manifests or take them.
-const PROGRAMS: [&str; 8] = ["kubectl", "k", "oc", "helm", "kustomize", "cat", "tee", "sudo"];
+const PROGRAMS: [&str; 8] = [
+    "kubectl",
+    "k",
+    "oc",
+    "helm",
+    "kustomize",
+    "cat",
+    "tee",
+    "sudo",
+];
 
 /// The stretches of `text` that hold manifests, or `None` if nothing is wrapped around them.
 pub(super) fn unwrap(text: &str) -> Option<Vec<Range<usize>>> {
@@ -16,37 +26,65 @@ pub(super) fn unwrap(text: &str) -> Option<Vec<Range<usize>>> {
     if first.is_some_and(|line| line.starts_with("version: ")) {
         return None;
     }
-    let Some(fenced) = fenced(text) else { return in_session(text, 0..text.len()) };
-    Some(fenced.into_iter().flat_map(|range| in_session(text, range.clone()).unwrap_or(vec![range])).collect())
+    let Some(fenced) = fenced(text) else {
+        return in_session(text, 0..text.len());
+    };
+    Some(
+        fenced
+            .into_iter()
+            .flat_map(|range| in_session(text, range.clone()).unwrap_or(vec![range]))
+            .collect(),
+    )
 }
 
-/// The stretches of `range` that are left without what kubectl and Helm print around manifests. It reads as YAML, so
-/// only a text that starts with it is searched.
+/// The stretches of `range` that are left without what kubectl and Helm print around manifests. It
+/// reads as YAML, so only a text that starts with it is searched.
 pub(super) fn without_notices(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
     const NOTICES: [&str; 4] = ["Warning: ", "WARNING: ", "Pulled: ", "Digest: "];
     const RELEASE: [&str; 2] = ["NAME: ", "Release \""];
     let part = &text[range.clone()];
     let opens = |part: &str, words: &[&str]| words.iter().any(|word| part.starts_with(word));
-    if ![&NOTICES[..], &RELEASE].iter().any(|words| opens(part.trim_start_matches(BOM), words)) {
+    if ![&NOTICES[..], &RELEASE]
+        .iter()
+        .any(|words| opens(part.trim_start_matches(BOM), words))
+    {
         return vec![range];
     }
-    let start_of = |test: &dyn Fn(&str) -> bool| lines(part).find(|(_, line)| test(line)).map(|(start, _)| start);
+    let start_of = |test: &dyn Fn(&str) -> bool| {
+        lines(part)
+            .find(|(_, line)| test(line))
+            .map(|(start, _)| start)
+    };
     let Some(first) = start_of(&|line| !opens(line, &NOTICES)) else {
         return vec![range];
     };
     let heading = |name: &str| start_of(&|line| line == name);
 
-    let parts = match opens(&part[first..], &RELEASE).then(|| heading("MANIFEST:")).flatten() {
+    let parts = match opens(&part[first..], &RELEASE)
+        .then(|| heading("MANIFEST:"))
+        .flatten()
+    {
         Some(manifest) => {
-            let hooks =
-                heading("HOOKS:").filter(|hooks| *hooks < manifest).map(|hooks| next_line(part, hooks)..manifest);
-            let end = heading("NOTES:").filter(|notes| *notes > manifest).unwrap_or(part.len());
-            hooks.into_iter().chain(Some(next_line(part, manifest)..end)).collect()
+            let hooks = heading("HOOKS:")
+                .filter(|hooks| *hooks < manifest)
+                .map(|hooks| next_line(part, hooks)..manifest);
+            let end = heading("NOTES:")
+                .filter(|notes| *notes > manifest)
+                .unwrap_or(part.len());
+            hooks
+                .into_iter()
+                .chain(Some(next_line(part, manifest)..end))
+                .collect()
         }
-        None if first > 0 && start_of(&is_type_line).is_some() => Vec::from_iter(Some(first..part.len())),
+        None if first > 0 && start_of(&is_type_line).is_some() => {
+            Vec::from_iter(Some(first..part.len()))
+        }
         None => return vec![range],
     };
-    parts.into_iter().map(|part| range.start + part.start..range.start + part.end).collect()
+    parts
+        .into_iter()
+        .map(|part| range.start + part.start..range.start + part.end)
+        .collect()
 }
 
 fn indent_of(line: &str) -> usize {
@@ -58,7 +96,12 @@ fn fence(line: &str) -> Option<(&str, &str)> {
     let line = line.trim_ascii();
     let info = line.trim_start_matches(if line.starts_with('~') { '~' } else { '`' });
     let marks = &line[..line.len() - info.len()];
-    (marks.len() >= 3 && !info.contains('`')).then(|| (marks, info.trim_ascii().split(' ').next().unwrap_or_default()))
+    (marks.len() >= 3 && !info.contains('`')).then(|| {
+        (
+            marks,
+            info.trim_ascii().split(' ').next().unwrap_or_default(),
+        )
+    })
 }
 
 fn fenced(text: &str) -> Option<Vec<Range<usize>>> {
@@ -76,12 +119,16 @@ fn fenced(text: &str) -> Option<Vec<Range<usize>>> {
             indent_of(other) <= indent_of(line) + 1
                 && fence(other).is_some_and(|(end, rest)| end.starts_with(marks) && rest.is_empty())
         };
-        let end = lines.find(|(_, line)| closes(line)).map_or(text.len(), |(end, _)| end);
+        let end = lines
+            .find(|(_, line)| closes(line))
+            .map_or(text.len(), |(end, _)| end);
         blocks.push((language, next_line(text, start)..end));
     }
     // Beside blocks of manifests, a page has blocks of commands and of their output.
     let is_manifest = |(language, range): &(&str, Range<usize>)| {
-        ["yaml", "yml", "json", "kyaml"].iter().any(|name| language.eq_ignore_ascii_case(name))
+        ["yaml", "yml", "json", "kyaml"]
+            .iter()
+            .any(|name| language.eq_ignore_ascii_case(name))
             || super::position::lines(&text[range.clone()]).any(|(_, line)| is_type_line(line))
     };
     if blocks.iter().any(is_manifest) {
@@ -92,13 +139,17 @@ fn fenced(text: &str) -> Option<Vec<Range<usize>>> {
 
 fn is_type_line(line: &str) -> bool {
     let line = line.trim_ascii_start().trim_start_matches(['{', '"']);
-    ["apiVersion:", "apiVersion\":", "kind:", "kind\":"].iter().any(|key| line.starts_with(key))
+    ["apiVersion:", "apiVersion\":", "kind:", "kind\":"]
+        .iter()
+        .any(|key| line.starts_with(key))
 }
 
 /// The heredocs in a terminal session, and the output between its prompts.
 fn in_session(text: &str, range: Range<usize>) -> Option<Vec<Range<usize>>> {
     let session = &text[range.clone()];
-    let margin = lines(session).find(|(_, line)| !line.trim_ascii().is_empty()).map_or(0, |(_, line)| indent_of(line));
+    let margin = lines(session)
+        .find(|(_, line)| !line.trim_ascii().is_empty())
+        .map_or(0, |(_, line)| indent_of(line));
     let mut parts: Vec<Range<usize>> = Vec::new();
     let (mut output, mut found) = (0, false);
     let mut lines = lines(session);
@@ -120,7 +171,9 @@ fn in_session(text: &str, range: Range<usize>) -> Option<Vec<Range<usize>>> {
                 line.trim_start_matches('>').trim_ascii() == word
                     && line.bytes().take_while(|byte| *byte == b' ').count() <= margin
             };
-            let end = lines.find(|(_, line)| is_end(line)).map_or(session.len(), |(end, _)| end);
+            let end = lines
+                .find(|(_, line)| is_end(line))
+                .map_or(session.len(), |(end, _)| end);
             parts.push(output..end);
             output = next_line(session, end);
         }
@@ -128,28 +181,52 @@ fn in_session(text: &str, range: Range<usize>) -> Option<Vec<Range<usize>>> {
     }
     parts.push(output..session.len());
     parts.retain(|part| !is_chatter(&session[part.clone()]));
-    found.then(|| parts.into_iter().map(|part| range.start + part.start..range.start + part.end).collect())
+    found.then(|| {
+        parts
+            .into_iter()
+            .map(|part| range.start + part.start..range.start + part.end)
+            .collect()
+    })
 }
 
 /// Whether the text is only what kubectl says about a write, such as `configmap/web created`.
 fn is_chatter(text: &str) -> bool {
-    const VERBS: [&str; 8] =
-        ["created", "configured", "unchanged", "serverside-applied", "patched", "replaced", "scaled", "edited"];
+    const VERBS: [&str; 8] = [
+        "created",
+        "configured",
+        "unchanged",
+        "serverside-applied",
+        "patched",
+        "replaced",
+        "scaled",
+        "edited",
+    ];
     lines(text).all(|(_, line)| {
         let mut words = line.split_ascii_whitespace();
-        words.next().is_none_or(|name| name.contains('/') && words.next().is_some_and(|verb| VERBS.contains(&verb)))
+        words.next().is_none_or(|name| {
+            name.contains('/') && words.next().is_some_and(|verb| VERBS.contains(&verb))
+        })
     })
 }
 
 /// The word that ends the heredoc which this command line starts.
 fn heredoc_word(line: &str) -> Option<&str> {
-    let word = line.split_once("<<")?.1.trim_start_matches(['-', ' ', '\'', '"', '\\']);
-    let length = word.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')).count();
+    let word = line
+        .split_once("<<")?
+        .1
+        .trim_start_matches(['-', ' ', '\'', '"', '\\']);
+    let length = word
+        .bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+        .count();
     (length > 0).then(|| &word[..length])
 }
 
 fn starts_heredoc(line: &str) -> bool {
-    let has_program = || line.split([' ', '<', '(']).any(|word| PROGRAMS.contains(&word));
+    let has_program = || {
+        line.split([' ', '<', '('])
+            .any(|word| PROGRAMS.contains(&word))
+    };
     heredoc_word(line).is_some() && has_program() && !is_yaml(line.trim_ascii_start())
 }
 
@@ -158,35 +235,48 @@ fn is_yaml(line: &str) -> bool {
     first.ends_with(':') || first == "-" || first.starts_with(['#', '"', '\'', '{'])
 }
 
-/// Whether the line is a prompt, with or without a command, or a command without a prompt. A mistyped line of YAML
-/// must never pass for one, because it would be dropped without a word.
+/// Whether the line is a prompt, with or without a command, or a command without a prompt. A
+/// mistyped line of YAML must never pass for one, because it would be dropped without a word.
 fn is_command(line: &str) -> bool {
     let words: Vec<&str> = line.split_ascii_whitespace().take(8).collect();
-    let before_key = &words[..words.iter().position(|word| word.ends_with(':')).unwrap_or(words.len())];
-    let runs_program =
-        |at: usize| words.get(at).is_some_and(|word| PROGRAMS.contains(word)) && before_key.len() > at + 1;
+    let before_key = &words[..words
+        .iter()
+        .position(|word| word.ends_with(':'))
+        .unwrap_or(words.len())];
+    let runs_program = |at: usize| {
+        words.get(at).is_some_and(|word| PROGRAMS.contains(word)) && before_key.len() > at + 1
+    };
     let is_prompt = |(at, word): (usize, &&str)| {
         let has_host = || words[0] == "PS" || words[..=at].iter().any(|word| word.contains('@'));
         word.ends_with(['$', '#', '%', '>', '»', 'λ']) && (runs_program(at + 1) || has_host())
     };
     let starts_with_sign = words.first() == Some(&"$") || line.starts_with(['➜', '❯']);
     !is_yaml(line)
-        && (starts_with_sign || runs_program(0) && words.len() > 2 || before_key.iter().enumerate().any(is_prompt))
+        && (starts_with_sign
+            || runs_program(0) && words.len() > 2
+            || before_key.iter().enumerate().any(is_prompt))
 }
 
-/// The text as YAML can read it although every line has the same margin, or `None` if it needs no help. A margin of
-/// spaces is no trouble except before `---`. One with `>` comes from a quotation or a shell's second prompt. Content
-/// keeps its offset.
+/// The text as YAML can read it although every line has the same margin, or `None` if it needs no
+/// help. A margin of spaces is no trouble except before `---`. One with `>` comes from a quotation
+/// or a shell's second prompt. Content keeps its offset.
 pub(super) fn without_margin(text: &str) -> Option<String> {
-    let mut margins = lines(text).filter_map(|(_, line)| Some(&line[..line.find(|c| !matches!(c, ' ' | '\t' | '>'))?]));
+    let mut margins = lines(text)
+        .filter_map(|(_, line)| Some(&line[..line.find(|c| !matches!(c, ' ' | '\t' | '>'))?]));
     let first = margins.next()?;
     // A blank line has no margin to measure, and is blanked as far as it goes.
     let width = margins.fold(first.len(), |width, margin| {
-        first.bytes().zip(margin.bytes()).take(width).take_while(|(a, b)| a == b).count()
+        first
+            .bytes()
+            .zip(margin.bytes())
+            .take(width)
+            .take_while(|(a, b)| a == b)
+            .count()
     });
     // A document that is one folded string starts with `>` as well.
     if width == 0
-        || first.contains('>') && !lines(text).any(|(_, line)| is_type_line(line.trim_start_matches([' ', '>'])))
+        || first.contains('>')
+            && !lines(text).any(|(_, line)| is_type_line(line.trim_start_matches([' ', '>'])))
     {
         return None;
     }

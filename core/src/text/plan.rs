@@ -4,11 +4,12 @@ use crate::value::{Location, Step, Str, Value, zip_entries};
 
 /// One change to a document. Its location is a place in the document before any of the edits.
 ///
-/// Of several `Set` and `Remove` at one place the last counts, and edits further down apply to what a `Set` puts there.
-/// Removing or renaming what is not there does nothing.
+/// Of several `Set` and `Remove` at one place the last counts, and edits further down apply to what
+/// a `Set` puts there. Removing or renaming what is not there does nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum TextEdit {
-    /// Replaces a value, or adds it with any missing parents. Each `Set` past the end of a list appends an item.
+    /// Replaces a value, or adds it with any missing parents. Each `Set` past the end of a list
+    /// appends an item.
     Set(Location, Value),
     Remove(Location),
     /// A member that already has the new name gives way.
@@ -17,7 +18,9 @@ pub(crate) enum TextEdit {
 
 impl TextEdit {
     fn location(&self) -> &Location {
-        let (TextEdit::Set(location, _) | TextEdit::Remove(location) | TextEdit::RenameKey(location, _)) = self;
+        let (TextEdit::Set(location, _)
+        | TextEdit::Remove(location)
+        | TextEdit::RenameKey(location, _)) = self;
         location
     }
 }
@@ -44,25 +47,38 @@ pub(super) struct Inside {
 
 pub(super) enum Change {
     Remove,
-    Keep { name: Option<Str>, plan: Option<Plan> },
+    Keep {
+        name: Option<Str>,
+        plan: Option<Plan>,
+    },
 }
 
 impl Inside {
     pub fn change(&self, step: &Step) -> Option<&Change> {
-        self.changes.binary_search_by(|(other, _)| other.cmp(step)).ok().map(|index| &self.changes[index].1)
+        self.changes
+            .binary_search_by(|(other, _)| other.cmp(step))
+            .ok()
+            .map(|index| &self.changes[index].1)
     }
 
     fn applied_to(&self, old: &Value) -> Value {
         let after = |step: Step, old: &Value| match self.change(&step) {
             None => Some((None, old.clone())),
             Some(Change::Remove) => None,
-            Some(Change::Keep { name, plan }) => {
-                Some((name.clone(), plan.as_ref().map_or(old, |plan| &plan.value).clone()))
-            }
+            Some(Change::Keep { name, plan }) => Some((
+                name.clone(),
+                plan.as_ref().map_or(old, |plan| &plan.value).clone(),
+            )),
         };
         if let Value::List(list) = old {
-            let kept = list.iter().enumerate().filter_map(|(index, item)| after(Step::Index(index), item));
-            return Value::list(kept.map(|(_, item)| item).chain(self.added.iter().map(|(_, item)| item.clone())));
+            let kept = list
+                .iter()
+                .enumerate()
+                .filter_map(|(index, item)| after(Step::Index(index), item));
+            return Value::list(
+                kept.map(|(_, item)| item)
+                    .chain(self.added.iter().map(|(_, item)| item.clone())),
+            );
         }
         let (mut members, mut renamed) = (Vec::new(), Vec::new());
         for (key, member) in old.entries() {
@@ -72,7 +88,13 @@ impl Inside {
                 None => {}
             }
         }
-        Value::Map(members.into_iter().chain(renamed).chain(self.added.iter().cloned()).collect())
+        Value::Map(
+            members
+                .into_iter()
+                .chain(renamed)
+                .chain(self.added.iter().cloned())
+                .collect(),
+        )
     }
 }
 
@@ -87,7 +109,9 @@ impl Plan {
     /// `edits` are sorted and share their first `depth` steps.
     fn at(old: &Value, edits: &[&TextEdit], depth: usize) -> Option<Plan> {
         let (here, below) = split(edits, depth);
-        let Some(TextEdit::Set(_, new)) = last_write(here) else { return Plan::below(old, below, depth) };
+        let Some(TextEdit::Set(_, new)) = last_write(here) else {
+            return Plan::below(old, below, depth);
+        };
         Some(Plan {
             value: Plan::below(new, below, depth).map_or_else(|| new.clone(), |plan| plan.value),
             inside: None,
@@ -95,14 +119,26 @@ impl Plan {
     }
 
     fn below(old: &Value, edits: &[&TextEdit], depth: usize) -> Option<Plan> {
-        let fits =
-            |step: &Step| matches!((old, step), (Value::Map(_), Step::Key(_)) | (Value::List(_), Step::Index(_)));
+        let fits = |step: &Step| {
+            matches!(
+                (old, step),
+                (Value::Map(_), Step::Key(_)) | (Value::List(_), Step::Index(_))
+            )
+        };
         if !edits.iter().any(|edit| fits(&edit.location()[depth])) {
             // A `Set` turns whatever is in its way into the container that it needs.
-            let set = edits.iter().find(|edit| matches!(edit, TextEdit::Set(..)))?;
-            let empty =
-                if matches!(set.location()[depth], Step::Key(_)) { Value::empty_map() } else { Value::list([]) };
-            return Some(Plan { value: Plan::below(&empty, edits, depth)?.value, inside: None });
+            let set = edits
+                .iter()
+                .find(|edit| matches!(edit, TextEdit::Set(..)))?;
+            let empty = if matches!(set.location()[depth], Step::Key(_)) {
+                Value::empty_map()
+            } else {
+                Value::list([])
+            };
+            return Some(Plan {
+                value: Plan::below(&empty, edits, depth)?.value,
+                inside: None,
+            });
         }
         let mut inside = Inside::default();
         for group in edits.chunk_by(|a, b| a.location()[depth] == b.location()[depth]) {
@@ -113,7 +149,10 @@ impl Plan {
         }
         inside.changes.shrink_to_fit();
         let is_empty = inside.changes.is_empty() && inside.added.is_empty();
-        (!is_empty).then(|| Plan { value: inside.applied_to(old), inside: Some(inside) })
+        (!is_empty).then(|| Plan {
+            value: inside.applied_to(old),
+            inside: Some(inside),
+        })
     }
 }
 
@@ -126,37 +165,51 @@ impl Inside {
             (Some(_), _) if is_removed => self.changes.push((step.clone(), Change::Remove)),
             (Some(child), _) => {
                 let name = here.iter().rev().find_map(|edit| match (edit, step) {
-                    (TextEdit::RenameKey(_, name), Step::Key(key)) if name != key => Some(name.clone()),
+                    (TextEdit::RenameKey(_, name), Step::Key(key)) if name != key => {
+                        Some(name.clone())
+                    }
                     _ => None,
                 });
                 let plan = Plan::at(child, edits, depth);
                 if name.is_some() || plan.is_some() {
-                    self.changes.push((step.clone(), Change::Keep { name, plan }));
+                    self.changes
+                        .push((step.clone(), Change::Keep { name, plan }));
                 }
             }
             (None, _) if is_removed => {}
-            (None, Step::Key(key)) => {
-                self.added.extend(Plan::at(&Value::Null, edits, depth).map(|plan| (key.clone(), plan.value)))
-            }
+            (None, Step::Key(key)) => self
+                .added
+                .extend(Plan::at(&Value::Null, edits, depth).map(|plan| (key.clone(), plan.value))),
             (None, Step::Index(_)) => {
-                let sets = here
-                    .iter()
-                    .filter_map(|edit| if let TextEdit::Set(_, item) = edit { Some(item.clone()) } else { None });
+                let sets = here.iter().filter_map(|edit| {
+                    if let TextEdit::Set(_, item) = edit {
+                        Some(item.clone())
+                    } else {
+                        None
+                    }
+                });
                 let earlier = sets.rev().skip(1).collect::<Vec<_>>().into_iter().rev();
                 let last = Plan::at(&Value::Null, edits, depth).map(|plan| plan.value);
-                self.added.extend(earlier.chain(last).map(|item| (Str::default(), item)));
+                self.added
+                    .extend(earlier.chain(last).map(|item| (Str::default(), item)));
             }
         }
     }
 }
 
 /// The edits that end at `depth`, and those that go further.
-fn split<'a, 'e>(edits: &'a [&'e TextEdit], depth: usize) -> (&'a [&'e TextEdit], &'a [&'e TextEdit]) {
+fn split<'a, 'e>(
+    edits: &'a [&'e TextEdit],
+    depth: usize,
+) -> (&'a [&'e TextEdit], &'a [&'e TextEdit]) {
     edits.split_at(edits.partition_point(|edit| edit.location().len() == depth))
 }
 
 fn last_write<'e>(edits: &[&'e TextEdit]) -> Option<&'e TextEdit> {
-    edits.iter().copied().rfind(|edit| !matches!(edit, TextEdit::RenameKey(..)))
+    edits
+        .iter()
+        .copied()
+        .rfind(|edit| !matches!(edit, TextEdit::RenameKey(..)))
 }
 
 impl TextEdit {

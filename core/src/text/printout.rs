@@ -19,9 +19,15 @@ impl Printout {
     pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Printout {
         let mut printout = Printout::default();
         for text in texts {
-            printout.hides_secrets |= text.contains("\n# HIDDEN: The Secret output has been suppressed");
+            printout.hides_secrets |=
+                text.contains("\n# HIDDEN: The Secret output has been suppressed");
             let header = header(text);
-            let field = |name: &str| header.iter().find_map(|line| line.strip_prefix(name)).map(str::trim_ascii);
+            let field = |name: &str| {
+                header
+                    .iter()
+                    .find_map(|line| line.strip_prefix(name))
+                    .map(str::trim_ascii)
+            };
             printout.release = printout.release.or(field("NAME: ").map(Str::from));
             printout.namespace = printout.namespace.or(field("NAMESPACE: ").map(Str::from));
             printout.is_upgrade = printout.is_upgrade.or(match field("STATUS: ") {
@@ -34,7 +40,8 @@ impl Printout {
     }
 }
 
-/// The lines before the first of Helm's sections. The values that `--debug` prints are one: they may have any key.
+/// The lines before the first of Helm's sections. The values that `--debug` prints are one: they
+/// may have any key.
 fn header(text: &str) -> Vec<&str> {
     let mut header = Vec::new();
     for (_, line) in lines(text.trim_start_matches(BOM)) {
@@ -47,9 +54,13 @@ fn header(text: &str) -> Vec<&str> {
     Vec::new()
 }
 
-/// Each of the chart's files that Helm names in a comment, after the number of that line. It is the file of all
-/// documents up to the next: Helm prints a file of `crds/` whole.
+/// Each of the chart's files that Helm names in a comment, after the number of that line. It is the
+/// file of all documents up to the next: Helm prints a file of `crds/` whole.
 pub(crate) fn templates(text: &str) -> Vec<(usize, &str)> {
     let numbered = (1..).zip(lines(text));
-    numbered.filter_map(|(number, (_, line))| Some((number, line.strip_prefix("# Source: ")?.trim_ascii()))).collect()
+    numbered
+        .filter_map(|(number, (_, line))| {
+            Some((number, line.strip_prefix("# Source: ")?.trim_ascii()))
+        })
+        .collect()
 }

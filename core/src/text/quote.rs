@@ -12,8 +12,8 @@ pub(super) enum Quoting {
     Literal,
 }
 
-/// kubectl escapes everything else, emoji too. It would write U+2028 and U+2029 as line breaks, which YAML 1.2 readers
-/// and editors do not take them for, so those are escaped here as well.
+/// kubectl escapes everything else, emoji too. It would write U+2028 and U+2029 as line breaks,
+/// which YAML 1.2 readers and editors do not take them for, so those are escaped here as well.
 fn is_printable(character: char) -> bool {
     matches!(character, '\n' | ' '..='~' | '\u{a0}'..='\u{fffd}')
         && !matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}')
@@ -25,7 +25,11 @@ impl Quoting {
         if !text.chars().all(is_printable) {
             Quoting::Double
         } else if text.contains('\n') {
-            if text.ends_with(' ') || text.contains(" \n") { Quoting::Double } else { Quoting::Literal }
+            if text.ends_with(' ') || text.contains(" \n") {
+                Quoting::Double
+            } else {
+                Quoting::Literal
+            }
         } else if resolve_plain(text).is_some() || is_timestamp(text) || is_sexagesimal(text) {
             Quoting::Double
         } else if has_indicator(text) {
@@ -43,14 +47,16 @@ impl Quoting {
         }
     }
 
-    /// Appends the text on one line. A literal block does not fit one, and is written in double quotes.
+    /// Appends the text on one line. A literal block does not fit one, and is written in double
+    /// quotes.
     pub fn write(self, out: &mut String, text: &str) {
         match self {
             Quoting::Plain => out.push_str(text),
             Quoting::Single => out.extend(["'", &text.replace('\'', "''"), "'"]),
             Quoting::Double | Quoting::Literal => {
                 out.push('"');
-                text.chars().for_each(|character| write_escaped(out, character));
+                text.chars()
+                    .for_each(|character| write_escaped(out, character));
                 out.push('"');
             }
         }
@@ -91,16 +97,21 @@ fn has_indicator(text: &str) -> bool {
         || text.contains(" #")
 }
 
-/// YAML 1.1's base-60 numbers, such as `1:30`. Kubernetes reads them as strings, but other tools do not.
+/// YAML 1.1's base-60 numbers, such as `1:30`. Kubernetes reads them as strings, but other tools do
+/// not.
 fn is_sexagesimal(text: &str) -> bool {
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
+    let is_digits = |text: &str| {
+        text.bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'_')
+    };
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     if !unsigned.starts_with(|first: char| first.is_ascii_digit()) {
         return false;
     }
     let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    let is_sixtieth = |part: &str| matches!(part.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'5', b'0'..=b'9']);
-    whole
-        .split_once(':')
-        .is_some_and(|(first, rest)| is_digits(first) && rest.split(':').all(is_sixtieth) && is_digits(fraction))
+    let is_sixtieth =
+        |part: &str| matches!(part.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'5', b'0'..=b'9']);
+    whole.split_once(':').is_some_and(|(first, rest)| {
+        is_digits(first) && rest.split(':').all(is_sixtieth) && is_digits(fraction)
+    })
 }

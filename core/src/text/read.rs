@@ -31,11 +31,13 @@ pub(crate) enum Format {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Duplicate {
     pub location: Location,
-    /// The line that the server names: that of the value, counted from the start of the fence or heredoc, if any.
+    /// The line that the server names: that of the value, counted from the start of the fence or
+    /// heredoc, if any.
     pub line: usize,
     /// Where the repeated key is in the user's text.
     pub position: Position,
-    /// The value that lost, if the server gets to see it: YAML is made into JSON first, which drops it.
+    /// The value that lost, if the server gets to see it: YAML is made into JSON first, which
+    /// drops it.
     pub earlier: Option<Value>,
     /// The key in Go's syntax: `"a"`, `true` or `80`.
     key: String,
@@ -58,15 +60,21 @@ pub(crate) fn read(text: &str) -> Result<Vec<Document>, ReadError> {
     Reading::of(text).map(|reading| reading.documents)
 }
 
-/// What the server reads when a client such as kubectl sends this value as the JSON body of an apply. The server takes
-/// that JSON for YAML, so it refuses the control characters that JSON leaves unescaped, and folds U+0085 to a space.
+/// What the server reads when a client such as kubectl sends this value as the JSON body of an
+/// apply. The server takes that JSON for YAML, so it refuses the control characters that JSON
+/// leaves unescaped, and folds U+0085 to a space.
 pub(crate) fn through_apply_body(value: &Value) -> Result<Value, ReadError> {
     let json = value.to_json(Escaping::Html);
-    if !json.contains(|character| matches!(character, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}')) {
+    if !json
+        .contains(|character| matches!(character, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}'))
+    {
         return Ok(value.clone());
     }
     let mut documents = read(&format!("--- {json}")).map_err(|error| error.kind)?;
-    Ok(documents.pop().map(|document| document.value).unwrap_or_default())
+    Ok(documents
+        .pop()
+        .map(|document| document.value)
+        .unwrap_or_default())
 }
 
 /// A stretch of the user's text, as a parser has accepted it.
@@ -107,7 +115,8 @@ pub(super) struct Reading<'a> {
 
 /// Whether the second attempt got no further than the line after the one where the first failed.
 fn is_near(text: &str, first: &OffsetError, second: &OffsetError) -> bool {
-    first.kind == ReadErrorKind::BadIndentation('\t') && second.offset <= line_end(text, next_line(text, first.offset))
+    first.kind == ReadErrorKind::BadIndentation('\t')
+        && second.offset <= line_end(text, next_line(text, first.offset))
 }
 
 type Loaded = Vec<(Value, Vec<Repeat>)>;
@@ -117,15 +126,30 @@ impl<'a> Reading<'a> {
         if text.len() > MAX_BYTES {
             return Err(ReadErrorKind::TooLarge.into());
         }
-        // Text that reads as it stands is never searched for wrappers, so no guess can spoil an ordinary file.
+        // Text that reads as it stands is never searched for wrappers, so no guess can spoil an
+        // ordinary file.
         let whole = Reading::of_ranges(text, std::slice::from_ref(&(0..text.len())));
         let is_settled = match &whole {
-            Ok(reading) => !reading.documents.iter().any(|document| document.value.is_scalar()),
+            Ok(reading) => !reading
+                .documents
+                .iter()
+                .any(|document| document.value.is_scalar()),
             Err(fault) => fault.kind.is_limit(),
         };
-        let unwrapped = if is_settled { None } else { paste::unwrap(text) };
+        let unwrapped = if is_settled {
+            None
+        } else {
+            paste::unwrap(text)
+        };
         match unwrapped.map(|ranges| Reading::of_ranges(text, &ranges)) {
-            Some(Ok(reading)) if reading.documents.iter().all(|document| document.value.is_scalar()) => whole,
+            Some(Ok(reading))
+                if reading
+                    .documents
+                    .iter()
+                    .all(|document| document.value.is_scalar()) =>
+            {
+                whole
+            }
             Some(result) => result,
             None => whole,
         }
@@ -133,12 +157,23 @@ impl<'a> Reading<'a> {
     }
 
     fn of_ranges(text: &'a str, ranges: &[Range<usize>]) -> Result<Reading<'a>, OffsetError> {
-        let mut reading =
-            Reading { documents: Vec::new(), segments: Vec::new(), text, index: None, spent: Spent::default() };
-        for range in ranges.iter().flat_map(|range| paste::without_notices(text, range.clone())) {
+        let mut reading = Reading {
+            documents: Vec::new(),
+            segments: Vec::new(),
+            text,
+            index: None,
+            spent: Spent::default(),
+        };
+        for range in ranges
+            .iter()
+            .flat_map(|range| paste::without_notices(text, range.clone()))
+        {
             let part = text[range.clone()].trim_start_matches(BOM);
             let offset = range.end - part.len();
-            reading.add(part, offset).map_err(|fault| OffsetError { offset: offset + fault.offset, ..fault })?;
+            reading.add(part, offset).map_err(|fault| OffsetError {
+                offset: offset + fault.offset,
+                ..fault
+            })?;
         }
         Ok(reading)
     }
@@ -152,23 +187,47 @@ impl<'a> Reading<'a> {
             if json_fault.kind.is_limit() {
                 return Err(json_fault);
             }
-            let Err(yaml_fault) = self.add_yaml(text, offset) else { return Ok(()) };
-            // The server stops reading after the first value. So can we, where what follows holds no data.
+            let Err(yaml_fault) = self.add_yaml(text, offset) else {
+                return Ok(());
+            };
+            // The server stops reading after the first value. So can we, where what follows holds
+            // no data.
             if stream.values.is_empty() || text[stream.end..].contains(['{', '[', ':', '"']) {
                 let is_syntax = matches!(yaml_fault.kind, ReadErrorKind::Syntax { .. });
-                let looks_like_json = text.trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']).starts_with('"');
+                let looks_like_json = text
+                    .trim_start_matches(['{', '[', ' ', '\t', '\r', '\n'])
+                    .starts_with('"');
                 let is_cut_short = json_fault.offset >= text.trim_ascii_end().len();
-                let is_json = is_syntax && looks_like_json && (is_cut_short || !text.contains("---"));
-                return Err(if is_json { diagnose::explain(text, json_fault) } else { yaml_fault });
+                let is_json =
+                    is_syntax && looks_like_json && (is_cut_short || !text.contains("---"));
+                return Err(if is_json {
+                    diagnose::explain(text, json_fault)
+                } else {
+                    yaml_fault
+                });
             }
             json = Cow::Borrowed(&text[..stream.end]);
         }
-        let segment = Segment { offset, original: text, text: json, masked: None, format: Format::Json };
-        let repeats = if stream.has_duplicates { self.load(&segment)? } else { Vec::new() };
+        let segment = Segment {
+            offset,
+            original: text,
+            text: json,
+            masked: None,
+            format: Format::Json,
+        };
+        let repeats = if stream.has_duplicates {
+            self.load(&segment)?
+        } else {
+            Vec::new()
+        };
         let mut repeats = repeats.into_iter().map(|(_, repeats)| repeats);
         self.keep(
             segment,
-            stream.values.into_iter().map(|value| (value, repeats.next().unwrap_or_default())).collect(),
+            stream
+                .values
+                .into_iter()
+                .map(|value| (value, repeats.next().unwrap_or_default()))
+                .collect(),
         );
         Ok(())
     }
@@ -177,14 +236,24 @@ impl<'a> Reading<'a> {
         refuse::check_characters(text)?;
         let adapted = paste::without_margin(text).map_or(Cow::Borrowed(text), Cow::Owned);
         let adapted = with_ordinary_breaks(&adapted).map_or(adapted, Cow::Owned);
-        let mut segment = Segment { offset, original: text, text: adapted, masked: None, format: Format::Yaml };
+        let mut segment = Segment {
+            offset,
+            original: text,
+            text: adapted,
+            masked: None,
+            format: Format::Yaml,
+        };
         let mut loaded = self.load(&segment);
         if loaded.as_ref().is_err_and(|fault| {
-            matches!(fault.kind, ReadErrorKind::Syntax { .. } | ReadErrorKind::BadIndentation('\t'))
+            matches!(
+                fault.kind,
+                ReadErrorKind::Syntax { .. } | ReadErrorKind::BadIndentation('\t')
+            )
         }) && let Some(masked) = with_masks(&segment.text)
         {
             segment.masked = Some(masked);
-            // A tab that is real indentation misleads the parser once it is masked, and the first fault says it better.
+            // A tab that is real indentation misleads the parser once it is masked, and the first
+            // fault says it better.
             loaded = match (loaded, self.load(&segment)) {
                 (Err(first), Err(second)) if is_near(&segment.text, &first, &second) => Err(first),
                 (_, second) => second,
@@ -200,7 +269,8 @@ impl<'a> Reading<'a> {
         // An attempt that fails spends none of the budget.
         let mut spent = self.spent;
         let mut loader = Loader::new(&mut *events, &mut spent);
-        let loaded = std::iter::from_fn(|| loader.document().transpose()).collect::<Result<_, _>>()?;
+        let loaded =
+            std::iter::from_fn(|| loader.document().transpose()).collect::<Result<_, _>>()?;
         self.spent = spent;
         Ok(loaded)
     }
@@ -210,7 +280,8 @@ impl<'a> Reading<'a> {
         for (value, repeats) in loaded {
             let duplicate = |repeat: Repeat| {
                 let index = self.index.get_or_insert_with(|| LineIndex::new(self.text));
-                let server_lines = server_lines.get_or_insert_with(|| LineIndex::new(&segment.text));
+                let server_lines =
+                    server_lines.get_or_insert_with(|| LineIndex::new(&segment.text));
                 Duplicate {
                     location: repeat.location,
                     line: server_lines.position(repeat.value_offset).line,
@@ -220,7 +291,11 @@ impl<'a> Reading<'a> {
                 }
             };
             let duplicates = repeats.into_iter().map(duplicate).collect();
-            self.documents.push(Document { value, format: segment.format, duplicates });
+            self.documents.push(Document {
+                value,
+                format: segment.format,
+                duplicates,
+            });
         }
         self.segments.push(segment);
     }

@@ -6,10 +6,11 @@ use super::position::{BREAKS, LineIndex, Position, Span, line_end, next_line};
 use super::read::{Document, Reading};
 use crate::value::Step;
 
-/// Where everything in a text is. Building it parses the text again, so `read` pays nothing for positions.
+/// Where everything in a text is. Building it parses the text again, so `read` pays nothing for
+/// positions.
 ///
-/// `document` is an index into what `read` returns. A path through an alias or a merge key leads into the anchored
-/// value, which is where the user can change it.
+/// `document` is an index into what `read` returns. A path through an alias or a merge key leads
+/// into the anchored value, which is where the user can change it.
 pub(crate) struct Source<'a> {
     text: &'a str,
     outline: Outline,
@@ -21,20 +22,32 @@ impl<'a> Source<'a> {
     pub fn new(text: &'a str) -> Source<'a> {
         // The values go before the outline comes, which halves the peak of memory.
         match Reading::of(text).map(|reading| reading.segments) {
-            Ok(segments) => Source { text, outline: Outline::new(&segments), index: LineIndex::new(text) },
-            Err(_) => Source { text: "", outline: Outline::default(), index: LineIndex::new("") },
+            Ok(segments) => Source {
+                text,
+                outline: Outline::new(&segments),
+                index: LineIndex::new(text),
+            },
+            Err(_) => Source {
+                text: "",
+                outline: Outline::default(),
+                index: LineIndex::new(""),
+            },
         }
     }
 
     /// A text's documents along with their places, for one parse less than `read` and `new` take.
     pub fn read(text: &'a str) -> Result<(Vec<Document>, Source<'a>), ReadError> {
         let reading = Reading::of(text)?;
-        let source = Source { text, outline: Outline::new(&reading.segments), index: LineIndex::new(text) };
+        let source = Source {
+            text,
+            outline: Outline::new(&reading.segments),
+            index: LineIndex::new(text),
+        };
         Ok((reading.documents, source))
     }
 
-    /// What an editor should underline: from the key or the item to the end of a one-line scalar, or else the key, or
-    /// the first line of the item.
+    /// What an editor should underline: from the key or the item to the end of a one-line scalar,
+    /// or else the key, or the first line of the item.
     #[cfg(test)]
     pub fn span(&self, document: usize, steps: &[Step]) -> Option<Span> {
         self.find(document, steps).map(|node| self.underline(node))
@@ -43,8 +56,9 @@ impl<'a> Source<'a> {
     /// The span of the place, or of its deepest ancestor that is written.
     pub fn nearest(&self, document: usize, steps: &[Step]) -> Option<Span> {
         let root = self.outline.root(document)?;
-        let (Ok(node) | Err(node)) =
-            steps.iter().try_fold(root, |node, step| self.outline.child(node, step).ok_or(node));
+        let (Ok(node) | Err(node)) = steps.iter().try_fold(root, |node, step| {
+            self.outline.child(node, step).ok_or(node)
+        });
         Some(self.underline(node))
     }
 
@@ -58,15 +72,18 @@ impl<'a> Source<'a> {
     pub fn plain_scalar(&self, document: usize, steps: &[Step]) -> Option<&'a str> {
         let node = self.outline.resolve(self.find(document, steps)?);
         let spelling = self.text.get(node.place.start..node.place.end)?;
-        (matches!(node.shape, Shape::Scalar { is_bare: true }) && !spelling.is_empty()).then_some(spelling)
+        (matches!(node.shape, Shape::Scalar { is_bare: true }) && !spelling.is_empty())
+            .then_some(spelling)
     }
 
     /// The last line of the value.
     pub fn end_line(&self, document: usize, steps: &[Step]) -> Option<usize> {
-        self.find(document, steps).map(|node| self.index.position(self.outline[node].place.end).line)
+        self.find(document, steps)
+            .map(|node| self.index.position(self.outline[node].place.end).line)
     }
 
-    /// The text of a map or list alone, and where that text starts. A block keeps its indentation and its last line break.
+    /// The text of a map or list alone, and where that text starts. A block keeps its indentation
+    /// and its last line break.
     pub fn cut(&self, document: usize, steps: &[Step]) -> Option<(String, Position)> {
         let node = &self.outline[self.find(document, steps)?];
         let container = node.container()?;
@@ -76,17 +93,34 @@ impl<'a> Source<'a> {
         }
         let start = self.outline[*container.children.first()?].head();
         let is_at_line_start = self.text.get(..node.place.end)?.ends_with(BREAKS);
-        let end = if is_at_line_start { node.place.end } else { next_line(self.text, node.place.end) };
+        let end = if is_at_line_start {
+            node.place.end
+        } else {
+            next_line(self.text, node.place.end)
+        };
         let position = self.index.position(start);
-        Some((" ".repeat(position.column - 1) + self.text.get(start..end)?, Position { column: 1, ..position }))
+        Some((
+            " ".repeat(position.column - 1) + self.text.get(start..end)?,
+            Position {
+                column: 1,
+                ..position
+            },
+        ))
     }
 
     fn find(&self, document: usize, steps: &[Step]) -> Option<usize> {
-        steps.iter().try_fold(self.outline.root(document)?, |node, step| self.outline.child(node, step))
+        steps
+            .iter()
+            .try_fold(self.outline.root(document)?, |node, step| {
+                self.outline.child(node, step)
+            })
     }
 
     fn between(&self, start: usize, end: usize) -> Span {
-        Span { start: self.index.position(start), end: self.index.position(end) }
+        Span {
+            start: self.index.position(start),
+            end: self.index.position(end),
+        }
     }
 
     fn underline(&self, index: usize) -> Span {
@@ -101,7 +135,10 @@ impl<'a> Source<'a> {
         match (&node.key, node.container()) {
             (_, None) | (None, _) if is_one_line => whole,
             (Some(key), _) => self.between(start, key.place.end),
-            (None, Some(block)) if !block.flow => block.children.first().map_or(whole, |first| self.underline(*first)),
+            (None, Some(block)) if !block.flow => block
+                .children
+                .first()
+                .map_or(whole, |first| self.underline(*first)),
             (None, Some(_)) => self.between(node.place.start, node.place.start + 1),
             (None, None) => self.between(start, line_end(self.text, start)),
         }

@@ -1,4 +1,5 @@
-//! Whether a value fits a type well enough to be merged and owned: the server's "conversion to a typed object".
+//! Whether a value fits a type well enough to be merged and owned: the server's "conversion to a
+//! typed object".
 
 use std::fmt;
 
@@ -29,8 +30,15 @@ pub(crate) enum TypeFault {
     ExpectedList(Value),
     ExpectedMap(Value),
     Undeclared,
-    Item { index: usize, fault: ItemFault },
-    Duplicate { key: Element, first: usize, index: usize },
+    Item {
+        index: usize,
+        fault: ItemFault,
+    },
+    Duplicate {
+        key: Element,
+        first: usize,
+        index: usize,
+    },
 }
 
 /// One or more errors.
@@ -38,16 +46,24 @@ pub(crate) enum TypeFault {
 pub(crate) struct TypeErrors(pub Vec<TypeError>);
 
 pub(crate) fn check(value: &Value, ty: TypeRef, duplicates: Duplicates) -> Result<(), TypeErrors> {
-    let mut checker = Checker { duplicates, errors: Vec::new() };
+    let mut checker = Checker {
+        duplicates,
+        errors: Vec::new(),
+    };
     checker.value(value, ty);
     for error in &mut checker.errors {
         error.path.0.reverse();
         error.location.0.reverse();
     }
-    if checker.errors.is_empty() { Ok(()) } else { Err(TypeErrors(checker.errors)) }
+    if checker.errors.is_empty() {
+        Ok(())
+    } else {
+        Err(TypeErrors(checker.errors))
+    }
 }
 
-/// Errors get their paths, last step first, as the walk returns, so that a good value pays nothing for them.
+/// Errors get their paths, last step first, as the walk returns, so that a good value pays nothing
+/// for them.
 struct Checker {
     duplicates: Duplicates,
     errors: Vec<TypeError>,
@@ -55,7 +71,11 @@ struct Checker {
 
 impl Checker {
     fn report(&mut self, fault: TypeFault) {
-        self.errors.push(TypeError { path: Path::default(), location: Location::default(), fault });
+        self.errors.push(TypeError {
+            path: Path::default(),
+            location: Location::default(),
+            fault,
+        });
     }
 
     fn nest(&mut self, from: usize, element: Element, step: Step) {
@@ -72,8 +92,12 @@ impl Checker {
             | (Shape::Scalar(Scalar::Numeric), Value::Int(_) | Value::Float(_))
             | (Shape::Scalar(Scalar::Boolean), Value::Bool(_)) => {}
             (Shape::Scalar(Scalar::Any), _) if value.is_scalar() => {}
-            (Shape::Scalar(scalar), _) => self.report(TypeFault::ExpectedScalar(scalar, value.clone())),
-            (Shape::List(list), Value::List(items)) => self.list(items, list.identity != Identity::Atomic, ty),
+            (Shape::Scalar(scalar), _) => {
+                self.report(TypeFault::ExpectedScalar(scalar, value.clone()))
+            }
+            (Shape::List(list), Value::List(items)) => {
+                self.list(items, list.identity != Identity::Atomic, ty)
+            }
             (Shape::List(_), _) => self.report(TypeFault::ExpectedList(value.clone())),
             (Shape::Map(map), Value::Map(_)) => self.map(value, map, ty),
             (Shape::Map(_), _) => self.report(TypeFault::ExpectedMap(value.clone())),
@@ -86,7 +110,9 @@ impl Checker {
             let declared = map.member(name).map(|id| ty.to(id));
             match (declared, member) {
                 // Most of an object is this.
-                (Some(declared), Value::String(_)) if declared.scalar == Some(Scalar::String) => continue,
+                (Some(declared), Value::String(_)) if declared.scalar == Some(Scalar::String) => {
+                    continue;
+                }
                 (Some(declared), _) => self.value(member, declared),
                 (None, _) => self.report(TypeFault::Undeclared),
             }
@@ -101,12 +127,21 @@ impl Checker {
     }
 
     fn list(&mut self, items: &[Value], associative: bool, ty: TypeRef) {
-        let element = |at: usize| associative.then(|| Items::unsorted(&items[at..=at], ty).element(0)).flatten();
+        let element = |at: usize| {
+            associative
+                .then(|| Items::unsorted(&items[at..=at], ty).element(0))
+                .flatten()
+        };
         let mut first_of = Vec::new();
         if associative && self.duplicates == Duplicates::Refused && items.len() > 1 {
-            for group in Items::new(items, ty).groups().filter(|group| group.len() > 1) {
+            for group in Items::new(items, ty)
+                .groups()
+                .filter(|group| group.len() > 1)
+            {
                 first_of.resize(items.len(), None);
-                group[1..].iter().for_each(|&later| first_of[later] = Some(group[0]));
+                group[1..]
+                    .iter()
+                    .for_each(|&later| first_of[later] = Some(group[0]));
             }
         }
         let item_type = ty.item();
@@ -122,7 +157,11 @@ impl Checker {
             let from = self.errors.len();
             self.value(item, item_type);
             if self.errors.len() > from {
-                self.nest(from, element(index).unwrap_or(Element::Index(index as i64)), Step::Index(index));
+                self.nest(
+                    from,
+                    element(index).unwrap_or(Element::Index(index as i64)),
+                    Step::Index(index),
+                );
             }
         }
     }
@@ -134,7 +173,10 @@ fn go_syntax(value: &Value) -> String {
         Value::Null => return "interface {}(nil)".into(),
         Value::String(text) => return Quoted(text).to_string(),
         Value::List(list) => list.iter().map(go_syntax).collect(),
-        Value::Map(map) => map.iter().map(|(key, member)| format!("{}:{}", Quoted(key), go_syntax(member))).collect(),
+        Value::Map(map) => map
+            .iter()
+            .map(|(key, member)| format!("{}:{}", Quoted(key), go_syntax(member)))
+            .collect(),
         _ => return GoValue(value).to_string(),
     };
     format!("{}{{{}}}", go_type(value), parts.join(", "))
@@ -148,12 +190,18 @@ impl fmt::Display for TypeError {
         let (expected, value) = match &self.fault {
             TypeFault::Undeclared => return f.write_str("field not declared in schema"),
             TypeFault::Item { index, fault } => return write!(f, "element {index}: {fault}"),
-            TypeFault::Duplicate { key, .. } => return write!(f, "duplicate entries for key {key}"),
+            TypeFault::Duplicate { key, .. } => {
+                return write!(f, "duplicate entries for key {key}");
+            }
             TypeFault::ExpectedScalar(Scalar::Numeric, value) => {
                 return write!(f, "expected numeric (int or float), got {}", go_type(value));
             }
             TypeFault::ExpectedScalar(Scalar::String, value) => {
-                return write!(f, "expected string, got &value.valueUnstructured{{Value:{}}}", go_syntax(value));
+                return write!(
+                    f,
+                    "expected string, got &value.valueUnstructured{{Value:{}}}",
+                    go_syntax(value)
+                );
             }
             TypeFault::ExpectedScalar(Scalar::Boolean, value) => ("boolean", value),
             TypeFault::ExpectedScalar(Scalar::Any, value) => ("any scalar", value),

@@ -48,19 +48,30 @@ impl Children {
     }
 
     fn finish(self) -> Comparison {
-        let [added, modified, removed] = [self.added, self.modified, self.removed].map(FieldSet::from_nodes);
-        Comparison { added, modified, removed }
+        let [added, modified, removed] =
+            [self.added, self.modified, self.removed].map(FieldSet::from_nodes);
+        Comparison {
+            added,
+            modified,
+            removed,
+        }
     }
 
     /// Collects the differences inside two values, and tells whether they differ as leaves.
     fn visit(&mut self, old: Option<&Value>, new: Option<&Value>, ty: TypeRef) -> bool {
-        let shapes = [old.map(|value| ty.shape(value)), new.map(|value| ty.shape(value))];
-        let same_shape =
-            matches!(shapes, [Some(a), Some(b)] if std::mem::discriminant(&a) == std::mem::discriminant(&b));
+        let shapes = [
+            old.map(|value| ty.shape(value)),
+            new.map(|value| ty.shape(value)),
+        ];
+        let same_shape = matches!(shapes, [Some(a), Some(b)] if std::mem::discriminant(&a) == std::mem::discriminant(&b));
         let (before, after) = (old.unwrap_or(&Value::Null), new.unwrap_or(&Value::Null));
         let mut is_leaf = false;
         // A free-form value can change shape. It is then looked at once as each.
-        for shape in shapes.into_iter().flatten().take(if same_shape { 1 } else { 2 }) {
+        for shape in shapes
+            .into_iter()
+            .flatten()
+            .take(if same_shape { 1 } else { 2 })
+        {
             match shape {
                 _ if shape.is_leaf() => is_leaf = true,
                 Shape::Map(_) if !(before.entries().is_empty() && after.entries().is_empty()) => {
@@ -75,19 +86,37 @@ impl Children {
         is_leaf && old.is_some() && new.is_some() && old != new
     }
 
-    fn child(&mut self, element: &dyn Fn() -> Option<Element>, old: Option<&Value>, new: Option<&Value>, ty: TypeRef) {
+    fn child(
+        &mut self,
+        element: &dyn Fn() -> Option<Element>,
+        old: Option<&Value>,
+        new: Option<&Value>,
+        ty: TypeRef,
+    ) {
         let mut inner = Children::default();
         let modified = inner.visit(old, new, ty);
         if modified || old.is_none() || new.is_none() || !inner.is_empty() {
-            self.record(element(), [old.is_none(), modified, new.is_none()], inner.finish());
+            self.record(
+                element(),
+                [old.is_none(), modified, new.is_none()],
+                inner.finish(),
+            );
         }
     }
 
-    fn record(&mut self, element: Option<Element>, [added, modified, removed]: [bool; 3], below: Comparison) {
+    fn record(
+        &mut self,
+        element: Option<Element>,
+        [added, modified, removed]: [bool; 3],
+        below: Comparison,
+    ) {
         let Some(element) = element else { return };
-        self.added.extend(Node::new(element.clone(), added, below.added));
-        self.modified.extend(Node::new(element.clone(), modified, below.modified));
-        self.removed.extend(Node::new(element, removed, below.removed));
+        self.added
+            .extend(Node::new(element.clone(), added, below.added));
+        self.modified
+            .extend(Node::new(element.clone(), modified, below.modified));
+        self.removed
+            .extend(Node::new(element, removed, below.removed));
     }
 
     fn map(&mut self, old: &Value, new: &Value, ty: TypeRef) {
@@ -98,7 +127,12 @@ impl Children {
                 _ => old == new,
             };
             if !unchanged {
-                self.child(&|| Some(Element::Field(name.clone())), old, new, ty.member(name));
+                self.child(
+                    &|| Some(Element::Field(name.clone())),
+                    old,
+                    new,
+                    ty.member(name),
+                );
             }
         }
     }
@@ -107,21 +141,38 @@ impl Children {
         let (old, new) = (old.items(), new.items());
         let (old_items, new_items) = (Items::unsorted(old, ty), Items::unsorted(new, ty));
         if old_items.is_aligned(&new_items) {
-            /// Each changed item costs a scan for its duplicates. Beyond this many, sorting is cheaper.
+            /// Each changed item costs a scan for its duplicates. Beyond this many, sorting is
+            /// cheaper.
             const FEW: usize = 4;
-            let changed: Vec<usize> = (0..old.len()).filter(|&at| old[at] != new[at]).take(FEW + 1).collect();
+            let changed: Vec<usize> = (0..old.len())
+                .filter(|&at| old[at] != new[at])
+                .take(FEW + 1)
+                .collect();
             if changed.len() <= FEW && changed.iter().all(|&at| old_items.is_unique(at)) {
-                return changed
-                    .iter()
-                    .for_each(|&at| self.child(&|| old_items.element(at), Some(&old[at]), Some(&new[at]), ty.item()));
+                return changed.iter().for_each(|&at| {
+                    self.child(
+                        &|| old_items.element(at),
+                        Some(&old[at]),
+                        Some(&new[at]),
+                        ty.item(),
+                    )
+                });
             }
         }
         let (old_items, new_items) = old_items.sorted_with(new_items);
         for (before, after) in old_items.join(&new_items) {
-            if before.iter().map(|&at| &old[at]).eq(after.iter().map(|&at| &new[at])) {
+            if before
+                .iter()
+                .map(|&at| &old[at])
+                .eq(after.iter().map(|&at| &new[at]))
+            {
                 continue;
             }
-            let element = || before.first().map_or_else(|| new_items.element(after[0]), |&at| old_items.element(at));
+            let element = || {
+                before
+                    .first()
+                    .map_or_else(|| new_items.element(after[0]), |&at| old_items.element(at))
+            };
             // Duplicates are one leaf, which a single item replaces or is replaced by.
             let (were_many, are_many) = (before.len() > 1, after.len() > 1);
             let single_old = before.first().filter(|_| !were_many).map(|&at| &old[at]);
@@ -130,7 +181,11 @@ impl Children {
                 self.child(&element, single_old, single_new, ty.item());
             }
             if were_many || are_many {
-                self.record(element(), [!were_many, were_many && are_many, !are_many], Comparison::default());
+                self.record(
+                    element(),
+                    [!were_many, were_many && are_many, !are_many],
+                    Comparison::default(),
+                );
             }
         }
     }

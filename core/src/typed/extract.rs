@@ -5,7 +5,8 @@ use crate::fieldset::{Element, FieldSet};
 use crate::schema::TypeRef;
 use crate::value::{Map, Value};
 
-/// A value that mentions the set's members and nothing else, but for the keys without which a list item has no identity.
+/// A value that mentions the set's members and nothing else, but for the keys without which a list
+/// item has no identity.
 pub(crate) fn extract(value: &Value, set: &FieldSet, ty: TypeRef) -> Value {
     let part = |element: &Element, child: &Value, ty: TypeRef| {
         let node = set.node(element)?;
@@ -16,7 +17,10 @@ pub(crate) fn extract(value: &Value, set: &FieldSet, ty: TypeRef) -> Value {
         _ if ty.shape(value).is_leaf() => value.clone(),
         Value::Map(map) => {
             let members = map.entries().iter().filter_map(|(name, child)| {
-                Some((name.clone(), part(&Element::Field(name.clone()), child, ty.member(name))?))
+                Some((
+                    name.clone(),
+                    part(&Element::Field(name.clone()), child, ty.member(name))?,
+                ))
             });
             Value::Map(Map::from_sorted(members.collect()))
         }
@@ -27,7 +31,9 @@ pub(crate) fn extract(value: &Value, set: &FieldSet, ty: TypeRef) -> Value {
                 let mut part = part(&element, item, ty.item())?;
                 if let Element::Key(key) = element {
                     let is_implied = |name: &str, value: &Value| {
-                        ty.item().field(name).is_some_and(|field| field.default.as_ref() == Some(value))
+                        ty.item()
+                            .field(name)
+                            .is_some_and(|field| field.default.as_ref() == Some(value))
                     };
                     key.iter()
                         .filter(|(name, value)| !is_implied(name, value))

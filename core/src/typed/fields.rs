@@ -5,8 +5,9 @@ use crate::fieldset::{Element, FieldSet, Node};
 use crate::schema::{Shape, TypeRef};
 use crate::value::Value;
 
-/// Leaves and list items are members, and so are the keys of a free-form map. A struct's declared field is a member only
-/// when nothing lies below it: it is a leaf, null or `{}`. Duplicate items count as one leaf.
+/// Leaves and list items are members, and so are the keys of a free-form map. A struct's declared
+/// field is a member only when nothing lies below it: it is a leaf, null or `{}`. Duplicate items
+/// count as one leaf.
 pub(crate) fn fields(value: &Value, ty: TypeRef) -> FieldSet {
     let nodes = match ty.shape(value) {
         shape if shape.is_leaf() => Vec::new(),
@@ -16,16 +17,27 @@ pub(crate) fn fields(value: &Value, ty: TypeRef) -> FieldSet {
                 let child_type = ty.to(declared.or(map.rest)?);
                 let is_bare = child.is_null() || child.as_map().is_some_and(|map| map.is_empty());
                 let is_leaf = is_bare || child_type.shape(child).is_leaf();
-                let children = if is_leaf { FieldSet::default() } else { fields(child, child_type) };
-                Node::new(Element::Field(name.clone()), is_leaf || declared.is_none(), children)
+                let children = if is_leaf {
+                    FieldSet::default()
+                } else {
+                    fields(child, child_type)
+                };
+                Node::new(
+                    Element::Field(name.clone()),
+                    is_leaf || declared.is_none(),
+                    children,
+                )
             });
             nodes.collect()
         }
         _ => {
             let items = Items::new(value.items(), ty);
             let nodes = items.groups().filter_map(|group| {
-                let children =
-                    if let [only] = group { fields(&value.items()[*only], ty.item()) } else { FieldSet::default() };
+                let children = if let [only] = group {
+                    fields(&value.items()[*only], ty.item())
+                } else {
+                    FieldSet::default()
+                };
                 Node::new(items.element(group[0])?, true, children)
             });
             nodes.collect()
@@ -34,8 +46,8 @@ pub(crate) fn fields(value: &Value, ty: TypeRef) -> FieldSet {
     FieldSet::from_nodes(nodes)
 }
 
-/// The set with every declared field on the way to a member made a member too, so that pruning can remove a struct
-/// whose last owned field has gone.
+/// The set with every declared field on the way to a member made a member too, so that pruning can
+/// remove a struct whose last owned field has gone.
 pub(crate) fn with_declared_parents(set: &FieldSet, ty: TypeRef) -> FieldSet {
     let nodes = set.nodes().iter().map(|node| {
         let (declared, child_type) = match &node.element {
@@ -44,7 +56,11 @@ pub(crate) fn with_declared_parents(set: &FieldSet, ty: TypeRef) -> FieldSet {
             _ => (false, ty.item()),
         };
         let children = with_declared_parents(&node.children, child_type);
-        Node { element: node.element.clone(), member: node.member || declared, children }
+        Node {
+            element: node.element.clone(),
+            member: node.member || declared,
+            children,
+        }
     });
     FieldSet::from_nodes(nodes.collect())
 }

@@ -10,13 +10,22 @@ pub(crate) fn implied_type(set: &FieldSet, types: &mut Types) -> TypeId {
         None | Some(Element::Index(_)) => return TypeId::ATOMIC,
         Some(Element::Value(_)) => Type::of_list(TypeId::ATOMIC, Identity::Set),
         Some(Element::Key(key)) => {
-            let item = implied_type(&FieldSet::union_of(nodes.iter().map(|node| &node.children)), types);
-            Type::of_list(item, Identity::Keys(key.entries().iter().map(|(name, _)| name.clone()).collect()))
+            let item = implied_type(
+                &FieldSet::union_of(nodes.iter().map(|node| &node.children)),
+                types,
+            );
+            Type::of_list(
+                item,
+                Identity::Keys(key.entries().iter().map(|(name, _)| name.clone()).collect()),
+            )
         }
         Some(Element::Field(_)) => {
-            let fields = nodes
-                .iter()
-                .filter_map(|node| Some(Field::new(node.element.as_field()?, implied_type(&node.children, types))));
+            let fields = nodes.iter().filter_map(|node| {
+                Some(Field::new(
+                    node.element.as_field()?,
+                    implied_type(&node.children, types),
+                ))
+            });
             Type::of_map(MapType::new(fields.collect(), Some(TypeId::DEDUCED), false))
         }
     };

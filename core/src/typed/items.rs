@@ -1,4 +1,5 @@
-//! The identities of a list's items, sorted once so that every walk can match and group them in O(n log n).
+//! The identities of a list's items, sorted once so that every walk can match and group them in O(n
+//! log n).
 
 use std::{cmp::Ordering, fmt, sync::Arc};
 
@@ -37,7 +38,9 @@ pub(super) fn item_fault(item: &Value, list: TypeRef) -> Option<ItemFault> {
         (Identity::Set, _) => None,
         (Identity::Keys(_), Value::Null) => Some(ItemFault::NullInKeyedList),
         (Identity::Keys(keys), Value::Map(_)) => {
-            let has_any = keys.iter().any(|key| key_cell(item, key, list.item()).is_some());
+            let has_any = keys
+                .iter()
+                .any(|key| key_cell(item, key, list.item()).is_some());
             (!has_any).then(|| ItemFault::NoKeyField(keys.clone()))
         }
         (Identity::Keys(_), _) => Some(ItemFault::NotAMapInKeyedList),
@@ -45,7 +48,9 @@ pub(super) fn item_fault(item: &Value, list: TypeRef) -> Option<ItemFault> {
 }
 
 fn key_cell<'a>(item: &'a Value, key: &Str, ty: TypeRef<'a>) -> Option<&'a Value> {
-    item.as_map()?.find(key.into()).or_else(|| ty.field(key)?.default.as_ref())
+    item.as_map()?
+        .find(key.into())
+        .or_else(|| ty.field(key)?.default.as_ref())
 }
 
 impl<'a> Items<'a> {
@@ -54,11 +59,15 @@ impl<'a> Items<'a> {
     }
 
     pub fn sorted(mut self) -> Items<'a> {
-        let mut order: Vec<usize> = (0..self.len()).filter(|&at| self.has_identity(at)).collect();
+        let mut order: Vec<usize> = (0..self.len())
+            .filter(|&at| self.has_identity(at))
+            .collect();
         let compare = |a, b| compare_rows(self.row(a), self.row(b));
         if order.len() > 16 {
             // A missing key sorts last, as null does.
-            let first_keys: Vec<&Value> = (0..self.len()).map(|at| self.row(at)[0].unwrap_or(&Value::Null)).collect();
+            let first_keys: Vec<&Value> = (0..self.len())
+                .map(|at| self.row(at)[0].unwrap_or(&Value::Null))
+                .collect();
             Digests::new(&first_keys).sort(&mut order, &compare);
         } else if order.len() > 1 {
             order.sort_by(|&a, &b| compare(a, b));
@@ -70,8 +79,14 @@ impl<'a> Items<'a> {
     /// Sorts two lists, for the price of one if they are aligned.
     pub fn sorted_with(self, other: Items<'a>) -> (Items<'a>, Items<'a>) {
         let sorted = self.sorted();
-        let other =
-            if sorted.is_aligned(&other) { Items { order: sorted.order.clone(), ..other } } else { other.sorted() };
+        let other = if sorted.is_aligned(&other) {
+            Items {
+                order: sorted.order.clone(),
+                ..other
+            }
+        } else {
+            other.sorted()
+        };
         (sorted, other)
     }
 
@@ -83,7 +98,8 @@ impl<'a> Items<'a> {
         self.row(at).iter().any(Option::is_some)
     }
 
-    /// Whether both lists have the same identity at each position. They mostly do, and then need no sorting.
+    /// Whether both lists have the same identity at each position. They mostly do, and then need no
+    /// sorting.
     pub fn is_aligned(&self, other: &Items) -> bool {
         self.cells.len() == other.cells.len() && compare_rows(&self.cells, &other.cells).is_eq()
     }
@@ -91,14 +107,23 @@ impl<'a> Items<'a> {
     /// Whether the item at a position has an identity that no other has.
     pub fn is_unique(&self, at: usize) -> bool {
         self.has_identity(at)
-            && (0..self.len()).all(|other| other == at || compare_rows(self.row(at), self.row(other)).is_ne())
+            && (0..self.len())
+                .all(|other| other == at || compare_rows(self.row(at), self.row(other)).is_ne())
     }
 
     /// Enough for [`Items::element`] alone.
     pub fn unsorted(items: &'a [Value], list: TypeRef<'a>) -> Items<'a> {
-        let Some(Identity::Keys(keys)) = list.definition().list.as_ref().map(|list| &list.identity) else {
-            let cells = items.iter().map(|item| item.is_scalar().then_some(item)).collect();
-            return Items { names: Vec::new(), cells, order: Vec::new() };
+        let Some(Identity::Keys(keys)) = list.definition().list.as_ref().map(|list| &list.identity)
+        else {
+            let cells = items
+                .iter()
+                .map(|item| item.is_scalar().then_some(item))
+                .collect();
+            return Items {
+                names: Vec::new(),
+                cells,
+                order: Vec::new(),
+            };
         };
         let mut names: Vec<&Str> = keys.iter().collect();
         if !names.is_sorted_by(|a, b| a < b) {
@@ -109,7 +134,11 @@ impl<'a> Items<'a> {
         for item in items {
             cells.extend(names.iter().map(|name| key_cell(item, name, ty)));
         }
-        Items { names, cells, order: Vec::new() }
+        Items {
+            names,
+            cells,
+            order: Vec::new(),
+        }
     }
 
     fn row(&self, at: usize) -> &[Option<&'a Value>] {
@@ -122,18 +151,27 @@ impl<'a> Items<'a> {
         if self.names.is_empty() {
             return self.cells[at].cloned().map(Element::Value);
         }
-        let present =
-            self.names.iter().zip(self.row(at)).filter_map(|(&name, &cell)| Some((name.clone(), cell?.clone())));
-        Some(Map::from_sorted(present.collect())).filter(|key| !key.is_empty()).map(Element::Key)
+        let present = self
+            .names
+            .iter()
+            .zip(self.row(at))
+            .filter_map(|(&name, &cell)| Some((name.clone(), cell?.clone())));
+        Some(Map::from_sorted(present.collect()))
+            .filter(|key| !key.is_empty())
+            .map(Element::Key)
     }
 
     /// The positions of each identity's items. More than one means duplicates.
     pub fn groups(&self) -> impl Iterator<Item = &[usize]> {
-        self.order.chunk_by(|&a, &b| compare_rows(self.row(a), self.row(b)).is_eq())
+        self.order
+            .chunk_by(|&a, &b| compare_rows(self.row(a), self.row(b)).is_eq())
     }
 
     /// For each identity in either list, its positions in each.
-    pub fn join<'s>(&'s self, other: &'s Items) -> impl Iterator<Item = (&'s [usize], &'s [usize])> {
+    pub fn join<'s>(
+        &'s self,
+        other: &'s Items,
+    ) -> impl Iterator<Item = (&'s [usize], &'s [usize])> {
         let (mut left, mut right) = (self.groups().peekable(), other.groups().peekable());
         std::iter::from_fn(move || {
             let order = match (left.peek(), right.peek()) {
@@ -168,13 +206,21 @@ impl fmt::Display for ItemFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match self {
             ItemFault::NullInKeyedList => "associative list with keys may not have a null element",
-            ItemFault::NotAMapInKeyedList => "associative list with keys may not have non-map elements",
+            ItemFault::NotAMapInKeyedList => {
+                "associative list with keys may not have non-map elements"
+            }
             ItemFault::MapInSet => "associative list without keys has an element that's a map type",
             ItemFault::ListInSet => "not supported: associative list with lists as elements",
-            ItemFault::NullInSet => "associative list without keys has an element that's an explicit null",
+            ItemFault::NullInSet => {
+                "associative list without keys has an element that's an explicit null"
+            }
             ItemFault::NoKeyField(keys) => {
                 let keys: Vec<String> = keys.iter().map(|key| Quoted(key).to_string()).collect();
-                write!(f, "associative list with keys has an element that omits all key fields [{}]", keys.join(" "))?;
+                write!(
+                    f,
+                    "associative list with keys has an element that omits all key fields [{}]",
+                    keys.join(" ")
+                )?;
                 " (and doesn't have default values for any key fields)"
             }
         };

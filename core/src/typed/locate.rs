@@ -1,4 +1,5 @@
-//! Translates between paths, which name items by identity, and locations, which name them by position.
+//! Translates between paths, which name items by identity, and locations, which name them by
+//! position.
 
 use super::Items;
 use crate::fieldset::{Element, FieldSet, Path};
@@ -26,7 +27,9 @@ impl<'a> Located<'a> {
     }
 
     pub fn get(&self, path: &[Element]) -> Option<&Found<'a>> {
-        self.0.get(self.0.partition_point(|found| found.path[..] < *path)).filter(|found| found.path[..] == *path)
+        self.0
+            .get(self.0.partition_point(|found| found.path[..] < *path))
+            .filter(|found| found.path[..] == *path)
     }
 
     pub fn value(&self, path: &[Element]) -> Option<&'a Value> {
@@ -40,7 +43,10 @@ impl<'a> Located<'a> {
 
     /// The location of a path, or else of its longest prefix that was found.
     pub fn nearest(&self, path: &[Element]) -> &[Step] {
-        (1..=path.len()).rev().find_map(|length| self.get(&path[..length])).map_or(&[], |found| &found.location)
+        (1..=path.len())
+            .rev()
+            .find_map(|length| self.get(&path[..length]))
+            .map_or(&[], |found| &found.location)
     }
 }
 
@@ -48,9 +54,16 @@ impl<'a> Located<'a> {
 pub(crate) fn locate<'a>(value: &'a Value, set: &FieldSet, ty: TypeRef<'a>) -> Located<'a> {
     fn walk<'a>(here: &Found<'a>, set: &FieldSet, found: &mut Vec<Found<'a>>) {
         let mut visit = |element: Element, step: Step, value: &'a Value, ty: TypeRef<'a>| {
-            let Some(node) = set.node(&element) else { return };
+            let Some(node) = set.node(&element) else {
+                return;
+            };
             let location = Location(here.location.iter().cloned().chain([step]).collect());
-            let child = Found { path: here.path.then(element), location, value, ty };
+            let child = Found {
+                path: here.path.then(element),
+                location,
+                value,
+                ty,
+            };
             walk(&child, &node.children, found);
             found.extend(node.member.then_some(child));
         };
@@ -58,22 +71,43 @@ pub(crate) fn locate<'a>(value: &'a Value, set: &FieldSet, ty: TypeRef<'a>) -> L
             return;
         }
         for (name, child) in here.value.entries() {
-            visit(Element::Field(name.clone()), Step::Key(name.clone()), child, here.ty.member(name));
+            visit(
+                Element::Field(name.clone()),
+                Step::Key(name.clone()),
+                child,
+                here.ty.member(name),
+            );
         }
         let items = Items::unsorted(here.value.items(), here.ty);
         for (at, item) in here.value.items().iter().enumerate() {
-            let element = items.element(at).filter(|_| !here.ty.shape(here.value).is_leaf());
-            visit(element.unwrap_or(Element::Index(at as i64)), Step::Index(at), item, here.ty.item());
+            let element = items
+                .element(at)
+                .filter(|_| !here.ty.shape(here.value).is_leaf());
+            visit(
+                element.unwrap_or(Element::Index(at as i64)),
+                Step::Index(at),
+                item,
+                here.ty.item(),
+            );
         }
     }
     let mut found = Vec::new();
-    walk(&Found { path: Path::default(), location: Location::default(), value, ty }, set, &mut found);
+    walk(
+        &Found {
+            path: Path::default(),
+            location: Location::default(),
+            value,
+            ty,
+        },
+        set,
+        &mut found,
+    );
     found.sort_by(|a, b| a.path.cmp(&b.path));
     Located(found)
 }
 
-/// The path of a location, and how many of its elements lead to the field that is owned: fewer than all when the
-/// location lies inside an atomic value.
+/// The path of a location, and how many of its elements lead to the field that is owned: fewer than
+/// all when the location lies inside an atomic value.
 pub(crate) fn path_of(mut value: &Value, location: &[Step], mut ty: TypeRef) -> (Path, usize) {
     let (mut path, mut owned) = (Path::default(), None);
     for step in location {
@@ -86,7 +120,9 @@ pub(crate) fn path_of(mut value: &Value, location: &[Step], mut ty: TypeRef) -> 
             Step::Key(name) => Element::Field(name.clone()),
             Step::Index(at) => {
                 let associative = matches!(shape, Shape::List(_)) && !shape.is_leaf();
-                let element = Items::unsorted(std::slice::from_ref(value), ty).element(0).filter(|_| associative);
+                let element = Items::unsorted(std::slice::from_ref(value), ty)
+                    .element(0)
+                    .filter(|_| associative);
                 element.unwrap_or(Element::Index(*at as i64))
             }
         });

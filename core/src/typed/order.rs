@@ -1,11 +1,13 @@
-//! Finds lists whose order changed. Order is no field: nobody owns it, and a comparison does not see it.
+//! Finds lists whose order changed. Order is no field: nobody owns it, and a comparison does not
+//! see it.
 
 use super::Items;
 use crate::fieldset::{Element, FieldSet, Node};
 use crate::schema::TypeRef;
 use crate::value::{Value, zip_entries};
 
-/// The sets and keyed lists in which items that are in both values have moved, or have a new item before them.
+/// The sets and keyed lists in which items that are in both values have moved, or have a new item
+/// before them.
 pub(crate) fn reordered(old: &Value, new: &Value, ty: TypeRef) -> FieldSet {
     walk(old, new, ty).1
 }
@@ -25,16 +27,23 @@ fn walk(old: &Value, new: &Value, ty: TypeRef) -> (bool, FieldSet) {
             }
         }
         (Value::List(before), Value::List(after)) if before != after => {
-            let (old_items, new_items) = Items::unsorted(before, ty).sorted_with(Items::unsorted(after, ty));
+            let (old_items, new_items) =
+                Items::unsorted(before, ty).sorted_with(Items::unsorted(after, ty));
             // Where each item was; a new one counts as having been after all others.
             let mut came_from = vec![usize::MAX; after.len()];
             for (was, is) in old_items.join(&new_items) {
-                was.iter().zip(is).for_each(|(&from, &to)| came_from[to] = from);
+                was.iter()
+                    .zip(is)
+                    .for_each(|(&from, &to)| came_from[to] = from);
                 if let ([from], [to]) = (was, is)
                     && before[*from] != after[*to]
                 {
                     let children = reordered(&before[*from], &after[*to], ty.item());
-                    nodes.extend(new_items.element(*to).and_then(|element| Node::new(element, false, children)));
+                    nodes.extend(
+                        new_items
+                            .element(*to)
+                            .and_then(|element| Node::new(element, false, children)),
+                    );
                 }
             }
             moved = !came_from.is_sorted();

@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use super::Value;
 
-/// A number for each of a list's keys that settles most comparisons. The keys lie all over memory, and following them
-/// at each comparison would make a long list slower for each item than a short one.
+/// A number for each of a list's keys that settles most comparisons. The keys lie all over memory,
+/// and following them at each comparison would make a long list slower for each item than a short
+/// one.
 pub(crate) struct Digests {
     /// How many bytes all the strings among the keys start with alike.
     shared: usize,
@@ -14,10 +15,22 @@ pub(crate) struct Digests {
 
 impl Digests {
     pub fn new(keys: &[&Value]) -> Digests {
-        let mut texts = keys.iter().filter_map(|key| key.as_str()).map(str::as_bytes);
+        let mut texts = keys
+            .iter()
+            .filter_map(|key| key.as_str())
+            .map(str::as_bytes);
         let first = texts.next().unwrap_or_default();
-        let alike = |shared, text: &[u8]| first[..shared].iter().zip(text).take_while(|(a, b)| a == b).count();
-        let mut digests = Digests { shared: texts.fold(first.len(), alike), numbers: Vec::new() };
+        let alike = |shared, text: &[u8]| {
+            first[..shared]
+                .iter()
+                .zip(text)
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
+        let mut digests = Digests {
+            shared: texts.fold(first.len(), alike),
+            numbers: Vec::new(),
+        };
         digests.numbers = keys.iter().map(|key| digests.of(key)).collect();
         digests
     }
@@ -30,7 +43,12 @@ impl Digests {
                 let bytes = text.as_bytes();
                 let mut number = 0;
                 for at in self.shared..self.shared + 8 {
-                    number = number << 8 | if at < bytes.len() { u64::from(bytes[at]) } else { 0 };
+                    number = number << 8
+                        | if at < bytes.len() {
+                            u64::from(bytes[at])
+                        } else {
+                            0
+                        };
                 }
                 number
             }
@@ -46,7 +64,13 @@ impl Digests {
     /// Sorts positions stably. `compare` is asked only where two keys have one number.
     pub fn sort(&self, indices: &mut [usize], compare: &dyn Fn(usize, usize) -> Ordering) {
         let numbers = self.numbers.as_slice();
-        indices.sort_by(|&a, &b| if numbers[a] == numbers[b] { compare(a, b) } else { numbers[a].cmp(&numbers[b]) });
+        indices.sort_by(|&a, &b| {
+            if numbers[a] == numbers[b] {
+                compare(a, b)
+            } else {
+                numbers[a].cmp(&numbers[b])
+            }
+        });
     }
 }
 

@@ -8,13 +8,15 @@ use super::Value;
 pub(crate) struct Quoted<'a>(pub &'a str);
 
 impl Quoted<'_> {
-    /// Go's idea of a printable character: no control, format, private-use or space character other than U+0020.
+    /// Go's idea of a printable character: no control, format, private-use or space character other
+    /// than U+0020.
     pub fn is_printable(character: char) -> bool {
         let code = u32::from(character);
         let is_format = matches!(code, 0xAD | 0x600..=0x605 | 0x61C | 0x6DD | 0x70F | 0x180E | 0x200B..=0x200F
             | 0x202A..=0x202E | 0x2060..=0x206F | 0xFEFF | 0xFFF0..=0xFFFB | 0xE0000..=0xE00FF);
         let is_private = matches!(code, 0xE000..=0xF8FF | 0xFFFE | 0xFFFF | 0xF0000..);
-        character == ' ' || !(character.is_control() || character.is_whitespace() || is_format || is_private)
+        character == ' '
+            || !(character.is_control() || character.is_whitespace() || is_format || is_private)
     }
 }
 
@@ -59,15 +61,21 @@ impl fmt::Display for GoValue<'_> {
             Value::String(text) => f.write_str(text),
             Value::Float(number) => {
                 let scientific = format!("{number:e}");
-                match scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?)))
+                match scientific
+                    .split_once('e')
+                    .and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?)))
                 {
-                    Some((digits, power)) if !(-4..6).contains(&power) => write!(f, "{digits}e{power:+03}"),
+                    Some((digits, power)) if !(-4..6).contains(&power) => {
+                        write!(f, "{digits}e{power:+03}")
+                    }
                     _ => write!(f, "{number}"),
                 }
             }
             Value::List(list) => {
                 f.write_char('[')?;
-                list.iter().enumerate().try_for_each(|(index, item)| write!(f, "{}{}", space(index), GoValue(item)))?;
+                list.iter()
+                    .enumerate()
+                    .try_for_each(|(index, item)| write!(f, "{}{}", space(index), GoValue(item)))?;
                 f.write_char(']')
             }
             Value::Map(map) => {
@@ -103,7 +111,10 @@ mod tests {
     #[test]
     fn strings_are_escaped_as_go_escapes_them() {
         let text = "<é\u{2028}€\"\n\u{1}\u{a0}";
-        assert_eq!(Value::from(text).to_json(Escaping::Html), "\"\\u003cé\\u2028€\\\"\\n\\u0001\u{a0}\"");
+        assert_eq!(
+            Value::from(text).to_json(Escaping::Html),
+            "\"\\u003cé\\u2028€\\\"\\n\\u0001\u{a0}\""
+        );
         assert_eq!(Quoted(text).to_string(), r#""<é\u2028€\"\n\x01\u00a0""#);
     }
 }

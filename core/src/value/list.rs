@@ -19,8 +19,12 @@ impl List {
         std::ptr::eq::<[Value]>(&**self, &**other)
     }
 
-    /// The list with each item for which `change` returns something replaced, or `None` if it never does.
-    pub(crate) fn rewrite(&self, mut change: impl FnMut(usize, &Value) -> Option<Value>) -> Option<List> {
+    /// The list with each item for which `change` returns something replaced, or `None` if it never
+    /// does.
+    pub(crate) fn rewrite(
+        &self,
+        mut change: impl FnMut(usize, &Value) -> Option<Value>,
+    ) -> Option<List> {
         let mut changed: Option<List> = None;
         for (index, item) in self.iter().enumerate() {
             if let Some(new) = change(index, item) {

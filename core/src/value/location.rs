@@ -19,7 +19,11 @@ pub struct Location(pub(crate) Vec<Step>);
 
 impl Location {
     pub(crate) fn of_keys<K: AsRef<str>>(keys: &[K]) -> Location {
-        Location(keys.iter().map(|key| Step::Key(key.as_ref().into())).collect())
+        Location(
+            keys.iter()
+                .map(|key| Step::Key(key.as_ref().into()))
+                .collect(),
+        )
     }
 
     pub(crate) fn key(&self, key: &str) -> Location {
@@ -45,15 +49,19 @@ impl std::ops::Deref for Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().enumerate().try_for_each(|(position, step)| match step {
-            Step::Key(key) if position == 0 => write!(f, "{key}"),
-            Step::Key(key) => write!(f, ".{key}"),
-            Step::Index(index) => write!(f, "[{index}]"),
-        })
+        self.0
+            .iter()
+            .enumerate()
+            .try_for_each(|(position, step)| match step {
+                Step::Key(key) if position == 0 => write!(f, "{key}"),
+                Step::Key(key) => write!(f, ".{key}"),
+                Step::Index(index) => write!(f, "[{index}]"),
+            })
     }
 }
 
-/// Where a walk is, kept on the call stack so that it costs nothing until something goes wrong there.
+/// Where a walk is, kept on the call stack so that it costs nothing until something goes wrong
+/// there.
 #[derive(Clone, Copy)]
 pub(crate) enum Trail<'a> {
     Root,

@@ -29,12 +29,16 @@ impl Map {
 
     pub(crate) fn find(&self, key: Probe) -> Option<&Value> {
         let entries = self.entries();
-        key.search(entries, |entry| &entry.0).ok().map(|index| &entries[index].1)
+        key.search(entries, |entry| &entry.0)
+            .ok()
+            .map(|index| &entries[index].1)
     }
 
     /// The members, in key order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
-        self.entries().iter().map(|(key, value)| (key.as_str(), value))
+        self.entries()
+            .iter()
+            .map(|(key, value)| (key.as_str(), value))
     }
 
     /// The number of members.
@@ -58,14 +62,19 @@ impl Map {
         Map((!entries.is_empty()).then(|| entries.into()))
     }
 
-    /// Moves `stack[start..]` into a map, so that a parser needs one allocation per map. Of equal keys the last wins,
-    /// and `on_duplicate` hears of each loser.
-    pub(crate) fn from_stack(stack: &mut Vec<(Str, Value)>, start: usize, on_duplicate: &mut dyn FnMut(&Str)) -> Map {
+    /// Moves `stack[start..]` into a map, so that a parser needs one allocation per map. Of equal
+    /// keys the last wins, and `on_duplicate` hears of each loser.
+    pub(crate) fn from_stack(
+        stack: &mut Vec<(Str, Value)>,
+        start: usize,
+        on_duplicate: &mut dyn FnMut(&Str),
+    ) -> Map {
         if stack.len() == start {
             return Map(None);
         }
-        let is_strict =
-            |entries: &[(Str, Value)]| (1..entries.len()).all(|at| entries[at - 1].0.cmp(&entries[at].0).is_lt());
+        let is_strict = |entries: &[(Str, Value)]| {
+            (1..entries.len()).all(|at| entries[at - 1].0.cmp(&entries[at].0).is_lt())
+        };
         if !is_strict(&stack[start..]) {
             sort_entries(stack, start);
             if !is_strict(&stack[start..]) {
@@ -104,7 +113,14 @@ impl Map {
             *slot = value;
         } else if let Err(index) = self.position(key) {
             let (before, after) = self.entries().split_at(index);
-            self.0 = Some(before.iter().cloned().chain([(key.into(), value)]).chain(after.iter().cloned()).collect());
+            self.0 = Some(
+                before
+                    .iter()
+                    .cloned()
+                    .chain([(key.into(), value)])
+                    .chain(after.iter().cloned())
+                    .collect(),
+            );
         }
     }
 
@@ -128,7 +144,9 @@ impl Map {
                 Edit::Replace(new) => Some(new),
                 Edit::Remove => None,
             };
-            changed.get_or_insert_with(|| entries[..index].to_vec()).extend(new.map(|new| (key.clone(), new)));
+            changed
+                .get_or_insert_with(|| entries[..index].to_vec())
+                .extend(new.map(|new| (key.clone(), new)));
         }
         changed.map(Map::from_sorted)
     }
@@ -162,7 +180,11 @@ pub(crate) fn zip_entries<'a>(
         };
         let a = order.is_le().then(|| left.split_off_first()).flatten();
         let b = order.is_ge().then(|| right.split_off_first()).flatten();
-        Some((&a.or(b)?.0, a.map(|entry| &entry.1), b.map(|entry| &entry.1)))
+        Some((
+            &a.or(b)?.0,
+            a.map(|entry| &entry.1),
+            b.map(|entry| &entry.1),
+        ))
     })
 }
 

@@ -1,6 +1,7 @@
 //! The JSON value, with equality and ordering as Kubernetes has them.
 //!
-//! Containers are immutable and shared, so a clone is a pointer copy and a walk that changes nothing allocates nothing.
+//! Containers are immutable and shared, so a clone is a pointer copy and a walk that changes
+//! nothing allocates nothing.
 
 mod digests;
 mod format;
@@ -27,7 +28,8 @@ pub use string::Str;
 pub use time::{Time, TimeError};
 pub(crate) use write::{Escaping, JsonWriter};
 
-/// How many levels of lists and maps a value may have. Every walk recurses, so this bounds the stack.
+/// How many levels of lists and maps a value may have. Every walk recurses, so this bounds the
+/// stack.
 pub(crate) const MAX_DEPTH: usize = 256;
 
 /// A JSON value. `1` equals `1.0`, and map keys are kept sorted.
@@ -54,7 +56,8 @@ pub enum Value {
 static NULL: Value = Value::Null;
 
 impl Value {
-    /// A number as it is after a trip through the server's JSON, which forgets that `1.0` was a float.
+    /// A number as it is after a trip through the server's JSON, which forgets that `1.0` was a
+    /// float.
     pub(crate) fn number(number: f64) -> Value {
         const EXACT: f64 = (1u64 << 53) as f64;
         if number.fract() != 0.0 || !number.is_finite() {
@@ -62,7 +65,10 @@ impl Value {
         } else if number.abs() <= EXACT {
             Value::Int(number as i64)
         } else {
-            number.to_string().parse().map_or(Value::Float(number), Value::Int)
+            number
+                .to_string()
+                .parse()
+                .map_or(Value::Float(number), Value::Int)
         }
     }
 
@@ -151,7 +157,8 @@ impl Value {
 
     /// The value under a chain of keys.
     pub(crate) fn get_in<K: AsRef<str>>(&self, keys: &[K]) -> Option<&Value> {
-        keys.iter().try_fold(self, |value, key| value.get(key.as_ref()))
+        keys.iter()
+            .try_fold(self, |value, key| value.get(key.as_ref()))
     }
 
     /// The value at a concrete place.
@@ -209,7 +216,10 @@ impl Value {
     pub(crate) fn remove_in<K: AsRef<str>>(&mut self, keys: &[K]) -> Option<Value> {
         self.get_in(keys)?;
         let (last, parents) = keys.split_last()?;
-        parents.iter().try_fold(self, |value, key| value.get_mut(key.as_ref()))?.remove(last.as_ref())
+        parents
+            .iter()
+            .try_fold(self, |value, key| value.get_mut(key.as_ref()))?
+            .remove(last.as_ref())
     }
 
     /// Makes the value under `keys` what it is in `source`, absent included.
@@ -221,7 +231,12 @@ impl Value {
     }
 
     pub(crate) fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
-        Value::Map(entries.into_iter().map(|(key, value)| (Str::from(key), value)).collect())
+        Value::Map(
+            entries
+                .into_iter()
+                .map(|(key, value)| (Str::from(key), value))
+                .collect(),
+        )
     }
 
     pub(crate) fn list(items: impl IntoIterator<Item = Value>) -> Value {
@@ -237,7 +252,10 @@ impl Value {
         match (self, levels.checked_sub(1)) {
             (Value::List(_) | Value::Map(_), None) => true,
             (Value::List(list), Some(left)) => list.iter().any(|item| item.is_deeper_than(left)),
-            (Value::Map(map), Some(left)) => map.entries().iter().any(|(_, value)| value.is_deeper_than(left)),
+            (Value::Map(map), Some(left)) => map
+                .entries()
+                .iter()
+                .any(|(_, value)| value.is_deeper_than(left)),
             _ => false,
         }
     }
@@ -247,7 +265,10 @@ impl Value {
         match self {
             Value::String(text) => text.len() + 2,
             Value::List(list) => list.iter().fold(1, |sum, item| sum + item.weight() + 1),
-            Value::Map(map) => map.entries().iter().fold(1, |sum, (key, value)| sum + key.len() + value.weight() + 4),
+            Value::Map(map) => map
+                .entries()
+                .iter()
+                .fold(1, |sum, (key, value)| sum + key.len() + value.weight() + 4),
             _ => 3,
         }
     }
@@ -265,7 +286,8 @@ impl Value {
         }
     }
 
-    /// Where the type sorts among the others. The order decides the order of conflicts in the server's message.
+    /// Where the type sorts among the others. The order decides the order of conflicts in the
+    /// server's message.
     fn rank(&self) -> u8 {
         match self {
             Value::Int(_) | Value::Float(_) => 0,
@@ -282,7 +304,9 @@ impl Ord for Value {
     fn cmp(&self, other: &Value) -> Ordering {
         // Exact, so that the order stays total beyond 2^53, where several integers share one float.
         fn int_to_float(int: i64, float: f64) -> Ordering {
-            (int as f64).total_cmp(&(float + 0.0)).then_with(|| i128::from(int).cmp(&(float as i128)))
+            (int as f64)
+                .total_cmp(&(float + 0.0))
+                .then_with(|| i128::from(int).cmp(&(float as i128)))
         }
         match (self, other) {
             (Value::String(a), Value::String(b)) => a.cmp(b),
@@ -362,7 +386,14 @@ mod tests {
 
     #[test]
     fn types_sort_as_numbers_strings_booleans_lists_maps_null() {
-        let sorted = [9.into(), "a".into(), false.into(), Value::list([]), Value::empty_map(), Value::Null];
+        let sorted = [
+            9.into(),
+            "a".into(),
+            false.into(),
+            Value::list([]),
+            Value::empty_map(),
+            Value::Null,
+        ];
         assert!(sorted.is_sorted());
     }
 

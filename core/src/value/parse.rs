@@ -1,7 +1,8 @@
 //! JSON text to values.
 //!
-//! This is the hottest code of a write, and the wasm is compiled for size, which inlines next to nothing. So it is plain
-//! loops over bytes: a serde-based reader takes twice as long there, and is four times as large.
+//! This is the hottest code of a write, and the wasm is compiled for size, which inlines next to
+//! nothing. So it is plain loops over bytes: a serde-based reader takes twice as long there, and is
+//! four times as large.
 
 use super::{MAX_DEPTH, Map, Str, Value};
 
@@ -29,7 +30,15 @@ pub(crate) struct JsonParser<'a> {
 impl<'a> JsonParser<'a> {
     pub fn new(text: &'a str) -> JsonParser<'a> {
         let (items, entries, unescaped) = Default::default();
-        JsonParser { text, at: 0, has_duplicates: false, problem: JsonProblem::Ended, items, entries, unescaped }
+        JsonParser {
+            text,
+            at: 0,
+            has_duplicates: false,
+            problem: JsonProblem::Ended,
+            items,
+            entries,
+            unescaped,
+        }
     }
 
     pub fn is_at_end(&mut self) -> bool {
@@ -44,7 +53,11 @@ impl<'a> JsonParser<'a> {
     /// Zero past the end.
     #[inline(always)]
     fn byte(&self, at: usize) -> u8 {
-        if at < self.text.len() { self.text.as_bytes()[at] } else { 0 }
+        if at < self.text.len() {
+            self.text.as_bytes()[at]
+        } else {
+            0
+        }
     }
 
     /// The next byte that is not white space.
@@ -59,7 +72,11 @@ impl<'a> JsonParser<'a> {
     }
 
     fn fail<T>(&mut self, what: &'static str) -> Option<T> {
-        self.problem = if self.at < self.text.len() { JsonProblem::Syntax(what) } else { JsonProblem::Ended };
+        self.problem = if self.at < self.text.len() {
+            JsonProblem::Syntax(what)
+        } else {
+            JsonProblem::Ended
+        };
         None
     }
 
@@ -88,13 +105,18 @@ impl<'a> JsonParser<'a> {
         Some(value)
     }
 
-    /// Reads what follows an opening bracket or an element, and tells whether another element comes.
+    /// Reads what follows an opening bracket or an element, and tells whether another element
+    /// comes.
     #[inline(always)]
     fn continues(&mut self, is_first: bool, close: u8) -> Option<bool> {
         self.at += usize::from(is_first);
         let byte = self.peek();
         if byte != close && !is_first && byte != b',' {
-            return self.fail(if close == b'}' { "expected `,` or `}`" } else { "expected `,` or `]`" });
+            return self.fail(if close == b'}' {
+                "expected `,` or `}`"
+            } else {
+                "expected `,` or `]`"
+            });
         }
         self.at += usize::from(byte == close || !is_first);
         Some(byte != close)
@@ -110,7 +132,8 @@ impl<'a> JsonParser<'a> {
     }
 
     fn map(&mut self, depth: usize) -> Option<Value> {
-        // In FieldsV1 the items of a list mostly have the same fields, and so come to share one map.
+        // In FieldsV1 the items of a list mostly have the same fields, and so come to share one
+        // map.
         let (start, mut last_map) = (self.entries.len(), &[][..]);
         while self.continues(self.entries.len() == start, b'}')? {
             if self.peek() != b'"' {
@@ -127,10 +150,18 @@ impl<'a> JsonParser<'a> {
                 b'{' if self.skips(last_map) => self.entries.last()?.1.clone(),
                 _ => self.value(depth)?,
             };
-            last_map = if first == b'{' { &self.text.as_bytes()[from..self.at] } else { &[] };
+            last_map = if first == b'{' {
+                &self.text.as_bytes()[from..self.at]
+            } else {
+                &[]
+            };
             self.entries.push((key, value));
         }
-        Some(Value::Map(Map::from_stack(&mut self.entries, start, &mut |_| self.has_duplicates = true)))
+        Some(Value::Map(Map::from_stack(
+            &mut self.entries,
+            start,
+            &mut |_| self.has_duplicates = true,
+        )))
     }
 
     /// Passes over the text if it repeats an earlier stretch.
@@ -180,7 +211,9 @@ impl<'a> JsonParser<'a> {
 
     fn code_unit(&self, at: usize) -> Option<u16> {
         let digits = self.text.get(at..at + 6)?.strip_prefix("\\u")?;
-        u16::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
+        u16::from_str_radix(digits, 16)
+            .ok()
+            .filter(|_| !digits.starts_with('+'))
     }
 
     fn escape(&mut self) -> Option<char> {
@@ -192,10 +225,15 @@ impl<'a> JsonParser<'a> {
             b'b' => '\u{8}',
             b'f' => '\u{c}',
             _ => {
-                let Some(unit) = self.code_unit(self.at) else { return self.fail("invalid escape") };
+                let Some(unit) = self.code_unit(self.at) else {
+                    return self.fail("invalid escape");
+                };
                 // Go reads half a surrogate pair as the replacement character.
-                let decoded = char::decode_utf16([unit, self.code_unit(self.at + 6).unwrap_or(0)]).next();
-                let character = decoded.and_then(Result::ok).unwrap_or(char::REPLACEMENT_CHARACTER);
+                let decoded =
+                    char::decode_utf16([unit, self.code_unit(self.at + 6).unwrap_or(0)]).next();
+                let character = decoded
+                    .and_then(Result::ok)
+                    .unwrap_or(char::REPLACEMENT_CHARACTER);
                 self.at += 6 * character.len_utf16();
                 return Some(character);
             }
@@ -209,7 +247,11 @@ impl<'a> JsonParser<'a> {
         while self.byte(self.at).is_ascii_digit() {
             self.at += 1;
         }
-        if self.at > start { Some(()) } else { self.fail("invalid number") }
+        if self.at > start {
+            Some(())
+        } else {
+            self.fail("invalid number")
+        }
     }
 
     fn number(&mut self) -> Option<Value> {
@@ -228,11 +270,20 @@ impl<'a> JsonParser<'a> {
             self.digits()?;
         }
         let text = &self.text[start..self.at];
-        let float = || text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::number);
-        text.parse().ok().map(Value::Int).or_else(float).or_else(|| {
-            self.at = start;
-            self.fail("the number is out of range")
-        })
+        let float = || {
+            text.parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())
+                .map(Value::number)
+        };
+        text.parse()
+            .ok()
+            .map(Value::Int)
+            .or_else(float)
+            .or_else(|| {
+                self.at = start;
+                self.fail("the number is out of range")
+            })
     }
 }
 

@@ -47,7 +47,9 @@ impl Serialize for Time {
 
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Time, D::Error> {
-        Str::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+        Str::deserialize(deserializer)?
+            .parse()
+            .map_err(de::Error::custom)
     }
 }
 

@@ -5,16 +5,18 @@ use std::{borrow::Borrow, cmp::Ordering, fmt, ops::Deref};
 
 use smol_str::SmolStr;
 
-/// An immutable string. Short ones, which nearly all keys are, need no allocation; long ones are shared.
+/// An immutable string. Short ones, which nearly all keys are, need no allocation; long ones are
+/// shared.
 #[derive(Clone, Default, Eq)]
 pub struct Str {
-    /// Most comparisons are settled by this alone, which matters in WebAssembly, where `memcmp` is a loop over bytes.
+    /// Most comparisons are settled by this alone, which matters in WebAssembly, where `memcmp` is
+    /// a loop over bytes.
     head: Head,
     text: SmolStr,
 }
 
-/// The first seven bytes of a string, padded with zeros, and then its length up to eight. Heads sort as their strings do,
-/// and a string shorter than eight bytes is known by its head alone.
+/// The first seven bytes of a string, padded with zeros, and then its length up to eight. Heads
+/// sort as their strings do, and a string shorter than eight bytes is known by its head alone.
 type Head = u64;
 
 const LONG: u8 = 8;
@@ -57,7 +59,11 @@ impl<'a> From<&'a Str> for Probe<'a> {
 impl Probe<'_> {
     /// The position of this string among items sorted by name, or where it would go.
     #[inline(always)]
-    pub fn search<'i, T>(self, items: &'i [T], name: impl Fn(&'i T) -> &'i Str) -> Result<usize, usize> {
+    pub fn search<'i, T>(
+        self,
+        items: &'i [T],
+        name: impl Fn(&'i T) -> &'i Str,
+    ) -> Result<usize, usize> {
         let wanted = match self {
             Probe::Plain(text) => head(text),
             Probe::Shared(text) => text.head,
@@ -84,7 +90,9 @@ impl Probe<'_> {
 /// The first eight bytes as one number, and the rest.
 #[inline(always)]
 fn word(bytes: &[u8]) -> Option<(u64, &[u8])> {
-    let [a, b, c, d, e, f, g, h, ref rest @ ..] = *bytes else { return None };
+    let [a, b, c, d, e, f, g, h, ref rest @ ..] = *bytes else {
+        return None;
+    };
     Some((u64::from_le_bytes([a, b, c, d, e, f, g, h]), rest))
 }
 
@@ -114,7 +122,10 @@ fn compare_long(a: &Str, b: &Str) -> Ordering {
 
 impl Str {
     pub(crate) const fn constant(text: &'static str) -> Str {
-        Str { head: head(text), text: SmolStr::new_static(text) }
+        Str {
+            head: head(text),
+            text: SmolStr::new_static(text),
+        }
     }
 
     /// The text.
@@ -126,7 +137,10 @@ impl Str {
     /// `from`, for the one caller that cannot afford a call.
     #[inline(always)]
     pub(super) fn new(text: &str) -> Str {
-        Str { head: head(text), text: SmolStr::new(text) }
+        Str {
+            head: head(text),
+            text: SmolStr::new(text),
+        }
     }
 
     #[inline(always)]

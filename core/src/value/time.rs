@@ -4,7 +4,8 @@ use std::{fmt, str::FromStr};
 
 use super::Quoted;
 
-/// An instant, parsed from RFC 3339 and printed in UTC to the second, as the API server stores times.
+/// An instant, parsed from RFC 3339 and printed in UTC to the second, as the API server stores
+/// times.
 ///
 /// ```
 /// let time: fieldlens::Time = "2025-01-01T09:00:00.5+09:00".parse()?;
@@ -34,11 +35,17 @@ enum Mismatch {
 
 impl Time {
     /// Go's zero time, which the server writes as `null`.
-    pub(crate) const ZERO: Time = Time { seconds: -62_135_596_800, micros: 0 };
+    pub(crate) const ZERO: Time = Time {
+        seconds: -62_135_596_800,
+        micros: 0,
+    };
 
     /// The instant this many seconds after 1970 began, clamped to the years 1 to 9999.
     pub fn from_unix_seconds(seconds: i64) -> Time {
-        Time { seconds: seconds.clamp(Time::ZERO.seconds, 253_402_300_799), micros: 0 }
+        Time {
+            seconds: seconds.clamp(Time::ZERO.seconds, 253_402_300_799),
+            micros: 0,
+        }
     }
 
     pub(crate) fn unix_seconds(self) -> i64 {
@@ -46,7 +53,11 @@ impl Time {
     }
 
     pub(crate) fn to_micro_string(self) -> String {
-        format!("{}.{:06}Z", self.to_string().trim_end_matches('Z'), self.micros)
+        format!(
+            "{}.{:06}Z",
+            self.to_string().trim_end_matches('Z'),
+            self.micros
+        )
     }
 }
 
@@ -71,10 +82,15 @@ struct Scanner<'a> {
 
 impl Scanner<'_> {
     fn digits(&mut self, layout: &'static str) -> Result<i64, Mismatch> {
-        let digits = self.bytes.get(self.at..self.at + layout.len()).filter(|part| part.iter().all(u8::is_ascii_digit));
+        let digits = self
+            .bytes
+            .get(self.at..self.at + layout.len())
+            .filter(|part| part.iter().all(u8::is_ascii_digit));
         let digits = digits.ok_or(Mismatch::Layout(self.at, layout))?;
         self.at += digits.len();
-        Ok(digits.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0')))
+        Ok(digits
+            .iter()
+            .fold(0, |number, digit| number * 10 + i64::from(digit - b'0')))
     }
 
     fn take(&mut self, byte: u8) -> bool {
@@ -95,7 +111,11 @@ impl Scanner<'_> {
             return Err(Mismatch::Layout(self.at, separator));
         }
         let number = self.digits(layout)?;
-        if number > max || number == 0 && separator == "-" { Err(Mismatch::OutOfRange(name)) } else { Ok(number) }
+        if number > max || number == 0 && separator == "-" {
+            Err(Mismatch::OutOfRange(name))
+        } else {
+            Ok(number)
+        }
     }
 
     fn offset(&mut self) -> Result<i64, Mismatch> {
@@ -103,8 +123,16 @@ impl Scanner<'_> {
         if self.take(b'Z') {
             return Ok(0);
         }
-        let sign = if self.take(b'+') { 1 } else { -i64::from(self.take(b'-')) };
-        match (sign, self.part("", "07", "", 24), self.part(":", "00", "", 60)) {
+        let sign = if self.take(b'+') {
+            1
+        } else {
+            -i64::from(self.take(b'-'))
+        };
+        match (
+            sign,
+            self.part("", "07", "", 24),
+            self.part(":", "00", "", 60),
+        ) {
             (1 | -1, Ok(hours), Ok(minutes)) => Ok(sign * (hours * 3600 + minutes * 60)),
             _ => Err(mismatch),
         }
@@ -118,7 +146,9 @@ impl Scanner<'_> {
             + self.part(":", "04", "minute", 59)? * 60
             + self.part(":", "05", "second", 59)?;
         let mut micros = 0;
-        if self.bytes.get(self.at + 1).is_some_and(u8::is_ascii_digit) && (self.take(b'.') || self.take(b',')) {
+        if self.bytes.get(self.at + 1).is_some_and(u8::is_ascii_digit)
+            && (self.take(b'.') || self.take(b','))
+        {
             let mut weight = 100_000;
             while let Ok(digit) = self.digits("0") {
                 micros += digit as u32 * weight;
@@ -129,8 +159,16 @@ impl Scanner<'_> {
         if self.at < self.bytes.len() {
             return Err(Mismatch::Extra(self.at));
         }
-        let days = days_before(year) + (1..month).map(|past| days_in_month(year, past)).sum::<i64>() + day - 1;
-        Ok(Time { seconds: days * 86_400 + clock - offset, micros })
+        let days = days_before(year)
+            + (1..month)
+                .map(|past| days_in_month(year, past))
+                .sum::<i64>()
+            + day
+            - 1;
+        Ok(Time {
+            seconds: days * 86_400 + clock - offset,
+            micros,
+        })
     }
 }
 
@@ -138,13 +176,24 @@ impl FromStr for Time {
     type Err = TimeError;
 
     fn from_str(text: &str) -> Result<Time, TimeError> {
-        Scanner { bytes: text.as_bytes(), at: 0 }.time().map_err(|fault| TimeError { text: text.into(), fault })
+        Scanner {
+            bytes: text.as_bytes(),
+            at: 0,
+        }
+        .time()
+        .map_err(|fault| TimeError {
+            text: text.into(),
+            fault,
+        })
     }
 }
 
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (days, clock) = (self.seconds.div_euclid(86_400), self.seconds.rem_euclid(86_400));
+        let (days, clock) = (
+            self.seconds.div_euclid(86_400),
+            self.seconds.rem_euclid(86_400),
+        );
         let mut year = 1972 + days.div_euclid(365);
         while days_before(year) > days {
             year -= 1;
@@ -154,7 +203,14 @@ impl fmt::Display for Time {
             day -= days_in_month(year, month);
             month += 1;
         }
-        write!(f, "{year:04}-{month:02}-{:02}T{:02}:{:02}:{:02}Z", day + 1, clock / 3600, clock / 60 % 60, clock % 60)
+        write!(
+            f,
+            "{year:04}-{month:02}-{:02}T{:02}:{:02}:{:02}Z",
+            day + 1,
+            clock / 3600,
+            clock / 60 % 60,
+            clock % 60
+        )
     }
 }
 
@@ -164,7 +220,11 @@ impl fmt::Display for TimeError {
         write!(f, "parsing time {}", Quoted(&self.text))?;
         match self.fault {
             Mismatch::Layout(at, part) => {
-                write!(f, " as \"2006-01-02T15:04:05Z07:00\": cannot parse {} as \"{part}\"", rest(at))
+                write!(
+                    f,
+                    " as \"2006-01-02T15:04:05Z07:00\": cannot parse {} as \"{part}\"",
+                    rest(at)
+                )
             }
             Mismatch::OutOfRange(name) => write!(f, ": {name} out of range"),
             Mismatch::Extra(at) => write!(f, ": extra text: {}", rest(at)),
@@ -197,6 +257,9 @@ mod tests {
             error("soon"),
             r#"parsing time "soon" as "2006-01-02T15:04:05Z07:00": cannot parse "soon" as "2006""#
         );
-        assert_eq!(error("2023-02-29T00:00:00Z"), r#"parsing time "2023-02-29T00:00:00Z": day out of range"#);
+        assert_eq!(
+            error("2023-02-29T00:00:00Z"),
+            r#"parsing time "2023-02-29T00:00:00Z": day out of range"#
+        );
     }
 }

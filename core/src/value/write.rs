@@ -1,4 +1,5 @@
-//! Values to compact JSON. Like the parser, it is written as plain loops over bytes to be fast when compiled for size.
+//! Values to compact JSON. Like the parser, it is written as plain loops over bytes to be fast when
+//! compiled for size.
 
 use std::fmt;
 
@@ -8,13 +9,16 @@ use super::{GoValue, Value};
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Escaping {
     Minimal,
-    /// Also `<`, `>`, `&`, U+2028 and U+2029, as Go does. It shows wherever JSON is stored inside a string.
+    /// Also `<`, `>`, `&`, U+2028 and U+2029, as Go does. It shows wherever JSON is stored inside a
+    /// string.
     Html,
-    /// As the key of a FieldsV1 tree has it: like `Html`, with `\u0008` for `\b`, `\u000c` for `\f` and `1e-07` for `1e-7`.
+    /// As the key of a FieldsV1 tree has it: like `Html`, with `\u0008` for `\b`, `\u000c` for `\f`
+    /// and `1e-07` for `1e-7`.
     FieldsV1,
 }
 
-/// For each byte: 2 if it is always escaped, 1 if it may start a character that only Go escapes, and otherwise 0.
+/// For each byte: 2 if it is always escaped, 1 if it may start a character that only Go escapes,
+/// and otherwise 0.
 static ESCAPES: [u8; 256] = {
     let (mut table, mut byte) = ([0; 256], 0);
     while byte < table.len() {
@@ -28,7 +32,8 @@ static ESCAPES: [u8; 256] = {
     table
 };
 
-/// A buffer that is filled by index: in WebAssembly, a call to copy a few bytes costs more than a loop does.
+/// A buffer that is filled by index: in WebAssembly, a call to copy a few bytes costs more than a
+/// loop does.
 pub(crate) struct JsonWriter {
     buffer: Box<[u8]>,
     length: usize,
@@ -37,7 +42,11 @@ pub(crate) struct JsonWriter {
 
 impl JsonWriter {
     pub fn new(escaping: Escaping) -> JsonWriter {
-        JsonWriter { buffer: Box::default(), length: 0, escaping }
+        JsonWriter {
+            buffer: Box::default(),
+            length: 0,
+            escaping,
+        }
     }
 
     pub fn clear(&mut self) {
@@ -150,7 +159,9 @@ impl JsonWriter {
             '\t' => b't',
             '\u{8}' if self.escaping != Escaping::FieldsV1 => b'b',
             '\u{c}' if self.escaping != Escaping::FieldsV1 => b'f',
-            '\0'..='\u{7f}' | '\u{2028}' | '\u{2029}' => return self.raw(&format!("\\u{:04x}", u32::from(character))),
+            '\0'..='\u{7f}' | '\u{2028}' | '\u{2029}' => {
+                return self.raw(&format!("\\u{:04x}", u32::from(character)));
+            }
             _ => return self.raw(character.encode_utf8(&mut [0; 4])),
         };
         self.byte(b'\\');
@@ -191,7 +202,8 @@ impl fmt::Display for Value {
 mod tests {
     use super::*;
 
-    /// A long string asks again at each escape for room for all its rest, which is a byte more than the last time.
+    /// A long string asks again at each escape for room for all its rest, which is a byte more than
+    /// the last time.
     #[test]
     fn the_buffer_doubles_however_little_of_it_is_filled() {
         let mut writer = JsonWriter::new(Escaping::Minimal);

@@ -25,7 +25,8 @@ properties:
         type: array
         x-kubernetes-list-type: map
         x-kubernetes-list-map-keys: [name, zone]
-        items: {type: object, properties: {name: {type: string}, zone: {type: string, default: z}, map: *map, set: *set}}
+        items: {type: object, properties: {name: {type: string}, zone: {type: string, default: z}, \
+                      map: *map, set: *set}}
 ";
 
 /// Few, so that writers meet, and awkward for YAML and FieldsV1.
@@ -51,7 +52,15 @@ fn spec() -> impl Strategy<Value = Json> {
         });
         items.collect::<Json>()
     });
-    let fields = (text(), map(text()), map(text()), names(), names(), map(map(text())), keyed);
+    let fields = (
+        text(),
+        map(text()),
+        map(text()),
+        names(),
+        names(),
+        map(map(text())),
+        keyed,
+    );
     (fields, subsequence(&["text", "map", "whole", "list", "set", "open", "keyed"], 1..7)).prop_map(|(fields, kept)| {
         let (text, map, whole, list, set, open, keyed) = fields;
         let all =
@@ -60,14 +69,20 @@ fn spec() -> impl Strategy<Value = Json> {
     })
 }
 
-/// Calls `check` with each accepted write of seeded random sequences, and the object that it leaves.
+/// Calls `check` with each accepted write of seeded random sequences, and the object that it
+/// leaves.
 fn after_random_writes(check: impl Fn(&Request, &Value)) {
     let schema = Schema::load([SCHEMA.into()]).unwrap();
     let methods = select(&[Method::Apply, Method::Apply, Method::MergePatch]);
     let writes = vec((methods, select(&["one", "two", "a\nb: #"]), spec()), 1..7);
-    let config = Config { cases: 150, failure_persistence: None, ..Config::default() };
+    let config = Config {
+        cases: 150,
+        failure_persistence: None,
+        ..Config::default()
+    };
     let accepted = std::cell::Cell::new(0);
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let result = runner.run(&writes, |writes| {
         let mut live = None;
         for (method, manager, spec) in writes {
@@ -91,8 +106,12 @@ fn after_random_writes(check: impl Fn(&Request, &Value)) {
 /// The object after an apply without force by the same manager.
 fn reapplied(request: &Request, object: &Value, config: Input) -> Json {
     let mut again = request.clone();
-    (again.body, again.live, again.options.force, again.options.now) =
-        (config, Some(object.clone().into()), false, None);
+    (
+        again.body,
+        again.live,
+        again.options.force,
+        again.options.now,
+    ) = (config, Some(object.clone().into()), false, None);
     to_json(&again.run().unwrap().result.unwrap())
 }
 
@@ -100,7 +119,10 @@ fn reapplied(request: &Request, object: &Value, config: Input) -> Json {
 fn applying_twice_changes_nothing() {
     after_random_writes(|request, object| {
         if request.method == Method::Apply {
-            assert_eq!(reapplied(request, object, request.body.clone()), to_json(object));
+            assert_eq!(
+                reapplied(request, object, request.body.clone()),
+                to_json(object)
+            );
         }
     });
 }
@@ -111,7 +133,10 @@ fn applying_what_an_applier_owns_changes_nothing() {
         if request.method == Method::Apply {
             let ownership = Ownership::of(&object.clone().into(), request.schema.as_ref()).unwrap();
             let config = ownership.extract(request.options.manager.as_deref().unwrap());
-            assert_eq!(reapplied(request, object, config.into())["spec"], to_json(object)["spec"]);
+            assert_eq!(
+                reapplied(request, object, config.into())["spec"],
+                to_json(object)["spec"]
+            );
         }
     });
 }
@@ -119,13 +144,31 @@ fn applying_what_an_applier_owns_changes_nothing() {
 #[test]
 fn an_annotated_object_reads_back_as_the_object() {
     let check = |request: &Request, object: &Value| {
-        let text = Ownership::of(&object.clone().into(), request.schema.as_ref()).unwrap().annotate();
+        let text = Ownership::of(&object.clone().into(), request.schema.as_ref())
+            .unwrap()
+            .annotate();
         let mut expected = to_json(object);
-        expected["metadata"].as_object_mut().unwrap().remove("managedFields");
-        assert_eq!(to_json(&read(&text.as_str().into()).unwrap().objects[0]), expected, "{text}");
+        expected["metadata"]
+            .as_object_mut()
+            .unwrap()
+            .remove("managedFields");
+        assert_eq!(
+            to_json(&read(&text.as_str().into()).unwrap().objects[0]),
+            expected,
+            "{text}"
+        );
     };
     after_random_writes(check);
-    for exchange in ["merging", "managers", "custom"].into_iter().flat_map(exchanges) {
-        exchange.request.run().unwrap().result.iter().for_each(|object| check(&exchange.request, object));
+    for exchange in ["merging", "managers", "custom"]
+        .into_iter()
+        .flat_map(exchanges)
+    {
+        exchange
+            .request
+            .run()
+            .unwrap()
+            .result
+            .iter()
+            .for_each(|object| check(&exchange.request, object));
     }
 }

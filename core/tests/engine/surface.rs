@@ -8,10 +8,10 @@ use std::ops::Deref;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use fieldlens::{
-    Amendment, Cache, Cause, Change, Comparison, Difference, Effect, FieldValidation, Finding, Fix, Input, InputError,
-    InputName, List, Map, Method, Operation, Outcome, OwnedField, Owner, Ownership, Place, Reading, Request, Scenario,
-    Schema, Severity, Status, StatusDetails, Step, Str, Subresource, Time, TimeError, Value, WriteOptions, lint, read,
-    to_yaml,
+    Amendment, Cache, Cause, Change, Comparison, Difference, Effect, FieldValidation, Finding, Fix,
+    Input, InputError, InputName, List, Map, Method, Operation, Outcome, OwnedField, Owner,
+    Ownership, Place, Reading, Request, Scenario, Schema, Severity, Status, StatusDetails, Step,
+    Str, Subresource, Time, TimeError, Value, WriteOptions, lint, read, to_yaml,
 };
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
@@ -104,9 +104,30 @@ const _: fn() = || {
     let _ = |live: &Input| -> Read<(Vec<OwnedField>, String, Value)> {
         Ownership::of(live, None).map(|owned| (owned.fields(), owned.annotate(), owned.extract("")))
     };
-    let _ = (Value::get, Value::as_str, Value::as_i64, Value::as_f64, Value::as_list, Value::as_map, Value::is_null);
-    let _ = (Map::get, Map::iter, Map::len, Map::is_empty, List::default, Str::as_str);
-    let _ = (Method::body_name, InputName::as_str, Subresource::as_str, Operation::as_str, FieldValidation::as_str);
+    let _ = (
+        Value::get,
+        Value::as_str,
+        Value::as_i64,
+        Value::as_f64,
+        Value::as_list,
+        Value::as_map,
+        Value::is_null,
+    );
+    let _ = (
+        Map::get,
+        Map::iter,
+        Map::len,
+        Map::is_empty,
+        List::default,
+        Str::as_str,
+    );
+    let _ = (
+        Method::body_name,
+        InputName::as_str,
+        Subresource::as_str,
+        Operation::as_str,
+        FieldValidation::as_str,
+    );
 };
 
 const _: fn() = || {
@@ -145,14 +166,23 @@ const _: fn() = || {
         Value::Null | Value::Bool(_) | Value::Int(_) | Value::Float(_) => (),
         Value::String(_) | Value::List(_) | Value::Map(_) => (),
     };
-    let _ = [Value::Bool(true), Value::Int(1_i64), Value::Float(1_f64), Value::String(Str::default())];
+    let _ = [
+        Value::Bool(true),
+        Value::Int(1_i64),
+        Value::Float(1_f64),
+        Value::String(Str::default()),
+    ];
     let _ = [Value::List(List::default()), Value::Map(Map::default())];
-    let _ = (Input::Value(Value::Null), Input::Text("".into()), FieldValidation::Unsupported(String::new()));
+    let _ = (
+        Input::Value(Value::Null),
+        Input::Text("".into()),
+        FieldValidation::Unsupported(String::new()),
+    );
 };
 
 const NOW: &str = "2025-06-01T00:00:00Z";
-const SET: &str =
-    "{type: object, properties: {refs: {type: array, x-kubernetes-list-type: set, items: {type: object}}}}";
+const SET: &str = "{type: object, properties: {refs: {type: array, x-kubernetes-list-type: set, \
+                   items: {type: object}}}}";
 
 fn config(mode: &str) -> String {
     format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: demo}}\ndata:\n  mode: {mode}\n")
@@ -184,8 +214,12 @@ fn helm() -> serde_json::Value {
 fn covers(actual: &serde_json::Value, pattern: &serde_json::Value) -> bool {
     use serde_json::Value::{Array, Object};
     match (actual, pattern) {
-        (Object(all), Object(some)) => some.iter().all(|(key, one)| all.get(key).is_some_and(|own| covers(own, one))),
-        (Array(all), Array(some)) => some.iter().all(|one| all.iter().any(|own| covers(own, one))),
+        (Object(all), Object(some)) => some
+            .iter()
+            .all(|(key, one)| all.get(key).is_some_and(|own| covers(own, one))),
+        (Array(all), Array(some)) => some
+            .iter()
+            .all(|one| all.iter().any(|own| covers(own, one))),
         _ => actual == pattern,
     }
 }
@@ -193,13 +227,22 @@ fn covers(actual: &serde_json::Value, pattern: &serde_json::Value) -> bool {
 #[track_caller]
 fn writes(value: &impl Serialize, pattern: serde_json::Value) {
     let actual = serde_json::to_value(value).unwrap();
-    assert!(covers(&actual, &pattern), "{actual}\nshould have\n{pattern}");
+    assert!(
+        covers(&actual, &pattern),
+        "{actual}\nshould have\n{pattern}"
+    );
 }
 
 #[track_caller]
-fn round_trips<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &T, pattern: serde_json::Value) {
+fn round_trips<T: Serialize + DeserializeOwned + PartialEq + Debug>(
+    value: &T,
+    pattern: serde_json::Value,
+) {
     writes(value, pattern);
-    assert_eq!(&serde_json::from_str::<T>(&serde_json::to_string(value).unwrap()).unwrap(), value);
+    assert_eq!(
+        &serde_json::from_str::<T>(&serde_json::to_string(value).unwrap()).unwrap(),
+        value
+    );
 }
 
 /// Reads JSON that 0.1.0 wrote, and finds all of it there again.
@@ -213,11 +256,22 @@ fn reads<T: Serialize + DeserializeOwned + PartialEq + Debug>(stored: serde_json
 #[test]
 fn a_conflict_is_explained_and_each_fix_ends_it() -> Result<(), Box<dyn Error + Send + Sync>> {
     let request = conflicting();
-    let Outcome { result, changes, findings, .. } = request.run()?;
+    let Outcome {
+        result,
+        changes,
+        findings,
+        ..
+    } = request.run()?;
     let status = result.unwrap_err();
-    assert_eq!(status.to_string(), r#"Apply failed with 1 conflict: conflict with "helm": .data.mode"#);
+    assert_eq!(
+        status.to_string(),
+        r#"Apply failed with 1 conflict: conflict with "helm": .data.mode"#
+    );
     let cause = json!({"reason": "FieldManagerConflict", "message": "conflict with \"helm\"", "field": ".data.mode"});
-    round_trips(&status, json!({"code": 409, "reason": "Conflict", "details": {"causes": [cause]}}));
+    round_trips(
+        &status,
+        json!({"code": 409, "reason": "Conflict", "details": {"causes": [cause]}}),
+    );
     round_trips(
         &findings,
         json!([{
@@ -264,10 +318,31 @@ fn stored_json_still_reads() {
         {"code": 422, "reason": "Invalid", "message": "m", "details": {"name": "a", "group": "apps", "kind": "A"}},
     ]));
     reads::<InputError>(json!({"code": "bad-key", "message": "m", "input": "config"}));
-    reads::<Vec<Method>>(json!(["apply", "create", "update", "mergePatch", "jsonPatch", "strategicPatch"]));
-    reads::<Vec<Method>>(json!(["kubectlApply", "kubectlServerSideApply", "kubectlReplace"]));
-    reads::<Vec<InputName>>(json!(["schema", "live", "config", "object", "patch", "scenario", "input", "request"]));
-    reads::<Vec<Effect>>(json!(["added", "changed", "removed", "reset", "taken-over", "shared", "kept"]));
+    reads::<Vec<Method>>(json!([
+        "apply",
+        "create",
+        "update",
+        "mergePatch",
+        "jsonPatch",
+        "strategicPatch"
+    ]));
+    reads::<Vec<Method>>(json!([
+        "kubectlApply",
+        "kubectlServerSideApply",
+        "kubectlReplace"
+    ]));
+    reads::<Vec<InputName>>(json!([
+        "schema", "live", "config", "object", "patch", "scenario", "input", "request"
+    ]));
+    reads::<Vec<Effect>>(json!([
+        "added",
+        "changed",
+        "removed",
+        "reset",
+        "taken-over",
+        "shared",
+        "kept"
+    ]));
     reads::<Vec<Subresource>>(json!(["status", "scale"]));
     assert!(reads::<Vec<Severity>>(json!(["error", "warning", "note"])).is_sorted());
 }
@@ -275,9 +350,19 @@ fn stored_json_still_reads() {
 #[test]
 fn values_are_json() {
     let value: Value = reads(json!({"a": [null, true, i64::MAX, 0.5], "b": {"c": "d"}}));
-    assert_eq!(value.to_string(), r#"{"a":[null,true,9223372036854775807,0.5],"b":{"c":"d"}}"#);
+    assert_eq!(
+        value.to_string(),
+        r#"{"a":[null,true,9223372036854775807,0.5],"b":{"c":"d"}}"#
+    );
     assert_eq!(to_yaml(&value["b"]), "c: d\n");
-    assert_eq!(value["b"].as_map().unwrap().iter().collect::<Vec<(&str, &Value)>>(), [("c", &"d".into())]);
+    assert_eq!(
+        value["b"]
+            .as_map()
+            .unwrap()
+            .iter()
+            .collect::<Vec<(&str, &Value)>>(),
+        [("c", &"d".into())]
+    );
     assert_eq!(value["a"].as_list().unwrap()[3].as_f64(), Some(0.5));
     assert!(value["absent"]["too"].is_null() && value.get("absent").is_none());
     round_trips(&Time::from_unix_seconds(0), json!("1970-01-01T00:00:00Z"));
@@ -289,10 +374,23 @@ fn values_are_json() {
 
 #[test]
 fn unusable_input_is_an_error_with_a_place() {
-    let error = Request::new(Method::Create, "a:\n\tb: c").run().unwrap_err();
-    round_trips(&error, json!({"code": "bad-indentation", "input": "object", "line": 2, "column": 1}));
-    assert_eq!(error.to_string(), format!("object, line 2, column 1: {}", error.message));
-    assert_eq!(Input::from_bytes(b"a: \xff", InputName::Live).unwrap_err().code, "bad-encoding");
+    let error = Request::new(Method::Create, "a:\n\tb: c")
+        .run()
+        .unwrap_err();
+    round_trips(
+        &error,
+        json!({"code": "bad-indentation", "input": "object", "line": 2, "column": 1}),
+    );
+    assert_eq!(
+        error.to_string(),
+        format!("object, line 2, column 1: {}", error.message)
+    );
+    assert_eq!(
+        Input::from_bytes(b"a: \xff", InputName::Live)
+            .unwrap_err()
+            .code,
+        "bad-encoding"
+    );
     assert!("noon".parse::<Time>().is_err());
 }
 
@@ -300,8 +398,16 @@ fn unusable_input_is_an_error_with_a_place() {
 fn methods_are_compared() {
     let mut request = conflicting();
     request.body = config("safe").replace("mode", "other").into();
-    let Comparison { outcomes, differences, .. } = request.compare().unwrap();
-    assert!(outcomes.iter().any(|(method, outcome)| *method == Method::MergePatch && outcome.result.is_ok()));
+    let Comparison {
+        outcomes,
+        differences,
+        ..
+    } = request.compare().unwrap();
+    assert!(
+        outcomes
+            .iter()
+            .any(|(method, outcome)| *method == Method::MergePatch && outcome.result.is_ok())
+    );
     writes(
         &differences,
         json!([{"path": ".data.mode", "before": "fast", "values": {"apply": "fast"}, "lostBy": ["kubectlReplace"]}]),
@@ -314,11 +420,20 @@ fn an_ownership_borrows_its_schema_and_not_its_object() {
         Ownership::<'a>::of(&live(), schema).unwrap()
     }
     let schema = Schema::load([SET.into()]).unwrap();
-    round_trips(&lint(&schema), json!([{"code": "set-of-objects", "input": "schema"}]));
+    round_trips(
+        &lint(&schema),
+        json!([{"code": "set-of-objects", "input": "schema"}]),
+    );
     let ownership: Ownership<'static> = inspect(None);
-    writes(&ownership.fields(), json!([{"path": ".data.mode", "owners": [helm()]}]));
+    writes(
+        &ownership.fields(),
+        json!([{"path": ".data.mode", "owners": [helm()]}]),
+    );
     assert!(ownership.annotate().contains("mode: fast  # helm"));
-    assert_eq!(ownership.extract("helm")["data"]["mode"].as_str(), Some("fast"));
+    assert_eq!(
+        ownership.extract("helm")["data"]["mode"].as_str(),
+        Some("fast")
+    );
 }
 
 #[test]
@@ -333,7 +448,15 @@ fn a_scenario_is_built_written_and_replayed() {
         &scenario,
         json!({"version": 1, "steps": [{"op": "apply", "manager": "helm", "config": config("fast")}]}),
     );
-    assert_eq!(Scenario::parse(&scenario.to_yaml().into()).unwrap(), scenario);
-    let accepted: Vec<bool> = scenario.replay(false).unwrap().iter().map(|outcome| outcome.result.is_ok()).collect();
+    assert_eq!(
+        Scenario::parse(&scenario.to_yaml().into()).unwrap(),
+        scenario
+    );
+    let accepted: Vec<bool> = scenario
+        .replay(false)
+        .unwrap()
+        .iter()
+        .map(|outcome| outcome.result.is_ok())
+        .collect();
     assert_eq!(accepted, [true, false]);
 }

@@ -22,7 +22,11 @@ pub fn write(#[wasm_bindgen(unchecked_param_type = "T.WriteCall")] call: JsValue
 pub fn compare(#[wasm_bindgen(unchecked_param_type = "T.WriteCall")] call: JsValue) -> Reply {
     let call: WriteCall = receive(call)?;
     let Wanted { format, explain } = call.wanted;
-    send(&ComparisonReport::new(call.request()?.compare()?, format, explain))
+    send(&ComparisonReport::new(
+        call.request()?.compare()?,
+        format,
+        explain,
+    ))
 }
 
 /// A scenario file.
@@ -32,8 +36,13 @@ pub fn replay(
     #[wasm_bindgen(unchecked_param_type = "T.Wanted")] wanted: JsValue,
 ) -> Reply {
     let Wanted { format, explain } = receive(wanted)?;
-    let outcomes = Scenario::parse(&receive::<Encoded>(scenario)?.input(InputName::Scenario)?)?.replay(explain)?;
-    send(&Vec::from_iter(outcomes.into_iter().map(|outcome| OutcomeReport::new(outcome, format, explain))))
+    let outcomes = Scenario::parse(&receive::<Encoded>(scenario)?.input(InputName::Scenario)?)?
+        .replay(explain)?;
+    send(&Vec::from_iter(
+        outcomes
+            .into_iter()
+            .map(|outcome| OutcomeReport::new(outcome, format, explain)),
+    ))
 }
 
 /// Parses a schema, and keeps it under a number.
@@ -43,7 +52,11 @@ pub fn load_schema(
     #[wasm_bindgen(unchecked_param_type = "T.Encoded[]")] sources: JsValue,
 ) -> Result<(), Failure> {
     let sources: Vec<Encoded> = receive(sources)?;
-    schemas::load(number, inputs(&sources, InputName::Schema)?, sources.iter().map(Encoded::size).sum())
+    schemas::load(
+        number,
+        inputs(&sources, InputName::Schema)?,
+        sources.iter().map(Encoded::size).sum(),
+    )
 }
 
 /// Checks a schema that has been loaded.
@@ -61,19 +74,28 @@ pub fn read(#[wasm_bindgen(unchecked_param_type = "T.Encoded")] input: JsValue) 
         findings: Vec<fieldlens::Finding>,
     }
     let reading = fieldlens::read(&receive::<Encoded>(input)?.input(InputName::Input)?)?;
-    send(&Reading { objects: Value::from(reading.objects).to_string(), findings: reading.findings })
+    send(&Reading {
+        objects: Value::from(reading.objects).to_string(),
+        findings: reading.findings,
+    })
 }
 
 /// Inputs with placeholders for the values of Secrets.
 #[wasm_bindgen(unchecked_return_type = "T.Redaction")]
 pub fn redact(#[wasm_bindgen(unchecked_param_type = "T.Encoded[]")] sources: JsValue) -> Reply {
-    send(&fieldlens::redact(&inputs(&receive::<Vec<Encoded>>(sources)?, InputName::Input)?))
+    send(&fieldlens::redact(&inputs(
+        &receive::<Vec<Encoded>>(sources)?,
+        InputName::Input,
+    )?))
 }
 
 fn inspect<T>(call: JsValue, look: impl FnOnce(Ownership) -> T) -> Result<T, Failure> {
     let call: InspectCall = receive(call)?;
     let schema = call.schema.map(schemas::get).transpose()?;
-    Ok(look(Ownership::of(&call.live.input(InputName::Live)?, schema.as_ref())?))
+    Ok(look(Ownership::of(
+        &call.live.input(InputName::Live)?,
+        schema.as_ref(),
+    )?))
 }
 
 /// Every owned field of a live object.
@@ -84,7 +106,9 @@ pub fn owners(#[wasm_bindgen(unchecked_param_type = "T.InspectCall")] call: JsVa
 
 /// A live object as YAML, with its owners as comments.
 #[wasm_bindgen]
-pub fn annotate(#[wasm_bindgen(unchecked_param_type = "T.InspectCall")] call: JsValue) -> Result<String, Failure> {
+pub fn annotate(
+    #[wasm_bindgen(unchecked_param_type = "T.InspectCall")] call: JsValue,
+) -> Result<String, Failure> {
     inspect(call, |ownership| ownership.annotate())
 }
 

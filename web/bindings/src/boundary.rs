@@ -18,13 +18,15 @@ pub enum Failure {
 
 pub type Reply = Result<JsValue, Failure>;
 
-/// `www/package` checks the type of each option first: describing a cyclic value in an error would never end.
+/// `www/package` checks the type of each option first: describing a cyclic value in an error would
+/// never end.
 pub fn receive<T: DeserializeOwned>(call: JsValue) -> Result<T, Failure> {
     Ok(serde_wasm_bindgen::from_value(call)?)
 }
 
-/// A user's map crosses as a `Map` and an integer as a `bigint`, which `revive` in `www/package/engine.ts` undoes. Set on a
-/// plain object, the key `__proto__` would be lost, and as a number so would the last digits of an integer beyond 2^53.
+/// A user's map crosses as a `Map` and an integer as a `bigint`, which `revive` in
+/// `www/package/engine.ts` undoes. Set on a plain object, the key `__proto__` would be lost, and as
+/// a number so would the last digits of an integer beyond 2^53.
 pub fn send(report: &impl Serialize) -> Reply {
     const EXACT: serde_wasm_bindgen::Serializer = serde_wasm_bindgen::Serializer::new()
         .serialize_missing_as_null(true)

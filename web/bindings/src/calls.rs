@@ -29,11 +29,18 @@ impl Encoded {
 
     pub fn input(&self, name: InputName) -> Result<Input, InputError> {
         let text = String::from_utf8(self.bytes.to_vec()).unwrap_or_default();
-        if self.is_json { Input::from_json(&text, name) } else { Ok(text.into()) }
+        if self.is_json {
+            Input::from_json(&text, name)
+        } else {
+            Ok(text.into())
+        }
     }
 
     pub fn file(&self, name: InputName) -> Result<File, InputError> {
-        Ok(File::new(self.name.clone().unwrap_or_default(), self.input(name)?))
+        Ok(File::new(
+            self.name.clone().unwrap_or_default(),
+            self.input(name)?,
+        ))
     }
 }
 
@@ -46,7 +53,8 @@ pub fn files(all: &[Encoded], name: InputName) -> Result<Vec<File>, InputError> 
 }
 
 pub fn time(text: &str) -> Result<Time, Failure> {
-    text.parse().map_err(|error| Failure::BadOption(format!("`now` must be an RFC 3339 time: {error}.")))
+    text.parse()
+        .map_err(|error| Failure::BadOption(format!("`now` must be an RFC 3339 time: {error}.")))
 }
 
 /// What goes with a write's body.
@@ -65,7 +73,8 @@ pub struct Options {
 impl Options {
     pub fn parse(self) -> Result<(WriteOptions, Time), Failure> {
         let (mut options, now) = (WriteOptions::default(), time(&self.now)?);
-        (options.manager, options.namespace, options.force) = (self.manager, self.namespace, self.force);
+        (options.manager, options.namespace, options.force) =
+            (self.manager, self.namespace, self.force);
         (options.subresource, options.now) = (self.subresource, Some(now));
         options.field_validation = self.field_validation.as_deref().map(Into::into);
         Ok((options, now))
@@ -94,8 +103,14 @@ pub struct WriteCall {
 
 impl WriteCall {
     pub fn request(self) -> Result<Request, Failure> {
-        let (options, schema) = (self.options.parse()?.0, self.schema.map(schemas::get).transpose()?);
-        let live = self.live.map(|live| live.input(InputName::Live)).transpose()?;
+        let (options, schema) = (
+            self.options.parse()?.0,
+            self.schema.map(schemas::get).transpose()?,
+        );
+        let live = self
+            .live
+            .map(|live| live.input(InputName::Live))
+            .transpose()?;
         let mut request = Request::new(self.method, self.body.input(self.method.body_name())?);
         (request.schema, request.live) = (schema, live);
         (request.options, request.explain) = (options, self.wanted.explain);

@@ -1,4 +1,5 @@
-//! The operations of the command line. Each hands its answers to `report` one by one, as they become known.
+//! The operations of the command line. Each hands its answers to `report` one by one, as they
+//! become known.
 
 use fieldlens::unstable::{self, Apply, Blaming, Presentation};
 use fieldlens::{Input, InputName, Method};
@@ -28,10 +29,13 @@ pub struct BlameCall {
     presentation: Presentation,
 }
 
-/// An answer that is lost must not pass for one that was never due, so `report` throws right through the engine.
+/// An answer that is lost must not pass for one that was never due, so `report` throws right
+/// through the engine.
 pub fn reporter<T: Serialize>(report: &Function) -> impl FnMut(T) {
     move |answer| {
-        let sent = send(&answer).map_err(JsValue::from).and_then(|answer| report.call1(&JsValue::NULL, &answer));
+        let sent = send(&answer)
+            .map_err(JsValue::from)
+            .and_then(|answer| report.call1(&JsValue::NULL, &answer));
         sent.unwrap_or_else(|error| wasm_bindgen::throw_val(error));
     }
 }
@@ -63,8 +67,18 @@ pub fn blame_files(
     #[wasm_bindgen(unchecked_param_type = "(answer: T.Blamed) => void")] report: &Function,
 ) -> Reply {
     let call: BlameCall = receive(call)?;
-    let (live, schema) = (files(&call.live, InputName::Live)?, files(&call.schema, InputName::Schema)?);
-    send(&unstable::blame(&Blaming { live, schema, presentation: call.presentation }, &mut reporter(report))?)
+    let (live, schema) = (
+        files(&call.live, InputName::Live)?,
+        files(&call.schema, InputName::Schema)?,
+    );
+    send(&unstable::blame(
+        &Blaming {
+            live,
+            schema,
+            presentation: call.presentation,
+        },
+        &mut reporter(report),
+    )?)
 }
 
 /// Checks each schema among the files.
@@ -74,7 +88,10 @@ pub fn lint_files(
     #[wasm_bindgen(unchecked_param_type = "(answer: T.Linted) => void")] report: &Function,
 ) -> Result<(), Failure> {
     let sources: Vec<Encoded> = receive(sources)?;
-    Ok(unstable::lint_files(&files(&sources, InputName::Schema)?, &mut reporter(report))?)
+    Ok(unstable::lint_files(
+        &files(&sources, InputName::Schema)?,
+        &mut reporter(report),
+    )?)
 }
 
 /// Plays one scenario file.
@@ -83,7 +100,10 @@ pub fn replay_file(
     #[wasm_bindgen(unchecked_param_type = "T.Encoded")] source: JsValue,
     #[wasm_bindgen(unchecked_param_type = "T.Presentation")] presentation: JsValue,
 ) -> Reply {
-    send(&unstable::replay_file(&receive::<Encoded>(source)?.file(InputName::Scenario)?, receive(presentation)?)?)
+    send(&unstable::replay_file(
+        &receive::<Encoded>(source)?.file(InputName::Scenario)?,
+        receive(presentation)?,
+    )?)
 }
 
 /// JSON as YAML.

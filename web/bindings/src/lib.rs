@@ -1,7 +1,9 @@
-//! The engine behind `www/package/engine.ts`, which is its only caller: one export for each operation.
+//! The engine behind `www/package/engine.ts`, which is its only caller: one export for each
+//! operation.
 //!
-//! Options and reports cross through serde-wasm-bindgen, under the TypeScript types that `typescript` generates from the
-//! Rust ones. Whole objects cross as JSON text, which is twice as fast.
+//! Options and reports cross through serde-wasm-bindgen, under the TypeScript types that
+//! `typescript` generates from the Rust ones. Whole objects cross as JSON text, which is twice as
+//! fast.
 
 mod api;
 mod boundary;

@@ -36,12 +36,16 @@ impl RehearseCall {
         let files = Files {
             manifests: files(&self.manifests, InputName::Config)?,
             live: files(&self.live, InputName::Live)?,
-            previous: self.previous.map(|previous| files(&previous, InputName::Config)).transpose()?,
+            previous: self
+                .previous
+                .map(|previous| files(&previous, InputName::Config))
+                .transpose()?,
             schema: files(&self.schema, InputName::Schema)?,
         };
         let mut rehearsal = Rehearsal::new(self.tool, "");
         (rehearsal.release, rehearsal.namespace) = (self.release, self.namespace);
-        (rehearsal.server_side, rehearsal.force_conflicts) = (self.server_side, self.force_conflicts);
+        (rehearsal.server_side, rehearsal.force_conflicts) =
+            (self.server_side, self.force_conflicts);
         (rehearsal.take_ownership, rehearsal.replace, rehearsal.prune) =
             (self.take_ownership, self.replace, self.prune);
         (rehearsal.kubernetes, rehearsal.now, rehearsal.explain) =
@@ -66,11 +70,17 @@ pub fn rehearse(#[wasm_bindgen(unchecked_param_type = "T.RehearseCall")] call: J
 pub fn rehearse_files(
     #[wasm_bindgen(unchecked_param_type = "T.RehearseCall")] call: JsValue,
     #[wasm_bindgen(unchecked_param_type = "T.Presentation")] presentation: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "(counts: [number, number]) => void")] progress: &Function,
+    #[wasm_bindgen(unchecked_param_type = "(counts: [number, number]) => void")]
+    progress: &Function,
 ) -> Reply {
     let (rehearsal, files) = receive::<RehearseCall>(call)?.parse()?;
-    let (presentation, mut report): (Presentation, _) = (receive(presentation)?, reporter(progress));
-    send(&rehearsal.run_files(&files, Some(presentation), &mut |done, total| report((done, total)))?)
+    let (presentation, mut report): (Presentation, _) =
+        (receive(presentation)?, reporter(progress));
+    send(
+        &rehearsal.run_files(&files, Some(presentation), &mut |done, total| {
+            report((done, total))
+        })?,
+    )
 }
 
 /// What to fetch from a real cluster.

@@ -1,4 +1,5 @@
-//! Generates `www/package/generated.ts`, and holds it to the Rust types. `make types` writes it anew.
+//! Generates `www/package/generated.ts`, and holds it to the Rust types. `make types` writes it
+//! anew.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +11,10 @@ use crate::calls::{InspectCall, WriteCall};
 use crate::commands::{ApplyCall, BlameCall};
 use crate::rehearsal::RehearseCall;
 
-const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../www/package/generated.ts");
+const FILE: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/../../www/package/generated.ts"
+);
 
 const HEAD: &str = r#"// Generated from the Rust types by `make types`. Do not edit.
 
@@ -27,7 +31,11 @@ impl TypeVisitor for Declarations {
         if T::output_path().is_some() && !self.0.contains_key(&T::ident()) {
             self.0.insert(
                 T::ident(),
-                format!("\n{}export {}\n", T::docs().unwrap_or_default(), as_interface(&T::decl())),
+                format!(
+                    "\n{}export {}\n",
+                    T::docs().unwrap_or_default(),
+                    as_interface(&T::decl())
+                ),
             );
             T::visit_dependencies(self);
         }
@@ -36,9 +44,13 @@ impl TypeVisitor for Declarations {
 
 /// The released types are interfaces, which a program may extend or merge with.
 fn as_interface(declaration: &str) -> String {
-    let parts = declaration.strip_prefix("type ").and_then(|rest| rest.strip_suffix(';')?.split_once(" = "));
+    let parts = declaration
+        .strip_prefix("type ")
+        .and_then(|rest| rest.strip_suffix(';')?.split_once(" = "));
     match parts {
-        Some((name, body)) if body.starts_with('{') && !body.contains("} | {") => format!("interface {name} {body}"),
+        Some((name, body)) if body.starts_with('{') && !body.contains("} | {") => {
+            format!("interface {name} {body}")
+        }
         _ => declaration.into(),
     }
 }
@@ -49,12 +61,30 @@ fn the_generated_types_are_those_of_the_rust_ones() {
     macro_rules! visit {
         ($($type:ty),*) => { $(all.visit::<$type>();)* };
     }
-    visit!(WriteCall, InspectCall, ApplyCall, BlameCall, RehearseCall, Failure);
+    visit!(
+        WriteCall,
+        InspectCall,
+        ApplyCall,
+        BlameCall,
+        RehearseCall,
+        Failure
+    );
     visit!(fieldlens::Rehearsed, Lookup);
-    visit!(ComparisonReport, Applied, Blamed, Linted, Replayed, fieldlens::Redaction, fieldlens::Amendment);
+    visit!(
+        ComparisonReport,
+        Applied,
+        Blamed,
+        Linted,
+        Replayed,
+        fieldlens::Redaction,
+        fieldlens::Amendment
+    );
     let generated = HEAD.to_owned() + &all.0.into_values().collect::<String>();
     if std::env::var_os("WRITE_TYPES").is_some() {
         std::fs::write(FILE, &generated).unwrap();
     }
-    assert!(std::fs::read_to_string(FILE).unwrap() == generated, "run `make types`");
+    assert!(
+        std::fs::read_to_string(FILE).unwrap() == generated,
+        "run `make types`"
+    );
 }

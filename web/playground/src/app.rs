@@ -35,10 +35,19 @@ impl Component for App {
 
     fn create(context: &Context<App>) -> App {
         let is_set = |name| host::parameter(name).is_some_and(|value| value == "1");
-        let mode = Mode { is_embedded: is_set("embed"), is_read_only: is_set("embed") && is_set("readonly") };
-        let state = Rc::new(State { mode, ..State::default() });
+        let mode = Mode {
+            is_embedded: is_set("embed"),
+            is_read_only: is_set("embed") && is_set("readonly"),
+        };
+        let state = Rc::new(State {
+            mode,
+            ..State::default()
+        });
         let latest = Rc::new(RefCell::new(state.clone()));
-        let store = Store { state, send: context.link().callback(|update| update) };
+        let store = Store {
+            state,
+            send: context.link().callback(|update| update),
+        };
         let listen = |register: fn(&Listener), react: fn(&Store, String)| {
             let store = store.clone();
             let listener = Listener::new(move |text| react(&store, text));
@@ -46,15 +55,26 @@ impl Component for App {
             listener
         };
         let listeners = if mode.is_embedded {
-            vec![listen(host::connect_parent, |store, text| spawn(navigation::open_scenario(store.clone(), text)))]
+            vec![listen(host::connect_parent, |store, text| {
+                spawn(navigation::open_scenario(store.clone(), text))
+            })]
         } else {
             let latest = latest.clone();
             let save = Listener::new(move |_| State::clone(&latest.borrow()).save());
             host::on_leave(&save);
-            vec![listen(host::on_navigate, |store, _| navigation::follow_address(store)), save]
+            vec![
+                listen(host::on_navigate, |store, _| {
+                    navigation::follow_address(store)
+                }),
+                save,
+            ]
         };
         navigation::follow_address(&store);
-        App { store, latest, _listeners: listeners }
+        App {
+            store,
+            latest,
+            _listeners: listeners,
+        }
     }
 
     fn update(&mut self, _: &Context<App>, update: Update) -> bool {
@@ -106,7 +126,11 @@ impl App {
             let later = store.clone();
             store.update(move |state| {
                 if state.revision == revision {
-                    spawn(play(later, Query::Play((*state.document).clone(), state.step), revision));
+                    spawn(play(
+                        later,
+                        Query::Play((*state.document).clone(), state.step),
+                        revision,
+                    ));
                 }
             });
             pause(SAVE_DELAY_MS).await;
@@ -120,10 +144,18 @@ impl App {
 }
 
 async fn play(store: Store, query: Query, revision: u32) {
-    let Some(reply) = ask::<View>("play", &query).await else { return };
+    let Some(reply) = ask::<View>("play", &query).await else {
+        return;
+    };
     let (opened, step) = (store.opened, store.step);
     let view = reply.unwrap_or_else(|message| View {
-        problem: Some(Problem { message, step, pane: Pane::Body, is_in_options: false, span: None }),
+        problem: Some(Problem {
+            message,
+            step,
+            pane: Pane::Body,
+            is_in_options: false,
+            span: None,
+        }),
         ..View::default()
     });
     store.update(move |state| {
@@ -134,7 +166,8 @@ async fn play(store: Store, query: Query, revision: u32) {
 }
 
 fn columns(store: &Store) -> Html {
-    // Keyed in a list of their own, so that a new document gets new editors, with no undo history of the last one's.
+    // Keyed in a list of their own, so that a new document gets new editors, with no undo history
+    // of the last one's.
     let columns = [
         html! { <div class="column" key={format!("inputs{}", store.opened)}>{ inputs(store) }</div> },
         html! {
@@ -150,7 +183,9 @@ fn columns(store: &Store) -> Html {
 }
 
 fn notice(store: &Store) -> Html {
-    let Some(message) = &store.notice else { return Html::default() };
+    let Some(message) = &store.notice else {
+        return Html::default();
+    };
     html! {
         <div class="notice error" role="alert">
             <p>{ prose(message) }</p>
@@ -160,7 +195,9 @@ fn notice(store: &Store) -> Html {
 }
 
 fn toast(store: &Store) -> Html {
-    let Some(done) = &store.done else { return Html::default() };
+    let Some(done) = &store.done else {
+        return Html::default();
+    };
     let undo = store.on(|state| {
         state.travel(true);
         host::focus_soon("#answer");

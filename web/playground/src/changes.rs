@@ -13,22 +13,29 @@ const PAGE: usize = 100;
 pub fn ChangeList(Props { store }: &Props) -> Html {
     let limit = use_state(|| PAGE);
     let reply = use_reply::<Changes>("changes", store.answered(), Query::Changes(*limit));
-    show(&reply, |Changes { total, is_refused, changes }| {
-        let more = total - changes.len();
-        html! {
-            <div class="scroll" role="group" aria-label="Changes" tabindex="0">
-                if *total == 0 {
-                    { nothing("No field changes its value or its owners.") }
-                } else if *is_refused {
-                    <p class="change muted">{ "Nothing is written. Had the write been accepted, it would have done this." }</p>
-                }
-                <ul>{ for changes.iter().map(change) }</ul>
-                if more > 0 {
-                    <p class="nothing">{ button("", &format!("Show more ({more} left)"), Callback::from(move |_| limit.set(*limit * 2))) }</p>
-                }
-            </div>
-        }
-    })
+    show(
+        &reply,
+        |Changes {
+             total,
+             is_refused,
+             changes,
+         }| {
+            let more = total - changes.len();
+            html! {
+                <div class="scroll" role="group" aria-label="Changes" tabindex="0">
+                    if *total == 0 {
+                        { nothing("No field changes its value or its owners.") }
+                    } else if *is_refused {
+                        <p class="change muted">{ "Nothing is written. Had the write been accepted, it would have done this." }</p>
+                    }
+                    <ul>{ for changes.iter().map(change) }</ul>
+                    if more > 0 {
+                        <p class="nothing">{ button("", &format!("Show more ({more} left)"), Callback::from(move |_| limit.set(*limit * 2))) }</p>
+                    }
+                </div>
+            }
+        },
+    )
 }
 
 fn owners(tags: &[Tag]) -> Html {

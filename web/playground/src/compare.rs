@@ -10,25 +10,32 @@ use crate::widgets::{code, prose, tone_class};
 #[component]
 pub fn Compare(Props { store }: &Props) -> Html {
     let reply = use_reply::<Comparison>("compare", store.answered(), Query::Compare);
-    show(&reply, |Comparison { methods, rows, summary }| {
-        let group = |(heading, cells): &(String, Vec<Cell>)| {
+    show(
+        &reply,
+        |Comparison {
+             methods,
+             rows,
+             summary,
+         }| {
+            let group = |(heading, cells): &(String, Vec<Cell>)| {
+                html! {
+                    <tbody>
+                        <tr><th scope="rowgroup" colspan={methods.len().to_string()}>{ code(heading) }</th></tr>
+                        <tr>{ for cells.iter().map(cell) }</tr>
+                    </tbody>
+                }
+            };
             html! {
-                <tbody>
-                    <tr><th scope="rowgroup" colspan={methods.len().to_string()}>{ code(heading) }</th></tr>
-                    <tr>{ for cells.iter().map(cell) }</tr>
-                </tbody>
+                <div class="scroll" role="group" aria-label="Comparison of methods" tabindex="0">
+                    <table>
+                        <caption>{ prose(summary) }</caption>
+                        <thead><tr>{ for methods.iter().map(|method| html! { <th scope="col">{ method }</th> }) }</tr></thead>
+                        { for rows.iter().map(group) }
+                    </table>
+                </div>
             }
-        };
-        html! {
-            <div class="scroll" role="group" aria-label="Comparison of methods" tabindex="0">
-                <table>
-                    <caption>{ prose(summary) }</caption>
-                    <thead><tr>{ for methods.iter().map(|method| html! { <th scope="col">{ method }</th> }) }</tr></thead>
-                    { for rows.iter().map(group) }
-                </table>
-            </div>
-        }
-    })
+        },
+    )
 }
 
 fn cell(cell: &Cell) -> Html {

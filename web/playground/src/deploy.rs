@@ -18,8 +18,12 @@ fn release_word(tool: Tool) -> Option<&'static str> {
 }
 
 pub fn release(store: &Store, tool: Tool) -> Html {
-    let Some(word) = release_word(tool) else { return Html::default() };
-    let oninput = store.on_text(|state, name| state.edit_write().release = name).reform(typed);
+    let Some(word) = release_word(tool) else {
+        return Html::default();
+    };
+    let oninput = store
+        .on_text(|state, name| state.edit_write().release = name)
+        .reform(typed);
     html! {
         <label class="manager">
             <span class="muted">{ word }</span>
@@ -29,7 +33,12 @@ pub fn release(store: &Store, tool: Tool) -> Html {
 }
 
 pub fn flags(store: &Store) -> Html {
-    store.view.flags.iter().map(|offer| flag(store, offer)).collect()
+    store
+        .view
+        .flags
+        .iter()
+        .map(|offer| flag(store, offer))
+        .collect()
 }
 
 fn flag(store: &Store, offer: &FlagOffer) -> Html {
@@ -47,14 +56,26 @@ fn flag(store: &Store, offer: &FlagOffer) -> Html {
     let chosen = VALUES.iter().position(|one| *one == value).unwrap_or(0);
     let on_choose = set.reform(|index: usize| VALUES.get(index).copied().flatten());
     let label = offer.label.clone();
-    labelled(&offer.label, html! { <Select {label} {options} {chosen} {disabled} {on_choose} /> })
+    labelled(
+        &offer.label,
+        html! { <Select {label} {options} {chosen} {disabled} {on_choose} /> },
+    )
 }
 
 /// A write by a made-up manager says little about objects that a tool deploys.
 pub fn suggestion(store: &Store) -> Html {
-    let offered = store.view.suggestion.clone().filter(|_| !store.mode.is_read_only);
-    let Some(Suggestion { tool, release }) = offered else { return Html::default() };
-    let (name, word) = (Op::Deploy(tool).label(), release_word(tool).unwrap_or_default());
+    let offered = store
+        .view
+        .suggestion
+        .clone()
+        .filter(|_| !store.mode.is_read_only);
+    let Some(Suggestion { tool, release }) = offered else {
+        return Html::default();
+    };
+    let (name, word) = (
+        Op::Deploy(tool).label(),
+        release_word(tool).unwrap_or_default(),
+    );
     let chosen = release.clone();
     let accept = store.on(move |state: &mut State| {
         let step = state.step;

@@ -54,23 +54,32 @@ pub struct Editor {
 
 impl Editor {
     fn sync(&self, props: &EditorProps, old: Option<&EditorProps>) {
-        let Some((editor, _)) = &self.mounted else { return };
+        let Some((editor, _)) = &self.mounted else {
+            return;
+        };
         let settings = |props: &EditorProps| (props.label, props.hint, props.on_change.is_none());
         if old.map(settings) != Some(settings(props)) {
             editor.configure(props.label, props.hint, props.on_change.is_none());
         }
-        let is_new_text = old.is_none_or(|old| old.text != props.text && *self.text.borrow() != *props.text);
+        let is_new_text =
+            old.is_none_or(|old| old.text != props.text && *self.text.borrow() != *props.text);
         if is_new_text {
             self.text.replace(props.text.to_string());
             editor.set_text(&props.text);
         }
-        if let Some(marks) =
-            props.marks.as_ref().filter(|_| is_new_text || old.is_none_or(|old| old.marks != props.marks))
+        if let Some(marks) = props
+            .marks
+            .as_ref()
+            .filter(|_| is_new_text || old.is_none_or(|old| old.marks != props.marks))
         {
             editor.set_marks(marks);
         }
         if old.is_none_or(|old| old.reveal != props.reveal) {
-            let takes_focus = props.reveal.request.as_ref().is_some_and(|request| request.takes_focus.get());
+            let takes_focus = props
+                .reveal
+                .request
+                .as_ref()
+                .is_some_and(|request| request.takes_focus.get());
             editor.reveal(&host::json(&props.reveal.span), takes_focus);
             // An editor that is made later, for another step, must not take the focus again.
             props
@@ -110,7 +119,9 @@ impl Component for Editor {
     }
 
     fn rendered(&mut self, context: &Context<Editor>, _: bool) {
-        let Some(parent) = self.node.cast().filter(|_| self.mounted.is_none()) else { return };
+        let Some(parent) = self.node.cast().filter(|_| self.mounted.is_none()) else {
+            return;
+        };
         let (link, held) = (context.link().clone(), self.text.clone());
         let on_change = Listener::new(move |text: String| {
             held.replace(text.clone());
@@ -118,7 +129,10 @@ impl Component for Editor {
         });
         let link = context.link().clone();
         let on_error = Listener::new(move |message| link.send_message(Message::Failed(message)));
-        self.mounted = Some((host::create_editor(&parent, &on_change, &on_error), [on_change, on_error]));
+        self.mounted = Some((
+            host::create_editor(&parent, &on_change, &on_error),
+            [on_change, on_error],
+        ));
         self.sync(context.props(), None);
     }
 

@@ -14,12 +14,22 @@ use crate::widgets::{icon_button, nothing, prose, spot_button, tag};
 pub fn FieldDetails(Props { store }: &Props) -> Html {
     let path = store.selected.clone().unwrap_or_default();
     let reply = use_reply::<Option<Field>>("field", store.answered(), Query::Field(path.clone()));
-    let field = reply.as_deref().and_then(|reply| reply.as_ref().ok()?.as_ref());
+    let field = reply
+        .as_deref()
+        .and_then(|reply| reply.as_ref().ok()?.as_ref());
     let sender = store.clone();
-    use_effect_with(field.map(|field| (field.path.clone(), field.spots.clone())), move |field| {
-        let spots = field.clone().map(|field| field.1).unwrap_or_default();
-        sender.update(|state| state.reveal = Rc::new(Reveal { spots, ..Reveal::default() }));
-    });
+    use_effect_with(
+        field.map(|field| (field.path.clone(), field.spots.clone())),
+        move |field| {
+            let spots = field.clone().map(|field| field.1).unwrap_or_default();
+            sender.update(|state| {
+                state.reveal = Rc::new(Reveal {
+                    spots,
+                    ..Reveal::default()
+                })
+            });
+        },
+    );
     let close = store.on(|state| {
         state.deselect();
         host::focus_soon("[role=listbox]");
@@ -39,13 +49,18 @@ pub fn FieldDetails(Props { store }: &Props) -> Html {
 }
 
 fn facts(store: &Store, field: &Field) -> Html {
-    let fact = |term: &str, definition: Html| html! { <><dt>{ term }</dt><dd>{ definition }</dd></> };
+    let fact =
+        |term: &str, definition: Html| html! { <><dt>{ term }</dt><dd>{ definition }</dd></> };
     let owners = field
         .owners
         .iter()
         .map(|(owner, how)| html! { <p>{ tag(owner) }<span class="muted">{ format!(" {how}") }</span></p> });
     let history = field.history.iter().map(|(steps, what)| {
-        let when = if *steps == 0 { "At the start: ".to_owned() } else { format!("Step {steps}: ") };
+        let when = if *steps == 0 {
+            "At the start: ".to_owned()
+        } else {
+            format!("Step {steps}: ")
+        };
         html! { <p><span class="muted">{ when }</span>{ prose(what) }</p> }
     });
     let paragraph = |text: &str| html! { <p>{ prose(text) }</p> };

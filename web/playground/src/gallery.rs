@@ -30,9 +30,11 @@ pub fn Gallery(Props { store }: &Props) -> Html {
     let setter = examples.setter();
     use_effect_with((), |()| {
         spawn(async move {
-            let json = host::text(host::fetch_text("examples/index.json").await).map(Option::unwrap_or_default);
-            let list =
-                json.and_then(|json| serde_json::from_str::<Vec<Example>>(&json).map_err(|error| error.to_string()));
+            let json = host::text(host::fetch_text("examples/index.json").await)
+                .map(Option::unwrap_or_default);
+            let list = json.and_then(|json| {
+                serde_json::from_str::<Vec<Example>>(&json).map_err(|error| error.to_string())
+            });
             setter.set(Some(list));
         });
     });
@@ -88,7 +90,10 @@ fn draft(store: &Store, Draft { id, label, saved }: Draft) -> Html {
         if navigation::open_draft(state, &id) {
             host::set_address("", true);
         } else {
-            (state.notice, state.dialog) = (Some("This draft is damaged, or from a newer fieldlens.".into()), None);
+            (state.notice, state.dialog) = (
+                Some("This draft is damaged, or from a newer fieldlens.".into()),
+                None,
+            );
         }
     });
     let delete = store.on(move |state| {

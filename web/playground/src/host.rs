@@ -8,7 +8,11 @@ extern "C" {
     pub async fn ask(channel: &str, query: &str) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(js_name = createEditor)]
-    pub fn create_editor(parent: &web_sys::Element, on_change: &Listener, on_error: &Listener) -> CodeMirror;
+    pub fn create_editor(
+        parent: &web_sys::Element,
+        on_change: &Listener,
+        on_error: &Listener,
+    ) -> CodeMirror;
 
     #[wasm_bindgen(catch, js_name = chooseFile)]
     pub async fn choose_file() -> Result<JsValue, JsValue>;
@@ -78,7 +82,9 @@ pub type Listener = Closure<dyn Fn(String)>;
 
 /// A promise's text, nothing if it was called off, or a message for the user.
 pub fn text(settled: Result<JsValue, JsValue>) -> Result<Option<String>, String> {
-    settled.map(|value| value.as_string()).map_err(|error| message_of(&error))
+    settled
+        .map(|value| value.as_string())
+        .map_err(|error| message_of(&error))
 }
 
 pub fn json(value: &impl serde::Serialize) -> String {

@@ -12,43 +12,48 @@ use crate::query::spawn;
 use crate::state::{State, Store};
 use crate::widgets::{Select, button};
 
-const SCHEMA_HINT: &str = "Built-in kinds need none. Otherwise paste or drop the output of\n\n\
-                           kubectl get crd PLURAL.GROUP -o yaml";
-const LIVE_HINT: &str = "If the object exists, paste or drop the output of\n\n\
-                         kubectl get KIND NAME -o yaml --show-managed-fields";
+const SCHEMA_HINT: &str = "Built-in kinds need none. Otherwise paste or drop the output \
+                           of\n\nkubectl get crd PLURAL.GROUP -o yaml";
+const LIVE_HINT: &str = "If the object exists, paste or drop the output of\n\nkubectl get KIND \
+                         NAME -o yaml --show-managed-fields";
 
 const DUMP_HINT: &str = "Paste or drop the release's objects, with Helm's release Secrets, the \
-                         Application or the Kustomization:\n\n\
-                         kubectl get KINDS -n NAMESPACE -o yaml --show-managed-fields";
+                         Application or the Kustomization:\n\nkubectl get KINDS -n NAMESPACE -o \
+                         yaml --show-managed-fields";
 const PREVIOUS_HINT: &str = "What was deployed last, if neither the live objects nor an earlier \
                              step say it:\n\nhelm get manifest RELEASE";
 
-const EDITS: (&str, &str) =
-    ("Edits", "What the writer changes in the object that it read, such as\n\nspec:\n  replicas: 3");
+const EDITS: (&str, &str) = (
+    "Edits",
+    "What the writer changes in the object that it read, such as\n\nspec:\n  replicas: 3",
+);
 
 /// The box's title, and what it shows while it is empty.
 fn body_words(op: Op) -> (&'static str, &'static str) {
     match op.body_name() {
         Some(InputName::Config) => (
             "Applied config",
-            "Paste or drop the manifest that you apply, or the output of\n\n\
-             kubectl kustomize DIR\nhelm template RELEASE CHART",
+            "Paste or drop the manifest that you apply, or the output of\n\nkubectl kustomize \
+             DIR\nhelm template RELEASE CHART",
         ),
         Some(InputName::Object) => (
             "Sent object",
-            "Paste or drop the whole object, such as the edited output of\n\n\
-             kubectl get KIND NAME -o yaml",
+            "Paste or drop the whole object, such as the edited output of\n\nkubectl get KIND \
+             NAME -o yaml",
         ),
         Some(_) if op == Op::Send(Method::JsonPatch) => (
             "Patch",
-            "What you pass to kubectl patch --type json -p, such as\n\n\
-             - {op: replace, path: /spec/replicas, value: 3}",
+            "What you pass to kubectl patch --type json -p, such as\n\n- {op: replace, path: \
+             /spec/replicas, value: 3}",
         ),
-        Some(_) => ("Patch", "What you pass to kubectl patch -p, such as\n\nspec:\n  replicas: 3"),
+        Some(_) => (
+            "Patch",
+            "What you pass to kubectl patch -p, such as\n\nspec:\n  replicas: 3",
+        ),
         None if op.is_deploy() => (
             "Manifests",
-            "Paste or drop all that you deploy, such as the output of\n\n\
-             helm template RELEASE CHART\nkubectl kustomize DIR",
+            "Paste or drop all that you deploy, such as the output of\n\nhelm template RELEASE \
+             CHART\nkubectl kustomize DIR",
         ),
         None => ("No write", ""),
     }
@@ -74,10 +79,26 @@ fn picker(store: &Store) -> Html {
     if objects.len() < 2 || store.overview().is_some() && store.view.problem.is_none() {
         return Html::default();
     }
-    let has_overview = store.answer.as_ref().is_some_and(|(answer, _)| answer.overview.is_some());
-    let titles: Rc<[String]> = has_overview.then(String::new).into_iter().chain(objects.iter().cloned()).collect();
-    let chosen = titles.iter().position(|title| *title == store.view.picked).unwrap_or(0);
-    let name = |title: &String| if title.is_empty() { "all of them".into() } else { title.clone() };
+    let has_overview = store
+        .answer
+        .as_ref()
+        .is_some_and(|(answer, _)| answer.overview.is_some());
+    let titles: Rc<[String]> = has_overview
+        .then(String::new)
+        .into_iter()
+        .chain(objects.iter().cloned())
+        .collect();
+    let chosen = titles
+        .iter()
+        .position(|title| *title == store.view.picked)
+        .unwrap_or(0);
+    let name = |title: &String| {
+        if title.is_empty() {
+            "all of them".into()
+        } else {
+            title.clone()
+        }
+    };
     let options: Vec<String> = titles.iter().map(name).collect();
     let sender = store.clone();
     let on_choose = move |index: usize| {
@@ -107,11 +128,17 @@ struct Content<'a> {
 
 fn content(state: &State, pane: Pane) -> Content<'_> {
     let (document, step) = (&state.document, state.step);
-    let live_title = if document.is_on_cluster() { "Live objects" } else { "Live object" };
+    let live_title = if document.is_on_cluster() {
+        "Live objects"
+    } else {
+        "Live object"
+    };
     match pane {
         Pane::Schema => {
             let change = document.schema_change(step);
-            let since = change.map(|change| format!("From step {}. ", change + 1)).unwrap_or_default();
+            let since = change
+                .map(|change| format!("From step {}. ", change + 1))
+                .unwrap_or_default();
             Content {
                 title: "Schema",
                 hint: SCHEMA_HINT,
@@ -126,7 +153,11 @@ fn content(state: &State, pane: Pane) -> Content<'_> {
         }
         Pane::Live if document.meets_given_live(step) => Content {
             title: live_title,
-            hint: if document.is_on_cluster() { DUMP_HINT } else { LIVE_HINT },
+            hint: if document.is_on_cluster() {
+                DUMP_HINT
+            } else {
+                LIVE_HINT
+            },
             about: match (document.live.is_empty(), document.is_on_cluster()) {
                 (true, true) => "none yet",
                 (true, false) => "does not exist yet",
@@ -141,7 +172,14 @@ fn content(state: &State, pane: Pane) -> Content<'_> {
         Pane::Live => Content {
             title: live_title,
             hint: "No earlier step has created the object.",
-            about: format!("as step {step} left {} · read-only", if document.is_on_cluster() { "them" } else { "it" }),
+            about: format!(
+                "as step {step} left {} · read-only",
+                if document.is_on_cluster() {
+                    "them"
+                } else {
+                    "it"
+                }
+            ),
             text: &state.view.live,
             set: None,
             key: 1,
@@ -156,9 +194,20 @@ fn content(state: &State, pane: Pane) -> Content<'_> {
         },
         Pane::Body => {
             let (title, hint) = body_words(state.write().op);
-            let (title, hint) = if state.write().edits { EDITS } else { (title, hint) };
+            let (title, hint) = if state.write().edits {
+                EDITS
+            } else {
+                (title, hint)
+            };
             let set: fn(&mut State, String) = |state, text| state.edit_write().body = text;
-            Content { title, hint, about: String::new(), text: &state.write().body, set: Some(set), key: step }
+            Content {
+                title,
+                hint,
+                about: String::new(),
+                text: &state.write().body,
+                set: Some(set),
+                key: step,
+            }
         }
     }
 }
@@ -188,15 +237,28 @@ struct BoxProps {
 
 #[component]
 fn InputBox(BoxProps { store, pane }: &BoxProps) -> Html {
-    let Content { title, hint, about, text, set, key } = content(store, *pane);
+    let Content {
+        title,
+        hint,
+        about,
+        text,
+        set,
+        key,
+    } = content(store, *pane);
     let set = set.filter(|_| !store.mode.is_read_only);
-    let span = store.reveal.spots.iter().find(|spot| spot.pane == *pane).map(|spot| spot.span);
+    let span = store
+        .reveal
+        .spots
+        .iter()
+        .find(|spot| spot.pane == *pane)
+        .map(|spot| spot.span);
 
     // Until the user says otherwise, a box is open if it has text or they are likely to paste some.
     let choice = use_state(|| None);
     let was_built_in = use_mut_ref(|| false);
     *was_built_in.borrow_mut() |= store.view.is_built_in || store.overview().is_some();
-    let may_need_schema = store.document.title.is_empty() && !store.mode.is_embedded && !*was_built_in.borrow();
+    let may_need_schema =
+        store.document.title.is_empty() && !store.mode.is_embedded && !*was_built_in.borrow();
     let is_expected = match pane {
         Pane::Schema => may_need_schema || store.write().schema.is_some(),
         Pane::Live => !store.mode.is_embedded,
@@ -204,15 +266,19 @@ fn InputBox(BoxProps { store, pane }: &BoxProps) -> Html {
         Pane::Previous => false,
     };
     let is_sought = span.is_some() && store.reveal.takes_focus.get();
-    // An example's schema is long, and an embed has little room, so these wait until something points into them.
+    // An example's schema is long, and an embed has little room, so these wait until something
+    // points into them.
     let is_aside = match pane {
         Pane::Schema => !store.document.title.is_empty(),
         Pane::Live => store.mode.is_embedded && !store.document.meets_given_live(store.step),
         Pane::Body | Pane::Previous => false,
     };
     let was_filled = use_mut_ref(|| false);
-    *was_filled.borrow_mut() |=
-        if is_aside { !store.view.marks[*pane as usize].squiggles.is_empty() } else { !text.is_empty() };
+    *was_filled.borrow_mut() |= if is_aside {
+        !store.view.marks[*pane as usize].squiggles.is_empty()
+    } else {
+        !text.is_empty()
+    };
     let is_open = is_sought || choice.unwrap_or(is_expected || *was_filled.borrow());
     if is_sought && *choice != Some(true) {
         choice.set(Some(true));

@@ -13,8 +13,11 @@ pub fn lesson(store: &Store) -> Html {
     }
     let mut paragraphs = document.lesson.trim().split("\n\n");
     let first = paragraphs.next().unwrap_or_default();
-    let (label, other) =
-        if store.lesson == Lesson::Whole { ("Less", Lesson::Short) } else { ("Read more", Lesson::Whole) };
+    let (label, other) = if store.lesson == Lesson::Whole {
+        ("Less", Lesson::Short)
+    } else {
+        ("Read more", Lesson::Whole)
+    };
     html! {
         <section class="lesson" aria-label="Lesson">
             <div>

@@ -9,22 +9,30 @@ use crate::state::{Origin, State, Store};
 const FIRST_EXAMPLE: &str = "autoscaler-owns-replicas";
 
 pub async fn import(text: String) -> Result<Saved, String> {
-    ask("", &Query::Import(text)).await.unwrap_or_else(|| Err(String::new()))
+    ask("", &Query::Import(text))
+        .await
+        .unwrap_or_else(|| Err(String::new()))
 }
 
 async fn example(id: &str) -> Result<Saved, String> {
     let missing = |why: &str| format!("The example “{id}” could not be opened: {why}.");
-    if id.is_empty() || !id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+    if id.is_empty()
+        || !id
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    {
         return Err(missing("no example has such a name"));
     }
-    let text = host::text(host::fetch_text(&format!("examples/{id}.yaml")).await).map_err(|error| missing(&error))?;
+    let text = host::text(host::fetch_text(&format!("examples/{id}.yaml")).await)
+        .map_err(|error| missing(&error))?;
     import(text.unwrap_or_default()).await
 }
 
 async fn link(fragment: &str) -> Result<Saved, String> {
     let json = host::text(host::unpack_link(fragment).await)?.unwrap_or_default();
-    serde_json::from_str(&json)
-        .map_err(|_| "This link is damaged, or was made by a newer fieldlens: its content cannot be read.".into())
+    serde_json::from_str(&json).map_err(|_| {
+        "This link is damaged, or was made by a newer fieldlens: its content cannot be read.".into()
+    })
 }
 
 /// The address may choose the step and the view.
@@ -44,25 +52,31 @@ fn replace(state: &mut State, saved: Saved, origin: Origin) {
 /// Whether there was such a draft, and it could be read.
 pub fn open_draft(state: &mut State, id: &str) -> bool {
     state.save();
-    let Some(saved) = host::read_draft(id).and_then(|json| serde_json::from_str(&json).ok()) else { return false };
+    let Some(saved) = host::read_draft(id).and_then(|json| serde_json::from_str(&json).ok()) else {
+        return false;
+    };
     host::resume_draft(id);
     state.open(saved, Origin::Draft);
     true
 }
 
-/// An embed follows its address once, and its parent may send a scenario before that has been fetched.
+/// An embed follows its address once, and its parent may send a scenario before that has been
+/// fetched.
 fn has_parents_scenario(state: &State) -> bool {
     state.mode.is_embedded && state.opened > 0
 }
 
-/// Opens what the address names. Failing that, the page shows what it would have shown without it, and says why.
+/// Opens what the address names. Failing that, the page shows what it would have shown without it,
+/// and says why.
 pub fn follow_address(store: &Store) {
     let store = store.clone();
     spawn(async move {
         let named = match (host::fragment(), host::parameter("example")) {
-            (fragment, _) if !fragment.is_empty() => {
-                Some(link(&fragment).await.map(|saved| (saved, Origin::Elsewhere)))
-            }
+            (fragment, _) if !fragment.is_empty() => Some(
+                link(&fragment)
+                    .await
+                    .map(|saved| (saved, Origin::Elsewhere)),
+            ),
             (_, Some(id)) => Some(example(&id).await.map(|saved| (saved, Origin::Example(id)))),
             _ => None,
         };
@@ -114,7 +128,9 @@ pub fn open_blank(state: &mut State) {
 pub async fn open_scenario(store: Store, text: String) {
     let saved = import(text).await;
     store.update(|state| match saved {
-        Ok(saved) if state.mode.is_embedded => replace(state, as_addressed(saved), Origin::Elsewhere),
+        Ok(saved) if state.mode.is_embedded => {
+            replace(state, as_addressed(saved), Origin::Elsewhere)
+        }
         Ok(saved) => {
             host::set_address("", true);
             replace(state, saved, Origin::Elsewhere);
@@ -125,7 +141,10 @@ pub async fn open_scenario(store: Store, text: String) {
             if state.mode.is_embedded {
                 state.open(Saved::default(), Origin::Elsewhere);
             }
-            (state.notice, state.dialog) = (Some(format!("This scenario could not be opened. {error}")), None);
+            (state.notice, state.dialog) = (
+                Some(format!("This scenario could not be opened. {error}")),
+                None,
+            );
         }
     });
 }

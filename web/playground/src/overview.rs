@@ -51,11 +51,24 @@ impl PartialEq for ListProps {
 }
 
 #[component]
-pub fn ObjectList(ListProps { answer, is_stale, send }: &ListProps) -> Html {
+pub fn ObjectList(
+    ListProps {
+        answer,
+        is_stale,
+        send,
+    }: &ListProps,
+) -> Html {
     let (limit, search) = (use_state(|| PAGE), use_state(String::new));
-    let rows = answer.overview.as_ref().map_or(&[][..], |overview| &overview.rows);
+    let rows = answer
+        .overview
+        .as_ref()
+        .map_or(&[][..], |overview| &overview.rows);
     let sought = search.trim().to_lowercase();
-    let fits = |row: &&ObjectRow| format!("{} {}", row.effect, row.title).to_lowercase().contains(&sought);
+    let fits = |row: &&ObjectRow| {
+        format!("{} {}", row.effect, row.title)
+            .to_lowercase()
+            .contains(&sought)
+    };
     let found: Vec<&ObjectRow> = rows.iter().filter(fits).collect();
     let hidden = found.len().saturating_sub(*limit);
     let next = *limit + PAGE;

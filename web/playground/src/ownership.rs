@@ -1,4 +1,5 @@
-//! The object with an owner beside each line. Only a window of rows around the visible ones is fetched and drawn.
+//! The object with an owner beside each line. Only a window of rows around the visible ones is
+//! fetched and drawn.
 
 use fieldlens_protocol::{Filter, Holder, Query, Row, Rows, Sign, WINDOW};
 use web_sys::Element;
@@ -15,28 +16,53 @@ const STRIDE: usize = WINDOW / 5;
 
 /// Scrolls only the list, and only if the row, with a margin of rows below it, is out of view.
 fn bring_into_view(list: &NodeRef, row: usize, margin: usize) {
-    let Some(list) = list.cast::<Element>() else { return };
-    let (top, height, margin) = ((row * ROW_HEIGHT) as i32, ROW_HEIGHT as i32, (margin * ROW_HEIGHT) as i32);
+    let Some(list) = list.cast::<Element>() else {
+        return;
+    };
+    let (top, height, margin) = (
+        (row * ROW_HEIGHT) as i32,
+        ROW_HEIGHT as i32,
+        (margin * ROW_HEIGHT) as i32,
+    );
     let margin = margin.min(list.client_height() / 3);
     if top < list.scroll_top() {
         list.set_scroll_top(top - margin);
     } else if top + height + margin > list.scroll_top() + list.client_height() {
-        list.set_scroll_top(if margin > 0 { top - margin } else { top + height - list.client_height() });
+        list.set_scroll_top(if margin > 0 {
+            top - margin
+        } else {
+            top + height - list.client_height()
+        });
     }
 }
 
 #[component]
 pub fn Ownership(Props { store }: &Props) -> Html {
-    let (filter, first, cursor) = (use_state(Filter::default), use_state_eq(|| 0), use_state_eq(|| None::<usize>));
+    let (filter, first, cursor) = (
+        use_state(Filter::default),
+        use_state_eq(|| 0),
+        use_state_eq(|| None::<usize>),
+    );
     let list = use_node_ref();
-    let reply = use_reply::<Rows>("rows", store.answered(), Query::Rows((*filter).clone(), *first));
+    let reply = use_reply::<Rows>(
+        "rows",
+        store.answered(),
+        Query::Rows((*filter).clone(), *first),
+    );
     let rows = reply.as_deref().and_then(|reply| reply.as_ref().ok());
 
-    use_effect_with((list.clone(), rows.map(|rows| rows.focus)), |(list, focus)| {
-        focus.iter().for_each(|focus| bring_into_view(list, *focus, 4));
-    });
+    use_effect_with(
+        (list.clone(), rows.map(|rows| rows.focus)),
+        |(list, focus)| {
+            focus
+                .iter()
+                .for_each(|focus| bring_into_view(list, *focus, 4));
+        },
+    );
     // The row under the cursor may only arrive after the key that moved it there.
-    let under_cursor = rows.zip(*cursor).and_then(|(rows, at)| rows.rows.get(at.checked_sub(rows.first)?));
+    let under_cursor = rows
+        .zip(*cursor)
+        .and_then(|(rows, at)| rows.rows.get(at.checked_sub(rows.first)?));
     let sender = store.clone();
     use_effect_with(under_cursor.map(|row| row.path.clone()), move |path| {
         if let Some(path) = path.clone() {
@@ -45,9 +71,13 @@ pub fn Ownership(Props { store }: &Props) -> Html {
     });
     // A new answer or filter renumbers the rows, while the selection is a path, and stays.
     let setter = cursor.setter();
-    use_effect_with((store.answered(), (*filter).clone()), move |_| setter.set(None));
+    use_effect_with((store.answered(), (*filter).clone()), move |_| {
+        setter.set(None)
+    });
     let setter = cursor.setter();
-    use_effect_with(store.selected.is_none(), move |is_none| is_none.then(|| setter.set(None)).unwrap_or(()));
+    use_effect_with(store.selected.is_none(), move |is_none| {
+        is_none.then(|| setter.set(None)).unwrap_or(())
+    });
     // A field's details arrive with its places in the editors, and take room from the list.
     let (node, at) = (list.clone(), *cursor);
     use_effect_with(std::rc::Rc::as_ptr(&store.reveal), move |_| {
@@ -58,11 +88,17 @@ pub fn Ownership(Props { store }: &Props) -> Html {
         let is_selected = |row: &Row| store.selected.as_ref() == Some(&row.path);
         let current = cursor.or_else(|| Some(rows.first + rows.rows.iter().position(is_selected)?));
         let onscroll = first.setter().to_callback().reform(|event: Event| {
-            let row = event.target_unchecked_into::<Element>().scroll_top().max(0) as usize / ROW_HEIGHT;
+            let row =
+                event.target_unchecked_into::<Element>().scroll_top().max(0) as usize / ROW_HEIGHT;
             (row / STRIDE).saturating_sub(1) * STRIDE
         });
-        let (total, focus, node, setter, sender) =
-            (rows.total, rows.focus, list.clone(), cursor.setter(), store.clone());
+        let (total, focus, node, setter, sender) = (
+            rows.total,
+            rows.focus,
+            list.clone(),
+            cursor.setter(),
+            store.clone(),
+        );
         let onkeydown = move |event: KeyboardEvent| {
             let next = match (event.key().as_str(), current) {
                 ("Escape", _) => return sender.update(State::deselect),
@@ -83,10 +119,20 @@ pub fn Ownership(Props { store }: &Props) -> Html {
         let drawn = rows.rows.iter().enumerate().map(|(offset, one)| {
             let (index, setter) = (rows.first + offset, cursor.setter());
             let repeats = offset > 0 && rows.rows[offset - 1].owners == one.owners;
-            row(one, (index, total), repeats, current == Some(index), Callback::from(move |_| setter.set(Some(index))))
+            row(
+                one,
+                (index, total),
+                repeats,
+                current == Some(index),
+                Callback::from(move |_| setter.set(Some(index))),
+            )
         });
         let below = total.saturating_sub(rows.first + rows.rows.len());
-        let style = format!("padding-block: {}px {}px", rows.first * ROW_HEIGHT + 4, below * ROW_HEIGHT + 4);
+        let style = format!(
+            "padding-block: {}px {}px",
+            rows.first * ROW_HEIGHT + 4,
+            below * ROW_HEIGHT + 4
+        );
         let active = current.filter(|at| (rows.first..rows.first + rows.rows.len()).contains(at));
         html! {
             <>
@@ -114,8 +160,12 @@ fn legend(rows: &Rows, filter: &UseStateHandle<Filter>) -> Html {
     let choice = |holder: Holder, label: Html, count: usize| {
         let is_pressed = filter.holder.as_ref() == Some(&holder);
         let filter = filter.clone();
-        let onclick =
-            move |_| filter.set(Filter { holder: (!is_pressed).then(|| holder.clone()), ..(*filter).clone() });
+        let onclick = move |_| {
+            filter.set(Filter {
+                holder: (!is_pressed).then(|| holder.clone()),
+                ..(*filter).clone()
+            })
+        };
         html! {
             if count > 0 || is_pressed {
                 <button type="button" aria-pressed={is_pressed.to_string()} title="Show only these lines" {onclick}>
@@ -126,11 +176,18 @@ fn legend(rows: &Rows, filter: &UseStateHandle<Filter>) -> Html {
     };
     // A filter must stay in reach after its manager has lost its last field.
     let absent = match &filter.holder {
-        Some(Holder::Manager(name)) if rows.legend.iter().all(|(tag, _)| tag.name != *name) => Some(name),
+        Some(Holder::Manager(name)) if rows.legend.iter().all(|(tag, _)| tag.name != *name) => {
+            Some(name)
+        }
         _ => None,
     };
     let setter = filter.clone();
-    let oninput = move |event| setter.set(Filter { search: typed(event), ..(*setter).clone() });
+    let oninput = move |event| {
+        setter.set(Filter {
+            search: typed(event),
+            ..(*setter).clone()
+        })
+    };
     html! {
         <div class="bar legend" role="group" aria-label="Filter">
             { for rows.legend.iter().map(|(manager, count)| choice(Holder::Manager(manager.name.clone()), tag(manager), *count)) }
@@ -158,7 +215,8 @@ fn row(
         None => ("", ""),
     };
     let indent = row.text.len() - row.text.trim_start_matches(' ').len();
-    // A run of lines with the same owners names them once, except to a screen reader and where something happens.
+    // A run of lines with the same owners names them once, except to a screen reader and where
+    // something happens.
     let is_named = !repeats || !row.remark.is_empty();
     html! {
         <div

@@ -26,7 +26,11 @@ pub async fn ask<T: DeserializeOwned>(channel: &str, query: &Query) -> Option<Re
 
 /// The reply to a query about the answer of a revision. The last one stays until the next has come.
 #[hook]
-pub fn use_reply<T>(channel: &'static str, revision: u32, query: Query) -> Option<Rc<Result<T, String>>>
+pub fn use_reply<T>(
+    channel: &'static str,
+    revision: u32,
+    query: Query,
+) -> Option<Rc<Result<T, String>>>
 where
     T: DeserializeOwned + 'static,
 {

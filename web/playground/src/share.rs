@@ -20,7 +20,8 @@ struct Handout {
     fragment: Result<String, String>,
 }
 
-/// The document in every form that can be handed on, prepared once it has been left alone for a while.
+/// The document in every form that can be handed on, prepared once it has been left alone for a
+/// while.
 #[hook]
 fn use_handout(store: &Store, redact: bool, delay: u64) -> Option<Rc<Result<Handout, String>>> {
     let (handout, wanted) = (use_state(|| None), use_mut_ref(|| None));
@@ -33,12 +34,21 @@ fn use_handout(store: &Store, redact: bool, delay: u64) -> Option<Rc<Result<Hand
             if *wanted.borrow() != Some(key) {
                 return;
             }
-            let query = Query::Share { document: (*store.document).clone(), step: store.step, redact };
+            let query = Query::Share {
+                document: (*store.document).clone(),
+                step: store.step,
+                redact,
+            };
             let handout = match ask::<Shared>("share", &query).await {
                 Some(Ok(shared)) => {
-                    let fragment =
-                        host::text(host::pack_link(&store.saved(&shared.document), shared.document.version()).await);
-                    Ok(Handout { fragment: fragment.map(Option::unwrap_or_default), shared })
+                    let fragment = host::text(
+                        host::pack_link(&store.saved(&shared.document), shared.document.version())
+                            .await,
+                    );
+                    Ok(Handout {
+                        fragment: fragment.map(Option::unwrap_or_default),
+                        shared,
+                    })
                 }
                 Some(Err(message)) => Err(message),
                 None => return,
@@ -46,34 +56,52 @@ fn use_handout(store: &Store, redact: bool, delay: u64) -> Option<Rc<Result<Hand
             setter.set(Some((key, Rc::new(handout))));
         });
     });
-    // Never one of another key: it could hold the secrets that the user has just asked to have redacted.
-    (*handout).clone().filter(|(made_for, _)| *made_for == key).map(|(_, handout)| handout)
+    // Never one of another key: it could hold the secrets that the user has just asked to have
+    // redacted.
+    (*handout)
+        .clone()
+        .filter(|(made_for, _)| *made_for == key)
+        .map(|(_, handout)| handout)
 }
 
 fn example(state: &State) -> Option<&str> {
-    let Some(Origin::Example(id)) = &state.origin else { return None };
+    let Some(Origin::Example(id)) = &state.origin else {
+        return None;
+    };
     // An example's address cannot name one of its objects.
     state.document.pick.is_empty().then_some(id)
 }
 
 /// The address of this state. An example that has not been edited goes by its name.
-fn address(state: &State, handout: &Handout, mut parameters: Vec<String>) -> Result<String, String> {
+fn address(
+    state: &State,
+    handout: &Handout,
+    mut parameters: Vec<String>,
+) -> Result<String, String> {
     let fragment = match example(state) {
         Some(id) => {
             parameters.extend([format!("example={id}"), format!("step={}", state.step + 1)]);
-            parameters.extend((state.tab != Tab::Ownership).then(|| format!("view={}", state.tab.name())));
+            parameters.extend(
+                (state.tab != Tab::Ownership).then(|| format!("view={}", state.tab.name())),
+            );
             String::new()
         }
         None => format!("#{}", handout.fragment.clone()?),
     };
-    let query = if parameters.is_empty() { String::new() } else { format!("?{}", parameters.join("&")) };
+    let query = if parameters.is_empty() {
+        String::new()
+    } else {
+        format!("?{}", parameters.join("&"))
+    };
     Ok(format!("{}{query}{fragment}", host::base_url()))
 }
 
 #[component]
 pub fn FullPageLink(Props { store }: &Props) -> Html {
     let handout = use_handout(store, true, 200);
-    let href = handout.as_deref().and_then(|handout| address(store, handout.as_ref().ok()?, Vec::new()).ok());
+    let href = handout
+        .as_deref()
+        .and_then(|handout| address(store, handout.as_ref().ok()?, Vec::new()).ok());
     html! { <a class="push" {href} target="_blank" rel="noopener">{ "Open in the playground ↗" }</a> }
 }
 
@@ -109,7 +137,9 @@ pub fn Share(Props { store }: &Props) -> Html {
 
 fn ways(store: &Store, handout: &Handout) -> Html {
     let link = address(store, handout, Vec::new());
-    let Shared { scenario, report, .. } = &handout.shared;
+    let Shared {
+        scenario, report, ..
+    } = &handout.shared;
     let report = match &link {
         Ok(link) if link.len() <= LONG_LINK => format!("{report}\n[Open in fieldlens](<{link}>)\n"),
         _ => report.clone(),
@@ -144,11 +174,15 @@ fn ways(store: &Store, handout: &Handout) -> Html {
 }
 
 fn attribute(text: &str) -> String {
-    text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;")
+    text.replace('&', "&amp;")
+        .replace('"', "&quot;")
+        .replace('<', "&lt;")
 }
 
 fn snippets(state: &State, handout: &Handout, theme: &str, is_read_only: bool) -> Html {
-    let mut attributes: String = example(state).map(|id| format!(" example=\"{id}\"")).unwrap_or_default();
+    let mut attributes: String = example(state)
+        .map(|id| format!(" example=\"{id}\""))
+        .unwrap_or_default();
     let mut parameters = vec!["embed=1".to_owned()];
     attributes += &format!(" view=\"{}\"", state.tab.name());
     if state.document.steps.len() > 1 {
@@ -164,10 +198,15 @@ fn snippets(state: &State, handout: &Handout, theme: &str, is_read_only: bool) -
     }
     let inside = match example(state) {
         Some(_) => String::new(),
-        None => format!("\n<script type=\"text/yaml\">\n{}</script>\n", handout.shared.inline),
+        None => format!(
+            "\n<script type=\"text/yaml\">\n{}</script>\n",
+            handout.shared.inline
+        ),
     };
     let element = format!(
-        "<script type=\"module\" src=\"{}embed.js\"></script>\n<fieldlens-playground{attributes}>{inside}</fieldlens-playground>",
+        "<script type=\"module\" \
+         src=\"{}embed.js\"></script>\n<fieldlens-playground{attributes}>{inside}</\
+         fieldlens-playground>",
         attribute(&host::base_url())
     );
     let frame = address(state, handout, parameters).map(|source| {
@@ -177,7 +216,11 @@ fn snippets(state: &State, handout: &Handout, theme: &str, is_read_only: bool) -
             attribute(&source)
         )
     });
-    let snippet = |label: &'static str, about: &str, action: &'static str, rows: &'static str, text: String| {
+    let snippet = |label: &'static str,
+                   about: &str,
+                   action: &'static str,
+                   rows: &'static str,
+                   text: String| {
         html! {
             <>
                 <div class="bar">

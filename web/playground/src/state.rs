@@ -101,7 +101,10 @@ impl Tab {
     }
 
     pub fn named(name: &str) -> Tab {
-        Tab::ALL.into_iter().find(|tab| tab.name() == name).unwrap_or_default()
+        Tab::ALL
+            .into_iter()
+            .find(|tab| tab.name() == name)
+            .unwrap_or_default()
     }
 }
 
@@ -111,10 +114,15 @@ impl State {
     }
 
     pub fn is_large(&self) -> bool {
-        let Document { schema, live, steps, .. } = &*self.document;
-        let steps = steps
-            .iter()
-            .map(|step| step.body.len() + step.previous.len() + step.schema.as_ref().map_or(0, String::len));
+        let Document {
+            schema,
+            live,
+            steps,
+            ..
+        } = &*self.document;
+        let steps = steps.iter().map(|step| {
+            step.body.len() + step.previous.len() + step.schema.as_ref().map_or(0, String::len)
+        });
         schema.len() + live.len() + steps.sum::<usize>() > LARGE_DOCUMENT
     }
 
@@ -130,16 +138,35 @@ impl State {
     /// The answer, if it is about a whole step and lists its objects.
     pub fn overview(&self) -> Option<&Rc<Answer>> {
         let (answer, _) = self.answer.as_ref()?;
-        answer.overview.as_ref().filter(|whole| !whole.rows.is_empty()).map(|_| answer)
+        answer
+            .overview
+            .as_ref()
+            .filter(|whole| !whole.rows.is_empty())
+            .map(|_| answer)
     }
 
     pub fn saved(&self, document: &Document) -> String {
-        host::json(&Saved { document: document.clone(), step: self.step, view: self.tab.name().into() })
+        host::json(&Saved {
+            document: document.clone(),
+            step: self.step,
+            view: self.tab.name().into(),
+        })
     }
 
-    pub fn open(&mut self, Saved { mut document, step, view }: Saved, origin: Origin) {
+    pub fn open(
+        &mut self,
+        Saved {
+            mut document,
+            step,
+            view,
+        }: Saved,
+        origin: Origin,
+    ) {
         if document.steps.is_empty() {
-            document.steps.push(Write { manager: PLACEHOLDER_MANAGER.into(), ..Write::default() });
+            document.steps.push(Write {
+                manager: PLACEHOLDER_MANAGER.into(),
+                ..Write::default()
+            });
         }
         *self = State {
             mode: self.mode,
@@ -160,18 +187,28 @@ impl State {
     pub fn save(&mut self) {
         if self.is_unsaved {
             let Document { title, steps, .. } = &*self.document;
-            let subject = [title, &self.view.picked].into_iter().find(|text| !text.is_empty());
+            let subject = [title, &self.view.picked]
+                .into_iter()
+                .find(|text| !text.is_empty());
             let plural = if steps.len() == 1 { "" } else { "s" };
-            let label = format!("{} · {} step{plural}", subject.map_or("Untitled", String::as_str), steps.len());
-            let failure = host::save_draft(&label, &self.saved(&self.document), self.document.version());
-            if failure != self.save_failure && (failure.is_some() || self.notice == self.save_failure) {
+            let label = format!(
+                "{} · {} step{plural}",
+                subject.map_or("Untitled", String::as_str),
+                steps.len()
+            );
+            let failure =
+                host::save_draft(&label, &self.saved(&self.document), self.document.version());
+            if failure != self.save_failure
+                && (failure.is_some() || self.notice == self.save_failure)
+            {
                 self.notice.clone_from(&failure);
             }
             (self.is_unsaved, self.save_failure) = (failure.is_some(), failure);
         }
     }
 
-    /// The open document stays on screen if the draft was its own, and is not stored again until it is edited.
+    /// The open document stays on screen if the draft was its own, and is not stored again until it
+    /// is edited.
     pub fn delete_draft(&mut self, id: &str) {
         if host::delete_draft(id) && self.is_stored() {
             (self.origin, self.is_unsaved) = (Some(Origin::Elsewhere), false);
@@ -186,7 +223,8 @@ impl State {
             host::leave_draft();
             host::set_address("", false);
         }
-        (self.origin, self.is_unsaved, self.done) = (Some(Origin::Draft), !self.mode.is_embedded, None);
+        (self.origin, self.is_unsaved, self.done) =
+            (Some(Origin::Draft), !self.mode.is_embedded, None);
         self.revision += 1;
         Rc::make_mut(&mut self.document)
     }
@@ -206,7 +244,11 @@ impl State {
 
     /// Undoes or redoes. What was typed since goes onto the other stack, so that it is never lost.
     pub fn travel(&mut self, is_back: bool) {
-        let (from, to) = if is_back { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
+        let (from, to) = if is_back {
+            (&mut self.undo, &mut self.redo)
+        } else {
+            (&mut self.redo, &mut self.undo)
+        };
         let Some(other) = from.pop() else { return };
         to.push((self.document.clone(), self.step));
         (self.document, self.step) = other;
@@ -236,9 +278,13 @@ impl State {
             self.answer = view.answer.take().map(|answer| (answer.into(), revision));
         }
         // A draft is listed under its object's name.
-        self.is_unsaved |= self.is_stored() && view.picked != self.view.picked && !self.view.steps.is_empty();
+        self.is_unsaved |=
+            self.is_stored() && view.picked != self.view.picked && !self.view.steps.is_empty();
         if view.picked != self.view.picked && std::mem::take(&mut self.is_picking) {
-            self.reveal = Rc::new(Reveal { spots: view.starts.clone(), ..Reveal::default() });
+            self.reveal = Rc::new(Reveal {
+                spots: view.starts.clone(),
+                ..Reveal::default()
+            });
         }
         (self.view, self.viewed) = (view.into(), revision);
     }

@@ -38,7 +38,11 @@ pub fn timeline(store: &Store) -> Html {
 }
 
 fn chip(store: &Store, index: usize, write: &Write) -> Html {
-    let summary = store.view.steps.get(index).filter(|_| store.view.steps.len() == store.document.steps.len());
+    let summary = store
+        .view
+        .steps
+        .get(index)
+        .filter(|_| store.view.steps.len() == store.document.steps.len());
     let fate = summary.map_or(Fate::NotRun, |summary| summary.fate);
     let (class, sign) = match fate {
         Fate::Accepted => ("sign good", "✓"),

@@ -44,16 +44,31 @@ fn invitation() -> Html {
 }
 
 fn unreadable(store: &Store, problem: &Problem) -> Html {
-    let Problem { step, pane, span, .. } = *problem;
+    let Problem {
+        step, pane, span, ..
+    } = *problem;
     let is_here = step == store.step;
     let op = store.document.steps.get(step).unwrap_or(store.write()).op;
-    let name = if problem.is_in_options { "options" } else { pane_name(pane, op) };
-    let title =
-        format!("Cannot use the {name}{}", if is_here { String::new() } else { format!(" of step {}", step + 1) });
+    let name = if problem.is_in_options {
+        "options"
+    } else {
+        pane_name(pane, op)
+    };
+    let title = format!(
+        "Cannot use the {name}{}",
+        if is_here {
+            String::new()
+        } else {
+            format!(" of step {}", step + 1)
+        }
+    );
     let go = store.on(move |state| {
         state.go_to(step);
         let spots = span.map(|span| Spot { pane, span }).into_iter().collect();
-        state.reveal = Rc::new(Reveal { spots, takes_focus: true.into() });
+        state.reveal = Rc::new(Reveal {
+            spots,
+            takes_focus: true.into(),
+        });
     });
     html! {
         <section class="card problem warning" aria-label="Problem with the input">
@@ -71,7 +86,12 @@ fn unreadable(store: &Store, problem: &Problem) -> Html {
 }
 
 fn answered(store: &Store, answer: &Answer, is_stale: bool) -> Html {
-    let class = classes!("card", "verdict", tone_class(answer.tone), is_stale.then_some("stale"));
+    let class = classes!(
+        "card",
+        "verdict",
+        tone_class(answer.tone),
+        is_stale.then_some("stale")
+    );
     html! {
         <section {class} aria-label="Verdict" tabindex="0">
             <div role="status">
@@ -100,7 +120,10 @@ fn finding(store: &Store, index: usize, advice: &Advice, is_stale: bool) -> Html
         let onclick = apply_fix(store, Query::Fix(index, number), &remedy.title);
         html! { <button type="button" {class} disabled={is_stale || store.mode.is_read_only} {onclick}>{ prose(&remedy.title) }</button> }
     };
-    let commands = advice.fixes.iter().filter_map(|remedy| Some((&remedy.title, remedy.command.as_ref()?)));
+    let commands = advice
+        .fixes
+        .iter()
+        .filter_map(|remedy| Some((&remedy.title, remedy.command.as_ref()?)));
     html! {
         <li class="finding" data-code={advice.code.clone()}>
             <div class="bar">
@@ -122,7 +145,9 @@ fn finding(store: &Store, index: usize, advice: &Advice, is_stale: bool) -> Html
 
 /// A message, with each manager's colour beside its name.
 fn naming(message: &str, managers: &[Tag]) -> Html {
-    let Some((manager, others)) = managers.split_first() else { return prose(message) };
+    let Some((manager, others)) = managers.split_first() else {
+        return prose(message);
+    };
     let quoted = format!("\"{}\"", manager.name);
     let parts = message.split(&quoted).enumerate().map(|(index, part)| {
         html! { <>if index > 0 { <b>{ tag(manager) }</b> }{ naming(part, others) }</> }
@@ -135,10 +160,13 @@ fn apply_fix(store: &Store, query: Query, title: &str) -> Callback<MouseEvent> {
     Callback::from(move |_| {
         let (store, query, done) = (store.clone(), query.clone(), done.clone());
         spawn(async move {
-            let Some(reply) = ask::<(Document, usize)>("", &query).await else { return };
+            let Some(reply) = ask::<(Document, usize)>("", &query).await else {
+                return;
+            };
             let answered = store.answered();
             store.update(move |state| match reply {
-                // A fix holds whole texts, so one for an older revision would undo what was typed since.
+                // A fix holds whole texts, so one for an older revision would undo what was typed
+                // since.
                 _ if state.revision != answered => {}
                 Ok((document, step)) => {
                     *state.change() = document;

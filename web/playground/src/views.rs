@@ -51,7 +51,9 @@ pub fn views(store: &Store) -> Html {
         host::focus_soon(&format!("#tab-{}", next.name()));
     };
     let panel = match store.tab {
-        Tab::Ownership => html! { <><Ownership {store} /> if store.selected.is_some() { <FieldDetails {store} /> }</> },
+        Tab::Ownership => {
+            html! { <><Ownership {store} /> if store.selected.is_some() { <FieldDetails {store} /> }</> }
+        }
         Tab::Changes => html! { <ChangeList {store} /> },
         Tab::Compare => html! { <Compare {store} /> },
         Tab::Raw => html! { <Raw {store} /> },

@@ -1,4 +1,5 @@
-//! Small parts that several views use. Each takes the user's text as text: nothing here or elsewhere sets HTML.
+//! Small parts that several views use. Each takes the user's text as text: nothing here or
+//! elsewhere sets HTML.
 
 use std::rc::Rc;
 
@@ -33,7 +34,16 @@ pub fn prose(text: &str) -> Html {
     if text.matches('`').count() % 2 == 1 {
         return text.into();
     }
-    text.split('`').enumerate().map(|(index, part)| if index % 2 == 1 { code(part) } else { part.into() }).collect()
+    text.split('`')
+        .enumerate()
+        .map(|(index, part)| {
+            if index % 2 == 1 {
+                code(part)
+            } else {
+                part.into()
+            }
+        })
+        .collect()
 }
 
 pub fn nothing(message: &str) -> Html {
@@ -44,14 +54,20 @@ pub fn button(class: &'static str, label: &str, onclick: Callback<MouseEvent>) -
     html! { <button type="button" {class} {onclick}>{ label }</button> }
 }
 
-pub fn icon_button(icon: &str, label: &'static str, is_enabled: bool, onclick: Callback<MouseEvent>) -> Html {
+pub fn icon_button(
+    icon: &str,
+    label: &'static str,
+    is_enabled: bool,
+    onclick: Callback<MouseEvent>,
+) -> Html {
     html! {
         <button type="button" class="quiet" aria-label={label} title={label} disabled={!is_enabled} {onclick}>{ icon }</button>
     }
 }
 
 pub fn checkbox(label: &str, checked: bool, disabled: bool, on_change: Callback<bool>) -> Html {
-    let onchange = on_change.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked());
+    let onchange = on_change
+        .reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked());
     html! { <label><input type="checkbox" {checked} {disabled} {onchange} />{ label }</label> }
 }
 
@@ -72,10 +88,18 @@ pub fn pane_name(pane: Pane, op: Op) -> &'static str {
 
 /// A button that puts the cursor on a place in an editor.
 pub fn spot_button(store: &Store, spot: Spot) -> Html {
-    let reveal =
-        move |state: &mut State| state.reveal = Rc::new(Reveal { spots: vec![spot], takes_focus: true.into() });
+    let reveal = move |state: &mut State| {
+        state.reveal = Rc::new(Reveal {
+            spots: vec![spot],
+            takes_focus: true.into(),
+        })
+    };
     let name = pane_name(spot.pane, store.write().op);
-    button("quiet place", &format!("{name}, line {}", spot.span.line), store.on(reveal))
+    button(
+        "quiet place",
+        &format!("{name}, line {}", spot.span.line),
+        store.on(reveal),
+    )
 }
 
 #[derive(PartialEq, Properties)]
@@ -97,9 +121,12 @@ pub fn Select(props: &SelectProps) -> Html {
             select.set_selected_index(chosen as i32);
         }
     });
-    let onchange = props
-        .on_choose
-        .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize);
+    let onchange = props.on_choose.reform(|event: Event| {
+        event
+            .target_unchecked_into::<HtmlSelectElement>()
+            .selected_index()
+            .max(0) as usize
+    });
     html! {
         <select ref={node} aria-label={&props.label} disabled={props.disabled} {onchange}>
             { for props.options.iter().map(|option| html! { <option>{ option }</option> }) }
@@ -147,16 +174,23 @@ pub struct ModalProps {
 pub fn Modal(props: &ModalProps) -> Html {
     let node = use_node_ref();
     use_effect_with(node.clone(), |node| {
-        let dialog = node.cast::<HtmlDialogElement>().filter(|dialog| dialog.show_modal().is_ok());
+        let dialog = node
+            .cast::<HtmlDialogElement>()
+            .filter(|dialog| dialog.show_modal().is_ok());
         move || dialog.iter().for_each(HtmlDialogElement::close)
     });
     let close = {
         let node = node.clone();
-        Callback::from(move |_| node.cast::<HtmlDialogElement>().iter().for_each(HtmlDialogElement::close))
+        Callback::from(move |_| {
+            node.cast::<HtmlDialogElement>()
+                .iter()
+                .for_each(HtmlDialogElement::close)
+        })
     };
     // Only the backdrop is the dialog element itself: its content fills the rest.
-    let onmousedown =
-        close.filter_reform(|event: MouseEvent| event.target_dyn_into::<HtmlDialogElement>().map(|_| event));
+    let onmousedown = close.filter_reform(|event: MouseEvent| {
+        event.target_dyn_into::<HtmlDialogElement>().map(|_| event)
+    });
     let onmousedown = Callback::from(move |event| _ = onmousedown.emit(event));
     html! {
         <dialog ref={node} aria-label={props.title} onclose={&props.on_close} {onmousedown}>

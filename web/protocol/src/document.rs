@@ -1,4 +1,5 @@
-//! What the user edits. Links and drafts store it, so its JSON may only grow: tests/browser/fixtures holds samples.
+//! What the user edits. Links and drafts store it, so its JSON may only grow:
+//! tests/browser/fixtures holds samples.
 
 use std::collections::BTreeMap;
 
@@ -176,7 +177,10 @@ impl Op {
 
     /// Whether it is a server-side apply.
     pub fn can_force(self) -> bool {
-        matches!(self, Op::Send(Method::Apply | Method::KubectlServerSideApply))
+        matches!(
+            self,
+            Op::Send(Method::Apply | Method::KubectlServerSideApply)
+        )
     }
 
     /// Whether its body may hold only the edits to what was read.
@@ -199,18 +203,30 @@ impl Write {
 
     /// `update scale`.
     pub fn verb(&self) -> String {
-        let force = if self.force && self.op.can_force() { "forced " } else { "" };
+        let force = if self.force && self.op.can_force() {
+            "forced "
+        } else {
+            ""
+        };
         match (self.op, &self.schema) {
-            (Op::Schema, None) => if self.cache.is_some() { "cache change" } else { "read" }.into(),
+            (Op::Schema, None) => if self.cache.is_some() {
+                "cache change"
+            } else {
+                "read"
+            }
+            .into(),
             (Op::Schema, Some(_)) => self.op.label().into(),
             (Op::Deploy(_), _) => format!("{} deploy", self.op.label()),
-            (op, _) => format!("{force}{} {}", op.label(), self.subresource).trim_end().into(),
+            (op, _) => format!("{force}{} {}", op.label(), self.subresource)
+                .trim_end()
+                .into(),
         }
     }
 }
 
 impl Document {
-    /// Whether each step meets all the objects that the one before left, and not only the picked one.
+    /// Whether each step meets all the objects that the one before left, and not only the picked
+    /// one.
     pub fn is_on_cluster(&self) -> bool {
         self.cluster || self.steps.iter().any(|write| write.op.is_deploy())
     }
@@ -222,21 +238,34 @@ impl Document {
 
     /// The step that brought in the schema which is in force at a step.
     pub fn schema_change(&self, step: usize) -> Option<usize> {
-        self.steps.iter().take(step + 1).rposition(|write| write.schema.is_some())
+        self.steps
+            .iter()
+            .take(step + 1)
+            .rposition(|write| write.schema.is_some())
     }
 
     /// The schema in force at a step.
     pub fn schema_at(&self, step: usize) -> &str {
-        self.schema_change(step).and_then(|change| self.steps[change].schema.as_ref()).unwrap_or(&self.schema)
+        self.schema_change(step)
+            .and_then(|change| self.steps[change].schema.as_ref())
+            .unwrap_or(&self.schema)
     }
 
     /// The same, to be edited.
     pub fn schema_at_mut(&mut self, step: usize) -> &mut String {
-        self.steps.iter_mut().take(step + 1).rev().find_map(|write| write.schema.as_mut()).unwrap_or(&mut self.schema)
+        self.steps
+            .iter_mut()
+            .take(step + 1)
+            .rev()
+            .find_map(|write| write.schema.as_mut())
+            .unwrap_or(&mut self.schema)
     }
 
     /// Whether a step meets the live object as it was given, no write having come before.
     pub fn meets_given_live(&self, step: usize) -> bool {
-        self.steps.iter().take(step).all(|write| write.op == Op::Schema)
+        self.steps
+            .iter()
+            .take(step)
+            .all(|write| write.op == Op::Schema)
     }
 }

@@ -1,6 +1,7 @@
 //! What the page and its worker say to each other.
 //!
-//! Of the engine, only plain types may be named here. The linker then keeps its code out of the page.
+//! Of the engine, only plain types may be named here. The linker then keeps its code out of the
+//! page.
 
 mod document;
 mod reply;
@@ -13,10 +14,12 @@ use serde::{Deserialize, Serialize};
 /// The manager of a new document's write, until its user names one or chooses a tool.
 pub const PLACEHOLDER_MANAGER: &str = "me";
 
-/// How many rows of the ownership view travel at a time: enough for the tallest screen and a margin.
+/// How many rows of the ownership view travel at a time: enough for the tallest screen and a
+/// margin.
 pub const WINDOW: usize = 200;
 
-/// Each names the type of its reply, which travels as a `Result` with a message for the user as its error.
+/// Each names the type of its reply, which travels as a `Result` with a message for the user as its
+/// error.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Query {
     /// [`View`]: runs every step, and looks at one. The queries down to `Fix` are about the last one that had an answer.

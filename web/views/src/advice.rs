@@ -23,13 +23,23 @@ pub(crate) fn tone(severity: Severity) -> Tone {
 
 /// `None` while there is nothing to answer.
 pub(crate) fn answer(stage: &Stage, finder: &Finder) -> Option<Answer> {
-    let many = stage.focus.as_ref().filter(|focus| !focus.entries.is_empty());
-    let Some(mut whole) = many.and_then(|focus| overview(focus.round(), &focus.entries, stage.has_dump())) else {
+    let many = stage
+        .focus
+        .as_ref()
+        .filter(|focus| !focus.entries.is_empty());
+    let Some(mut whole) =
+        many.and_then(|focus| overview(focus.round(), &focus.entries, stage.has_dump()))
+    else {
         return about_one(stage, finder);
     };
     let mut answer = if stage.is_overview() {
         let (tone, title, detail) = (whole.tone, whole.title.clone(), whole.tally.clone());
-        Answer { tone, title, detail, ..with_findings(stage, finder) }
+        Answer {
+            tone,
+            title,
+            detail,
+            ..with_findings(stage, finder)
+        }
     } else {
         whole.rows.clear();
         about_one(stage, finder)?
@@ -38,21 +48,30 @@ pub(crate) fn answer(stage: &Stage, finder: &Finder) -> Option<Answer> {
     if whole.tone == Tone::Error && answer.tone == Tone::Good {
         answer.tone = Tone::Note;
     }
-    Some(Answer { overview: Some(whole), ..answer })
+    Some(Answer {
+        overview: Some(whole),
+        ..answer
+    })
 }
 
 fn with_findings(stage: &Stage, finder: &Finder) -> Answer {
     let shown = stage.findings.iter().take(MAX_FINDINGS);
     Answer {
-        findings: shown.map(|finding| advice(stage, finder, finding)).collect(),
+        findings: shown
+            .map(|finding| advice(stage, finder, finding))
+            .collect(),
         more_findings: stage.findings.len().saturating_sub(MAX_FINDINGS),
         ..Answer::default()
     }
 }
 
 fn about_one(stage: &Stage, finder: &Finder) -> Option<Answer> {
-    let gravest =
-        stage.findings.iter().map(|finding| finding.severity).min().filter(|severity| *severity != Severity::Note);
+    let gravest = stage
+        .findings
+        .iter()
+        .map(|finding| finding.severity)
+        .min()
+        .filter(|severity| *severity != Severity::Note);
     let mut answer = Answer {
         tone: gravest.map_or(Tone::Good, tone),
         has_views: stage.outcome().is_some() || stage.after().is_some(),
@@ -60,17 +79,29 @@ fn about_one(stage: &Stage, finder: &Finder) -> Option<Answer> {
         ..with_findings(stage, finder)
     };
     (answer.title, answer.detail) = match (stage.outcome(), stage.after()) {
-        (Some(Explained { result: Err(status), .. }), _) => {
+        (
+            Some(Explained {
+                result: Err(status),
+                ..
+            }),
+            _,
+        ) => {
             (answer.tone, answer.server_message) = (Tone::Error, status.message.clone());
             let cause = refusal(status, &stage.findings);
-            (format!("Refused: {cause}"), format!("{} · nothing would be written", status.code))
+            (
+                format!("Refused: {cause}"),
+                format!("{} · nothing would be written", status.code),
+            )
         }
         (Some(outcome), _) => match stage.deployed().and_then(|turn| without_write(turn.effect)) {
             Some((title, detail)) => {
                 answer.tone = gravest.map_or(Tone::Note, tone);
                 (title.into(), detail.into())
             }
-            None if outcome.effect == WriteEffect::Created && stage.has_dump() && !is_replacement(stage) => {
+            None if outcome.effect == WriteEffect::Created
+                && stage.has_dump()
+                && !is_replacement(stage) =>
+            {
                 answer.tone = gravest.map_or(Tone::Warning, tone);
                 answer.caveats.push(UNMATCHED.into());
                 let (title, detail) = accepted(stage, outcome);
@@ -81,7 +112,14 @@ fn about_one(stage: &Stage, finder: &Finder) -> Option<Answer> {
         (None, Some(subject)) => {
             let caveats = stage.current().result.iter().flat_map(|read| &read.caveats);
             answer.caveats = caveats.map(|(_, message)| message.clone()).collect();
-            answer.tone = gravest.map_or(if answer.caveats.is_empty() { Tone::Note } else { Tone::Warning }, tone);
+            answer.tone = gravest.map_or(
+                if answer.caveats.is_empty() {
+                    Tone::Note
+                } else {
+                    Tone::Warning
+                },
+                tone,
+            );
             read(stage, subject)
         }
         (None, None) => {
@@ -90,7 +128,10 @@ fn about_one(stage: &Stage, finder: &Finder) -> Option<Answer> {
                 0 => "The schema has no known problem".into(),
                 findings => format!("The schema has {}", count(findings, "finding")),
             };
-            (title, "checked for lists that will not merge as meant, and for broken conversion".into())
+            (
+                title,
+                "checked for lists that will not merge as meant, and for broken conversion".into(),
+            )
         }
     };
     Some(answer)
@@ -110,12 +151,21 @@ pub(crate) fn refusal(status: &Status, findings: &[Finding]) -> String {
 }
 
 fn by_status(status: &Status) -> String {
-    let causes = status.details.as_ref().map_or(&[][..], |details| &details.causes);
+    let causes = status
+        .details
+        .as_ref()
+        .map_or(&[][..], |details| &details.causes);
     match status.code {
         409 if causes.is_empty() => "a precondition fails".into(),
-        409 => count(causes.chunk_by(|a, b| a.field == b.field).count(), "conflict"),
+        409 => count(
+            causes.chunk_by(|a, b| a.field == b.field).count(),
+            "conflict",
+        ),
         422 if causes.is_empty() => "the request is invalid".into(),
-        422 => count(causes.chunk_by(|a, b| a.field == b.field).count(), "invalid field"),
+        422 => count(
+            causes.chunk_by(|a, b| a.field == b.field).count(),
+            "invalid field",
+        ),
         404 => "not found".into(),
         415 => "this kind does not take this type of patch".into(),
         400 => "bad request".into(),
@@ -140,16 +190,36 @@ fn without_write(effect: DeployEffect) -> Option<(&'static str, &'static str)> {
 }
 
 fn accepted(stage: &Stage, outcome: &Explained) -> (String, String) {
-    let warnings = stage.findings.iter().filter(|finding| finding.severity != Severity::Note).count();
-    let verdict =
-        if warnings == 0 { "Accepted".into() } else { format!("Accepted with {}", count(warnings, "warning")) };
-    let values = outcome.changes.iter().filter(|change| change.is_of_value()).count();
-    let owners =
-        outcome.changes.iter().filter(|change| labels(&change.owners_before) != labels(&change.owners_after)).count();
+    let warnings = stage
+        .findings
+        .iter()
+        .filter(|finding| finding.severity != Severity::Note)
+        .count();
+    let verdict = if warnings == 0 {
+        "Accepted".into()
+    } else {
+        format!("Accepted with {}", count(warnings, "warning"))
+    };
+    let values = outcome
+        .changes
+        .iter()
+        .filter(|change| change.is_of_value())
+        .count();
+    let owners = outcome
+        .changes
+        .iter()
+        .filter(|change| labels(&change.owners_before) != labels(&change.owners_after))
+        .count();
     let (effect, detail) = match outcome.effect {
         WriteEffect::Created => ("creates the object".into(), "201 Created"),
-        WriteEffect::Deleted => ("deletes the object".into(), "200 OK · its last finalizer is gone"),
-        WriteEffect::Unchanged => ("changes nothing".into(), "200 OK · the resourceVersion stays"),
+        WriteEffect::Deleted => (
+            "deletes the object".into(),
+            "200 OK · its last finalizer is gone",
+        ),
+        WriteEffect::Unchanged => (
+            "changes nothing".into(),
+            "200 OK · the resourceVersion stays",
+        ),
         _ if values > 0 => (format!("changes {}", count(values, "field")), "200 OK"),
         _ if owners > 0 => ("changes only owners".into(), "200 OK"),
         _ => ("changes no field".into(), "200 OK"),
@@ -159,27 +229,48 @@ fn accepted(stage: &Stage, outcome: &Explained) -> (String, String) {
 
 fn read(stage: &Stage, subject: &Object) -> (String, String) {
     match (stage.write().op, stage.write().schema.is_some()) {
-        (Op::Schema, true) => {
-            ("The schema changes".into(), "nothing is written · this is the object as it is now read".into())
-        }
-        (Op::Schema, false) => ("Nothing is written".into(), "this is the object as it is now read".into()),
-        _ => (format!("Who owns what in {}", title(subject)), "select a line, or paste a write to try it".into()),
+        (Op::Schema, true) => (
+            "The schema changes".into(),
+            "nothing is written · this is the object as it is now read".into(),
+        ),
+        (Op::Schema, false) => (
+            "Nothing is written".into(),
+            "this is the object as it is now read".into(),
+        ),
+        _ => (
+            format!("Who owns what in {}", title(subject)),
+            "select a line, or paste a write to try it".into(),
+        ),
     }
 }
 
 fn advice(stage: &Stage, finder: &Finder, finding: &Finding) -> Advice {
-    let own = finding.spot.and_then(|(input, place)| Some((input, place?)));
-    let related = finding.related.iter().map(|(_, input, place)| (*input, *place));
-    let placed = own.into_iter().chain(related).map(|(input, place)| Spot { pane: pane(input), span: span(place) });
+    let own = finding
+        .spot
+        .and_then(|(input, place)| Some((input, place?)));
+    let related = finding
+        .related
+        .iter()
+        .map(|(_, input, place)| (*input, *place));
+    let placed = own.into_iter().chain(related).map(|(input, place)| Spot {
+        pane: pane(input),
+        span: span(place),
+    });
     let is_in_view = |spot: &Spot| match spot.pane {
         Pane::Schema => true,
-        Pane::Live => stage.document.meets_given_live(stage.step) && stage.choice.keeps_positions(None),
+        Pane::Live => {
+            stage.document.meets_given_live(stage.step) && stage.choice.keeps_positions(None)
+        }
         Pane::Body | Pane::Previous => stage.choice.keeps_positions(Some(stage.step)),
     };
     let mut spots: Vec<Spot> = placed.filter(is_in_view).collect();
-    // An object that earlier steps made or edits describe reaches the engine as a value, which has no lines.
-    let panes =
-        finding.spot.map(|(input, _)| pane(input)).into_iter().chain(finding.current.as_ref().map(|_| Pane::Live));
+    // An object that earlier steps made or edits describe reaches the engine as a value, which has
+    // no lines.
+    let panes = finding
+        .spot
+        .map(|(input, _)| pane(input))
+        .into_iter()
+        .chain(finding.current.as_ref().map(|_| Pane::Live));
     if let Some((about, object)) = finding.about.as_ref().zip(stage.after()) {
         for pane in panes {
             if spots.iter().all(|spot| spot.pane != pane) {
@@ -190,7 +281,11 @@ fn advice(stage: &Stage, finder: &Finder, finding: &Finding) -> Advice {
     Advice {
         code: <&str>::from(finding.code).into(),
         tone: tone(finding.severity),
-        path: finding.about.as_ref().map(ToString::to_string).unwrap_or_default(),
+        path: finding
+            .about
+            .as_ref()
+            .map(ToString::to_string)
+            .unwrap_or_default(),
         message: finding.message.clone(),
         managers: finding
             .owners
@@ -203,7 +298,10 @@ fn advice(stage: &Stage, finder: &Finder, finding: &Finding) -> Advice {
         fixes: finding
             .fixes
             .iter()
-            .map(|fix| Remedy { title: fix.title.clone(), command: fix.command.clone() })
+            .map(|fix| Remedy {
+                title: fix.title.clone(),
+                command: fix.command.clone(),
+            })
             .collect(),
     }
 }

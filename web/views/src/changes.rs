@@ -10,7 +10,10 @@ use crate::words::excerpt;
 pub(crate) fn list(stage: &Stage, limit: usize) -> Changes {
     let changes = stage.outcome().map_or(&[][..], |outcome| &outcome.changes);
     let tags = |owners: &[Owner]| {
-        let mut tags: Vec<Tag> = owners.iter().map(|owner| stage.tag(&owner.manager)).collect();
+        let mut tags: Vec<Tag> = owners
+            .iter()
+            .map(|owner| stage.tag(&owner.manager))
+            .collect();
         tags.sort_by(|a, b| a.name.cmp(&b.name));
         tags
     };

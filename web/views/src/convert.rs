@@ -29,13 +29,18 @@ pub(crate) fn document(scenario: &Scenario) -> Document {
         live: scenario.live.as_ref().map(text).unwrap_or_default(),
         cluster: scenario.cluster,
         pick: String::new(),
-        cache: Some(scenario.cache).filter(|cache| *cache != fieldlens::Cache::default()).map(cache),
+        cache: Some(scenario.cache)
+            .filter(|cache| *cache != fieldlens::Cache::default())
+            .map(cache),
         steps: scenario.steps.iter().map(write).collect(),
     }
 }
 
 fn cache(cache: fieldlens::Cache) -> Cache {
-    Cache { lag: cache.lag, retry: cache.retry }
+    Cache {
+        lag: cache.lag,
+        retry: cache.retry,
+    }
 }
 
 fn write(step: &Step) -> Write {
@@ -48,11 +53,24 @@ fn write(step: &Step) -> Write {
         edits: step.edits,
         manager: step.options.manager.clone().unwrap_or_default(),
         force: step.options.force,
-        subresource: step.options.subresource.map_or("", |subresource| subresource.as_str()).into(),
+        subresource: step
+            .options
+            .subresource
+            .map_or("", |subresource| subresource.as_str())
+            .into(),
         read_at: step.read_at,
         namespace: step.options.namespace.clone().unwrap_or_default(),
-        field_validation: step.options.field_validation.as_ref().map_or("", FieldValidation::as_str).into(),
-        now: step.options.now.map(|now| now.to_string()).unwrap_or_default(),
+        field_validation: step
+            .options
+            .field_validation
+            .as_ref()
+            .map_or("", FieldValidation::as_str)
+            .into(),
+        now: step
+            .options
+            .now
+            .map(|now| now.to_string())
+            .unwrap_or_default(),
         target: step.target.clone().unwrap_or_default(),
         ..Write::default()
     };
@@ -89,7 +107,10 @@ pub(crate) fn scenario(document: &Document) -> Scenario {
 fn step(write: &Write) -> Step {
     let mut step = Step::default();
     step.note.clone_from(&write.note);
-    step.schema = write.schema.as_deref().map(|text| input(text).into_iter().collect());
+    step.schema = write
+        .schema
+        .as_deref()
+        .map(|text| input(text).into_iter().collect());
     step.cache = write.cache.map(server_cache);
     step.method = write.op.method().filter(|_| !write.body.trim().is_empty());
     step.deploy = deploy(write).filter(|_| !write.body.trim().is_empty());
@@ -102,14 +123,18 @@ fn step(write: &Write) -> Step {
     options.manager = given(&write.manager);
     options.namespace = given(write.namespace.trim());
     options.subresource = subresources.find(|one| one.as_str() == write.subresource);
-    options.field_validation = given(&write.field_validation).as_deref().map(FieldValidation::from);
+    options.field_validation = given(&write.field_validation)
+        .as_deref()
+        .map(FieldValidation::from);
     options.force = write.force && write.op.can_force();
     options.now = read_time(&write.now).unwrap_or_default();
     step
 }
 
 fn deploy(write: &Write) -> Option<Deploy> {
-    let Op::Deploy(tool) = write.op else { return None };
+    let Op::Deploy(tool) = write.op else {
+        return None;
+    };
     let mut deploy = Deploy::new(tool);
     deploy.release = given(write.release.trim());
     deploy.previous = input(&write.previous);
@@ -135,7 +160,8 @@ fn server_cache(Cache { lag, retry }: Cache) -> fieldlens::Cache {
     cache
 }
 
-/// A scenario file that can stand inside an HTML script element. JSON can escape `<`, where a literal block cannot.
+/// A scenario file that can stand inside an HTML script element. JSON can escape `<`, where a
+/// literal block cannot.
 pub(crate) fn inline(file: &str) -> String {
     if !file.contains("</") && !file.contains("<!") {
         return file.to_owned();

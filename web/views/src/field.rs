@@ -13,9 +13,15 @@ use crate::words::{brief, clip, labels, merge_rule};
 pub(crate) fn details(stage: &Stage, row: &str) -> Option<Field> {
     let (object, line) = (stage.after()?, line_at(stage, row)?);
     let path = &line.path;
-    let sent = stage.sheets.body.as_ref().map(|body| Object::new(body.value().clone(), &stage.types()));
+    let sent = stage
+        .sheets
+        .body
+        .as_ref()
+        .map(|body| Object::new(body.value().clone(), &stage.types()));
     // A line may show a field that the write removes, or would have added.
-    let mut objects = [Some(object), stage.before(), sent.as_ref()].into_iter().flatten();
+    let mut objects = [Some(object), stage.before(), sent.as_ref()]
+        .into_iter()
+        .flatten();
     let (holder, field) = objects.find_map(|object| Some((object, object.field(path)?)))?;
     let now = object.field(path);
     let unowned = match () {
@@ -28,29 +34,42 @@ pub(crate) fn details(stage: &Stage, row: &str) -> Option<Field> {
         _ => "Nobody, so anyone may set it without a conflict.",
     };
     let (finder, about) = (stage.sheets.finder(), About::from(path));
-    let spots = [Pane::Body, Pane::Live].into_iter().filter_map(|pane| finder.spot(pane, &about, object));
+    let spots = [Pane::Body, Pane::Live]
+        .into_iter()
+        .filter_map(|pane| finder.spot(pane, &about, object));
     // The schema in view is this step's, whichever the holder was read by.
     let declared = Object::new(holder.value().clone(), &stage.types()).declaration(path);
-    let in_schema = declared.map(|place| Spot { pane: Pane::Schema, span: span(place) });
+    let in_schema = declared.map(|place| Spot {
+        pane: Pane::Schema,
+        span: span(place),
+    });
     let owners = now.iter().flat_map(|now| &now.owners);
     let dropping = inspect::dropping(object, path, stage.current().request.as_ref());
     let rule = merge_rule(&field.merging);
     Some(Field {
         path: row.into(),
-        owners: owners.map(|owner| (stage.tag(&owner.manager), how(owner))).collect(),
+        owners: owners
+            .map(|owner| (stage.tag(&owner.manager), how(owner)))
+            .collect(),
         unowned: unowned.into(),
         merging: match &field.part_of {
             Some(whole) => format!("It is part of `{whole}`. {rule}"),
             None => rule,
         },
         history: history(stage, path),
-        dropping: dropping.map(|dropping| (stage.tag(&dropping.manager).name, if_dropped(&dropping))),
+        dropping: dropping
+            .map(|dropping| (stage.tag(&dropping.manager).name, if_dropped(&dropping))),
         spots: spots.chain(in_schema).collect(),
     })
 }
 
 fn how(owner: &Owner) -> String {
-    let mut words = if owner.operation == Operation::Apply { "by apply" } else { "by an update or patch" }.to_owned();
+    let mut words = if owner.operation == Operation::Apply {
+        "by apply"
+    } else {
+        "by an update or patch"
+    }
+    .to_owned();
     words.extend((!owner.subresource.is_empty()).then(|| format!(" to {}", owner.subresource)));
     words += &format!(" in {}", owner.api_version);
     words.extend(owner.time.map(|time| format!(", last at {time}")));
@@ -65,7 +84,9 @@ fn history(stage: &Stage, path: &Path) -> Vec<(usize, String)> {
         let words = match (&last, &now) {
             _ if last == now => continue,
             (_, None) => "removed.".into(),
-            (Some((old, _)), Some((value, owners))) if old == value => format!("same value, now owned by {owners}."),
+            (Some((old, _)), Some((value, owners))) if old == value => {
+                format!("same value, now owned by {owners}.")
+            }
             (_, Some((value, owners))) => format!("`{}`, owned by {owners}.", brief(value)),
         };
         history.push((steps, words));
@@ -81,13 +102,20 @@ fn if_dropped(dropping: &Dropping) -> String {
         DropScope::Atomic => "Taken as the whole atomic value: ",
     };
     let effect = match &dropping.effect {
-        DropEffect::IsPatch => "Nothing happens: a patch leaves alone what it does not mention.".into(),
+        DropEffect::IsPatch => {
+            "Nothing happens: a patch leaves alone what it does not mention.".into()
+        }
         DropEffect::NotSent => "Nothing happens: its config does not set this field.".into(),
-        DropEffect::Refused(status) => format!("The server refuses the write: {}", clip(&status.message, 300)),
+        DropEffect::Refused(status) => format!(
+            "The server refuses the write: {}",
+            clip(&status.message, 300)
+        ),
         DropEffect::Removed => "It is removed.".into(),
         DropEffect::Reset(default) => format!("It goes back to its default, `{}`.", brief(default)),
         DropEffect::PartStays(part) => format!("Part of it stays: `{}`.", brief(part)),
-        DropEffect::Stays(owners) if owners.is_empty() => "It stays as it is, and nobody owns it.".into(),
+        DropEffect::Stays(owners) if owners.is_empty() => {
+            "It stays as it is, and nobody owns it.".into()
+        }
         DropEffect::Stays(owners) => format!("It stays as it is, owned by {}.", labels(owners)),
     };
     format!("{scope}{effect}")

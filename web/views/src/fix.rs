@@ -9,8 +9,15 @@ use crate::focus::Focus;
 use crate::stage::Stage;
 
 /// The document after the fix, and where the fixed step is in it.
-pub(crate) fn apply(stage: &Stage, finding: usize, number: usize) -> Result<(Document, usize), String> {
-    let fix = stage.findings.get(finding).and_then(|finding| finding.fixes.get(number));
+pub(crate) fn apply(
+    stage: &Stage,
+    finding: usize,
+    number: usize,
+) -> Result<(Document, usize), String> {
+    let fix = stage
+        .findings
+        .get(finding)
+        .and_then(|finding| finding.fixes.get(number));
     let amended = fix.and_then(|fix| match stage.on_cluster().and_then(Focus::turn) {
         Some(turn) => amend(stage, &turn.widened(&fix.request)?),
         None => amend(stage, &fix.request),
@@ -24,7 +31,10 @@ fn amend(stage: &Stage, amendment: &Amendment) -> Option<(Document, usize)> {
         *document.schema_at_mut(step) = convert::joined(inputs);
     }
     let write = &mut document.steps[step];
-    let body = [&amendment.config, &amendment.object, &amendment.patch].into_iter().flatten().next();
+    let body = [&amendment.config, &amendment.object, &amendment.patch]
+        .into_iter()
+        .flatten()
+        .next();
     if let Some(inputs) = &amendment.manifests {
         write.body = convert::joined(inputs);
     } else if let Some(body) = body {
@@ -37,7 +47,9 @@ fn amend(stage: &Stage, amendment: &Amendment) -> Option<(Document, usize)> {
     set_options(write, amendment);
 
     let dump = amendment.dump.iter().flatten().next();
-    let Some(live) = amendment.live.as_ref().or(dump) else { return Some((document, step)) };
+    let Some(live) = amendment.live.as_ref().or(dump) else {
+        return Some((document, step));
+    };
     if document.meets_given_live(step) {
         document.live = match dump {
             Some(dump) => convert::text(dump),
@@ -49,13 +61,24 @@ fn amend(stage: &Stage, amendment: &Amendment) -> Option<(Document, usize)> {
     let repairs: Vec<Write> = match stage.on_cluster() {
         Some(focus) => {
             let each = focus.round().repairs(live).into_iter();
-            each.map(|(key, old, new)| Write { target: key.to_string(), ..repair(&old, &new) }).collect()
+            each.map(|(key, old, new)| Write {
+                target: key.to_string(),
+                ..repair(&old, &new)
+            })
+            .collect()
         }
-        None => vec![repair(stage.before()?.value(), Object::read(live, &stage.types())?.value())],
+        None => vec![repair(
+            stage.before()?.value(),
+            Object::read(live, &stage.types())?.value(),
+        )],
     };
     let added = repairs.len();
-    let later = document.steps[step..].iter_mut().filter_map(|write| write.read_at.as_mut());
-    later.filter(|steps| **steps >= step).for_each(|steps| *steps = steps.saturating_add(added));
+    let later = document.steps[step..]
+        .iter_mut()
+        .filter_map(|write| write.read_at.as_mut());
+    later
+        .filter(|steps| **steps >= step)
+        .for_each(|steps| *steps = steps.saturating_add(added));
     let schema = document.steps[step].schema.take();
     document.steps.splice(step..step, repairs);
     document.steps[step].schema = schema;
@@ -74,7 +97,11 @@ fn set_options(write: &mut Write, amendment: &Amendment) {
         (Flag::Replace, amendment.replace),
         (Flag::Prune, amendment.prune),
     ];
-    write.flags.extend(flags.into_iter().filter_map(|(flag, value)| Some((flag, value?))));
+    write.flags.extend(
+        flags
+            .into_iter()
+            .filter_map(|(flag, value)| Some((flag, value?))),
+    );
 }
 
 fn repair(old: &Value, new: &Value) -> Write {

@@ -37,7 +37,12 @@ pub(crate) enum Subject {
 
 impl Focus {
     /// `None` for a document about one object. `choice` is then left as it is.
-    pub fn of(document: &Document, step: usize, choice: &mut Choice, player: &mut Player) -> Option<Focus> {
+    pub fn of(
+        document: &Document,
+        step: usize,
+        choice: &mut Choice,
+        player: &mut Player,
+    ) -> Option<Focus> {
         let is_on_cluster = document.is_on_cluster();
         if !is_on_cluster && choice.titles.len() < 2 {
             return None;
@@ -55,19 +60,44 @@ impl Focus {
             false => overview::entries(round, |turn| &turn.named, has_dump),
         };
         let is_deploy = document.steps[step].op.is_deploy();
-        let only = if entries.len() == 1 && !is_deploy { entries.pop() } else { None };
-        let picked = entries.iter().find(|entry| entry.title == document.pick).or(only.as_ref());
+        let only = if entries.len() == 1 && !is_deploy {
+            entries.pop()
+        } else {
+            None
+        };
+        let picked = entries
+            .iter()
+            .find(|entry| entry.title == document.pick)
+            .or(only.as_ref());
         let (subject, titles, title) = match picked {
             None if !entries.is_empty() => (Subject::Run, titles_of(&entries), String::new()),
             _ if !is_on_cluster => (Subject::Alone, Vec::new(), String::new()),
-            Some(entry) => (Subject::Turn(entry.turn), titles_of(&entries), entry.title.clone()),
+            Some(entry) => (
+                Subject::Turn(entry.turn),
+                titles_of(&entries),
+                entry.title.clone(),
+            ),
             None => {
                 let all = titled(round.keys().cloned());
-                let (title, key) = all.get_key_value(&document.pick).or(all.first_key_value()).unzip();
-                (Subject::Read(key.cloned()), all.keys().cloned().collect(), title.cloned().unwrap_or_default())
+                let (title, key) = all
+                    .get_key_value(&document.pick)
+                    .or(all.first_key_value())
+                    .unzip();
+                (
+                    Subject::Read(key.cloned()),
+                    all.keys().cloned().collect(),
+                    title.cloned().unwrap_or_default(),
+                )
             }
         };
-        let focus = Focus { scenario, rounds, entries, subject, has_dump, step };
+        let focus = Focus {
+            scenario,
+            rounds,
+            entries,
+            subject,
+            has_dump,
+            step,
+        };
         if !matches!(focus.subject, Subject::Alone) {
             *choice = Choice::in_step(document, step, focus.keys());
             (choice.titles, choice.picked) = (titles, title);
@@ -80,7 +110,9 @@ impl Focus {
     }
 
     pub fn turn(&self) -> Option<&Turn> {
-        let Subject::Turn(at) = self.subject else { return None };
+        let Subject::Turn(at) = self.subject else {
+            return None;
+        };
         self.round().result.as_ref().ok()?.turns.get(at)
     }
 

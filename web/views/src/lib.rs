@@ -1,7 +1,8 @@
 //! What the playground draws, worked out in its worker.
 //!
 //! A [`Session`] plays a document into a `Stage`, from which each other file makes one view. They
-//! choose words and layout, and ask `fieldlens::inspect` for whatever takes knowledge of Kubernetes.
+//! choose words and layout, and ask `fieldlens::inspect` for whatever takes knowledge of
+//! Kubernetes.
 
 mod advice;
 mod changes;
@@ -36,7 +37,8 @@ use stage::Stage;
 #[derive(Default)]
 pub struct Session {
     player: Player,
-    /// The last one with an answer, which the page goes on showing while the user's text cannot be read.
+    /// The last one with an answer, which the page goes on showing while the user's text cannot be
+    /// read.
     stage: Option<Stage>,
 }
 
@@ -47,7 +49,10 @@ fn json<T: serde::Serialize>(reply: Result<T, String>) -> String {
 impl Session {
     /// Answers a query. Both are JSON.
     pub fn answer(&mut self, query: &str) -> String {
-        let stage = self.stage.as_ref().ok_or_else(|| "There is no answer to show yet.".to_owned());
+        let stage = self
+            .stage
+            .as_ref()
+            .ok_or_else(|| "There is no answer to show yet.".to_owned());
         match serde_json::from_str(query) {
             Ok(Query::Play(document, step)) => {
                 let stage = Stage::play(document, step, &mut self.player);
@@ -57,21 +62,30 @@ impl Session {
                 }
                 json(Ok(view))
             }
-            Ok(Query::Rows(filter, first)) => json(stage.map(|stage| rows::window(stage, &filter, first))),
+            Ok(Query::Rows(filter, first)) => {
+                json(stage.map(|stage| rows::window(stage, &filter, first)))
+            }
             Ok(Query::Changes(limit)) => json(stage.map(|stage| changes::list(stage, limit))),
             Ok(Query::Compare) => json(stage.and_then(comparison::table)),
             Ok(Query::Raw { json: as_json }) => json(stage.map(|stage| raw::text(stage, as_json))),
             Ok(Query::Field(path)) => json(stage.map(|stage| field::details(stage, &path))),
-            Ok(Query::Fix(finding, number)) => json(stage.and_then(|stage| fix::apply(stage, finding, number))),
-            Ok(Query::Share { document, step, redact }) => json(Ok(self.share(document, step, redact))),
-            Ok(Query::Import(text)) => json(import(text)),
-            Err(error) => {
-                json::<String>(Err(format!("The page and the engine do not match ({error}). Reload the page.")))
+            Ok(Query::Fix(finding, number)) => {
+                json(stage.and_then(|stage| fix::apply(stage, finding, number)))
             }
+            Ok(Query::Share {
+                document,
+                step,
+                redact,
+            }) => json(Ok(self.share(document, step, redact))),
+            Ok(Query::Import(text)) => json(import(text)),
+            Err(error) => json::<String>(Err(format!(
+                "The page and the engine do not match ({error}). Reload the page."
+            ))),
         }
     }
 
-    /// All forms are made from the redacted document, so that no value can come back by way of the answer.
+    /// All forms are made from the redacted document, so that no value can come back by way of the
+    /// answer.
     fn share(&mut self, mut document: Document, step: usize, redacts: bool) -> Shared {
         let note = if redacts {
             redact::redact(&mut document, &mut self.player)
@@ -95,6 +109,13 @@ fn import(text: String) -> Result<Saved, String> {
         Some(line) => format!("Line {line}: {}", error.message),
         None => error.message,
     })?;
-    let step = scenario.open.unwrap_or(scenario.steps.len()).saturating_sub(1);
-    Ok(Saved { document: convert::document(&scenario), step, view: String::new() })
+    let step = scenario
+        .open
+        .unwrap_or(scenario.steps.len())
+        .saturating_sub(1);
+    Ok(Saved {
+        document: convert::document(&scenario),
+        step,
+        view: String::new(),
+    })
 }

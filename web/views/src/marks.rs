@@ -2,7 +2,9 @@
 
 use fieldlens::inspect::{self, About, Object, Places, Sheet};
 use fieldlens::{Method, Severity, to_yaml};
-use fieldlens_protocol::{Answer, Badge, Document, Fold, Marks, Op, Pane, Problem, Span, Spot, Squiggle, Tone};
+use fieldlens_protocol::{
+    Answer, Badge, Document, Fold, Marks, Op, Pane, Problem, Span, Spot, Squiggle, Tone,
+};
 
 use crate::pick::Choice;
 use crate::stage::{Stage, pane};
@@ -26,14 +28,27 @@ pub(crate) struct Finder<'a> {
 }
 
 pub(crate) fn span(span: inspect::Span) -> Span {
-    Span { line: span.start.line, column: span.start.column, end_line: span.end.line, end_column: span.end.column }
+    Span {
+        line: span.start.line,
+        column: span.start.column,
+        end_line: span.end.line,
+        end_column: span.end.column,
+    }
 }
 
 impl Sheets {
     pub fn new(narrowed: &Document, step: usize, choice: &Choice, live: Option<&Object>) -> Sheets {
-        let read = |text: &str, step| Sheet::all(text).into_iter().next().filter(|_| choice.keeps_positions(step));
+        let read = |text: &str, step| {
+            Sheet::all(text)
+                .into_iter()
+                .next()
+                .filter(|_| choice.keeps_positions(step))
+        };
         let is_given = narrowed.meets_given_live(step);
-        let worked_out_live = live.filter(|_| !is_given).map(|live| to_yaml(live.value())).unwrap_or_default();
+        let worked_out_live = live
+            .filter(|_| !is_given)
+            .map(|live| to_yaml(live.value()))
+            .unwrap_or_default();
         let write = &narrowed.steps[step];
         Sheets {
             live: match is_given {
@@ -48,25 +63,46 @@ impl Sheets {
 
     pub fn finder(&self) -> Finder<'_> {
         let sheets = [(Pane::Body, &self.body), (Pane::Live, &self.live)];
-        let sheets = sheets
-            .into_iter()
-            .filter_map(|(pane, object)| object.as_ref().map(|object| (pane, object, object.places())));
-        Finder { sheets: sheets.collect() }
+        let sheets = sheets.into_iter().filter_map(|(pane, object)| {
+            object
+                .as_ref()
+                .map(|object| (pane, object, object.places()))
+        });
+        Finder {
+            sheets: sheets.collect(),
+        }
     }
 }
 
 impl Finder<'_> {
     pub fn spot(&self, pane: Pane, about: &About, like: &Object) -> Option<Spot> {
         let (_, _, places) = self.sheets.iter().find(|sheet| sheet.0 == pane)?;
-        Some(Spot { pane, span: span(places.of(about, like)?) })
+        Some(Spot {
+            pane,
+            span: span(places.of(about, like)?),
+        })
     }
 }
 
-pub(crate) fn marks(stage: &Stage, finder: &Finder, problem: Option<&Problem>, answer: Option<&Answer>) -> [Marks; 4] {
+pub(crate) fn marks(
+    stage: &Stage,
+    finder: &Finder,
+    problem: Option<&Problem>,
+    answer: Option<&Answer>,
+) -> [Marks; 4] {
     let mut marks: [Marks; 4] = Default::default();
-    if let Some(Problem { message, pane, span: Some(span), .. }) = problem.filter(|problem| problem.step == stage.step)
+    if let Some(Problem {
+        message,
+        pane,
+        span: Some(span),
+        ..
+    }) = problem.filter(|problem| problem.step == stage.step)
     {
-        marks[*pane as usize].squiggles.push(Squiggle { span: *span, tone: Tone::Error, message: message.clone() });
+        marks[*pane as usize].squiggles.push(Squiggle {
+            span: *span,
+            tone: Tone::Error,
+            message: message.clone(),
+        });
     }
     for advice in answer.iter().flat_map(|answer| &answer.findings) {
         for Spot { pane, span } in &advice.spots {
@@ -95,27 +131,51 @@ pub(crate) fn marks(stage: &Stage, finder: &Finder, problem: Option<&Problem>, a
 
 /// The errors of all of a step's objects.
 fn faults(stage: &Stage) -> impl Iterator<Item = (Pane, Squiggle)> {
-    let turns = stage.focus.iter().flat_map(|focus| &focus.round().result).flat_map(|run| &run.turns);
+    let turns = stage
+        .focus
+        .iter()
+        .flat_map(|focus| &focus.round().result)
+        .flat_map(|run| &run.turns);
     let errors = turns.flat_map(|turn| {
-        let findings = turn.played.result.iter().flat_map(|answer| &answer.findings);
-        findings.filter(|finding| finding.severity == Severity::Error).map(|finding| turn.placed(finding))
+        let findings = turn
+            .played
+            .result
+            .iter()
+            .flat_map(|answer| &answer.findings);
+        findings
+            .filter(|finding| finding.severity == Severity::Error)
+            .map(|finding| turn.placed(finding))
     });
     errors.filter_map(|finding| {
         let (input, place) = finding.spot?;
-        let squiggle = Squiggle { span: span(place?), tone: Tone::Error, message: finding.message };
+        let squiggle = Squiggle {
+            span: span(place?),
+            tone: Tone::Error,
+            message: finding.message,
+        };
         Some((pane(input), squiggle)).filter(|(pane, _)| *pane == Pane::Body)
     })
 }
 
 fn fold(places: &Places) -> Option<Fold> {
-    let list = places.managed_fields().filter(|list| list.last_line > list.first_line)?;
-    Some(Fold { line: list.first_line, end_line: list.last_line, label: count(list.managers, "manager") })
+    let list = places
+        .managed_fields()
+        .filter(|list| list.last_line > list.first_line)?;
+    Some(Fold {
+        line: list.first_line,
+        end_line: list.last_line,
+        label: count(list.managers, "manager"),
+    })
 }
 
 fn badges(places: &Places, object: &Object) -> Vec<Badge> {
     let mut rules = places.merge_rules(object, MAX_BADGES);
     // Of the fields on one line, the outermost has the badge.
     rules.dedup_by_key(|(line, _)| *line);
-    let badge = |(line, merging)| Badge { line, text: merge_badge(&merging), hint: merge_rule(&merging) };
+    let badge = |(line, merging)| Badge {
+        line,
+        text: merge_badge(&merging),
+        hint: merge_rule(&merging),
+    };
     rules.into_iter().map(badge).collect()
 }

@@ -37,11 +37,16 @@ pub(crate) struct Entry {
 }
 
 fn findings(turn: &Turn) -> &[Finding] {
-    turn.played.result.as_ref().map_or(&[], |answer| &answer.findings)
+    turn.played
+        .result
+        .as_ref()
+        .map_or(&[], |answer| &answer.findings)
 }
 
 fn gravity(round: &Round, turn: &Turn, has_dump: bool) -> Gravity {
-    let warns = findings(turn).iter().any(|finding| finding.severity != Severity::Note);
+    let warns = findings(turn)
+        .iter()
+        .any(|finding| finding.severity != Severity::Note);
     match turn.effect {
         DeployEffect::Deleted if round.before(&turn.key).is_none() => Gravity::Transient,
         DeployEffect::Deleted | DeployEffect::Recreated if turn.holds_data => Gravity::DataLost,
@@ -61,24 +66,47 @@ fn gravity(round: &Round, turn: &Turn, has_dump: bool) -> Gravity {
 pub(crate) fn entries(round: &Round, name: fn(&Turn) -> &ObjectKey, has_dump: bool) -> Vec<Entry> {
     let turns = round.result.as_ref().map_or(&[][..], |run| &run.turns);
     let titles = titled(turns.iter().map(name).cloned());
-    let mut titles: BTreeMap<ObjectKey, String> = titles.into_iter().map(|(title, key)| (key, title)).collect();
-    let mut ranked: Vec<_> =
-        turns.iter().enumerate().map(|(at, turn)| (gravity(round, turn, has_dump), at, turn)).collect();
+    let mut titles: BTreeMap<ObjectKey, String> = titles
+        .into_iter()
+        .map(|(title, key)| (key, title))
+        .collect();
+    let mut ranked: Vec<_> = turns
+        .iter()
+        .enumerate()
+        .map(|(at, turn)| (gravity(round, turn, has_dump), at, turn))
+        .collect();
     ranked.sort_by_key(|(gravity, ..)| *gravity);
-    let entry = |(gravity, at, turn)| Some(Entry { title: titles.remove(name(turn))?, turn: at, gravity });
+    let entry = |(gravity, at, turn)| {
+        Some(Entry {
+            title: titles.remove(name(turn))?,
+            turn: at,
+            gravity,
+        })
+    };
     ranked.into_iter().filter_map(entry).collect()
 }
 
 /// `None` for a step that could not be made. `has_dump` says that the user gave live objects.
 pub(crate) fn overview(round: &Round, entries: &[Entry], has_dump: bool) -> Option<Overview> {
     let run = round.result.as_ref().ok()?;
-    let turns: Vec<&Turn> = entries.iter().filter_map(|entry| run.turns.get(entry.turn)).collect();
-    let ranked = |wanted: &[Gravity]| entries.iter().filter(|entry| wanted.contains(&entry.gravity)).count();
+    let turns: Vec<&Turn> = entries
+        .iter()
+        .filter_map(|entry| run.turns.get(entry.turn))
+        .collect();
+    let ranked = |wanted: &[Gravity]| {
+        entries
+            .iter()
+            .filter(|entry| wanted.contains(&entry.gravity))
+            .count()
+    };
     let having = |effect| turns.iter().filter(|turn| turn.effect == effect).count();
     let all = count(entries.len(), "object");
     let destroyed = ranked(&[Gravity::DataLost, Gravity::Destroyed]);
     let destroys = format!("destroys {}", count(destroyed, "object"));
-    let warns = run.findings.iter().any(|finding| finding.severity != Severity::Note);
+    let warns = run
+        .findings
+        .iter()
+        .any(|finding| finding.severity != Severity::Note);
     let (tone, title) = if run.has_failed {
         let cause = match having(DeployEffect::Refused) {
             0 => "the run stops".into(),
@@ -86,28 +114,60 @@ pub(crate) fn overview(round: &Round, entries: &[Entry], has_dump: bool) -> Opti
             1 => format!("1 of {all} is refused"),
             refused => format!("{refused} of {all} are refused"),
         };
-        let harm = if destroyed > 0 { format!(", and it {destroys}") } else { String::new() };
+        let harm = if destroyed > 0 {
+            format!(", and it {destroys}")
+        } else {
+            String::new()
+        };
         (Tone::Error, format!("Fails: {cause}{harm}"))
     } else if destroyed > 0 {
         (Tone::Warning, format!("Goes through, and {destroys}"))
-    } else if run.findings.iter().any(|finding| finding.code == Code::NothingLive) {
-        (Tone::Warning, "Goes through, but matches nothing live".into())
+    } else if run
+        .findings
+        .iter()
+        .any(|finding| finding.code == Code::NothingLive)
+    {
+        (
+            Tone::Warning,
+            "Goes through, but matches nothing live".into(),
+        )
     } else if warns || ranked(&[Gravity::Warned]) > 0 {
         (Tone::Warning, "Goes through, with warnings".into())
     } else if has_dump && having(DeployEffect::Created) > 0 {
         let new = count(having(DeployEffect::Created), "object");
-        (Tone::Warning, format!("Goes through, and creates {new} with no live match"))
+        (
+            Tone::Warning,
+            format!("Goes through, and creates {new} with no live match"),
+        )
     } else {
         match having(DeployEffect::Created) + having(DeployEffect::Updated) {
             0 => (Tone::Good, "Goes through: changes nothing".into()),
-            written if written == entries.len() => (Tone::Good, format!("Goes through: writes {all}")),
-            written => (Tone::Good, format!("Goes through: writes {written} of {all}")),
+            written if written == entries.len() => {
+                (Tone::Good, format!("Goes through: writes {all}"))
+            }
+            written => (
+                Tone::Good,
+                format!("Goes through: writes {written} of {all}"),
+            ),
         }
     };
-    let tally = EFFECTS.iter().map(|(effect, word)| (having(*effect), word.to_lowercase()));
-    let tally: Vec<_> = tally.filter(|(many, _)| *many > 0).map(|(many, word)| format!("{many} {word}")).collect();
-    let rows = entries.iter().zip(turns).map(|(entry, turn)| row(entry, turn, has_dump));
-    Some(Overview { tone, title, tally: tally.join(" · "), rows: rows.collect() })
+    let tally = EFFECTS
+        .iter()
+        .map(|(effect, word)| (having(*effect), word.to_lowercase()));
+    let tally: Vec<_> = tally
+        .filter(|(many, _)| *many > 0)
+        .map(|(many, word)| format!("{many} {word}"))
+        .collect();
+    let rows = entries
+        .iter()
+        .zip(turns)
+        .map(|(entry, turn)| row(entry, turn, has_dump));
+    Some(Overview {
+        tone,
+        title,
+        tally: tally.join(" · "),
+        rows: rows.collect(),
+    })
 }
 
 const EFFECTS: [(DeployEffect, &str); 8] = [
@@ -128,10 +188,18 @@ fn row(entry: &Entry, turn: &Turn, has_dump: bool) -> ObjectRow {
         Gravity::Restarted | Gravity::Written => Tone::Good,
         _ => Tone::Note,
     };
-    let effect = EFFECTS.iter().find(|(effect, _)| *effect == turn.effect).map_or("", |(_, word)| word);
-    let is_told = |finding: &&Finding| finding.severity != Severity::Note || finding.about.is_none();
+    let effect = EFFECTS
+        .iter()
+        .find(|(effect, _)| *effect == turn.effect)
+        .map_or("", |(_, word)| word);
+    let is_told =
+        |finding: &&Finding| finding.severity != Severity::Note || finding.about.is_none();
     let message = match &turn.played.result {
-        Ok(answer) => answer.findings.iter().find(is_told).map(|finding| finding.message.as_str()),
+        Ok(answer) => answer
+            .findings
+            .iter()
+            .find(is_told)
+            .map(|finding| finding.message.as_str()),
         Err(error) => Some(error.message.as_str()),
     };
     ObjectRow {
@@ -144,15 +212,25 @@ fn row(entry: &Entry, turn: &Turn, has_dump: bool) -> ObjectRow {
 }
 
 fn remarks(turn: &Turn, has_dump: bool) -> Vec<String> {
-    let Ok(answer) = &turn.played.result else { return vec!["cannot be used".into()] };
-    let values = answer.changes.iter().filter(|change| change.is_of_value()).count();
+    let Ok(answer) = &turn.played.result else {
+        return vec!["cannot be used".into()];
+    };
+    let values = answer
+        .changes
+        .iter()
+        .filter(|change| change.is_of_value())
+        .count();
     let what = match (&answer.result, turn.effect) {
         (Err(status), _) => Some(refusal(status, &answer.findings)),
-        (_, DeployEffect::Deleted | DeployEffect::Recreated) if turn.holds_data => Some("holds data".into()),
+        (_, DeployEffect::Deleted | DeployEffect::Recreated) if turn.holds_data => {
+            Some("holds data".into())
+        }
         (_, DeployEffect::Created) if has_dump => Some("matches nothing live".into()),
         (_, DeployEffect::Updated) if values > 0 => Some(count(values, "field")),
         (_, DeployEffect::Updated) => Some("only owners".into()),
         _ => None,
     };
-    what.into_iter().chain(turn.restarts_pods.then(|| "Pods restart".into())).collect()
+    what.into_iter()
+        .chain(turn.restarts_pods.then(|| "Pods restart".into()))
+        .collect()
 }

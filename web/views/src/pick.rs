@@ -1,7 +1,7 @@
 //! One object out of texts that hold several, such as a rendered chart and a `List`.
 //!
-//! The engine is given the object's own lines after as many empty ones as came before, so that every position it
-//! reports is right for the whole text, and every fix can be put back into it.
+//! The engine is given the object's own lines after as many empty ones as came before, so that
+//! every position it reports is right for the whole text, and every fix can be put back into it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -34,8 +34,16 @@ enum Part {
 
 /// The objects of a step's body. A patch or a list of edits holds none.
 fn written(write: &Write) -> Vec<Sheet> {
-    let is_whole = !write.edits && write.op.body_name().is_some_and(|name| name != InputName::Patch);
-    if is_whole || write.op.is_deploy() { Sheet::all(&write.body) } else { Vec::new() }
+    let is_whole = !write.edits
+        && write
+            .op
+            .body_name()
+            .is_some_and(|name| name != InputName::Patch);
+    if is_whole || write.op.is_deploy() {
+        Sheet::all(&write.body)
+    } else {
+        Vec::new()
+    }
 }
 
 /// Each object by its title. Of kinds with one name, all but the first are told by their group.
@@ -45,7 +53,11 @@ pub(crate) fn titled(keys: impl IntoIterator<Item = ObjectKey>) -> BTreeMap<Stri
     for key in keys.into_iter().filter(|key| seen.insert(key.clone())) {
         let mut title = key.to_string();
         if titled.contains_key(&title) {
-            let group = if key.group().is_empty() { "core" } else { key.group() };
+            let group = if key.group().is_empty() {
+                "core"
+            } else {
+                key.group()
+            };
             title = format!("{title} ({group})");
         }
         titled.insert(title, key);
@@ -58,10 +70,14 @@ impl Part {
     fn of(objects: &[Sheet], picked: &ObjectKey, has_others: bool) -> Option<Part> {
         let mut same = objects.iter().filter(|object| object.key().may_be(picked));
         match (same.next(), same.next()) {
-            (None, _) if has_others && objects.iter().any(|object| !object.key().is_scale()) => Some(Part::Absent),
-            (Some(object), None) if objects.len() > 1 => {
-                Some(object.stretch().map_or_else(|| Part::Tangled(object.clone()), Part::Lines))
+            (None, _) if has_others && objects.iter().any(|object| !object.key().is_scale()) => {
+                Some(Part::Absent)
             }
+            (Some(object), None) if objects.len() > 1 => Some(
+                object
+                    .stretch()
+                    .map_or_else(|| Part::Tangled(object.clone()), Part::Lines),
+            ),
             _ => None,
         }
     }
@@ -69,7 +85,10 @@ impl Part {
     fn narrow(&self, text: &str, keeps_positions: bool) -> String {
         match self {
             Part::Absent => String::new(),
-            Part::Lines(Stretch { lines_before, bytes }) => {
+            Part::Lines(Stretch {
+                lines_before,
+                bytes,
+            }) => {
                 "\n".repeat(if keeps_positions { *lines_before } else { 0 }) + &text[bytes.clone()]
             }
             Part::Tangled(object) => to_yaml(object.value()),
@@ -80,13 +99,19 @@ impl Part {
     fn widen(&self, text: &str, edited: &str) -> Option<String> {
         match self {
             Part::Absent => None,
-            Part::Lines(Stretch { lines_before, bytes }) => {
+            Part::Lines(Stretch {
+                lines_before,
+                bytes,
+            }) => {
                 let own = edited.strip_prefix(&"\n".repeat(*lines_before))?;
                 Some([&text[..bytes.start], own, &text[bytes.end..]].concat())
             }
             Part::Tangled(object) => {
                 let edited = Sheet::all(edited).pop()?;
-                object.replaced(edited.value().clone()).as_ref().map(convert::text)
+                object
+                    .replaced(edited.value().clone())
+                    .as_ref()
+                    .map(convert::text)
             }
         }
     }
@@ -96,7 +121,11 @@ impl Choice {
     pub fn of(document: &Document) -> Choice {
         let bodies: Vec<Vec<Sheet>> = document.steps.iter().map(written).collect();
         let lives = Sheet::all(&document.live);
-        if bodies.iter().chain([&lives]).all(|objects| objects.len() < 2) {
+        if bodies
+            .iter()
+            .chain([&lives])
+            .all(|objects| objects.len() < 2)
+        {
             return Choice::default();
         }
         // With one manifest and many live objects, the manifest says which is meant.
@@ -107,12 +136,18 @@ impl Choice {
         }
         let titled = titled(keys.iter().cloned());
         let first_live = lives.first().map(Sheet::key);
-        let matched = || keys.iter().find(|key| first_live.as_ref().is_some_and(|live| live.may_be(key)));
+        let matched = || {
+            keys.iter()
+                .find(|key| first_live.as_ref().is_some_and(|live| live.may_be(key)))
+        };
         let Some(picked) = titled.get(&document.pick).or_else(matched).or(keys.first()) else {
             return Choice::default();
         };
         let part = |objects: &[Sheet]| Part::of(objects, picked, titled.len() > 1);
-        let title = titled.iter().find(|(_, key)| *key == picked).map(|(title, _)| title.clone());
+        let title = titled
+            .iter()
+            .find(|(_, key)| *key == picked)
+            .map(|(title, _)| title.clone());
         Choice {
             titles: titled.keys().cloned().collect(),
             picked: title.unwrap_or_default(),
@@ -124,8 +159,15 @@ impl Choice {
 
     /// The parts of one step's texts that hold an object, by its key in the cluster and in its
     /// manifest. With no object, both are left out.
-    pub fn in_step(document: &Document, step: usize, keys: Option<(&ObjectKey, &ObjectKey)>) -> Choice {
-        let mut choice = Choice { key: keys.map(|(key, _)| key.clone()), ..Choice::default() };
+    pub fn in_step(
+        document: &Document,
+        step: usize,
+        keys: Option<(&ObjectKey, &ObjectKey)>,
+    ) -> Choice {
+        let mut choice = Choice {
+            key: keys.map(|(key, _)| key.clone()),
+            ..Choice::default()
+        };
         let (live, body) = match keys {
             Some((key, named)) => (
                 Part::of(&Sheet::all(&document.live), key, true),
@@ -141,13 +183,18 @@ impl Choice {
 
     /// `None` stands for the live object.
     fn part(&self, step: Option<usize>) -> Option<&Part> {
-        step.map_or(Some(&self.live), |step| self.bodies.get(step))?.as_ref()
+        step.map_or(Some(&self.live), |step| self.bodies.get(step))?
+            .as_ref()
     }
 
     /// The document with only the picked object in it.
     pub fn narrow(&self, document: &Document, keeps_positions: bool) -> Document {
         let mut narrowed = document.clone();
-        let bodies = narrowed.steps.iter_mut().enumerate().map(|(step, write)| (Some(step), &mut write.body));
+        let bodies = narrowed
+            .steps
+            .iter_mut()
+            .enumerate()
+            .map(|(step, write)| (Some(step), &mut write.body));
         for (step, text) in bodies.chain([(None, &mut narrowed.live)]) {
             if let Some(part) = self.part(step) {
                 *text = part.narrow(text, keeps_positions);
@@ -163,6 +210,7 @@ impl Choice {
 
     pub fn widen(&self, step: Option<usize>, text: &str, edited: &Input) -> Option<String> {
         let edited = convert::text(edited);
-        self.part(step).map_or_else(|| Some(edited.clone()), |part| part.widen(text, &edited))
+        self.part(step)
+            .map_or_else(|| Some(edited.clone()), |part| part.widen(text, &edited))
     }
 }

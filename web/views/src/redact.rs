@@ -12,9 +12,19 @@ use crate::words::count;
 pub(crate) fn redact(document: &mut Document, player: &mut Player) -> String {
     let patched = patched_kind(document, player);
     let mut texts = vec![&mut document.schema, &mut document.live];
-    let mut notes = vec![&mut document.title, &mut document.lesson, &mut document.pick];
+    let mut notes = vec![
+        &mut document.title,
+        &mut document.lesson,
+        &mut document.pick,
+    ];
     for write in &mut document.steps {
-        texts.extend(write.schema.as_mut().into_iter().chain([&mut write.body, &mut write.previous]));
+        texts.extend(
+            write
+                .schema
+                .as_mut()
+                .into_iter()
+                .chain([&mut write.body, &mut write.previous]),
+        );
         notes.extend([&mut write.note, &mut write.target, &mut write.release]);
     }
     let inputs: Vec<Input> = texts.iter().map(|text| text.as_str().into()).collect();

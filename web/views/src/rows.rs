@@ -1,4 +1,5 @@
-//! The ownership view: the object as YAML, each line with its owners and with what the write does to it.
+//! The ownership view: the object as YAML, each line with its owners and with what the write does
+//! to it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,7 +23,12 @@ pub(crate) struct Line {
 }
 
 fn lines(stage: &Stage) -> &[Line] {
-    stage.lines.get_or_init(|| stage.after().map(|object| build(stage, object)).unwrap_or_default())
+    stage.lines.get_or_init(|| {
+        stage
+            .after()
+            .map(|object| build(stage, object))
+            .unwrap_or_default()
+    })
 }
 
 /// The line whose row has this path.
@@ -38,7 +44,11 @@ fn build(stage: &Stage, object: &Object) -> Vec<Line> {
         let owners = line.owners.iter().filter(|_| !line.is_ghost);
         let mut tags: Vec<_> = owners.map(|owner| stage.tag(&owner.manager)).collect();
         tags.sort_by(|a, b| a.name.cmp(&b.name));
-        let mut badges = line.begun.iter().filter_map(|node| node.merging.as_ref()).map(merge_badge);
+        let mut badges = line
+            .begun
+            .iter()
+            .filter_map(|node| node.merging.as_ref())
+            .map(merge_badge);
         let (sign, remark) = remark(&line, &remarks, &mut around);
         let row = Row {
             text: clip(&line.text, MAX_CHARACTERS),
@@ -51,9 +61,19 @@ fn build(stage: &Stage, object: &Object) -> Vec<Line> {
             is_context: false,
         };
         let managers = tags.into_iter().map(|tag| tag.name).collect();
-        Line { row, path: line.path, unowned: line.unowned, inherited: line.inherited, managers }
+        Line {
+            row,
+            path: line.path,
+            unowned: line.unowned,
+            inherited: line.inherited,
+            managers,
+        }
     };
-    listing.lines(stage.before()).into_iter().map(line).collect()
+    listing
+        .lines(stage.before())
+        .into_iter()
+        .map(line)
+        .collect()
 }
 
 fn owners_in_words(line: &inspect::Line) -> String {
@@ -75,8 +95,11 @@ fn remark(
     around.retain(|(depth, _)| *depth <= line.inherited);
     let (mut own, mut text) = (None, String::new());
     for node in &line.begun {
-        let Some(remark) = remarks.get(&node.path) else { continue };
-        // A map or an item has remarks on what is inside, unless it comes, goes or fails as a whole.
+        let Some(remark) = remarks.get(&node.path) else {
+            continue;
+        };
+        // A map or an item has remarks on what is inside, unless it comes, goes or fails as a
+        // whole.
         let is_whole = node.merging.as_ref().is_none_or(Merging::is_whole);
         match remark.sign {
             Sign::Changed if !is_whole => continue,
@@ -119,13 +142,31 @@ pub(crate) fn window(stage: &Stage, filter: &Filter, first: usize) -> Rows {
             *counts.entry(name).or_default() += 1;
         }
     }
-    let mut legend: Vec<_> = counts.into_iter().map(|(name, count)| (stage.tag(name), count)).collect();
+    let mut legend: Vec<_> = counts
+        .into_iter()
+        .map(|(name, count)| (stage.tag(name), count))
+        .collect();
     legend.sort_by_key(|(tag, _)| tag.colour);
-    let signed = |wanted: &dyn Fn(Sign) -> bool| shown.iter().position(|(line, _)| line.row.sign.is_some_and(wanted));
-    let concern = stage.findings.iter().find_map(|finding| finding.about.as_ref()).map(ToString::to_string);
-    let concerned =
-        || shown.iter().position(|(line, _)| concern.as_ref().is_some_and(|path| line.row.path.starts_with(path)));
-    let focus = signed(&|sign| sign == Sign::Fault).or_else(concerned).or_else(|| signed(&|sign| sign != Sign::Noted));
+    let signed = |wanted: &dyn Fn(Sign) -> bool| {
+        shown
+            .iter()
+            .position(|(line, _)| line.row.sign.is_some_and(wanted))
+    };
+    let concern = stage
+        .findings
+        .iter()
+        .find_map(|finding| finding.about.as_ref())
+        .map(ToString::to_string);
+    let concerned = || {
+        shown.iter().position(|(line, _)| {
+            concern
+                .as_ref()
+                .is_some_and(|path| line.row.path.starts_with(path))
+        })
+    };
+    let focus = signed(&|sign| sign == Sign::Fault)
+        .or_else(concerned)
+        .or_else(|| signed(&|sign| sign != Sign::Noted));
     let first = first.min(shown.len().saturating_sub(WINDOW));
     Rows {
         legend,
@@ -137,7 +178,10 @@ pub(crate) fn window(stage: &Stage, filter: &Filter, first: usize) -> Rows {
         rows: shown[first..]
             .iter()
             .take(WINDOW)
-            .map(|(line, is_context)| Row { is_context: *is_context, ..line.row.clone() })
+            .map(|(line, is_context)| Row {
+                is_context: *is_context,
+                ..line.row.clone()
+            })
             .collect(),
     }
 }

@@ -6,7 +6,9 @@ use fieldlens::inspect::{
     self, About, Code, Explained, Finding, Object, Path, Played, Player, Turn, TypeSource, Types,
 };
 use fieldlens::{InputError, InputName, Rehearsal, Scenario, Severity, Str, to_yaml};
-use fieldlens_protocol::{Document, Fate, Op, Pane, Problem, Span, Spot, StepSummary, Tag, View, Write};
+use fieldlens_protocol::{
+    Document, Fate, Op, Pane, Problem, Span, Spot, StepSummary, Tag, View, Write,
+};
 
 use crate::focus::{Focus, Subject};
 use crate::marks::{Finder, Sheets};
@@ -39,9 +41,15 @@ impl Stage {
             document.steps.push(Write::default());
         }
         let step = step.min(document.steps.len() - 1);
-        let mut choice = if document.is_on_cluster() { Choice::default() } else { Choice::of(&document) };
+        let mut choice = if document.is_on_cluster() {
+            Choice::default()
+        } else {
+            Choice::of(&document)
+        };
         let focus = Focus::of(&document, step, &mut choice, player);
-        let on_cluster = focus.as_ref().filter(|focus| !matches!(focus.subject, Subject::Alone));
+        let on_cluster = focus
+            .as_ref()
+            .filter(|focus| !matches!(focus.subject, Subject::Alone));
         let narrowed = choice.narrow(&document, true);
         let mut played = match on_cluster {
             Some(focus) => focus.played(),
@@ -60,25 +68,50 @@ impl Stage {
         let findings = findings(&played[step], on_cluster, player);
         let managers = managers(&document, &states, focus.as_ref());
         let mut sheets = Sheets::new(&narrowed, step, &choice, states[step].as_ref());
-        if let Some(focus) = on_cluster.filter(|focus| focus.keys().is_none() && !document.meets_given_live(step)) {
-            sheets.worked_out_live = focus.round().dump().as_ref().map(to_yaml).unwrap_or_default();
+        if let Some(focus) =
+            on_cluster.filter(|focus| focus.keys().is_none() && !document.meets_given_live(step))
+        {
+            sheets.worked_out_live = focus
+                .round()
+                .dump()
+                .as_ref()
+                .map(to_yaml)
+                .unwrap_or_default();
         }
-        Stage { document, step, choice, focus, played, states, findings, sheets, lines: OnceCell::new(), managers }
+        Stage {
+            document,
+            step,
+            choice,
+            focus,
+            played,
+            states,
+            findings,
+            sheets,
+            lines: OnceCell::new(),
+            managers,
+        }
     }
 
     /// The play on a cluster, if the answer is taken from that.
     pub fn on_cluster(&self) -> Option<&Focus> {
-        self.focus.as_ref().filter(|focus| !matches!(focus.subject, Subject::Alone))
+        self.focus
+            .as_ref()
+            .filter(|focus| !matches!(focus.subject, Subject::Alone))
     }
 
     /// What a tool did to the object in view.
     pub fn deployed(&self) -> Option<&Turn> {
-        self.focus.as_ref()?.turn().filter(|_| self.write().op.is_deploy())
+        self.focus
+            .as_ref()?
+            .turn()
+            .filter(|_| self.write().op.is_deploy())
     }
 
     /// Whether the answer is about the step as a whole.
     pub fn is_overview(&self) -> bool {
-        self.focus.as_ref().is_some_and(|focus| matches!(focus.subject, Subject::Run))
+        self.focus
+            .as_ref()
+            .is_some_and(|focus| matches!(focus.subject, Subject::Run))
     }
 
     /// Whether the user gave live objects.
@@ -108,7 +141,8 @@ impl Stage {
     }
 
     pub fn is_refused(&self) -> bool {
-        self.outcome().is_some_and(|outcome| outcome.result.is_err())
+        self.outcome()
+            .is_some_and(|outcome| outcome.result.is_err())
     }
 
     pub fn before(&self) -> Option<&Object> {
@@ -119,10 +153,18 @@ impl Stage {
         self.states[self.step + 1].as_ref()
     }
 
-    /// A manager that the server made up, such as `before-first-apply`, comes after all the known ones.
+    /// A manager that the server made up, such as `before-first-apply`, comes after all the known
+    /// ones.
     pub fn tag(&self, name: &str) -> Tag {
-        let colour = self.managers.iter().position(|known| known == name).unwrap_or(self.managers.len());
-        Tag { name: manager_name(name).into(), colour }
+        let colour = self
+            .managers
+            .iter()
+            .position(|known| known == name)
+            .unwrap_or(self.managers.len());
+        Tag {
+            name: manager_name(name).into(),
+            colour,
+        }
     }
 
     pub fn writer(&self) -> &str {
@@ -134,15 +176,22 @@ impl Stage {
     }
 
     pub fn summaries(&self) -> Vec<StepSummary> {
-        let summary =
-            |step| StepSummary { writer: self.writer_at(step).map(|name| self.tag(name)), fate: self.fate(step) };
+        let summary = |step| StepSummary {
+            writer: self.writer_at(step).map(|name| self.tag(name)),
+            fate: self.fate(step),
+        };
         (0..self.document.steps.len()).map(summary).collect()
     }
 
     /// That of the whole step, whichever of its objects is in view.
     fn fate(&self, step: usize) -> Fate {
-        let Played { result, request, .. } = &self.played[step];
-        let run = self.focus.as_ref().and_then(|focus| focus.rounds[step].result.as_ref().ok());
+        let Played {
+            result, request, ..
+        } = &self.played[step];
+        let run = self
+            .focus
+            .as_ref()
+            .and_then(|focus| focus.rounds[step].result.as_ref().ok());
         let least = if self.on_cluster().is_some() { 1 } else { 2 };
         match (result, run.filter(|run| run.turns.len() >= least), request) {
             (Err(_), ..) => Fate::Unreadable,
@@ -157,13 +206,21 @@ impl Stage {
     pub fn view(&self) -> View {
         let problem = self.problem();
         let (finder, (source, schema_note)) = (self.sheets.finder(), self.type_note());
-        let answer = if problem.is_none() { advice::answer(self, &finder) } else { None };
+        let answer = if problem.is_none() {
+            advice::answer(self, &finder)
+        } else {
+            None
+        };
         let subject = self.after().map(title).unwrap_or_default();
         View {
             release: format!("Kubernetes {}", self.current().release),
             steps: self.summaries(),
             objects: self.choice.titles.clone(),
-            picked: if self.choice.picked.is_empty() { subject } else { self.choice.picked.clone() },
+            picked: if self.choice.picked.is_empty() {
+                subject
+            } else {
+                self.choice.picked.clone()
+            },
             schema_note,
             is_built_in: source == Some(TypeSource::BuiltIn),
             live: self.sheets.worked_out_live.clone(),
@@ -178,43 +235,103 @@ impl Stage {
     }
 
     fn starts(&self, finder: &Finder) -> Vec<Spot> {
-        let Some(object) = self.after().filter(|_| self.focus.is_some()) else { return Vec::new() };
+        let Some(object) = self.after().filter(|_| self.focus.is_some()) else {
+            return Vec::new();
+        };
         let whole = About::from(&Path::default());
-        [Pane::Body, Pane::Live].into_iter().filter_map(|pane| finder.spot(pane, &whole, object)).collect()
+        [Pane::Body, Pane::Live]
+            .into_iter()
+            .filter_map(|pane| finder.spot(pane, &whole, object))
+            .collect()
     }
 
     fn targets(&self) -> Vec<String> {
-        let needs_one = |focus: &&Focus| focus.scenario.cluster && focus.scenario.steps[self.step].needs_target();
-        let keys = self.focus.iter().filter(needs_one).flat_map(|focus| focus.round().keys());
+        let needs_one = |focus: &&Focus| {
+            focus.scenario.cluster && focus.scenario.steps[self.step].needs_target()
+        };
+        let keys = self
+            .focus
+            .iter()
+            .filter(needs_one)
+            .flat_map(|focus| focus.round().keys());
         titled(keys.cloned()).into_keys().collect()
     }
 
-    /// The first fault up to this step. An answer that passed over an earlier step would not be to the user's question.
+    /// The first fault up to this step. An answer that passed over an earlier step would not be to
+    /// the user's question.
     fn problem(&self) -> Option<Problem> {
-        let faults = self.played[..=self.step].iter().map(|played| played.result.as_ref().err());
-        let (failed, InputError { message, input, line, column, file, .. }) =
-            faults.enumerate().find_map(|(index, error)| Some((index, error?)))?;
-        let pane = if file.as_deref() == Some(Rehearsal::PREVIOUS) { Pane::Previous } else { pane(*input) };
+        let faults = self.played[..=self.step]
+            .iter()
+            .map(|played| played.result.as_ref().err());
+        let (
+            failed,
+            InputError {
+                message,
+                input,
+                line,
+                column,
+                file,
+                ..
+            },
+        ) = faults
+            .enumerate()
+            .find_map(|(index, error)| Some((index, error?)))?;
+        let pane = if file.as_deref() == Some(Rehearsal::PREVIOUS) {
+            Pane::Previous
+        } else {
+            pane(*input)
+        };
         let is_in_view = match pane {
-            Pane::Schema => self.document.schema_change(failed) == self.document.schema_change(self.step),
+            Pane::Schema => {
+                self.document.schema_change(failed) == self.document.schema_change(self.step)
+            }
             Pane::Live => self.document.meets_given_live(self.step),
             Pane::Body | Pane::Previous => false,
         };
         let is_placed = pane == Pane::Schema
             || self.on_cluster().is_some()
-            || self.choice.keeps_positions((pane == Pane::Body).then_some(failed));
-        let span = line.zip(*column).map(|(line, column)| Span { line, column, end_line: line, end_column: column });
+            || self
+                .choice
+                .keeps_positions((pane == Pane::Body).then_some(failed));
+        let span = line.zip(*column).map(|(line, column)| Span {
+            line,
+            column,
+            end_line: line,
+            end_column: column,
+        });
         let step = if is_in_view { self.step } else { failed };
         let is_in_options = matches!(input, InputName::Scenario | InputName::Request);
-        Some(Problem { message: message.clone(), step, pane, is_in_options, span: span.filter(|_| is_placed) })
+        Some(Problem {
+            message: message.clone(),
+            step,
+            pane,
+            is_in_options,
+            span: span.filter(|_| is_placed),
+        })
     }
 
     /// Where the object's types come from, and that in words.
     fn type_note(&self) -> (Option<TypeSource>, String) {
-        let sent = self.sheets.body.as_ref().map(|body| Object::new(body.value().clone(), &self.types()));
+        let sent = self
+            .sheets
+            .body
+            .as_ref()
+            .map(|body| Object::new(body.value().clone(), &self.types()));
         let has_schema = !self.document.schema_at(self.step).trim().is_empty();
-        let Some(object) = self.after().or(sent.as_ref()).filter(|object| !object.key().kind().is_empty()) else {
-            return (None, if has_schema { "" } else { "only for custom resources" }.into());
+        let Some(object) = self
+            .after()
+            .or(sent.as_ref())
+            .filter(|object| !object.key().kind().is_empty())
+        else {
+            return (
+                None,
+                if has_schema {
+                    ""
+                } else {
+                    "only for custom resources"
+                }
+                .into(),
+            );
         };
         let key = object.key();
         let name = format!("{} {}", object.api_version(), key.kind());
@@ -256,13 +373,22 @@ fn states(played: &[Played]) -> Vec<Option<Object>> {
         let types = Types::at(now);
         // A text that no step has replaced is read once.
         states.push(match states.last() {
-            Some(Some(last)) if played[step - 1].live == now.live => Some(Object::new(last.value().clone(), &types)),
-            _ => now.live.as_ref().and_then(|live| Object::read(live, &types)),
+            Some(Some(last)) if played[step - 1].live == now.live => {
+                Some(Object::new(last.value().clone(), &types))
+            }
+            _ => now
+                .live
+                .as_ref()
+                .and_then(|live| Object::read(live, &types)),
         });
     }
-    let Some((current, met)) = played.last().zip(states.last()) else { return states };
+    let Some((current, met)) = played.last().zip(states.last()) else {
+        return states;
+    };
     let after = match &current.result {
-        Ok(Explained { result: Ok(object), .. }) if !object.is_null() => Some(object),
+        Ok(Explained {
+            result: Ok(object), ..
+        }) if !object.is_null() => Some(object),
         _ => met.as_ref().map(Object::value),
     };
     states.push(after.map(|object| Object::new(object.clone(), &Types::at(current))));
@@ -271,12 +397,26 @@ fn states(played: &[Played]) -> Vec<Option<Object>> {
 
 /// Those of the write and of the schema, with their places in the editors' texts.
 fn findings(current: &Played, on_cluster: Option<&Focus>, player: &mut Player) -> Vec<Finding> {
-    let Ok(outcome) = &current.result else { return Vec::new() };
+    let Ok(outcome) = &current.result else {
+        return Vec::new();
+    };
     let own = match on_cluster.map(|focus| (focus, focus.turn())) {
-        Some((_, Some(turn))) => outcome.findings.iter().map(|finding| turn.placed(finding)).collect(),
-        Some((focus @ Focus { subject: Subject::Run, .. }, _)) => {
+        Some((_, Some(turn))) => outcome
+            .findings
+            .iter()
+            .map(|finding| turn.placed(finding))
+            .collect(),
+        Some((
+            focus @ Focus {
+                subject: Subject::Run,
+                ..
+            },
+            _,
+        )) => {
             // The verdict counts the refused objects, and the rows name them.
-            let is_news = |finding: &&Finding| finding.code != Code::ObjectRefused || !finding.fixes.is_empty();
+            let is_news = |finding: &&Finding| {
+                finding.code != Code::ObjectRefused || !finding.fixes.is_empty()
+            };
             let all = focus.round().result.iter().flat_map(|run| &run.findings);
             return all.filter(is_news).cloned().collect();
         }
@@ -288,7 +428,11 @@ fn findings(current: &Played, on_cluster: Option<&Focus>, player: &mut Player) -
         (_, Some(schema)) => player.lint(schema),
         (_, None) => return own,
     };
-    if current.request.is_some() { with_schema_errors(&own, lint) } else { lint }
+    if current.request.is_some() {
+        with_schema_errors(&own, lint)
+    } else {
+        lint
+    }
 }
 
 /// In order of appearance.
@@ -310,11 +454,16 @@ fn managers(document: &Document, states: &[Option<Object>], focus: Option<&Focus
     managers
 }
 
-/// A broken schema matters even to a write that passes it by: a real server may never have come to serve the kind.
+/// A broken schema matters even to a write that passes it by: a real server may never have come to
+/// serve the kind.
 fn with_schema_errors(findings: &[Finding], lint: Vec<Finding>) -> Vec<Finding> {
-    let is_news =
-        |error: &Finding| error.severity == Severity::Error && findings.iter().all(|known| known.code != error.code);
-    let warnings = lint.into_iter().filter(is_news).map(|error| Finding { severity: Severity::Warning, ..error });
+    let is_news = |error: &Finding| {
+        error.severity == Severity::Error && findings.iter().all(|known| known.code != error.code)
+    };
+    let warnings = lint.into_iter().filter(is_news).map(|error| Finding {
+        severity: Severity::Warning,
+        ..error
+    });
     let mut all: Vec<Finding> = findings.iter().cloned().chain(warnings).collect();
     all.sort_by_key(|one| one.severity);
     all

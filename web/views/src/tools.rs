@@ -2,14 +2,19 @@
 
 use fieldlens::Tool;
 use fieldlens::inspect::{Sheet, tool_of};
-use fieldlens_protocol::{Document, Flag, FlagOffer, InputName, Op, PLACEHOLDER_MANAGER, Suggestion, Write};
+use fieldlens_protocol::{
+    Document, Flag, FlagOffer, InputName, Op, PLACEHOLDER_MANAGER, Suggestion, Write,
+};
 
 /// A flag in the tool's own words, and whether the tool's records or settings may have it on.
 type Offer = (Flag, &'static str, bool);
 
 fn offers(tool: Tool) -> &'static [Offer] {
     match tool {
-        Tool::Helm3 => &[(Flag::TakeOwnership, "--take-ownership", false), (Flag::Replace, "--force", false)],
+        Tool::Helm3 => &[
+            (Flag::TakeOwnership, "--take-ownership", false),
+            (Flag::Replace, "--force", false),
+        ],
         Tool::Helm4 => &[
             (Flag::ServerSide, "--server-side", true),
             (Flag::ForceConflicts, "--force-conflicts", false),
@@ -32,11 +37,21 @@ fn offers(tool: Tool) -> &'static [Offer] {
 
 /// A file may set a flag that its tool does not have. That is listed too, so that it can be unset.
 pub(crate) fn flags(write: &Write) -> Vec<FlagOffer> {
-    let Op::Deploy(tool) = write.op else { return Vec::new() };
+    let Op::Deploy(tool) = write.op else {
+        return Vec::new();
+    };
     let own = offers(tool);
     let is_foreign = |flag: &&Flag| own.iter().all(|(known, ..)| known != *flag);
-    let foreign = write.flags.keys().filter(is_foreign).map(|flag| (*flag, plain_name(*flag), true));
-    let offer = |(flag, label, has_default): Offer| FlagOffer { flag, label: label.into(), has_default };
+    let foreign = write
+        .flags
+        .keys()
+        .filter(is_foreign)
+        .map(|flag| (*flag, plain_name(*flag), true));
+    let offer = |(flag, label, has_default): Offer| FlagOffer {
+        flag,
+        label: label.into(),
+        has_default,
+    };
     own.iter().copied().chain(foreign).map(offer).collect()
 }
 

@@ -15,20 +15,23 @@ pub(crate) fn merge_badge(merging: &Merging) -> String {
 
 /// How a value merges, in a sentence.
 pub(crate) fn merge_rule(merging: &Merging) -> String {
-    const WHOLE: &str = "so it is owned and replaced as one value, \
-                         and two managers cannot each have a part of it.";
+    const WHOLE: &str =
+        "so it is owned and replaced as one value, and two managers cannot each have a part of it.";
     match merging {
-        Merging::Scalar => "A single value. Managers that apply the same value share it, \
-                            and one that applies another conflicts."
+        Merging::Scalar => "A single value. Managers that apply the same value share it, and one \
+                            that applies another conflicts."
             .into(),
         Merging::AtomicMap => format!("An atomic map, {WHOLE}"),
         Merging::Map => "A map that merges key by key, so each key can have its own owners.".into(),
         Merging::AtomicList => format!("An atomic list, {WHOLE}"),
-        Merging::Set => "A set: items are told apart by their value, \
-                         and each can have its own owners."
-            .into(),
+        Merging::Set => {
+            "A set: items are told apart by their value, and each can have its own owners.".into()
+        }
         Merging::Keyed(keys) => {
-            format!("A list whose items are told apart by {}, so each item can have its own owners.", all_of(keys))
+            format!(
+                "A list whose items are told apart by {}, so each item can have its own owners.",
+                all_of(keys)
+            )
         }
     }
 }
@@ -70,16 +73,24 @@ fn label(owner: &Owner) -> String {
 pub(crate) fn labels(owners: &[Owner]) -> String {
     let mut labels: Vec<String> = owners.iter().map(label).collect();
     labels.sort();
-    if labels.is_empty() { "nobody".into() } else { labels.join(", ") }
+    if labels.is_empty() {
+        "nobody".into()
+    } else {
+        labels.join(", ")
+    }
 }
 
 pub(crate) fn clip(text: &str, characters: usize) -> String {
-    text.char_indices().nth(characters).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+    text.char_indices()
+        .nth(characters)
+        .map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// A value in a few words.
 pub(crate) fn brief(value: &Value) -> String {
-    let yaml = is_scalar(value).then(|| to_yaml(value)).filter(|yaml| yaml.lines().count() == 1);
+    let yaml = is_scalar(value)
+        .then(|| to_yaml(value))
+        .filter(|yaml| yaml.lines().count() == 1);
     clip(yaml.unwrap_or_else(|| value.to_string()).trim_end(), 48)
 }
 
@@ -93,7 +104,12 @@ pub(crate) fn excerpt(value: &Value) -> String {
         .checked_sub(LINES)
         .filter(|more| *more > 0)
         .map(|more| format!("… {}", count(more, "more line")));
-    yaml.lines().take(LINES).map(|line| clip(line, 200)).chain(more).collect::<Vec<_>>().join("\n")
+    yaml.lines()
+        .take(LINES)
+        .map(|line| clip(line, 200))
+        .chain(more)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub(crate) fn count(count: usize, noun: &str) -> String {

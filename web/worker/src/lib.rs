@@ -1,4 +1,5 @@
-//! The engine behind `www/playground/worker.ts`. It is a build of its own, so that the npm package carries no views.
+//! The engine behind `www/playground/worker.ts`. It is a build of its own, so that the npm package
+//! carries no views.
 
 use std::cell::RefCell;
 
@@ -19,7 +20,9 @@ pub fn answer(query: &str) -> String {
 /// The text of a file's bytes.
 #[wasm_bindgen]
 pub fn decode(bytes: &[u8]) -> Result<String, JsError> {
-    match Input::from_bytes(bytes, InputName::Input).map_err(|error| JsError::new(&error.message))? {
+    match Input::from_bytes(bytes, InputName::Input)
+        .map_err(|error| JsError::new(&error.message))?
+    {
         Input::Text(text) => Ok(text.to_string()),
         _ => Ok(String::new()),
     }

@@ -37,7 +37,11 @@ fn annotation<'v>(object: &'v Value, key: &str) -> Option<&'v str> {
 }
 
 fn listed<'v>(object: &'v Value, key: &str) -> impl Iterator<Item = &'v str> + use<'v> {
-    annotation(object, key).unwrap_or_default().split(',').map(str::trim).filter(|item| !item.is_empty())
+    annotation(object, key)
+        .unwrap_or_default()
+        .split(',')
+        .map(str::trim)
+        .filter(|item| !item.is_empty())
 }
 
 pub(crate) fn sync_options(object: &Value) -> impl Iterator<Item = &str> {
@@ -50,10 +54,13 @@ pub(super) fn has_option(object: &Value, option: &str) -> bool {
 
 pub(super) fn wave(object: &Value) -> i64 {
     let keys = ["argocd.argoproj.io/sync-wave", "helm.sh/hook-weight"];
-    keys.into_iter().find_map(|key| annotation(object, key)?.parse().ok()).unwrap_or(0)
+    keys.into_iter()
+        .find_map(|key| annotation(object, key)?.parse().ok())
+        .unwrap_or(0)
 }
 
-/// Helm's annotations count where Argo CD's own name no phase. Every sync is both an install and an upgrade.
+/// Helm's annotations count where Argo CD's own name no phase. Every sync is both an install and an
+/// upgrade.
 pub(super) fn role(object: &Value) -> Role {
     let own = |name| match name {
         "PreSync" => Some(Phase::PreSync),
@@ -72,7 +79,8 @@ pub(super) fn role(object: &Value) -> Role {
         Role::Hook(phases)
     } else if listed(object, HOOK).any(|name| name == "Skip") {
         Role::Skipped
-    } else if annotation(object, HOOK).is_some() || annotation(object, HELM_HOOK).is_some_and(|at| at != "crd-install")
+    } else if annotation(object, HOOK).is_some()
+        || annotation(object, HELM_HOOK).is_some_and(|at| at != "crd-install")
     {
         Role::Hook(listed(object, HELM_HOOK).filter_map(of_helm).collect())
     } else {
@@ -82,15 +90,29 @@ pub(super) fn role(object: &Value) -> Role {
 
 pub(super) fn has_delete_policy(hook: &Value, policy: DeletePolicy) -> bool {
     let names = [
-        (DeletePolicy::BeforeHookCreation, "BeforeHookCreation", "before-hook-creation"),
-        (DeletePolicy::HookSucceeded, "HookSucceeded", "hook-succeeded"),
+        (
+            DeletePolicy::BeforeHookCreation,
+            "BeforeHookCreation",
+            "before-hook-creation",
+        ),
+        (
+            DeletePolicy::HookSucceeded,
+            "HookSucceeded",
+            "hook-succeeded",
+        ),
         (DeletePolicy::HookFailed, "HookFailed", "hook-failed"),
     ];
     let has = |key, wanted| listed(hook, key).any(|name| name == wanted);
-    let is_named =
-        |own, of_helm| has("argocd.argoproj.io/hook-delete-policy", own) || has("helm.sh/hook-delete-policy", of_helm);
-    let named: Vec<_> = names.into_iter().filter(|(_, own, of_helm)| is_named(*own, *of_helm)).collect();
-    named.iter().any(|(named, ..)| *named == policy) || named.is_empty() && policy == DeletePolicy::BeforeHookCreation
+    let is_named = |own, of_helm| {
+        has("argocd.argoproj.io/hook-delete-policy", own)
+            || has("helm.sh/hook-delete-policy", of_helm)
+    };
+    let named: Vec<_> = names
+        .into_iter()
+        .filter(|(_, own, of_helm)| is_named(*own, *of_helm))
+        .collect();
+    named.iter().any(|(named, ..)| *named == policy)
+        || named.is_empty() && policy == DeletePolicy::BeforeHookCreation
 }
 
 pub(crate) fn is_hook(object: &Value) -> bool {

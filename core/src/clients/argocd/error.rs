@@ -8,7 +8,8 @@ use crate::value::Str;
 
 #[derive(Clone, Debug)]
 pub(crate) enum ArgoCdError {
-    /// The key of an annotation whose value is not text, so that the tracking annotation cannot be added.
+    /// The key of an annotation whose value is not text, so that the tracking annotation cannot be
+    /// added.
     Annotation(Str),
     /// Another application tracks the object, under `FailOnSharedResource=true`.
     Shared(Str),
@@ -27,11 +28,16 @@ impl fmt::Display for ArgoCdError {
         match self {
             ArgoCdError::Annotation(key) => write!(
                 f,
-                "failed to set app instance tracking info on manifest: .metadata.annotations contains non-string \
-                 value in the map under key \"{key}\""
+                "failed to set app instance tracking info on manifest: .metadata.annotations \
+                 contains non-string value in the map under key \"{key}\""
             ),
-            ArgoCdError::Shared(other) => write!(f, "Shared resource found: it is part of application {other} too"),
-            ArgoCdError::Ignored(error) => write!(f, "Failed to normalize target resources: {}", error.fault),
+            ArgoCdError::Shared(other) => write!(
+                f,
+                "Shared resource found: it is part of application {other} too"
+            ),
+            ArgoCdError::Ignored(error) => {
+                write!(f, "Failed to normalize target resources: {}", error.fault)
+            }
             ArgoCdError::Rbac(error) => write!(f, "error running kubectl auth reconcile: {error}"),
             ArgoCdError::Unconfirmed => f.write_str("waiting for pruning confirmation"),
             ArgoCdError::ForceWithServerSide => {
@@ -57,9 +63,13 @@ pub(crate) enum ArgoCdReason {
 impl fmt::Display for ArgoCdReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            ArgoCdReason::PruneDisabled => "its sync options, or the application's, have `Prune=false`",
+            ArgoCdReason::PruneDisabled => {
+                "its sync options, or the application's, have `Prune=false`"
+            }
             ArgoCdReason::Untracked => "this application does not track it",
-            ArgoCdReason::Repeated => "a later manifest is for the same object, and only the last counts",
+            ArgoCdReason::Repeated => {
+                "a later manifest is for the same object, and only the last counts"
+            }
             ArgoCdReason::Skip => "it has `argocd.argoproj.io/hook: Skip`",
             ArgoCdReason::OldHook => "hooks are never pruned",
             ArgoCdReason::IdleHook => "it is a hook that this sync does not run",

@@ -1,11 +1,14 @@
-//! `ignoreDifferences` under `RespectIgnoreDifferences=true`, which puts live values into a manifest.
+//! `ignoreDifferences` under `RespectIgnoreDifferences=true`, which puts live values into a
+//! manifest.
 
 use super::jq::Query;
 use crate::clients::pointer::Pointer;
 use crate::cluster::ObjectKey;
 use crate::kinds::Kind;
 use crate::ownership::Managers;
-use crate::patch::{StrategicError, merge_patch, strategic_patch, three_way_merge_patch, three_way_strategic_patch};
+use crate::patch::{
+    StrategicError, merge_patch, strategic_patch, three_way_merge_patch, three_way_strategic_patch,
+};
 use crate::schema::{Pattern, TypeRef};
 use crate::typed::{Duplicates, check, compare, remove};
 use crate::value::{Str, Value, zip_entries};
@@ -66,13 +69,18 @@ impl IgnoreRule {
     }
 
     fn remove_from(&self, object: &mut Value) {
-        self.pointers.iter().for_each(|pointer| pointer.remove_from(object));
-        self.queries.iter().for_each(|query| query.remove_from(object));
+        self.pointers
+            .iter()
+            .for_each(|pointer| pointer.remove_from(object));
+        self.queries
+            .iter()
+            .for_each(|query| query.remove_from(object));
     }
 }
 
-/// The ignored fields are taken out of both objects. The patch that would give the live object its own back then goes
-/// to the manifest. In a list that a patch cannot merge, one ignored field thus brings the whole live list along.
+/// The ignored fields are taken out of both objects. The patch that would give the live object its
+/// own back then goes to the manifest. In a list that a patch cannot merge, one ignored field thus
+/// brings the whole live list along.
 pub(super) fn respect(
     rules: &[IgnoreRule],
     manifest: &Value,
@@ -107,7 +115,11 @@ pub(super) fn respect(
 /// Of a manager's fields, only those are ignored to which the manifest gives another value.
 fn without_managers(manifest: &Value, live: &Value, managers: &[&Str], ty: TypeRef) -> [Value; 2] {
     let mut objects = [manifest.clone(), live.clone()];
-    if managers.is_empty() || objects.iter().any(|object| check(object, ty, Duplicates::Refused).is_err()) {
+    if managers.is_empty()
+        || objects
+            .iter()
+            .any(|object| check(object, ty, Duplicates::Refused).is_err())
+    {
         return objects;
     }
     let modified = compare(live, manifest, ty).modified;
@@ -120,19 +132,22 @@ fn without_managers(manifest: &Value, live: &Value, managers: &[&Str], ty: TypeR
     objects
 }
 
-/// A member that no rule touched is as in the manifest, and one that the manifest lacks stays only if it is ignored
-/// as a whole. Lists are not looked into.
+/// A member that no rule touched is as in the manifest, and one that the manifest lacks stays only
+/// if it is ignored as a whole. Lists are not looked into.
 fn restored(patched: &Value, manifest: &Value, bare_manifest: &Value, bare_live: &Value) -> Value {
-    let members = zip_entries(patched.entries(), manifest.entries()).filter_map(|(key, patched, written)| {
-        let member = match (patched, written, bare_manifest.get(key)) {
-            (_, None, _) if bare_live.get(key).is_some() => None,
-            (Some(patched @ Value::Map(_)), Some(written @ Value::Map(_)), Some(bare @ Value::Map(_))) => {
-                Some(restored(patched, written, bare, &bare_live[key.as_str()]))
-            }
-            (_, Some(written), Some(bare)) if written == bare => Some(written.clone()),
-            _ => patched.cloned(),
-        };
-        Some((key.clone(), member?))
-    });
+    let members =
+        zip_entries(patched.entries(), manifest.entries()).filter_map(|(key, patched, written)| {
+            let member = match (patched, written, bare_manifest.get(key)) {
+                (_, None, _) if bare_live.get(key).is_some() => None,
+                (
+                    Some(patched @ Value::Map(_)),
+                    Some(written @ Value::Map(_)),
+                    Some(bare @ Value::Map(_)),
+                ) => Some(restored(patched, written, bare, &bare_live[key.as_str()])),
+                (_, Some(written), Some(bare)) if written == bare => Some(written.clone()),
+                _ => patched.cloned(),
+            };
+            Some((key.clone(), member?))
+        });
     Value::Map(members.collect())
 }

@@ -1,4 +1,5 @@
-//! The `jqPathExpressions` that are a plain path, with `[]` and `select(.key == "value")` on the way.
+//! The `jqPathExpressions` that are a plain path, with `[]` and `select(.key == "value")` on the
+//! way.
 
 use crate::text::parse_json;
 use crate::value::{Str, Value};
@@ -58,23 +59,41 @@ impl Query {
 
 /// What is left of a value: `None` if it is itself removed.
 fn without(value: &Value, filters: &[Filter]) -> Result<Option<Value>, WrongType> {
-    let Some((filter, rest)) = filters.split_first() else { return Ok(None) };
+    let Some((filter, rest)) = filters.split_first() else {
+        return Ok(None);
+    };
     let untouched = Ok(Some(value.clone()));
     let (step, is_optional) = match filter {
         Filter::Step(step, is_optional) => (step, *is_optional),
-        Filter::Select { keys, value: wanted, is_equal } => {
+        Filter::Select {
+            keys,
+            value: wanted,
+            is_equal,
+        } => {
             let found = keys.iter().try_fold(value, |value, key| match value {
                 Value::Map(_) | Value::Null => Ok(&value[key.as_str()]),
                 _ => Err(WrongType),
             })?;
-            return if (found == wanted) == *is_equal { without(value, rest) } else { untouched };
+            return if (found == wanted) == *is_equal {
+                without(value, rest)
+            } else {
+                untouched
+            };
         }
     };
-    let inner = |value: &Value, is_chosen: bool| if is_chosen { without(value, rest) } else { Ok(Some(value.clone())) };
+    let inner = |value: &Value, is_chosen: bool| {
+        if is_chosen {
+            without(value, rest)
+        } else {
+            Ok(Some(value.clone()))
+        }
+    };
     // What is missing reads as null, on which a later filter can still fail.
     let is_missing = match step {
         Step::Key(key) => value.is_null() || value.as_map().is_some() && value.get(key).is_none(),
-        Step::Index(index) => value.is_null() || value.as_list().is_some_and(|items| items.len() <= *index),
+        Step::Index(index) => {
+            value.is_null() || value.as_list().is_some_and(|items| items.len() <= *index)
+        }
         Step::Each => false,
     };
     match (step, value) {
@@ -90,7 +109,10 @@ fn without(value: &Value, filters: &[Filter]) -> Result<Option<Value>, WrongType
         (Step::Index(_) | Step::Each, Value::List(list)) => {
             let mut items = Vec::new();
             for (position, item) in list.iter().enumerate() {
-                items.extend(inner(item, !matches!(step, Step::Index(index) if *index != position))?);
+                items.extend(inner(
+                    item,
+                    !matches!(step, Step::Index(index) if *index != position),
+                )?);
             }
             Ok(Some(Value::list(items)))
         }
@@ -162,7 +184,11 @@ impl<'a> Parser<'a> {
             return None;
         }
         let value = self.literal()?;
-        self.take(")").then_some(Filter::Select { keys, value, is_equal })
+        self.take(")").then_some(Filter::Select {
+            keys,
+            value,
+            is_equal,
+        })
     }
 }
 
@@ -176,11 +202,23 @@ mod tests {
     fn removes_what_jq_deletes() {
         let cases = [
             (".a", r#"{"b":{"c.d":1}}"#),
-            (r#".b["c.d"]"#, r#"{"a":[{"k":"x","v":1},{"k":"y","v":2}],"b":{}}"#),
-            (r#".b."c.d""#, r#"{"a":[{"k":"x","v":1},{"k":"y","v":2}],"b":{}}"#),
+            (
+                r#".b["c.d"]"#,
+                r#"{"a":[{"k":"x","v":1},{"k":"y","v":2}],"b":{}}"#,
+            ),
+            (
+                r#".b."c.d""#,
+                r#"{"a":[{"k":"x","v":1},{"k":"y","v":2}],"b":{}}"#,
+            ),
             (".a[1]", r#"{"a":[{"k":"x","v":1}],"b":{"c.d":1}}"#),
-            (r#".a[] | select(.k == "x")"#, r#"{"a":[{"k":"y","v":2}],"b":{"c.d":1}}"#),
-            (r#".a[]? | select(.k != "x").v"#, r#"{"a":[{"k":"x","v":1},{"k":"y"}],"b":{"c.d":1}}"#),
+            (
+                r#".a[] | select(.k == "x")"#,
+                r#"{"a":[{"k":"y","v":2}],"b":{"c.d":1}}"#,
+            ),
+            (
+                r#".a[]? | select(.k != "x").v"#,
+                r#"{"a":[{"k":"x","v":1},{"k":"y"}],"b":{"c.d":1}}"#,
+            ),
             (".a[].missing[]", OBJECT),
             (".a.k", OBJECT),
         ];
@@ -193,7 +231,16 @@ mod tests {
 
     #[test]
     fn reads_no_other_form() {
-        for query in ["", "a", "..", ".a, .b", ".a[-1]", ".a-b", r#".a[] | select(.k | test("x"))"#, ".a |"] {
+        for query in [
+            "",
+            "a",
+            "..",
+            ".a, .b",
+            ".a[-1]",
+            ".a-b",
+            r#".a[] | select(.k | test("x"))"#,
+            ".a |",
+        ] {
             assert!(Query::parse(query).is_none(), "{query}");
         }
     }

@@ -1,5 +1,5 @@
-//! Argo CD: one sync of an application. `tasks` lists what there is to do, `sync` does it wave by wave, and `write`
-//! sends one object.
+//! Argo CD: one sync of an application. `tasks` lists what there is to do, `sync` does it wave by
+//! wave, and `write` sends one object.
 
 mod annotations;
 mod application;
@@ -31,7 +31,8 @@ pub(crate) const MIGRATION_MANAGER: &str = "argocd.argoproj.io/client-side-apply
 struct ArgoCd {
     /// The application's name in a tracking annotation.
     instance: Str,
-    /// The application's sync options. Those for which a rehearsal has flags are read from the flags.
+    /// The application's sync options. Those for which a rehearsal has flags are read from the
+    /// flags.
     options: Vec<Str>,
     /// The manager whose updates a server-side sync takes over, unless that is switched off.
     migrated: Option<Str>,
@@ -52,7 +53,13 @@ impl ArgoCd {
 
 impl Deployer for ArgoCd {
     fn run(&self, cluster: &mut Cluster, deploy: &Deploy) -> Run {
-        sync::Operation { app: self, deploy, cluster, run: Run::default() }.perform()
+        sync::Operation {
+            app: self,
+            deploy,
+            cluster,
+            run: Run::default(),
+        }
+        .perform()
     }
 
     fn settings(&self) -> Option<&ObjectKey> {

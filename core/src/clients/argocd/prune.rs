@@ -14,8 +14,8 @@ use crate::value::Value;
 
 /// The objects that are still to be pruned.
 ///
-/// Their waves are mirrored, so that what came last goes first. Argo CD mirrors them anew for each wave, over the
-/// objects that are then still there.
+/// Their waves are mirrored, so that what came last goes first. Argo CD mirrors them anew for each
+/// wave, over the objects that are then still there.
 #[derive(Default)]
 pub(super) struct Prunes {
     /// By their own wave, ascending. The last is next.
@@ -38,26 +38,48 @@ impl Prunes {
     }
 
     fn next(&self) -> Vec<&ObjectKey> {
-        self.pending.last().map_or_else(|| self.last.values().flatten().collect(), |(_, keys)| keys.iter().collect())
+        self.pending.last().map_or_else(
+            || self.last.values().flatten().collect(),
+            |(_, keys)| keys.iter().collect(),
+        )
     }
 
     fn all(&self) -> impl Iterator<Item = &ObjectKey> {
-        self.pending.iter().flat_map(|(_, keys)| keys).chain(self.last.values().flatten())
+        self.pending
+            .iter()
+            .flat_map(|(_, keys)| keys)
+            .chain(self.last.values().flatten())
     }
 }
 
 impl Operation<'_> {
-    /// An object that is no candidate for pruning, and has left the manifests all the same, gets its step at once.
+    /// An object that is no candidate for pruning, and has left the manifests all the same, gets
+    /// its step at once.
     pub(super) fn prunes(&mut self) -> Prunes {
         let (mut resources, mut hooks) = (BTreeSet::new(), BTreeSet::new());
         for item in self.deploy.manifests.iter().chain(&self.app.namespace) {
-            if is_hook(&item.body) { &mut hooks } else { &mut resources }.insert(&item.key);
+            if is_hook(&item.body) {
+                &mut hooks
+            } else {
+                &mut resources
+            }
+            .insert(&item.key);
         }
-        let previous: BTreeSet<_> = self.deploy.previous.iter().flatten().map(|item| &item.key).collect();
+        let previous: BTreeSet<_> = self
+            .deploy
+            .previous
+            .iter()
+            .flatten()
+            .map(|item| &item.key)
+            .collect();
         let mut waves: BTreeMap<i64, Vec<ObjectKey>> = BTreeMap::new();
         let mut prunes = Prunes::default();
         let mut kept = Vec::new();
-        for (key, live) in self.cluster.objects().filter(|(key, _)| !resources.contains(key)) {
+        for (key, live) in self
+            .cluster
+            .objects()
+            .filter(|(key, _)| !resources.contains(key))
+        {
             let id = TrackingId::of(live);
             let is_itself = id.as_ref().is_none_or(|id| id.is_for(key));
             let is_tracked = id.is_some_and(|id| self.app.instance == id.application)
@@ -81,9 +103,14 @@ impl Operation<'_> {
             }
         }
         for (key, reason) in kept {
-            self.run.step(self.cluster, &key, None, |_| Action::Kept(Reason::ArgoCd(reason)));
+            self.run.step(self.cluster, &key, None, |_| {
+                Action::Kept(Reason::ArgoCd(reason))
+            });
         }
-        Prunes { pending: waves.into_iter().collect(), ..prunes }
+        Prunes {
+            pending: waves.into_iter().collect(),
+            ..prunes
+        }
     }
 
     /// The value of `Prune=`, for which the object's own option wins.
@@ -105,10 +132,12 @@ impl Operation<'_> {
         if self.deploy.flags.prune != Some(true) {
             return Some(Reason::NoPruning);
         }
-        (self.prune_option(key) == Some("false")).then_some(Reason::ArgoCd(ArgoCdReason::PruneDisabled))
+        (self.prune_option(key) == Some("false"))
+            .then_some(Reason::ArgoCd(ArgoCdReason::PruneDisabled))
     }
 
-    /// Prunes the next wave. Returns false if the sync has to wait for a confirmation, as it does even without pruning.
+    /// Prunes the next wave. Returns false if the sync has to wait for a confirmation, as it does
+    /// even without pruning.
     pub(super) fn prune(&mut self, prunes: &mut Prunes) -> bool {
         let keys: Vec<_> = prunes.next().into_iter().cloned().collect();
         if keys.iter().any(|key| self.needs_confirmation(key)) {
@@ -119,12 +148,16 @@ impl Operation<'_> {
             let reason = self.reason_to_keep(key);
             has_survivors |= reason.is_some();
             if self.cluster.stored(key).is_some() {
-                let act = |cluster: &mut _| reason.map_or_else(|| Action::delete(cluster, key), Action::Kept);
+                let act = |cluster: &mut _| {
+                    reason.map_or_else(|| Action::delete(cluster, key), Action::Kept)
+                };
                 self.run.step(self.cluster, key, None, act);
             }
         }
         match prunes.pending.pop() {
-            Some((wave, _)) if has_survivors || prunes.last.contains_key(&wave) => prunes.passed.push(wave),
+            Some((wave, _)) if has_survivors || prunes.last.contains_key(&wave) => {
+                prunes.passed.push(wave)
+            }
             Some(_) => {}
             None => prunes.last.clear(),
         }

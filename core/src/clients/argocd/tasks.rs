@@ -64,12 +64,18 @@ impl Operation<'_> {
     /// A manifest that makes no task gets its step at once.
     pub(super) fn tasks(&mut self) -> Vec<Task> {
         let manifests = &self.deploy.manifests;
-        let last: BTreeMap<_, _> = manifests.iter().enumerate().map(|(index, item)| (&item.key, index)).collect();
+        let last: BTreeMap<_, _> = manifests
+            .iter()
+            .enumerate()
+            .map(|(index, item)| (&item.key, index))
+            .collect();
         let mut tasks = Vec::new();
         for (index, item) in manifests.iter().enumerate() {
             let skipped = |reason| Action::Skipped(Reason::ArgoCd(reason));
             let action = match (self.objection(item), role(&item.body)) {
-                _ if self.app.aside.as_ref() == Some(&item.key) => Action::Skipped(Reason::Settings),
+                _ if self.app.aside.as_ref() == Some(&item.key) => {
+                    Action::Skipped(Reason::Settings)
+                }
                 _ if !item.key.name.is_empty() && last.get(&item.key) != Some(&index) => {
                     skipped(ArgoCdReason::Repeated)
                 }
@@ -77,7 +83,11 @@ impl Operation<'_> {
                 (None, Role::Skipped) => skipped(ArgoCdReason::Skip),
                 (None, Role::Hook(phases)) if phases.is_empty() => skipped(ArgoCdReason::IdleHook),
                 (None, Role::Hook(phases)) => {
-                    tasks.extend(phases.into_iter().map(|phase| self.hook(self.task(index, item, phase))));
+                    tasks.extend(
+                        phases
+                            .into_iter()
+                            .map(|phase| self.hook(self.task(index, item, phase))),
+                    );
                     continue;
                 }
                 (None, Role::Resource) => {
@@ -85,20 +95,48 @@ impl Operation<'_> {
                     continue;
                 }
             };
-            self.run.step(self.cluster, &item.key, Some(index), |_| action);
+            self.run
+                .step(self.cluster, &item.key, Some(index), |_| action);
         }
         let namespace = self.app.namespace.clone();
-        tasks.extend(namespace.map(|item| Task { item, manifest: None, turn: (Phase::PreSync, 0), is_hook: false }));
+        tasks.extend(namespace.map(|item| Task {
+            item,
+            manifest: None,
+            turn: (Phase::PreSync, 0),
+            is_hook: false,
+        }));
 
-        tasks.sort_by_cached_key(|Task { item: Item { key, .. }, turn, .. }| {
-            (*turn, KINDS.iter().position(|kind| key.kind == *kind).unwrap_or(KINDS.len()), key.name.clone())
-        });
-        let namespace = |name: &str| ObjectKey { name: name.into(), ..ObjectKey::first_of("", "Namespace") };
+        tasks.sort_by_cached_key(
+            |Task {
+                 item: Item { key, .. },
+                 turn,
+                 ..
+             }| {
+                (
+                    *turn,
+                    KINDS
+                        .iter()
+                        .position(|kind| key.kind == *kind)
+                        .unwrap_or(KINDS.len()),
+                    key.name.clone(),
+                )
+            },
+        );
+        let namespace = |name: &str| ObjectKey {
+            name: name.into(),
+            ..ObjectKey::first_of("", "Namespace")
+        };
         let destination = self.deploy.namespace.as_str();
         let tasks = bring_forward(
             tasks,
             |item| item.key.is_of("", "Namespace").then(|| item.key.clone()),
-            |key| namespace(if key.namespace.is_empty() { destination } else { &key.namespace }),
+            |key| {
+                namespace(if key.namespace.is_empty() {
+                    destination
+                } else {
+                    &key.namespace
+                })
+            },
         );
         bring_forward(
             tasks,
@@ -109,7 +147,9 @@ impl Operation<'_> {
 
     fn objection(&self, item: &Item) -> Option<ArgoCdError> {
         let annotations = item.body["metadata"]["annotations"].entries();
-        let not_text = annotations.iter().find(|(_, value)| value.as_str().is_none() && !is_crd(&item.body));
+        let not_text = annotations
+            .iter()
+            .find(|(_, value)| value.as_str().is_none() && !is_crd(&item.body));
         let tracked = self.cluster.stored(&item.key).and_then(TrackingId::of);
         let shared = tracked.filter(|id| self.app.instance != id.application);
         let shared = shared.filter(|_| self.app.has_option("FailOnSharedResource=true"));
@@ -118,19 +158,35 @@ impl Operation<'_> {
     }
 
     fn task(&self, index: usize, item: &Item, phase: Phase) -> Task {
-        let Item { key, mut body, template } = item.clone();
+        let Item {
+            key,
+            mut body,
+            template,
+        } = item.clone();
         let had_namespace = match key.namespace.as_str() {
-            "" => body.remove_in(&["metadata", "namespace"]).is_some_and(|namespace| !namespace.text().is_empty()),
+            "" => body
+                .remove_in(&["metadata", "namespace"])
+                .is_some_and(|namespace| !namespace.text().is_empty()),
             namespace => {
                 body.set_in(&["metadata", "namespace"], namespace);
                 true
             }
         };
-        // A CRD is not tracked, and so never pruned, unless it names a namespace that Argo CD has to take away.
+        // A CRD is not tracked, and so never pruned, unless it names a namespace that Argo CD has
+        // to take away.
         if !is_crd(&body) || had_namespace {
             track(&mut body, &key, &self.app.instance, &self.deploy.namespace);
         }
-        Task { turn: (phase, wave(&body)), item: Item { key, body, template }, manifest: Some(index), is_hook: false }
+        Task {
+            turn: (phase, wave(&body)),
+            item: Item {
+                key,
+                body,
+                template,
+            },
+            manifest: Some(index),
+            is_hook: false,
+        }
     }
 
     fn hook(&self, mut task: Task) -> Task {
@@ -138,7 +194,11 @@ impl Operation<'_> {
         if key.name.is_empty() {
             let prefix = body["metadata"]["generateName"].text();
             let phase = format!("{:?}", task.turn.0).to_lowercase();
-            key.name = format!("{prefix}0000000-{phase}-{}", self.cluster.now.unix_seconds()).into();
+            key.name = format!(
+                "{prefix}0000000-{phase}-{}",
+                self.cluster.now.unix_seconds()
+            )
+            .into();
             body.set_in(&["metadata", "name"], key.name.clone());
         }
         let mut finalizers = body["metadata"]["finalizers"].items().to_vec();
@@ -146,11 +206,15 @@ impl Operation<'_> {
             finalizers.push(HOOK_FINALIZER.into());
         }
         body.set_in(&["metadata", "finalizers"], Value::list(finalizers));
-        Task { is_hook: true, ..task }
+        Task {
+            is_hook: true,
+            ..task
+        }
     }
 }
 
-/// Moves a Namespace or a CRD before the first object that needs it, whatever its own phase and wave.
+/// Moves a Namespace or a CRD before the first object that needs it, whatever its own phase and
+/// wave.
 fn bring_forward(
     tasks: Vec<Task>,
     provides: impl Fn(&Item) -> Option<ObjectKey>,
@@ -163,7 +227,11 @@ fn bring_forward(
         match provides(&task.item).map(|provided| first_need.get(&provided)) {
             Some(Some(&(earlier, turn))) => (place, task.turn) = ((earlier, false), turn),
             Some(None) => {}
-            None => drop(first_need.entry(needs(&task.item.key)).or_insert((position, task.turn))),
+            None => drop(
+                first_need
+                    .entry(needs(&task.item.key))
+                    .or_insert((position, task.turn)),
+            ),
         }
         placed.push((place, task));
     }
@@ -173,5 +241,8 @@ fn bring_forward(
 
 /// The kinds that the manifests define.
 pub(super) fn defined_kinds(tasks: &[Task]) -> BTreeSet<ObjectKey> {
-    tasks.iter().filter_map(|task| Definitions::defined_by(&task.item.body)).collect()
+    tasks
+        .iter()
+        .filter_map(|task| Definitions::defined_by(&task.item.body))
+        .collect()
 }

@@ -1,4 +1,5 @@
-//! How one object is sent: by the code of kubectl's apply, replace and create, with Argo CD's own steps around it.
+//! How one object is sent: by the code of kubectl's apply, replace and create, with Argo CD's own
+//! steps around it.
 
 use super::annotations::{DeletePolicy, has_delete_policy, has_option};
 use super::ignore::respect;
@@ -27,13 +28,26 @@ struct Sending {
     live: Option<Value>,
     is_server_side: bool,
     replaces: bool,
-    /// `Force=true`, which deletes the object to get past a refusal. It has nothing to do with conflicts.
+    /// `Force=true`, which deletes the object to get past a refusal. It has nothing to do with
+    /// conflicts.
     forces: bool,
 }
 
 impl Operation<'_> {
-    fn prepare(&self, Task { item, is_hook, manifest, .. }: &Task) -> Result<Sending, Failure> {
-        let address = self.cluster.installed(&item.key).and(item.address(self.cluster)).map_err(Failure::Unserved)?;
+    fn prepare(
+        &self,
+        Task {
+            item,
+            is_hook,
+            manifest,
+            ..
+        }: &Task,
+    ) -> Result<Sending, Failure> {
+        let address = self
+            .cluster
+            .installed(&item.key)
+            .and(item.address(self.cluster))
+            .map_err(Failure::Unserved)?;
         let live = self.cluster.get(&address)?;
         let body = match live.as_ref().filter(|_| !is_hook && manifest.is_some()) {
             Some(live) => respect(&self.app.ignore, &item.body, live, &address.kind)
@@ -42,9 +56,11 @@ impl Operation<'_> {
         };
         let flags = self.deploy.flags;
         let is_server_side = flags.server_side == Some(true) || has_option(&body, SERVER_SIDE);
-        // These two count on the live object too, so they hold for one more sync after they have left the manifest.
-        let on_either =
-            |option| has_option(&body, option) || live.as_ref().is_some_and(|live| has_option(live, option));
+        // These two count on the live object too, so they hold for one more sync after they have
+        // left the manifest.
+        let on_either = |option| {
+            has_option(&body, option) || live.as_ref().is_some_and(|live| has_option(live, option))
+        };
         Ok(Sending {
             is_server_side: is_server_side && !has_option(&body, "ServerSideApply=false"),
             replaces: flags.replace == Some(true) || on_either("Replace=true"),
@@ -55,7 +71,8 @@ impl Operation<'_> {
         })
     }
 
-    /// The refusal, if any. The dry run is client-side whatever the sync is, and finds only what kubectl itself does.
+    /// The refusal, if any. The dry run is client-side whatever the sync is, and finds only what
+    /// kubectl itself does.
     pub(super) fn dry_run(&self, task: &Task) -> Option<Action> {
         let sending = match self.prepare(task) {
             Ok(sending) => sending,
@@ -70,11 +87,15 @@ impl Operation<'_> {
             return Some(Action::Refused(failure));
         }
         if sending.replaces || sending.live.is_none() {
-            return kubectl::check(self.cluster, &sending.body).err().map(|error| Action::Refused(error.into()));
+            return kubectl::check(self.cluster, &sending.body)
+                .err()
+                .map(|error| Action::Refused(error.into()));
         }
         let delivery = sending.kubectl(&mut scratch, Command::ClientSideApply);
-        let is_local =
-            matches!(delivery.result, Err(Failure::Kubectl(_) | Failure::Server(Refusal::StrategicPatch(_))));
+        let is_local = matches!(
+            delivery.result,
+            Err(Failure::Kubectl(_) | Failure::Server(Refusal::StrategicPatch(_)))
+        );
         is_local.then(|| Action::sent(delivery))
     }
 
@@ -87,19 +108,38 @@ impl Operation<'_> {
             self.cluster.delete_and_wait(&sending.address);
             sending = self.prepare(task)?;
         }
-        let migrated = self.app.migrated.as_deref().filter(|_| sending.is_server_side);
-        let handover = migrated.map(|manager| sending.migrate(self.cluster, manager)).transpose()?.flatten();
+        let migrated = self
+            .app
+            .migrated
+            .as_deref()
+            .filter(|_| sending.is_server_side);
+        let handover = migrated
+            .map(|manager| sending.migrate(self.cluster, manager))
+            .transpose()?
+            .flatten();
         let mut action = match sending {
             Sending { replaces: true, .. } => sending.replace(self.cluster),
-            Sending { is_server_side: true, forces: true, .. } => {
+            Sending {
+                is_server_side: true,
+                forces: true,
+                ..
+            } => {
                 return Err(Failure::ArgoCd(ArgoCdError::ForceWithServerSide));
             }
-            Sending { is_server_side: true, .. } => {
-                Action::sent(sending.kubectl(self.cluster, Command::ServerSideApply))
-            }
+            Sending {
+                is_server_side: true,
+                ..
+            } => Action::sent(sending.kubectl(self.cluster, Command::ServerSideApply)),
             _ => sending.apply_on_client(self.cluster)?,
         };
-        if let (Action::Sent(delivery), Some(Handover { owners, managers_before })) = (&mut action, handover) {
+        if let (
+            Action::Sent(delivery),
+            Some(Handover {
+                owners,
+                managers_before,
+            }),
+        ) = (&mut action, handover)
+        {
             delivery.handover.owners.extend(owners);
             delivery.handover.managers_before = managers_before;
             after_change(delivery, WriteEffect::Updated);
@@ -119,14 +159,21 @@ impl Operation<'_> {
 
 /// Counts in what an earlier request did to the object.
 fn after_change(delivery: &mut Delivery, earlier: WriteEffect) {
-    if delivery.result.is_ok() && (earlier == WriteEffect::Created || delivery.effect == WriteEffect::Unchanged) {
+    if delivery.result.is_ok()
+        && (earlier == WriteEffect::Created || delivery.effect == WriteEffect::Unchanged)
+    {
         delivery.effect = earlier;
     }
 }
 
 fn release_hook(cluster: &mut Cluster, address: &Address) {
-    let Some(mut hook) = cluster.stored(&address.key).cloned() else { return };
-    let others = hook["metadata"]["finalizers"].items().iter().filter(|finalizer| finalizer.text() != HOOK_FINALIZER);
+    let Some(mut hook) = cluster.stored(&address.key).cloned() else {
+        return;
+    };
+    let others = hook["metadata"]["finalizers"]
+        .items()
+        .iter()
+        .filter(|finalizer| finalizer.text() != HOOK_FINALIZER);
     let others = Value::list(others.cloned());
     hook.set_in(&["metadata", "finalizers"], others);
     cluster.write(address, &Write::new(Verb::Update, PROGRAM, hook));
@@ -136,7 +183,14 @@ impl Sending {
     /// Argo CD passes on no `fieldValidation`, so the server only warns of an unknown field.
     fn kubectl(&self, cluster: &mut Cluster, command: Command) -> Delivery {
         let submission = Submission {
-            manager: Some(if command == Command::Replace { PROGRAM } else { APPLIER }.into()),
+            manager: Some(
+                if command == Command::Replace {
+                    PROGRAM
+                } else {
+                    APPLIER
+                }
+                .into(),
+            ),
             field_validation: Some(FieldValidation::Warn),
             force: command == Command::ServerSideApply,
             ..Submission::new(self.address.clone(), self.body.clone())
@@ -154,7 +208,11 @@ impl Sending {
 
     /// Gives Argo CD's Apply entry the updates of one manager, if it has made any.
     fn migrate(&self, cluster: &mut Cluster, manager: &str) -> Result<Option<Handover>, Failure> {
-        let before = self.live.as_ref().and_then(|live| Managers::of(live).ok()).unwrap_or_default();
+        let before = self
+            .live
+            .as_ref()
+            .and_then(|live| Managers::of(live).ok())
+            .unwrap_or_default();
         let mut managers = before.clone();
         let is_migrated = |owner: &Owner| owner.manager == manager && owner.subresource.is_empty();
         let owners = fold_into_applier(&mut managers, APPLIER, &is_migrated);
@@ -163,13 +221,20 @@ impl Sending {
         }
         let mut patch = Value::Null;
         managers.write_to(&mut patch);
-        self.send(cluster, Verb::Patch(PatchType::Merge), PROGRAM, patch).result?;
-        Ok(Some(Handover { owners, managers_before: Some(before) }))
+        self.send(cluster, Verb::Patch(PatchType::Merge), PROGRAM, patch)
+            .result?;
+        Ok(Some(Handover {
+            owners,
+            managers_before: Some(before),
+        }))
     }
 
-    /// To delete a CRD or a Namespace would take its contents along, so even `Force=true` only updates it.
+    /// To delete a CRD or a Namespace would take its contents along, so even `Force=true` only
+    /// updates it.
     fn is_updated_directly(&self) -> bool {
-        self.replaces && self.live.is_some() && (is_crd(&self.body) || self.address.key.kind == "Namespace")
+        self.replaces
+            && self.live.is_some()
+            && (is_crd(&self.body) || self.address.key.kind == "Namespace")
     }
 
     fn replace(&self, cluster: &mut Cluster) -> Action {
@@ -184,7 +249,12 @@ impl Sending {
                 if live.is_some() {
                     cluster.delete_and_wait(&self.address);
                 }
-                let created = self.send(cluster, Verb::Create, PROGRAM, kubectl::reannotated(&self.body));
+                let created = self.send(
+                    cluster,
+                    Verb::Create,
+                    PROGRAM,
+                    kubectl::reannotated(&self.body),
+                );
                 Action::written(created, live.is_some())
             }
         }
@@ -195,12 +265,17 @@ impl Sending {
         let kind = &self.address.kind;
         let typed = (kind.api_version == "rbac.authorization.k8s.io/v1")
             .then(|| kind.codec().decode(&self.body, &mut Vec::new()));
-        typed.transpose().map_err(|error| Failure::ArgoCd(ArgoCdError::Rbac(error)))
+        typed
+            .transpose()
+            .map_err(|error| Failure::ArgoCd(ArgoCdError::Rbac(error)))
     }
 
-    /// The request of `kubectl auth reconcile`, if it makes one, and whether it has deleted the object before.
+    /// The request of `kubectl auth reconcile`, if it makes one, and whether it has deleted the
+    /// object before.
     fn reconcile_rbac(&self, cluster: &mut Cluster) -> Result<(Option<Delivery>, bool), Failure> {
-        let Some(wanted) = self.typed_rbac()? else { return Ok((None, false)) };
+        let Some(wanted) = self.typed_rbac()? else {
+            return Ok((None, false));
+        };
         let (verb, body, deletes) = match reconcile(&wanted, self.live.as_ref()) {
             Reconciliation::Nothing => return Ok((None, false)),
             Reconciliation::Create => (Verb::Create, wanted, false),
@@ -229,12 +304,21 @@ impl Sending {
                 delivery.client_caveats.clear();
             }
         }
-        let is_forced_past = |refusal: &Refusal| matches!(refusal.to_status().reason.as_str(), "Conflict" | "Invalid");
-        let Some(current) = current.filter(|_| self.forces && delivery.refusal().is_some_and(is_forced_past)) else {
+        let is_forced_past = |refusal: &Refusal| {
+            matches!(refusal.to_status().reason.as_str(), "Conflict" | "Invalid")
+        };
+        let Some(current) =
+            current.filter(|_| self.forces && delivery.refusal().is_some_and(is_forced_past))
+        else {
             return Ok(Action::written(delivery, was_deleted));
         };
         cluster.delete_and_wait(&self.address);
-        let created = self.send(cluster, Verb::Create, APPLIER, kubectl::annotated(&self.body));
+        let created = self.send(
+            cluster,
+            Verb::Create,
+            APPLIER,
+            kubectl::annotated(&self.body),
+        );
         // If the new object is refused too, kubectl makes a copy of the old one.
         if created.result.is_err() {
             self.send(cluster, Verb::Create, APPLIER, current);

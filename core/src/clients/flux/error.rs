@@ -23,20 +23,31 @@ pub(crate) enum FluxError {
 impl fmt::Display for FluxError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            FluxError::Unnamed => f.write_str("kustomize build failed: missing metadata.name in object"),
-            FluxError::Repeated => {
-                f.write_str("kustomize build failed: may not add resource with an already registered id")
+            FluxError::Unnamed => {
+                f.write_str("kustomize build failed: missing metadata.name in object")
             }
-            FluxError::Encrypted => {
-                f.write_str("is SOPS encrypted, configuring decryption is required for this secret to be reconciled")
+            FluxError::Repeated => f.write_str(
+                "kustomize build failed: may not add resource with an already registered id",
+            ),
+            FluxError::Encrypted => f.write_str(
+                "is SOPS encrypted, configuring decryption is required for this secret to be \
+                 reconciled",
+            ),
+            FluxError::NoNamespace => f.write_str(
+                "namespace not specified: the server could not find the requested resource",
+            ),
+            FluxError::NeverReady => {
+                f.write_str("timeout waiting for the skipped object: status: 'NotFound'")
             }
-            FluxError::NoNamespace => {
-                f.write_str("namespace not specified: the server could not find the requested resource")
+            FluxError::CleanupOfDeleted => {
+                f.write_str("metadata.managedFields cleanup failed: not found")
             }
-            FluxError::NeverReady => f.write_str("timeout waiting for the skipped object: status: 'NotFound'"),
-            FluxError::CleanupOfDeleted => f.write_str("metadata.managedFields cleanup failed: not found"),
             FluxError::IgnoredPathMissing(pointer) => {
-                write!(f, "replace operation does not apply: doc is missing key: {pointer}: missing value")
+                write!(
+                    f,
+                    "replace operation does not apply: doc is missing key: {pointer}: missing \
+                     value"
+                )
             }
         }
     }
@@ -56,7 +67,9 @@ impl fmt::Display for FluxReason {
         match self {
             FluxReason::Policy(policy) => write!(f, "it has `{policy}`"),
             FluxReason::Disowned => f.write_str("its labels do not name this Kustomization"),
-            FluxReason::Encrypted => f.write_str("it is encrypted with SOPS, so only the real run can"),
+            FluxReason::Encrypted => {
+                f.write_str("it is encrypted with SOPS, so only the real run can")
+            }
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Flux's kustomize-controller: it builds the manifests, applies them in stages, and prunes by its inventory.
+//! Flux's kustomize-controller: it builds the manifests, applies them in stages, and prunes by its
+//! inventory.
 
 mod drift;
 mod error;
@@ -34,11 +35,13 @@ const NAMESPACE_LABEL: &str = "kustomize.toolkit.fluxcd.io/namespace";
 struct Flux {
     owner_labels: Value,
     common_metadata: Value,
-    /// `spec.force`, which re-creates an object that is refused. Conflicts are forced with or without it.
+    /// `spec.force`, which re-creates an object that is refused. Conflicts are forced with or
+    /// without it.
     forces: bool,
     decrypts: bool,
     relocation: Option<Relocation>,
-    /// Flux has no default namespace. Where its settings are not known, the rehearsal's stands in for a target.
+    /// Flux has no default namespace. Where its settings are not known, the rehearsal's stands in
+    /// for a target.
     needs_namespaces: bool,
     ignore: Vec<IgnoreRule>,
     settings: Option<ObjectKey>,
@@ -48,7 +51,10 @@ struct Flux {
 
 fn owner_of(live: &Value) -> Option<Name> {
     let label = |key| Some(live["metadata"]["labels"][key].as_str()?.into());
-    Some(Name { name: label(NAME_LABEL)?, namespace: label(NAMESPACE_LABEL)? })
+    Some(Name {
+        name: label(NAME_LABEL)?,
+        namespace: label(NAMESPACE_LABEL)?,
+    })
 }
 
 impl Deployer for Flux {
@@ -68,12 +74,18 @@ impl Deployer for Flux {
         self.settings.as_ref()
     }
 
-    /// Its Kustomization with the new inventory, if the cluster has one. A failed run keeps the old.
+    /// Its Kustomization with the new inventory, if the cluster has one. A failed run keeps the
+    /// old.
     fn records(&self, after: &Cluster, deploy: &Deploy, run: &Run) -> Vec<Value> {
         let stored = self.settings.as_ref().and_then(|key| after.stored(key));
         let stored = stored.filter(|object| !run.has_failed && !object["status"].is_null());
-        let Some(mut kustomization) = stored.cloned() else { return Vec::new() };
-        let applied = deploy.manifests.iter().filter(|item| self.aside.as_ref() != Some(&item.key));
+        let Some(mut kustomization) = stored.cloned() else {
+            return Vec::new();
+        };
+        let applied = deploy
+            .manifests
+            .iter()
+            .filter(|item| self.aside.as_ref() != Some(&item.key));
         let entries = Value::list(applied.map(kustomization::inventory_entry));
         kustomization.set_in(&["status", "inventory", "entries"], entries);
         vec![kustomization]
@@ -87,7 +99,8 @@ impl Deployer for Flux {
 type Stages<'d> = BTreeMap<order::Stage, Vec<(usize, &'d Item)>>;
 
 impl Flux {
-    /// The manifests by stage, with their positions. A fault in any of them stops the run before its first request.
+    /// The manifests by stage, with their positions. A fault in any of them stops the run before
+    /// its first request.
     fn build<'d>(&self, cluster: &mut Cluster, deploy: &'d Deploy, run: &mut Run) -> Stages<'d> {
         let mut stages = Stages::new();
         let mut seen = BTreeSet::new();
@@ -104,7 +117,10 @@ impl Flux {
             } else if is_encrypted {
                 Action::Refused(Failure::Flux(FluxError::Encrypted))
             } else {
-                stages.entry(order::stage(&item.key)).or_default().push((index, item));
+                stages
+                    .entry(order::stage(&item.key))
+                    .or_default()
+                    .push((index, item));
                 continue;
             };
             run.step(cluster, &item.key, Some(index), |_| action);
@@ -119,16 +135,24 @@ impl Flux {
         stale.sort_by_cached_key(|key| Reverse(order::rank(key)));
         let is_reached = !run.has_failed;
         for key in stale {
-            let Some(live) = cluster.stored(key).cloned() else { continue };
+            let Some(live) = cluster.stored(key).cloned() else {
+                continue;
+            };
             let labels = &live["metadata"]["labels"];
-            let is_own = self.owner_labels.entries().iter().all(|(label, value)| labels[label.as_str()] == *value);
+            let is_own = self
+                .owner_labels
+                .entries()
+                .iter()
+                .all(|(label, value)| labels[label.as_str()] == *value);
             let reason = match Policy::against_pruning(&live) {
                 _ if deploy.flags.prune != Some(true) => Some(Reason::NoPruning),
                 _ if !is_own => Some(Reason::Flux(FluxReason::Disowned)),
                 Some(policy) => Some(Reason::Flux(FluxReason::Policy(policy))),
                 None => (!is_reached).then_some(Reason::NotReached),
             };
-            run.step(cluster, key, None, |cluster| reason.map_or_else(|| Action::delete(cluster, key), Action::Kept));
+            run.step(cluster, key, None, |cluster| {
+                reason.map_or_else(|| Action::delete(cluster, key), Action::Kept)
+            });
         }
     }
 }

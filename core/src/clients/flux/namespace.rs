@@ -1,4 +1,5 @@
-//! `spec.targetNamespace`, which kustomize writes into the objects and into their references to each other.
+//! `spec.targetNamespace`, which kustomize writes into the objects and into their references to
+//! each other.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +17,11 @@ impl Relocation {
         let mut moved = BTreeSet::new();
         for key in manifests.map(ObjectKey::of) {
             moved.insert(key.in_namespace(""));
-            moved.insert(if key.namespace.is_empty() { key.in_namespace("default") } else { key });
+            moved.insert(if key.namespace.is_empty() {
+                key.in_namespace("default")
+            } else {
+                key
+            });
         }
         Relocation { target, moved }
     }
@@ -25,17 +30,28 @@ impl Relocation {
     pub fn apply(&self, object: &mut Value) {
         let target = self.target.as_str();
         match Str::from(object["kind"].text()).as_str() {
-            "Namespace" if object["apiVersion"].text() == "v1" => object.set_in(&["metadata", "name"], target),
+            "Namespace" if object["apiVersion"].text() == "v1" => {
+                object.set_in(&["metadata", "name"], target)
+            }
             "APIService" => object.set_in(&["spec", "service", "namespace"], target),
             "CustomResourceDefinition" => {
-                let keys = ["spec", "conversion", "webhook", "clientConfig", "service", "namespace"];
+                let keys = [
+                    "spec",
+                    "conversion",
+                    "webhook",
+                    "clientConfig",
+                    "service",
+                    "namespace",
+                ];
                 if object.get_in(&keys).is_some() {
                     object.set_in(&keys, target);
                 }
             }
             "RoleBinding" | "ClusterRoleBinding" => {
                 for subject in items_of(object, "subjects") {
-                    if subject["name"].text() == "default" || self.has_moved("ServiceAccount", subject) {
+                    if subject["name"].text() == "default"
+                        || self.has_moved("ServiceAccount", subject)
+                    {
                         subject.set("namespace", target);
                     }
                 }
@@ -52,11 +68,18 @@ impl Relocation {
     }
 
     fn has_moved(&self, kind: &str, reference: &Value) -> bool {
-        let key = ObjectKey { name: reference["name"].text().into(), ..ObjectKey::first_of("", kind) };
-        self.moved.contains(&key.in_namespace(reference["namespace"].text()))
+        let key = ObjectKey {
+            name: reference["name"].text().into(),
+            ..ObjectKey::first_of("", kind)
+        };
+        self.moved
+            .contains(&key.in_namespace(reference["namespace"].text()))
     }
 }
 
 fn items_of<'v>(object: &'v mut Value, key: &str) -> &'v mut [Value] {
-    object.get_mut(key).map(Value::items_mut).unwrap_or_default()
+    object
+        .get_mut(key)
+        .map(Value::items_mut)
+        .unwrap_or_default()
 }

@@ -36,7 +36,10 @@ const FIRST: [&str; 23] = [
     "PodDisruptionBudget",
 ];
 
-const LAST: [&str; 2] = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"];
+const LAST: [&str; 2] = [
+    "MutatingWebhookConfiguration",
+    "ValidatingWebhookConfiguration",
+];
 
 pub(super) fn stage(key: &ObjectKey) -> Stage {
     match (key.group.as_str(), key.kind.as_str()) {
@@ -52,5 +55,11 @@ pub(super) fn stage(key: &ObjectKey) -> Stage {
 pub(super) fn rank(key: &ObjectKey) -> impl Ord + use<> {
     let position = |kinds: &[&str]| kinds.iter().position(|kind| key.kind == *kind);
     let by_kind = (position(&FIRST).unwrap_or(FIRST.len()), position(&LAST));
-    (by_kind, key.group.clone(), key.kind.clone(), key.namespace.clone(), key.name.clone())
+    (
+        by_kind,
+        key.group.clone(),
+        key.kind.clone(),
+        key.namespace.clone(),
+        key.name.clone(),
+    )
 }

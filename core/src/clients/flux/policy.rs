@@ -18,7 +18,9 @@ impl Policy {
     pub fn key(self) -> &'static str {
         match self {
             Policy::ReconcileDisabled => "kustomize.toolkit.fluxcd.io/reconcile",
-            Policy::Ignore | Policy::IfNotPresent | Policy::Merge => "kustomize.toolkit.fluxcd.io/ssa",
+            Policy::Ignore | Policy::IfNotPresent | Policy::Merge => {
+                "kustomize.toolkit.fluxcd.io/ssa"
+            }
             Policy::Force => "kustomize.toolkit.fluxcd.io/force",
             Policy::PruneDisabled => "kustomize.toolkit.fluxcd.io/prune",
         }
@@ -36,7 +38,11 @@ impl Policy {
 
     /// A label counts as much as an annotation, and the value's case does not matter.
     pub fn is_on(self, object: &Value) -> bool {
-        let has = |place: &str| object["metadata"][place][self.key()].text().eq_ignore_ascii_case(self.value());
+        let has = |place: &str| {
+            object["metadata"][place][self.key()]
+                .text()
+                .eq_ignore_ascii_case(self.value())
+        };
         has("annotations") || has("labels")
     }
 
@@ -48,9 +54,14 @@ impl Policy {
         exclusion.or(is_present.then_some(Policy::IfNotPresent))
     }
 
-    /// Why an object is not deleted. Only the live object can say so, since it has no manifest any more.
+    /// Why an object is not deleted. Only the live object can say so, since it has no manifest any
+    /// more.
     pub fn against_pruning(live: &Value) -> Option<Policy> {
-        let exclusions = [Policy::PruneDisabled, Policy::ReconcileDisabled, Policy::Ignore];
+        let exclusions = [
+            Policy::PruneDisabled,
+            Policy::ReconcileDisabled,
+            Policy::Ignore,
+        ];
         exclusions.into_iter().find(|policy| policy.is_on(live))
     }
 }

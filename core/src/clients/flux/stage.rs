@@ -1,7 +1,7 @@
 //! One stage: a dry run of every object, and only then the applies.
 //!
-//! The first pass is not free of writes. It cleans up after kubectl and deletes what is to be re-created, and both
-//! stand when a later object is refused.
+//! The first pass is not free of writes. It cleans up after kubectl and deletes what is to be
+//! re-created, and both stand when a later object is refused.
 
 use super::drift::Drift;
 use super::normalize::{add_metadata, normalized, tidy_annotations};
@@ -31,18 +31,27 @@ struct Pending {
 }
 
 impl Flux {
-    pub(super) fn apply_stage(&self, cluster: &mut Cluster, stage: Stage, items: &[(usize, &Item)], run: &mut Run) {
+    pub(super) fn apply_stage(
+        &self,
+        cluster: &mut Cluster,
+        stage: Stage,
+        items: &[(usize, &Item)],
+        run: &mut Run,
+    ) {
         let mut plans = Vec::new();
         for &(index, item) in items {
             let before = cluster.stored(&item.key).cloned();
-            let plan = self.plan(cluster, item).unwrap_or_else(|failure| Plan::Done(Action::Refused(failure)));
+            let plan = self
+                .plan(cluster, item)
+                .unwrap_or_else(|failure| Plan::Done(Action::Refused(failure)));
             run.has_failed |= matches!(&plan, Plan::Done(action) if action.failure().is_some());
             plans.push((index, item, before, plan));
             if run.has_failed {
                 break;
             }
         }
-        // Flux waits for the definitions and the classes to become ready, even for one that it has skipped.
+        // Flux waits for the definitions and the classes to become ready, even for one that it has
+        // skipped.
         let is_awaited = stage != Stage::Rest && !run.has_failed;
         let mut never_ready = Vec::new();
         for (index, item, before, plan) in plans {
@@ -56,10 +65,17 @@ impl Flux {
                 Plan::Apply(pending) => pending.send(cluster),
             };
             run.has_failed |= action.failure().is_some();
-            run.steps.push(Step { key: item.key.clone(), manifest: Some(index), before, action });
+            run.steps.push(Step {
+                key: item.key.clone(),
+                manifest: Some(index),
+                before,
+                action,
+            });
         }
         for (index, item) in never_ready {
-            run.step(cluster, &item.key, Some(index), |_| Action::Refused(Failure::Flux(FluxError::NeverReady)));
+            run.step(cluster, &item.key, Some(index), |_| {
+                Action::Refused(Failure::Flux(FluxError::NeverReady))
+            });
         }
     }
 
@@ -77,26 +93,44 @@ impl Flux {
         for place in ["labels", "annotations"] {
             add_metadata(&mut body, place, &self.common_metadata[place]);
         }
-        // Charts put a placeholder there for a controller to replace, and the server would refuse it.
+        // Charts put a placeholder there for a controller to replace, and the server would refuse
+        // it.
         let ca_bundle = ["spec", "conversion", "webhook", "clientConfig", "caBundle"];
-        if is_crd(&body) && body.get_in(&ca_bundle).is_some_and(|bundle| is_bad_ca_bundle(bundle.text())) {
+        if is_crd(&body)
+            && body
+                .get_in(&ca_bundle)
+                .is_some_and(|bundle| is_bad_ca_bundle(bundle.text()))
+        {
             body.remove_in(&ca_bundle);
         }
         body
     }
 
     fn plan(&self, cluster: &mut Cluster, item: &Item) -> Result<Plan, Failure> {
-        let skipped = |policy| Ok(Plan::Done(Action::Skipped(Reason::Flux(FluxReason::Policy(policy)))));
-        let lacks_namespace = self.needs_namespaces && item.body["metadata"]["namespace"].text().is_empty();
+        let skipped = |policy| {
+            Ok(Plan::Done(Action::Skipped(Reason::Flux(
+                FluxReason::Policy(policy),
+            ))))
+        };
+        let lacks_namespace =
+            self.needs_namespaces && item.body["metadata"]["namespace"].text().is_empty();
         let found = match cluster.installed(&item.key).and(item.address(cluster)) {
-            Ok(_) if lacks_namespace && !item.key.namespace.is_empty() => Err(Failure::Flux(FluxError::NoNamespace)),
+            Ok(_) if lacks_namespace && !item.key.namespace.is_empty() => {
+                Err(Failure::Flux(FluxError::NoNamespace))
+            }
             found => found.map_err(Failure::Unserved),
         };
         let address = match found {
             Ok(address) => address,
-            Err(failure) => return Policy::against_applying(&item.body, &Value::Null).map_or(Err(failure), skipped),
+            Err(failure) => {
+                return Policy::against_applying(&item.body, &Value::Null)
+                    .map_or(Err(failure), skipped);
+            }
         };
-        let apply = Write { force: true, ..Write::new(Verb::Apply, MANAGER, self.body(item, &address)) };
+        let apply = Write {
+            force: true,
+            ..Write::new(Verb::Apply, MANAGER, self.body(item, &address))
+        };
         let live = cluster.get(&address)?.unwrap_or_default();
         if let Some(policy) = Policy::against_applying(&apply.body, &live) {
             return skipped(policy);
@@ -111,7 +145,10 @@ impl Flux {
             answer = cluster.dry_run(&address, &apply);
         }
         let Ok(tried) = answer.result.clone() else {
-            return Ok(Plan::Done(Action::written(Delivery::of(&apply, answer), was_deleted)));
+            return Ok(Plan::Done(Action::written(
+                Delivery::of(&apply, answer),
+                was_deleted,
+            )));
         };
 
         let mut cleanup = None;
@@ -121,34 +158,55 @@ impl Flux {
                 return Ok(Plan::Done(Action::written(failed, true)));
             }
             let patch = Write::new(Verb::Patch(PatchType::Merge), MANAGER, takeover.patch);
-            let delivery =
-                Delivery { handover: takeover.handover, ..Delivery::of(&patch, cluster.write(&address, &patch)) };
+            let delivery = Delivery {
+                handover: takeover.handover,
+                ..Delivery::of(&patch, cluster.write(&address, &patch))
+            };
             delivery.result.clone()?;
             cleanup = Some(delivery);
         }
 
-        let live = cleanup.as_ref().and_then(|cleanup| cleanup.result.clone().ok()).unwrap_or(live);
+        let live = cleanup
+            .as_ref()
+            .and_then(|cleanup| cleanup.result.clone().ok())
+            .unwrap_or(live);
         if live.is_null() || was_deleted {
-            return Ok(Plan::Apply(Box::new(Pending { address, apply: Ok(apply), cleanup, was_deleted })));
+            return Ok(Plan::Apply(Box::new(Pending {
+                address,
+                apply: Ok(apply),
+                cleanup,
+                was_deleted,
+            })));
         }
         let drift = Drift::new(&live, &tried, &self.ignore);
         if cleanup.is_none() && !drift.exists() {
-            let needless = Delivery { config: Some(live.clone()), ..Delivery::needless(&apply, live.clone()) };
+            let needless = Delivery {
+                config: Some(live.clone()),
+                ..Delivery::needless(&apply, live.clone())
+            };
             return Ok(Plan::Done(Action::sent(needless)));
         }
         let apply = match drift.spared(&apply.body, address.kind.ty()) {
             Ok(body) => Ok(Write { body, ..apply }),
             Err(pointer) => Err(FluxError::IgnoredPathMissing(pointer.clone())),
         };
-        Ok(Plan::Apply(Box::new(Pending { address, apply, cleanup, was_deleted })))
+        Ok(Plan::Apply(Box::new(Pending {
+            address,
+            apply,
+            cleanup,
+            was_deleted,
+        })))
     }
 }
 
-/// Flux takes every 409 and 422 for a change to an immutable field, a mere slip in the manifest included.
+/// Flux takes every 409 and 422 for a change to an immutable field, a mere slip in the manifest
+/// included.
 fn looks_immutable(refusal: &Refusal) -> bool {
     let status = refusal.to_status();
     matches!(status.reason.as_str(), "Conflict" | "Invalid")
-        || ["is immutable", "immutable field"].iter().any(|words| status.message.contains(words))
+        || ["is immutable", "immutable field"]
+            .iter()
+            .any(|words| status.message.contains(words))
 }
 
 impl Pending {
@@ -156,7 +214,10 @@ impl Pending {
         let mut delivery = match self.apply {
             Ok(apply) => {
                 let answer = cluster.write(&self.address, &apply);
-                Delivery { config: Some(apply.body.clone()), ..Delivery::of(&apply, answer) }
+                Delivery {
+                    config: Some(apply.body.clone()),
+                    ..Delivery::of(&apply, answer)
+                }
             }
             Err(error) => return Action::Refused(Failure::Flux(error)),
         };

@@ -47,7 +47,10 @@ const INSTALL_ORDER: [&str; 36] = [
 ];
 
 /// Helm 4 puts these before the other kinds too.
-const WEBHOOKS: [&str; 2] = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"];
+const WEBHOOKS: [&str; 2] = [
+    "MutatingWebhookConfiguration",
+    "ValidatingWebhookConfiguration",
+];
 
 /// A manifest, and its position among those that were given.
 pub(super) type Numbered<'a> = (usize, &'a Item);
@@ -65,9 +68,15 @@ pub(crate) fn is_hook(manifest: &Value) -> bool {
     manifest.get_in(&HOOK).is_some()
 }
 
-/// Whether a manifest is from the `crds/` folder of the chart or of a subchart. One in `templates/crds/` is not.
+/// Whether a manifest is from the `crds/` folder of the chart or of a subchart. One in
+/// `templates/crds/` is not.
 pub(super) fn is_in_crds(item: &Item) -> bool {
-    let mut folders = item.template.as_deref().unwrap_or_default().split('/').skip(1);
+    let mut folders = item
+        .template
+        .as_deref()
+        .unwrap_or_default()
+        .split('/')
+        .skip(1);
     loop {
         match folders.next() {
             Some("charts") => folders.next(),
@@ -81,7 +90,8 @@ impl Helm {
         let mut chart = Chart::default();
         for (index, item) in manifests.iter().enumerate() {
             // A manifest that is edited to try a fix no longer says which file it is from.
-            let is_definition = is_in_crds(item) || item.template.is_none() && self.crds.contains(&item.key);
+            let is_definition =
+                is_in_crds(item) || item.template.is_none() && self.crds.contains(&item.key);
             let part = match is_definition {
                 true => &mut chart.crds,
                 false if is_hook(&item.body) => &mut chart.hooks,
@@ -96,7 +106,15 @@ impl Helm {
     }
 
     fn rank(&self, kind: &str) -> usize {
-        let webhooks = if self.major == Major::Four { &WEBHOOKS[..] } else { &[] };
-        INSTALL_ORDER.iter().chain(webhooks).position(|known| *known == kind).unwrap_or(usize::MAX)
+        let webhooks = if self.major == Major::Four {
+            &WEBHOOKS[..]
+        } else {
+            &[]
+        };
+        INSTALL_ORDER
+            .iter()
+            .chain(webhooks)
+            .position(|known| *known == kind)
+            .unwrap_or(usize::MAX)
     }
 }

@@ -60,18 +60,32 @@ impl fmt::Display for HelmError {
             HelmError::Metadata(error) => write!(f, "unable to decode: {error}"),
             HelmError::RemovedApi { kind, version } => write!(
                 f,
-                "unable to build kubernetes objects from current release manifest: no matches for kind \"{kind}\" in \
-                 version \"{version}\""
+                "unable to build kubernetes objects from current release manifest: no matches for \
+                 kind \"{kind}\" in version \"{version}\""
             ),
             HelmError::NotOwned(key, mismatches) => {
-                let ObjectKey { kind, name, namespace, .. } = key.as_ref();
-                write!(f, "{kind} \"{name}\" in namespace \"{namespace}\" exists and cannot be imported ")?;
+                let ObjectKey {
+                    kind,
+                    name,
+                    namespace,
+                    ..
+                } = key.as_ref();
+                write!(
+                    f,
+                    "{kind} \"{name}\" in namespace \"{namespace}\" exists and cannot be imported "
+                )?;
                 f.write_str("into the current release: invalid ownership metadata")?;
-                mismatches.iter().try_for_each(|mismatch| write!(f, "; {mismatch}"))
+                mismatches
+                    .iter()
+                    .try_for_each(|mismatch| write!(f, "; {mismatch}"))
             }
             HelmError::NoName => f.write_str("resource name may not be empty"),
-            HelmError::TwoNames => f.write_str("metadata.name and metadata.generateName cannot both be set"),
-            HelmError::NoOriginal(key) => write!(f, "no {} with the name \"{}\" found", key.kind, key.name),
+            HelmError::TwoNames => {
+                f.write_str("metadata.name and metadata.generateName cannot both be set")
+            }
+            HelmError::NoOriginal(key) => {
+                write!(f, "no {} with the name \"{}\" found", key.kind, key.name)
+            }
             HelmError::NoPatch(error) => write!(f, "failed to create patch: {}", error.fault),
             HelmError::UnreadableBody(error) => write!(f, "error decoding YAML: {error}"),
         }

@@ -52,8 +52,9 @@ impl Revision<'_> {
 
     fn unusable(&self, why: impl std::fmt::Display) -> SetupError {
         let message = format!(
-            "It is Helm's record of revision {}, and {why}. Export it again as it is, or leave the release's Secrets \
-             out and give the output of `helm get manifest` as the previous manifests.",
+            "It is Helm's record of revision {}, and {why}. Export it again as it is, or leave \
+             the release's Secrets out and give the output of `helm get manifest` as the previous \
+             manifests.",
             self.number
         );
         SetupError::Record(Box::new(self.key.clone()), message)
@@ -61,7 +62,10 @@ impl Revision<'_> {
 
     /// Helm finds deployed revisions by this label, which a trimmed dump may lack.
     fn may_be_deployed(&self) -> bool {
-        matches!(self.secret["metadata"]["labels"]["status"].text(), "deployed" | "")
+        matches!(
+            self.secret["metadata"]["labels"]["status"].text(),
+            "deployed" | ""
+        )
     }
 }
 
@@ -76,26 +80,40 @@ fn was_applied(release: &Value) -> bool {
 /// In the order of their names, as the server lists them.
 fn revisions<'a>(cluster: &'a Cluster, release: &str, namespace: &str) -> Vec<Revision<'a>> {
     let prefix = record::name_prefix(release);
-    let secrets = cluster.list("", "Secret").filter(|(key, _)| key.namespace == namespace);
+    let secrets = cluster
+        .list("", "Secret")
+        .filter(|(key, _)| key.namespace == namespace);
     let each = secrets.filter_map(|(key, secret)| {
         let number = key.name.strip_prefix(&prefix)?.parse().ok()?;
-        Some(Revision { number, key, secret })
+        Some(Revision {
+            number,
+            key,
+            secret,
+        })
     });
     each.collect()
 }
 
 pub(super) fn next_revision(cluster: &Cluster, release: &str, namespace: &str) -> u64 {
-    let numbers = revisions(cluster, release, namespace).into_iter().map(|revision| revision.number);
+    let numbers = revisions(cluster, release, namespace)
+        .into_iter()
+        .map(|revision| revision.number);
     numbers.max().unwrap_or(0).saturating_add(1)
 }
 
 /// Leaves the old manifests, without hooks and `crds/`, in `deploy`.
-pub(super) fn load(cluster: &Cluster, release: &str, deploy: &mut Deploy) -> Result<History, SetupError> {
+pub(super) fn load(
+    cluster: &Cluster,
+    release: &str,
+    deploy: &mut Deploy,
+) -> Result<History, SetupError> {
     let mut revisions = revisions(cluster, release, &deploy.namespace);
     // Here Helm takes the last by name, so from the tenth revision on it overlooks an uninstall.
     let last_by_name = revisions.last().map(|revision| revision.number);
     revisions.sort_by_key(|revision| revision.number);
-    let Some(newest) = revisions.pop() else { return Ok(without_records(cluster, release, deploy)) };
+    let Some(newest) = revisions.pop() else {
+        return Ok(without_records(cluster, release, deploy));
+    };
     deploy.previous = None;
     let last = newest.decode()?;
     if status(&last) == "uninstalled" && last_by_name == Some(newest.number) {
@@ -104,15 +122,24 @@ pub(super) fn load(cluster: &Cluster, release: &str, deploy: &mut Deploy) -> Res
     if status(&last).starts_with("pending-") {
         return Ok(History::Blocked(Obstacle::Pending));
     }
-    let deployed = if status(&last) == "deployed" { None } else { newest_deployed(&revisions)? };
+    let deployed = if status(&last) == "deployed" {
+        None
+    } else {
+        newest_deployed(&revisions)?
+    };
     let (revision, current) = match deployed {
         Some(deployed) => deployed,
-        None if matches!(status(&last), "deployed" | "failed" | "superseded") => (&newest, last.clone()),
+        None if matches!(status(&last), "deployed" | "failed" | "superseded") => {
+            (&newest, last.clone())
+        }
         None => return Ok(History::Blocked(Obstacle::NoDeployedRelease)),
     };
     let manifests = objects_in(current["manifest"].text());
-    let manifests = manifests.map_err(|error| revision.unusable(format!("its manifest cannot be read ({error})")))?;
-    let items = manifests.into_iter().map(|body| Item::new(cluster, &deploy.namespace, body));
+    let manifests = manifests
+        .map_err(|error| revision.unusable(format!("its manifest cannot be read ({error})")))?;
+    let items = manifests
+        .into_iter()
+        .map(|body| Item::new(cluster, &deploy.namespace, body));
     deploy.previous = Some(items.collect());
     Ok(History::Upgrade {
         basis: Basis::Record,
@@ -121,8 +148,14 @@ pub(super) fn load(cluster: &Cluster, release: &str, deploy: &mut Deploy) -> Res
     })
 }
 
-fn newest_deployed<'a>(revisions: &'a [Revision]) -> Result<Option<(&'a Revision<'a>, Value)>, SetupError> {
-    for revision in revisions.iter().rev().filter(|revision| revision.may_be_deployed()) {
+fn newest_deployed<'a>(
+    revisions: &'a [Revision],
+) -> Result<Option<(&'a Revision<'a>, Value)>, SetupError> {
+    for revision in revisions
+        .iter()
+        .rev()
+        .filter(|revision| revision.may_be_deployed())
+    {
         let release = revision.decode()?;
         if status(&release) == "deployed" {
             return Ok(Some((revision, release)));
@@ -145,25 +178,42 @@ fn objects_in(manifest: &str) -> Result<Vec<Value>, text::ReadError> {
 
 /// A dump may leave Secrets out, so their absence does not prove an install.
 fn without_records(cluster: &Cluster, release: &str, deploy: &mut Deploy) -> History {
-    let lives = deploy.manifests.iter().filter_map(|item| cluster.stored(&item.key));
-    let own: Vec<&Value> = lives.filter(|live| mismatches(live, release, &deploy.namespace).is_empty()).collect();
+    let lives = deploy
+        .manifests
+        .iter()
+        .filter_map(|item| cluster.stored(&item.key));
+    let own: Vec<&Value> = lives
+        .filter(|live| mismatches(live, release, &deploy.namespace).is_empty())
+        .collect();
     let basis = match &mut deploy.previous {
         Some(previous) => {
             previous.retain(|item| !is_hook(&item.body) && !is_in_crds(item));
             Basis::Given
         }
-        None if deploy.printout.is_upgrade.unwrap_or_else(|| own.iter().any(|live| proves_release(live))) => {
+        None if deploy
+            .printout
+            .is_upgrade
+            .unwrap_or_else(|| own.iter().any(|live| proves_release(live))) =>
+        {
             Basis::Unknown
         }
         None => return History::Install,
     };
     // Moving to server-side apply folds Helm's Update entries away, and moving back makes new ones.
-    let has = |operation| own.iter().any(|live| helm_operations(live).any(|found| found == operation));
+    let has = |operation| {
+        own.iter()
+            .any(|live| helm_operations(live).any(|found| found == operation))
+    };
     let was_applied = has("Apply") && !has("Update");
-    History::Upgrade { basis, last_was_applied: was_applied, current_was_applied: was_applied }
+    History::Upgrade {
+        basis,
+        last_was_applied: was_applied,
+        current_was_applied: was_applied,
+    }
 }
 
-/// Helm's marks alone prove nothing: people add them to have an object adopted, and a kept one outlives its release.
+/// Helm's marks alone prove nothing: people add them to have an object adopted, and a kept one
+/// outlives its release.
 fn proves_release(live: &Value) -> bool {
     let is_untracked = live["metadata"]["managedFields"].items().is_empty();
     !is_kept(live) && (is_untracked || helm_operations(live).next().is_some())
@@ -171,5 +221,7 @@ fn proves_release(live: &Value) -> bool {
 
 fn helm_operations(live: &Value) -> impl Iterator<Item = &str> {
     let entries = live["metadata"]["managedFields"].items().iter();
-    entries.filter(|entry| entry["manager"].text() == MANAGER).map(|entry| entry["operation"].text())
+    entries
+        .filter(|entry| entry["manager"].text() == MANAGER)
+        .map(|entry| entry["operation"].text())
 }

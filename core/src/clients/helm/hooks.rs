@@ -1,6 +1,7 @@
 //! Objects that Helm creates before or after the others, and that are no part of the release.
 //!
-//! Helm waits for a Job or a Pod to end. Each is taken to succeed, so `hook-failed` never comes into play.
+//! Helm waits for a Job or a Pod to end. Each is taken to succeed, so `hook-failed` never comes
+//! into play.
 
 use super::chart::{HOOK, Numbered};
 use super::error::HelmError;
@@ -11,7 +12,8 @@ use crate::clients::deploy::{Action, Item, Reason};
 use crate::cluster::Cluster;
 
 const WEIGHT: [&str; 3] = ["metadata", "annotations", "helm.sh/hook-weight"];
-pub(crate) const DELETE_POLICY: [&str; 3] = ["metadata", "annotations", "helm.sh/hook-delete-policy"];
+pub(crate) const DELETE_POLICY: [&str; 3] =
+    ["metadata", "annotations", "helm.sh/hook-delete-policy"];
 pub(crate) const BEFORE_CREATION: &str = "before-hook-creation";
 
 const EVENTS: [&str; 10] = [
@@ -30,7 +32,11 @@ const EVENTS: [&str; 10] = [
 /// The words of an annotation that lists them.
 fn words(item: &Item, keys: &[&str]) -> Option<Vec<String>> {
     let list = item.body.get_in(keys)?.text();
-    Some(list.split(',').map(|word| word.trim().to_lowercase()).collect())
+    Some(
+        list.split(',')
+            .map(|word| word.trim().to_lowercase())
+            .collect(),
+    )
 }
 
 /// `None` if Helm does not know one of them, and therefore drops the manifest.
@@ -39,7 +45,10 @@ fn events(hook: &Item) -> Option<Vec<String>> {
 }
 
 fn weight(hook: &Item) -> i64 {
-    hook.body.get_in(&WEIGHT).and_then(|weight| weight.text().parse().ok()).unwrap_or(0)
+    hook.body
+        .get_in(&WEIGHT)
+        .and_then(|weight| weight.text().parse().ok())
+        .unwrap_or(0)
 }
 
 /// Helm never deletes a CRD that is a hook, since its objects would go too.
@@ -51,7 +60,8 @@ fn has_policy(hook: &Item, policy: &str) -> bool {
     is_listed && hook.key.kind != "CustomResourceDefinition"
 }
 
-/// Helm waits until the object is gone, so its finalizers are taken to finish. Returns whether it was there.
+/// Helm waits until the object is gone, so its finalizers are taken to finish. Returns whether it
+/// was there.
 fn delete(cluster: &mut Cluster, hook: &Item) -> Result<bool, Failure> {
     let address = build(cluster, hook)?;
     if hook.key.name.is_empty() {
@@ -71,10 +81,18 @@ impl Session<'_> {
         for (index, hook) in hooks {
             let reason = match events(hook) {
                 None => Reason::UnknownHook,
-                Some(events) if events.iter().any(|event| of_deploy.contains(&event.as_str())) => continue,
+                Some(events)
+                    if events
+                        .iter()
+                        .any(|event| of_deploy.contains(&event.as_str())) =>
+                {
+                    continue;
+                }
                 Some(_) => Reason::OtherHook,
             };
-            self.run.step(self.cluster, &hook.key, Some(*index), |_| Action::Skipped(reason));
+            self.run.step(self.cluster, &hook.key, Some(*index), |_| {
+                Action::Skipped(reason)
+            });
         }
     }
 
@@ -84,7 +102,12 @@ impl Session<'_> {
         for numbered in hooks {
             // A hook that lists an event twice runs twice.
             let events = events(numbered.1).unwrap_or_default();
-            due.extend(events.iter().filter(|listed| *listed == event).map(|_| *numbered));
+            due.extend(
+                events
+                    .iter()
+                    .filter(|listed| *listed == event)
+                    .map(|_| *numbered),
+            );
         }
         due.sort_by_cached_key(|(_, hook)| (weight(hook), hook.key.name.clone()));
         let creator = self.creator(false);
@@ -93,12 +116,22 @@ impl Session<'_> {
                 let was_deleted = has_policy(hook, BEFORE_CREATION) && delete(cluster, hook)?;
                 let address = build(cluster, hook)?;
                 let delivery = Box::new(creator.create(cluster, &address, placed(hook)));
-                Ok(if was_deleted { Action::Recreated(delivery) } else { Action::Sent(delivery) })
+                Ok(if was_deleted {
+                    Action::Recreated(delivery)
+                } else {
+                    Action::Sent(delivery)
+                })
             })?;
         }
-        for (index, hook) in due.iter().rev().filter(|(_, hook)| has_policy(hook, "hook-succeeded")) {
+        for (index, hook) in due
+            .iter()
+            .rev()
+            .filter(|(_, hook)| has_policy(hook, "hook-succeeded"))
+        {
             if hook.key.name.is_empty() || self.cluster.stored(&hook.key).is_some() {
-                self.attempt(hook, Some(*index), |cluster| delete(cluster, hook).map(|_| Action::Deleted))?;
+                self.attempt(hook, Some(*index), |cluster| {
+                    delete(cluster, hook).map(|_| Action::Deleted)
+                })?;
             }
         }
         Some(())

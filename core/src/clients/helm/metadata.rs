@@ -6,15 +6,25 @@ use crate::clients::deploy::Item;
 use crate::value::{Str, Value};
 
 pub(crate) const RELEASE_NAME: &str = "meta.helm.sh/release-name";
-pub(crate) const RESOURCE_POLICY: [&str; 3] = ["metadata", "annotations", "helm.sh/resource-policy"];
+pub(crate) const RESOURCE_POLICY: [&str; 3] =
+    ["metadata", "annotations", "helm.sh/resource-policy"];
 pub(crate) const KEEP: &str = "keep";
 
 /// Where each mark is, and the value that it has in the objects of a release.
-pub(crate) fn ownership_marks<'a>(release: &'a str, namespace: &'a str) -> [([&'static str; 3], &'a str); 3] {
+pub(crate) fn ownership_marks<'a>(
+    release: &'a str,
+    namespace: &'a str,
+) -> [([&'static str; 3], &'a str); 3] {
     [
-        (["metadata", "labels", "app.kubernetes.io/managed-by"], "Helm"),
+        (
+            ["metadata", "labels", "app.kubernetes.io/managed-by"],
+            "Helm",
+        ),
         (["metadata", "annotations", RELEASE_NAME], release),
-        (["metadata", "annotations", "meta.helm.sh/release-namespace"], namespace),
+        (
+            ["metadata", "annotations", "meta.helm.sh/release-namespace"],
+            namespace,
+        ),
     ]
 }
 
@@ -28,26 +38,41 @@ pub(crate) struct Mismatch {
 
 impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Mismatch { keys: [_, part, key], wanted, found } = self;
+        let Mismatch {
+            keys: [_, part, key],
+            wanted,
+            found,
+        } = self;
         write!(f, "{} validation error: ", part.trim_end_matches('s'))?;
         match found {
             None => write!(f, "missing key \"{key}\": must be set to \"{wanted}\""),
-            Some(found) => write!(f, "key \"{key}\" must equal \"{wanted}\": current value is {:?}", found.as_str()),
+            Some(found) => write!(
+                f,
+                "key \"{key}\" must equal \"{wanted}\": current value is {:?}",
+                found.as_str()
+            ),
         }
     }
 }
 
 pub(super) fn mismatches(live: &Value, release: &str, namespace: &str) -> Vec<Mismatch> {
-    let each = ownership_marks(release, namespace).into_iter().filter_map(|(keys, wanted)| {
-        let found = live.get_in(&keys).map(Value::text);
-        (found != Some(wanted)).then(|| Mismatch { keys, wanted: wanted.into(), found: found.map(Str::from) })
-    });
+    let each = ownership_marks(release, namespace)
+        .into_iter()
+        .filter_map(|(keys, wanted)| {
+            let found = live.get_in(&keys).map(Value::text);
+            (found != Some(wanted)).then(|| Mismatch {
+                keys,
+                wanted: wanted.into(),
+                found: found.map(Str::from),
+            })
+        });
     each.collect()
 }
 
 /// Only the live object's annotation counts, and only in this spelling.
 pub(super) fn is_kept(live: &Value) -> bool {
-    live.get_in(&RESOURCE_POLICY).is_some_and(|policy| policy.text() == KEEP)
+    live.get_in(&RESOURCE_POLICY)
+        .is_some_and(|policy| policy.text() == KEEP)
 }
 
 /// A manifest as Helm reads it: in its namespace, or with none if its kind has none.
@@ -61,7 +86,8 @@ pub(super) fn placed(item: &Item) -> Value {
     body
 }
 
-/// A manifest as Helm sends it. The marks overrule the chart's own values, and are not in the release's record.
+/// A manifest as Helm sends it. The marks overrule the chart's own values, and are not in the
+/// release's record.
 pub(super) fn marked(item: &Item, release: &str, namespace: &str) -> Value {
     let mut body = placed(item);
     for part in ["labels", "annotations"] {

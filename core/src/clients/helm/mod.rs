@@ -1,7 +1,8 @@
 //! `helm upgrade --install`, of Helm 3 and Helm 4.
 //!
-//! `history` finds what was deployed last in the Secrets that `record` decodes. `chart` sorts the manifests, `run`
-//! takes them through a deploy's stages, and `hooks` and `resources` write them with the requests in `send`.
+//! `history` finds what was deployed last in the Secrets that `record` decodes. `chart` sorts the
+//! manifests, `run` takes them through a deploy's stages, and `hooks` and `resources` write them
+//! with the requests in `send`.
 
 mod chart;
 mod error;
@@ -47,29 +48,55 @@ pub(crate) struct Helm {
     crds: BTreeSet<ObjectKey>,
 }
 
-pub(super) fn load(major: Major, cluster: &Cluster, deploy: &mut Deploy) -> Result<Arc<dyn Deployer>, SetupError> {
+pub(super) fn load(
+    major: Major,
+    cluster: &Cluster,
+    deploy: &mut Deploy,
+) -> Result<Arc<dyn Deployer>, SetupError> {
     options::check(major, deploy.flags)?;
     if deploy.printout.hides_secrets {
-        let message = "Helm's output was made with --hide-secret, so its Secrets would pass for deleted. \
-                       Run Helm without that flag.";
+        let message = "Helm's output was made with --hide-secret, so its Secrets would pass for \
+                       deleted. Run Helm without that flag.";
         return Err(SetupError::Flags(message.into()));
     }
-    let named = deploy.release.clone().or_else(|| deploy.printout.release.clone());
+    let named = deploy
+        .release
+        .clone()
+        .or_else(|| deploy.printout.release.clone());
     let is_name_guessed = named.is_none();
     let release = named.unwrap_or_else(|| guessed_name(cluster, deploy));
     options::check_name(&release)?;
     let history = history::load(cluster, &release, deploy)?;
-    let crds = deploy.manifests.iter().filter(|item| chart::is_in_crds(item));
+    let crds = deploy
+        .manifests
+        .iter()
+        .filter(|item| chart::is_in_crds(item));
     let crds = crds.map(|item| item.key.clone()).collect();
     deploy.release = Some(release.clone());
-    Ok(Arc::new(Helm { major, release, is_name_guessed, history, crds }))
+    Ok(Arc::new(Helm {
+        major,
+        release,
+        is_name_guessed,
+        history,
+        crds,
+    }))
 }
 
-/// The release that the live objects belong to, or else the one that charts by convention name in a label.
+/// The release that the live objects belong to, or else the one that charts by convention name in a
+/// label.
 fn guessed_name(cluster: &Cluster, deploy: &Deploy) -> Str {
-    let lives = deploy.manifests.iter().filter_map(|item| cluster.stored(&item.key));
+    let lives = deploy
+        .manifests
+        .iter()
+        .filter_map(|item| cluster.stored(&item.key));
     let owners = lives.map(|live| &live["metadata"]["annotations"][RELEASE_NAME]);
-    let instances = deploy.manifests.iter().map(|item| &item.body["metadata"]["labels"]["app.kubernetes.io/instance"]);
+    let instances = deploy
+        .manifests
+        .iter()
+        .map(|item| &item.body["metadata"]["labels"]["app.kubernetes.io/instance"]);
     let mut names = owners.chain(instances).map(|name| name.text());
-    names.find(|name| options::check_name(name).is_ok()).unwrap_or(UNNAMED).into()
+    names
+        .find(|name| options::check_name(name).is_ok())
+        .unwrap_or(UNNAMED)
+        .into()
 }

@@ -21,14 +21,17 @@ pub(super) fn is_on(flag: Option<bool>) -> bool {
 
 /// Refuses flags that contradict each other whatever was deployed last.
 pub(super) fn check(major: Major, flags: Flags) -> Result<(), SetupError> {
-    let [applies, forces, replaces] = [flags.server_side, flags.force_conflicts, flags.replace].map(is_on);
+    let [applies, forces, replaces] =
+        [flags.server_side, flags.force_conflicts, flags.replace].map(is_on);
     let message = if major == Major::Three && (applies || forces) {
-        "Helm 3 has no server-side apply, and so neither --server-side nor --force-conflicts. Helm 4 has both."
+        "Helm 3 has no server-side apply, and so neither --server-side nor --force-conflicts. Helm \
+         4 has both."
     } else if flags.prune == Some(false) {
-        "Helm always deletes what the manifests no longer have, unless the live object has the annotation \
-         helm.sh/resource-policy: keep."
+        "Helm always deletes what the manifests no longer have, unless the live object has the \
+         annotation helm.sh/resource-policy: keep."
     } else if replaces && (applies || forces) {
-        "Helm's --force-replace is no apply, so it goes with neither --server-side=true nor --force-conflicts."
+        "Helm's --force-replace is no apply, so it goes with neither --server-side=true nor \
+         --force-conflicts."
     } else if forces && flags.server_side == Some(false) {
         "Helm's --force-conflicts does not go with --server-side=false."
     } else {
@@ -39,23 +42,30 @@ pub(super) fn check(major: Major, flags: Flags) -> Result<(), SetupError> {
 
 pub(super) fn check_name(name: &str) -> Result<(), SetupError> {
     let is_label = |label: &str| {
-        let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
-        !label.is_empty() && label.bytes().all(is_allowed) && !label.starts_with('-') && !label.ends_with('-')
+        let is_allowed =
+            |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
+        !label.is_empty()
+            && label.bytes().all(is_allowed)
+            && !label.starts_with('-')
+            && !label.ends_with('-')
     };
     if name.len() <= MAX_NAME_LENGTH && name.split('.').all(is_label) {
         return Ok(());
     }
     Err(SetupError::Flags(format!(
-        "{name:?} cannot be a Helm release. Its name has at most {MAX_NAME_LENGTH} lower-case letters, digits, \
-         `-` and `.`, and starts and ends with a letter or a digit."
+        "{name:?} cannot be a Helm release. Its name has at most {MAX_NAME_LENGTH} lower-case \
+         letters, digits, `-` and `.`, and starts and ends with a letter or a digit."
     )))
 }
 
 impl Helm {
-    /// Left to itself, Helm 4 installs by server-side apply, and upgrades as the last revision was deployed.
+    /// Left to itself, Helm 4 installs by server-side apply, and upgrades as the last revision was
+    /// deployed.
     pub fn is_server_side(&self, flags: Flags) -> bool {
         let by_default = match self.history {
-            History::Upgrade { last_was_applied, .. } => last_was_applied,
+            History::Upgrade {
+                last_was_applied, ..
+            } => last_was_applied,
             History::Install | History::Blocked(_) => true,
         };
         self.major == Major::Four && flags.server_side.unwrap_or(by_default)
@@ -69,7 +79,8 @@ impl Helm {
         }
     }
 
-    /// Helm holds its flags against the method only when it comes to update objects, which is after the first hooks.
+    /// Helm holds its flags against the method only when it comes to update objects, which is after
+    /// the first hooks.
     pub(super) fn method(&self, flags: Flags) -> Result<Method, Obstacle> {
         let force = self.major == Major::Four && is_on(flags.force_conflicts);
         match (self.is_server_side(flags), is_on(flags.replace)) {

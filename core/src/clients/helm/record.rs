@@ -46,8 +46,12 @@ fn decode_payload(payload: &[u8]) -> Result<Value, DecodeError> {
     if gzip::is_gzip(&bytes) {
         bytes = gzip::inflate(&bytes).map_err(DecodeError::Gzip)?;
     }
-    let release = str::from_utf8(&bytes).ok().and_then(|json| parse_json(json).ok());
-    release.filter(|release| release.as_map().is_some()).ok_or(DecodeError::Json)
+    let release = str::from_utf8(&bytes)
+        .ok()
+        .and_then(|json| parse_json(json).ok());
+    release
+        .filter(|release| release.as_map().is_some())
+        .ok_or(DecodeError::Json)
 }
 
 /// The release in a value of a Secret whose type is not known, as a patch's is not.
@@ -76,6 +80,9 @@ pub(super) fn secret(metadata: Value, release: &Value) -> Value {
         ("kind", "Secret".into()),
         ("metadata", metadata),
         ("type", SECRET_TYPE.into()),
-        ("data", Value::map([("release", encode_base64(payload.as_bytes()).into())])),
+        (
+            "data",
+            Value::map([("release", encode_base64(payload.as_bytes()).into())]),
+        ),
     ])
 }

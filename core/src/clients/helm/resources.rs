@@ -27,20 +27,40 @@ struct Updater {
 }
 
 impl Updater {
-    fn update(self, cluster: &mut Cluster, item: &Item, old: Option<&Value>, new: Value) -> Result<Delivery, Failure> {
+    fn update(
+        self,
+        cluster: &mut Cluster,
+        item: &Item,
+        old: Option<&Value>,
+        new: Value,
+    ) -> Result<Delivery, Failure> {
         let address = build(cluster, item)?;
         let live = cluster.get(&address)?.unwrap_or_default();
-        // A hook or an earlier copy of the manifest has made the object since Helm looked for those to adopt.
+        // A hook or an earlier copy of the manifest has made the object since Helm looked for those
+        // to adopt.
         let old = match (old, self.major) {
             (Some(old), _) => old,
             (None, Major::Four) => &live,
-            (None, Major::Three) => return Err(HelmError::NoOriginal(Box::new(item.key.clone())).into()),
+            (None, Major::Three) => {
+                return Err(HelmError::NoOriginal(Box::new(item.key.clone())).into());
+            }
         };
         Ok(match self.method {
-            Method::Apply { force } if self.migrates => send::migrate_and_apply(cluster, &address, new, force),
+            Method::Apply { force } if self.migrates => {
+                send::migrate_and_apply(cluster, &address, new, force)
+            }
             Method::Apply { force } => send::apply(cluster, &address, new, force),
             Method::Replace => send::replace(cluster, &address, self.major, new, &live),
-            Method::Patch => send::patch(cluster, &address, &Versions { old, new: &new, live: &live }, self.minds_live),
+            Method::Patch => send::patch(
+                cluster,
+                &address,
+                &Versions {
+                    old,
+                    new: &new,
+                    live: &live,
+                },
+                self.minds_live,
+            ),
         })
     }
 }
@@ -50,14 +70,27 @@ impl Session<'_> {
         let flags = self.deploy.flags;
         let (migrates, minds_live) = match self.helm.history {
             // Without the old manifest, the live object is the nearest thing to it.
-            History::Upgrade { basis, current_was_applied, .. } => (!current_was_applied, basis == Basis::Unknown),
+            History::Upgrade {
+                basis,
+                current_was_applied,
+                ..
+            } => (!current_was_applied, basis == Basis::Unknown),
             History::Install | History::Blocked(_) => (true, is_on(flags.take_ownership)),
         };
         let method = self.helm.method(flags);
-        Some(Updater { major: self.helm.major, method: method.ok()?, migrates, minds_live })
+        Some(Updater {
+            major: self.helm.major,
+            method: method.ok()?,
+            migrates,
+            minds_live,
+        })
     }
 
-    pub(super) fn update_all(&mut self, resources: &[Numbered], adopted: BTreeMap<&ObjectKey, &Item>) -> Option<()> {
+    pub(super) fn update_all(
+        &mut self,
+        resources: &[Numbered],
+        adopted: BTreeMap<&ObjectKey, &Item>,
+    ) -> Option<()> {
         let updater = self.updater()?;
         self.write_all(updater, resources, adopted);
         self.delete_dropped(resources);
@@ -72,7 +105,11 @@ impl Session<'_> {
         mut adopted: BTreeMap<&ObjectKey, &Item>,
     ) -> Option<()> {
         // Of two manifests for one object the first counts, so it is put in last.
-        let recorded = self.previous().iter().rev().map(|item| (&item.key, placed(item)));
+        let recorded = self
+            .previous()
+            .iter()
+            .rev()
+            .map(|item| (&item.key, placed(item)));
         let mut originals: BTreeMap<&ObjectKey, Value> = recorded.collect();
         adopted.retain(|key, _| !originals.contains_key(key));
         // An adopted object's old manifest is its new one, so a patch removes nothing.
@@ -92,14 +129,23 @@ impl Session<'_> {
                 continue;
             }
             let old = originals.get(&item.key);
-            let update = |cluster: &mut Cluster| updater.update(cluster, item, old, new).map(Action::sent);
+            let update =
+                |cluster: &mut Cluster| updater.update(cluster, item, old, new).map(Action::sent);
             let updated = self.attempt(item, Some(*index), update);
             if old.is_none() && updater.major == Major::Three {
                 return None;
             }
-            // Helm 3 keeps one copy of an adopted object for both roles, and the server's answer overwrites it.
-            if updater.major == Major::Three && adopted.remove(&item.key).is_some() && updated.is_some() {
-                originals.extend(self.cluster.stored(&item.key).map(|live| (&item.key, live.clone())));
+            // Helm 3 keeps one copy of an adopted object for both roles, and the server's answer
+            // overwrites it.
+            if updater.major == Major::Three
+                && adopted.remove(&item.key).is_some()
+                && updated.is_some()
+            {
+                originals.extend(
+                    self.cluster
+                        .stored(&item.key)
+                        .map(|live| (&item.key, live.clone())),
+                );
             }
         }
         Some(())
@@ -111,10 +157,16 @@ impl Session<'_> {
         let mut seen: BTreeSet<&ObjectKey> = resources.iter().map(|(_, item)| &item.key).collect();
         let major = self.helm.major;
         for item in self.previous().iter().filter(|item| seen.insert(&item.key)) {
-            let Some(is_kept) = self.cluster.stored(&item.key).map(is_kept) else { continue };
+            let Some(is_kept) = self.cluster.stored(&item.key).map(is_kept) else {
+                continue;
+            };
             self.attempt(item, None, |cluster| {
                 if is_kept || !may_delete {
-                    return Ok(Action::Kept(if is_kept { Reason::KeepPolicy } else { Reason::AfterFailure }));
+                    return Ok(Action::Kept(if is_kept {
+                        Reason::KeepPolicy
+                    } else {
+                        Reason::AfterFailure
+                    }));
                 }
                 let address = build(cluster, item)?;
                 match (cluster.delete(&address).result, major) {

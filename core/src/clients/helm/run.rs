@@ -40,7 +40,12 @@ impl Creator {
 
 impl Deployer for Helm {
     fn run(&self, cluster: &mut Cluster, deploy: &Deploy) -> Run {
-        let mut session = Session { helm: self, deploy, cluster, run: Run::default() };
+        let mut session = Session {
+            helm: self,
+            deploy,
+            cluster,
+            run: Run::default(),
+        };
         let chart = self.chart(&deploy.manifests);
         let (before, after) = match self.history {
             History::Upgrade { .. } => ("pre-upgrade", "post-upgrade"),
@@ -51,7 +56,10 @@ impl Deployer for Helm {
         if !is_blocked {
             session.skip_hooks(&chart.hooks, [before, after]);
         }
-        Run { has_failed, ..session.run }
+        Run {
+            has_failed,
+            ..session.run
+        }
     }
 
     fn records(&self, after: &Cluster, deploy: &Deploy, run: &Run) -> Vec<Value> {
@@ -62,7 +70,10 @@ impl Deployer for Helm {
 /// Reads a manifest as Helm does before it sends anything, and finds its endpoint.
 pub(super) fn build(cluster: &Cluster, item: &Item) -> Result<Address, Failure> {
     decode_metadata(cluster.release, &item.body).map_err(HelmError::Metadata)?;
-    cluster.installed(&item.key).and_then(|()| item.address(cluster)).map_err(Failure::Unserved)
+    cluster
+        .installed(&item.key)
+        .and_then(|()| item.address(cluster))
+        .map_err(Failure::Unserved)
 }
 
 impl<'a> Session<'a> {
@@ -90,7 +101,9 @@ impl<'a> Session<'a> {
     pub fn creator(&self, may_force: bool) -> Creator {
         let flags = self.deploy.flags;
         match self.helm.is_server_side(flags) {
-            true => Creator::Apply { force: may_force && is_on(flags.force_conflicts) },
+            true => Creator::Apply {
+                force: may_force && is_on(flags.force_conflicts),
+            },
             false => Creator::Post,
         }
     }
@@ -103,20 +116,23 @@ impl<'a> Session<'a> {
         act: impl FnOnce(&mut Cluster) -> Result<Action, Failure>,
     ) -> Option<()> {
         let act = |cluster: &mut Cluster| act(cluster).unwrap_or_else(Action::Refused);
-        self.run.step(self.cluster, &item.key, index, act).then_some(())
+        self.run
+            .step(self.cluster, &item.key, index, act)
+            .then_some(())
     }
 
     /// Records a refusal, and leaves it to the caller when to stop.
     fn refuse(&mut self, item: &Item, index: Option<usize>, failure: Failure) {
-        self.run.step(self.cluster, &item.key, index, |_| Action::Refused(failure));
+        self.run
+            .step(self.cluster, &item.key, index, |_| Action::Refused(failure));
     }
 
     pub fn unless_failed(&self) -> Option<()> {
         (!self.run.has_failed).then_some(())
     }
 
-    /// Only an install writes `crds/`, and before it checks anything else. A create leaves an existing CRD alone,
-    /// and an apply updates it. Neither adds Helm's marks.
+    /// Only an install writes `crds/`, and before it checks anything else. A create leaves an
+    /// existing CRD alone, and an apply updates it. Neither adds Helm's marks.
     fn write_crds(&mut self, crds: &[Numbered]) -> Option<()> {
         let (creator, is_install) = (self.creator(true), self.is_install());
         // The objects of one file are all sent, even if one is refused.
@@ -130,7 +146,11 @@ impl<'a> Session<'a> {
                     if matches!(creator, Creator::Post) && cluster.stored(&item.key).is_some() {
                         return Ok(Action::Skipped(Reason::CrdExists));
                     }
-                    Ok(Action::sent(creator.create(cluster, &address, placed(item))))
+                    Ok(Action::sent(creator.create(
+                        cluster,
+                        &address,
+                        placed(item),
+                    )))
                 });
             }
             self.unless_failed()?;
@@ -138,7 +158,8 @@ impl<'a> Session<'a> {
         Some(())
     }
 
-    /// Helm looks up every kind before it writes, so a CRD among the templates comes too late for its own objects.
+    /// Helm looks up every kind before it writes, so a CRD among the templates comes too late for
+    /// its own objects.
     fn build_all(&mut self, resources: &[Numbered]) -> Option<()> {
         for (index, item) in resources {
             if let Err(failure) = build(self.cluster, item) {
@@ -148,21 +169,25 @@ impl<'a> Session<'a> {
         self.unless_failed()?;
         for item in self.previous() {
             if let Err(Failure::Unserved(_)) = build(self.cluster, item) {
-                let (kind, version) = (item.key.kind.clone(), item.body["apiVersion"].text().into());
+                let (kind, version) =
+                    (item.key.kind.clone(), item.body["apiVersion"].text().into());
                 self.refuse(item, None, HelmError::RemovedApi { kind, version }.into());
             }
         }
         self.unless_failed()
     }
 
-    /// The objects that exist and are new to the release. Helm names only the first that it may not have, and each of
-    /// the others would stop the next try, so all are refused here.
+    /// The objects that exist and are new to the release. Helm names only the first that it may not
+    /// have, and each of the others would stop the next try, so all are refused here.
     fn adopt(&mut self, resources: &[Numbered<'a>]) -> Option<BTreeMap<&'a ObjectKey, &'a Item>> {
         // To this check alone, an object in another API version is another object.
         let identity = |item: &'a Item| (&item.key, item.body["apiVersion"].text());
         let known: BTreeSet<_> = self.previous().iter().map(identity).collect();
         let mut adopted = BTreeMap::new();
-        for (index, item) in resources.iter().filter(|(_, item)| !known.contains(&identity(item))) {
+        for (index, item) in resources
+            .iter()
+            .filter(|(_, item)| !known.contains(&identity(item)))
+        {
             match self.may_adopt(item) {
                 Ok(true) => drop(adopted.entry(&item.key).or_insert(*item)),
                 Ok(false) => {}
@@ -180,7 +205,9 @@ impl<'a> Session<'a> {
             (Major::Four, false) if is_generated => return Err(HelmError::TwoNames),
             _ => {}
         }
-        let Some(live) = self.cluster.stored(&item.key) else { return Ok(false) };
+        let Some(live) = self.cluster.stored(&item.key) else {
+            return Ok(false);
+        };
         let mismatches = mismatches(live, &self.helm.release, &self.deploy.namespace);
         if mismatches.is_empty() || is_on(self.deploy.flags.take_ownership) {
             return Ok(true);

@@ -18,7 +18,11 @@ pub(in crate::clients) fn annotated(object: &Value) -> Value {
     object
 }
 
-pub(super) fn apply(cluster: &mut Cluster, address: &Address, write: &Write) -> Result<Delivery, Failure> {
+pub(super) fn apply(
+    cluster: &mut Cluster,
+    address: &Address,
+    write: &Write,
+) -> Result<Delivery, Failure> {
     if write.force {
         return Err(KubectlError::ForceWithoutServerSide.into());
     }
@@ -27,29 +31,49 @@ pub(super) fn apply(cluster: &mut Cluster, address: &Address, write: &Write) -> 
     }
     let config = annotated(&write.body);
     let Some(live) = cluster.get(address)? else {
-        let mut create = Write { verb: Verb::Create, body: without_nulls(&config), ..write.clone() };
+        let mut create = Write {
+            verb: Verb::Create,
+            body: without_nulls(&config),
+            ..write.clone()
+        };
         create.body.remove_in(&["metadata", "resourceVersion"]);
         return Ok(Delivery::of(&create, cluster.write(address, &create)));
     };
     let annotation = live.get_in(&LAST_APPLIED);
-    let last = match annotation.map(Value::text).filter(|text| !text.is_empty()).map(parse_json) {
+    let last = match annotation
+        .map(Value::text)
+        .filter(|text| !text.is_empty())
+        .map(parse_json)
+    {
         None => Value::Null,
         Some(Ok(last @ (Value::Map(_) | Value::Null))) => last,
         Some(_) => return Err(KubectlError::UnreadableLastApplied.into()),
     };
     let mut unsure = None;
     let (patch_type, body) = if address.kind.is_builtin() {
-        let patch = three_way_strategic_patch(&last, &config, &live, address.kind.ty(), &mut unsure);
+        let patch =
+            three_way_strategic_patch(&last, &config, &live, address.kind.ty(), &mut unsure);
         (PatchType::Strategic, patch.map_err(KubectlError::NoPatch)?)
     } else {
-        (PatchType::Merge, three_way_merge_patch(&last, &config, &live))
+        (
+            PatchType::Merge,
+            three_way_merge_patch(&last, &config, &live),
+        )
     };
-    let patch = Write { verb: Verb::Patch(patch_type), body, ..write.clone() };
+    let patch = Write {
+        verb: Verb::Patch(patch_type),
+        body,
+        ..write.clone()
+    };
     let mut delivery = match patch.body.entries() {
         [] => Delivery::needless(&patch, live.clone()),
         _ => Delivery::of(&patch, cluster.write(address, &patch)),
     };
-    delivery.client_caveats.extend(annotation.is_none().then_some(ClientCaveat::NoLastApplied));
-    delivery.client_caveats.extend(unsure.map(ClientCaveat::PairingNotModelled));
+    delivery
+        .client_caveats
+        .extend(annotation.is_none().then_some(ClientCaveat::NoLastApplied));
+    delivery
+        .client_caveats
+        .extend(unsure.map(ClientCaveat::PairingNotModelled));
     Ok(delivery)
 }

@@ -23,12 +23,16 @@ pub(crate) enum KubectlError {
 impl fmt::Display for KubectlError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            KubectlError::ForceWithoutServerSide => f.write_str("--force-conflicts only works with --server-side"),
+            KubectlError::ForceWithoutServerSide => {
+                f.write_str("--force-conflicts only works with --server-side")
+            }
             KubectlError::SubresourceWithoutServerSide => {
                 f.write_str("--subresource can only be specified for --server-side")
             }
             KubectlError::Metadata(error) => write!(f, "unable to decode: {error}"),
-            KubectlError::UnreadableLastApplied => f.write_str("error when creating patch: invalid JSON document"),
+            KubectlError::UnreadableLastApplied => {
+                f.write_str("error when creating patch: invalid JSON document")
+            }
             KubectlError::NoPatch(error) => write!(f, "error when creating patch: {}", error.fault),
             KubectlError::UnreadableBody(error) => write!(f, "error decoding YAML: {error}"),
         }

@@ -1,4 +1,5 @@
-//! What kubectl adds around its requests: client-side apply, its migration to server-side, and replace.
+//! What kubectl adds around its requests: client-side apply, its migration to server-side, and
+//! replace.
 
 mod client_side;
 mod error;
@@ -44,20 +45,34 @@ impl Command {
 
     /// Runs the command on a file that holds the submission's body.
     pub fn send(self, cluster: &mut Cluster, submission: &Submission) -> Delivery {
-        let verb = if self == Command::Replace { Verb::Update } else { Verb::Apply };
+        let verb = if self == Command::Replace {
+            Verb::Update
+        } else {
+            Verb::Apply
+        };
         let mut write = submission.write(verb, self.default_manager(), FieldValidation::Strict);
         let delivery = self.run(cluster, &submission.address, &mut write);
-        Delivery { manner: self.manner(), ..delivery.unwrap_or_else(|failure| Delivery::failed(&write, failure)) }
+        Delivery {
+            manner: self.manner(),
+            ..delivery.unwrap_or_else(|failure| Delivery::failed(&write, failure))
+        }
     }
 
-    fn run(self, cluster: &mut Cluster, address: &Address, write: &mut Write) -> Result<Delivery, Failure> {
+    fn run(
+        self,
+        cluster: &mut Cluster,
+        address: &Address,
+        write: &mut Write,
+    ) -> Result<Delivery, Failure> {
         // kubectl sends what it has parsed, so the server never sees a repeated key.
         write.spelling.duplicates.clear();
         check(cluster, &write.body)?;
         if address.key.namespace.is_empty() {
             write.body.remove_in(&["metadata", "namespace"]);
         } else if write.body["metadata"]["namespace"].text().is_empty() {
-            write.body.set_in(&["metadata", "namespace"], address.key.namespace.clone());
+            write
+                .body
+                .set_in(&["metadata", "namespace"], address.key.namespace.clone());
         }
         match self {
             Command::ClientSideApply => client_side::apply(cluster, address, write),
@@ -69,16 +84,28 @@ impl Command {
 
 /// What kubectl finds wrong with an object as it reads it.
 pub(super) fn check(cluster: &Cluster, body: &Value) -> Result<(), KubectlError> {
-    decode_metadata(cluster.release, body).map(drop).map_err(KubectlError::Metadata)
+    decode_metadata(cluster.release, body)
+        .map(drop)
+        .map_err(KubectlError::Metadata)
 }
 
 /// `create` and `replace` bring a last-applied annotation up to date, and add none.
 pub(super) fn reannotated(body: &Value) -> Value {
-    let has_annotation = body.get_in(&LAST_APPLIED).is_some_and(|text| !text.text().is_empty());
-    if has_annotation { annotated(body) } else { body.clone() }
+    let has_annotation = body
+        .get_in(&LAST_APPLIED)
+        .is_some_and(|text| !text.text().is_empty());
+    if has_annotation {
+        annotated(body)
+    } else {
+        body.clone()
+    }
 }
 
-fn replace(cluster: &mut Cluster, address: &Address, write: &mut Write) -> Result<Delivery, Failure> {
+fn replace(
+    cluster: &mut Cluster,
+    address: &Address,
+    write: &mut Write,
+) -> Result<Delivery, Failure> {
     write.body = reannotated(&write.body);
     if write.body["metadata"]["resourceVersion"].text().is_empty()
         && let Some(live) = cluster.get(address)?

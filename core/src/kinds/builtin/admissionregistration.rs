@@ -10,13 +10,26 @@ use crate::value::{Trail, Value};
 pub(super) const KINDS: &[Rules] = &[
     Rules {
         kind: "MutatingWebhookConfiguration",
-        defaults: &[WEBHOOKS, In("webhooks", &[Text("reinvocationPolicy", "Never")])],
+        defaults: &[
+            WEBHOOKS,
+            In("webhooks", &[Text("reinvocationPolicy", "Never")]),
+        ],
         ..CONFIGURATION
     },
-    Rules { kind: "ValidatingWebhookConfiguration", defaults: &[WEBHOOKS], ..CONFIGURATION },
+    Rules {
+        kind: "ValidatingWebhookConfiguration",
+        defaults: &[WEBHOOKS],
+        ..CONFIGURATION
+    },
     Rules {
         kind: "ValidatingAdmissionPolicy",
-        defaults: &[In("spec", &[Text("failurePolicy", "Fail"), In("matchConstraints", MATCH_RESOURCES)])],
+        defaults: &[In(
+            "spec",
+            &[
+                Text("failurePolicy", "Fail"),
+                In("matchConstraints", MATCH_RESOURCES),
+            ],
+        )],
         unconditional_update: false,
         status_unowned: &["metadata", "spec"],
         status_resets: Some(&[
@@ -39,9 +52,16 @@ pub(super) const KINDS: &[Rules] = &[
 ];
 
 /// Which requests a webhook or a policy sees.
-const MATCH: &[Rule] = &[Text("matchPolicy", "Equivalent"), Empty("namespaceSelector"), Empty("objectSelector")];
+const MATCH: &[Rule] = &[
+    Text("matchPolicy", "Equivalent"),
+    Empty("namespaceSelector"),
+    Empty("objectSelector"),
+];
 const ANY_SCOPE: Rule = Text("scope", "*");
-const MATCH_RESOURCES: &[Rule] = &[In("", MATCH), In("resourceRules|excludeResourceRules", &[ANY_SCOPE])];
+const MATCH_RESOURCES: &[Rule] = &[
+    In("", MATCH),
+    In("resourceRules|excludeResourceRules", &[ANY_SCOPE]),
+];
 
 const WEBHOOKS: Rule = In(
     "webhooks",
@@ -76,8 +96,13 @@ const CONFIGURATION: Rules = Rules {
 fn check_client(report: &mut Report, client: &Value, here: &Trail) {
     if client["url"].is_null() == client["service"].is_null() {
         let both = members(client, "service|url", here);
-        let error = FieldError::required(here.location(), "exactly one of url or service is required");
-        report.add(if both.is_empty() { error } else { error.of(Nature::Clash(both)) });
+        let error =
+            FieldError::required(here.location(), "exactly one of url or service is required");
+        report.add(if both.is_empty() {
+            error
+        } else {
+            error.of(Nature::Clash(both))
+        });
     } else if let Some(service) = client.get("service") {
         // The server has these two the wrong way round.
         for (key, blamed) in [("namespace", "name"), ("name", "namespace")] {

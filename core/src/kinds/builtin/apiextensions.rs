@@ -21,7 +21,10 @@ pub(super) const KINDS: &[Rules] = &[Rules {
                         spec.set_in(&["conversion", "strategy"], "None");
                     }
                 }),
-                In("conversion.webhook.clientConfig.service", &[Int("port", 443)]),
+                In(
+                    "conversion.webhook.clientConfig.service",
+                    &[Int("port", 443)],
+                ),
             ],
         ),
         Run(|definition| {
@@ -54,13 +57,20 @@ fn default_names(names: &mut Value) {
 }
 
 fn storage_versions(definition: &Value) -> impl Iterator<Item = &Value> {
-    definition["spec"]["versions"].items().iter().filter(|version| version["storage"].is_true())
+    definition["spec"]["versions"]
+        .items()
+        .iter()
+        .filter(|version| version["storage"].is_true())
 }
 
 fn note_storage_version(definition: &mut Value) {
-    let name = storage_versions(definition).next().map(|version| version["name"].clone());
+    let name = storage_versions(definition)
+        .next()
+        .map(|version| version["name"].clone());
     if let Some(name) = name {
-        edit(definition, "status", &|status| include(status, "storedVersions", name.clone()));
+        edit(definition, "status", &|status| {
+            include(status, "storedVersions", name.clone())
+        });
     }
 }
 
@@ -68,25 +78,54 @@ fn check_versions(report: &mut Report, definition: &Value, _: &Trail) {
     let versions = &definition["spec"]["versions"];
     if storage_versions(definition).count() != 1 {
         let detail = "must have exactly one version marked as storage version";
-        report.add(FieldError::invalid(place("spec.versions"), versions.clone(), detail));
+        report.add(FieldError::invalid(
+            place("spec.versions"),
+            versions.clone(),
+            detail,
+        ));
     }
-    let names: BTreeSet<&Value> = versions.items().iter().map(|version| &version["name"]).collect();
-    for (index, stored) in definition["status"]["storedVersions"].items().iter().enumerate() {
+    let names: BTreeSet<&Value> = versions
+        .items()
+        .iter()
+        .map(|version| &version["name"])
+        .collect();
+    for (index, stored) in definition["status"]["storedVersions"]
+        .items()
+        .iter()
+        .enumerate()
+    {
         if !names.contains(stored) {
             let name = stored.text();
             let detail = format!(
-                "missing from spec.versions; {name} was previously a storage version, and must remain in spec.versions until \
-                 a storage migration ensures no data remains persisted in {name} and removes {name} from status.storedVersions"
+                "missing from spec.versions; {name} was previously a storage version, and must \
+                 remain in spec.versions until a storage migration ensures no data remains \
+                 persisted in {name} and removes {name} from status.storedVersions"
             );
-            report.add(FieldError::invalid(place("status.storedVersions").index(index), name, detail));
+            report.add(FieldError::invalid(
+                place("status.storedVersions").index(index),
+                name,
+                detail,
+            ));
         }
     }
 }
 
 fn check_update(report: &mut Report, new: &Value, before: &Before) {
-    let is_established =
-        |condition: &Value| condition["type"].text() == "Established" && condition["status"].text() == "True";
-    if before.old["status"]["conditions"].items().iter().any(is_established) {
-        report.check(&[Check::Immutable("spec.scope"), Check::Immutable("spec.names.kind")], new, &Trail::Root);
+    let is_established = |condition: &Value| {
+        condition["type"].text() == "Established" && condition["status"].text() == "True"
+    };
+    if before.old["status"]["conditions"]
+        .items()
+        .iter()
+        .any(is_established)
+    {
+        report.check(
+            &[
+                Check::Immutable("spec.scope"),
+                Check::Immutable("spec.names.kind"),
+            ],
+            new,
+            &Trail::Root,
+        );
     }
 }

@@ -12,9 +12,18 @@ use Check::{Immutable, Required};
 
 pub(super) const KINDS: &[Rules] = &[DAEMON_SET, DEPLOYMENT, REPLICA_SET, STATEFUL_SET];
 
-const WORKLOAD: Rules = Rules { pod_spec: Some("spec.template.spec"), ..Rules::COUNTED };
+const WORKLOAD: Rules = Rules {
+    pod_spec: Some("spec.template.spec"),
+    ..Rules::COUNTED
+};
 
-const SELECTOR: Check = Check::In("", &[Check::Run(selector::is_not_empty), Check::Run(selector::finds_template)]);
+const SELECTOR: Check = Check::In(
+    "",
+    &[
+        Check::Run(selector::is_not_empty),
+        Check::Run(selector::finds_template),
+    ],
+);
 
 /// The server looks at the template only once it can read the selector.
 const REPLICATED: Check = Check::In(
@@ -48,7 +57,10 @@ const DEPLOYMENT: Rules = Rules {
                         "RollingUpdate",
                         &[
                             Empty("rollingUpdate"),
-                            In("rollingUpdate", &[Text("maxSurge", "25%"), Text("maxUnavailable", "25%")]),
+                            In(
+                                "rollingUpdate",
+                                &[Text("maxSurge", "25%"), Text("maxUnavailable", "25%")],
+                            ),
                         ],
                     ),
                     UNSET_IS_ZERO,
@@ -58,35 +70,59 @@ const DEPLOYMENT: Rules = Rules {
         ],
     )],
     status_unowned: &["spec", "metadata.labels"],
-    gated: &[(Gate::DeploymentReplicaSetTerminatingReplicas, "status.terminatingReplicas")],
+    gated: &[(
+        Gate::DeploymentReplicaSetTerminatingReplicas,
+        "status.terminatingReplicas",
+    )],
     generation: Some(&["spec", "metadata.annotations"]),
     checks: &[Check::In(
         "spec",
-        &[REPLICATED, Check::In("strategy", &[Check::If("type", "Recreate", &[Check::Run(check_recreate)])])],
+        &[
+            REPLICATED,
+            Check::In(
+                "strategy",
+                &[Check::If("type", "Recreate", &[Check::Run(check_recreate)])],
+            ),
+        ],
     )],
     ..WORKLOAD
 };
 
 /// The internal type has no way to leave these unset.
-const UNSET_IS_ZERO: Rule = In("rollingUpdate", &[Int("maxSurge", 0), Int("maxUnavailable", 0)]);
+const UNSET_IS_ZERO: Rule = In(
+    "rollingUpdate",
+    &[Int("maxSurge", 0), Int("maxUnavailable", 0)],
+);
 
 fn check_recreate(report: &mut Report, strategy: &Value, here: &Trail) {
     if !strategy["rollingUpdate"].is_null() {
         let detail = "may not be specified when strategy `type` is 'Recreate'";
-        report.clash(&here.key("rollingUpdate"), None, detail, members(strategy, "type|rollingUpdate", here));
+        report.clash(
+            &here.key("rollingUpdate"),
+            None,
+            detail,
+            members(strategy, "type|rollingUpdate", here),
+        );
     }
 }
 
 const REPLICA_SET: Rules = Rules {
     kind: "ReplicaSet",
     defaults: &[In("spec", &[Int("replicas", 1), In("template", TEMPLATE)])],
-    gated: &[(Gate::DeploymentReplicaSetTerminatingReplicas, "status.terminatingReplicas")],
+    gated: &[(
+        Gate::DeploymentReplicaSetTerminatingReplicas,
+        "status.terminatingReplicas",
+    )],
     checks: &[Check::In("spec", &[REPLICATED])],
     ..WORKLOAD
 };
 
 /// Where `apps/v1` shows a field of the internal spec.
-const TEMPLATE_GENERATION: [&str; 3] = ["metadata", "annotations", "deprecated.daemonset.template.generation"];
+const TEMPLATE_GENERATION: [&str; 3] = [
+    "metadata",
+    "annotations",
+    "deprecated.daemonset.template.generation",
+];
 
 const DAEMON_SET: Rules = Rules {
     kind: "DaemonSet",
@@ -103,7 +139,10 @@ const DAEMON_SET: Rules = Rules {
                         If(
                             "type",
                             "RollingUpdate",
-                            &[Empty("rollingUpdate"), In("rollingUpdate", &[Int("maxUnavailable", 1)])],
+                            &[
+                                Empty("rollingUpdate"),
+                                In("rollingUpdate", &[Int("maxUnavailable", 1)]),
+                            ],
                         ),
                         UNSET_IS_ZERO,
                     ],
@@ -125,7 +164,11 @@ const DAEMON_SET: Rules = Rules {
             Check::In("template.spec", SPEC_CHECKS),
             Check::In(
                 "updateStrategy",
-                &[Check::If("type", "RollingUpdate", &[Check::In("rollingUpdate", &[Check::Run(check_pace)])])],
+                &[Check::If(
+                    "type",
+                    "RollingUpdate",
+                    &[Check::In("rollingUpdate", &[Check::Run(check_pace)])],
+                )],
             ),
             Immutable("spec.selector"),
         ],
@@ -137,18 +180,30 @@ const DAEMON_SET: Rules = Rules {
 fn check_pace(report: &mut Report, rolling: &Value, here: &Trail) {
     let is_zero = |key| rolling[key] == 0.into() || rolling[key].text() == "0%";
     match (is_zero("maxSurge"), is_zero("maxUnavailable")) {
-        (true, true) => report.required(&here.key("maxUnavailable"), "cannot be 0 when maxSurge is 0"),
+        (true, true) => report.required(
+            &here.key("maxUnavailable"),
+            "cannot be 0 when maxSurge is 0",
+        ),
         (false, false) => {
-            let (detail, both) =
-                ("may not be set when maxUnavailable is non-zero", members(rolling, "maxSurge|maxUnavailable", here));
-            report.clash(&here.key("maxSurge"), Some(&rolling["maxSurge"]), detail, both);
+            let (detail, both) = (
+                "may not be set when maxUnavailable is non-zero",
+                members(rolling, "maxSurge|maxUnavailable", here),
+            );
+            report.clash(
+                &here.key("maxSurge"),
+                Some(&rolling["maxSurge"]),
+                detail,
+                both,
+            );
         }
         _ => {}
     }
 }
 
 fn template_generation(set: &Value) -> i64 {
-    set.get_in(&TEMPLATE_GENERATION).and_then(|count| count.text().parse().ok()).unwrap_or(0)
+    set.get_in(&TEMPLATE_GENERATION)
+        .and_then(|count| count.text().parse().ok())
+        .unwrap_or(0)
 }
 
 fn count_templates(set: &mut Value, count: i64) {
@@ -169,12 +224,19 @@ const STATEFUL_SET: Rules = Rules {
             In(
                 "updateStrategy",
                 &[
-                    If("type", "", &[Text("type", "RollingUpdate"), Empty("rollingUpdate")]),
+                    If(
+                        "type",
+                        "",
+                        &[Text("type", "RollingUpdate"), Empty("rollingUpdate")],
+                    ),
                     In("rollingUpdate", &[Int("partition", 0)]),
                 ],
             ),
             Empty("persistentVolumeClaimRetentionPolicy"),
-            In("persistentVolumeClaimRetentionPolicy", &[Text("whenDeleted", "Retain"), Text("whenScaled", "Retain")]),
+            In(
+                "persistentVolumeClaimRetentionPolicy",
+                &[Text("whenDeleted", "Retain"), Text("whenScaled", "Retain")],
+            ),
             In("template", TEMPLATE),
             In(
                 "volumeClaimTemplates",
@@ -188,13 +250,23 @@ const STATEFUL_SET: Rules = Rules {
             ),
         ],
     )],
-    gated: &[(Gate::MaxUnavailableStatefulSet, "spec.updateStrategy.rollingUpdate.maxUnavailable")],
+    gated: &[(
+        Gate::MaxUnavailableStatefulSet,
+        "spec.updateStrategy.rollingUpdate.maxUnavailable",
+    )],
     name: names::dns_label,
     checks: &[
         Check::In(
             "spec",
             &[
-                Check::In("updateStrategy", &[Check::If("type", "OnDelete", &[Check::Run(check_on_delete)])]),
+                Check::In(
+                    "updateStrategy",
+                    &[Check::If(
+                        "type",
+                        "OnDelete",
+                        &[Check::Run(check_on_delete)],
+                    )],
+                ),
                 Required("selector", ""),
                 SELECTOR,
                 Check::Run(check_stateful_template),
@@ -207,9 +279,14 @@ const STATEFUL_SET: Rules = Rules {
 
 fn check_on_delete(report: &mut Report, strategy: &Value, here: &Trail) {
     if let Some(rolling) = strategy.get("rollingUpdate") {
-        let shown = Value::map([("Partition", rolling["partition"].clone()), ("MaxUnavailable", Value::Null)]);
-        let (detail, both) =
-            ("only allowed for updateStrategy 'RollingUpdate'", members(strategy, "type|rollingUpdate", here));
+        let shown = Value::map([
+            ("Partition", rolling["partition"].clone()),
+            ("MaxUnavailable", Value::Null),
+        ]);
+        let (detail, both) = (
+            "only allowed for updateStrategy 'RollingUpdate'",
+            members(strategy, "type|rollingUpdate", here),
+        );
         report.clash(&here.key("rollingUpdate"), Some(&shown), detail, both);
     }
 }
@@ -217,7 +294,12 @@ fn check_on_delete(report: &mut Report, strategy: &Value, here: &Trail) {
 fn check_stateful_template(report: &mut Report, spec: &Value, here: &Trail) {
     if selector::is_readable(&spec["selector"]) {
         let claims = spec["volumeClaimTemplates"].items();
-        check_spec_with_claims(report, &spec["template"]["spec"], claims, &here.key("template").key("spec"));
+        check_spec_with_claims(
+            report,
+            &spec["template"]["spec"],
+            claims,
+            &here.key("template").key("spec"),
+        );
     }
 }
 

@@ -10,8 +10,13 @@ use Check::{Immutable, Required};
 
 pub(super) const KINDS: &[Rules] = &[CRON_JOB, JOB];
 
-const JOB_SPEC: &[Rule] =
-    &[In("template", TEMPLATE), In("podFailurePolicy.rules.onPodConditions", &[Run(|on| fill(on, "status", "True"))])];
+const JOB_SPEC: &[Rule] = &[
+    In("template", TEMPLATE),
+    In(
+        "podFailurePolicy.rules.onPodConditions",
+        &[Run(|on| fill(on, "status", "True"))],
+    ),
+];
 
 const POD_CHECKS: Check = Check::In(
     "template.spec",
@@ -21,7 +26,10 @@ const POD_CHECKS: Check = Check::In(
             "restartPolicy",
             "Always",
             &[Check::Run(|report, _, here| {
-                report.required(&here.key("restartPolicy"), r#"valid values: "OnFailure", "Never""#);
+                report.required(
+                    &here.key("restartPolicy"),
+                    r#"valid values: "OnFailure", "Never""#,
+                );
             })],
         ),
     ],
@@ -40,7 +48,13 @@ const CRON_JOB: Rules = Rules {
         ],
     )],
     pod_spec: Some("spec.jobTemplate.spec.template.spec"),
-    checks: &[Check::In("spec", &[Required("schedule", ""), Check::In("jobTemplate.spec", &[POD_CHECKS])])],
+    checks: &[Check::In(
+        "spec",
+        &[
+            Required("schedule", ""),
+            Check::In("jobTemplate.spec", &[POD_CHECKS]),
+        ],
+    )],
     ..Rules::COUNTED
 };
 
@@ -65,7 +79,14 @@ const JOB: Rules = Rules {
     pod_spec: Some("spec.template.spec"),
     on_create: generate_selector,
     checks: &[
-        Check::In("spec", &[POD_CHECKS, Required("selector", ""), Check::Run(selector::finds_template)]),
+        Check::In(
+            "spec",
+            &[
+                POD_CHECKS,
+                Required("selector", ""),
+                Check::Run(selector::finds_template),
+            ],
+        ),
         Check::Update(check_update),
         Immutable("spec.selector"),
         Immutable("spec.completionMode"),
@@ -95,11 +116,23 @@ fn generate_selector(job: &mut Value, creation: &Creation) {
         return;
     }
     let (name, uid) = (&job["metadata"]["name"], &job["metadata"]["uid"]);
-    let labels = [("job-name", name), ("batch.kubernetes.io/job-name", name), ("controller-uid", uid), (UID, uid)];
+    let labels = [
+        ("job-name", name),
+        ("batch.kubernetes.io/job-name", name),
+        ("controller-uid", uid),
+        (UID, uid),
+    ];
     let labels = Value::map(labels.map(|(key, value)| (key, value.clone())));
-    let (mut template, mut selector) = (at(job, "spec.template.metadata").clone(), at(job, "spec.selector").clone());
+    let (mut template, mut selector) = (
+        at(job, "spec.template.metadata").clone(),
+        at(job, "spec.selector").clone(),
+    );
     inherit(&mut template, "labels", &labels);
-    inherit(&mut selector, "matchLabels", &Value::map([(UID, uid.clone())]));
+    inherit(
+        &mut selector,
+        "matchLabels",
+        &Value::map([(UID, uid.clone())]),
+    );
     // A Job without labels has been given the template's very map, so it gets these too.
     if !has(creation.sent, "metadata.labels") {
         job.set_in(&["metadata", "labels"], template["labels"].clone());
@@ -130,11 +163,19 @@ fn check_update(report: &mut Report, new: &Value, before: &Before) {
         }
         let affinity = ["spec", "template", "spec", "affinity", "nodeAffinity"];
         keep(&mut allowed, new, &affinity);
-        if [new, &allowed].iter().all(|job| at(job, "spec.template.spec.affinity").entries().is_empty()) {
+        if [new, &allowed]
+            .iter()
+            .all(|job| at(job, "spec.template.spec.affinity").entries().is_empty())
+        {
             keep(&mut allowed, new, &affinity[..4]);
         }
     }
-    if (Before { old: &allowed, ..*before }).differs(new, "spec.template") {
+    if (Before {
+        old: &allowed,
+        ..*before
+    })
+    .differs(new, "spec.template")
+    {
         report.check(&[Immutable("spec.template")], new, &Trail::Root);
     }
 }

@@ -4,7 +4,8 @@ use super::Rules;
 use super::rule::apply;
 use crate::fieldset::FieldSet;
 use crate::kinds::go::{
-    Decoder, MAX_REPORTS, difference, has_fraction, in_memory_differences, normalize, reported, with_overwritten, zero,
+    Decoder, MAX_REPORTS, difference, has_fraction, in_memory_differences, normalize, reported,
+    with_overwritten, zero,
 };
 use crate::kinds::{Codec, DecodeError, Kind, Unchanged};
 use crate::ownership::Managers;
@@ -19,24 +20,51 @@ pub(in crate::kinds) struct BuiltInCodec<'a> {
 }
 
 impl BuiltInCodec<'_> {
-    fn normalize(&self, object: &Value, decoder: Decoder, unknown: &mut Vec<Location>) -> Result<Value, DecodeError> {
-        normalize(object, self.unchanged, self.kind.ty(), decoder, &Trail::Root, unknown)
+    fn normalize(
+        &self,
+        object: &Value,
+        decoder: Decoder,
+        unknown: &mut Vec<Location>,
+    ) -> Result<Value, DecodeError> {
+        normalize(
+            object,
+            self.unchanged,
+            self.kind.ty(),
+            decoder,
+            &Trail::Root,
+            unknown,
+        )
     }
 
-    /// A Go struct takes each value of a repeated key in turn, so the overwritten one has to fit too.
+    /// A Go struct takes each value of a repeated key in turn, so the overwritten one has to fit
+    /// too.
     fn check_overwritten(&self, duplicate: &Duplicate) -> Result<(), DecodeError> {
         let value = duplicate.earlier.as_ref().unwrap_or(&Value::Null);
         let ty = self.kind.ty().at(&duplicate.location);
-        let decoded = normalize(value, Unchanged::NOTHING, ty, Decoder::Json, &Trail::Root, &mut Vec::new());
+        let decoded = normalize(
+            value,
+            Unchanged::NOTHING,
+            ty,
+            Decoder::Json,
+            &Trail::Root,
+            &mut Vec::new(),
+        );
         decoded.map(drop).map_err(|mut error| {
-            error.location.0.splice(..0, duplicate.location.iter().cloned());
+            error
+                .location
+                .0
+                .splice(..0, duplicate.location.iter().cloned());
             error
         })
     }
 
-    /// A Go struct takes its type from the URL, and tells an empty list from none until it is encoded.
+    /// A Go struct takes its type from the URL, and tells an empty list from none until it is
+    /// encoded.
     fn in_memory(&self, mut decoded: Value, sent: &Value) -> Value {
-        for (key, name) in [("apiVersion", &self.kind.api_version), ("kind", &self.kind.name)] {
+        for (key, name) in [
+            ("apiVersion", &self.kind.api_version),
+            ("kind", &self.kind.name),
+        ] {
             if decoded[key].is_null() {
                 decoded.set(key, name.clone());
             }
@@ -47,7 +75,11 @@ impl BuiltInCodec<'_> {
         decoded
     }
 
-    fn read_from_storage(&self, object: &Value, unknown: &mut Vec<Location>) -> Result<Value, DecodeError> {
+    fn read_from_storage(
+        &self,
+        object: &Value,
+        unknown: &mut Vec<Location>,
+    ) -> Result<Value, DecodeError> {
         let mut object = self.defaulted(self.normalize(object, Decoder::Storage, unknown)?);
         apply(self.rules.on_read, &mut object);
         Ok(object)
@@ -59,7 +91,11 @@ impl Codec for BuiltInCodec<'_> {
         self.normalize(body, Decoder::Json, unknown)
     }
 
-    fn decode_merged(&self, merged: &Value, unknown: &mut Vec<Location>) -> Result<Value, DecodeError> {
+    fn decode_merged(
+        &self,
+        merged: &Value,
+        unknown: &mut Vec<Location>,
+    ) -> Result<Value, DecodeError> {
         self.normalize(merged, Decoder::Unstructured, unknown)
     }
 
@@ -74,11 +110,15 @@ impl Codec for BuiltInCodec<'_> {
 
     fn stored(&self, object: &Value, unknown: &mut Vec<Location>) -> Result<Value, DecodeError> {
         let api_version = object["apiVersion"].text();
-        let other = (api_version != self.kind.api_version.as_str()).then(|| self.kind.in_version(api_version));
+        let other = (api_version != self.kind.api_version.as_str())
+            .then(|| self.kind.in_version(api_version));
         let object = match &other.flatten() {
-            Some(kind) => {
-                BuiltInCodec { kind, unchanged: Unchanged::NOTHING, ..*self }.read_from_storage(object, unknown)
+            Some(kind) => BuiltInCodec {
+                kind,
+                unchanged: Unchanged::NOTHING,
+                ..*self
             }
+            .read_from_storage(object, unknown),
             None => self.read_from_storage(object, unknown),
         };
         Ok(self.converted(&object?))
@@ -89,9 +129,13 @@ impl Codec for BuiltInCodec<'_> {
         if object["apiVersion"].text() == api_version.as_str() {
             return object.clone();
         }
-        let mut object = self.rules.convert.map_or_else(|| object.clone(), |convert| convert(object, api_version));
+        let mut object = self
+            .rules
+            .convert
+            .map_or_else(|| object.clone(), |convert| convert(object, api_version));
         object.set("apiVersion", api_version.clone());
-        self.decode_merged(&object, &mut Vec::new()).unwrap_or(object)
+        self.decode_merged(&object, &mut Vec::new())
+            .unwrap_or(object)
     }
 
     fn converts_blindly(&self) -> bool {
@@ -113,13 +157,19 @@ impl Codec for BuiltInCodec<'_> {
         unknown: &mut Vec<Location>,
     ) -> Result<Value, DecodeError> {
         let decoded = self.decode(sent, unknown)?;
-        repeated.iter().try_for_each(|duplicate| self.check_overwritten(duplicate))?;
+        repeated
+            .iter()
+            .try_for_each(|duplicate| self.check_overwritten(duplicate))?;
         unknown.truncate(MAX_REPORTS - reported(repeated).len());
         Ok(self.in_memory(decoded, sent))
     }
 
     /// It goes straight into the Go struct, and nothing reads the type that it claims.
-    fn decode_strategic(&self, patched: &Value, unknown: &mut Vec<Location>) -> Result<Value, DecodeError> {
+    fn decode_strategic(
+        &self,
+        patched: &Value,
+        unknown: &mut Vec<Location>,
+    ) -> Result<Value, DecodeError> {
         let mut decoded = self.decode_merged(patched, unknown)?;
         unknown.truncate(MAX_REPORTS);
         decoded.remove("apiVersion");
@@ -139,11 +189,15 @@ impl Codec for BuiltInCodec<'_> {
     fn rewritten_fields(&self, sent: &Value, decoded: &Value) -> FieldSet {
         let mut found = Vec::new();
         in_memory_differences(sent, decoded, self.kind.ty(), &Trail::Root, &mut found);
-        // Only lists are compared in memory, so the difference has to lie in a list that is, or is in, the atomic field.
+        // Only lists are compared in memory, so the difference has to lie in a list that is, or is
+        // in, the atomic field.
         let field = |location: &Location| {
             let (mut path, owned) = path_of(decoded, location, self.kind.ty());
             path.0.truncate(owned);
-            location[owned..].iter().any(|step| matches!(step, Step::Index(_))).then_some(path)
+            location[owned..]
+                .iter()
+                .any(|step| matches!(step, Step::Index(_)))
+                .then_some(path)
         };
         found.iter().filter_map(field).collect()
     }
@@ -154,7 +208,16 @@ impl Codec for BuiltInCodec<'_> {
 
     fn has_fine_time(&self, sent: &Value, object: &Value, part: &str) -> bool {
         let (mut found, ty) = (Vec::new(), self.kind.ty().member(part));
-        in_memory_differences(&sent[part], &object[part], ty, &Trail::Root.key(part), &mut found);
-        found.iter().filter_map(|place| sent.at(place)?.as_str()).any(|text| text.contains(':') && has_fraction(text))
+        in_memory_differences(
+            &sent[part],
+            &object[part],
+            ty,
+            &Trail::Root.key(part),
+            &mut found,
+        );
+        found
+            .iter()
+            .filter_map(|place| sent.at(place)?.as_str())
+            .any(|text| text.contains(':') && has_fraction(text))
     }
 }

@@ -27,22 +27,41 @@ pub(super) const KINDS: &[Rules] = &[
     SERVICE_ACCOUNT,
 ];
 
-const CONFIG_MAP: Rules =
-    Rules { kind: "ConfigMap", checks: &[Check::Update(check_sealed), Check::Run(check_binary_keys)], ..Rules::USUAL };
+const CONFIG_MAP: Rules = Rules {
+    kind: "ConfigMap",
+    checks: &[Check::Update(check_sealed), Check::Run(check_binary_keys)],
+    ..Rules::USUAL
+};
 
 fn check_sealed(report: &mut Report, new: &Value, before: &Before) {
     const SEALED: &str = "field is immutable when `immutable` is set";
     if before.old["immutable"].is_true() {
-        let checks = &[Frozen("immutable", SEALED), Frozen("data", SEALED), Frozen("binaryData", SEALED)];
+        let checks = &[
+            Frozen("immutable", SEALED),
+            Frozen("data", SEALED),
+            Frozen("binaryData", SEALED),
+        ];
         report.check(checks, new, &Trail::Root);
     }
 }
 
 fn check_binary_keys(report: &mut Report, map: &Value, _: &Trail) {
-    for (key, _) in map["binaryData"].entries().iter().filter(|(key, _)| map["data"].get(key).is_some()) {
+    for (key, _) in map["binaryData"]
+        .entries()
+        .iter()
+        .filter(|(key, _)| map["data"].get(key).is_some())
+    {
         let both = ["data", "binaryData"].map(|field| place(field).key(key));
-        let error = FieldError::invalid(both[0].clone(), key.clone(), "duplicate of key present in binaryData");
-        report.add(error.named(format!("data[{key}]")).of(Nature::Clash(both.into())));
+        let error = FieldError::invalid(
+            both[0].clone(),
+            key.clone(),
+            "duplicate of key present in binaryData",
+        );
+        report.add(
+            error
+                .named(format!("data[{key}]"))
+                .of(Nature::Clash(both.into())),
+        );
     }
 }
 
@@ -55,9 +74,16 @@ const SECRET: Rules = Rules {
 
 fn encode_string_data(secret: &mut Value) {
     if let Some(plain) = secret.remove("stringData") {
-        let encoded =
-            plain.entries().iter().map(|(key, text)| (key.clone(), encode_base64(text.text().as_bytes()).into()));
-        let data: Map = secret["data"].entries().iter().cloned().chain(encoded).collect();
+        let encoded = plain
+            .entries()
+            .iter()
+            .map(|(key, text)| (key.clone(), encode_base64(text.text().as_bytes()).into()));
+        let data: Map = secret["data"]
+            .entries()
+            .iter()
+            .cloned()
+            .chain(encoded)
+            .collect();
         secret.set("data", data);
     }
 }
@@ -70,7 +96,9 @@ const SERVICE_ACCOUNT: Rules = Rules {
 };
 
 fn keep_secret_names(account: &mut Value) {
-    edit(account, "secrets", &|secret| *secret = Value::map(secret.get("name").map(|name| ("name", name.clone()))));
+    edit(account, "secrets", &|secret| {
+        *secret = Value::map(secret.get("name").map(|name| ("name", name.clone())))
+    });
 }
 
 const ENDPOINTS: Rules = Rules {
@@ -84,7 +112,10 @@ const LIMIT_RANGE: Rules = Rules {
     kind: "LimitRange",
     defaults: &[In(
         "spec.limits",
-        &[If("type", "Container", &[Run(derive_limits)]), Round("max|min|default|defaultRequest|maxLimitRequestRatio")],
+        &[
+            If("type", "Container", &[Run(derive_limits)]),
+            Round("max|min|default|defaultRequest|maxLimitRequestRatio"),
+        ],
     )],
     create_on_update: true,
     checks: &[Check::In("spec", &[Check::Unique("limits", "type")])],
@@ -92,7 +123,11 @@ const LIMIT_RANGE: Rules = Rules {
 };
 
 fn derive_limits(limit: &mut Value) {
-    for (key, source) in [("default", "max"), ("defaultRequest", "default"), ("defaultRequest", "min")] {
+    for (key, source) in [
+        ("default", "max"),
+        ("defaultRequest", "default"),
+        ("defaultRequest", "min"),
+    ] {
         let source = limit[source].clone();
         inherit(limit, key, &source);
     }
@@ -119,10 +154,15 @@ fn check_scopes(report: &mut Report, new: &Value, before: &Before) {
 
 const NAMESPACE: Rules = Rules {
     kind: "Namespace",
-    defaults: &[Run(label_with_name), In("status", &[Text("phase", "Active")])],
+    defaults: &[
+        Run(label_with_name),
+        In("status", &[Text("phase", "Active")]),
+    ],
     on_create: |namespace, _| {
         label_with_name(namespace);
-        edit(namespace, "spec", &|spec| include(spec, "finalizers", "kubernetes".into()));
+        edit(namespace, "spec", &|spec| {
+            include(spec, "finalizers", "kubernetes".into())
+        });
     },
     on_update: |namespace, before| keep(namespace, before.old, &["spec", "finalizers"]),
     name: names::dns_label,
@@ -140,11 +180,20 @@ fn label_with_name(namespace: &mut Value) {
 const NODE: Rules = Rules {
     kind: "Node",
     defaults: &[
-        In("spec", &[Run(|spec| pair_with_list(spec, "podCIDR", "podCIDRs"))]),
-        In("status", &[Run(default_allocatable), Round("capacity|allocatable")]),
+        In(
+            "spec",
+            &[Run(|spec| pair_with_list(spec, "podCIDR", "podCIDRs"))],
+        ),
+        In(
+            "status",
+            &[Run(default_allocatable), Round("capacity|allocatable")],
+        ),
     ],
     status_on_create: true,
-    gated: &[(Gate::DynamicKubeletConfig, "spec.configSource"), (Gate::DynamicKubeletConfig, "status.config")],
+    gated: &[
+        (Gate::DynamicKubeletConfig, "spec.configSource"),
+        (Gate::DynamicKubeletConfig, "status.config"),
+    ],
     checks: &[Check::Run(check_taints), Check::Update(check_node_update)],
     ..Rules::USUAL
 };
@@ -157,20 +206,38 @@ fn default_allocatable(status: &mut Value) {
 
 fn check_taints(report: &mut Report, node: &Value, _: &Trail) {
     let taints = node["spec"]["taints"].items();
-    let keys: Vec<Value> =
-        taints.iter().map(|taint| Value::list([taint["key"].clone(), taint["effect"].clone()])).collect();
+    let keys: Vec<Value> = taints
+        .iter()
+        .map(|taint| Value::list([taint["key"].clone(), taint["effect"].clone()]))
+        .collect();
     for (index, first) in repeats(&keys) {
         let both = [first, index].map(|index| place("spec.taints").index(index));
         let detail = "taints must be unique by key and effect pair";
-        let error = FieldError::new(Reason::Duplicate, both[1].clone(), Some(taints[index].clone()), detail);
-        report.add(error.named(format!("metadata.taints[{index}]")).of(Nature::Clash(both.into())));
+        let error = FieldError::new(
+            Reason::Duplicate,
+            both[1].clone(),
+            Some(taints[index].clone()),
+            detail,
+        );
+        report.add(
+            error
+                .named(format!("metadata.taints[{index}]"))
+                .of(Nature::Clash(both.into())),
+        );
     }
 }
 
 fn check_node_update(report: &mut Report, new: &Value, before: &Before) {
-    for (path, name) in [("spec.podCIDRs", "podCIDR"), ("spec.providerID", "providerID")] {
+    for (path, name) in [
+        ("spec.podCIDRs", "podCIDR"),
+        ("spec.providerID", "providerID"),
+    ] {
         if has(before.old, path) && before.differs(new, path) {
-            report.frozen(place(path), path, &format!(r#"node updates may not change {name} except from "" to valid"#));
+            report.frozen(
+                place(path),
+                path,
+                &format!(r#"node updates may not change {name} except from "" to valid"#),
+            );
         }
     }
 }
@@ -188,10 +255,23 @@ const REPLICATION_CONTROLLER: Rules = Rules {
     kind: "ReplicationController",
     defaults: &[
         Run(borrow_template_labels),
-        In("spec", &[Run(select_template), Int("replicas", 1), In("template", TEMPLATE)]),
+        In(
+            "spec",
+            &[
+                Run(select_template),
+                Int("replicas", 1),
+                In("template", TEMPLATE),
+            ],
+        ),
     ],
     pod_spec: Some("spec.template.spec"),
-    checks: &[Check::In("spec", &[Required("selector|template", ""), Check::In("template.spec", SPEC_CHECKS)])],
+    checks: &[Check::In(
+        "spec",
+        &[
+            Required("selector|template", ""),
+            Check::In("template.spec", SPEC_CHECKS),
+        ],
+    )],
     ..Rules::COUNTED
 };
 
@@ -205,6 +285,10 @@ pub(super) fn borrow_template_labels(object: &mut Value) {
 
 fn select_template(spec: &mut Value) {
     if spec["selector"].is_null() {
-        put(spec, "selector", at(spec, "template.metadata.labels").clone());
+        put(
+            spec,
+            "selector",
+            at(spec, "template.metadata.labels").clone(),
+        );
     }
 }

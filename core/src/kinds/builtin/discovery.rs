@@ -13,7 +13,10 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     on_update: |slice, before| {
         if before.differs(slice, "endpoints") {
             // The generation is counted first, so a change that is then dropped still counts.
-            let generation = slice["metadata"]["generation"].as_i64().unwrap_or(0).saturating_add(1);
+            let generation = slice["metadata"]["generation"]
+                .as_i64()
+                .unwrap_or(0)
+                .saturating_add(1);
             slice.set_in(&["metadata", "generation"], generation);
             drop_topology(slice);
         }
@@ -21,7 +24,10 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     generation: Some(&["addressType", "endpoints", "ports", "metadata.labels"]),
     checks: &[
         Required("addressType", ""),
-        Check::In("endpoints", &[Required("addresses", "must contain at least 1 address")]),
+        Check::In(
+            "endpoints",
+            &[Required("addresses", "must contain at least 1 address")],
+        ),
         Unique("ports", "name"),
         Immutable("addressType"),
     ],
@@ -29,5 +35,7 @@ pub(super) const KINDS: &[Rules] = &[Rules {
 }];
 
 fn drop_topology(slice: &mut Value) {
-    edit(slice, "endpoints", &|endpoint| drop(endpoint.remove("deprecatedTopology")));
+    edit(slice, "endpoints", &|endpoint| {
+        drop(endpoint.remove("deprecatedTopology"))
+    });
 }

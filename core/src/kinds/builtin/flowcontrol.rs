@@ -8,7 +8,10 @@ use crate::ownership::Managers;
 
 pub(super) const KINDS: &[Rules] = &[Rules {
     kind: "FlowSchema",
-    defaults: &[In("spec", &[Run(|spec| fill(spec, "matchingPrecedence", 1000))])],
+    defaults: &[In(
+        "spec",
+        &[Run(|spec| fill(spec, "matchingPrecedence", 1000))],
+    )],
     status_unowned: &["metadata", "spec"],
     status_resets: Some(&["spec"]),
     on_status: |schema, old, _| {
@@ -16,6 +19,9 @@ pub(super) const KINDS: &[Rules] = &[Rules {
         schema.copy_in(&["metadata"], old);
         schema.copy_in(&Managers::KEYS, &sent);
     },
-    checks: &[Check::In("spec.priorityLevelConfiguration", &[Required("name", "must reference a priority level")])],
+    checks: &[Check::In(
+        "spec.priorityLevelConfiguration",
+        &[Required("name", "must reference a priority level")],
+    )],
     ..Rules::COUNTED
 }];

@@ -1,6 +1,7 @@
 //! What each built-in kind's own code does to an object, a file per API group.
 //!
-//! A path here is field names joined by dots. It passes through lists to each item, and `a|b` stands for either field.
+//! A path here is field names joined by dots. It passes through lists to each item, and `a|b`
+//! stands for either field.
 
 mod admissionregistration;
 mod apiextensions;
@@ -64,15 +65,18 @@ pub(crate) struct Rules {
     pub on_update: fn(&mut Value, &Before),
     /// Takes the new object and the old one.
     pub on_status: fn(&mut Value, &Value, Time),
-    /// A change to any of these counts as a new generation. `None` for a kind that has no generations.
+    /// A change to any of these counts as a new generation. `None` for a kind that has no
+    /// generations.
     pub generation: Option<&'static [&'static str]>,
-    /// Whether the server looks for that change in memory, where an empty list is not the same as none.
+    /// Whether the server looks for that change in memory, where an empty list is not the same as
+    /// none.
     pub compares_in_memory: bool,
     pub name: names::NameCheck,
     /// The refusals that merging tends to cause.
     pub checks: &'static [Check],
     pub status_checks: &'static [Check],
-    /// The places that the server fills from its pools. Takes the new object, and the old one or `null`.
+    /// The places that the server fills from its pools. Takes the new object, and the old one or
+    /// `null`.
     pub allocations: fn(&Value, &Value) -> Allocations,
     /// What reading an object from storage does to it, after its defaults.
     pub on_read: &'static [Rule],
@@ -100,7 +104,9 @@ impl Before<'_> {
     fn change(&self, new: &Value, path: &str) -> Option<Location> {
         let (new, old, ty) = path
             .split('.')
-            .fold((new, self.old, self.ty), |(new, old, ty), key| (&new[key], &old[key], ty.member(key)));
+            .fold((new, self.old, self.ty), |(new, old, ty), key| {
+                (&new[key], &old[key], ty.member(key))
+            });
         let steps = difference(new, old, ty)?;
         let mut location = check::place(path);
         location.0.extend(steps.into_iter().rev());
@@ -115,7 +121,13 @@ impl Before<'_> {
     pub fn differs_in_memory(&self, new: &Value, key: &str) -> bool {
         let mut found = Vec::new();
         let only = |object: &Value| Value::map(object.get(key).map(|value| (key, value.clone())));
-        in_memory_differences(&only(self.sent), &only(new), self.ty, &Trail::Root, &mut found);
+        in_memory_differences(
+            &only(self.sent),
+            &only(new),
+            self.ty,
+            &Trail::Root,
+            &mut found,
+        );
         !found.is_empty() || new[key] != self.old[key]
     }
 }
@@ -147,16 +159,24 @@ impl Rules {
     };
 
     /// What most kinds start from.
-    const USUAL: Rules = Rules { name: names::dns_subdomain, ..Rules::PLAIN };
+    const USUAL: Rules = Rules {
+        name: names::dns_subdomain,
+        ..Rules::PLAIN
+    };
 
     /// The same, for a kind whose generation counts changes to its spec.
-    const COUNTED: Rules = Rules { generation: Some(&["spec"]), ..Rules::USUAL };
+    const COUNTED: Rules = Rules {
+        generation: Some(&["spec"]),
+        ..Rules::USUAL
+    };
 
     /// `old` is `null` for a new object.
     fn drop_gated(&self, release: Release, object: &mut Value, old: &Value) {
         rule::drop_gated(self.gated, release, object, old);
         if let Some(path) = self.pod_spec {
-            rule::edit(object, path, &|spec| pod::drop_gated(release, spec, rule::at(old, path)));
+            rule::edit(object, path, &|spec| {
+                pod::drop_gated(release, spec, rule::at(old, path))
+            });
         }
     }
 }

@@ -14,7 +14,13 @@ pub(super) const KINDS: &[Rules] = &[
             "spec",
             &[
                 Check::In("defaultBackend", BACKEND),
-                Check::In("rules.http", &[Required("paths", ""), Check::In("paths", &[Check::Run(check_path)])]),
+                Check::In(
+                    "rules.http",
+                    &[
+                        Required("paths", ""),
+                        Check::In("paths", &[Check::Run(check_path)]),
+                    ],
+                ),
             ],
         )],
         ..Rules::COUNTED
@@ -22,12 +28,21 @@ pub(super) const KINDS: &[Rules] = &[
     Rules {
         kind: "IngressClass",
         defaults: &[In("spec.parameters", &[Text("scope", "Cluster")])],
-        checks: &[Check::In("spec", &[Required("controller", "")]), Immutable("spec.controller")],
+        checks: &[
+            Check::In("spec", &[Required("controller", "")]),
+            Immutable("spec.controller"),
+        ],
         ..Rules::COUNTED
     },
     Rules {
         kind: "NetworkPolicy",
-        defaults: &[In("spec", &[In("ingress|egress.ports", &[Text("protocol", "TCP")]), Run(default_policy_types)])],
+        defaults: &[In(
+            "spec",
+            &[
+                In("ingress|egress.ports", &[Text("protocol", "TCP")]),
+                Run(default_policy_types),
+            ],
+        )],
         compares_in_memory: true,
         ..Rules::COUNTED
     },
@@ -35,7 +50,9 @@ pub(super) const KINDS: &[Rules] = &[
 
 fn default_policy_types(spec: &mut Value) {
     if !has(spec, "policyTypes") {
-        let types = ["Ingress"].into_iter().chain(has(spec, "egress").then_some("Egress"));
+        let types = ["Ingress"]
+            .into_iter()
+            .chain(has(spec, "egress").then_some("Egress"));
         spec.set("policyTypes", Value::list(types.map(Value::from)));
     }
 }
@@ -56,12 +73,24 @@ fn check_backend(report: &mut Report, backend: &Value, here: &Trail) {
         (false, false) => report.invalid(here, &blank, "resource or service backend is required"),
         (true, true) => {
             let both = members(backend, "resource|service", here);
-            report.clash(here, Some(&blank), "cannot set both resource and service backends", both);
+            report.clash(
+                here,
+                Some(&blank),
+                "cannot set both resource and service backends",
+                both,
+            );
         }
-        (false, true) if port.entries().is_empty() => report.required(here, "port name or number is required"),
+        (false, true) if port.entries().is_empty() => {
+            report.required(here, "port name or number is required")
+        }
         (false, true) if port.entries().len() > 1 => {
             let both = members(port, "name|number", &here.key("service").key("port"));
-            report.clash(here, Some(&blank), "cannot set both port name & port number", both);
+            report.clash(
+                here,
+                Some(&blank),
+                "cannot set both port name & port number",
+                both,
+            );
         }
         _ => {}
     }

@@ -16,6 +16,11 @@ pub(super) const KINDS: &[Rules] = &[Rules {
 fn check_one_bound(report: &mut Report, spec: &Value, here: &Trail) {
     let bounds = members(spec, "minAvailable|maxUnavailable", here);
     if bounds.len() > 1 {
-        report.clash(here, Some(spec), "minAvailable and maxUnavailable cannot be both set", bounds);
+        report.clash(
+            here,
+            Some(spec),
+            "minAvailable and maxUnavailable cannot be both set",
+            bounds,
+        );
     }
 }

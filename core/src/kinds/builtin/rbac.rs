@@ -8,16 +8,28 @@ use super::rule::{fill, has};
 const GROUP: &str = "rbac.authorization.k8s.io";
 
 pub(super) const KINDS: &[Rules] = &[
-    Rules { kind: "ClusterRole", ..ROLE },
-    Rules { kind: "Role", ..ROLE },
+    Rules {
+        kind: "ClusterRole",
+        ..ROLE
+    },
+    Rules {
+        kind: "Role",
+        ..ROLE
+    },
     Rules {
         kind: "ClusterRoleBinding",
-        checks: &[Check::In("roleRef", &[Among("kind", "ClusterRole")]), BINDING_CHECKS],
+        checks: &[
+            Check::In("roleRef", &[Among("kind", "ClusterRole")]),
+            BINDING_CHECKS,
+        ],
         ..BINDING
     },
     Rules {
         kind: "RoleBinding",
-        checks: &[Check::In("roleRef", &[Among("kind", "Role|ClusterRole")]), BINDING_CHECKS],
+        checks: &[
+            Check::In("roleRef", &[Among("kind", "Role|ClusterRole")]),
+            BINDING_CHECKS,
+        ],
         ..BINDING
     },
 ];
@@ -43,7 +55,10 @@ const BINDING: Rules = Rules {
         In("roleRef", &[Run(|role| fill(role, "apiGroup", GROUP))]),
         In(
             "subjects",
-            &[If("kind", "User", &[Text("apiGroup", GROUP)]), If("kind", "Group", &[Text("apiGroup", GROUP)])],
+            &[
+                If("kind", "User", &[Text("apiGroup", GROUP)]),
+                If("kind", "Group", &[Text("apiGroup", GROUP)]),
+            ],
         ),
     ],
     create_on_update: true,
@@ -54,12 +69,26 @@ const BINDING_CHECKS: Check = Check::In(
     "",
     &[
         Check::In("roleRef", &[Required("name", "")]),
-        Check::In("subjects", &[Required("name", ""), Among("kind", "ServiceAccount|User|Group")]),
-        Check::Update(|report, _, _| report.immutable("roleRef", "roleRef", "cannot change roleRef")),
+        Check::In(
+            "subjects",
+            &[
+                Required("name", ""),
+                Among("kind", "ServiceAccount|User|Group"),
+            ],
+        ),
+        Check::Update(|report, _, _| {
+            report.immutable("roleRef", "roleRef", "cannot change roleRef")
+        }),
     ],
 );
 
 pub(super) const ON_RESOURCES: &[Check] = &[
-    Required("apiGroups", "resource rules must supply at least one api group"),
-    Required("resources", "resource rules must supply at least one resource"),
+    Required(
+        "apiGroups",
+        "resource rules must supply at least one api group",
+    ),
+    Required(
+        "resources",
+        "resource rules must supply at least one resource",
+    ),
 ];

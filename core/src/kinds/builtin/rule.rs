@@ -1,4 +1,5 @@
-//! Defaults as data, and the walk that applies them. An object that has all its defaults is never copied.
+//! Defaults as data, and the walk that applies them. An object that has all its defaults is never
+//! copied.
 
 use crate::kinds::Quantity;
 pub(super) use crate::kinds::strategy::keep;
@@ -39,9 +40,12 @@ pub(crate) fn apply(rules: &[Rule], value: &mut Value) {
     }
 }
 
-/// The text before and after the first `separator`. On names this short, a plain loop beats `str::split`.
+/// The text before and after the first `separator`. On names this short, a plain loop beats
+/// `str::split`.
 fn cut(text: &str, separator: u8) -> (&str, &str) {
-    text.bytes().position(|byte| byte == separator).map_or((text, ""), |at| (&text[..at], &text[at + 1..]))
+    text.bytes()
+        .position(|byte| byte == separator)
+        .map_or((text, ""), |at| (&text[..at], &text[at + 1..]))
 }
 
 /// The names in `a|b|c`.
@@ -98,7 +102,11 @@ pub(super) fn has(value: &Value, path: &str) -> bool {
 /// The value at a path that has no lists or alternatives.
 pub(super) fn at<'a>(value: &'a Value, path: &str) -> &'a Value {
     let (key, rest) = cut(path, b'.');
-    if rest.is_empty() { &value[key] } else { at(&value[key], rest) }
+    if rest.is_empty() {
+        &value[key]
+    } else {
+        at(&value[key], rest)
+    }
 }
 
 pub(super) fn drop_gated(gated: &[(Gate, &str)], release: Release, new: &mut Value, old: &Value) {
@@ -123,7 +131,8 @@ pub(super) fn put(parent: &mut Value, key: &str, value: impl Into<Value>) {
     }
 }
 
-/// Gives a field this value if it is unset, or is one of those that Go writes even when they are zero.
+/// Gives a field this value if it is unset, or is one of those that Go writes even when they are
+/// zero.
 pub(super) fn fill(parent: &mut Value, key: &str, value: impl Into<Value>) {
     if is_blank(&parent[key]) {
         put(parent, key, value);
@@ -143,7 +152,12 @@ pub(super) fn is_blank(value: &Value) -> bool {
 pub(super) fn inherit(parent: &mut Value, key: &str, source: &Value) {
     let own = &parent[key];
     if zip_entries(own.entries(), source.entries()).any(|(_, own, _)| own.is_none()) {
-        let all = source.entries().iter().chain(own.entries()).cloned().collect::<Map>();
+        let all = source
+            .entries()
+            .iter()
+            .chain(own.entries())
+            .cloned()
+            .collect::<Map>();
         parent.set(key, all);
     }
 }
@@ -156,17 +170,28 @@ pub(super) fn include(parent: &mut Value, key: &str, item: Value) {
     }
 }
 
-/// Keeps a field and the list that has superseded it in step. Where they disagree, the single field wins.
+/// Keeps a field and the list that has superseded it in step. Where they disagree, the single field
+/// wins.
 pub(super) fn pair_with_list(parent: &mut Value, single: &str, list: &str) {
     match (&parent[single], parent[list].items().first()) {
         (Value::Null, Some(first)) => {
             let first = first.get("ip").unwrap_or(first).clone();
-            fill(parent, single, Some(first).filter(|first| !is_blank(first)).unwrap_or_default());
+            fill(
+                parent,
+                single,
+                Some(first)
+                    .filter(|first| !is_blank(first))
+                    .unwrap_or_default(),
+            );
         }
         (Value::Null, None) => {}
         (one, Some(first)) if one == first.get("ip").unwrap_or(first) => {}
         (one, _) => {
-            let item = if single.ends_with("IP") { Value::map([("ip", one.clone())]) } else { one.clone() };
+            let item = if single.ends_with("IP") {
+                Value::map([("ip", one.clone())])
+            } else {
+                one.clone()
+            };
             parent.set(list, Value::list([item]));
         }
     }
@@ -175,12 +200,17 @@ pub(super) fn pair_with_list(parent: &mut Value, single: &str, list: &str) {
 fn round(resources: &mut Value) {
     let rounded = |amount: &Value| {
         // Without one of these characters, no spelling is finer than a thousandth.
-        let text = amount.as_str().filter(|text| text.bytes().any(|byte| b"nu.-".contains(&byte)))?;
+        let text = amount
+            .as_str()
+            .filter(|text| text.bytes().any(|byte| b"nu.-".contains(&byte)))?;
         let mut quantity = Quantity::parse(text).ok()?;
         quantity.round_up(-3);
         Some(Value::from(quantity.to_string())).filter(|rounded| rounded != amount)
     };
-    if let Some(changed) = resources.as_map().and_then(|map| map.rewrite(|_, amount| Edit::from(rounded(amount)))) {
+    if let Some(changed) = resources
+        .as_map()
+        .and_then(|map| map.rewrite(|_, amount| Edit::from(rounded(amount))))
+    {
         *resources = changed.into();
     }
 }

@@ -8,6 +8,9 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     kind: "PriorityClass",
     defaults: &[Text("preemptionPolicy", "PreemptLowerPriority")],
     generation: Some(&[]),
-    checks: &[Frozen("value", "may not be changed in an update."), Immutable("preemptionPolicy")],
+    checks: &[
+        Frozen("value", "may not be changed in an update."),
+        Immutable("preemptionPolicy"),
+    ],
     ..Rules::USUAL
 }];

@@ -7,7 +7,10 @@ use crate::value::{Trail, Value};
 /// `None` for a selector that the server cannot read, of which it complains in other words.
 fn matches(selector: &Value, labels: &Value) -> Option<bool> {
     let is_label = |key: &str, values: &[Value]| {
-        names::qualified_name(key).is_empty() && values.iter().all(|value| names::label_value(value.text()).is_empty())
+        names::qualified_name(key).is_empty()
+            && values
+                .iter()
+                .all(|value| names::label_value(value.text()).is_empty())
     };
     let mut all = true;
     for (key, value) in selector["matchLabels"].entries() {

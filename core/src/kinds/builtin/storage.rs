@@ -21,17 +21,32 @@ const CSI_DRIVER: Rules = Rules {
             Bool("seLinuxMount", false),
             Bool("storageCapacity", false),
             Text("fsGroupPolicy", "ReadWriteOnceWithFSType"),
-            Run(|spec| fill(spec, "volumeLifecycleModes", Value::list(["Persistent".into()]))),
+            Run(|spec| {
+                fill(
+                    spec,
+                    "volumeLifecycleModes",
+                    Value::list(["Persistent".into()]),
+                )
+            }),
         ],
     )],
     unconditional_update: false,
-    gated: &[(Gate::MutableCSINodeAllocatableCount, "spec.nodeAllocatableUpdatePeriodSeconds")],
+    gated: &[(
+        Gate::MutableCSINodeAllocatableCount,
+        "spec.nodeAllocatableUpdatePeriodSeconds",
+    )],
     // Updates count generations, and a create does not start the count.
     generation: Some(&["spec"]),
     on_create: |driver, creation| keep(driver, creation.sent, &["metadata", "generation"]),
     checks: &[
         // The server misspells this one.
-        Update(|report, _, _| report.immutable("spec.attachRequired", "spec.attachedRequired", "field is immutable")),
+        Update(|report, _, _| {
+            report.immutable(
+                "spec.attachRequired",
+                "spec.attachedRequired",
+                "field is immutable",
+            )
+        }),
         Immutable("spec.volumeLifecycleModes"),
     ],
     ..Rules::PLAIN
@@ -39,12 +54,19 @@ const CSI_DRIVER: Rules = Rules {
 
 const STORAGE_CLASS: Rules = Rules {
     kind: "StorageClass",
-    defaults: &[Text("reclaimPolicy", "Delete"), Text("volumeBindingMode", "Immediate")],
+    defaults: &[
+        Text("reclaimPolicy", "Delete"),
+        Text("volumeBindingMode", "Immediate"),
+    ],
     checks: &[
         Required("provisioner", ""),
         Update(|report, new, before| {
             if before.differs_in_memory(new, "parameters") {
-                report.frozen(place("parameters"), "parameters", "updates to parameters are forbidden.");
+                report.frozen(
+                    place("parameters"),
+                    "parameters",
+                    "updates to parameters are forbidden.",
+                );
             }
         }),
         Frozen("provisioner", "updates to provisioner are forbidden."),

@@ -1,4 +1,5 @@
-//! The strategy of a built-in kind, and of its status subresource. Both follow the kind's [`Rules`].
+//! The strategy of a built-in kind, and of its status subresource. Both follow the kind's
+//! [`Rules`].
 
 use super::check::{Check, validate};
 use super::{Before, Creation, Rules};
@@ -16,10 +17,27 @@ pub(in crate::kinds) struct BuiltIn<'a> {
 pub(in crate::kinds) struct BuiltInStatus<'a>(pub BuiltIn<'a>);
 
 impl BuiltIn<'_> {
-    fn check(&self, checks: &[Check], new: &Value, old: Option<&Value>, sent: &Value) -> Validation {
+    fn check(
+        &self,
+        checks: &[Check],
+        new: &Value,
+        old: Option<&Value>,
+        sent: &Value,
+    ) -> Validation {
         let mut errors = metadata::validate_object(new, old, self.rules.name);
-        errors.extend(validate(checks, new, old.map(|old| Before { old, sent, ty: self.kind.ty() })));
-        Validation { errors, ..Validation::default() }
+        errors.extend(validate(
+            checks,
+            new,
+            old.map(|old| Before {
+                old,
+                sent,
+                ty: self.kind.ty(),
+            }),
+        ));
+        Validation {
+            errors,
+            ..Validation::default()
+        }
     }
 }
 
@@ -52,14 +70,18 @@ impl Strategy for BuiltIn<'_> {
             ("", "nodes") => "minions".into(),
             ("", "replicationcontrollers") => "controllers".into(),
             ("networking.k8s.io", "ingresses") => "ingress".into(),
-            (group @ ("apiextensions.k8s.io" | "apiregistration.k8s.io"), _) => format!("{group}/{plural}"),
+            (group @ ("apiextensions.k8s.io" | "apiregistration.k8s.io"), _) => {
+                format!("{group}/{plural}")
+            }
             _ => plural,
         }
     }
 
     /// A Namespace has a second list, in its spec.
     fn has_finalizers(&self, object: &Value) -> bool {
-        ["metadata", "spec"].into_iter().any(|part| !object[part]["finalizers"].items().is_empty())
+        ["metadata", "spec"]
+            .into_iter()
+            .any(|part| !object[part]["finalizers"].items().is_empty())
     }
 
     fn allocations(&self, new: &Value, old: &Value) -> Allocations {
@@ -69,7 +91,11 @@ impl Strategy for BuiltIn<'_> {
 
 impl UpdateStrategy for BuiltIn<'_> {
     fn reset_fields(&self, _: &str) -> FieldSet {
-        field_set(if self.kind.has_status { &["status"] } else { &[] })
+        field_set(if self.kind.has_status {
+            &["status"]
+        } else {
+            &[]
+        })
     }
 
     fn prepare_for_update(&self, object: &mut Value, old: &Value, sent: &Value, _: Time) {
@@ -79,10 +105,23 @@ impl UpdateStrategy for BuiltIn<'_> {
             keep(object, old, &["status"]);
         }
         rules.drop_gated(kind.release, object, old);
-        let before = Before { old, sent, ty: kind.ty() };
+        let before = Before {
+            old,
+            sent,
+            ty: kind.ty(),
+        };
         (rules.on_update)(object, &before);
-        let differs = if rules.compares_in_memory { Before::differs_in_memory } else { Before::differs };
-        if rules.generation.unwrap_or_default().iter().any(|path| differs(&before, object, path)) {
+        let differs = if rules.compares_in_memory {
+            Before::differs_in_memory
+        } else {
+            Before::differs
+        };
+        if rules
+            .generation
+            .unwrap_or_default()
+            .iter()
+            .any(|path| differs(&before, object, path))
+        {
             object.set_in(&GENERATION, next_generation(old));
         }
     }

@@ -1,4 +1,5 @@
-//! A path that names no field would do nothing, in silence. So each is looked up in the types of every release.
+//! A path that names no field would do nothing, in silence. So each is looked up in the types of
+//! every release.
 
 use super::check::Check;
 use super::rule::{Rule, alternatives};
@@ -6,7 +7,8 @@ use super::{GROUPS, Rules, autoscaling, networking, pod, rbac, service, volume};
 use crate::release::Release;
 use crate::schema::{GoType, TypeRef};
 
-/// A place in an object, with its type in each version of the kind and through each of a path's alternatives.
+/// A place in an object, with its type in each version of the kind and through each of a path's
+/// alternatives.
 #[derive(Clone)]
 struct Place {
     path: String,
@@ -16,27 +18,42 @@ struct Place {
 impl Place {
     fn root(release: Release, group: &str, kind: &str) -> Place {
         let catalog = release.built_in();
-        let versions = &catalog.resource(group, kind).unwrap_or_else(|| panic!("{release} has no {kind}")).versions;
+        let versions = &catalog
+            .resource(group, kind)
+            .unwrap_or_else(|| panic!("{release} has no {kind}"))
+            .versions;
         Place {
             path: format!("{release} {kind}"),
-            types: versions.iter().map(|one| catalog.types.get(one.root)).collect(),
+            types: versions
+                .iter()
+                .map(|one| catalog.types.get(one.root))
+                .collect(),
         }
     }
 
-    /// A rule may be shared by places that have only some of its fields, but one of them must have each.
+    /// A rule may be shared by places that have only some of its fields, but one of them must have
+    /// each.
     fn at(&self, path: &str) -> Place {
-        let into_items = |ty: TypeRef<'static>| if ty.definition().list.is_some() { ty.item() } else { ty };
-        path.split('.').filter(|step| !step.is_empty()).fold(self.clone(), |place, step| {
-            let path = format!("{}.{step}", place.path);
-            let mut types = Vec::new();
-            for name in alternatives(step) {
-                let parents = place.types.iter().filter(|ty| ty.field(name).is_some());
-                let found: Vec<_> = parents.map(|ty| into_items(ty.member(name))).collect();
-                assert!(!found.is_empty(), "{path}: there is no field {name}");
-                types.extend(found);
+        let into_items = |ty: TypeRef<'static>| {
+            if ty.definition().list.is_some() {
+                ty.item()
+            } else {
+                ty
             }
-            Place { path, types }
-        })
+        };
+        path.split('.')
+            .filter(|step| !step.is_empty())
+            .fold(self.clone(), |place, step| {
+                let path = format!("{}.{step}", place.path);
+                let mut types = Vec::new();
+                for name in alternatives(step) {
+                    let parents = place.types.iter().filter(|ty| ty.field(name).is_some());
+                    let found: Vec<_> = parents.map(|ty| into_items(ty.member(name))).collect();
+                    assert!(!found.is_empty(), "{path}: there is no field {name}");
+                    types.extend(found);
+                }
+                Place { path, types }
+            })
     }
 
     fn rules(&self, rules: &[Rule]) {
@@ -49,7 +66,9 @@ impl Place {
                 }
                 // Any key will do in a map such as the annotations.
                 Rule::Remove(_) if self.types.iter().all(|ty| ty.go != GoType::Struct) => {}
-                Rule::Text(path, _) | Rule::Int(path, _) | Rule::Bool(path, _) => drop(self.at(path)),
+                Rule::Text(path, _) | Rule::Int(path, _) | Rule::Bool(path, _) => {
+                    drop(self.at(path))
+                }
                 Rule::Empty(path) | Rule::Remove(path) | Rule::Round(path) => drop(self.at(path)),
                 Rule::Run(_) => {}
             }
@@ -64,9 +83,13 @@ impl Place {
                     self.at(key);
                     self.checks(root, checks);
                 }
-                Check::Required(keys, _) | Check::Among(keys, _) | Check::AnyOf(keys, _) => drop(self.at(keys)),
+                Check::Required(keys, _) | Check::Among(keys, _) | Check::AnyOf(keys, _) => {
+                    drop(self.at(keys))
+                }
                 Check::Unique(list, key) => drop(self.at(list).at(key)),
-                Check::Union(union, _) => union.iter().for_each(|(key, checks)| self.at(key).checks(root, checks)),
+                Check::Union(union, _) => union
+                    .iter()
+                    .for_each(|(key, checks)| self.at(key).checks(root, checks)),
                 Check::Immutable(path) | Check::Frozen(path, _) => drop(root.at(path)),
                 Check::Run(_) | Check::Update(_) => {}
             }
@@ -74,11 +97,22 @@ impl Place {
     }
 
     fn kind(&self, rules: &Rules, has_status: bool) {
-        [rules.defaults, rules.on_read, rules.hides].into_iter().for_each(|rules| self.rules(rules));
-        [rules.checks, rules.status_checks].into_iter().for_each(|checks| self.checks(self, checks));
-        let on_status = rules.status_unowned.iter().chain(rules.status_resets.unwrap_or_default());
-        let paths = on_status.filter(|_| has_status).chain(rules.generation.unwrap_or_default());
-        paths.chain(rules.gated.iter().map(|(_, path)| path)).for_each(|path| drop(self.at(path)));
+        [rules.defaults, rules.on_read, rules.hides]
+            .into_iter()
+            .for_each(|rules| self.rules(rules));
+        [rules.checks, rules.status_checks]
+            .into_iter()
+            .for_each(|checks| self.checks(self, checks));
+        let on_status = rules
+            .status_unowned
+            .iter()
+            .chain(rules.status_resets.unwrap_or_default());
+        let paths = on_status
+            .filter(|_| has_status)
+            .chain(rules.generation.unwrap_or_default());
+        paths
+            .chain(rules.gated.iter().map(|(_, path)| path))
+            .for_each(|path| drop(self.at(path)));
         if let Some(spec) = rules.pod_spec.map(|path| self.at(path)) {
             pod::GATED.iter().for_each(|(_, path)| drop(spec.at(path)));
         }
@@ -91,8 +125,15 @@ fn every_path_of_every_kind_names_a_field_in_every_release() {
         for (group, kinds) in GROUPS {
             for rules in kinds {
                 let root = Place::root(release, group, rules.kind);
-                let versions = &release.built_in().resource(group, rules.kind).unwrap().versions;
-                root.kind(rules, versions.iter().any(|version| version.status == Some(true)));
+                let versions = &release
+                    .built_in()
+                    .resource(group, rules.kind)
+                    .unwrap()
+                    .versions;
+                root.kind(
+                    rules,
+                    versions.iter().any(|version| version.status == Some(true)),
+                );
             }
         }
     }
@@ -105,21 +146,35 @@ fn so_does_every_path_of_the_tables_that_code_applies() {
         ("", "Pod", "spec", pod::CONTAINERS),
         ("", "Pod", "spec.volumes", volume::POD_VOLUME_CHECKS),
         ("", "Service", "spec", service::checks::REST),
-        ("networking.k8s.io", "Ingress", "spec.defaultBackend", networking::BACKEND),
-        ("rbac.authorization.k8s.io", "Role", "rules", rbac::ON_RESOURCES),
+        (
+            "networking.k8s.io",
+            "Ingress",
+            "spec.defaultBackend",
+            networking::BACKEND,
+        ),
+        (
+            "rbac.authorization.k8s.io",
+            "Role",
+            "rules",
+            rbac::ON_RESOURCES,
+        ),
     ];
     for release in Release::ALL {
         for (group, kind, path, checks) in tables {
             let root = Place::root(release, group, kind);
             root.at(path).checks(&root, checks);
         }
-        Place::root(release, "autoscaling", "HorizontalPodAutoscaler").rules(autoscaling::V2_DEFAULTS);
+        Place::root(release, "autoscaling", "HorizontalPodAutoscaler")
+            .rules(autoscaling::V2_DEFAULTS);
     }
 }
 
 #[test]
 #[should_panic(expected = "there is no field imagePullPolicies")]
 fn a_misspelt_path_is_caught() {
-    let rule = Rule::In("spec.containers|initContainers", &[Rule::Text("imagePullPolicies", "Always")]);
+    let rule = Rule::In(
+        "spec.containers|initContainers",
+        &[Rule::Text("imagePullPolicies", "Always")],
+    );
     Place::root(Release::V1_34, "", "Pod").rules(&[rule]);
 }

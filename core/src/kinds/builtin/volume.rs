@@ -12,11 +12,29 @@ use Check::Required;
 const SHARED_SOURCES: &[Rule] = &[
     In("hostPath", &[Text("type", "")]),
     In("iscsi", &[Text("iscsiInterface", "default")]),
-    In("rbd", &[Text("pool", "rbd"), Text("user", "admin"), Text("keyring", "/etc/ceph/keyring")]),
-    In("scaleIO", &[Text("storageMode", "ThinProvisioned"), Text("fsType", "xfs")]),
+    In(
+        "rbd",
+        &[
+            Text("pool", "rbd"),
+            Text("user", "admin"),
+            Text("keyring", "/etc/ceph/keyring"),
+        ],
+    ),
+    In(
+        "scaleIO",
+        &[
+            Text("storageMode", "ThinProvisioned"),
+            Text("fsType", "xfs"),
+        ],
+    ),
     In(
         "azureDisk",
-        &[Text("cachingMode", "ReadWrite"), Text("fsType", "ext4"), Text("kind", "Shared"), Bool("readOnly", false)],
+        &[
+            Text("cachingMode", "ReadWrite"),
+            Text("fsType", "ext4"),
+            Text("kind", "Shared"),
+            Bool("readOnly", false),
+        ],
     ),
 ];
 
@@ -28,8 +46,17 @@ pub(super) const POD_VOLUME: &[Rule] = &[
             volume.set("emptyDir", Value::empty_map());
         }
     }),
-    In("secret|configMap|downwardAPI|projected", &[Int("defaultMode", 0o644)]),
-    In("projected.sources", &[DOWNWARD_API, In("serviceAccountToken", &[Int("expirationSeconds", 3600)])]),
+    In(
+        "secret|configMap|downwardAPI|projected",
+        &[Int("defaultMode", 0o644)],
+    ),
+    In(
+        "projected.sources",
+        &[
+            DOWNWARD_API,
+            In("serviceAccountToken", &[Int("expirationSeconds", 3600)]),
+        ],
+    ),
     In("ephemeral.volumeClaimTemplate.spec", CLAIM_SPEC),
     DOWNWARD_API,
     In("", SHARED_SOURCES),
@@ -78,10 +105,21 @@ pub(super) const POD_VOLUME_CHECKS: &[Check] = &[
     Required("name", ""),
 ];
 
-const CLAIM_SPEC: &[Rule] = &[Text("volumeMode", "Filesystem"), Round("resources.limits|requests")];
+const CLAIM_SPEC: &[Rule] = &[
+    Text("volumeMode", "Filesystem"),
+    Round("resources.limits|requests"),
+];
 
-pub(super) const CLAIM_DEFAULTS: &[Rule] =
-    &[In("spec", CLAIM_SPEC), In("status", &[Text("phase", "Pending"), Round("capacity|allocatedResources")])];
+pub(super) const CLAIM_DEFAULTS: &[Rule] = &[
+    In("spec", CLAIM_SPEC),
+    In(
+        "status",
+        &[
+            Text("phase", "Pending"),
+            Round("capacity|allocatedResources"),
+        ],
+    ),
+];
 
 pub(super) const CLAIM: Rules = Rules {
     kind: "PersistentVolumeClaim",
@@ -91,16 +129,22 @@ pub(super) const CLAIM: Rules = Rules {
     checks: &[
         Check::In(
             "spec",
-            &[Required("accessModes", "at least 1 access mode is required"), Check::Run(check_claim_spec)],
+            &[
+                Required("accessModes", "at least 1 access mode is required"),
+                Check::Run(check_claim_spec),
+            ],
         ),
         Check::Update(check_claim_update),
     ],
     ..Rules::USUAL
 };
 
-/// `dataSource` and `dataSourceRef` say one thing twice. The older field alone may only name a claim or a snapshot.
+/// `dataSource` and `dataSourceRef` say one thing twice. The older field alone may only name a
+/// claim or a snapshot.
 fn settle_data_source(claim: &mut Value, old: &Value) {
-    let Some(spec) = claim.get_mut("spec") else { return };
+    let Some(spec) = claim.get_mut("spec") else {
+        return;
+    };
     if !spec["dataSourceRef"]["namespace"].text().is_empty() && old["dataSourceRef"].is_null() {
         spec.remove("dataSourceRef");
     }
@@ -121,13 +165,23 @@ fn settle_data_source(claim: &mut Value, old: &Value) {
 
 fn check_claim_spec(report: &mut Report, spec: &Value, here: &Trail) {
     if spec["resources"]["requests"]["storage"].is_null() {
-        report.add(FieldError::required(place("spec.resources.requests.storage"), "").named("spec.resources[storage]"));
+        report.add(
+            FieldError::required(place("spec.resources.requests.storage"), "")
+                .named("spec.resources[storage]"),
+        );
     }
     let (source, reference) = (&spec["dataSource"], &spec["dataSourceRef"]);
-    let differs = ["apiGroup", "kind", "name"].iter().any(|key| source[*key] != reference[*key]);
+    let differs = ["apiGroup", "kind", "name"]
+        .iter()
+        .any(|key| source[*key] != reference[*key]);
     if differs && !source.is_null() && reference["namespace"].text().is_empty() {
         let shown = "spec.dataSource".into();
-        report.clash(here, Some(&shown), "must match dataSourceRef", members(spec, "dataSource|dataSourceRef", here));
+        report.clash(
+            here,
+            Some(&shown),
+            "must match dataSourceRef",
+            members(spec, "dataSource|dataSourceRef", here),
+        );
     }
 }
 
@@ -143,21 +197,40 @@ fn check_claim_update(report: &mut Report, new: &Value, before: &Before) {
     }
     for (key, is_free) in [
         ("volumeName", old["spec"]["volumeName"].is_null()),
-        ("storageClassName", old["spec"]["storageClassName"].is_null()),
+        (
+            "storageClassName",
+            old["spec"]["storageClassName"].is_null(),
+        ),
         ("volumeAttributesClassName", is_bound),
     ] {
         if is_free {
             allowed.copy_in(&["spec", key], new);
         }
     }
-    let detail =
-        "spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims";
-    report.frozen_spec(&Before { old: &allowed, ..*before }, "", "spec", detail);
-    let capacity = new.get_in(&["status", "capacity", "storage"]).cloned().unwrap_or("0".into());
+    let detail = "spec is immutable after creation except resources.requests and \
+                  volumeAttributesClassName for bound claims";
+    report.frozen_spec(
+        &Before {
+            old: &allowed,
+            ..*before
+        },
+        "",
+        "spec",
+        detail,
+    );
+    let capacity = new
+        .get_in(&["status", "capacity", "storage"])
+        .cloned()
+        .unwrap_or("0".into());
     let order = |other: &Value| Quantity::compare_values(&size(new), other);
-    if order(&size(old)).is_some_and(|order| order.is_lt()) && order(&capacity).is_some_and(|order| order.is_le()) {
+    if order(&size(old)).is_some_and(|order| order.is_lt())
+        && order(&capacity).is_some_and(|order| order.is_le())
+    {
         let location = place("spec.resources.requests.storage");
-        report.add(FieldError::forbidden(location, "field can not be less than status.capacity"));
+        report.add(FieldError::forbidden(
+            location,
+            "field can not be less than status.capacity",
+        ));
     }
     report.immutable("spec.volumeMode", "volumeMode", "field is immutable");
 }
@@ -178,7 +251,9 @@ pub(super) const PERSISTENT_VOLUME: Rules = Rules {
         ),
         In("status", &[Text("phase", "Pending")]),
     ],
-    on_create: |volume, Creation { now, .. }| volume.set_in(&["status", PHASE_TIME], now.to_string()),
+    on_create: |volume, Creation { now, .. }| {
+        volume.set_in(&["status", PHASE_TIME], now.to_string())
+    },
     on_status: time_phase,
     checks: &[
         Check::In(
@@ -220,7 +295,9 @@ pub(super) const PERSISTENT_VOLUME: Rules = Rules {
 };
 
 fn time_phase(volume: &mut Value, old: &Value, now: Time) {
-    let (Some(status), old) = (volume.get_mut("status"), &old["status"]) else { return };
+    let (Some(status), old) = (volume.get_mut("status"), &old["status"]) else {
+        return;
+    };
     let is_unset = status[PHASE_TIME].is_null();
     if status["phase"] != old["phase"] && (is_unset || status[PHASE_TIME] == old[PHASE_TIME]) {
         status.set(PHASE_TIME, now.to_string());
@@ -237,8 +314,19 @@ fn check_volume_update(report: &mut Report, new: &Value, before: &Before) {
     if has(&allowed, "spec.csi") && allowed.get_in(&SECRET).is_none() {
         allowed.copy_in(&SECRET, new);
     }
-    let (field, detail) = ("spec.persistentvolumesource", "spec.persistentvolumesource is immutable after creation");
-    report.frozen_spec(&Before { old: &allowed, ..*before }, NOT_THE_SOURCE, field, detail);
+    let (field, detail) = (
+        "spec.persistentvolumesource",
+        "spec.persistentvolumesource is immutable after creation",
+    );
+    report.frozen_spec(
+        &Before {
+            old: &allowed,
+            ..*before
+        },
+        NOT_THE_SOURCE,
+        field,
+        detail,
+    );
     report.immutable("spec.volumeMode", "volumeMode", "field is immutable");
     let affinity = &before.old["spec"]["nodeAffinity"];
     if !affinity.is_null() && !affinity.to_string().contains("beta.kubernetes.io/") {

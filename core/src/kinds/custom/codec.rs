@@ -1,4 +1,5 @@
-//! A custom resource is kept as JSON. Its schema prunes and defaults it, and only its metadata has a Go type.
+//! A custom resource is kept as JSON. Its schema prunes and defaults it, and only its metadata has
+//! a Go type.
 
 use super::defaults::default;
 use super::prune::{Malformed, coerce};
@@ -11,10 +12,22 @@ pub(in crate::kinds) struct CustomCodec<'a> {
 }
 
 impl CustomCodec<'_> {
-    fn coerce(&self, object: &Value, malformed: Malformed, unknown: &mut Vec<Location>) -> Result<Value, DecodeError> {
+    fn coerce(
+        &self,
+        object: &Value,
+        malformed: Malformed,
+        unknown: &mut Vec<Location>,
+    ) -> Result<Value, DecodeError> {
         let prunes = !self.kind.resource().preserve_unknown_fields;
         let schema = self.kind.version().structural.as_ref().filter(|_| prunes);
-        coerce(object, self.unchanged, schema, self.kind.release.object_meta(), malformed, unknown)
+        coerce(
+            object,
+            self.unchanged,
+            schema,
+            self.kind.release.object_meta(),
+            malformed,
+            unknown,
+        )
     }
 }
 
@@ -35,14 +48,23 @@ impl Codec for CustomCodec<'_> {
 
     fn defaulted(&self, object: Value) -> Value {
         let schema = self.kind.version().structural.as_ref();
-        schema.and_then(|schema| default(&object, self.unchanged, schema)).unwrap_or(object)
+        schema
+            .and_then(|schema| default(&object, self.unchanged, schema))
+            .unwrap_or(object)
     }
 
     fn stored(&self, object: &Value, unknown: &mut Vec<Location>) -> Result<Value, DecodeError> {
         let Some(storage) = self.kind.other_storage_version() else {
-            return Ok(self.converted(&self.defaulted(self.coerce(object, Malformed::Drop, unknown)?)));
+            return Ok(self.converted(&self.defaulted(self.coerce(
+                object,
+                Malformed::Drop,
+                unknown,
+            )?)));
         };
-        let storage = CustomCodec { kind: &storage, unchanged: Unchanged::NOTHING };
+        let storage = CustomCodec {
+            kind: &storage,
+            unchanged: Unchanged::NOTHING,
+        };
         let object = storage.defaulted(storage.coerce(object, Malformed::Drop, unknown)?);
         Ok(self.converted(&self.coerce(&object, Malformed::Drop, unknown)?))
     }

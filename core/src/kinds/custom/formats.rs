@@ -20,12 +20,24 @@ pub(super) enum Verdict {
 const PATTERNS: [(&str, &str); 9] = [
     ("bsonobjectid", r"^[0-9a-fA-F]{24}$"),
     ("uuid", r"(?i)^[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$"),
-    ("uuid3", r"(?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$"),
-    ("uuid4", r"(?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$"),
-    ("uuid5", r"(?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$"),
+    (
+        "uuid3",
+        r"(?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$",
+    ),
+    (
+        "uuid4",
+        r"(?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$",
+    ),
+    (
+        "uuid5",
+        r"(?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$",
+    ),
     ("ssn", r"^\d{3}[- ]\d{2}[- ]\d{4}$"),
     ("hexcolor", r"^#?([0-9a-fA-F]{3}){1,2}$"),
-    ("rgbcolor", r"^rgb\((\s*(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)\s*,){2}\s*(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)\s*\)$"),
+    (
+        "rgbcolor",
+        r"^rgb\((\s*(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)\s*,){2}\s*(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)\s*\)$",
+    ),
     (
         "mac",
         r"(?i)^([0-9a-f]{2}((:[0-9a-f]{2}){5}((:[0-9a-f]{2}){2}|(:[0-9a-f]{2}){14})?|(-[0-9a-f]{2}){5}((-[0-9a-f]{2}){2}|(-[0-9a-f]{2}){14})?)|[0-9a-f]{4}(\.[0-9a-f]{4}){2}(\.[0-9a-f]{4}|(\.[0-9a-f]{4}){7})?)$",
@@ -37,16 +49,21 @@ pub(super) fn is_known_format(format: &str) -> bool {
 }
 
 pub(super) fn check_format(format: &str, text: &str) -> Verdict {
-    static COMPILED: [OnceLock<Option<Regex>>; PATTERNS.len()] = [const { OnceLock::new() }; PATTERNS.len()];
+    static COMPILED: [OnceLock<Option<Regex>>; PATTERNS.len()] =
+        [const { OnceLock::new() }; PATTERNS.len()];
     if format.is_empty() {
         return Verdict::Ignored;
     }
     let valid = match format.replace('-', "").as_str() {
         "password" => Some(true),
-        "byte" => Some(!text.is_empty() && !text.contains(['\r', '\n']) && decode_base64(text).is_ok()),
+        "byte" => {
+            Some(!text.is_empty() && !text.contains(['\r', '\n']) && decode_base64(text).is_ok())
+        }
         "date" => Some(is_date(text)),
         "datetime" => Some(is_date_time(&text.to_ascii_lowercase())),
-        "duration" => Some(parse_duration(text).is_some() || is_worded_duration(&text.to_ascii_lowercase())),
+        "duration" => {
+            Some(parse_duration(text).is_some() || is_worded_duration(&text.to_ascii_lowercase()))
+        }
         "ipv4" => Some(text.contains('.') && (is_ipv4(text) || text.parse::<Ipv6Addr>().is_ok())),
         "ipv6" => Some(text.parse::<Ipv6Addr>().is_ok()),
         "cidr" => Some(is_cidr(text)),
@@ -62,7 +79,13 @@ pub(super) fn check_format(format: &str, text: &str) -> Verdict {
             None => return Verdict::Ignored,
         },
     };
-    valid.map_or(Verdict::Unknown, |valid| if valid { Verdict::Valid } else { Verdict::Invalid })
+    valid.map_or(Verdict::Unknown, |valid| {
+        if valid {
+            Verdict::Valid
+        } else {
+            Verdict::Invalid
+        }
+    })
 }
 
 fn is_digits(text: &str) -> bool {
@@ -75,8 +98,10 @@ fn is_date(text: &str) -> bool {
 
 fn is_date_time(text: &str) -> bool {
     let mut parts = text.split('t');
-    let (Some(date), Some((clock, rest))) = (parts.next(), parts.next().and_then(|time| time.split_at_checked(8)))
-    else {
+    let (Some(date), Some((clock, rest))) = (
+        parts.next(),
+        parts.next().and_then(|time| time.split_at_checked(8)),
+    ) else {
         return false;
     };
     let is_offset = |zone: &str| {
@@ -89,33 +114,46 @@ fn is_date_time(text: &str) -> bool {
             .filter(|(_, zone)| is_offset(zone))
             .map(|(fraction, _)| fraction)
     };
-    let is_fraction = |fraction: &str| fraction.is_empty() || fraction.get(1..).is_some_and(is_digits);
+    let is_fraction =
+        |fraction: &str| fraction.is_empty() || fraction.get(1..).is_some_and(is_digits);
     format!("{date}T{clock}Z").parse::<Time>().is_ok()
-        && rest.strip_suffix('z').or_else(with_offset).is_some_and(is_fraction)
+        && rest
+            .strip_suffix('z')
+            .or_else(with_offset)
+            .is_some_and(is_fraction)
 }
 
 /// `3 days`, `1w`: it is enough that some number is followed by a known unit.
 fn is_worded_duration(text: &str) -> bool {
     let short = ["ns", "us", "µs", "ms", "s", "m", "h", "hr", "d", "w", "wk"];
-    let long = ["nano", "micro", "milli", "sec", "min", "hour", "day", "week"];
-    text.split(|character: char| character.is_ascii_digit()).skip(1).any(|after| {
-        let unit = after
-            .trim_start()
-            .split(|letter: char| !letter.is_ascii_alphabetic() && letter != 'µ')
-            .next()
-            .unwrap_or_default();
-        short.contains(&unit) || long.iter().any(|prefix| unit.starts_with(prefix))
-    })
+    let long = [
+        "nano", "micro", "milli", "sec", "min", "hour", "day", "week",
+    ];
+    text.split(|character: char| character.is_ascii_digit())
+        .skip(1)
+        .any(|after| {
+            let unit = after
+                .trim_start()
+                .split(|letter: char| !letter.is_ascii_alphabetic() && letter != 'µ')
+                .next()
+                .unwrap_or_default();
+            short.contains(&unit) || long.iter().any(|prefix| unit.starts_with(prefix))
+        })
 }
 
 /// Leading zeros are allowed.
 fn is_ipv4(text: &str) -> bool {
-    text.split('.').count() == 4 && text.split('.').all(|part| is_digits(part) && part.parse::<u8>().is_ok())
+    text.split('.').count() == 4
+        && text
+            .split('.')
+            .all(|part| is_digits(part) && part.parse::<u8>().is_ok())
 }
 
 fn is_cidr(text: &str) -> bool {
-    let Some((address, Ok(bits))) =
-        text.split_once('/').filter(|(_, bits)| is_digits(bits)).map(|(address, bits)| (address, bits.parse::<u8>()))
+    let Some((address, Ok(bits))) = text
+        .split_once('/')
+        .filter(|(_, bits)| is_digits(bits))
+        .map(|(address, bits)| (address, bits.parse::<u8>()))
     else {
         return false;
     };
@@ -135,7 +173,10 @@ fn is_hostname(text: &str) -> bool {
         // In a name without dots, only the second character may be a hyphen.
         None => {
             (1..=63).contains(&text.len())
-                && text.bytes().enumerate().all(|(at, byte)| is_letter(byte) || at == 1 && byte == b'-')
+                && text
+                    .bytes()
+                    .enumerate()
+                    .all(|(at, byte)| is_letter(byte) || at == 1 && byte == b'-')
         }
         Some((labels, top)) => {
             text.len() <= 255
@@ -150,7 +191,9 @@ fn is_hostname(text: &str) -> bool {
 fn is_uri(text: &str) -> Option<bool> {
     let is_scheme = |scheme: &str| {
         scheme.starts_with(|first: char| first.is_ascii_alphabetic())
-            && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
+            && scheme
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
     };
     let rest = match text.split_once(':').filter(|(scheme, _)| is_scheme(scheme)) {
         _ if text.bytes().any(|byte| byte.is_ascii_control()) => return Some(false),
@@ -158,9 +201,14 @@ fn is_uri(text: &str) -> Option<bool> {
         None if text.starts_with('/') || text == "*" => "",
         None => return Some(false),
     };
-    let authority = rest.strip_prefix("//").and_then(|rest| rest.split(['/', '?']).next()).unwrap_or_default();
+    let authority = rest
+        .strip_prefix("//")
+        .and_then(|rest| rest.split(['/', '?']).next())
+        .unwrap_or_default();
     let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
-    let is_plain_host = host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
+    let is_plain_host = host
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
     if authority.contains(' ') {
         return Some(false);
     }
@@ -170,11 +218,19 @@ fn is_uri(text: &str) -> Option<bool> {
 /// Decides bare addresses, and leaves those with display names, quotes or comments open.
 fn is_email(text: &str) -> Option<bool> {
     let is_atoms = |part: &str| {
-        part.split('.').all(|atom| !atom.is_empty() && atom.chars().all(|c| c != '@' && c != ' ' && !c.is_control()))
+        part.split('.').all(|atom| {
+            !atom.is_empty()
+                && atom
+                    .chars()
+                    .all(|c| c != '@' && c != ' ' && !c.is_control())
+        })
     };
     match text.trim_matches(' ').split_once('@') {
         None => Some(false),
-        Some(_) if text.contains(['<', '>', '(', ')', '"', '[', ']', ':', ';', ',', '\\']) || text.contains("@ ") => {
+        Some(_)
+            if text.contains(['<', '>', '(', ')', '"', '[', ']', ':', ';', ',', '\\'])
+                || text.contains("@ ") =>
+        {
             None
         }
         Some((local, domain)) => Some(is_atoms(local) && is_atoms(domain)),

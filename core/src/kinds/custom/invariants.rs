@@ -1,4 +1,5 @@
-//! What Kubernetes' own extensions demand: unique items in sets and keyed lists, and well-formed embedded resources.
+//! What Kubernetes' own extensions demand: unique items in sets and keyed lists, and well-formed
+//! embedded resources.
 
 use super::ratchet::identity;
 use crate::kinds::go::{Decoder, normalize};
@@ -12,8 +13,16 @@ pub(super) struct Violations<'a> {
     pub embedded: Vec<FieldError>,
 }
 
-pub(super) fn check<'a>(object: &Value, schema: &Structural, object_meta: TypeRef<'a>) -> Violations<'a> {
-    let mut found = Violations { object_meta, lists: Vec::new(), embedded: Vec::new() };
+pub(super) fn check<'a>(
+    object: &Value,
+    schema: &Structural,
+    object_meta: TypeRef<'a>,
+) -> Violations<'a> {
+    let mut found = Violations {
+        object_meta,
+        lists: Vec::new(),
+        embedded: Vec::new(),
+    };
     found.value(object, schema, &Trail::Root);
     for error in found.lists.iter_mut().chain(&mut found.embedded) {
         error.field = field_name(&error.location, schema);
@@ -26,11 +35,19 @@ fn field_name(location: &Location, root: &Structural) -> String {
     let (mut schema, mut name) = (Some(root), String::new());
     for step in location.iter() {
         let (part, next) = match step {
-            Step::Index(index) => (format!("[{index}]"), schema.and_then(|schema| schema.items.as_deref())),
-            Step::Key(key) => match schema.filter(|schema| schema.property(key).is_none()).and_then(Structural::values)
+            Step::Index(index) => (
+                format!("[{index}]"),
+                schema.and_then(|schema| schema.items.as_deref()),
+            ),
+            Step::Key(key) => match schema
+                .filter(|schema| schema.property(key).is_none())
+                .and_then(Structural::values)
             {
                 Some(values) => (format!("[{key}]"), Some(values)),
-                None => (format!(".{key}"), schema.and_then(|schema| schema.property(key))),
+                None => (
+                    format!(".{key}"),
+                    schema.and_then(|schema| schema.property(key)),
+                ),
             },
         };
         name.push_str(&part);
@@ -44,7 +61,11 @@ impl Violations<'_> {
         if schema.embedded_resource && value.as_map().is_some() {
             self.resource(value, at);
         }
-        for (name, member) in value.entries().iter().filter(|(_, member)| !member.is_scalar()) {
+        for (name, member) in value
+            .entries()
+            .iter()
+            .filter(|(_, member)| !member.is_scalar())
+        {
             if let Some(schema) = schema.member(name) {
                 self.value(member, schema, &at.key(name));
             }
@@ -53,7 +74,11 @@ impl Violations<'_> {
             self.unique(value.items(), schema, at);
         }
         if let Some(schema) = &schema.items {
-            value.items().iter().enumerate().for_each(|(index, item)| self.value(item, schema, &at.index(index)));
+            value
+                .items()
+                .iter()
+                .enumerate()
+                .for_each(|(index, item)| self.value(item, schema, &at.index(index)));
         }
     }
 
@@ -62,24 +87,34 @@ impl Violations<'_> {
             Some(Identity::Keys(keys)) => &keys[..],
             _ => &[],
         };
-        if let Some(index) =
-            items.iter().position(|item| !keys.is_empty() && !item.is_null() && item.as_map().is_none())
+        if let Some(index) = items
+            .iter()
+            .position(|item| !keys.is_empty() && !item.is_null() && item.as_map().is_none())
         {
             let detail = "must be an object for an array of list-type map";
-            return self.lists.push(FieldError::invalid(at.index(index).location(), items[index].clone(), detail));
+            return self.lists.push(FieldError::invalid(
+                at.index(index).location(),
+                items[index].clone(),
+                detail,
+            ));
         }
         if items.len() < 2 {
             return;
         }
         let cells: Vec<Option<&Value>> = match keys {
             [] => items.iter().map(Some).collect(),
-            _ => items.iter().flat_map(|item| keys.iter().map(|key| item.get(key))).collect(),
+            _ => items
+                .iter()
+                .flat_map(|item| keys.iter().map(|key| item.get(key)))
+                .collect(),
         };
         let row = |index: usize| &cells[index * keys.len().max(1)..][..keys.len().max(1)];
         let mut order: Vec<usize> = (0..items.len()).collect();
         order.sort_by(|&a, &b| row(a).cmp(row(b)));
-        let mut repeats: Vec<&[usize]> =
-            order.chunk_by(|&a, &b| row(a) == row(b)).filter(|group| group.len() > 1).collect();
+        let mut repeats: Vec<&[usize]> = order
+            .chunk_by(|&a, &b| row(a) == row(b))
+            .filter(|group| group.len() > 1)
+            .collect();
         repeats.sort_by(|a, b| a[1].cmp(&b[1]));
         self.lists.extend(repeats.iter().map(|group| {
             FieldError::duplicate(
@@ -106,15 +141,31 @@ impl Violations<'_> {
                 Some(_) if key == "apiVersion" => continue,
                 Some(kind) => match names::dns_1035_label(&kind.to_ascii_lowercase()).join(",") {
                     complaints if complaints.is_empty() => continue,
-                    complaints => format!("may have mixed case, but should otherwise match: {complaints}"),
+                    complaints => {
+                        format!("may have mixed case, but should otherwise match: {complaints}")
+                    }
                 },
             };
-            self.embedded.push(FieldError::invalid(location, value.clone(), detail));
+            self.embedded
+                .push(FieldError::invalid(location, value.clone(), detail));
         }
-        let Some(given) = resource.get("metadata") else { return };
+        let Some(given) = resource.get("metadata") else {
+            return;
+        };
         let (at, ty) = (at.key("metadata"), self.object_meta);
-        match normalize(given, Unchanged::NOTHING, ty, Decoder::Json, &at, &mut Vec::new()) {
-            Err(error) => self.embedded.push(FieldError::invalid(at.location(), given.clone(), error.to_string())),
+        match normalize(
+            given,
+            Unchanged::NOTHING,
+            ty,
+            Decoder::Json,
+            &at,
+            &mut Vec::new(),
+        ) {
+            Err(error) => self.embedded.push(FieldError::invalid(
+                at.location(),
+                given.clone(),
+                error.to_string(),
+            )),
             Ok(mut meta) => {
                 // An embedded resource need not have a name.
                 if meta["name"].is_null() {

@@ -23,13 +23,23 @@ pub(crate) fn coerce(
     malformed: Malformed,
     unknown: &mut Vec<Location>,
 ) -> Result<Value, DecodeError> {
-    let mut pruner = Pruner { root: schema, object_meta, malformed, unknown, error: None };
-    let pruned =
-        object.as_map().and_then(|map| pruner.map(map, unchanged, schema, schema.is_none(), true, &Trail::Root));
-    pruner.error.map_or_else(|| Ok(pruned.unwrap_or_else(|| object.clone())), Err)
+    let mut pruner = Pruner {
+        root: schema,
+        object_meta,
+        malformed,
+        unknown,
+        error: None,
+    };
+    let pruned = object
+        .as_map()
+        .and_then(|map| pruner.map(map, unchanged, schema, schema.is_none(), true, &Trail::Root));
+    pruner
+        .error
+        .map_or_else(|| Ok(pruned.unwrap_or_else(|| object.clone())), Err)
 }
 
-/// On the way to an embedded resource's metadata, and only there, the server writes a map's key as `map[key]`.
+/// On the way to an embedded resource's metadata, and only there, the server writes a map's key as
+/// `map[key]`.
 fn bracket_map_keys(location: &mut Location, mut schema: Option<&Structural>) {
     for step in std::mem::take(&mut location.0) {
         let parent = schema;
@@ -39,7 +49,8 @@ fn bracket_map_keys(location: &mut Location, mut schema: Option<&Structural>) {
         });
         match (&step, location.0.last_mut()) {
             (Step::Key(key), Some(Step::Key(map)))
-                if schema.is_some() && parent.is_some_and(|parent| parent.property(key).is_none()) =>
+                if schema.is_some()
+                    && parent.is_some_and(|parent| parent.property(key).is_none()) =>
             {
                 *map = format!("{map}[{key}]").into();
             }
@@ -69,14 +80,29 @@ impl Pruner<'_> {
     ) -> Option<Value> {
         let preserve = preserve || schema.is_some_and(|schema| schema.preserve_unknown_fields);
         match value {
-            _ if value.is_scalar() || preserve && schema.is_none() || unchanged.covers(value) => None,
-            Value::Map(map) => {
-                self.map(map, unchanged, schema, preserve, schema.is_some_and(|schema| schema.embedded_resource), at)
+            _ if value.is_scalar() || preserve && schema.is_none() || unchanged.covers(value) => {
+                None
             }
+            Value::Map(map) => self.map(
+                map,
+                unchanged,
+                schema,
+                preserve,
+                schema.is_some_and(|schema| schema.embedded_resource),
+                at,
+            ),
             Value::List(list) => {
                 let items = schema.and_then(|schema| schema.items.as_deref());
-                list.rewrite(|index, item| self.value(item, unchanged.item(index), items, preserve, &at.index(index)))
-                    .map(Value::List)
+                list.rewrite(|index, item| {
+                    self.value(
+                        item,
+                        unchanged.item(index),
+                        items,
+                        preserve,
+                        &at.index(index),
+                    )
+                })
+                .map(Value::List)
             }
             _ => None,
         }
@@ -94,23 +120,35 @@ impl Pruner<'_> {
         let preserve = preserve || schema.is_some_and(|schema| schema.preserve_unknown_fields);
         let edited = map.rewrite(|name, value| {
             let (member, at) = (schema.and_then(|schema| schema.member(name)), at.key(name));
-            if value.is_null() && member.is_some_and(|member| !member.nullable && member.default.is_none()) {
+            if value.is_null()
+                && member.is_some_and(|member| !member.nullable && member.default.is_none())
+            {
                 return Edit::Remove;
             }
             match (name.as_str(), member) {
                 ("metadata", _) if resource => {
                     let (from, root) = (self.unknown.len(), self.root);
                     let edit = self.metadata(value, unchanged.member(name), &at);
-                    self.unknown[from..].iter_mut().for_each(|location| bracket_map_keys(location, root));
+                    self.unknown[from..]
+                        .iter_mut()
+                        .for_each(|location| bracket_map_keys(location, root));
                     edit
                 }
                 ("apiVersion" | "kind", _) if resource && value.as_str().is_none() => {
-                    self.refuse(DecodeError { location: at.location(), fault: DecodeFault::NotAString(value.clone()) })
+                    self.refuse(DecodeError {
+                        location: at.location(),
+                        fault: DecodeFault::NotAString(value.clone()),
+                    })
                 }
                 ("apiVersion" | "kind", _) if resource => Edit::Keep,
-                (_, Some(_)) => self.value(value, unchanged.member(name), member, false, &at).into(),
-                _ if schema.is_some_and(|schema| matches!(schema.additional, Additional::Allowed(_))) => {
-                    self.value(value, unchanged.member(name), None, false, &at).into()
+                (_, Some(_)) => self
+                    .value(value, unchanged.member(name), member, false, &at)
+                    .into(),
+                _ if schema
+                    .is_some_and(|schema| matches!(schema.additional, Additional::Allowed(_))) =>
+                {
+                    self.value(value, unchanged.member(name), None, false, &at)
+                        .into()
                 }
                 _ if preserve => Edit::Keep,
                 _ => {
@@ -131,13 +169,19 @@ impl Pruner<'_> {
 
     fn metadata(&mut self, metadata: &Value, unchanged: Unchanged, at: &Trail) -> Edit {
         let ty = self.object_meta;
-        let mut decode = |metadata: &Value| normalize(metadata, unchanged, ty, Decoder::Json, at, self.unknown);
+        let mut decode =
+            |metadata: &Value| normalize(metadata, unchanged, ty, Decoder::Json, at, self.unknown);
         match (decode(metadata), metadata) {
             (Ok(normal), _) => (normal != *metadata).then_some(normal).into(),
             (Err(_), Value::Map(members)) if self.malformed == Malformed::Drop => {
-                let alone =
-                    members.iter().filter_map(|(name, value)| decode(&Value::map([(name, value.clone())])).ok());
-                Edit::Replace(Value::Map(alone.flat_map(|decoded| decoded.entries().to_vec()).collect()))
+                let alone = members
+                    .iter()
+                    .filter_map(|(name, value)| decode(&Value::map([(name, value.clone())])).ok());
+                Edit::Replace(Value::Map(
+                    alone
+                        .flat_map(|decoded| decoded.entries().to_vec())
+                        .collect(),
+                ))
             }
             (Err(error), _) => self.refuse(error),
         }

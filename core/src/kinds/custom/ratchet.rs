@@ -1,11 +1,13 @@
-//! Ratcheting: an update may keep a value that no longer validates, as long as it leaves that value alone.
+//! Ratcheting: an update may keep a value that no longer validates, as long as it leaves that value
+//! alone.
 
 use std::collections::BTreeMap;
 
 use crate::schema::{Identity, Structural};
 use crate::value::Value;
 
-/// An old list's items, findable by key. Only keyed lists have items that can be told to be the same one.
+/// An old list's items, findable by key. Only keyed lists have items that can be told to be the
+/// same one.
 pub(super) struct OldItems<'a> {
     by_key: BTreeMap<Value, &'a Value>,
     schema: &'a Structural,
@@ -14,16 +16,19 @@ pub(super) struct OldItems<'a> {
 /// What identifies an item in a set or keyed list.
 pub(super) fn identity(item: &Value, list: &Structural) -> Value {
     match &list.identity {
-        Some(Identity::Keys(keys)) => {
-            Value::map(keys.iter().filter_map(|key| Some((key.as_str(), item.get(key)?.clone()))))
-        }
+        Some(Identity::Keys(keys)) => Value::map(
+            keys.iter()
+                .filter_map(|key| Some((key.as_str(), item.get(key)?.clone()))),
+        ),
         _ => item.clone(),
     }
 }
 
 impl<'a> OldItems<'a> {
     pub fn new(old: Option<&'a Value>, schema: &'a Structural) -> OldItems<'a> {
-        let items = old.filter(|_| matches!(schema.identity, Some(Identity::Keys(_)))).map_or(&[][..], Value::items);
+        let items = old
+            .filter(|_| matches!(schema.identity, Some(Identity::Keys(_))))
+            .map_or(&[][..], Value::items);
         let mut by_key = BTreeMap::new();
         for item in items {
             by_key.entry(identity(item, schema)).or_insert(item);
@@ -34,13 +39,16 @@ impl<'a> OldItems<'a> {
     pub fn matching(&self, item: &Value) -> Option<&'a Value> {
         self.by_key.first_key_value()?;
         if let Some(Identity::Keys(keys)) = &self.schema.identity {
-            keys.iter().all(|key| item[key.as_str()].is_scalar()).then_some(())?;
+            keys.iter()
+                .all(|key| item[key.as_str()].is_scalar())
+                .then_some(())?;
         }
         self.by_key.get(&identity(item, self.schema)).copied()
     }
 }
 
-/// Equality as ratcheting sees it: keyed lists may be reordered, and a map with an undeclared member never counts.
+/// Equality as ratcheting sees it: keyed lists may be reordered, and a map with an undeclared
+/// member never counts.
 pub(super) fn is_unchanged(new: &Value, old: &Value, schema: &Structural) -> bool {
     match (new, old, &schema.identity, &schema.items) {
         (Value::Map(members), Value::Map(before), ..) => {
@@ -55,9 +63,11 @@ pub(super) fn is_unchanged(new: &Value, old: &Value, schema: &Structural) -> boo
         (Value::List(items), Value::List(before), Some(Identity::Keys(_)), Some(item_schema)) => {
             let old_items = OldItems::new(Some(old), schema);
             items.len() == before.len()
-                && items
-                    .iter()
-                    .all(|item| old_items.matching(item).is_some_and(|old| is_unchanged(item, old, item_schema)))
+                && items.iter().all(|item| {
+                    old_items
+                        .matching(item)
+                        .is_some_and(|old| is_unchanged(item, old, item_schema))
+                })
         }
         _ => new == old,
     }

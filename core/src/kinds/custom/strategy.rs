@@ -4,7 +4,9 @@ use super::scale::validate_scale;
 use super::{invariants, validate};
 use crate::fieldset::FieldSet;
 use crate::kinds::strategy::{GENERATION, field_set, keep, next_generation};
-use crate::kinds::{FieldError, Kind, Reason, Strategy, UpdateStrategy, Validation, metadata, names};
+use crate::kinds::{
+    FieldError, Kind, Reason, Strategy, UpdateStrategy, Validation, metadata, names,
+};
 use crate::ownership::Managers;
 use crate::schema::{Origin, Structural};
 use crate::value::{Location, Time, Trail, Value, zip_entries};
@@ -37,7 +39,10 @@ impl Strategy for Custom<'_> {
 
 impl UpdateStrategy for Custom<'_> {
     fn reset_fields(&self, api_version: &str) -> FieldSet {
-        self.in_own_version(api_version, if self.0.has_status { &["status"] } else { &[] })
+        self.in_own_version(
+            api_version,
+            if self.0.has_status { &["status"] } else { &[] },
+        )
     }
 
     fn prepare_for_update(&self, object: &mut Value, old: &Value, _: &Value, _: Time) {
@@ -45,7 +50,9 @@ impl UpdateStrategy for Custom<'_> {
         if self.0.has_status {
             keep(object, old, &["status"]);
         }
-        if zip_entries(object.entries(), old.entries()).any(|(name, new, old)| name != "metadata" && new != old) {
+        if zip_entries(object.entries(), old.entries())
+            .any(|(name, new, old)| name != "metadata" && new != old)
+        {
             object.set_in(&GENERATION, next_generation(old));
         }
     }
@@ -76,7 +83,9 @@ impl UpdateStrategy for CustomStatus<'_> {
     fn validate(&self, new: &Value, old: Option<&Value>, _: &Value) -> Validation {
         let CustomStatus(main @ Custom(kind)) = self;
         let mut found = main.validate_frame(new, old, true);
-        let Some(schema) = &kind.version().structural else { return found };
+        let Some(schema) = &kind.version().structural else {
+            return found;
+        };
         if let Some((status, schema)) = new.get("status").zip(schema.property("status")) {
             let (old, at) = (old.map(|old| &old["status"]), Trail::Root.key("status"));
             found.unchecked = validate::validate(status, old, schema, &at, &mut found.errors);
@@ -90,24 +99,37 @@ impl UpdateStrategy for CustomStatus<'_> {
 impl Custom<'_> {
     /// The server knows a custom resource's reset fields only in the version of the request.
     fn in_own_version(&self, api_version: &str, paths: &[&str]) -> FieldSet {
-        field_set(if api_version == self.0.api_version.as_str() { paths } else { &[] })
+        field_set(if api_version == self.0.api_version.as_str() {
+            paths
+        } else {
+            &[]
+        })
     }
 
-    /// All that needs no schema: the metadata, the kind, and the fields that the scale subresource reads.
+    /// All that needs no schema: the metadata, the kind, and the fields that the scale subresource
+    /// reads.
     fn validate_frame(&self, new: &Value, old: Option<&Value>, is_status: bool) -> Validation {
         let kind = self.0;
         let mut errors = metadata::validate_object(new, old, names::dns_subdomain);
         if new["kind"].text() != kind.name.as_str() {
             let detail = format!("must be {}", kind.name);
-            errors.push(FieldError::invalid(Location::of_keys(&["kind"]), new["kind"].clone(), detail));
+            errors.push(FieldError::invalid(
+                Location::of_keys(&["kind"]),
+                new["kind"].clone(),
+                detail,
+            ));
         }
         if let Some(paths) = &kind.version().scale {
             validate_scale(new, paths, is_status, &mut errors);
         }
-        Validation { errors, ..Validation::default() }
+        Validation {
+            errors,
+            ..Validation::default()
+        }
     }
 
-    /// Adds the errors about `repeated` list items, and the server's remark if errors keep CEL rules from running.
+    /// Adds the errors about `repeated` list items, and the server's remark if errors keep CEL
+    /// rules from running.
     fn finish(
         &self,
         repeated: Vec<FieldError>,
@@ -116,19 +138,32 @@ impl Custom<'_> {
         errors: &mut Vec<FieldError>,
     ) {
         // An object that already breaks a list's uniqueness may go on doing so, in any list.
-        let was_sound = |old| invariants::check(old, schema, self.0.release.object_meta()).lists.is_empty();
+        let was_sound = |old| {
+            invariants::check(old, schema, self.0.release.object_meta())
+                .lists
+                .is_empty()
+        };
         if !repeated.is_empty() && old.is_none_or(was_sound) {
             errors.extend(repeated);
         }
         let blocks_rules = |error: &FieldError| {
             matches!(
                 error.reason,
-                Reason::NotSupported | Reason::Required | Reason::TooLong | Reason::TooMany | Reason::TypeInvalid
+                Reason::NotSupported
+                    | Reason::Required
+                    | Reason::TooLong
+                    | Reason::TooMany
+                    | Reason::TypeInvalid
             )
         };
         if errors.iter().any(blocks_rules) && schema.has_rules() {
-            let detail = "some validation rules were not checked because the object was invalid; correct the existing errors to complete validation";
-            errors.push(FieldError::invalid(Location::default(), Value::Null, detail));
+            let detail = "some validation rules were not checked because the object was invalid; \
+                          correct the existing errors to complete validation";
+            errors.push(FieldError::invalid(
+                Location::default(),
+                Value::Null,
+                detail,
+            ));
         }
     }
 }

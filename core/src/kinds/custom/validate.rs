@@ -16,7 +16,11 @@ pub(super) fn validate(
     base: &Trail,
     errors: &mut Vec<FieldError>,
 ) -> Unchecked {
-    let mut validator = Validator { base: base.location(), errors: Vec::new(), unchecked: Unchecked::default() };
+    let mut validator = Validator {
+        base: base.location(),
+        errors: Vec::new(),
+        unchecked: Unchecked::default(),
+    };
     validator.value(new, None, schema, base);
     // Matching old and new values costs time, and matters only if something is wrong.
     if !validator.errors.is_empty() && old.is_some() {
@@ -27,15 +31,16 @@ pub(super) fn validate(
     validator.unchecked
 }
 
-/// The stored value at the same place, with its structural schema: a branch of `oneOf` does not say how lists are keyed.
+/// The stored value at the same place, with its structural schema: a branch of `oneOf` does not say
+/// how lists are keyed.
 #[derive(Clone, Copy)]
 struct Old<'a> {
     value: &'a Value,
     schema: &'a Structural,
 }
 
-/// Each check returns a score that grows with how much it looked at. Of the failed branches of `anyOf` or `oneOf`,
-/// the server reports the one with the highest.
+/// Each check returns a score that grows with how much it looked at. Of the failed branches of
+/// `anyOf` or `oneOf`, the server reports the one with the highest.
 struct Validator {
     base: Location,
     errors: Vec<FieldError>,
@@ -50,7 +55,12 @@ impl Validator {
 
     fn fail(&mut self, reason: Reason, at: &Trail, shown: &Value, complaint: std::fmt::Arguments) {
         let detail = format!("{} in body {complaint}", self.name(at));
-        self.errors.push(FieldError::new(reason, at.location(), Some(shown.clone()), detail));
+        self.errors.push(FieldError::new(
+            reason,
+            at.location(),
+            Some(shown.clone()),
+            detail,
+        ));
     }
 
     fn wrong_type(&mut self, at: &Trail, expected: &str, found: &str) {
@@ -67,24 +77,35 @@ impl Validator {
         let constraints = schema.constraints.as_deref();
         let mut score = self.kind(value, schema, at);
         if !value.is_null() {
-            score += 4 + constraints.map_or(0, |constraints| self.branches(value, old, constraints, at));
+            score +=
+                4 + constraints.map_or(0, |constraints| self.branches(value, old, constraints, at));
         }
         score += match (value, constraints) {
             (Value::String(text), Some(constraints)) => self.string(value, text, constraints, at),
-            (Value::Int(_) | Value::Float(_), Some(constraints)) => self.number(value, constraints, at),
+            (Value::Int(_) | Value::Float(_), Some(constraints)) => {
+                self.number(value, constraints, at)
+            }
             (Value::List(items), _) => self.list(items, old, schema, at),
             (Value::Map(_), _) => self.map(value, old, schema, at),
             _ => 0,
         };
         if let Some(constraints) = constraints {
-            if !constraints.allowed.is_empty() && !constraints.allowed.iter().any(|one| is_choice(value, one)) {
-                self.errors.push(FieldError::not_supported(at.location(), value, &constraints.allowed));
+            if !constraints.allowed.is_empty()
+                && !constraints.allowed.iter().any(|one| is_choice(value, one))
+            {
+                self.errors.push(FieldError::not_supported(
+                    at.location(),
+                    value,
+                    &constraints.allowed,
+                ));
             }
             if !constraints.rules.is_empty() {
                 self.unchecked.rules.get_or_insert_with(|| at.location());
             }
         }
-        if self.errors.len() > from && old.is_some_and(|old| is_unchanged(value, old.value, old.schema)) {
+        if self.errors.len() > from
+            && old.is_some_and(|old| is_unchanged(value, old.value, old.schema))
+        {
             self.errors.truncate(from);
         }
         score
@@ -93,19 +114,27 @@ impl Validator {
     fn kind(&mut self, value: &Value, schema: &Structural, at: &Trail) -> u32 {
         let (expected, found) = (schema.type_name.as_str(), value.type_name());
         let fits = expected == found
-            || matches!((expected, found), ("number", "integer") | ("integer,string", "integer" | "string"))
+            || matches!(
+                (expected, found),
+                ("number", "integer") | ("integer,string", "integer" | "string")
+            )
             || matches!(value, Value::Float(number) if expected.starts_with("integer") && is_nearly_whole(*number))
             || value.is_null() && schema.nullable;
         if fits {
             return 2;
         }
-        let format =
-            schema.constraints.as_ref().map(|constraints| &constraints.format).filter(|format| is_known_format(format));
+        let format = schema
+            .constraints
+            .as_ref()
+            .map(|constraints| &constraints.format)
+            .filter(|format| is_known_format(format));
         match (format, value) {
             (Some(format), Value::Bool(_) | Value::Map(_)) => self.wrong_type(at, format, ""),
             (Some(format), Value::Int(_)) => self.wrong_type(at, format, "int64"),
             (Some(format), Value::Float(_)) => self.wrong_type(at, format, "float64"),
-            (Some(_), Value::String(_) | Value::List(_)) if !expected.starts_with(['i', 'n']) => return 2,
+            (Some(_), Value::String(_) | Value::List(_)) if !expected.starts_with(['i', 'n']) => {
+                return 2;
+            }
             _ if expected.is_empty() => return 0,
             _ => self.wrong_type(at, expected, found),
         }
@@ -117,12 +146,27 @@ impl Validator {
         if let Some(max) = constraints.length.max.filter(|&max| length() > max) {
             self.errors.push(FieldError::too_long(at.location(), max));
         } else if let Some(min) = constraints.length.min.filter(|&min| length() < min) {
-            self.fail(Reason::Invalid, at, value, format_args!("should be at least {min} chars long"));
+            self.fail(
+                Reason::Invalid,
+                at,
+                value,
+                format_args!("should be at least {min} chars long"),
+            );
         } else if let Some(pattern) = &constraints.pattern {
             match pattern.matches(text) {
                 Some(true) => {}
-                Some(false) => self.fail(Reason::Invalid, at, value, format_args!("should match '{}'", pattern.source)),
-                None => _ = self.unchecked.text.get_or_insert_with(|| (at.location(), pattern.source.clone())),
+                Some(false) => self.fail(
+                    Reason::Invalid,
+                    at,
+                    value,
+                    format_args!("should match '{}'", pattern.source),
+                ),
+                None => {
+                    _ = self
+                        .unchecked
+                        .text
+                        .get_or_insert_with(|| (at.location(), pattern.source.clone()))
+                }
             }
         }
         match check_format(&constraints.format, text) {
@@ -130,35 +174,66 @@ impl Validator {
             Verdict::Valid => {}
             Verdict::Invalid => self.wrong_type(at, &constraints.format, text),
             Verdict::Unknown => {
-                self.unchecked.text.get_or_insert_with(|| (at.location(), constraints.format.clone()));
+                self.unchecked
+                    .text
+                    .get_or_insert_with(|| (at.location(), constraints.format.clone()));
             }
         }
         1
     }
 
     fn number(&mut self, value: &Value, constraints: &Constraints, at: &Trail) -> u32 {
-        // For a whole number, the server cuts the keyword's own value to a whole number first. That can overflow, so
-        // nothing meets `maximum: 9223372036854775807`.
-        let like_value =
-            |limit: f64| if value.as_i64().is_some() { Value::Int(to_int64(limit)) } else { Value::Float(limit) };
+        // For a whole number, the server cuts the keyword's own value to a whole number first. That
+        // can overflow, so nothing meets `maximum: 9223372036854775807`.
+        let like_value = |limit: f64| {
+            if value.as_i64().is_some() {
+                Value::Int(to_int64(limit))
+            } else {
+                Value::Float(limit)
+            }
+        };
         if let Some(factor) = constraints.multiple_of.map(like_value) {
-            let (number, step) = (value.as_f64().unwrap_or_default(), factor.as_f64().unwrap_or_default());
-            let times = if step < 1.0 { 1.0 / step * number } else { number / step };
+            let (number, step) = (
+                value.as_f64().unwrap_or_default(),
+                factor.as_f64().unwrap_or_default(),
+            );
+            let times = if step < 1.0 {
+                1.0 / step * number
+            } else {
+                number / step
+            };
             let is_multiple = match value.as_i64().zip(factor.as_i64()) {
                 Some((number, step)) => number.checked_rem(step) == Some(0),
                 None => is_nearly_whole(times),
             };
             if step <= 0.0 {
-                let detail =
-                    format!("factor MultipleOf declared for {} must be positive: {}", self.name(at), GoValue(&factor));
-                self.errors.push(FieldError::invalid(at.location(), factor, detail));
+                let detail = format!(
+                    "factor MultipleOf declared for {} must be positive: {}",
+                    self.name(at),
+                    GoValue(&factor)
+                );
+                self.errors
+                    .push(FieldError::invalid(at.location(), factor, detail));
             } else if !is_multiple {
-                self.fail(Reason::Invalid, at, value, format_args!("should be a multiple of {}", GoValue(&factor)));
+                self.fail(
+                    Reason::Invalid,
+                    at,
+                    value,
+                    format_args!("should be a multiple of {}", GoValue(&factor)),
+                );
             }
         }
-        for (bound, word, good) in [(constraints.minimum, "greater", 1), (constraints.maximum, "less", -1)] {
-            let Some(Bound { limit, exclusive }) = bound else { continue };
-            let (limit, or_equal) = (like_value(limit), if exclusive { "" } else { " or equal to" });
+        for (bound, word, good) in [
+            (constraints.minimum, "greater", 1),
+            (constraints.maximum, "less", -1),
+        ] {
+            let Some(Bound { limit, exclusive }) = bound else {
+                continue;
+            };
+            let (limit, or_equal) = (
+                like_value(limit),
+                if exclusive { "" } else { " or equal to" },
+            );
             if value.cmp(&limit) as i8 != good && (exclusive || *value != limit) {
                 self.fail(
                     Reason::Invalid,
@@ -174,21 +249,35 @@ impl Validator {
     fn count(&mut self, count: usize, limits: Count, noun: &str, at: &Trail) {
         let count = count as i64;
         if let Some(min) = limits.min.filter(|&min| count < min) {
-            self.fail(Reason::Invalid, at, &count.into(), format_args!("should have at least {min} {noun}"));
+            self.fail(
+                Reason::Invalid,
+                at,
+                &count.into(),
+                format_args!("should have at least {min} {noun}"),
+            );
         }
         if let Some(max) = limits.max.filter(|&max| count > max) {
-            self.errors.push(FieldError::too_many(at.location(), count, max));
+            self.errors
+                .push(FieldError::too_many(at.location(), count, max));
         }
     }
 
     fn list(&mut self, items: &[Value], old: Option<Old>, schema: &Structural, at: &Trail) -> u32 {
         let mut score = 0u32;
         if let Some(item_schema) = &schema.items {
-            let before =
-                old.and_then(|old| Some((OldItems::new(Some(old.value), old.schema), old.schema.items.as_deref()?)));
+            let before = old.and_then(|old| {
+                Some((
+                    OldItems::new(Some(old.value), old.schema),
+                    old.schema.items.as_deref()?,
+                ))
+            });
             for (index, item) in items.iter().enumerate() {
-                let old =
-                    before.as_ref().and_then(|(items, schema)| Some(Old { value: items.matching(item)?, schema }));
+                let old = before.as_ref().and_then(|(items, schema)| {
+                    Some(Old {
+                        value: items.matching(item)?,
+                        schema,
+                    })
+                });
                 score = score.saturating_add(self.value(item, old, item_schema, &at.index(index)));
             }
         }
@@ -201,50 +290,99 @@ impl Validator {
     fn map(&mut self, value: &Value, old: Option<Old>, schema: &Structural, at: &Trail) -> u32 {
         let mut score = 0u32;
         if let Some(constraints) = &schema.constraints {
-            self.count(value.entries().len(), constraints.properties, "properties", at);
+            self.count(
+                value.entries().len(),
+                constraints.properties,
+                "properties",
+                at,
+            );
         }
         for (name, member) in value.entries() {
             if let Some(member_schema) = schema.member(name) {
-                let old =
-                    old.and_then(|old| Some(Old { value: old.value.get(name)?, schema: old.schema.member(name)? }));
+                let old = old.and_then(|old| {
+                    Some(Old {
+                        value: old.value.get(name)?,
+                        schema: old.schema.member(name)?,
+                    })
+                });
                 score = score.saturating_add(self.value(member, old, member_schema, &at.key(name)));
             } else if matches!(schema.additional, Additional::Allowed(false)) {
                 let detail = format!("{}.{name} in body is a forbidden property", self.name(at));
-                self.errors.push(FieldError::invalid(at.location(), name.clone(), detail));
+                self.errors
+                    .push(FieldError::invalid(at.location(), name.clone(), detail));
             }
         }
-        let required = schema.constraints.iter().flat_map(|constraints| constraints.required.iter()).map(Value::text);
+        let required = schema
+            .constraints
+            .iter()
+            .flat_map(|constraints| constraints.required.iter())
+            .map(Value::text);
         for name in required.filter(|name| value.get(name).is_none()) {
-            self.errors.push(FieldError::required(at.key(name).location(), ""));
+            self.errors
+                .push(FieldError::required(at.key(name).location(), ""));
         }
         score.min(MAX_SCORE)
     }
 
     /// Validates against one branch, keeping its errors apart.
-    fn attempt(&mut self, value: &Value, old: Option<Old>, branch: &Structural, at: &Trail) -> (u32, Vec<FieldError>) {
+    fn attempt(
+        &mut self,
+        value: &Value,
+        old: Option<Old>,
+        branch: &Structural,
+        at: &Trail,
+    ) -> (u32, Vec<FieldError>) {
         let from = self.errors.len();
-        (self.value(value, old, branch, at), self.errors.split_off(from))
+        (
+            self.value(value, old, branch, at),
+            self.errors.split_off(from),
+        )
     }
 
     fn fail_branches(&mut self, at: &Trail, complaint: &str) {
         let detail = format!("{} must {complaint}", Quoted(&self.name(at).to_string()));
-        self.errors.push(FieldError { location: at.location(), ..FieldError::invalid(self.base.clone(), "", detail) });
+        self.errors.push(FieldError {
+            location: at.location(),
+            ..FieldError::invalid(self.base.clone(), "", detail)
+        });
     }
 
-    fn branches(&mut self, value: &Value, old: Option<Old>, constraints: &Constraints, at: &Trail) -> u32 {
+    fn branches(
+        &mut self,
+        value: &Value,
+        old: Option<Old>,
+        constraints: &Constraints,
+        at: &Trail,
+    ) -> u32 {
         let mut score = 0;
         for (branches, only_one) in [(&constraints.any_of, false), (&constraints.one_of, true)] {
-            let mut results: Vec<_> = branches.iter().map(|branch| self.attempt(value, old, branch, at)).collect();
-            let passed = results.iter().filter(|(_, errors)| errors.is_empty()).count();
+            let mut results: Vec<_> = branches
+                .iter()
+                .map(|branch| self.attempt(value, old, branch, at))
+                .collect();
+            let passed = results
+                .iter()
+                .filter(|(_, errors)| errors.is_empty())
+                .count();
             if only_one && passed > 1 {
                 self.fail_branches(
                     at,
-                    &format!("validate one and only one schema (oneOf). Found {passed} valid alternatives"),
+                    &format!(
+                        "validate one and only one schema (oneOf). Found {passed} valid \
+                         alternatives"
+                    ),
                 );
-                let met = branches.iter().zip(&results).filter(|(_, (_, errors))| errors.is_empty());
-                let required = met.filter_map(|(branch, _)| branch.constraints.as_ref()?.required.first());
-                let members: Vec<Location> = required.map(|name| at.key(name.text()).location()).collect();
-                // Where each alternative requires a field of its own, the schema is a union of those fields.
+                let met = branches
+                    .iter()
+                    .zip(&results)
+                    .filter(|(_, (_, errors))| errors.is_empty());
+                let required =
+                    met.filter_map(|(branch, _)| branch.constraints.as_ref()?.required.first());
+                let members: Vec<Location> = required
+                    .map(|name| at.key(name.text()).location())
+                    .collect();
+                // Where each alternative requires a field of its own, the schema is a union of
+                // those fields.
                 if value.as_map().is_some()
                     && members.len() == passed
                     && members[0] != members[1]
@@ -254,7 +392,9 @@ impl Validator {
                 }
             } else if let Some((points, _)) = results.iter().find(|(_, errors)| errors.is_empty()) {
                 score += points;
-            } else if let Some((points, errors)) = results.iter_mut().rev().max_by_key(|(points, _)| *points) {
+            } else if let Some((points, errors)) =
+                results.iter_mut().rev().max_by_key(|(points, _)| *points)
+            {
                 let wanted = if only_one {
                     "one and only one schema (oneOf). Found none valid"
                 } else {
@@ -272,17 +412,26 @@ impl Validator {
             failed += usize::from(self.errors.len() > from);
         }
         if failed > 0 {
-            let none = if failed == constraints.all_of.len() { ". None validated" } else { "" };
+            let none = if failed == constraints.all_of.len() {
+                ". None validated"
+            } else {
+                ""
+            };
             self.fail_branches(at, &format!("validate all the schemas (allOf){none}"));
         }
-        if constraints.not.as_ref().is_some_and(|branch| self.attempt(value, old, branch, at).1.is_empty()) {
+        if constraints
+            .not
+            .as_ref()
+            .is_some_and(|branch| self.attempt(value, old, branch, at).1.is_empty())
+        {
             self.fail_branches(at, "not validate the schema (not)");
         }
         score.min(MAX_SCORE)
     }
 }
 
-/// The server converts a number to the Go type of each `enum` member before it compares them, so 1.5 is 1.
+/// The server converts a number to the Go type of each `enum` member before it compares them, so
+/// 1.5 is 1.
 fn is_choice(value: &Value, member: &Value) -> bool {
     match (value, member) {
         (Value::Null, _) => false,
@@ -294,7 +443,8 @@ fn is_choice(value: &Value, member: &Value) -> bool {
 /// What the server takes for an integer. It forgives a tiny excess, in a positive number only.
 fn is_nearly_whole(number: f64) -> bool {
     let whole = number.trunc();
-    number.abs() < (1u64 << 53) as f64 && (number == whole || whole > 0.0 && number - whole < 1e-9 * (number + whole))
+    number.abs() < (1u64 << 53) as f64
+        && (number == whole || whole > 0.0 && number - whole < 1e-9 * (number + whole))
 }
 
 /// Keeps sums of scores from overflowing.

@@ -37,8 +37,12 @@ pub(crate) fn parse_duration(text: &str) -> Option<i64> {
 
 pub(super) fn format_duration(nanoseconds: i64) -> String {
     let decimal = |amount: u64, places: u32| {
-        let text =
-            format!("{}.{:0width$}", amount / 10u64.pow(places), amount % 10u64.pow(places), width = places as usize);
+        let text = format!(
+            "{}.{:0width$}",
+            amount / 10u64.pow(places),
+            amount % 10u64.pow(places),
+            width = places as usize
+        );
         text.trim_end_matches('0').trim_end_matches('.').to_owned()
     };
     const MINUTE: u64 = 60_000_000_000;
@@ -49,9 +53,18 @@ pub(super) fn format_duration(nanoseconds: i64) -> String {
         size @ ..1_000_000_000 => decimal(size, 6) + "ms",
         size @ ..MINUTE => decimal(size, 9) + "s",
         size if size < 60 * MINUTE => format!("{}m{}s", size / MINUTE, decimal(size % MINUTE, 9)),
-        size => format!("{}h{}m{}s", size / MINUTE / 60, size / MINUTE % 60, decimal(size % MINUTE, 9)),
+        size => format!(
+            "{}h{}m{}s",
+            size / MINUTE / 60,
+            size / MINUTE % 60,
+            decimal(size % MINUTE, 9)
+        ),
     };
-    if nanoseconds < 0 { format!("-{text}") } else { text }
+    if nanoseconds < 0 {
+        format!("-{text}")
+    } else {
+        text
+    }
 }
 
 #[cfg(test)]
@@ -60,9 +73,17 @@ mod tests {
 
     #[test]
     fn durations_are_respelled_as_go_does() {
-        for (text, stored) in [("90m", "1h30m0s"), ("1.5s", "1.5s"), ("0", "0s"), ("-1500us", "-1.5ms"), (".5m", "30s")]
-        {
-            assert_eq!(parse_duration(text).map(format_duration).as_deref(), Some(stored));
+        for (text, stored) in [
+            ("90m", "1h30m0s"),
+            ("1.5s", "1.5s"),
+            ("0", "0s"),
+            ("-1500us", "-1.5ms"),
+            (".5m", "30s"),
+        ] {
+            assert_eq!(
+                parse_duration(text).map(format_duration).as_deref(),
+                Some(stored)
+            );
         }
         for text in ["", "1", "s", "1d", "1.2.3s", "9999999h"] {
             assert_eq!(parse_duration(text), None, "{text}");

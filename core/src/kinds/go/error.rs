@@ -40,8 +40,13 @@ impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.fault {
             DecodeFault::Field(value, target) => {
-                let keys =
-                    Location(self.location.iter().filter(|step| matches!(step, Step::Key(_))).cloned().collect());
+                let keys = Location(
+                    self.location
+                        .iter()
+                        .filter(|step| matches!(step, Step::Key(_)))
+                        .cloned()
+                        .collect(),
+                );
                 write!(
                     f,
                     "json: cannot unmarshal {} into Go struct field {keys} of type {target}",
@@ -49,14 +54,22 @@ impl fmt::Display for DecodeError {
                 )
             }
             DecodeFault::Custom(value, target) => {
-                write!(f, "json: cannot unmarshal {} into Go value of type {target}", json_kind(value, target))
+                write!(
+                    f,
+                    "json: cannot unmarshal {} into Go value of type {target}",
+                    json_kind(value, target)
+                )
             }
             DecodeFault::Fraction(target) => write!(f, "cannot convert float64 to {target}"),
             DecodeFault::Quantity(error) => error.fmt(f),
             DecodeFault::Time(error) => error.fmt(f),
             DecodeFault::Duration(text) => write!(f, "time: invalid duration {}", Quoted(text)),
             DecodeFault::Base64(at) => write!(f, "illegal base64 data at input byte {at}"),
-            DecodeFault::NotAString(value) => write!(f, "{}: Invalid value: {value}: must be a string", self.location),
+            DecodeFault::NotAString(value) => write!(
+                f,
+                "{}: Invalid value: {value}: must be a string",
+                self.location
+            ),
         }
     }
 }

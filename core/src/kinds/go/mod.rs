@@ -1,4 +1,5 @@
-//! What passing through a Go struct does to a value. Built-in kinds pass whole; of a custom resource, only its metadata.
+//! What passing through a Go struct does to a value. Built-in kinds pass whole; of a custom
+//! resource, only its metadata.
 
 mod base64;
 mod duration;

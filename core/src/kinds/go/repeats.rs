@@ -1,4 +1,5 @@
-//! A key that a JSON body gives twice. Go decodes both values into the same field, so two objects add up.
+//! A key that a JSON body gives twice. Go decodes both values into the same field, so two objects
+//! add up.
 
 use crate::patch::merge_patch;
 use crate::text::Duplicate;
@@ -14,7 +15,11 @@ pub(crate) const MAX_REPORTS: usize = 100;
 pub(crate) fn reported(repeated: &[Duplicate]) -> Vec<&Duplicate> {
     let mut firsts: Vec<&Duplicate> = Vec::new();
     for duplicate in repeated {
-        if firsts.len() < MAX_REPORTS && firsts.iter().all(|first| first.location != duplicate.location) {
+        if firsts.len() < MAX_REPORTS
+            && firsts
+                .iter()
+                .all(|first| first.location != duplicate.location)
+        {
             firsts.push(duplicate);
         }
     }
@@ -25,10 +30,13 @@ pub(crate) fn reported(repeated: &[Duplicate]) -> Vec<&Duplicate> {
 pub(crate) fn with_overwritten(object: &Value, repeated: &[Duplicate]) -> Value {
     let mut object = object.clone();
     for duplicate in repeated.iter().take(MAX_REPEATS).rev() {
-        let place = duplicate.location.iter().try_fold(&mut object, |value, step| match step {
-            Step::Key(key) => value.get_mut(key),
-            Step::Index(index) => value.items_mut().get_mut(*index),
-        });
+        let place = duplicate
+            .location
+            .iter()
+            .try_fold(&mut object, |value, step| match step {
+                Step::Key(key) => value.get_mut(key),
+                Step::Index(index) => value.items_mut().get_mut(*index),
+            });
         if let Some((later, earlier)) = place.zip(duplicate.earlier.as_ref())
             && earlier.as_map().is_some()
         {

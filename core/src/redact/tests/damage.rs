@@ -16,18 +16,24 @@ fn secrets() -> Vec<String> {
         secret("stringData:\n  pw: |\n    hunter2"),
         secret("  labels:\n    app: web\nstringData:\n  pw: hunter2"),
         secret("  annotations:\n    a: b\ndata:\n  pw: aHVudGVyMg==\ntype: Opaque"),
-        secret(&format!("  annotations:\n    copy: '{json}'\ndata: {{pw: aHVudGVyMg==}}")),
+        secret(&format!(
+            "  annotations:\n    copy: '{json}'\ndata: {{pw: aHVudGVyMg==}}"
+        )),
         "apiVersion: v1\ndata:\n  pw: aHVudGVyMg==\nkind: Secret\nmetadata:\n  name: db\n".into(),
         json.replace(", ", ",\n  ") + "\n",
     ]
 }
 
 fn indented(text: &str, first: &str, margin: &str) -> String {
-    format!("{first}{}\n", text.trim_end().replace('\n', &format!("\n{margin}")))
+    format!(
+        "{first}{}\n",
+        text.trim_end().replace('\n', &format!("\n{margin}"))
+    )
 }
 
 fn nested(secret: &str, way: usize) -> String {
-    let service = "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n  type: NodePort\n";
+    let service =
+        "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n  type: NodePort\n";
     let holder = |kind: &str, rest: &str| format!("apiVersion: v1\nkind: {kind}\n{rest}\n");
     match way {
         0 => format!("{secret}---\n{service}"),
@@ -84,7 +90,11 @@ fn damaged(text: String, slip: &Slip) -> String {
         Slip::Indent { from, lines, by } => {
             let first = from.index(text.lines().count().max(1));
             let moved = text.lines().enumerate().map(|(number, line)| {
-                let by = if (first..first + lines).contains(&number) { *by } else { 0 };
+                let by = if (first..first + lines).contains(&number) {
+                    *by
+                } else {
+                    0
+                };
                 let margin = (line.len() - line.trim_start().len()).saturating_add_signed(by);
                 format!("{}{}\n", " ".repeat(margin), line.trim_start())
             });
@@ -93,7 +103,9 @@ fn damaged(text: String, slip: &Slip) -> String {
         Slip::DropSeparator => text.replace("---\n", ""),
         Slip::DropSpace(which) => {
             let which = which.index(text.matches(": ").count().max(1));
-            let Some((at, _)) = text.match_indices(": ").nth(which) else { return text };
+            let Some((at, _)) = text.match_indices(": ").nth(which) else {
+                return text;
+            };
             [&text[..=at], &text[at + 2..]].concat()
         }
         Slip::Truncate(at) => text[..at.index(text.len() + 1)].into(),
@@ -102,7 +114,13 @@ fn damaged(text: String, slip: &Slip) -> String {
 }
 
 fn copies() -> Vec<String> {
-    let copies = ["hunter2", "aHVudGVyMg==", "db://me:hunter2@db", "b # hunter2", "[hunter2"];
+    let copies = [
+        "hunter2",
+        "aHVudGVyMg==",
+        "db://me:hunter2@db",
+        "b # hunter2",
+        "[hunter2",
+    ];
     copies.map(|copy| config_map("other", copy)).into()
 }
 

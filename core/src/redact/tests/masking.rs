@@ -9,10 +9,17 @@ use crate::value::Value;
 #[test]
 fn a_mask_says_which_value_differs() {
     let with = |annotation: &str, a: &str, b: &str| {
-        let metadata = format!("  labels: {{app: web}}\n  annotations: {{helm.sh/hook: {annotation}}}");
-        object(&secret(&format!("{metadata}\ntype: Opaque\ndata: {{a: {a}, b: {b}}}")))
+        let metadata =
+            format!("  labels: {{app: web}}\n  annotations: {{helm.sh/hook: {annotation}}}");
+        object(&secret(&format!(
+            "{metadata}\ntype: Opaque\ndata: {{a: {a}, b: {b}}}"
+        )))
     };
-    let masked = Secrets::default().mask(&with("x", "YQ==", "Yg=="), Some(&with("x", "Yw==", "Yg==")), "old");
+    let masked = Secrets::default().mask(
+        &with("x", "YQ==", "Yg=="),
+        Some(&with("x", "Yw==", "Yg==")),
+        "old",
+    );
     assert_eq!(masked, with("'***'", "'*** (old)'", "'***'"));
 }
 
@@ -31,7 +38,10 @@ fn a_mask_reaches_secrets_that_were_never_learnt() {
     for case in cases {
         let secrets = Secrets::default();
         assert!(secrets.concerns(&object(case)), "{case}");
-        assert!(!leaks(&secrets.mask(&object(case), None, "").to_string()), "{case}");
+        assert!(
+            !leaks(&secrets.mask(&object(case), None, "").to_string()),
+            "{case}"
+        );
     }
 }
 
@@ -69,9 +79,20 @@ fn a_field_is_hidden_by_its_place() {
         (&holder, "objects 0 metadata name", false),
     ];
     for (object, path, expected) in cases {
-        let element = |key: &str| key.parse().map_or(Element::Field(key.into()), Element::Index);
+        let element = |key: &str| {
+            key.parse()
+                .map_or(Element::Field(key.into()), Element::Index)
+        };
         let elements: Vec<Element> = path.split_whitespace().map(element).collect();
-        assert_eq!(is_hidden(object, &elements, &Value::from("x")), expected, "{path}");
+        assert_eq!(
+            is_hidden(object, &elements, &Value::from("x")),
+            expected,
+            "{path}"
+        );
     }
-    assert!(is_hidden(&holder, &[Element::Field("objects".into())], &holder["objects"]));
+    assert!(is_hidden(
+        &holder,
+        &[Element::Field("objects".into())],
+        &holder["objects"]
+    ));
 }

@@ -10,9 +10,15 @@ use crate::value::Value;
 #[test]
 fn no_secret_value_survives_redaction() {
     let copy = r#"{"apiVersion":"v1","kind":"Secret","stringData":{"a":"hunter2"}}"#;
-    let annotated =
-        |text: &str| secret(&format!("  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: '{text}'"));
-    let commented: String = secret("stringData:\n  a: hunter2").lines().map(|line| format!("# {line}\n")).collect();
+    let annotated = |text: &str| {
+        secret(&format!(
+            "  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: '{text}'"
+        ))
+    };
+    let commented: String = secret("stringData:\n  a: hunter2")
+        .lines()
+        .map(|line| format!("# {line}\n"))
+        .collect();
     let cases = [
         ("data", secret("data: {a: aHVudGVyMg==}")),
         ("stringData", secret("stringData:\n  a: |\n    hunter2")),
@@ -22,12 +28,28 @@ fn no_secret_value_survives_redaction() {
         ("last-applied", annotated(copy)),
         ("last-applied cut short", annotated(&copy[..copy.len() - 2])),
         ("comment", secret("# was hunter2\nstringData: {a: other}")),
-        ("comment and no values", secret("# stringData: {a: hunter2}")),
+        (
+            "comment and no values",
+            secret("# stringData: {a: hunter2}"),
+        ),
         ("repeated key", secret("stringData: {a: hunter2, a: other}")),
         ("anchor", secret("stringData: {a: &x hunter2, b: *x}")),
-        ("among other documents", format!("{}---\n{}", config_map("a", "b"), secret("stringData: {a: hunter2}"))),
-        ("in a List", format!(r#"{{"apiVersion":"v1","kind":"List","items":[{copy}]}}"#)),
-        ("in a SecretList", "{apiVersion: v1, kind: SecretList, items: [{data: {a: aHVudGVyMg==}}]}".into()),
+        (
+            "among other documents",
+            format!(
+                "{}---\n{}",
+                config_map("a", "b"),
+                secret("stringData: {a: hunter2}")
+            ),
+        ),
+        (
+            "in a List",
+            format!(r#"{{"apiVersion":"v1","kind":"List","items":[{copy}]}}"#),
+        ),
+        (
+            "in a SecretList",
+            "{apiVersion: v1, kind: SecretList, items: [{data: {a: aHVudGVyMg==}}]}".into(),
+        ),
         (
             "after its command",
             format!(
@@ -36,51 +58,127 @@ fn no_secret_value_survives_redaction() {
             ),
         ),
         ("merge patch", "stringData: {a: hunter2}".into()),
-        ("JSON patch of a key", "[{op: test, path: /data/a, value: aHVudGVyMg==}]".into()),
-        ("JSON patch of the map", "[{op: add, path: /stringData, value: {a: hunter2}}]".into()),
-        ("JSON patch of an annotation", format!("[{{op: add, path: /metadata/annotations/a~1b, value: '{copy}'}}]")),
-        ("taken for a comment", secret("stringData:\n  a: #hunter2\n  b: c")),
-        ("taken for an anchor", secret("stringData:\n  a: &hunter2\n  b: c")),
-        ("taken for a tag", secret("stringData:\n  a: !hunter2\n  b: c")),
-        ("behind a merge key", secret("stringData: {<<: {a: hunter2}, a: other}")),
-        ("in a repeated map", secret("stringData: {a: hunter2}\nstringData: {b: other}")),
-        ("after JSON", format!("{} hunter2", copy.replace("hunter2", "other"))),
-        ("after a separator", format!("--- # hunter2\n{}", secret("data: {a: YQ==}"))),
-        ("with no separator", secret("stringData: {a: hunter2}") + &config_map("a", "b")),
-        ("old line breaks", secret("# hunter2\ndata: {a: YQ==}").replace('\n', "\r")),
+        (
+            "JSON patch of a key",
+            "[{op: test, path: /data/a, value: aHVudGVyMg==}]".into(),
+        ),
+        (
+            "JSON patch of the map",
+            "[{op: add, path: /stringData, value: {a: hunter2}}]".into(),
+        ),
+        (
+            "JSON patch of an annotation",
+            format!("[{{op: add, path: /metadata/annotations/a~1b, value: '{copy}'}}]"),
+        ),
+        (
+            "taken for a comment",
+            secret("stringData:\n  a: #hunter2\n  b: c"),
+        ),
+        (
+            "taken for an anchor",
+            secret("stringData:\n  a: &hunter2\n  b: c"),
+        ),
+        (
+            "taken for a tag",
+            secret("stringData:\n  a: !hunter2\n  b: c"),
+        ),
+        (
+            "behind a merge key",
+            secret("stringData: {<<: {a: hunter2}, a: other}"),
+        ),
+        (
+            "in a repeated map",
+            secret("stringData: {a: hunter2}\nstringData: {b: other}"),
+        ),
+        (
+            "after JSON",
+            format!("{} hunter2", copy.replace("hunter2", "other")),
+        ),
+        (
+            "after a separator",
+            format!("--- # hunter2\n{}", secret("data: {a: YQ==}")),
+        ),
+        (
+            "with no separator",
+            secret("stringData: {a: hunter2}") + &config_map("a", "b"),
+        ),
+        (
+            "old line breaks",
+            secret("# hunter2\ndata: {a: YQ==}").replace('\n', "\r"),
+        ),
         (
             "after a command with no prompt",
-            format!("kubectl create secret generic db --from-literal=b=hunter2\n{}", secret("data: {a: YQ==}")),
+            format!(
+                "kubectl create secret generic db --from-literal=b=hunter2\n{}",
+                secret("data: {a: YQ==}")
+            ),
         ),
         (
             "before a command, in a block",
             secret(
-                "stringData:\n  a: |\n    other\n\
-                 $ kubectl create secret generic db --from-literal=b=hunter2",
+                "stringData:\n  a: |\n    other\n$ kubectl create secret generic db \
+                 --from-literal=b=hunter2",
             ),
         ),
         (
             "in another document's comment",
-            format!("{}---\n{}", config_map("a", "b # hunter2"), secret("stringData: {a: hunter2}")),
+            format!(
+                "{}---\n{}",
+                config_map("a", "b # hunter2"),
+                secret("stringData: {a: hunter2}")
+            ),
         ),
         ("commented out", commented.clone()),
-        ("commented out, after another object", config_map("a", "b") + &commented),
-        ("commented out, inside another object", config_map("a", "b") + &commented + "immutable: true\n"),
+        (
+            "commented out, after another object",
+            config_map("a", "b") + &commented,
+        ),
+        (
+            "commented out, inside another object",
+            config_map("a", "b") + &commented + "immutable: true\n",
+        ),
         (
             "a command before another object",
-            format!("$ kubectl create secret generic db --from-literal=b=hunter2\n{}", config_map("a", "b")),
+            format!(
+                "$ kubectl create secret generic db --from-literal=b=hunter2\n{}",
+                config_map("a", "b")
+            ),
         ),
         ("under metadata", secret("  stringData:\n    a: hunter2")),
-        ("under labels", secret("  labels:\n    stringData:\n      a: hunter2")),
-        ("among labels", secret("  labels:\n    stringData:\n    a: hunter2")),
-        ("in an annotation", secret("  annotations: {example.com/token: hunter2}")),
+        (
+            "under labels",
+            secret("  labels:\n    stringData:\n      a: hunter2"),
+        ),
+        (
+            "among labels",
+            secret("  labels:\n    stringData:\n    a: hunter2"),
+        ),
+        (
+            "in an annotation",
+            secret("  annotations: {example.com/token: hunter2}"),
+        ),
         ("in a key", secret("stringData: {a:hunter2}")),
-        ("misspelt kind", "kind: Secert\ndata: {a: aHVudGVyMg==}".into()),
-        ("in another object", format!("kind: Bundle\nspec: {{manifests: [{copy}]}}")),
+        (
+            "misspelt kind",
+            "kind: Secert\ndata: {a: aHVudGVyMg==}".into(),
+        ),
+        (
+            "in another object",
+            format!("kind: Bundle\nspec: {{manifests: [{copy}]}}"),
+        ),
         ("in a string", config_map("a", &format!("'{copy}'"))),
-        ("in a block", config_map("a", "|\n    kind: Secret\n    data: {a: aHVudGVyMg==}")),
-        ("cut-off list", r#"{"kind":"SecretList","items":[{"data":{"a":"aHVudGVyMg=="},"ty"#.into()),
-        ("cut off before its kind", r#"{"apiVersion":"v1","data":{"a":"aHVudGVyMg=="},"#.into()),
+        (
+            "in a block",
+            config_map("a", "|\n    kind: Secret\n    data: {a: aHVudGVyMg==}"),
+        ),
+        (
+            "cut-off list",
+            r#"{"kind":"SecretList","items":[{"data":{"a":"aHVudGVyMg=="},"ty"#.into(),
+        ),
+        (
+            "cut off before its kind",
+            r#"{"apiVersion":"v1","data":{"a":"aHVudGVyMg=="},"#.into(),
+        ),
         ("unreadable", secret("stringData: {a: hunter2")),
         ("unreadable patch", "data: {a: aHVudGVyMg==".into()),
     ];
@@ -99,7 +197,14 @@ fn redaction_keeps_equal_values_equal_and_the_layout_as_typed() {
     let first = secret("stringData: {b: swordfish,   a: hunter2, empty: \"\"}");
     let second = secret("data:\n  c: aHVudGVyMg==");
     let redaction = redact(&[first.into(), second.into()]);
-    assert_eq!((redaction.values, redaction.withheld, redaction.comments_left_out), (2, 0, false));
+    assert_eq!(
+        (
+            redaction.values,
+            redaction.withheld,
+            redaction.comments_left_out
+        ),
+        (2, 0, false)
+    );
     let expected = [
         secret(r#"stringData: {b: "redacted-2",   a: "redacted-1", empty: ""}"#),
         secret(&format!("data:\n  c: {}", encode_base64(b"redacted-1"))),
@@ -114,31 +219,62 @@ fn redaction_leaves_other_kinds_alone() {
     let broken = "kind: Pod\nspec: {volumes: [{secret: {secretName: a}";
     let live = config_map("a", "b");
     let patches = ["data: {a: b} # why", "data: {secretName: ["];
-    let texts = [&live, patches[0], patches[1], reference, schema, broken, "Why a Secret conflicts"];
+    let texts = [
+        &live,
+        patches[0],
+        patches[1],
+        reference,
+        schema,
+        broken,
+        "Why a Secret conflicts",
+    ];
     assert_eq!(redacted(texts), texts);
     assert_eq!(redacted([broken]), [broken]);
-    assert!([&live, reference, schema, broken].iter().all(|text| !may_hold_secret(text)));
+    assert!(
+        [&live, reference, schema, broken]
+            .iter()
+            .all(|text| !may_hold_secret(text))
+    );
 }
 
 #[test]
 fn redaction_changes_only_values_and_the_comments_near_them() {
-    let other = "kind: ConfigMap   # why\napiVersion: v1\nmetadata: &m {name: a}\n\
-                 data: {run: 'a && $(b)'}\n";
+    let other = "kind: ConfigMap   # why\napiVersion: v1\nmetadata: &m {name: a}\ndata: {run: 'a \
+                 && $(b)'}\n";
     let chart = |value: &str, comment: &str| {
-        let secret = secret(&format!("  labels: {{a: 'b #c'}} {comment}\n\nstringData:\n    z:   {value} {comment}"));
+        let secret = secret(&format!(
+            "  labels: {{a: 'b #c'}} {comment}\n\nstringData:\n    z:   {value} {comment}"
+        ));
         format!("---\n# Source: app/templates/a.yaml\n{other}---\n{comment}\n{secret}")
     };
-    let item = |value: &str| format!("  - {{kind: Secret, apiVersion: v1, stringData: {{a: \"{value}\"}}}}\n");
+    let item = |value: &str| {
+        format!("  - {{kind: Secret, apiVersion: v1, stringData: {{a: \"{value}\"}}}}\n")
+    };
     type With<'a> = &'a dyn Fn(&str, &str) -> String;
     let cases: [(&str, With); 7] = [
         ("a chart", &chart),
-        ("CRLF", &|value, comment| chart(value, comment).replace('\n', "\r\n")),
-        ("a fence", &|value, comment| format!("```yaml\n{}```\n", chart(value, comment))),
-        ("many Secrets", &|value, comment| chart(value, comment).repeat(30)),
-        ("a List", &|value, _| format!("kind: List\napiVersion: v1\nitems:\n{}", item(value).repeat(30))),
-        ("JSON", &|value, _| format!("{{\n\t\"kind\": \"Secret\",\n\t\"stringData\": {{\"a\": \"{value}\"}}\n}}")),
+        ("CRLF", &|value, comment| {
+            chart(value, comment).replace('\n', "\r\n")
+        }),
+        ("a fence", &|value, comment| {
+            format!("```yaml\n{}```\n", chart(value, comment))
+        }),
+        ("many Secrets", &|value, comment| {
+            chart(value, comment).repeat(30)
+        }),
+        ("a List", &|value, _| {
+            format!(
+                "kind: List\napiVersion: v1\nitems:\n{}",
+                item(value).repeat(30)
+            )
+        }),
+        ("JSON", &|value, _| {
+            format!("{{\n\t\"kind\": \"Secret\",\n\t\"stringData\": {{\"a\": \"{value}\"}}\n}}")
+        }),
         ("a value that is also a name", &|value, _| {
-            secret(&format!("  namespace: hunter2\nstringData:\n      a: {value}"))
+            secret(&format!(
+                "  namespace: hunter2\nstringData:\n      a: {value}"
+            ))
         }),
     ];
     for (name, text) in cases {
@@ -150,19 +286,31 @@ fn redaction_changes_only_values_and_the_comments_near_them() {
 #[test]
 fn a_secret_that_is_written_afresh_leaves_its_neighbours_as_typed() {
     let other = config_map("a", "  b # why");
-    let text = format!("{other}---\n{}", secret("  name: db\nstringData: {a: hunter2}"));
+    let text = format!(
+        "{other}---\n{}",
+        secret("  name: db\nstringData: {a: hunter2}")
+    );
     let [shared] = redacted([&text]);
-    assert_eq!(shared, format!("{other}---\n{}", secret("stringData:\n  a: redacted-1")));
+    assert_eq!(
+        shared,
+        format!("{other}---\n{}", secret("stringData:\n  a: redacted-1"))
+    );
 }
 
 #[test]
 fn an_unreadable_secret_costs_only_its_own_document() {
     let (before, after) = (config_map("a", "b # why"), config_map("c", "hunter2"));
-    let text = format!("{before}---\n{}---\n{after}", secret("stringData: {a: hunter2"));
+    let text = format!(
+        "{before}---\n{}---\n{after}",
+        secret("stringData: {a: hunter2")
+    );
     let redaction = redact(&[text.into()]);
     let shared = text_of(&redaction.inputs[0]);
     assert_eq!(redaction.withheld, 1);
-    assert!(shared.starts_with(&before) && shared.contains("name: c"), "{shared}");
+    assert!(
+        shared.starts_with(&before) && shared.contains("name: c"),
+        "{shared}"
+    );
     assert!(!leaks(&shared) && read(&shared).is_err(), "{shared}");
 }
 
@@ -185,13 +333,22 @@ fn a_value_stays_a_value() {
 #[test]
 fn notes_lose_only_copies() {
     let mut note = "With kind: Secret and stringData: hunter2 is stored encoded.".to_owned();
-    redact_with(&[secret("data: {a: aHVudGVyMg==}").into()], None, &mut [&mut note]);
-    assert_eq!(note, "With kind: Secret and stringData: redacted-1 is stored encoded.");
+    redact_with(
+        &[secret("data: {a: aHVudGVyMg==}").into()],
+        None,
+        &mut [&mut note],
+    );
+    assert_eq!(
+        note,
+        "With kind: Secret and stringData: redacted-1 is stored encoded."
+    );
 }
 
 #[test]
 fn redacting_twice_changes_nothing_more() {
-    let members: String = (10..22).map(|number| format!("  k{number}: hunter{number}\n")).collect();
+    let members: String = (10..22)
+        .map(|number| format!("  k{number}: hunter{number}\n"))
+        .collect();
     let [once] = redacted([&secret(&format!("stringData:\n{members}"))]);
     assert_eq!(redacted([&once]), [once.as_str()]);
 }

@@ -13,7 +13,9 @@ fn replay(writers: &[(Method, &str)], bodies: &[Input]) -> Vec<String> {
         let mut request = Request::new(*method, body.clone());
         request.options.manager = Some((*manager).into());
         request.live = live.clone().map(Input::Value);
-        let Ok(outcome) = request.run() else { return "unusable".into() };
+        let Ok(outcome) = request.run() else {
+            return "unusable".into();
+        };
         match outcome.result {
             Err(status) => status.code.to_string(),
             Ok(object) => {
@@ -59,17 +61,31 @@ fn verdicts_are_the_same() {
         ],
     ];
     for steps in sequences {
-        let writers: Vec<_> = steps.iter().map(|(method, manager, _)| (*method, *manager)).collect();
+        let writers: Vec<_> = steps
+            .iter()
+            .map(|(method, manager, _)| (*method, *manager))
+            .collect();
         let bodies: Vec<Input> = steps.iter().map(|(.., body)| Input::from(*body)).collect();
         let shared = redact(&bodies).inputs;
-        assert!(!shared.iter().any(|input| leaks(&text_of(input))), "{shared:?}");
-        assert_eq!(replay(&writers, &shared), replay(&writers, &bodies), "{shared:?}");
+        assert!(
+            !shared.iter().any(|input| leaks(&text_of(input))),
+            "{shared:?}"
+        );
+        assert_eq!(
+            replay(&writers, &shared),
+            replay(&writers, &bodies),
+            "{shared:?}"
+        );
     }
 }
 
 #[test]
 fn a_patch_is_redacted_unless_it_is_for_another_kind() {
-    let chart = format!("{}---\n{}", config_map("a", "b"), secret("data: {pw: YQ==}"));
+    let chart = format!(
+        "{}---\n{}",
+        config_map("a", "b"),
+        secret("data: {pw: YQ==}")
+    );
     let (config_map, secret) = (config_map("a", "b"), secret(""));
     let cases = [
         ("", None, "data: {mode: fast}", true),

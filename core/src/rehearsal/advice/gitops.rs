@@ -1,4 +1,5 @@
-//! What the advice on Argo CD and on Flux has in common: fixes by an annotation, or by an edit to the tool's settings.
+//! What the advice on Argo CD and on Flux has in common: fixes by an annotation, or by an edit to
+//! the tool's settings.
 
 use crate::clients::{Action, Deploy, Run, Step};
 use crate::cluster::Cluster;
@@ -21,7 +22,12 @@ pub(super) struct Tried {
 pub(super) type Annotation<'a> = (&'a str, &'a str);
 
 pub(super) fn assumptions(stage: &Stage) -> Vec<Finding> {
-    stage.deployer.unknowns().iter().map(|message| Finding::warning(Code::Assumed, message)).collect()
+    stage
+        .deployer
+        .unknowns()
+        .iter()
+        .map(|message| Finding::warning(Code::Assumed, message))
+        .collect()
 }
 
 fn tried(fix: Fix, mut run: Run) -> Option<Tried> {
@@ -30,38 +36,74 @@ fn tried(fix: Fix, mut run: Run) -> Option<Tried> {
 }
 
 fn annotating((key, value): Annotation) -> [TextEdit; 1] {
-    [TextEdit::Set(Location::of_keys(&["metadata", "annotations", key]), value.into())]
+    [TextEdit::Set(
+        Location::of_keys(&["metadata", "annotations", key]),
+        value.into(),
+    )]
 }
 
-pub(super) fn annotate_manifest(stage: &Stage, step: &Step, annotation: Annotation, purpose: &str) -> Option<Tried> {
+pub(super) fn annotate_manifest(
+    stage: &Stage,
+    step: &Step,
+    annotation: Annotation,
+    purpose: &str,
+) -> Option<Tried> {
     let edits = annotating(annotation);
     let config = Some(stage.manifest(step)?.edited(&edits)?);
     let run = stage.rerun_step(step, |deploy, _| {
-        deploy.manifests.iter_mut().for_each(|item| item.body = apply_edits(&item.body, &edits));
+        deploy
+            .manifests
+            .iter_mut()
+            .for_each(|item| item.body = apply_edits(&item.body, &edits));
     });
-    let title = format!("{purpose}, with the annotation `{}: {}`", annotation.0, annotation.1);
-    tried(Fix::new(title, Amendment { config, ..Amendment::default() }), run)
+    let title = format!(
+        "{purpose}, with the annotation `{}: {}`",
+        annotation.0, annotation.1
+    );
+    tried(
+        Fix::new(
+            title,
+            Amendment {
+                config,
+                ..Amendment::default()
+            },
+        ),
+        run,
+    )
 }
 
 /// An object that has left the manifests can only be annotated in the cluster.
-pub(super) fn spare_from_pruning(stage: &Stage, step: &Step, annotation: Annotation) -> Option<Fix> {
+pub(super) fn spare_from_pruning(
+    stage: &Stage,
+    step: &Step,
+    annotation: Annotation,
+) -> Option<Fix> {
     let edits = annotating(annotation);
     let live = Some(stage.live(&step.key)?.edited(&edits)?);
-    let run = stage.rerun_step(step, |_, live| *live = live.as_ref().map(|live| apply_edits(live, &edits)));
+    let run = stage.rerun_step(step, |_, live| {
+        *live = live.as_ref().map(|live| apply_edits(live, &edits))
+    });
     let (key, (name, value)) = (&step.key, annotation);
     let resource = format!("{}.{}", key.kind.to_lowercase(), key.group);
     let mut words = vec![format!("{}/{}", resource.trim_end_matches('.'), key.name)];
     words.extend((!key.namespace.is_empty()).then(|| format!("--namespace={}", key.namespace)));
     words.push(format!("{name}={value}"));
-    let is_safe =
-        words.iter().all(|word| word.chars().all(|symbol| symbol.is_ascii_graphic())) && !resource.starts_with('-');
+    let is_safe = words
+        .iter()
+        .all(|word| word.chars().all(|symbol| symbol.is_ascii_graphic()))
+        && !resource.starts_with('-');
     let words: Vec<_> = words.iter().map(|word| shell_word(word)).collect();
     let fix = Fix {
         title: format!("Keep it, with the annotation `{name}: {value}` on the live object"),
-        request: Amendment { live, ..Amendment::default() },
+        request: Amendment {
+            live,
+            ..Amendment::default()
+        },
         command: is_safe.then(|| format!("kubectl annotate --overwrite {}", words.join(" "))),
     };
-    tried(fix, run).filter(|tried| matches!(tried.action, Action::Kept(_))).map(|tried| tried.fix)
+    tried(fix, run)
+        .filter(|tried| matches!(tried.action, Action::Kept(_)))
+        .map(|tried| tried.fix)
 }
 
 pub(super) fn start_pruning(stage: &Stage, step: &Step, setting: &str) -> Option<Fix> {
@@ -69,7 +111,16 @@ pub(super) fn start_pruning(stage: &Stage, step: &Step, setting: &str) -> Option
     (!stage.run.has_failed).then_some(())?;
     let run = stage.rerun_step(step, |deploy, _| deploy.flags.prune = Some(true));
     let title = format!("Delete it (with {setting}, which holds for every object)");
-    let tried = tried(Fix::new(title, Amendment { prune: Some(true), ..Amendment::default() }), run)?;
+    let tried = tried(
+        Fix::new(
+            title,
+            Amendment {
+                prune: Some(true),
+                ..Amendment::default()
+            },
+        ),
+        run,
+    )?;
     matches!(tried.action, Action::Deleted).then_some(tried.fix)
 }
 
@@ -95,14 +146,39 @@ pub(super) fn edit_settings(
     cluster.insert(apply_edits(&settings.value, &edits));
     cluster.insert(step.before.clone()?);
     let manifests = vec![stage.deploy.manifests.get(step.manifest?)?.clone()];
-    let mut deploy = Deploy { manifests, ..stage.deploy_of(&step.key) };
-    let run = stage.setup.tool.load(&cluster, &mut deploy).ok()?.run(&mut cluster, &deploy);
-    tried(Fix::new(title, Amendment { live: Some(settings.edited(&edits)?), ..Amendment::default() }), run)
+    let mut deploy = Deploy {
+        manifests,
+        ..stage.deploy_of(&step.key)
+    };
+    let run = stage
+        .setup
+        .tool
+        .load(&cluster, &mut deploy)
+        .ok()?
+        .run(&mut cluster, &deploy);
+    tried(
+        Fix::new(
+            title,
+            Amendment {
+                live: Some(settings.edited(&edits)?),
+                ..Amendment::default()
+            },
+        ),
+        run,
+    )
 }
 
-/// The fields of a finding's owners that an action changes or removes. `None` if it is no plain write.
-pub(super) fn losses(stage: &Stage, step: &Step, finding: &Finding, action: &Action) -> Option<FieldSet> {
-    let Action::Sent(delivery) = action else { return None };
+/// The fields of a finding's owners that an action changes or removes. `None` if it is no plain
+/// write.
+pub(super) fn losses(
+    stage: &Stage,
+    step: &Step,
+    finding: &Finding,
+    action: &Action,
+) -> Option<FieldSet> {
+    let Action::Sent(delivery) = action else {
+        return None;
+    };
     let request = stage.requests.get(step.manifest?)?.as_ref()?;
     let before = request.stored.as_ref()?;
     let mut after = delivery.result.clone().ok()?;
@@ -111,12 +187,25 @@ pub(super) fn losses(stage: &Stage, step: &Step, finding: &Finding, action: &Act
     }
     let delta = compare(before, &after, request.kind().ty());
     let managers = Managers::of(before).ok()?;
-    let theirs = managers.0.iter().filter(|entry| finding.owners.iter().any(|owner| owner.is_same(&entry.owner)));
-    Some(FieldSet::union_of(theirs.map(|entry| &entry.fields)).intersection(&delta.modified.union(&delta.removed)))
+    let theirs = managers.0.iter().filter(|entry| {
+        finding
+            .owners
+            .iter()
+            .any(|owner| owner.is_same(&entry.owner))
+    });
+    Some(
+        FieldSet::union_of(theirs.map(|entry| &entry.fields))
+            .intersection(&delta.modified.union(&delta.removed)),
+    )
 }
 
 /// Offers the fixes after which the owners of a `fields-taken` finding lose nothing.
-pub(super) fn offer_sparing(stage: &Stage, step: &Step, finding: &mut Finding, candidates: Vec<Option<Tried>>) {
+pub(super) fn offer_sparing(
+    stage: &Stage,
+    step: &Step,
+    finding: &mut Finding,
+    candidates: Vec<Option<Tried>>,
+) {
     for Tried { fix, action } in candidates.into_iter().flatten() {
         if losses(stage, step, finding, &action).is_some_and(|lost| lost.is_empty()) {
             finding.fixes.push(fix);

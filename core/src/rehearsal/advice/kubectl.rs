@@ -1,4 +1,5 @@
-//! kubectl has no settings and keeps no record of a release, so a write's own findings say nearly all.
+//! kubectl has no settings and keeps no record of a release, so a write's own findings say nearly
+//! all.
 
 use super::Advice;
 

@@ -1,4 +1,5 @@
-//! What only one tool's user needs to hear, and fixes in that tool's own terms. Each tool has a file.
+//! What only one tool's user needs to hear, and fixes in that tool's own terms. Each tool has a
+//! file.
 
 mod argocd;
 mod flux;
@@ -10,8 +11,9 @@ use super::stage::Stage;
 use crate::clients::{Step, Tool};
 use crate::explain::Finding;
 
-/// A fix is offered only after [`Stage::rerun`] or [`Stage::rerun_step`] has shown that it works. One that edits a step's
-/// manifest or its live object gives that object's own text as `config` or `live`, which `fixes` puts back into its file.
+/// A fix is offered only after [`Stage::rerun`] or [`Stage::rerun_step`] has shown that it works.
+/// One that edits a step's manifest or its live object gives that object's own text as `config` or
+/// `live`, which `fixes` puts back into its file.
 pub(super) trait Advice {
     /// How the tool's user makes it force its applies.
     fn force_option(&self) -> &'static str {
@@ -26,7 +28,8 @@ pub(super) trait Advice {
         Vec::new()
     }
 
-    /// Adds to the findings of one step, or to their fixes. It is asked only when the rehearsal is to be explained.
+    /// Adds to the findings of one step, or to their fixes. It is asked only when the rehearsal is
+    /// to be explained.
     fn about_step(&self, _stage: &Stage, _step: &Step, _findings: &mut Vec<Finding>) {}
 }
 

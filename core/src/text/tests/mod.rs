@@ -1,4 +1,5 @@
-//! Expected values of the dialect and of the output are those of sigs.k8s.io/yaml 1.6, which the server and kubectl use.
+//! Expected values of the dialect and of the output are those of sigs.k8s.io/yaml 1.6, which the
+//! server and kubectl use.
 
 mod dialect;
 mod edits;
@@ -13,7 +14,11 @@ use crate::value::{Location, Step, Value};
 /// The documents as JSON with spaces between them, or the error as `code line:column`.
 fn outcome(text: &str) -> String {
     match read(text) {
-        Ok(documents) => documents.iter().map(|document| document.value.to_string()).collect::<Vec<_>>().join(" "),
+        Ok(documents) => documents
+            .iter()
+            .map(|document| document.value.to_string())
+            .collect::<Vec<_>>()
+            .join(" "),
         Err(error) => match error.position {
             Some(position) => format!("{} {}:{}", error.code(), position.line, position.column),
             None => error.code().to_owned(),
@@ -43,7 +48,10 @@ fn value(text: &str) -> Value {
 fn at(path: &str) -> Location {
     Location(
         path.split_terminator('.')
-            .map(|step| step.parse().map_or_else(|_| Step::Key(step.into()), Step::Index))
+            .map(|step| {
+                step.parse()
+                    .map_or_else(|_| Step::Key(step.into()), Step::Index)
+            })
             .collect(),
     )
 }

@@ -26,7 +26,10 @@ second: 1
 
 fn show(span: Option<Span>) -> String {
     span.map_or_else(String::new, |Span { start, end }| {
-        format!("{}:{}-{}:{}", start.line, start.column, end.line, end.column)
+        format!(
+            "{}:{}-{}:{}",
+            start.line, start.column, end.line, end.column
+        )
     })
 }
 
@@ -52,8 +55,14 @@ fn spans_are_in_the_original_text() {
         ],
     );
     assert_eq!(show(source.span(1, &at("second"))), "19:1-19:10");
-    assert_eq!(show(source.nearest(0, &at("list.0.missing.too"))), "8:3-8:10");
-    assert_eq!(["list.0", "list", "😀"].map(|path| source.end_line(0, &at(path))), [Some(10), Some(13), Some(6)]);
+    assert_eq!(
+        show(source.nearest(0, &at("list.0.missing.too"))),
+        "8:3-8:10"
+    );
+    assert_eq!(
+        ["list.0", "list", "😀"].map(|path| source.end_line(0, &at(path))),
+        [Some(10), Some(13), Some(6)]
+    );
     assert_eq!(
         ["😀.0", "😀.1", "merged.mode"].map(|path| source.plain_scalar(0, &at(path))),
         [Some("no"), None, Some("0644")]

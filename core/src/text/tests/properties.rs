@@ -81,8 +81,15 @@ fn values() -> impl Strategy<Value = Value> {
 
 /// Every place in the value, and a free one in each container.
 fn places(value: &Value, here: Location, found: &mut Vec<Location>) {
-    value.entries().iter().for_each(|(key, member)| places(member, here.key(key), found));
-    value.items().iter().enumerate().for_each(|(index, item)| places(item, here.index(index), found));
+    value
+        .entries()
+        .iter()
+        .for_each(|(key, member)| places(member, here.key(key), found));
+    value
+        .items()
+        .iter()
+        .enumerate()
+        .for_each(|(index, item)| places(item, here.index(index), found));
     found.extend(value.as_map().map(|_| here.key("new")));
     found.extend(value.as_list().map(|list| here.index(list.len())));
     found.push(here);

@@ -12,15 +12,30 @@ use crate::value::{Trail, Value};
 
 pub(super) const KINDS: &[Rules] = &[Rules {
     kind: "HorizontalPodAutoscaler",
-    defaults: &[In("spec", &[Int("minReplicas", 1)]), Run(|scaler| in_v2(scaler, &[], V2_DEFAULTS))],
-    convert: Some(|scaler, to| if to == V1 { v1::from_v2(scaler) } else { v1::to_v2(scaler) }),
-    gated: &[(Gate::HPAConfigurableTolerance, "spec.behavior.scaleUp|scaleDown.tolerance")],
+    defaults: &[
+        In("spec", &[Int("minReplicas", 1)]),
+        Run(|scaler| in_v2(scaler, &[], V2_DEFAULTS)),
+    ],
+    convert: Some(|scaler, to| {
+        if to == V1 {
+            v1::from_v2(scaler)
+        } else {
+            v1::to_v2(scaler)
+        }
+    }),
+    gated: &[(
+        Gate::HPAConfigurableTolerance,
+        "spec.behavior.scaleUp|scaleDown.tolerance",
+    )],
     on_create: |scaler, _| keep_annotations(scaler, &Value::Null, v1::STATUS_ANNOTATIONS),
     on_update: |scaler, before| keep_annotations(scaler, before.old, v1::STATUS_ANNOTATIONS),
     on_status: |scaler, old, _| keep_annotations(scaler, old, v1::SPEC_ANNOTATIONS),
     checks: &[Check::In(
         "spec",
-        &[Check::Run(check_bounds), Check::In("scaleTargetRef", &[Required("kind|name", "")])],
+        &[
+            Check::Run(check_bounds),
+            Check::In("scaleTargetRef", &[Required("kind|name", "")]),
+        ],
     )],
     on_read: &[Run(|scaler| in_v2(scaler, V2_DEFAULTS, &[]))],
     ..Rules::USUAL
@@ -47,14 +62,18 @@ pub(super) const V2_DEFAULTS: &[Rule] = &[
                             Run(|rules| default_policies(rules, &[("Pods", 4), ("Percent", 100)])),
                         ],
                     ),
-                    In("scaleDown", &[Run(|rules| default_policies(rules, &[("Percent", 100)]))]),
+                    In(
+                        "scaleDown",
+                        &[Run(|rules| default_policies(rules, &[("Percent", 100)]))],
+                    ),
                 ],
             ),
         ],
     ),
 ];
 
-/// Applies `for_v2` to a `v2` object. A `v1` object goes to `v2`, gets `for_v1` there, and comes back.
+/// Applies `for_v2` to a `v2` object. A `v1` object goes to `v2`, gets `for_v1` there, and comes
+/// back.
 fn in_v2(scaler: &mut Value, for_v1: &[Rule], for_v2: &[Rule]) {
     if scaler["apiVersion"].text() == V1 {
         let mut converted = v1::to_v2(scaler);
@@ -67,14 +86,21 @@ fn in_v2(scaler: &mut Value, for_v1: &[Rule], for_v2: &[Rule]) {
 
 fn default_metrics(spec: &mut Value) {
     if !has(spec, "metrics") {
-        spec.set("metrics", Value::list([v1::cpu_metric("target", 80.into())]));
+        spec.set(
+            "metrics",
+            Value::list([v1::cpu_metric("target", 80.into())]),
+        );
     }
 }
 
 fn default_policies(rules: &mut Value, policies: &[(&str, i32)]) {
     if !has(rules, "policies") {
         let policy = |&(unit, value): &(&str, i32)| {
-            Value::map([("type", unit.into()), ("value", value.into()), ("periodSeconds", 15.into())])
+            Value::map([
+                ("type", unit.into()),
+                ("value", value.into()),
+                ("periodSeconds", 15.into()),
+            ])
         };
         rules.set("policies", Value::list(policies.iter().map(policy)));
     }
@@ -82,7 +108,8 @@ fn default_policies(rules: &mut Value, policies: &[(&str, i32)]) {
 
 /// In `v1`, part of the half that a write cannot change is in annotations.
 fn keep_annotations(scaler: &mut Value, old: &Value, keys: [&str; 2]) {
-    keys.iter().for_each(|key| keep(scaler, old, &["metadata", "annotations", key]));
+    keys.iter()
+        .for_each(|key| keep(scaler, old, &["metadata", "annotations", key]));
 }
 
 fn check_bounds(report: &mut Report, spec: &Value, here: &Trail) {
@@ -92,6 +119,11 @@ fn check_bounds(report: &mut Report, spec: &Value, here: &Trail) {
     }
     if *max < spec["minReplicas"] {
         let both = members(spec, "minReplicas|maxReplicas", here);
-        report.clash(&at, Some(max), "must be greater than or equal to `minReplicas`", both);
+        report.clash(
+            &at,
+            Some(max),
+            "must be greater than or equal to `minReplicas`",
+            both,
+        );
     }
 }

@@ -13,7 +13,14 @@ use crate::value::{Time, Value};
 pub(in crate::kinds::builtin) const POD: Rules = Rules {
     kind: "Pod",
     defaults: &[
-        In("spec", &[Run(resources::default_requests), Bool("enableServiceLinks", true), Run(default_spec)]),
+        In(
+            "spec",
+            &[
+                Run(resources::default_requests),
+                Bool("enableServiceLinks", true),
+                Run(default_spec),
+            ],
+        ),
         In("", TEMPLATE),
         In(
             "status",
@@ -21,17 +28,28 @@ pub(in crate::kinds::builtin) const POD: Rules = Rules {
                 Run(|status| pair_with_list(status, "podIP", "podIPs")),
                 In(
                     "containerStatuses|initContainerStatuses|ephemeralContainerStatuses",
-                    &[Round("allocatedResources"), Round("resources.limits|requests")],
+                    &[
+                        Round("allocatedResources"),
+                        Round("resources.limits|requests"),
+                    ],
                 ),
             ],
         ),
     ],
-    status_unowned: &["spec", "metadata.deletionTimestamp", "metadata.ownerReferences"],
+    status_unowned: &[
+        "spec",
+        "metadata.deletionTimestamp",
+        "metadata.ownerReferences",
+    ],
     gated: &[
-        (Gate::DRAExtendedResource, "status.extendedResourceClaimStatus"),
+        (
+            Gate::DRAExtendedResource,
+            "status.extendedResourceClaimStatus",
+        ),
         (
             Gate::ResourceHealthStatus,
-            "status.containerStatuses|initContainerStatuses|ephemeralContainerStatuses.allocatedResourcesStatus",
+            "status.containerStatuses|initContainerStatuses|ephemeralContainerStatuses.\
+             allocatedResourcesStatus",
         ),
     ],
     pod_spec: Some("spec"),
@@ -49,7 +67,10 @@ fn default_spec(spec: &mut Value) {
             }
         });
     }
-    if spec["terminationGracePeriodSeconds"].as_i64().is_some_and(|seconds| seconds < 0) {
+    if spec["terminationGracePeriodSeconds"]
+        .as_i64()
+        .is_some_and(|seconds| seconds < 0)
+    {
         spec.set("terminationGracePeriodSeconds", 1);
     }
 }
@@ -62,7 +83,10 @@ fn on_create(pod: &mut Value, creation: &Creation) {
             ("type", "PodScheduled".into()),
             ("status", "False".into()),
             ("reason", "SchedulingGated".into()),
-            ("message", "Scheduling is blocked due to non-empty scheduling gates".into()),
+            (
+                "message",
+                "Scheduling is blocked due to non-empty scheduling gates".into(),
+            ),
             ("lastTransitionTime", creation.now.to_string().into()),
         ]);
         status.set("conditions", Value::list([condition]));
@@ -72,14 +96,20 @@ fn on_create(pod: &mut Value, creation: &Creation) {
     let labels = pod["metadata"]["labels"].clone();
     for path in [
         "spec.affinity.podAffinity|podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution",
-        "spec.affinity.podAffinity|podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution.podAffinityTerm",
+        "spec.affinity.podAffinity|podAntiAffinity.\
+         preferredDuringSchedulingIgnoredDuringExecution.podAffinityTerm",
         "spec.topologySpreadConstraints",
     ] {
         edit(pod, path, &|term| expand_label_keys(term, &labels));
     }
-    let (annotations, whole) = (pod["metadata"]["annotations"].clone(), pod["spec"]["securityContext"].clone());
+    let (annotations, whole) = (
+        pod["metadata"]["annotations"].clone(),
+        pod["spec"]["securityContext"].clone(),
+    );
     if pod["spec"]["os"]["name"].text() != "windows" && !annotations.is_null() {
-        edit(pod, "spec.containers|initContainers", &|container| adopt_app_armor(container, &annotations, &whole));
+        edit(pod, "spec.containers|initContainers", &|container| {
+            adopt_app_armor(container, &annotations, &whole)
+        });
     }
 }
 
@@ -89,7 +119,11 @@ fn expand_label_keys(term: &mut Value, labels: &Value) {
     for (keys, operator) in [("matchLabelKeys", "In"), ("mismatchLabelKeys", "NotIn")] {
         expressions.extend(term[keys].items().iter().filter_map(|key| {
             let values = Value::list([labels.get(key.text())?.clone()]);
-            Some(Value::map([("key", key.clone()), ("operator", operator.into()), ("values", values)]))
+            Some(Value::map([
+                ("key", key.clone()),
+                ("operator", operator.into()),
+                ("values", values),
+            ]))
         }));
     }
     if !term["labelSelector"].is_null() && !expressions.is_empty() {
@@ -99,23 +133,36 @@ fn expand_label_keys(term: &mut Value, labels: &Value) {
 
 /// Copies the profile from the annotation that came before the field.
 fn adopt_app_armor(container: &mut Value, annotations: &Value, pod_context: &Value) {
-    let key = format!("container.apparmor.security.beta.kubernetes.io/{}", container["name"].text());
+    let key = format!(
+        "container.apparmor.security.beta.kubernetes.io/{}",
+        container["name"].text()
+    );
     let profile = match annotations[key.as_str()].text() {
         "unconfined" => Value::map([("type", "Unconfined".into())]),
         "runtime/default" => Value::map([("type", "RuntimeDefault".into())]),
-        other => match other.strip_prefix("localhost/").filter(|name| !name.is_empty() && name.trim() == *name) {
-            Some(name) => Value::map([("type", "Localhost".into()), ("localhostProfile", name.into())]),
+        other => match other
+            .strip_prefix("localhost/")
+            .filter(|name| !name.is_empty() && name.trim() == *name)
+        {
+            Some(name) => Value::map([
+                ("type", "Localhost".into()),
+                ("localhostProfile", name.into()),
+            ]),
             None => return,
         },
     };
-    if !has(container, "securityContext.appArmorProfile") && profile != pod_context["appArmorProfile"] {
+    if !has(container, "securityContext.appArmorProfile")
+        && profile != pod_context["appArmorProfile"]
+    {
         container.set_in(&["securityContext", "appArmorProfile"], profile);
     }
 }
 
 /// Older clients do not know these fields, so leaving them out does not clear them.
 fn on_status(pod: &mut Value, old: &Value, _: Time) {
-    let (Some(status), old) = (pod.get_mut("status"), &old["status"]) else { return };
+    let (Some(status), old) = (pod.get_mut("status"), &old["status"]) else {
+        return;
+    };
     for key in ["qosClass", "observedGeneration"] {
         fill(status, key, old[key].clone());
     }
@@ -126,12 +173,27 @@ fn on_status(pod: &mut Value, old: &Value, _: Time) {
         order.sort_by(|&a, &b| conditions[a]["type"].cmp(&conditions[b]["type"]));
         order
     };
-    let mut earlier = by_type(old).into_iter().map(|index| &old["conditions"].items()[index]).peekable();
+    let mut earlier = by_type(old)
+        .into_iter()
+        .map(|index| &old["conditions"].items()[index])
+        .peekable();
     for index in by_type(status) {
-        let Some(condition) = status.get_mut("conditions").map(|list| &mut list.items_mut()[index]) else { return };
-        while earlier.next_if(|old| old["type"] < condition["type"]).is_some() {}
+        let Some(condition) = status
+            .get_mut("conditions")
+            .map(|list| &mut list.items_mut()[index])
+        else {
+            return;
+        };
+        while earlier
+            .next_if(|old| old["type"] < condition["type"])
+            .is_some()
+        {}
         if let Some(old) = earlier.next_if(|old| old["type"] == condition["type"]) {
-            fill(condition, "observedGeneration", old["observedGeneration"].clone());
+            fill(
+                condition,
+                "observedGeneration",
+                old["observedGeneration"].clone(),
+            );
         }
     }
 }
@@ -142,24 +204,45 @@ fn check_update(report: &mut Report, new: &Value, before: &Before) {
     for key in ["containers", "initContainers"] {
         if spec[key].items().len() != old[key].items().len() {
             let path = format!("spec.{key}");
-            return report.frozen(place(&path), &path, "pod updates may not add or remove containers");
+            return report.frozen(
+                place(&path),
+                &path,
+                "pod updates may not add or remove containers",
+            );
         }
-        for (container, old) in rest.get_mut(key).map_or(&mut [][..], Value::items_mut).iter_mut().zip(old[key].items())
+        for (container, old) in rest
+            .get_mut(key)
+            .map_or(&mut [][..], Value::items_mut)
+            .iter_mut()
+            .zip(old[key].items())
         {
             put(container, "image", old["image"].clone());
         }
     }
     let deadline = "spec.activeDeadlineSeconds";
-    match (spec["activeDeadlineSeconds"].as_i64(), old["activeDeadlineSeconds"].as_i64()) {
+    match (
+        spec["activeDeadlineSeconds"].as_i64(),
+        old["activeDeadlineSeconds"].as_i64(),
+    ) {
         (Some(new), Some(old)) if new > old => {
-            return report.immutable(deadline, deadline, "must be less than or equal to previous value");
+            return report.immutable(
+                deadline,
+                deadline,
+                "must be less than or equal to previous value",
+            );
         }
-        (None, Some(_)) => report.immutable(deadline, deadline, "must not update from a positive integer to nil value"),
+        (None, Some(_)) => report.immutable(
+            deadline,
+            deadline,
+            "must not update from a positive integer to nil value",
+        ),
         _ => {}
     }
     let set_of = |list: &Value| {
         let mut items = list.items().to_vec();
-        items.iter_mut().for_each(|item| drop(item.remove("tolerationSeconds")));
+        items
+            .iter_mut()
+            .for_each(|item| drop(item.remove("tolerationSeconds")));
         BTreeSet::from_iter(items)
     };
     if !set_of(&old["tolerations"]).is_subset(&set_of(&spec["tolerations"])) {
@@ -170,7 +253,10 @@ fn check_update(report: &mut Report, new: &Value, before: &Before) {
     for (index, gate) in spec["schedulingGates"].items().iter().enumerate() {
         if !gates.contains(gate) {
             let location = place("spec.schedulingGates").index(index).key("name");
-            let detail = format!("only deletion is allowed, but found new scheduling gate '{}'", gate["name"].text());
+            let detail = format!(
+                "only deletion is allowed, but found new scheduling gate '{}'",
+                gate["name"].text()
+            );
             report.frozen(location.clone(), &location.to_string(), &detail);
         }
     }
@@ -186,9 +272,11 @@ fn check_update(report: &mut Report, new: &Value, before: &Before) {
         }
     }
     if let Some(location) = before.change(&Value::map([("spec", rest)]), "spec") {
-        let detail = "pod updates may not change fields other than `spec.containers[*].image`,`spec.initContainers[*].image`,\
-                      `spec.activeDeadlineSeconds`,`spec.tolerations` (only additions to existing tolerations),\
-                      `spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was previously negative)";
+        let detail = "pod updates may not change fields other than \
+                      `spec.containers[*].image`,`spec.initContainers[*].image`,`spec.\
+                      activeDeadlineSeconds`,`spec.tolerations` (only additions to existing \
+                      tolerations),`spec.terminationGracePeriodSeconds` (allow it to be set to 1 \
+                      if it was previously negative)";
         report.frozen(location, "spec", detail);
     }
 }

@@ -19,8 +19,14 @@ pub(super) fn default_requests(spec: &mut Value) {
     inherit(&mut resources, "limits", &huge);
     if !resources["limits"].is_null() {
         let is_shared = |name: &str| matches!(name, "cpu" | "memory");
-        inherit(&mut resources, "requests", &total(spec, "requests", &is_shared));
-        let limits = pick(&resources["limits"], &|name| is_shared(name) || is_huge(name));
+        inherit(
+            &mut resources,
+            "requests",
+            &total(spec, "requests", &is_shared),
+        );
+        let limits = pick(&resources["limits"], &|name| {
+            is_shared(name) || is_huge(name)
+        });
         inherit(&mut resources, "requests", &limits);
     }
     if !resources.is_same(&spec["resources"]) {
@@ -29,14 +35,25 @@ pub(super) fn default_requests(spec: &mut Value) {
 }
 
 fn pick(list: &Value, wanted: &dyn Fn(&str) -> bool) -> Value {
-    list.entries().iter().filter(|(name, _)| wanted(name)).cloned().collect::<Map>().into()
+    list.entries()
+        .iter()
+        .filter(|(name, _)| wanted(name))
+        .cloned()
+        .collect::<Map>()
+        .into()
 }
 
-/// The most that the containers need at one time: all that keep running, or one init container and the sidecars so far.
+/// The most that the containers need at one time: all that keep running, or one init container and
+/// the sidecars so far.
 fn total(spec: &Value, side: &str, wanted: &dyn Fn(&str) -> bool) -> Value {
     let (regular, init) = (spec["containers"].items(), spec["initContainers"].items());
     let mut uses: Vec<_> = (regular.iter().chain(init).enumerate())
-        .flat_map(|(index, container)| container["resources"][side].entries().iter().map(move |entry| (index, entry)))
+        .flat_map(|(index, container)| {
+            container["resources"][side]
+                .entries()
+                .iter()
+                .map(move |entry| (index, entry))
+        })
         .filter(|(_, (name, _))| wanted(name))
         .collect();
     uses.sort_by(|a, b| a.1.0.cmp(&b.1.0));
@@ -45,15 +62,26 @@ fn total(spec: &Value, side: &str, wanted: &dyn Fn(&str) -> bool) -> Value {
         let (mut running, mut sidecars, mut peak) = (zero.clone(), zero.clone(), zero);
         for (index, (_, amount)) in uses {
             let amount = Quantity::of(amount).ok()?;
-            match index.checked_sub(regular.len()).map(|index| init[index]["restartPolicy"].text()) {
+            match index
+                .checked_sub(regular.len())
+                .map(|index| init[index]["restartPolicy"].text())
+            {
                 None => running = running.plus(&amount)?,
-                Some("Always") => (running, sidecars) = (running.plus(&amount)?, sidecars.plus(&amount)?),
+                Some("Always") => {
+                    (running, sidecars) = (running.plus(&amount)?, sidecars.plus(&amount)?)
+                }
                 Some(_) => {
-                    peak = Some(amount.plus(&sidecars)?).filter(|need| need.compare(&peak).is_gt()).unwrap_or(peak)
+                    peak = Some(amount.plus(&sidecars)?)
+                        .filter(|need| need.compare(&peak).is_gt())
+                        .unwrap_or(peak)
                 }
             }
         }
-        let most = if peak.compare(&running).is_gt() { peak } else { running };
+        let most = if peak.compare(&running).is_gt() {
+            peak
+        } else {
+            running
+        };
         Some((uses.first()?.1.0.clone(), most.to_string().into()))
     });
     totals.collect::<Map>().into()
@@ -66,14 +94,15 @@ pub(super) fn quality_of_service(spec: &Value) -> &'static str {
     } else {
         [whole, &[]]
     };
-    let is_positive = |amount| Quantity::compare_values(amount, &"0".into()).is_some_and(|order| order.is_gt());
+    let is_positive =
+        |amount| Quantity::compare_values(amount, &"0".into()).is_some_and(|order| order.is_gt());
     let (mut asks, mut is_guaranteed) = (false, true);
     for resources in parts.into_iter().flatten().map(|part| &part["resources"]) {
         for name in ["cpu", "memory"] {
             let (request, limit) = (&resources["requests"][name], &resources["limits"][name]);
             asks |= is_positive(request) || is_positive(limit);
-            is_guaranteed &=
-                is_positive(limit) && Quantity::compare_values(request, limit).is_some_and(|order| order.is_eq());
+            is_guaranteed &= is_positive(limit)
+                && Quantity::compare_values(request, limit).is_some_and(|order| order.is_eq());
         }
     }
     match (asks, is_guaranteed) {

@@ -15,7 +15,13 @@ const CONTAINER: &[Rule] = &[
     Text("terminationMessagePath", "/dev/termination-log"),
     Text("terminationMessagePolicy", "File"),
     In("ports", &[Text("protocol", "TCP")]),
-    In("env.valueFrom", &[In("fieldRef", &[Text("apiVersion", "v1")]), In("fileKeyRef", &[Bool("optional", false)])]),
+    In(
+        "env.valueFrom",
+        &[
+            In("fieldRef", &[Text("apiVersion", "v1")]),
+            In("fileKeyRef", &[Bool("optional", false)]),
+        ],
+    ),
     Round("resources.limits|requests"),
     In(
         "livenessProbe|readinessProbe|startupProbe",
@@ -59,9 +65,14 @@ pub(in crate::kinds::builtin) const TEMPLATE: &[Rule] = &[
     ),
 ];
 
-/// The server holds one field for both names, which is why removing only the newer one removes nothing.
+/// The server holds one field for both names, which is why removing only the newer one removes
+/// nothing.
 fn mirror_service_account(spec: &mut Value) {
-    if let Some(name) = spec.get("serviceAccountName").or(spec.get("serviceAccount")).cloned() {
+    if let Some(name) = spec
+        .get("serviceAccountName")
+        .or(spec.get("serviceAccount"))
+        .cloned()
+    {
         put(spec, "serviceAccountName", name.clone());
         put(spec, "serviceAccount", name);
     }
@@ -69,19 +80,31 @@ fn mirror_service_account(spec: &mut Value) {
 
 fn default_pull_policy(container: &mut Value) {
     if container["imagePullPolicy"].is_null() {
-        let policy = if is_latest(container["image"].text()) { "Always" } else { "IfNotPresent" };
+        let policy = if is_latest(container["image"].text()) {
+            "Always"
+        } else {
+            "IfNotPresent"
+        };
         container.set("imagePullPolicy", policy);
     }
 }
 
-/// Whether an image's tag is `latest`, said or implied. A reference that cannot be parsed has no tag.
+/// Whether an image's tag is `latest`, said or implied. A reference that cannot be parsed has no
+/// tag.
 fn is_latest(image: &str) -> bool {
-    let is_hex = |text: &str| text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+    let is_hex = |text: &str| {
+        text.bytes()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    };
     let name = match image.split_once('@') {
         None => image.strip_suffix(":latest").unwrap_or(image),
         Some((tagged, digest)) => match (tagged.strip_suffix(":latest"), digest.split_once(':')) {
             (Some(name), Some((hash, hex)))
-                if is_hex(hex) && matches!((hash, hex.len()), ("sha256", 64) | ("sha384", 96) | ("sha512", 128)) =>
+                if is_hex(hex)
+                    && matches!(
+                        (hash, hex.len()),
+                        ("sha256", 64) | ("sha384", 96) | ("sha512", 128)
+                    ) =>
             {
                 name
             }
@@ -90,49 +113,98 @@ fn is_latest(image: &str) -> bool {
     };
     let is_host = |host: &str| {
         host.contains(|letter: char| ".:".contains(letter) || letter.is_ascii_uppercase())
-            && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".:-[]".contains(&byte))
+            && host
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b".:-[]".contains(&byte))
     };
     let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
     let is_component = |component: &str| {
-        let is_separator = |text: &str| matches!(text, "." | "_" | "__") || text.bytes().all(|byte| byte == b'-');
-        component.starts_with(is_plain) && component.ends_with(is_plain) && component.split(is_plain).all(is_separator)
+        let is_separator =
+            |text: &str| matches!(text, "." | "_" | "__") || text.bytes().all(|byte| byte == b'-');
+        component.starts_with(is_plain)
+            && component.ends_with(is_plain)
+            && component.split(is_plain).all(is_separator)
     };
-    let path = name.split_once('/').filter(|(host, _)| is_host(host)).map_or(name, |(_, path)| path);
+    let path = name
+        .split_once('/')
+        .filter(|(host, _)| is_host(host))
+        .map_or(name, |(_, path)| path);
     path.len() <= 255 && path.split('/').all(is_component) && !(image.len() == 64 && is_hex(image))
 }
 
 pub(in crate::kinds::builtin) const GATED: &[(Gate, &str)] = &[
     (Gate::HostnameOverride, "hostnameOverride"),
     (Gate::ContainerRestartRules, "containers.restartPolicy"),
-    (Gate::ContainerRestartRules, "containers|initContainers|ephemeralContainers.restartPolicyRules"),
-    (Gate::EnvFiles, "containers|initContainers|ephemeralContainers.env.valueFrom.fileKeyRef"),
-    (Gate::ClusterTrustBundleProjection, "volumes.projected.sources.clusterTrustBundle"),
-    (Gate::PodCertificateRequest, "volumes.projected.sources.podCertificate"),
+    (
+        Gate::ContainerRestartRules,
+        "containers|initContainers|ephemeralContainers.restartPolicyRules",
+    ),
+    (
+        Gate::EnvFiles,
+        "containers|initContainers|ephemeralContainers.env.valueFrom.fileKeyRef",
+    ),
+    (
+        Gate::ClusterTrustBundleProjection,
+        "volumes.projected.sources.clusterTrustBundle",
+    ),
+    (
+        Gate::PodCertificateRequest,
+        "volumes.projected.sources.podCertificate",
+    ),
 ];
 
 pub(in crate::kinds::builtin) fn drop_gated(release: Release, spec: &mut Value, old: &Value) {
     rule::drop_gated(GATED, release, spec, old);
     let is_dropped = |gate, path| !release.is_on(gate) && !has(old, path);
-    if is_dropped(Gate::ContainerStopSignals, "containers|initContainers|ephemeralContainers.lifecycle.stopSignal") {
-        edit(spec, "containers|initContainers|ephemeralContainers", &|container| {
-            if container.remove_in(&["lifecycle", "stopSignal"]).is_some()
-                && container["lifecycle"].entries().is_empty()
-            {
-                container.remove("lifecycle");
-            }
-        });
+    if is_dropped(
+        Gate::ContainerStopSignals,
+        "containers|initContainers|ephemeralContainers.lifecycle.stopSignal",
+    ) {
+        edit(
+            spec,
+            "containers|initContainers|ephemeralContainers",
+            &|container| {
+                if container.remove_in(&["lifecycle", "stopSignal"]).is_some()
+                    && container["lifecycle"].entries().is_empty()
+                {
+                    container.remove("lifecycle");
+                }
+            },
+        );
     }
     if has(spec, "volumes.image") && is_dropped(Gate::ImageVolume, "volumes.image") {
-        let images = spec["volumes"].items().iter().filter(|volume| has(volume, "image"));
+        let images = spec["volumes"]
+            .items()
+            .iter()
+            .filter(|volume| has(volume, "image"));
         let names: BTreeSet<Value> = images.map(|volume| volume["name"].clone()).collect();
         retain(spec, "volumes", &|volume| !has(volume, "image"));
-        edit(spec, "containers|initContainers|ephemeralContainers", &|container| {
-            retain(container, "volumeMounts", &|mount| !names.contains(&mount["name"]));
-        });
+        edit(
+            spec,
+            "containers|initContainers|ephemeralContainers",
+            &|container| {
+                retain(container, "volumeMounts", &|mount| {
+                    !names.contains(&mount["name"])
+                });
+            },
+        );
     }
 }
 
 fn retain(parent: &mut Value, list: &str, stays: &dyn Fn(&Value) -> bool) {
-    let items: Vec<Value> = parent[list].items().iter().filter(|item| stays(item)).cloned().collect();
-    put(parent, list, if items.is_empty() { Value::Null } else { items.into() });
+    let items: Vec<Value> = parent[list]
+        .items()
+        .iter()
+        .filter(|item| stays(item))
+        .cloned()
+        .collect();
+    put(
+        parent,
+        list,
+        if items.is_empty() {
+            Value::Null
+        } else {
+            items.into()
+        },
+    );
 }

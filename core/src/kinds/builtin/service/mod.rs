@@ -1,6 +1,8 @@
-//! Services: their defaults, and the addresses and ports that the server allocates, keeps and takes back.
+//! Services: their defaults, and the addresses and ports that the server allocates, keeps and takes
+//! back.
 //!
-//! The cluster is taken to be single-stack IPv4, except where an object's own addresses say otherwise.
+//! The cluster is taken to be single-stack IPv4, except where an object's own addresses say
+//! otherwise.
 
 pub(super) mod checks;
 
@@ -21,7 +23,11 @@ pub(super) const SERVICE: Rules = Rules {
             &[
                 Text("type", "ClusterIP"),
                 Text("sessionAffinity", "None"),
-                If("sessionAffinity", "None", &[Remove("sessionAffinityConfig")]),
+                If(
+                    "sessionAffinity",
+                    "None",
+                    &[Remove("sessionAffinityConfig")],
+                ),
                 If(
                     "sessionAffinity",
                     "ClientIP",
@@ -29,25 +35,49 @@ pub(super) const SERVICE: Rules = Rules {
                         Empty("sessionAffinityConfig"),
                         In(
                             "sessionAffinityConfig",
-                            &[Empty("clientIP"), In("clientIP", &[Int("timeoutSeconds", 10800)])],
+                            &[
+                                Empty("clientIP"),
+                                In("clientIP", &[Int("timeoutSeconds", 10800)]),
+                            ],
                         ),
                     ],
                 ),
-                In("ports", &[Text("protocol", "TCP"), Run(|port| fill(port, "targetPort", port["port"].clone()))]),
+                In(
+                    "ports",
+                    &[
+                        Text("protocol", "TCP"),
+                        Run(|port| fill(port, "targetPort", port["port"].clone())),
+                    ],
+                ),
                 Run(default_traffic_policies),
-                If("type", "LoadBalancer", &[Bool("allocateLoadBalancerNodePorts", true)]),
+                If(
+                    "type",
+                    "LoadBalancer",
+                    &[Bool("allocateLoadBalancerNodePorts", true)],
+                ),
             ],
         ),
         Run(default_ip_modes),
     ],
     create_on_update: true,
-    on_create: |service, _| edit(service, "spec", &|spec| settle_addresses(spec, &Value::Null)),
+    on_create: |service, _| {
+        edit(service, "spec", &|spec| {
+            settle_addresses(spec, &Value::Null)
+        })
+    },
     on_update,
     name: names::dns_1035_label,
     checks: checks::CHECKS,
     status_checks: checks::STATUS_CHECKS,
     allocations,
-    hides: &[In("spec", &[If("type", "ExternalName", &[Remove("internalTrafficPolicy")])])],
+    hides: &[In(
+        "spec",
+        &[If(
+            "type",
+            "ExternalName",
+            &[Remove("internalTrafficPolicy")],
+        )],
+    )],
     ..Rules::USUAL
 };
 
@@ -64,7 +94,8 @@ fn has_node_ports(spec: &Value) -> bool {
 }
 
 fn allocates_node_ports(spec: &Value) -> bool {
-    has_node_ports(spec) && !(is_balanced(spec) && spec["allocateLoadBalancerNodePorts"] == false.into())
+    has_node_ports(spec)
+        && !(is_balanced(spec) && spec["allocateLoadBalancerNodePorts"] == false.into())
 }
 
 fn has_health_check(spec: &Value) -> bool {
@@ -107,7 +138,11 @@ fn on_update(service: &mut Value, before: &Before) {
 }
 
 fn node_ports(spec: &Value) -> BTreeSet<&Value> {
-    spec["ports"].items().iter().filter_map(|port| port.get("nodePort")).collect()
+    spec["ports"]
+        .items()
+        .iter()
+        .filter_map(|port| port.get("nodePort"))
+        .collect()
 }
 
 /// A write that leaves out what was allocated keeps it. Node ports go by the port's name.
@@ -117,7 +152,10 @@ fn keep_allocated(spec: &mut Value, old: &Value) {
         fill(spec, "clusterIPs", old["clusterIPs"].clone());
     }
     if allocates_node_ports(old) && allocates_node_ports(spec) {
-        let by_name = old["ports"].items().iter().map(|port| (port["name"].text().into(), port["nodePort"].clone()));
+        let by_name = old["ports"]
+            .items()
+            .iter()
+            .map(|port| (port["name"].text().into(), port["nodePort"].clone()));
         let (by_name, sent) = (Value::from(by_name.collect::<Map>()), spec.clone());
         let taken = node_ports(&sent);
         edit(spec, "ports", &|port| {
@@ -128,7 +166,11 @@ fn keep_allocated(spec: &mut Value, old: &Value) {
         });
     }
     if has_health_check(old) && has_health_check(spec) {
-        fill(spec, "healthCheckNodePort", old["healthCheckNodePort"].clone());
+        fill(
+            spec,
+            "healthCheckNodePort",
+            old["healthCheckNodePort"].clone(),
+        );
     }
 }
 
@@ -138,18 +180,36 @@ fn settle_addresses(spec: &mut Value, old: &Value) {
     if address == old["clusterIP"] {
         fill(spec, "clusterIPs", old["clusterIPs"].clone());
     } else if spec["clusterIPs"] == old["clusterIPs"] {
-        put(spec, "clusterIPs", if address.is_null() { Value::Null } else { Value::list([address.clone()]) });
+        put(
+            spec,
+            "clusterIPs",
+            if address.is_null() {
+                Value::Null
+            } else {
+                Value::list([address.clone()])
+            },
+        );
     }
     if !has_cluster_ip(spec) {
         return;
     }
     let is_bare = address.text() == "None" && !has(spec, "selector");
     fill(spec, "ipFamilyPolicy", old["ipFamilyPolicy"].clone());
-    fill(spec, "ipFamilyPolicy", if is_bare { "RequireDualStack" } else { "SingleStack" });
+    fill(
+        spec,
+        "ipFamilyPolicy",
+        if is_bare {
+            "RequireDualStack"
+        } else {
+            "SingleStack"
+        },
+    );
     // A preference is acted on once, and not again until one of these changes.
     let is_same = |key: &str| spec[key] == old[key];
     if old["ipFamilyPolicy"].text() == "PreferDualStack"
-        && ["ipFamilyPolicy", "ipFamilies", "clusterIPs", "type"].into_iter().all(is_same)
+        && ["ipFamilyPolicy", "ipFamilies", "clusterIPs", "type"]
+            .into_iter()
+            .all(is_same)
     {
         return;
     }
@@ -163,15 +223,32 @@ fn settle_addresses(spec: &mut Value, old: &Value) {
         }
     }
     let mut families = spec["ipFamilies"].items().to_vec();
-    let addresses = spec["clusterIPs"].items().iter().take_while(|address| address.text() != "None");
-    let implied = addresses.map(|address| if address.text().contains(':') { "IPv6" } else { "IPv4" }.into());
+    let addresses = spec["clusterIPs"]
+        .items()
+        .iter()
+        .take_while(|address| address.text() != "None");
+    let implied = addresses.map(|address| {
+        if address.text().contains(':') {
+            "IPv6"
+        } else {
+            "IPv4"
+        }
+        .into()
+    });
     families.extend(implied.skip(families.len()));
     if families.is_empty() {
         families.push("IPv4".into());
     }
     // With neither an address nor a selector, a Service may claim a family that the cluster lacks.
     if is_bare && !is_single && families.len() == 1 {
-        families.push(if families[0].text() == "IPv4" { "IPv6" } else { "IPv4" }.into());
+        families.push(
+            if families[0].text() == "IPv4" {
+                "IPv6"
+            } else {
+                "IPv4"
+            }
+            .into(),
+        );
     }
     put(spec, "ipFamilies", families);
 }
@@ -193,7 +270,8 @@ fn drop_what_the_old_type_needed(spec: &mut Value, old: &Value) {
             keys.iter().for_each(|key| drop(spec.remove(key)));
         }
     }
-    if has_node_ports(old) && !has_node_ports(spec) && node_ports(spec).is_subset(&node_ports(old)) {
+    if has_node_ports(old) && !has_node_ports(spec) && node_ports(spec).is_subset(&node_ports(old))
+    {
         edit(spec, "ports", &|port| drop(port.remove("nodePort")));
     }
 }
@@ -209,7 +287,11 @@ fn allocations(new: &Value, old: &Value) -> Allocations {
         places.push(place("spec.clusterIP"));
     }
     if allocates_node_ports(spec) && !(allocates_node_ports(old) && spec["ports"] == old["ports"]) {
-        let open = spec["ports"].items().iter().enumerate().filter(|(_, port)| !has(port, "nodePort"));
+        let open = spec["ports"]
+            .items()
+            .iter()
+            .enumerate()
+            .filter(|(_, port)| !has(port, "nodePort"));
         places.extend(open.map(|(index, _)| place("spec.ports").index(index).key("nodePort")));
     }
     if has_health_check(spec) && !has_health_check(old) && !has(spec, "healthCheckNodePort") {
@@ -218,13 +300,29 @@ fn allocations(new: &Value, old: &Value) -> Allocations {
     Ok(places)
 }
 
-/// The allocator stumbles on this before validation can. Ports of one name may both have been given that name's port.
+/// The allocator stumbles on this before validation can. Ports of one name may both have been given
+/// that name's port.
 fn check_node_ports(ports: &[Value]) -> Result<(), Box<FieldError>> {
-    let key = |port: &Value| port.get("nodePort").map(|number| format!("{} {number}", port["protocol"].text()).into());
-    let keys: Vec<Value> = ports.iter().map(|port| key(port).unwrap_or_default()).collect();
-    let Some(&(index, first)) = repeats(&keys).first() else { return Ok(()) };
-    let field = if ports[index]["name"] == ports[first]["name"] { "name" } else { "nodePort" };
+    let key = |port: &Value| {
+        port.get("nodePort")
+            .map(|number| format!("{} {number}", port["protocol"].text()).into())
+    };
+    let keys: Vec<Value> = ports
+        .iter()
+        .map(|port| key(port).unwrap_or_default())
+        .collect();
+    let Some(&(index, first)) = repeats(&keys).first() else {
+        return Ok(());
+    };
+    let field = if ports[index]["name"] == ports[first]["name"] {
+        "name"
+    } else {
+        "nodePort"
+    };
     let of = |index| place("spec.ports").index(index).key(field);
     let error = FieldError::duplicate(of(index), ports[index][field].clone(), of(first));
-    Err(Box::new(FieldError { detail: format!("duplicate nodePort: {{{}}}", keys[index].text()), ..error }))
+    Err(Box::new(FieldError {
+        detail: format!("duplicate nodePort: {{{}}}", keys[index].text()),
+        ..error
+    }))
 }

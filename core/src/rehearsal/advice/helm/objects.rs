@@ -2,7 +2,8 @@
 
 use super::{amended, is_not_owned, with_flags};
 use crate::clients::helm::{
-    BEFORE_CREATION, DELETE_POLICY, Helm, HelmError, KEEP, RELEASE_NAME, RESOURCE_POLICY, is_hook, ownership_marks,
+    BEFORE_CREATION, DELETE_POLICY, Helm, HelmError, KEEP, RELEASE_NAME, RESOURCE_POLICY, is_hook,
+    ownership_marks,
 };
 use crate::clients::{Action, Command, Delivery, Failure, Flags, Reason, Run, Step, Submission};
 use crate::cluster::Cluster;
@@ -18,7 +19,9 @@ use crate::text::TextEdit;
 use crate::value::{Escaping, Location, Quoted, Value};
 
 pub(super) fn explain(stage: &Stage, helm: &Helm, step: &Step, findings: &mut Vec<Finding>) {
-    let is_hook = stage.manifest(step).is_some_and(|manifest| is_hook(&manifest.value));
+    let is_hook = stage
+        .manifest(step)
+        .is_some_and(|manifest| is_hook(&manifest.value));
     let replacement = match &step.action {
         Action::Refused(Failure::Helm(HelmError::NotOwned(..))) => {
             Some((Code::ObjectRefused, adoption(stage, helm, step)))
@@ -29,7 +32,9 @@ pub(super) fn explain(stage: &Stage, helm: &Helm, step: &Step, findings: &mut Ve
         Action::Skipped(Reason::CrdsOnUpgrade | Reason::CrdExists) => {
             stale_crd(stage, step).map(|finding| (Code::ObjectSkipped, finding))
         }
-        Action::Sent(delivery) if is_hook && matches!(delivery.refusal(), Some(Refusal::AlreadyExists { .. })) => {
+        Action::Sent(delivery)
+            if is_hook && matches!(delivery.refusal(), Some(Refusal::AlreadyExists { .. })) =>
+        {
             Some((Code::AlreadyExists, leftover_hook(stage, step)))
         }
         Action::Sent(delivery) if is_hook && has_conflicts(delivery) => {
@@ -44,7 +49,10 @@ pub(super) fn explain(stage: &Stage, helm: &Helm, step: &Step, findings: &mut Ve
         findings.retain(|other| other.code != code);
         findings.push(finding);
     }
-    for finding in findings.iter_mut().filter(|one| matches!(one.code, Code::ObjectPruned | Code::ObjectRecreated)) {
+    for finding in findings
+        .iter_mut()
+        .filter(|one| matches!(one.code, Code::ObjectPruned | Code::ObjectRecreated))
+    {
         if !is_hook {
             finding.fixes.extend(keep(stage, step));
             continue;
@@ -57,14 +65,20 @@ pub(super) fn explain(stage: &Stage, helm: &Helm, step: &Step, findings: &mut Ve
 }
 
 fn has_conflicts(delivery: &Delivery) -> bool {
-    matches!(delivery.refusal(), Some(Refusal::FieldManager(ManagerError::Conflicts(_))))
+    matches!(
+        delivery.refusal(),
+        Some(Refusal::FieldManager(ManagerError::Conflicts(_)))
+    )
 }
 
 /// A chart's own value for one of Helm's marks never reaches the server.
 fn overruled_marks(stage: &Stage, helm: &Helm, findings: &mut [Finding]) {
     for (keys @ [.., name], value) in ownership_marks(&helm.release, &stage.deploy.namespace) {
         let about = Some(About::Field(Path::of_fields(&keys)));
-        for finding in findings.iter_mut().filter(|one| one.code == Code::NotApplied && one.about == about) {
+        for finding in findings
+            .iter_mut()
+            .filter(|one| one.code == Code::NotApplied && one.about == about)
+        {
             finding.message = format!("Helm sets {name} to \"{value}\", whatever the chart says.");
             finding.severity = Severity::Note;
         }
@@ -77,34 +91,58 @@ fn last_action(run: &Run) -> Option<&Action> {
 
 fn adoption(stage: &Stage, helm: &Helm, step: &Step) -> Finding {
     let (key, release) = (&step.key, &helm.release);
-    let owner = step.before.as_ref().map_or("", |live| live["metadata"]["annotations"][RELEASE_NAME].text());
+    let owner = step.before.as_ref().map_or("", |live| {
+        live["metadata"]["annotations"][RELEASE_NAME].text()
+    });
     let whose = match owner {
         "" => String::new(),
         own if own == release.as_str() => String::new(),
-        other => format!(" It belongs to the release {other:?}, which would go on to update and delete it."),
+        other => format!(
+            " It belongs to the release {other:?}, which would go on to update and delete it."
+        ),
     };
     let message = format!(
-        "{key} exists and is new to the release, so Helm wants it to have the label app.kubernetes.io/managed-by: Helm \
-         and annotations that name the release \"{release}\" in \"{}\".{whose}",
+        "{key} exists and is new to the release, so Helm wants it to have the label \
+         app.kubernetes.io/managed-by: Helm and annotations that name the release \"{release}\" \
+         in \"{}\".{whose}",
         stage.deploy.namespace
     );
     let mut finding = Finding::error(Code::NotAdopted, message).at((InputName::Live, None));
 
-    let attempt = |flags| stage.rerun_step(step, |deploy, _| deploy.flags = amended(deploy.flags, flags));
-    let taking = Flags { take_ownership: Some(true), ..Flags::default() };
-    let forcing = Flags { force_conflicts: Some(true), ..taking };
+    let attempt = |flags| {
+        stage.rerun_step(step, |deploy, _| {
+            deploy.flags = amended(deploy.flags, flags)
+        })
+    };
+    let taking = Flags {
+        take_ownership: Some(true),
+        ..Flags::default()
+    };
+    let forcing = Flags {
+        force_conflicts: Some(true),
+        ..taking
+    };
     let taken = attempt(taking);
     if taken.has_failed && !attempt(forcing).has_failed {
-        let title =
-            "Adopt it and take its fields (with --take-ownership --force-conflicts, which hold for every object)";
+        let title = "Adopt it and take its fields (with --take-ownership --force-conflicts, which \
+                     hold for every object)";
         finding.fixes.push(with_flags(title, forcing));
     }
     if !taken.steps.iter().any(is_not_owned) {
-        finding.fixes.push(with_flags("Adopt it (with --take-ownership, which holds for every object)", taking));
+        finding.fixes.push(with_flags(
+            "Adopt it (with --take-ownership, which holds for every object)",
+            taking,
+        ));
     }
     let marks = ownership_marks(release, &stage.deploy.namespace);
     let is_adopted = |run: &Run| !run.steps.iter().any(is_not_owned);
-    finding.fixes.extend(repair(stage, step, "Give the live object Helm's label and annotations", &marks, is_adopted));
+    finding.fixes.extend(repair(
+        stage,
+        step,
+        "Give the live object Helm's label and annotations",
+        &marks,
+        is_adopted,
+    ));
     finding
 }
 
@@ -115,7 +153,8 @@ fn keep(stage: &Stage, step: &Step) -> Option<Fix> {
     repair(stage, step, title, &[(RESOURCE_POLICY, KEEP)], is_kept)
 }
 
-/// A command that sets labels or annotations on the live object, if Helm's run after it `is_mended`.
+/// A command that sets labels or annotations on the live object, if Helm's run after it
+/// `is_mended`.
 fn repair(
     stage: &Stage,
     step: &Step,
@@ -125,36 +164,64 @@ fn repair(
 ) -> Option<Fix> {
     let given = stage.live(&step.key)?;
     let before = &stage.setup.workspace.cluster;
-    let address = before.address(&step.key, given.value["apiVersion"].text()).ok()?;
+    let address = before
+        .address(&step.key, given.value["apiVersion"].text())
+        .ok()?;
     let live = before.get(&address).ok()??;
     let mut patch = Value::Null;
     for (keys, value) in entries {
         patch.set_in(keys, *value);
     }
-    let write = Write::new(Verb::Patch(PatchType::Merge), "kubectl-patch", patch.clone());
-    let repaired = Cluster::of_one(&address, Some(live.clone()), before.now).write(&address, &write).result.ok()?;
+    let write = Write::new(
+        Verb::Patch(PatchType::Merge),
+        "kubectl-patch",
+        patch.clone(),
+    );
+    let repaired = Cluster::of_one(&address, Some(live.clone()), before.now)
+        .write(&address, &write)
+        .result
+        .ok()?;
     if !is_mended(&stage.rerun_step(step, |_, object| *object = Some(repaired.clone()))) {
         return None;
     }
 
     let resource = address.kind.qualified(&address.kind.plural());
-    let mut words = vec!["kubectl".to_owned(), "patch".into(), format!("{resource}/{}", step.key.name)];
+    let mut words = vec![
+        "kubectl".to_owned(),
+        "patch".into(),
+        format!("{resource}/{}", step.key.name),
+    ];
     if !step.key.namespace.is_empty() {
         words.push(format!("--namespace={}", step.key.namespace));
     }
-    words.extend(["--type=merge".into(), "-p".into(), patch.to_json(Escaping::Minimal)]);
-    if resource.starts_with('-') || !words.iter().all(|word| word.chars().all(Quoted::is_printable)) {
+    words.extend([
+        "--type=merge".into(),
+        "-p".into(),
+        patch.to_json(Escaping::Minimal),
+    ]);
+    if resource.starts_with('-')
+        || !words
+            .iter()
+            .all(|word| word.chars().all(Quoted::is_printable))
+    {
         return None;
     }
     let words: Vec<String> = words.iter().map(|word| shell_word(word)).collect();
-    let request = Amendment { live: Some(given.edited(&TextEdit::between(&live, &repaired))?), ..Amendment::default() };
-    Some(Fix { command: Some(words.join(" ")), ..Fix::new(title, request) })
+    let request = Amendment {
+        live: Some(given.edited(&TextEdit::between(&live, &repaired))?),
+        ..Amendment::default()
+    };
+    Some(Fix {
+        command: Some(words.join(" ")),
+        ..Fix::new(title, request)
+    })
 }
 
 fn removed_api(step: &Step, version: &str) -> Finding {
     let message = format!(
-        "The last release has {} as {version}, which this cluster does not serve. Helm reads the old manifests first, \
-         so no change to the chart helps: the release's record has to be rewritten, as the mapkubeapis plugin does.",
+        "The last release has {} as {version}, which this cluster does not serve. Helm reads the \
+         old manifests first, so no change to the chart helps: the release's record has to be \
+         rewritten, as the mapkubeapis plugin does.",
         step.key
     );
     Finding::error(Code::ReleaseBlocked, message).at((InputName::Live, None))
@@ -162,8 +229,8 @@ fn removed_api(step: &Step, version: &str) -> Finding {
 
 fn leftover_hook(stage: &Stage, step: &Step) -> Finding {
     let message = format!(
-        "The hook {} exists already. Helm creates a hook each time, and first deletes the old one only by the policy \
-         {BEFORE_CREATION}.",
+        "The hook {} exists already. Helm creates a hook each time, and first deletes the old one \
+         only by the policy {BEFORE_CREATION}.",
         step.key
     );
     let mut finding = Finding::error(Code::AlreadyExists, message).at((InputName::Config, None));
@@ -173,8 +240,9 @@ fn leftover_hook(stage: &Stage, step: &Step) -> Finding {
 
 fn hook_conflict(stage: &Stage, step: &Step) -> Finding {
     let message = format!(
-        "The hook {} exists already, with values that another owner has set. Helm never forces a hook, not even with \
-         --force-conflicts, and first deletes the old one only by the policy {BEFORE_CREATION}.",
+        "The hook {} exists already, with values that another owner has set. Helm never forces a \
+         hook, not even with --force-conflicts, and first deletes the old one only by the policy \
+         {BEFORE_CREATION}.",
         step.key
     );
     let mut finding = Finding::error(Code::Conflict, message).at((InputName::Config, None));
@@ -189,11 +257,25 @@ fn delete_first(stage: &Stage, step: &Step) -> Option<Fix> {
         others => format!("{BEFORE_CREATION},{others}"),
     };
     let run = stage.rerun_step(step, |deploy, _| {
-        deploy.manifests.iter_mut().for_each(|hook| hook.body.set_in(&DELETE_POLICY, policies.as_str()));
+        deploy
+            .manifests
+            .iter_mut()
+            .for_each(|hook| hook.body.set_in(&DELETE_POLICY, policies.as_str()));
     });
-    let config = manifest.edited(&[TextEdit::Set(Location::of_keys(&DELETE_POLICY), policies.into())])?;
+    let config = manifest.edited(&[TextEdit::Set(
+        Location::of_keys(&DELETE_POLICY),
+        policies.into(),
+    )])?;
     let title = format!("Add {BEFORE_CREATION} to its helm.sh/hook-delete-policy");
-    (!run.has_failed).then(|| Fix::new(title, Amendment { config: Some(config), ..Amendment::default() }))
+    (!run.has_failed).then(|| {
+        Fix::new(
+            title,
+            Amendment {
+                config: Some(config),
+                ..Amendment::default()
+            },
+        )
+    })
 }
 
 /// A CRD of `crds/` that Helm passes over although the cluster's is another, or is missing.
@@ -202,16 +284,21 @@ fn stale_crd(stage: &Stage, step: &Step) -> Option<Finding> {
     let address = item.address(&stage.after).ok()?;
     let live = stage.after.get(&address).ok()?;
     let mut cluster = Cluster::of_one(&address, live.clone(), stage.after.now);
-    let submission = Submission { force: true, ..Submission::new(address, item.body.clone()) };
-    let applied = Command::ServerSideApply.send(&mut cluster, &submission).result;
+    let submission = Submission {
+        force: true,
+        ..Submission::new(address, item.body.clone())
+    };
+    let applied = Command::ServerSideApply
+        .send(&mut cluster, &submission)
+        .result;
     let state = match (live, applied) {
         (Some(live), Ok(applied)) if live["spec"] == applied["spec"] => return None,
         (Some(_), _) => "differs from the cluster's",
         (None, _) => "is not in the dump",
     };
     let message = format!(
-        "{} {state}, and Helm leaves it so: it writes crds/ only on an install. Apply it first, with `kubectl apply \
-         --server-side --force-conflicts`.",
+        "{} {state}, and Helm leaves it so: it writes crds/ only on an install. Apply it first, \
+         with `kubectl apply --server-side --force-conflicts`.",
         step.key
     );
     Some(Finding::warning(Code::CrdNotUpgraded, message).at((InputName::Config, None)))
