@@ -4,7 +4,7 @@
 use super::case::Case;
 use super::change::{Change, Effect};
 use super::code::ChangeReason;
-use super::conflicts::deleted_parts;
+use super::dispute::deleted_parts;
 use super::sets::outline;
 use super::words::{listed, names, tail};
 use super::{kept, string_data};

@@ -12,6 +12,7 @@ mod changes;
 mod code;
 mod conflicts;
 mod decoding;
+mod dispute;
 mod field_manager;
 mod finding;
 mod invalid;

@@ -3,7 +3,7 @@
 
 use super::case::Case;
 use super::code::Code;
-use super::conflicts::is_stand_in;
+use super::dispute::is_stand_in;
 use super::finding::{Finding, Severity};
 use super::sets::{outline, with_ancestors};
 use super::words::{listed, names};
