@@ -30,7 +30,7 @@ test("the output leads with the verdict, has a line for each object with the gra
 
 test("the formats are those of apply", () => {
   const { version, ok, summary, objects } = report(REHEARSE, files);
-  assert.deepEqual([version, ok, summary.created, summary.refused, summary.errors], [1, false, 1, 1, 1]);
+  assert.deepEqual([version, ok, summary.created, summary.refused, summary.errors], [1, false, 1, 1, 2]);
   assert.deepEqual([objects[2].object.data, objects[2].findings[0].file], [{ mode: "safe" }, "chart"]);
   const { stdout, stderr } = cli(`${REHEARSE} -o yaml`, files);
   assert.equal(stdout.match(/^kind: ConfigMap$/gm).length, 3);
@@ -82,6 +82,12 @@ test("--from-cluster only reads, copes with a missing kind and a refused read, a
   }
   assert.equal(statSync(dump).mode & 0o777, 0o600);
   assert.equal(report(`rehearse --tool kubectl -f chart --live ${dump}`, { chart }).objects[0].effect, "updated");
+  const readable = cli(
+    "rehearse --tool kubectl -f chart --from-cluster",
+    { chart: [secret] },
+    { env: { PATH: folder } },
+  );
+  assert.match(readable.stdout, /^As far as can be seen, .*1 error/s);
 });
 
 test("nothing is contacted without --from-cluster, and a kubectl that is missing or fails is an error", () => {

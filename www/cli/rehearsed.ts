@@ -51,10 +51,13 @@ export function renderRehearsed(
     return [paint("bold", `${title(object)}:`), ...renderDetails(result, terminal), ""];
   });
   const counts = countEffects(objects).flatMap(([effect, number]) => (number > 0 ? `${number} ${effect}` : []));
-  const tally = describeTally(objects.flatMap((object) => object.findings ?? []));
+  const tally = describeTally([...findings, ...objects.flatMap((object) => object.findings ?? [])]);
+  const success = findings.some(({ severity }) => severity === "error")
+    ? paint("yellow", "As far as can be seen, the deploy goes through")
+    : paint("green", "The deploy goes through");
   return [
     [
-      ok ? paint("green", "The deploy goes through") : paint("red", "The deploy fails"),
+      ok ? success : paint("red", "The deploy fails"),
       ` on Kubernetes ${kubernetes}, unless admission or a webhook ${ok ? "refuses it" : "changes that"}.`,
     ],
     ...findings.flatMap((finding) => renderFinding(finding, terminal)),

@@ -40,14 +40,11 @@ pub(super) fn unwrap(text: &str) -> Option<Vec<Range<usize>>> {
 /// The stretches of `range` that are left without what kubectl and Helm print around manifests. It
 /// reads as YAML, so only a text that starts with it is searched.
 pub(super) fn without_notices(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
-    const NOTICES: [&str; 4] = ["Warning: ", "WARNING: ", "Pulled: ", "Digest: "];
     const RELEASE: [&str; 2] = ["NAME: ", "Release \""];
     let part = &text[range.clone()];
-    let opens = |part: &str, words: &[&str]| words.iter().any(|word| part.starts_with(word));
-    if ![&NOTICES[..], &RELEASE]
-        .iter()
-        .any(|words| opens(part.trim_start_matches(BOM), words))
-    {
+    let is_release = |part: &str| RELEASE.iter().any(|word| part.starts_with(word));
+    let opening = part.trim_start_matches(BOM);
+    if !is_notice(opening) && !is_release(opening) {
         return vec![range];
     }
     let start_of = |test: &dyn Fn(&str) -> bool| {
@@ -55,12 +52,12 @@ pub(super) fn without_notices(text: &str, range: Range<usize>) -> Vec<Range<usiz
             .find(|(_, line)| test(line))
             .map(|(start, _)| start)
     };
-    let Some(first) = start_of(&|line| !opens(line, &NOTICES)) else {
+    let Some(first) = start_of(&|line| !is_notice(line) && !line.is_empty()) else {
         return vec![range];
     };
     let heading = |name: &str| start_of(&|line| line == name);
 
-    let parts = match opens(&part[first..], &RELEASE)
+    let parts = match is_release(&part[first..])
         .then(|| heading("MANIFEST:"))
         .flatten()
     {
@@ -85,6 +82,24 @@ pub(super) fn without_notices(text: &str, range: Range<usize>) -> Vec<Range<usiz
         .into_iter()
         .map(|part| range.start + part.start..range.start + part.end)
         .collect()
+}
+
+/// Whether the text starts with a line that kubectl or Helm logs.
+fn is_notice(text: &str) -> bool {
+    const NOTICES: [&str; 7] = [
+        "Warning: ",
+        "WARNING: ",
+        "Pulled: ",
+        "Digest: ",
+        "level=WARN ",
+        "level=INFO ",
+        "level=DEBUG ",
+    ];
+    let line = text.lines().next().unwrap_or_default();
+    let is_debug = line.split_once(':').is_some_and(|(file, rest)| {
+        file.ends_with(".go") && !file.contains(' ') && rest.contains(" [debug] ")
+    });
+    is_debug || NOTICES.iter().any(|word| line.starts_with(word))
 }
 
 fn indent_of(line: &str) -> usize {

@@ -261,6 +261,14 @@ fn what_kubectl_and_helm_print_around_manifests_is_not_data() {
             map.clone(),
         ),
         (
+            format!("level=WARN msg=\"old flag\"\nNAME: web\nMANIFEST:\n---\n{map}"),
+            map.clone(),
+        ),
+        (
+            format!("install.go:214: [debug] CHART PATH: /web\n\n---\n{map}"),
+            map.clone(),
+        ),
+        (
             format!("Pulled: example.com/web:1\nDigest: sha256:00\n---\n{map}"),
             map.clone(),
         ),

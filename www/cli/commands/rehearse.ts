@@ -112,7 +112,7 @@ async function collect(
 }
 
 function reportJson({ objects, findings, ...rest }: Rehearsed): object {
-  const all = objects.flatMap((object) => object.findings ?? []);
+  const all = [...findings, ...objects.flatMap((object) => object.findings ?? [])];
   return {
     version: 1,
     ...rest,
