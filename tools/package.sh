@@ -5,8 +5,10 @@ cd "$(dirname "$0")/.."
 # shellcheck source=tools/env.sh
 . tools/env.sh
 
+# Each build keeps only one core busy.
+tools/wasm.sh node &
 tools/wasm.sh bindings
-tools/wasm.sh node
+wait $!
 mkdir -p pkg
 cp target/bindgen/bindings_bg.wasm pkg/fieldlens.wasm
 cp target/bindgen/node_bg.wasm pkg/fieldlens-node.wasm
