@@ -193,6 +193,7 @@ fn findings(case: &Case) -> Vec<Finding> {
         findings.extend(kept::findings(case));
         findings.extend(owner_changes::findings(case, result));
     }
-    findings.sort_by_key(|finding| finding.severity);
+    // A plain stable sort would ask for room for a copy of every finding.
+    findings.sort_by_cached_key(|finding| finding.severity);
     findings
 }
