@@ -73,6 +73,7 @@ test("integers beyond 2^53 stay exact, and strings that look like them stay stri
   assert.deepEqual(apply({ schema: open, manager: "a", config }).object.spec, config.spec);
   assert.match(apply({ schema: open, manager: "a", config, format: "yaml" }).text, /size: 9007199254740993\n/);
   assert.equal(read("size: 9007199254740993").objects[0].size, 9007199254740993n);
+  assert.equal(read("size: 1e19").objects[0].size, 1e19);
 });
 
 for (const [name, more] of [

@@ -2,7 +2,7 @@
 
 import { call } from "./engine.js";
 import type { InspectCall } from "./generated.js";
-import { parse } from "./json.js";
+import { parseInt64 } from "./json.js";
 import { mustBe, oneOf } from "./options.js";
 import { Schema } from "./schema.js";
 import { encoded } from "./source.js";
@@ -32,7 +32,7 @@ export type { Schema };
 export function read(input: Input): { objects: JsonObject[]; findings: Finding[] } {
   const source = encoded(input, "input");
   const { objects, findings } = call((engine) => engine.read(source));
-  return { objects: parse(objects) as JsonObject[], findings };
+  return { objects: parseInt64(objects) as JsonObject[], findings };
 }
 
 /** Parses CRDs, a bare `openAPIV3Schema`, OpenAPI v2 or v3 documents or a structured-merge-diff schema, for reuse. */
@@ -113,5 +113,5 @@ export function annotate(inspection: Inspection): string {
 export function extract(inspection: Inspection & { manager: string }): KubernetesObject {
   if (typeof inspection?.manager !== "string") throw mustBe("manager", "a string");
   const json = inspect(inspection, (one) => call((engine) => engine.extract(one, inspection.manager)));
-  return parse(json) as KubernetesObject;
+  return parseInt64(json) as KubernetesObject;
 }

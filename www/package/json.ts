@@ -11,7 +11,11 @@ function unusedMark(text: string): string {
   return mark;
 }
 
-export function parse(text: string): unknown {
+/** A whole number beyond 64 bits is a float to the server, and so a `number` here. */
+export const parseInt64 = (text: string): unknown =>
+  parse(text, (whole) => (BigInt.asIntN(64, whole) === whole ? whole : Number(whole)));
+
+export function parse(text: string, convert = (whole: bigint): bigint | number => whole): unknown {
   if (!/[:,[]-?\d{16}/.test(text)) return JSON.parse(text);
   const mark = unusedMark(text);
   // One token at a time: a pattern for a whole string would overflow the stack on a long one.
@@ -21,7 +25,7 @@ export function parse(text: string): unknown {
     return !inString && /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${mark}${token}"` : token;
   });
   return JSON.parse(marked, (_, value: unknown) =>
-    typeof value === "string" && value.startsWith(mark) ? BigInt(value.slice(mark.length)) : value,
+    typeof value === "string" && value.startsWith(mark) ? convert(BigInt(value.slice(mark.length))) : value,
   );
 }
 
