@@ -26,6 +26,7 @@ mod schema;
 mod server;
 mod text;
 mod typed;
+mod validation;
 mod value;
 
 pub use clients::Tool;

@@ -51,7 +51,7 @@ pub(super) fn findings(case: &Case) -> Vec<Finding> {
             Warning::DuplicateKey(duplicate) | Warning::DuplicateField(duplicate) => {
                 findings.push(repeated_key(duplicate, case.body().name, Severity::Warning));
             }
-            Warning::DuplicateOwnerReferences(_) => {
+            Warning::DuplicateOwnerReferences(_) | Warning::Advice(_) => {
                 let message = "metadata.ownerReferences has the same entry twice. The server \
                                keeps the first.";
                 let spot = case.in_body(&in_metadata("ownerReferences"));

@@ -10,7 +10,7 @@ mod find;
 mod go;
 mod invalid;
 mod metadata;
-mod names;
+pub(crate) mod names;
 mod strategy;
 mod unchanged;
 
@@ -94,6 +94,14 @@ impl Kind {
             Family::BuiltIn(rules) => Box::new(BuiltInStatus(BuiltIn { kind: self, rules })),
             Family::Custom => Box::new(CustomStatus(Custom(self))),
         }
+    }
+
+    pub fn validate_metadata(&self, new: &Value, old: Option<&Value>) -> Vec<FieldError> {
+        let name = match self.family {
+            Family::BuiltIn(rules) => rules.name,
+            Family::Custom => names::dns_subdomain,
+        };
+        metadata::validate_object(new, old, name)
     }
 
     pub fn catalog(&self) -> &Arc<Catalog> {

@@ -1,15 +1,25 @@
 //! Feature gates, by the names that `--feature-gates` has for them.
 
-/// A gate behind which the server drops a field from what it is sent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Gate {
+macro_rules! gates {
+    ($($name:ident,)*) => {
+        /// A gate that the engine asks about. Its default in each release is in the table, where
+        /// one that has yet to come is off, and one that is gone stays as it was last.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Gate {
+            $($name,)*
+        }
+
+        pub(super) const GATES: &[(Gate, &str)] = &[$((Gate::$name, stringify!($name)),)*];
+    };
+}
+
+gates! {
     ClusterTrustBundleProjection,
     ContainerRestartRules,
     ContainerStopSignals,
     CoordinatedLeaderElection,
     DeploymentReplicaSetTerminatingReplicas,
     DRAExtendedResource,
-    /// The gate is gone, and its fields are still dropped.
     DynamicKubeletConfig,
     EnvFiles,
     HostnameOverride,
@@ -19,4 +29,17 @@ pub(crate) enum Gate {
     MutableCSINodeAllocatableCount,
     PodCertificateRequest,
     ResourceHealthStatus,
+}
+
+impl Gate {
+    pub fn name(self) -> &'static str {
+        GATES[self as usize].1
+    }
+
+    pub(super) fn named(name: &str) -> Option<Gate> {
+        GATES
+            .iter()
+            .find(|(_, known)| *known == name)
+            .map(|(gate, _)| *gate)
+    }
 }

@@ -4,37 +4,50 @@
 //! by the process.
 
 mod gate;
+mod listing;
+mod settings;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use gate::Gate;
+pub(crate) use settings::{Approximation, SettingError};
 
 use crate::schema::{Catalog, Table, TypeRef};
 
-/// A minor release of Kubernetes. It prints as `1.34`, which is also its serde form.
+/// A minor release of Kubernetes, with the gates and APIs that its server has on. It prints as
+/// `1.34`, which is also its serde form.
 #[derive(Clone, Copy)]
-pub struct Release(&'static Minor);
+pub struct Release {
+    minor: &'static Minor,
+    /// The gates that are not as in a default server.
+    flipped_gates: Bits,
+    /// The same for APIs, by their position in the table.
+    flipped_apis: Bits,
+}
+
+type Bits = u128;
 
 struct Minor {
     number: u32,
-    /// The output of `make table`.
-    source: &'static str,
-    /// The gates that a server has on unless told otherwise.
-    gates: &'static [Gate],
+    gates: OnceLock<Bits>,
     table: OnceLock<Table>,
     deduced: OnceLock<Arc<Catalog>>,
     scale: OnceLock<Arc<Catalog>>,
 }
 
-static V1_34: Minor = Minor::new(34, include_str!("builtin.table"), &[]);
+static MINORS: [Minor; 4] = [
+    Minor::new(34),
+    Minor::new(35),
+    Minor::new(36),
+    Minor::new(37),
+];
 
 impl Minor {
-    const fn new(number: u32, source: &'static str, gates: &'static [Gate]) -> Minor {
+    const fn new(number: u32) -> Minor {
         Minor {
             number,
-            source,
-            gates,
+            gates: OnceLock::new(),
             table: OnceLock::new(),
             deduced: OnceLock::new(),
             scale: OnceLock::new(),
@@ -44,30 +57,44 @@ impl Minor {
 
 impl Release {
     /// What a [`Request`](crate::Request) and a [`Scenario`](crate::Scenario) are answered as.
-    pub const V1_34: Release = Release(&V1_34);
+    pub const V1_34: Release = Release::of(&MINORS[0]);
+    /// Kubernetes 1.35.
+    pub const V1_35: Release = Release::of(&MINORS[1]);
+    /// Kubernetes 1.36.
+    pub const V1_36: Release = Release::of(&MINORS[2]);
+    /// Kubernetes 1.37.
+    pub const V1_37: Release = Release::of(&MINORS[3]);
 
     /// Oldest first.
-    pub(crate) const ALL: [Release; 1] = [Release::V1_34];
+    pub(crate) const ALL: [Release; 4] = [
+        Release::V1_34,
+        Release::V1_35,
+        Release::V1_36,
+        Release::V1_37,
+    ];
 
-    /// The release to answer as for a version such as `1.36`, `v1.36.4-gke.100` or `latest`, and
-    /// whether it is that one.
-    pub(crate) fn nearest(version: &str) -> Option<(Release, bool)> {
-        let newest = Release::ALL
-            .into_iter()
-            .max_by_key(|release| release.0.number)?;
-        if version == "latest" {
-            return Some((newest, true));
+    pub(crate) const NEWEST: Release = Release::ALL[Release::ALL.len() - 1];
+
+    const fn of(minor: &'static Minor) -> Release {
+        Release {
+            minor,
+            flipped_gates: 0,
+            flipped_apis: 0,
         }
-        let rest = version.trim().trim_start_matches('v').strip_prefix("1.")?;
-        let minor: u32 = rest.split(['.', '-', '+']).next()?.parse().ok()?;
-        let nearest = Release::ALL
-            .into_iter()
-            .min_by_key(|release| release.0.number.abs_diff(minor))?;
-        Some((nearest, nearest.0.number == minor))
     }
 
     pub(crate) fn is_on(self, gate: Gate) -> bool {
-        self.0.gates.contains(&gate)
+        let defaults = self.minor.gates.get_or_init(|| {
+            let on = listing::gates(self.minor.number).filter(|(_, is_on)| *is_on);
+            let known = on.filter_map(|(name, _)| Gate::named(name));
+            known.fold(0, |bits, gate| bits | 1 << gate as u32)
+        });
+        (defaults ^ self.flipped_gates) >> gate as u32 & 1 == 1
+    }
+
+    /// Whether this is 1.`minor` or later.
+    pub(crate) fn since(self, minor: u32) -> bool {
+        self.minor.number >= minor
     }
 
     #[expect(
@@ -75,9 +102,9 @@ impl Release {
         reason = "the table is no input, and every test of a write parses it"
     )]
     pub(crate) fn table(self) -> &'static Table {
-        self.0
-            .table
-            .get_or_init(|| Table::parse(self.0.source).expect("the built-in table is sound"))
+        self.minor.table.get_or_init(|| {
+            Table::parse(listing::lines(self.minor.number)).expect("the built-in table is sound")
+        })
     }
 
     pub(crate) fn built_in(self) -> &'static Arc<Catalog> {
@@ -86,14 +113,14 @@ impl Release {
 
     /// What stands in for a schema that was not given.
     pub(crate) fn deduced(self) -> &'static Arc<Catalog> {
-        self.0
+        self.minor
             .deduced
             .get_or_init(|| Arc::new(Catalog::deduced(self.table())))
     }
 
     /// The catalog whose one kind is `Scale`.
     pub(crate) fn scale(self) -> &'static Arc<Catalog> {
-        self.0
+        self.minor
             .scale
             .get_or_init(|| Arc::new(Catalog::scale(self.table())))
     }
@@ -105,7 +132,8 @@ impl Release {
 
 impl PartialEq for Release {
     fn eq(&self, other: &Release) -> bool {
-        self.0.number == other.0.number
+        let parts = |one: &Release| (one.minor.number, one.flipped_gates, one.flipped_apis);
+        parts(self) == parts(other)
     }
 }
 
@@ -113,7 +141,7 @@ impl Eq for Release {}
 
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "1.{}", self.0.number)
+        write!(f, "1.{}", self.minor.number)
     }
 }
 

@@ -86,11 +86,12 @@ impl Table {
         self.scale
     }
 
-    pub fn parse(text: &'static str) -> Result<Table, TableError> {
-        let mut blocks = text.split("\ntype ");
-        let kinds = blocks.next().unwrap_or_default();
-        let blocks: Vec<(&str, &str)> = blocks
-            .map(|block| block.split_once('\n').unwrap_or((block, "")))
+    /// Lines that are about neither a kind nor a type are passed over.
+    pub fn parse(lines: impl Iterator<Item = &'static str>) -> Result<Table, TableError> {
+        let lines: Vec<&str> = lines.collect();
+        let blocks: Vec<(&str, &[&str])> = lines
+            .chunk_by(|_, next| next.starts_with(' '))
+            .filter_map(|block| Some((block[0].strip_prefix("type ")?, &block[1..])))
             .collect();
 
         let mut catalog = Catalog::default();
@@ -104,7 +105,7 @@ impl Table {
         for (header, body) in blocks {
             let name = header.trim_end_matches(" atomic");
             let fields = body
-                .lines()
+                .iter()
                 .map(|line| names.field(types, line))
                 .collect::<Result<Vec<_>, _>>()?;
             let rest = fields.is_empty().then_some(TypeId::DEDUCED);
@@ -117,7 +118,7 @@ impl Table {
             types.replace(names.definition(name)?, ty);
         }
         names.definitions.finish(types);
-        for line in kinds.lines().filter(|line| !line.starts_with('#')) {
+        for line in lines.iter().filter(|line| line.starts_with("kind ")) {
             let (resource, version) = names.kind(line)?;
             catalog.add_version(resource, version);
         }
@@ -280,17 +281,17 @@ type toy
 type apimachinery.pkg.apis.meta.v1.ObjectMeta
 type api.autoscaling.v1.Scale
 type apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps";
-        assert!(Table::parse(SOUND).is_ok());
+        assert!(Table::parse(SOUND.lines()).is_ok());
         for (right, wrong) in [
             ("namespaced", "namespace"),
             ("int32", "int16"),
             ("pointer", "ptr"),
             ("default=1", "default={"),
         ] {
-            let error = Table::parse(SOUND.replace(right, wrong).leak()).err();
+            let error = Table::parse(SOUND.replace(right, wrong).leak().lines()).err();
             assert_eq!(error, Some(TableError(wrong.into())));
         }
-        let error = Table::parse(SOUND.replace("@apimachinery", "@api").leak()).err();
+        let error = Table::parse(SOUND.replace("@apimachinery", "@api").leak().lines()).err();
         assert_eq!(
             error,
             Some(TableError("api.pkg.apis.meta.v1.ObjectMeta".into()))

@@ -3,9 +3,10 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Caveat, Exchange, Refusal, Subresource, Target, Verb, WriteEffect};
-use crate::kinds::{Codec, Kind, Validation, next_generation};
+use super::{Caveat, Exchange, Refusal, Subresource, Target, Verb, Warning, WriteEffect};
+use crate::kinds::{Codec, Kind, next_generation};
 use crate::ownership::Managers;
+use crate::validation::{Candidate, Verdict, validate};
 use crate::value::{Location, Step, Value};
 
 const RESOURCE_VERSION: [&str; 2] = ["metadata", "resourceVersion"];
@@ -274,9 +275,17 @@ impl Exchange<'_> {
             .strategy()
             .allocations(object, live.unwrap_or(&Value::Null));
         let allocations = allocations.map_err(Refusal::Unallocatable)?;
-        let Validation { errors, unchecked } =
-            kind.update_strategy(self.is_status())
-                .validate(object, live, self.sent());
+        let Verdict {
+            errors,
+            warnings,
+            unchecked,
+        } = validate(Candidate {
+            kind,
+            new: object,
+            old: live,
+            sent: self.sent(),
+            is_status: self.is_status(),
+        });
         self.caveats
             .extend(unchecked.rules.map(Caveat::RulesNotChecked));
         self.caveats.extend(
@@ -287,6 +296,8 @@ impl Exchange<'_> {
         if !errors.is_empty() {
             return Err(Refusal::Invalid(Target::kind(kind, object), errors));
         }
+        self.warnings
+            .extend(warnings.into_iter().map(Warning::Advice));
         self.caveats
             .extend((!allocations.is_empty()).then_some(Caveat::NotAllocated(allocations)));
         Ok(())

@@ -13,6 +13,8 @@ pub(crate) enum Warning {
     DuplicateKey(Duplicate),
     DuplicateField(Duplicate),
     DuplicateOwnerReferences(Vec<Str>),
+    /// What a kind says of an object that it accepts, such as a deprecation.
+    Advice(String),
 }
 
 impl fmt::Display for Warning {
@@ -26,6 +28,7 @@ impl fmt::Display for Warning {
                     Quoted(&location.to_string())
                 )
             }
+            Warning::Advice(text) => f.write_str(text),
             Warning::DuplicateKey(duplicate) => f.write_str(&duplicate.yaml_warning()),
             Warning::DuplicateField(duplicate) => {
                 write!(

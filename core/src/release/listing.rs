@@ -1,0 +1,36 @@
+//! One release's lines of `builtin.table`, which `make release` generates.
+//!
+//! A line that holds for only some releases ends in a mark, such as ` # 35-36` for 1.35 and 1.36.
+//! [`Table`](crate::schema::Table) reads the lines about types, and these are read here:
+//!
+//! ```text
+//! gate <Name> on|off
+//! ```
+
+const SOURCE: &str = include_str!("builtin.table");
+
+pub(super) fn lines(minor: u32) -> impl Iterator<Item = &'static str> + Clone {
+    SOURCE
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(move |line| {
+            let Some((text, mark)) = line.split_once('#') else {
+                return Some(line);
+            };
+            let (first, last) = mark.trim_start().split_once('-')?;
+            let holds = (first.parse().ok()?..=last.parse().ok()?).contains(&minor);
+            holds.then(|| text.trim_end())
+        })
+}
+
+/// What follows `word` in each line that starts with it. Such lines come before the types.
+pub(super) fn records(minor: u32, word: &str) -> impl Iterator<Item = &'static str> {
+    let head = lines(minor).take_while(|line| !line.starts_with("type "));
+    head.filter_map(move |line| line.strip_prefix(word)?.strip_prefix(' '))
+}
+
+/// Each gate's name, and whether it is on by default.
+pub(super) fn gates(minor: u32) -> impl Iterator<Item = (&'static str, bool)> {
+    let pairs = records(minor, "gate").filter_map(|record| record.split_once(' '));
+    pairs.map(|(name, state)| (name, state == "on"))
+}
