@@ -2,7 +2,7 @@
 SHELL := bash
 RUN := . tools/env.sh &&
 
-.PHONY: serve site bundle worker package lint test types drivers differential releases fuzz sizes bench table
+.PHONY: serve site bundle worker package lint test types drivers differential releases fuzz sizes bench release
 
 TRUNK_FLAGS := $(if $(QUICK),,--release)
 
@@ -79,10 +79,6 @@ bench: package site
 	$(RUN) cargo build --quiet --locked --release --package fieldlens --example bench
 	$(RUN) node tests/bench/run.mjs $(ARGS)
 
-# Regenerates the built-in types from a server with every API switched on.
-table:
-	@tools/setup.sh go
-	$(RUN) cd tools/table && go build -o ../../target/table .
-	KUBE_APISERVER_FLAGS="--runtime-config=api/all=true --feature-gates=AllAlpha=true,AllBeta=true" \
-		tools/cluster.sh target/table >target/builtin.table
-	mv target/builtin.table core/src/release/builtin.table
+# Adds a Kubernetes release: see docs/releases.md. For example: make release VERSION=1.37.2
+release:
+	tools/release.sh $(VERSION)

@@ -2,6 +2,7 @@
 # Runs a command beside a throw-away kube-apiserver on loopback, with no admission plugins and no controllers.
 # Usage: tools/cluster.sh COMMAND...
 # The command gets KUBECONFIG, KUBE_SERVER, KUBE_TOKEN and KUBE_CA. KUBE_APISERVER_FLAGS adds flags to the server.
+# KUBERNETES=1.37 picks a release other than 1.34.
 set -euo pipefail
 here=$PWD
 cd "$(dirname "$0")/.."

@@ -8,6 +8,7 @@ cd "$root"
 . tools/env.sh
 
 RUST_VERSION=1.96.0
+# The newest that conda-forge has. The other releases of tools/server/versions are built.
 KUBERNETES_VERSION=1.34.3
 HELM_VERSIONS=(3.19.0 4.2.0)
 
@@ -78,10 +79,19 @@ need_browser() {
   stop "install Chromium or Chrome (Debian: sudo apt-get install chromium), or set CHROMIUM to its executable"
 }
 
+# etcd, and the server and kubectl of the release that KUBERNETES names.
 need_kube() {
-  has etcd && has kubectl && [ "$(kube-apiserver --version 2>/dev/null)" = "Kubernetes v$KUBERNETES_VERSION" ] && return
-  conda kube "kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION" etcd ||
-    stop "install micromamba (https://mamba.readthedocs.io), or put etcd, and kube-apiserver and kubectl $KUBERNETES_VERSION, on PATH"
+  local version
+  version=$(grep "^${KUBERNETES:-${KUBERNETES_VERSION%.*}}\." tools/server/versions) ||
+    stop "KUBERNETES must be a minor of tools/server/versions, such as 1.37"
+  has_server() { has etcd && has kubectl && [ "$(kube-apiserver --version 2>/dev/null)" = "Kubernetes v$version" ]; }
+  has_server && return
+  [ -x "$FIELDLENS_TOOLS/kube/bin/etcd" ] ||
+    conda kube "kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION" etcd ||
+    stop "install micromamba (https://mamba.readthedocs.io), or put etcd, and kube-apiserver and kubectl $version, on PATH"
+  has_server && return
+  say "building kube-apiserver and kubectl $version, which takes ten minutes or more once"
+  tools/server.sh "$version" kube-apiserver kubectl
 }
 
 # Both commands are named helm, so neither goes on PATH.
