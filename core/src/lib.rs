@@ -38,9 +38,9 @@ pub use rehearsal::{DeployEffect, Rehearsal, Rehearsed, RehearsedObject};
 pub use release::Release;
 pub use report::{
     Caveat, Change, Comparison, Difference, Finding, Outcome, OwnedField, Ownership, Place,
-    Reading, lint, read,
+    Reading, lint, lint_on, read,
 };
-pub use request::{Amendment, Method, Request, WriteOptions};
+pub use request::{Amendment, Kubernetes, Method, Request, WriteOptions};
 pub use scenario::{Cache, Deploy, Scenario, Step};
 pub use server::{Cause, FieldValidation, Status, StatusDetails, Subresource, WriteEffect};
 pub use text::to_yaml;

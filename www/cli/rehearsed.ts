@@ -5,6 +5,7 @@ import { hunks } from "./diff.js";
 import type { DeployEffect, Finding, Rehearsed, RehearsedObject } from "./engine.js";
 import { describeTally, renderFinding } from "./findings.js";
 import { renderDetails, title } from "./result.js";
+import { serverFlags } from "./server.js";
 import { type Colour, type Line, paint, type Terminal } from "./terminal.js";
 
 /** The gravest first. */
@@ -48,7 +49,7 @@ export function renderRehearsed(
     hidden += isFull ? 0 : all.filter(({ severity }) => severity === "note").length;
     if (shown.length === 0 && !status && !(isFull && diff)) return [];
     const result = { status, findings: shown, diff: isFull && diff ? hunks(diff) : [], changes: isFull ? changes : [] };
-    return [paint("bold", `${title(object)}:`), ...renderDetails(result, terminal), ""];
+    return [paint("bold", `${title(object)}:`), ...renderDetails(result, terminal, serverFlags), ""];
   });
   const counts = countEffects(objects).flatMap(([effect, number]) => (number > 0 ? `${number} ${effect}` : []));
   const tally = describeTally([...findings, ...objects.flatMap((object) => object.findings ?? [])]);

@@ -3,7 +3,7 @@
 import { call } from "./engine.js";
 import type { InspectCall } from "./generated.js";
 import { parseInt64 } from "./json.js";
-import { mustBe, oneOf } from "./options.js";
+import { mustBe, oneOf, server } from "./options.js";
 import { Schema } from "./schema.js";
 import { encoded } from "./source.js";
 import type {
@@ -20,6 +20,7 @@ import type {
   PatchType,
   Redaction,
   Request,
+  Server,
 } from "./types.js";
 import { answer, nameFixes, PATCH_METHODS, PATCH_TYPES, send, wanted, write, writer } from "./write.js";
 
@@ -81,8 +82,10 @@ export function compare<F extends Format = "object">(
 }
 
 /** Checks a schema's lists and its conversion webhook. Each fix has the mended schema in `request.schema`. */
-export function lint(schema: Schema | Input | readonly Input[]): Finding[] {
-  return nameFixes(Schema.with(schema, (number) => call((engine) => engine.lint(number))));
+export function lint(schema: Schema | Input | readonly Input[], options?: Server): Finding[] {
+  // As a callback of `map`, it is handed an index.
+  const kubernetes = server(typeof options === "number" ? {} : (options ?? {}));
+  return nameFixes(Schema.with(schema, (number) => call((engine) => engine.lint(number, kubernetes))));
 }
 
 /**
@@ -96,7 +99,7 @@ export function redact(inputs: Input | readonly Input[]): Redaction {
 
 function inspect<T>(inspection: Inspection, operation: (call: InspectCall) => T): T {
   const live = encoded(inspection?.live, "live");
-  return Schema.withAny(inspection.schema, (schema) => operation({ live, schema }));
+  return Schema.withAny(inspection.schema, (schema) => operation({ live, schema, kubernetes: server(inspection) }));
 }
 
 /** Every owned field of a live object, sorted by path. */

@@ -1,6 +1,8 @@
 // Checks of a caller's options. Whatever reaches the engine has been found to be a string or a boolean.
 
 import { badOption } from "./error.js";
+import type { Kubernetes } from "./generated.js";
+import type { Server } from "./types.js";
 
 export function mustBe(name: string, expected: string): Error {
   return badOption(`\`${name}\` must be ${expected}.`);
@@ -27,6 +29,12 @@ export function checkTypes(
   for (const [wrong, right] of Object.entries(misnamed)) {
     if (given[wrong] != null && !(right in given)) throw mustBe(wrong, `given as \`${right}\``);
   }
+}
+
+export function server(request: Server): Kubernetes {
+  checkTypes(request, { kubernetes: "string", featureGates: "string", runtimeConfig: "string" });
+  const { kubernetes: version = null, featureGates = null, runtimeConfig = null } = request;
+  return { version, featureGates, runtimeConfig };
 }
 
 export function timestamp(given: string | Date | undefined): string {

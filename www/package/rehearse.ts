@@ -3,7 +3,7 @@
 import { call } from "./engine.js";
 import type { Encoded, RehearseCall } from "./generated.js";
 import { parse } from "./json.js";
-import { checkTypes, oneOf, timestamp } from "./options.js";
+import { checkTypes, oneOf, server, timestamp } from "./options.js";
 import { Schema } from "./schema.js";
 import { encode, type Source, toSource } from "./source.js";
 import type { InputName, KubernetesObject, Rehearsal, Rehearsed, Tool } from "./types.js";
@@ -14,7 +14,6 @@ export const TOOLS: readonly Tool[] = ["helm3", "helm4", "argocd", "flux", "kube
 const TYPES = {
   release: "string",
   namespace: "string",
-  kubernetes: "string",
   serverSide: "boolean",
   forceConflicts: "boolean",
   takeOwnership: "boolean",
@@ -40,7 +39,7 @@ function inputs(name: string, given: unknown, input: InputName): Encoded[] {
 /** Deploys a release to a copy of the cluster as a tool would, and says what becomes of each object. */
 export function rehearse(rehearsal: Rehearsal): Rehearsed {
   checkTypes(rehearsal, TYPES, MISNAMED);
-  const { live, previous, schema, release = null, namespace = null, kubernetes = null } = rehearsal;
+  const { live, previous, schema, release = null, namespace = null } = rehearsal;
   const { serverSide = null, forceConflicts = null, takeOwnership = null, replace = null, prune = null } = rehearsal;
   const request: RehearseCall = {
     tool: oneOf("tool", rehearsal.tool, TOOLS),
@@ -48,7 +47,8 @@ export function rehearse(rehearsal: Rehearsal): Rehearsed {
     live: inputs("live", live ?? [], "live"),
     previous: previous == null ? null : inputs("previous", previous, "config"),
     schema: named("schema", Schema.sourcesOf(schema ?? [])),
-    ...{ release, namespace, kubernetes, serverSide, forceConflicts, takeOwnership, replace, prune },
+    ...{ release, namespace, serverSide, forceConflicts, takeOwnership, replace, prune },
+    kubernetes: server(rehearsal),
     now: timestamp(rehearsal.now),
     explain: rehearsal.explain ?? false,
   };

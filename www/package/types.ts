@@ -42,8 +42,18 @@ export type KubernetesObject = JsonObject & {
 /** How an outcome holds its object: parsed in `object`, or as `text`. */
 export type Format = "object" | "json" | "yaml";
 
+/** The API server to answer as. */
+export interface Server {
+  /** Its version as `kubectl version` prints it, or `latest`. It defaults to 1.34, or for `rehearse` to the newest. */
+  kubernetes?: string | undefined;
+  /** The value of its `--feature-gates`, such as `ImageVolume=true`. */
+  featureGates?: string | undefined;
+  /** The value of its `--runtime-config`, such as `resource.k8s.io/v1beta2=true`. */
+  runtimeConfig?: string | undefined;
+}
+
 /** What every write has in common. */
-export interface Request<F extends Format = Format> {
+export interface Request<F extends Format = Format> extends Server {
   /** With none, a built-in kind has its own type, and any other gets deduced types and a warning. */
   schema?: Schema | Input | readonly Input[] | undefined;
   /** The object as the cluster has it, managedFields included. With none, it does not exist yet. */
@@ -107,14 +117,14 @@ export interface Comparison<F extends Format = "object"> {
 }
 
 /** A live object to look at. */
-export interface Inspection {
+export interface Inspection extends Server {
   live: Input;
   /** It tells list items apart. Built-in kinds need none. */
   schema?: Schema | Input | readonly Input[] | undefined;
 }
 
 /** A deploy to be tried. */
-export interface Rehearsal {
+export interface Rehearsal extends Server {
   tool: Tool;
   /** As rendered: what the tool adds by itself is not in them. */
   manifests: Input | readonly Input[];
@@ -138,8 +148,6 @@ export interface Rehearsal {
   replace?: boolean | undefined;
   /** Whether the tool deletes what the manifests no longer have. */
   prune?: boolean | undefined;
-  /** The cluster's version, as `kubectl version` prints it. It defaults to the newest that is modelled. */
-  kubernetes?: string | undefined;
   /** The time of the deploy, in RFC 3339. It defaults to the clock. */
   now?: string | Date | undefined;
   /** Whether to add `changes` and `findings` to each object. */

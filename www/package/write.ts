@@ -3,7 +3,7 @@
 import { call } from "./engine.js";
 import type { Amendment, AnyMethod, OutcomeReport, Wanted, WriteCall } from "./generated.js";
 import { parse } from "./json.js";
-import { checkTypes, oneOf, timestamp } from "./options.js";
+import { checkTypes, oneOf, server, timestamp } from "./options.js";
 import { Schema } from "./schema.js";
 import { encoded } from "./source.js";
 import type { Answer, Finding, Format, Input, PatchType, Request, Write } from "./types.js";
@@ -48,6 +48,7 @@ export function send<T>(method: AnyMethod, request: Request, name: BodyName, ope
       force: request.force ?? false,
       now: timestamp(request.now),
     },
+    kubernetes: server(request),
     live: live == null ? null : encoded(live, "live"),
     body: encoded((request as Partial<Record<BodyName, Input>>)[name], name),
   };

@@ -7,8 +7,7 @@ use super::workspace::{Workspace, read_some};
 use crate::clients::Client;
 use crate::explain::{self, Explained};
 use crate::manifests::{File, InputError, InputName, Manifest, Manifests};
-use crate::release::Release;
-use crate::request::{Method, WriteOptions};
+use crate::request::{Kubernetes, Method, WriteOptions};
 use crate::value::Time;
 
 /// What `fieldlens apply` is asked.
@@ -23,6 +22,8 @@ pub struct Apply {
     pub schema: Vec<File>,
     /// With no namespace, it is that of the configs' twins.
     pub options: WriteOptions,
+    /// The server.
+    pub kubernetes: Kubernetes,
     /// The time of every write.
     pub now: Time,
     /// How the answers are wanted.
@@ -56,7 +57,7 @@ impl Apply {
     ) -> Result<usize, InputError> {
         let configs = read_some(&self.configs, InputName::Config)?;
         let dump = Manifests::read(&self.live, InputName::Live)?;
-        let (mut workspace, given) = Workspace::new(Release::V1_34, self.now, &self.schema)?;
+        let (mut workspace, given) = Workspace::new(&self.kubernetes, self.now, &self.schema)?;
         workspace.load(&dump)?;
         // A CRD among the configs is applied along with them, so it outranks what the cluster has
         // now.

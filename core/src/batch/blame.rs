@@ -8,9 +8,8 @@ use super::present::{Identity, Presentation, Presenter, Sources};
 use super::workspace::{Workspace, read_some};
 use crate::explain::{self, Code};
 use crate::manifests::{File, InputError, InputName, Manifest};
-use crate::release::Release;
 use crate::report::{Finding, Format, OwnedField, Ownership};
-use crate::request::identifying;
+use crate::request::{Kubernetes, identifying};
 use crate::schema::Origin;
 use crate::value::Time;
 
@@ -20,6 +19,8 @@ pub struct Blaming {
     pub live: Vec<File>,
     /// CRDs and other schemas.
     pub schema: Vec<File>,
+    /// The server.
+    pub kubernetes: Kubernetes,
     /// With YAML as its form for objects, the answers have `text`, and otherwise `fields`.
     pub presentation: Presentation,
 }
@@ -55,8 +56,11 @@ fn run(
     report: &mut dyn FnMut(Blamed),
 ) -> Result<Vec<Finding>, InputError> {
     let dump = read_some(&blaming.live, InputName::Live)?;
-    let (mut workspace, given) =
-        Workspace::new(Release::V1_34, Time::from_unix_seconds(0), &blaming.schema)?;
+    let (mut workspace, given) = Workspace::new(
+        &blaming.kubernetes,
+        Time::from_unix_seconds(0),
+        &blaming.schema,
+    )?;
     [&dump, &given]
         .into_iter()
         .for_each(|objects| workspace.define(objects));
@@ -67,7 +71,9 @@ fn run(
     let mut lacks_owners = dump
         .iter()
         .all(|live| live.value["metadata"]["managedFields"].is_null());
-    let (mut findings, mut without_schema) = (Vec::new(), BTreeSet::new());
+    let about_server = explain::about_server(&workspace.approximations);
+    let mut findings = presenter.findings(about_server, Sources::default());
+    let mut without_schema = BTreeSet::new();
     for live in dump.iter() {
         let sources = Sources {
             live: Some(live),

@@ -7,6 +7,7 @@ use super::workspace::{read_some, schemas_among};
 use crate::explain;
 use crate::manifests::{File, InputError, InputName, Schema};
 use crate::report::Finding;
+use crate::request::Kubernetes;
 
 /// The answer for one schema.
 #[derive(Debug, Serialize)]
@@ -19,13 +20,19 @@ pub struct Linted {
 
 /// Hands each answer to `report` as soon as it is known. Objects that are no schemas are passed
 /// over.
-pub fn lint_files(files: &[File], report: &mut dyn FnMut(Linted)) -> Result<(), InputError> {
+pub fn lint_files(
+    kubernetes: &Kubernetes,
+    files: &[File],
+    report: &mut dyn FnMut(Linted),
+) -> Result<(), InputError> {
     let presenter = Presenter::new(Some(Presentation::default()), files);
     let mut run = || {
+        let (release, mut approximations) = kubernetes.configure()?;
         let objects = read_some(files, InputName::Schema)?;
-        let documents = schemas_among(&objects)?;
+        let documents = schemas_among(release, &objects)?;
         for &document in &documents {
-            let findings = explain::lint(&Schema::of_documents(&[document])?);
+            let mut findings = explain::lint(&Schema::of_documents(release, &[document])?);
+            findings.extend(explain::about_server(&std::mem::take(&mut approximations)));
             let findings = presenter.findings(
                 findings,
                 Sources {

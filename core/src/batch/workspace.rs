@@ -7,13 +7,15 @@ use crate::clients::Client;
 use crate::cluster::{Cluster, Definitions, ObjectKey, Unserved};
 use crate::kinds::Kind;
 use crate::manifests::{ErrorCode, File, InputError, InputName, Manifest, Manifests, Schema};
-use crate::release::Release;
-use crate::request::{Parsed, Resolved, WriteOptions, unserved};
+use crate::release::{Approximation, Release};
+use crate::request::{Kubernetes, Parsed, Resolved, WriteOptions, unserved};
 use crate::schema::{Origin, is_crd, is_openapi_document, is_schema};
 use crate::value::{Str, Time};
 
 pub(crate) struct Workspace {
     pub cluster: Cluster,
+    kubernetes: Kubernetes,
+    pub approximations: Vec<Approximation>,
     dump: BTreeMap<ObjectKey, Manifest>,
     /// The key of each live object by its name, for a `Scale`, which does not say of which kind
     /// its parent is.
@@ -45,13 +47,18 @@ pub(crate) fn read_some(files: &[File], name: InputName) -> Result<Manifests, In
 }
 
 /// The schemas among some objects. If there are none, the error says what the first is instead.
-pub(super) fn schemas_among(objects: &[Manifest]) -> Result<Vec<&Manifest>, InputError> {
+pub(super) fn schemas_among(
+    release: Release,
+    objects: &[Manifest],
+) -> Result<Vec<&Manifest>, InputError> {
     let schemas: Vec<&Manifest> = objects
         .iter()
         .filter(|object| is_schema(&object.value))
         .collect();
     match objects.first() {
-        Some(first) if schemas.is_empty() => Schema::of_documents(&[first]).map(|_| schemas),
+        Some(first) if schemas.is_empty() => {
+            Schema::of_documents(release, &[first]).map(|_| schemas)
+        }
         _ => Ok(schemas),
     }
 }
@@ -60,20 +67,21 @@ impl Workspace {
     /// A cluster with no objects, which knows the schemas in `files`. Their CRDs are returned, to
     /// be defined in turn.
     pub fn new(
-        release: Release,
+        kubernetes: &Kubernetes,
         now: Time,
         files: &[File],
     ) -> Result<(Workspace, Manifests), InputError> {
+        let (release, approximations) = kubernetes.configure()?;
         let given = if files.is_empty() {
             Manifests::default()
         } else {
             read_some(files, InputName::Schema)?
         };
-        let mut documents = schemas_among(&given)?;
+        let mut documents = schemas_among(release, &given)?;
         documents.retain(|document| !is_crd(&document.value));
         let load = |documents: &[&Manifest]| {
             (!documents.is_empty())
-                .then(|| Schema::of_documents(documents))
+                .then(|| Schema::of_documents(release, documents))
                 .transpose()
         };
         let for_custom = load(&documents)?;
@@ -97,6 +105,8 @@ impl Workspace {
         Ok((
             Workspace {
                 cluster,
+                kubernetes: kubernetes.clone(),
+                approximations,
                 dump,
                 by_name,
                 crds,
@@ -299,7 +309,11 @@ impl Workspace {
                 let crd = self
                     .crds
                     .get(&ObjectKey::first_of(kind.group(), &kind.name));
-                Some(Schema::of_catalog(kind.catalog().clone(), crd.as_slice()))
+                Some(Schema::of_catalog(
+                    kind.release,
+                    kind.catalog().clone(),
+                    crd.as_slice(),
+                ))
             }
             _ if kind.is_builtin() => self.for_built_in.clone(),
             _ => self.for_custom.clone(),
@@ -328,7 +342,7 @@ impl Workspace {
             kind.and_then(|kind| self.schema(&kind)),
             options.clone(),
         );
-        parsed.release = self.cluster.release;
+        parsed.kubernetes = self.kubernetes.clone();
         parsed.options.now = Some(self.cluster.now);
         (parsed.lives, parsed.bodies) = (Vec::from_iter(live), vec![manifest.clone()]);
         parsed.resolve()

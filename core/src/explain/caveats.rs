@@ -2,6 +2,7 @@
 
 use super::code::Code;
 use crate::clients::ClientCaveat;
+use crate::release::Approximation;
 use crate::request::InputCaveat;
 use crate::server::Caveat;
 
@@ -55,5 +56,13 @@ pub(super) fn of_input(caveat: &InputCaveat) -> Code {
         InputCaveat::SchemaUnused(_) => Code::SchemaUnused,
         InputCaveat::LaterCopiesIgnored => Code::LaterCopiesIgnored,
         InputCaveat::InputsSwapped => Code::InputsSwapped,
+        InputCaveat::Approximated(approximation) => of_approximation(approximation),
+    }
+}
+
+pub(super) fn of_approximation(approximation: &Approximation) -> Code {
+    match approximation {
+        Approximation::Nearest { .. } => Code::OtherRelease,
+        _ => Code::NotModelled,
     }
 }

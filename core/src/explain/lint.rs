@@ -48,6 +48,7 @@ pub(crate) fn lint(schema: &Schema) -> Vec<Finding> {
                     .schema
                     .clone()
                     .and_then(|inputs| Schema::load(inputs).ok())
+                    .map(|mended| mended.on(schema.release()))
                     .is_some_and(|mended| count(&mended) == 0)
             };
             let fixes = remedies

@@ -13,6 +13,7 @@ mod code;
 mod conflicts;
 mod decoding;
 mod dispute;
+mod elsewhere;
 mod field_manager;
 mod finding;
 mod invalid;
@@ -36,7 +37,7 @@ pub use change::{Change, Effect};
 pub use code::{ChangeReason, Code};
 pub use finding::{About, Finding, Fix, Severity};
 pub(crate) use lint::lint;
-pub(crate) use notices::{about_objects, repeated_keys_in};
+pub(crate) use notices::{about_objects, about_server, repeated_keys_in};
 pub(crate) use repairs::shell_word;
 pub(crate) use sets::outline;
 pub(crate) use words::listed;
@@ -91,7 +92,7 @@ impl Explained {
             &resolved.caveats,
         );
         Ok(Explained {
-            release: resolved.parsed.release,
+            release: resolved.kind().release,
             result: delivery.result.map_err(|failure| failure.to_status()),
             effect: delivery.effect,
             warnings: delivery.warnings.iter().map(ToString::to_string).collect(),

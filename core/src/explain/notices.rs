@@ -8,6 +8,7 @@ use super::{caveats, field_manager, webhook};
 use crate::clients::{ClientCaveat, Tool};
 use crate::manifests::{InputName, Manifest};
 use crate::ownership::ManagerError;
+use crate::release::Approximation;
 use crate::request::InputCaveat;
 use crate::server::{Caveat, Warning};
 use crate::value::{Location, Quoted};
@@ -17,6 +18,12 @@ pub(crate) fn repeated_keys_in(object: &Manifest) -> impl Iterator<Item = Findin
         .duplicates
         .iter()
         .map(|duplicate| repeated_key(duplicate, object.name, Severity::Warning))
+}
+
+/// Where the release that answers is not quite the server that was asked for.
+pub(crate) fn about_server(approximations: &[Approximation]) -> Vec<Finding> {
+    let finding = |one| Finding::warning(caveats::of_approximation(one), one.to_string());
+    approximations.iter().map(finding).collect()
 }
 
 /// What can be said of objects before anything is done with them.
@@ -173,6 +180,7 @@ fn of_input(case: &Case, caveat: &InputCaveat) -> Finding {
             ..warning
         }
         .at(IN_SCHEMA),
+        InputCaveat::Approximated(_) => warning,
         InputCaveat::LaterCopiesIgnored => warning.at(case.in_body(&[])),
         InputCaveat::InputsSwapped => warning.at(case.in_body(&in_metadata("managedFields"))),
     }

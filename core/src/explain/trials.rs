@@ -138,9 +138,7 @@ impl Trials {
         forced: Option<&Delivery>,
         amendment: &Amendment,
     ) -> Option<Retry> {
-        let mut amended = resolved.parsed.amended(amendment).ok()?;
-        amended.options.now = Some(resolved.now);
-        let amended = amended.resolve().ok()?;
+        let amended = resolved.amended(amendment).ok()?;
         let only_forces = *amendment
             == Amendment {
                 force: Some(true),

@@ -1,12 +1,12 @@
 //! A loaded schema.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::error::{ErrorCode, InputError};
 use super::input::{Input, InputName};
 use super::manifest::Manifest;
 use crate::release::Release;
-use crate::schema::{Catalog, SchemaError, is_schema};
+use crate::schema::{Catalog, SchemaError, Table, is_schema};
 
 /// Types, parsed once to serve many requests. A clone shares them.
 ///
@@ -19,11 +19,17 @@ use crate::schema::{Catalog, SchemaError, is_schema};
 /// # Ok::<(), fieldlens::InputError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Schema(Arc<Loaded>);
+pub struct Schema {
+    loaded: Arc<Loaded>,
+    release: Release,
+    catalog: Arc<Catalog>,
+}
 
 #[derive(Debug)]
 struct Loaded {
-    catalog: Arc<Catalog>,
+    /// A schema borrows `ObjectMeta` from the built-in types, and an OpenAPI document also what Go
+    /// makes of its own. So it is read once for each release that it is used on.
+    catalogs: Mutex<Vec<(Release, Arc<Catalog>)>>,
     inputs: Vec<Input>,
     /// Each document that is a schema, with the index of its input.
     documents: Vec<(usize, Manifest)>,
@@ -42,23 +48,72 @@ impl Schema {
                     .map(|object| (index, object)),
             );
         }
-        Schema::from_objects(inputs, objects)
+        Schema::from_objects(Release::V1_34, inputs, objects)
     }
 
     /// The schema of some documents among many objects. Each is an input of its own.
-    pub(crate) fn of_documents(documents: &[&Manifest]) -> Result<Schema, InputError> {
+    pub(crate) fn of_documents(
+        release: Release,
+        documents: &[&Manifest],
+    ) -> Result<Schema, InputError> {
         let (inputs, documents) = Schema::as_inputs(documents);
-        Schema::from_objects(inputs, documents)
+        Schema::from_objects(release, inputs, documents)
     }
 
     /// The same, for documents that have been read into `catalog` already.
-    pub(crate) fn of_catalog(catalog: Arc<Catalog>, documents: &[&Manifest]) -> Schema {
+    pub(crate) fn of_catalog(
+        release: Release,
+        catalog: Arc<Catalog>,
+        documents: &[&Manifest],
+    ) -> Schema {
         let (inputs, documents) = Schema::as_inputs(documents);
-        Schema(Arc::new(Loaded {
+        Schema::new(release, catalog, inputs, documents)
+    }
+
+    fn new(
+        release: Release,
+        catalog: Arc<Catalog>,
+        inputs: Vec<Input>,
+        documents: Vec<(usize, Manifest)>,
+    ) -> Schema {
+        let catalogs = Mutex::new(vec![(release, catalog.clone())]);
+        Schema {
+            loaded: Arc::new(Loaded {
+                catalogs,
+                inputs,
+                documents,
+            }),
+            release,
             catalog,
-            inputs,
-            documents,
-        }))
+        }
+    }
+
+    /// The same documents, as a server of some release reads them.
+    pub(crate) fn on(&self, release: Release) -> Schema {
+        let table = release.table();
+        let mut catalogs = self
+            .loaded
+            .catalogs
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let known = catalogs
+            .iter()
+            .find(|(other, _)| std::ptr::eq(other.table(), table));
+        let catalog = match known {
+            Some((_, catalog)) => catalog.clone(),
+            None => {
+                // The table only lends types, so what one release has read no other refuses.
+                let catalog =
+                    read(table, self.documents()).unwrap_or_else(|_| self.catalog.clone());
+                catalogs.push((release, catalog.clone()));
+                catalog
+            }
+        };
+        Schema {
+            loaded: self.loaded.clone(),
+            release,
+            catalog,
+        }
     }
 
     fn as_inputs(documents: &[&Manifest]) -> (Vec<Input>, Vec<(usize, Manifest)>) {
@@ -71,31 +126,20 @@ impl Schema {
     }
 
     fn from_objects(
+        release: Release,
         inputs: Vec<Input>,
         objects: Vec<(usize, Manifest)>,
     ) -> Result<Schema, InputError> {
-        // A schema borrows `ObjectMeta` from the built-in types, and an OpenAPI document also what
-        // Go makes of its own.
-        let table = Release::V1_34.table();
-        let mut catalog = Catalog::new(table);
-        for (_, object) in &objects {
-            catalog
-                .add(table, &object.value)
-                .map_err(|error| Schema::error(object, &error))?;
-        }
+        let catalog = read(release.table(), &objects)?;
         let (documents, others): (Vec<_>, Vec<_>) = objects
             .into_iter()
             .partition(|(_, object)| is_schema(&object.value));
-        let (catalog, other) = (Arc::new(catalog), others.first().map(|(_, object)| object));
+        let other = others.first().map(|(_, object)| object);
         const FORMATS: &str = "A schema is a CRD (`kubectl get crd NAME -o yaml`), an \
                                openAPIV3Schema, a cluster's OpenAPI document or a \
                                structured-merge-diff schema. Built-in kinds need none.";
         match (documents.is_empty(), other) {
-            (false, _) => Ok(Schema(Arc::new(Loaded {
-                catalog,
-                inputs,
-                documents,
-            }))),
+            (false, _) => Ok(Schema::new(release, catalog, inputs, documents)),
             (_, Some(object)) if !object.kind().is_empty() => {
                 let message = format!(
                     "This is {}, which belongs in the live object or the config. {FORMATS}",
@@ -124,16 +168,30 @@ impl Schema {
         )
     }
 
+    pub(crate) fn release(&self) -> Release {
+        self.release
+    }
+
     pub(crate) fn catalog(&self) -> &Arc<Catalog> {
-        &self.0.catalog
+        &self.catalog
     }
 
     pub(crate) fn inputs(&self) -> &[Input] {
-        &self.0.inputs
+        &self.loaded.inputs
     }
 
     /// Each document that is a schema, with the index of its input.
     pub(crate) fn documents(&self) -> &[(usize, Manifest)] {
-        &self.0.documents
+        &self.loaded.documents
     }
+}
+
+fn read(table: &'static Table, objects: &[(usize, Manifest)]) -> Result<Arc<Catalog>, InputError> {
+    let mut catalog = Catalog::new(table);
+    for (_, object) in objects {
+        catalog
+            .add(table, &object.value)
+            .map_err(|error| Schema::error(object, &error))?;
+    }
+    Ok(Arc::new(catalog))
 }

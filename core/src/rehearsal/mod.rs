@@ -23,6 +23,7 @@ use crate::batch::{Presentation, Presenter};
 use crate::clients::{Flags, Tool};
 use crate::explain::{Finding, Fix};
 use crate::manifests::{File, Input, InputError};
+use crate::request::Kubernetes;
 use crate::value::Time;
 
 /// A deploy to be tried. Make it with [`Rehearsal::new`], set the fields that matter, and
@@ -71,6 +72,10 @@ pub struct Rehearsal {
     /// The cluster's version, as `kubectl version` prints it. It defaults to the newest that is
     /// modelled.
     pub kubernetes: Option<String>,
+    /// The value of its API server's `--feature-gates`.
+    pub feature_gates: Option<String>,
+    /// The value of its API server's `--runtime-config`.
+    pub runtime_config: Option<String>,
     /// The time of the deploy. It defaults to a second after the dump's last write.
     pub now: Option<Time>,
     /// Whether to work out each object's changes, findings and fixes.
@@ -137,6 +142,8 @@ impl Rehearsal {
             replace: None,
             prune: None,
             kubernetes: None,
+            feature_gates: None,
+            runtime_config: None,
             now: None,
             explain: false,
         }
@@ -160,6 +167,9 @@ impl Rehearsal {
             take_ownership: new.take_ownership.or(old.take_ownership),
             replace: new.replace.or(old.replace),
             prune: new.prune.or(old.prune),
+            kubernetes: new.kubernetes.or(old.kubernetes),
+            feature_gates: new.feature_gates.or(old.feature_gates),
+            runtime_config: new.runtime_config.or(old.runtime_config),
             ..old
         }
     }
@@ -200,6 +210,22 @@ impl Rehearsal {
                 .map(|previous| named(Rehearsal::PREVIOUS, std::slice::from_ref(previous))),
             schema: named("schema", &self.schema),
         }
+    }
+
+    fn server(&self) -> Kubernetes {
+        Kubernetes {
+            version: self.kubernetes.clone().or_else(|| Some("latest".into())),
+            feature_gates: self.feature_gates.clone(),
+            runtime_config: self.runtime_config.clone(),
+        }
+    }
+
+    /// Sets the version and the flags together.
+    #[doc(hidden)]
+    pub fn set_server(&mut self, server: Kubernetes) {
+        self.kubernetes = server.version;
+        self.feature_gates = server.feature_gates;
+        self.runtime_config = server.runtime_config;
     }
 
     fn flags(&self) -> Flags {

@@ -9,6 +9,7 @@ use super::rows::{DeployEffect, Row};
 use super::stage::Stage;
 use super::{Files, summary};
 use crate::batch::{Diff, Presenter, Sources, Written};
+use crate::explain::about_server;
 use crate::release::Release;
 use crate::report::{Caveat, Change, Finding};
 use crate::server::Status;
@@ -85,8 +86,10 @@ impl Rehearsed {
         presenter: &Presenter,
     ) -> Rehearsed {
         let findings = summary::findings(stage, &rows);
-        let of_release =
-            summary::other_release(stage).map(|finding| (finding.code, finding.message));
+        let of_release: Vec<_> = about_server(&stage.setup.workspace.approximations)
+            .into_iter()
+            .map(|finding| (finding.code, finding.message))
+            .collect();
         let mut said = BTreeSet::new();
         let caveats = of_release
             .iter()

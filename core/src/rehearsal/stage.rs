@@ -9,8 +9,7 @@ use crate::batch::{Workspace, read_some};
 use crate::clients::{Client, Deploy, Deployer, Item, Run, SetupError, Step, Tool, ToolClient};
 use crate::cluster::{Cluster, ObjectKey};
 use crate::manifests::{ErrorCode, Input, InputError, InputName, Manifest, Manifests};
-use crate::release::Release;
-use crate::request::{Resolved, WriteOptions, identifying, just_after};
+use crate::request::{InputCaveat, Resolved, WriteOptions, identifying, just_after};
 use crate::server::Verb;
 use crate::text::Printout;
 use crate::value::Value;
@@ -23,8 +22,6 @@ pub(crate) struct Setup {
     pub manifests: Manifests,
     pub dump: Manifests,
     pub printout: Printout,
-    /// The cluster's version, if it is not that of the release which answers.
-    pub other_version: Option<String>,
     pub explains: bool,
 }
 
@@ -49,13 +46,6 @@ fn bad_option(message: String) -> InputError {
 
 impl Setup {
     pub fn read(rehearsal: &Rehearsal, files: &Files) -> Result<Setup, InputError> {
-        let version = rehearsal.kubernetes.as_deref().unwrap_or("latest");
-        let (release, is_exact) = Release::nearest(version).ok_or_else(|| {
-            bad_option(format!(
-                "The Kubernetes version must be such as 1.34 or v1.34.3, or `latest`, and not \
-                 {version:?}."
-            ))
-        })?;
         let manifests = read_some(&files.manifests, InputName::Config)?;
         let dump = Manifests::read(&files.live, InputName::Live)?;
         let last_write = dump.iter().map(|live| just_after(Some(&live.value))).max();
@@ -63,13 +53,12 @@ impl Setup {
             .now
             .or(last_write)
             .unwrap_or_else(|| just_after(None));
-        let (mut workspace, given) = Workspace::new(release, now, &files.schema)?;
+        let (mut workspace, given) = Workspace::new(&rehearsal.server(), now, &files.schema)?;
         workspace.load(&dump)?;
         [&dump, &given]
             .into_iter()
             .for_each(|objects| workspace.define(objects));
         workspace.expect(&manifests);
-        let other_version = (!is_exact).then(|| version.to_owned());
         let texts = files.manifests.iter().filter_map(|file| match &file.input {
             Input::Text(text) => Some(&**text),
             Input::Value(_) => None,
@@ -81,7 +70,6 @@ impl Setup {
             manifests,
             dump,
             printout,
-            other_version,
             explains: rehearsal.explain,
         })
     }
@@ -327,6 +315,10 @@ impl Stage {
                 live,
             )?;
         }
+        // These hold for the whole run, and are said once.
+        resolved
+            .caveats
+            .retain(|caveat| !matches!(caveat, InputCaveat::Approximated(_)));
         let client = ToolClient {
             tool: self.setup.tool,
             deployer: self.deployer.clone(),

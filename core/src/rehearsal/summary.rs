@@ -4,7 +4,7 @@
 use super::advice;
 use super::rows::{DeployEffect, Row};
 use super::stage::Stage;
-use crate::explain::{Code, Finding, Severity, listed};
+use crate::explain::{Code, Finding, Severity, about_server, listed};
 
 pub(crate) fn findings(stage: &Stage, rows: &[Row]) -> Vec<Finding> {
     let tool = stage.setup.tool.name();
@@ -89,11 +89,11 @@ pub(crate) fn findings(stage: &Stage, rows: &[Row]) -> Vec<Finding> {
             &has(Code::FieldKept),
         ),
         nothing_live(stage),
-        other_release(stage),
     ];
     stops
         .into_iter()
         .chain(destroyed.into_iter().chain(rest).flatten())
+        .chain(about_server(&stage.setup.workspace.approximations))
         .chain(remarks)
         .collect()
 }
@@ -113,13 +113,4 @@ fn nothing_live(stage: &Stage) -> Option<Finding> {
     );
     (!has_twin && !stage.setup.dump.is_empty())
         .then(|| Finding::warning(Code::NothingLive, message))
-}
-
-pub(super) fn other_release(stage: &Stage) -> Option<Finding> {
-    let (version, release) = (stage.setup.other_version.as_ref()?, stage.after.release);
-    let message = format!(
-        "Kubernetes {version} is not modelled, so this is the answer of {release}. Fields, \
-         defaults and APIs that differ between the two may be answered wrongly."
-    );
-    Some(Finding::warning(Code::OtherRelease, message))
 }

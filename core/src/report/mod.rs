@@ -17,6 +17,7 @@ pub use ownership::{OwnedField, Ownership};
 
 use crate::explain;
 use crate::manifests::{Input, InputError, InputName, Manifest, Schema};
+use crate::request::Kubernetes;
 use crate::value::Value;
 
 /// The objects of an input.
@@ -50,4 +51,12 @@ pub fn read(input: &Input) -> Result<Reading, InputError> {
 /// ```
 pub fn lint(schema: &Schema) -> Vec<Finding> {
     Finding::all(explain::lint(schema))
+}
+
+/// The same as [`lint`], for another server than the default.
+pub fn lint_on(kubernetes: &Kubernetes, schema: &Schema) -> Result<Vec<Finding>, InputError> {
+    let (release, approximations) = kubernetes.configure()?;
+    let mut findings = explain::lint(&schema.on(release));
+    findings.extend(explain::about_server(&approximations));
+    Ok(Finding::all(findings))
 }

@@ -8,8 +8,7 @@ use crate::fieldset::{FieldSet, Path};
 use crate::kinds::Kind;
 use crate::manifests::{ErrorCode, Input, InputError, InputName, Manifest, Schema, single};
 use crate::ownership::{Entry, Managers, Operation, Owner, OwnerIndex};
-use crate::release::Release;
-use crate::request::Endpoint;
+use crate::request::{Endpoint, Kubernetes};
 use crate::schema::{Origin, TypeId, TypeRef, Types};
 use crate::text::yaml_lines;
 use crate::typed::{extract, implied_type};
@@ -83,8 +82,17 @@ impl<'a> Ownership<'a> {
     /// Reads one object. Built-in kinds need no schema. Without one, list items are told apart as
     /// managedFields do it.
     pub fn of(live: &Input, schema: Option<&'a Schema>) -> Result<Ownership<'a>, InputError> {
+        Ownership::on(&Kubernetes::default(), live, schema)
+    }
+
+    /// The same, with the built-in types of another release than the default.
+    pub fn on(
+        kubernetes: &Kubernetes,
+        live: &Input,
+        schema: Option<&'a Schema>,
+    ) -> Result<Ownership<'a>, InputError> {
         let live = single(Manifest::objects(live, InputName::Live)?, InputName::Live)?;
-        let kind = Endpoint::new(Release::V1_34, schema, &live)?.kind;
+        let kind = Endpoint::new(kubernetes.release()?, schema, &live)?.kind;
         Ownership::of_kind(kind, live)
     }
 

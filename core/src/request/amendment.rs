@@ -37,6 +37,15 @@ pub struct Amendment {
     /// Another type of patch.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub method: Option<Method>,
+    /// Another release of Kubernetes to answer as.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kubernetes: Option<String>,
+    /// All of the server's feature gates, one of them set anew.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feature_gates: Option<String>,
+    /// All of the server's runtime config, with one more API on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runtime_config: Option<String>,
     /// Of a rehearsal: all of its manifests' inputs, one of them edited.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub manifests: Option<Vec<Input>>,

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::release::Approximation;
 use crate::value::{Location, Str};
 
 #[derive(Clone, Debug)]
@@ -14,11 +15,13 @@ pub(crate) enum InputCaveat {
     /// An apply's text is several JSON values that are all the same object.
     LaterCopiesIgnored,
     InputsSwapped,
+    Approximated(Approximation),
 }
 
 impl fmt::Display for InputCaveat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            InputCaveat::Approximated(approximation) => approximation.fmt(f),
             InputCaveat::ManagedFieldsMissing => f.write_str(
                 "The live object has no metadata.managedFields, so it is treated as having no \
                  owners. kubectl hides them unless asked: fetch the object again with `kubectl \

@@ -53,7 +53,8 @@ impl Endpoint {
             identifying(typed, &["apiVersion"])?,
             identifying(typed, &["kind"])?,
         );
-        let definitions = Definitions::only(schema.map(Schema::catalog).cloned());
+        let definitions =
+            Definitions::only(schema.map(|schema| schema.on(release).catalog().clone()));
         let kind = definitions
             .find(release, api_version, name)
             .map_err(|why| unserved(release, typed, &why))?;

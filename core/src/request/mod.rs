@@ -7,6 +7,7 @@ mod amendment;
 mod caveat;
 mod endpoint;
 mod history;
+mod kubernetes;
 mod method;
 mod options;
 mod parsed;
@@ -18,6 +19,7 @@ pub use amendment::Amendment;
 pub(crate) use caveat::InputCaveat;
 pub(crate) use endpoint::{Endpoint, identifying, unserved};
 pub(crate) use history::History;
+pub use kubernetes::Kubernetes;
 pub use method::Method;
 pub use options::WriteOptions;
 pub(crate) use parsed::Parsed;
@@ -42,6 +44,8 @@ pub struct Request {
     pub live: Option<Input>,
     /// Who writes, where and when.
     pub options: WriteOptions,
+    /// The release to answer as, and its flags.
+    pub kubernetes: Kubernetes,
     /// Whether to work out changes, findings and fixes.
     pub explain: bool,
     pub(crate) history: History,
@@ -56,6 +60,7 @@ impl Request {
             schema: None,
             live: None,
             options: WriteOptions::default(),
+            kubernetes: Kubernetes::default(),
             explain: false,
             history: History::default(),
         }
@@ -68,6 +73,7 @@ impl Request {
             self.options.clone(),
         );
         let mut parsed = Parsed {
+            kubernetes: self.kubernetes.clone(),
             history: self.history.clone(),
             ..Parsed::new(client, schema, options)
         };
@@ -85,6 +91,7 @@ impl Request {
             live: amendment.live.clone().or_else(|| self.live.clone()),
             schema: amendment.load_schema()?.or_else(|| self.schema.clone()),
             options: amendment.applied_to(&self.options),
+            kubernetes: self.kubernetes.amended(amendment),
             ..self.clone()
         })
     }

@@ -2,15 +2,15 @@
 
 use super::amendment::Amendment;
 use super::history::History;
+use super::kubernetes::Kubernetes;
 use super::method::body_name;
 use super::options::WriteOptions;
 use crate::clients::Client;
 use crate::manifests::{Input, InputError, InputName, Manifest, Schema};
-use crate::release::Release;
 
 #[derive(Clone)]
 pub(crate) struct Parsed {
-    pub release: Release,
+    pub kubernetes: Kubernetes,
     pub client: Client,
     pub schema: Option<Schema>,
     pub options: WriteOptions,
@@ -26,7 +26,7 @@ impl Parsed {
     pub fn new(client: Client, schema: Option<Schema>, options: WriteOptions) -> Parsed {
         let (history, lives, bodies) = Default::default();
         Parsed {
-            release: Release::V1_34,
+            kubernetes: Kubernetes::default(),
             client,
             schema,
             options,
@@ -58,6 +58,7 @@ impl Parsed {
     pub fn amended(&self, amendment: &Amendment) -> Result<Parsed, InputError> {
         let mut amended = Parsed {
             options: amendment.applied_to(&self.options),
+            kubernetes: self.kubernetes.amended(amendment),
             ..self.clone()
         };
         if let Some(method) = amendment.method {

@@ -9,11 +9,13 @@ use crate::clients::{Client, Manner};
 use crate::cluster::{Address, ObjectKey};
 use crate::kinds::Kind;
 use crate::manifests::{InputError, InputName, Manifest, pair, single};
+use crate::release::Release;
 use crate::server::{StaleCache, Subresource, Verb};
 use crate::value::{Time, Value};
 
 impl Parsed {
     pub fn resolve(self) -> Result<Resolved, InputError> {
+        let (release, approximations) = self.kubernetes.configure()?;
         let (manner, has_copies) = (self.client.manner(), self.has_copies());
         let (live, mut body) = self.pair(has_copies)?;
         self.history.add_read_version(&mut body.value, manner);
@@ -21,7 +23,8 @@ impl Parsed {
             mut kind,
             live: mut stored,
             mut caveats,
-        } = self.endpoint(live.as_ref(), &body)?;
+        } = self.endpoint(release, live.as_ref(), &body)?;
+        caveats.extend(approximations.into_iter().map(InputCaveat::Approximated));
         if live.is_none() && !manner.is_patch() && manner != Manner::Create {
             identifying(&body, &["metadata", "name"])?;
         }
@@ -87,7 +90,12 @@ impl Parsed {
         pair(lives, bodies, self.body_name(), self.is_scale())
     }
 
-    fn endpoint(&self, live: Option<&Manifest>, body: &Manifest) -> Result<Endpoint, InputError> {
+    fn endpoint(
+        &self,
+        release: Release,
+        live: Option<&Manifest>,
+        body: &Manifest,
+    ) -> Result<Endpoint, InputError> {
         let is_patch = self.client.manner().is_patch();
         let has_type = !body.kind().is_empty() && !body.value["apiVersion"].text().is_empty();
         let typed = match live {
@@ -95,14 +103,14 @@ impl Parsed {
             // Nothing says what the missing object is, and the answer is 404 whatever it is.
             None if self.is_scale() || is_patch && !has_type => {
                 return Ok(Endpoint {
-                    kind: Kind::unknown(self.release),
+                    kind: Kind::unknown(release),
                     live: None,
                     caveats: Vec::new(),
                 });
             }
             _ => body,
         };
-        let mut endpoint = Endpoint::new(self.release, self.schema.as_ref(), typed)?;
+        let mut endpoint = Endpoint::new(release, self.schema.as_ref(), typed)?;
         live.into_iter()
             .try_for_each(|live| endpoint.read(live, self.history.is_live_exact))?;
         Ok(endpoint)

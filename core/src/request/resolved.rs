@@ -1,5 +1,6 @@
 //! A request that is ready to be sent, as often as an explanation needs.
 
+use super::amendment::Amendment;
 use super::caveat::InputCaveat;
 use super::parsed::Parsed;
 use super::spelling;
@@ -28,6 +29,13 @@ pub(crate) struct Resolved {
 impl Resolved {
     pub fn kind(&self) -> &Kind {
         &self.address.kind
+    }
+
+    /// The request after a fix, at the same time.
+    pub fn amended(&self, amendment: &Amendment) -> Result<Resolved, InputError> {
+        let mut amended = self.parsed.amended(amendment)?;
+        amended.options.now = Some(self.now);
+        amended.resolve()
     }
 
     /// Sends the body to a cluster that holds only the live object.

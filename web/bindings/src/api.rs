@@ -61,8 +61,14 @@ pub fn load_schema(
 
 /// Checks a schema that has been loaded.
 #[wasm_bindgen(unchecked_return_type = "T.Finding[]")]
-pub fn lint(schema: u32) -> Reply {
-    send(&fieldlens::lint(&schemas::get(schema)?))
+pub fn lint(
+    schema: u32,
+    #[wasm_bindgen(unchecked_param_type = "T.Kubernetes")] kubernetes: JsValue,
+) -> Reply {
+    send(&fieldlens::lint_on(
+        &receive(kubernetes)?,
+        &schemas::get(schema)?,
+    )?)
 }
 
 /// The objects of an input, as one JSON list.
@@ -92,7 +98,8 @@ pub fn redact(#[wasm_bindgen(unchecked_param_type = "T.Encoded[]")] sources: JsV
 fn inspect<T>(call: JsValue, look: impl FnOnce(Ownership) -> T) -> Result<T, Failure> {
     let call: InspectCall = receive(call)?;
     let schema = call.schema.map(schemas::get).transpose()?;
-    Ok(look(Ownership::of(
+    Ok(look(Ownership::on(
+        &call.kubernetes,
         &call.live.input(InputName::Live)?,
         schema.as_ref(),
     )?))

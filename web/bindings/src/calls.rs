@@ -1,7 +1,9 @@
 //! What the exports are called with.
 
 use fieldlens::unstable::{File, Format};
-use fieldlens::{Input, InputError, InputName, Method, Request, Subresource, Time, WriteOptions};
+use fieldlens::{
+    Input, InputError, InputName, Kubernetes, Method, Request, Subresource, Time, WriteOptions,
+};
 use js_sys::Uint8Array;
 use serde::Deserialize;
 
@@ -98,6 +100,7 @@ pub struct WriteCall {
     /// The number that it was loaded under.
     schema: Option<u32>,
     options: Options,
+    kubernetes: Kubernetes,
     pub wanted: Wanted,
 }
 
@@ -114,6 +117,7 @@ impl WriteCall {
         let mut request = Request::new(self.method, self.body.input(self.method.body_name())?);
         (request.schema, request.live) = (schema, live);
         (request.options, request.explain) = (options, self.wanted.explain);
+        request.kubernetes = self.kubernetes;
         Ok(request)
     }
 }
@@ -124,4 +128,5 @@ impl WriteCall {
 pub struct InspectCall {
     pub live: Encoded,
     pub schema: Option<u32>,
+    pub kubernetes: Kubernetes,
 }

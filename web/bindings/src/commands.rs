@@ -2,7 +2,7 @@
 //! become known.
 
 use fieldlens::unstable::{self, Apply, Blaming, Presentation};
-use fieldlens::{Input, InputName, Method};
+use fieldlens::{Input, InputName, Kubernetes, Method};
 use js_sys::Function;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
@@ -18,6 +18,7 @@ pub struct ApplyCall {
     live: Vec<Encoded>,
     schema: Vec<Encoded>,
     options: Options,
+    kubernetes: Kubernetes,
     presentation: Presentation,
 }
 
@@ -26,6 +27,7 @@ pub struct ApplyCall {
 pub struct BlameCall {
     live: Vec<Encoded>,
     schema: Vec<Encoded>,
+    kubernetes: Kubernetes,
     presentation: Presentation,
 }
 
@@ -54,6 +56,7 @@ pub fn apply_files(
         live: files(&call.live, InputName::Live)?,
         schema: files(&call.schema, InputName::Schema)?,
         options,
+        kubernetes: call.kubernetes,
         now,
         presentation: call.presentation,
     };
@@ -75,6 +78,7 @@ pub fn blame_files(
         &Blaming {
             live,
             schema,
+            kubernetes: call.kubernetes,
             presentation: call.presentation,
         },
         &mut reporter(report),
@@ -85,13 +89,23 @@ pub fn blame_files(
 #[wasm_bindgen(js_name = lintFiles)]
 pub fn lint_files(
     #[wasm_bindgen(unchecked_param_type = "T.Encoded[]")] sources: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "T.Kubernetes")] kubernetes: JsValue,
     #[wasm_bindgen(unchecked_param_type = "(answer: T.Linted) => void")] report: &Function,
 ) -> Result<(), Failure> {
     let sources: Vec<Encoded> = receive(sources)?;
     Ok(unstable::lint_files(
+        &receive(kubernetes)?,
         &files(&sources, InputName::Schema)?,
         &mut reporter(report),
     )?)
+}
+
+/// The release that answers for a server, such as `1.36`.
+#[wasm_bindgen]
+pub fn release(
+    #[wasm_bindgen(unchecked_param_type = "T.Kubernetes")] kubernetes: JsValue,
+) -> Result<String, Failure> {
+    Ok(receive::<Kubernetes>(kubernetes)?.release()?.to_string())
 }
 
 /// Plays one scenario file.

@@ -1,7 +1,7 @@
 //! A rehearsal, for the package's API and for the command line.
 
 use fieldlens::unstable::{Files, Presentation};
-use fieldlens::{InputName, Rehearsal, Tool};
+use fieldlens::{InputName, Kubernetes, Rehearsal, Tool};
 use js_sys::Function;
 use serde::Deserialize;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
@@ -26,7 +26,7 @@ pub struct RehearseCall {
     take_ownership: Option<bool>,
     replace: Option<bool>,
     prune: Option<bool>,
-    kubernetes: Option<String>,
+    kubernetes: Kubernetes,
     now: String,
     explain: bool,
 }
@@ -48,8 +48,8 @@ impl RehearseCall {
             (self.server_side, self.force_conflicts);
         (rehearsal.take_ownership, rehearsal.replace, rehearsal.prune) =
             (self.take_ownership, self.replace, self.prune);
-        (rehearsal.kubernetes, rehearsal.now, rehearsal.explain) =
-            (self.kubernetes, Some(time(&self.now)?), self.explain);
+        rehearsal.set_server(self.kubernetes);
+        (rehearsal.now, rehearsal.explain) = (Some(time(&self.now)?), self.explain);
         Ok((rehearsal, files))
     }
 }

@@ -14,10 +14,12 @@ import {
   summaryJson,
   title,
 } from "../result.js";
+import { answeredAs, releaseOf, SERVER_OPTIONS, serverFlags, serverOf, serverUsage, shellWord } from "../server.js";
 import { paint, stderr, stdout, type Terminal } from "../terminal.js";
 
 const OPTIONS = {
   ...FILE_OPTIONS,
+  ...SERVER_OPTIONS,
   live: { type: "string", multiple: true, default: [] as string[] },
   schema: { type: "string", multiple: true, default: [] as string[] },
   namespace: { type: "string", short: "n" },
@@ -62,21 +64,24 @@ function parse(args: string[]) {
   return { values, options, method, output: oneOf("-o", values.output, ["yaml", "json"]), paths: mainPaths(given) };
 }
 
-function flagsFor({ request: { force, manager, serverSide, schema } }: Fix): string {
-  const word = (text: string) => (/^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+function flagsFor(fix: Fix): string {
+  const { force, manager, serverSide, schema } = fix.request;
   const flags = [
     force && "--force-conflicts",
-    manager && `--field-manager=${word(manager)}`,
+    manager && `--field-manager=${shellWord(manager)}`,
     serverSide && "--server-side",
+    serverFlags(fix),
   ];
   return schema ? "in the schema" : flags.filter(Boolean).join(" ");
 }
 
-function report(previews: Preview[], terminal: Terminal, hasDiffs: boolean): void {
-  // What is said of a schema, or of having none, is the same for each object of its kind.
+function report(previews: Preview[], release: string, terminal: Terminal, hasDiffs: boolean): void {
+  // What is said of a schema, of having none or of the release is the same for each object of its kind.
   const said = new Set<string>();
-  const isNews = ({ input, severity, message }: Finding) =>
-    input !== "schema" || severity === "error" || (!said.has(message) && said.add(message));
+  const isNews = ({ code, input, severity, message }: Finding) =>
+    (input !== "schema" && code !== "other-release") ||
+    severity === "error" ||
+    (!said.has(message) && said.add(message));
   for (const { identity, result } of previews) {
     const findings = result.findings.filter(isNews);
     const isQuiet = findings.length === 0 && (hasDiffs ? result.verdict === "unchanged" : !result.status);
@@ -84,7 +89,10 @@ function report(previews: Preview[], terminal: Terminal, hasDiffs: boolean): voi
   }
   const results = previews.map(({ result }) => result);
   const findings = describeTally(results.flatMap((result) => result.findings));
-  terminal.print([paint("bold", `${count(results.length, "object")}: ${describeVerdicts(results)}. ${findings}.`)]);
+  terminal.print([
+    answeredAs(release),
+    paint("bold", `${count(results.length, "object")}: ${describeVerdicts(results)}. ${findings}.`),
+  ]);
 }
 
 export const apply: Command = {
@@ -100,6 +108,7 @@ A FILE may be a folder, or - for standard input, and may be given more than once
   -f, --filename FILE       The objects to apply
       --live FILE           From kubectl get -o yaml --show-managed-fields. Without it, every object is new
       --schema FILE         CRDs or OpenAPI documents. CRDs in the other inputs are used as well
+${serverUsage(28)}
   -R, --recursive           Read the folders within a folder too
   -n, --namespace NAME      For objects that name none. Default: that of their live objects
       --field-manager NAME  Default: kubectl's own
@@ -115,7 +124,10 @@ A FILE may be a folder, or - for standard input, and may be given more than once
 
   async run(args) {
     const { values, options, method, output, paths } = parse(args);
+    const kubernetes = serverOf(values);
+    const release = releaseOf(kubernetes);
     const request = {
+      kubernetes,
       method,
       options,
       configs: await readFiles(paths, values.recursive),
@@ -137,15 +149,16 @@ A FILE may be a folder, or - for standard input, and may be given more than once
     if (output === "json") {
       stdout.json({
         version: 1,
+        kubernetes: release,
         summary: summaryJson(results),
         objects: previews.map(({ identity, result }) => ({ ...identity, ...resultJson(result) })),
       });
     } else if (output === "yaml") {
       printObjects(results);
       const withoutDiffs = previews.map((one) => ({ ...one, result: { ...one.result, diff: [] } }));
-      report(withoutDiffs, stderr, false);
+      report(withoutDiffs, release, stderr, false);
     } else {
-      report(previews, stdout, true);
+      report(previews, release, stdout, true);
     }
     // Right for a first install, and just what a failed or mistaken export would look like.
     if (values.live.length > 0 && results.every(({ verdict }) => verdict === "created")) {

@@ -3,10 +3,12 @@ import { call, revive } from "../engine.js";
 import { mainPaths, readFiles } from "../files.js";
 import { findingJson, renderFinding } from "../findings.js";
 import { presentationOf } from "../result.js";
+import { releaseOf, SERVER_OPTIONS, serverOf, serverUsage } from "../server.js";
 import { type Line, paint, stderr, stdout } from "../terminal.js";
 
 const OPTIONS = {
   ...FILE_OPTIONS,
+  ...SERVER_OPTIONS,
   schema: { type: "string", multiple: true, default: [] as string[] },
   "show-secrets": { type: "boolean", default: false },
 } as const;
@@ -24,18 +26,22 @@ export const blame: Command = {
 
 A FILE may be a folder, or - for standard input, and may be given more than once.
 
-  -f, --filename FILE  The live objects. Default: standard input
-      --schema FILE    CRDs or OpenAPI documents. CRDs among the objects are used as well
-  -R, --recursive      Read the folders within a folder too
-  -o, --output FORMAT  yaml with owners as comments (the default), or json for each path and its owners
-      --show-secrets   Do not mask the values of Secrets`,
+  -f, --filename FILE       The live objects. Default: standard input
+      --schema FILE         CRDs or OpenAPI documents. CRDs among the objects are used as well
+${serverUsage(28)}
+  -R, --recursive           Read the folders within a folder too
+  -o, --output FORMAT       yaml with owners as comments (the default), or json for each path and its owners
+      --show-secrets        Do not mask the values of Secrets`,
 
   async run(args) {
     const given = parseOptions(args, OPTIONS);
     const { values } = given;
     const output = oneOf("-o", values.output, ["yaml", "json"]) ?? "yaml";
     const isJson = output === "json";
+    const kubernetes = serverOf(values);
+    const release = releaseOf(kubernetes);
     const request = {
+      kubernetes,
       live: await readFiles(mainPaths(given), values.recursive),
       schema: await readFiles(values.schema, values.recursive),
       presentation: presentationOf(values, output),
@@ -53,7 +59,7 @@ A FILE may be a folder, or - for standard input, and may be given more than once
       }),
     );
     stderr.progress();
-    if (isJson) stdout.json({ version: 1, objects, findings: findings.map(findingJson) });
+    if (isJson) stdout.json({ version: 1, kubernetes: release, objects, findings: findings.map(findingJson) });
     else stderr.print(findings.flatMap((finding) => renderFinding(finding, stderr)));
     return findings.some(({ severity }) => severity === "error") ? Exit.badInput : Exit.fine;
   },

@@ -18,17 +18,18 @@ import { findingJson, tally } from "../findings.js";
 import { Kubectl } from "../kubectl.js";
 import { countEffects, renderRehearsed } from "../rehearsed.js";
 import { presentationOf, printObjects } from "../result.js";
+import { SERVER_OPTIONS, serverOf, serverUsage } from "../server.js";
 import { stderr, stdout } from "../terminal.js";
 
 const OPTIONS = {
   ...FILE_OPTIONS,
+  ...SERVER_OPTIONS,
   tool: { type: "string" },
   release: { type: "string" },
   live: { type: "string", multiple: true, default: [] as string[] },
   previous: { type: "string", multiple: true, default: [] as string[] },
   schema: { type: "string", multiple: true, default: [] as string[] },
   namespace: { type: "string", short: "n" },
-  kubernetes: { type: "string" },
   "from-cluster": { type: "boolean", default: false },
   context: { type: "string" },
   "save-dump": { type: "string" },
@@ -65,7 +66,7 @@ async function parse(args: string[]) {
     tool,
     release: values.release ?? null,
     namespace: values.namespace ?? null,
-    kubernetes: values.kubernetes ?? null,
+    kubernetes: serverOf(values),
     serverSide: flag("server-side"),
     forceConflicts: flag("force-conflicts"),
     takeOwnership: flag("take-ownership"),
@@ -92,14 +93,14 @@ async function collect(
   const lookups = () => call((engine) => engine.lookups(request, presentation));
   // Bad manifests are reported before anything is contacted.
   let wanted = lookups();
-  request.kubernetes ??= await collector.kubectl.serverVersion();
+  request.kubernetes.version ??= await collector.kubectl.serverVersion();
   while (await collector.fetch(wanted)) {
     request.live = collector.files(file ?? "<cluster>");
     wanted = lookups();
   }
   try {
     // It holds Secrets.
-    if (file) writeFileSync(file, `# Kubernetes ${request.kubernetes}\n${collector.dump}`, { mode: 0o600 });
+    if (file) writeFileSync(file, `# Kubernetes ${request.kubernetes.version}\n${collector.dump}`, { mode: 0o600 });
   } catch (error) {
     throw new Failure(`The dump could not be saved: ${(error as Error).message}`, { file: file ?? "" });
   }
@@ -145,7 +146,7 @@ A FILE may be a folder, or - for standard input, and may be given more than once
       --live FILE           A dump. Without it and --from-cluster, the cluster is empty
       --previous FILE       What was deployed last, where the dump does not say
       --schema FILE         CRDs or OpenAPI documents. CRDs in the other inputs are used as well
-      --kubernetes VERSION  The cluster's. Default: the server's, or the newest that is modelled
+${serverUsage(28, "the server's, or latest")}
   -R, --recursive           Read the folders within a folder too
   -n, --namespace NAME      For objects that name none. Default: that of their live objects
       --server-side[=false] Apply on the server, or do not. Default: as the tool would
