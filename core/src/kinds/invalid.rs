@@ -28,6 +28,7 @@ pub(crate) enum Reason {
     Forbidden,
     TooLong,
     TooMany,
+    Internal,
 }
 
 /// What kind of rule was broken, for explanations. The server does not say.
@@ -158,6 +159,7 @@ impl Reason {
             Reason::Forbidden => ("FieldValueForbidden", "Forbidden"),
             Reason::TooLong => ("FieldValueTooLong", "Too long"),
             Reason::TooMany => ("FieldValueTooMany", "Too many"),
+            Reason::Internal => ("InternalError", "Internal error"),
         }
     }
 }

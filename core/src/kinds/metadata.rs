@@ -39,6 +39,7 @@ pub(crate) fn validate_manager(name: &str, at: &Trail, errors: &mut Vec<FieldErr
 
 /// Checks the name by `name_check`, and all that does not depend on the kind.
 pub(super) fn validate(
+    release: Release,
     metadata: &Value,
     name_check: NameCheck,
     at: &Trail,
@@ -78,7 +79,7 @@ pub(super) fn validate(
             "must be greater than or equal to 0",
         ));
     }
-    validate_labels(metadata, at, errors);
+    validate_labels(release, metadata, at, errors);
     validate_owner_references(
         &metadata["ownerReferences"],
         &at.key("ownerReferences"),
@@ -91,7 +92,7 @@ pub(super) fn validate(
             errors,
             &at.key("finalizers"),
             finalizer.text(),
-            names::qualified_name(finalizer.text()),
+            names::qualified_name(finalizer.text(), release),
         );
     }
     if ["orphan", "foregroundDeletion"]
@@ -121,19 +122,24 @@ pub(super) fn validate(
     }
 }
 
-fn validate_labels(metadata: &Value, at: &Trail, errors: &mut Vec<FieldError>) {
+fn validate_labels(release: Release, metadata: &Value, at: &Trail, errors: &mut Vec<FieldError>) {
     for (member, is_label) in [("labels", true), ("annotations", false)] {
         for (key, value) in metadata[member].entries() {
             let (map, from) = (at.key(member), errors.len());
             if is_label {
-                complain(errors, &map, key, names::qualified_name(key));
-                complain(errors, &map, value.text(), names::label_value(value.text()));
+                complain(errors, &map, key, names::qualified_name(key, release));
+                complain(
+                    errors,
+                    &map,
+                    value.text(),
+                    names::label_value(value.text(), release),
+                );
             } else {
                 complain(
                     errors,
                     &map,
                     key,
-                    names::qualified_name(&key.to_ascii_lowercase()),
+                    names::qualified_name(&key.to_ascii_lowercase(), release),
                 );
             }
             errors[from..]
@@ -205,6 +211,7 @@ fn validate_owner_references(references: &Value, at: &Trail, errors: &mut Vec<Fi
 /// An object's own metadata. Its kind's `name` check counts only on a create: later, any name that
 /// fits a URL will do.
 pub(super) fn validate_object(
+    release: Release,
     new: &Value,
     old: Option<&Value>,
     name: names::NameCheck,
@@ -216,6 +223,7 @@ pub(super) fn validate_object(
         name
     };
     validate(
+        release,
         &new["metadata"],
         name,
         &Trail::Root.key("metadata"),

@@ -20,7 +20,8 @@ pub(crate) use codec::Codec;
 pub(crate) use custom::is_bad_ca_bundle;
 pub(crate) use find::Uncovered;
 pub(crate) use go::{
-    DecodeError, DecodeFault, Quantity, decode_base64, encode_base64, parse_duration, reported,
+    DecodeError, DecodeFault, Quantity, decode_base64, difference, encode_base64, parse_duration,
+    reported,
 };
 pub(crate) use invalid::{FieldError, Nature, Reason};
 pub(crate) use metadata::{decode_metadata, validate_manager};
@@ -101,7 +102,7 @@ impl Kind {
             Family::BuiltIn(rules) => rules.name,
             Family::Custom => names::dns_subdomain,
         };
-        metadata::validate_object(new, old, name)
+        metadata::validate_object(self.release, new, old, name)
     }
 
     pub fn catalog(&self) -> &Arc<Catalog> {

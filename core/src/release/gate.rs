@@ -29,6 +29,7 @@ gates! {
     MutableCSINodeAllocatableCount,
     PodCertificateRequest,
     ResourceHealthStatus,
+    StrictIPCIDRValidation,
 }
 
 impl Gate {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::refusal::source;
 use crate::text::Duplicate;
+use crate::validation::Advice;
 use crate::value::{Location, Quoted, Str};
 
 #[derive(Clone, Debug)]
@@ -13,8 +14,7 @@ pub(crate) enum Warning {
     DuplicateKey(Duplicate),
     DuplicateField(Duplicate),
     DuplicateOwnerReferences(Vec<Str>),
-    /// What a kind says of an object that it accepts, such as a deprecation.
-    Advice(String),
+    Advice(Advice),
 }
 
 impl fmt::Display for Warning {
@@ -28,7 +28,7 @@ impl fmt::Display for Warning {
                     Quoted(&location.to_string())
                 )
             }
-            Warning::Advice(text) => f.write_str(text),
+            Warning::Advice(advice) => f.write_str(&advice.text),
             Warning::DuplicateKey(duplicate) => f.write_str(&duplicate.yaml_warning()),
             Warning::DuplicateField(duplicate) => {
                 write!(

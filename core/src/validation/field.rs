@@ -11,6 +11,8 @@ pub(super) struct Field<'a> {
     step: Step<'a>,
     /// What the server's messages call this step, where that is not its name in JSON.
     alias: Option<&'a str>,
+    /// The field whose path they give in place of this one's.
+    blamed: Option<&'a Field<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -24,12 +26,22 @@ enum Step<'a> {
 }
 
 impl<'a> Field<'a> {
+    /// For an old value where there is none.
+    pub const UNSET: Field<'static> = Field {
+        value: &Value::Null,
+        parent: None,
+        step: Step::Root,
+        alias: None,
+        blamed: None,
+    };
+
     pub fn root(value: &'a Value) -> Field<'a> {
         Field {
             value,
             parent: None,
             step: Step::Root,
             alias: None,
+            blamed: None,
         }
     }
 
@@ -39,6 +51,7 @@ impl<'a> Field<'a> {
             parent: Some(self),
             step,
             alias: None,
+            blamed: None,
         }
     }
 
@@ -86,6 +99,39 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// For a value whose whole path the server gives as that of `other`.
+    pub fn blaming(self, other: &'a Field<'a>) -> Field<'a> {
+        Field {
+            blamed: Some(other),
+            ..self
+        }
+    }
+
+    /// The same place, with another value to check and to show.
+    pub fn with(self, value: &'a Value) -> Field<'a> {
+        Field { value, ..self }
+    }
+
+    /// Whether Go would see the zero of a type that is no pointer: `""`, 0, false, or no items.
+    pub fn is_blank(&self) -> bool {
+        match self.value {
+            Value::String(text) => text.is_empty(),
+            Value::Int(number) => *number == 0,
+            Value::Bool(is_true) => !is_true,
+            Value::Float(_) => false,
+            _ => self.len() == 0,
+        }
+    }
+
+    /// A field of this struct, unless it is blank.
+    pub fn filled(&'a self, names: &'a str) -> Option<Field<'a>> {
+        Some(self.at(names)).filter(|field| !field.is_blank())
+    }
+
+    pub fn is_true(&self) -> bool {
+        self.value.is_true()
+    }
+
     pub fn is_set(&self) -> bool {
         !self.value.is_null()
     }
@@ -117,6 +163,9 @@ impl<'a> Field<'a> {
 
     /// The path as the server's messages have it.
     pub fn name(&self) -> String {
+        if let Some(other) = self.blamed {
+            return other.name();
+        }
         let parent = self.parent.map(Field::name).unwrap_or_default();
         match self.alias.map_or(self.step, Step::Names) {
             Step::Root | Step::Names("") => parent,

@@ -4,14 +4,17 @@
 //! [`Report`].
 
 mod builtin;
+mod common;
 mod field;
 mod report;
+mod seen;
 
 use field::Field;
 use report::Report;
+use seen::Seen;
 
 use crate::kinds::{FieldError, Kind, Unchecked};
-use crate::value::Value;
+use crate::value::{Location, Value};
 
 /// A write as validation sees it: with its defaults, and after the strategy has prepared it.
 #[derive(Clone, Copy)]
@@ -29,9 +32,27 @@ pub(crate) struct Candidate<'a> {
 #[derive(Default)]
 pub(crate) struct Verdict {
     pub errors: Vec<FieldError>,
-    /// In the server's words. It sends them only if there is no error.
-    pub warnings: Vec<String>,
+    /// The server sends them only if there is no error.
+    pub warnings: Vec<Advice>,
     pub unchecked: Unchecked,
+}
+
+/// What a kind says of an object that it accepts, such as a deprecation.
+#[derive(Clone, Debug)]
+pub(crate) struct Advice {
+    /// In the server's words.
+    pub text: String,
+    /// The value that it is about. Empty for the object as a whole.
+    pub location: Location,
+}
+
+impl From<String> for Advice {
+    fn from(text: String) -> Advice {
+        Advice {
+            text,
+            location: Location::default(),
+        }
+    }
 }
 
 pub(crate) fn validate(candidate: Candidate) -> Verdict {

@@ -7,10 +7,10 @@ use crate::value::{Trail, Value};
 /// `None` for a selector that the server cannot read, of which it complains in other words.
 fn matches(selector: &Value, labels: &Value) -> Option<bool> {
     let is_label = |key: &str, values: &[Value]| {
-        names::qualified_name(key).is_empty()
+        names::is_qualified_name(key)
             && values
                 .iter()
-                .all(|value| names::label_value(value.text()).is_empty())
+                .all(|value| names::is_label_value(value.text()))
     };
     let mut all = true;
     for (key, value) in selector["matchLabels"].entries() {

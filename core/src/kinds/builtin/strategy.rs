@@ -6,7 +6,7 @@ use super::{Before, Creation, Rules};
 use crate::fieldset::FieldSet;
 use crate::kinds::go::zero;
 use crate::kinds::strategy::{GENERATION, field_set, keep, next_generation};
-use crate::kinds::{Allocations, Kind, Strategy, UpdateStrategy, Validation, metadata};
+use crate::kinds::{Allocations, Kind, Strategy, UpdateStrategy, Validation};
 use crate::value::{Time, Value};
 
 pub(in crate::kinds) struct BuiltIn<'a> {
@@ -24,7 +24,7 @@ impl BuiltIn<'_> {
         old: Option<&Value>,
         sent: &Value,
     ) -> Validation {
-        let mut errors = metadata::validate_object(new, old, self.rules.name);
+        let mut errors = self.kind.validate_metadata(new, old);
         errors.extend(validate(
             checks,
             new,

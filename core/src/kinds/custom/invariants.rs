@@ -4,22 +4,19 @@
 use super::ratchet::identity;
 use crate::kinds::go::{Decoder, normalize};
 use crate::kinds::{FieldError, Unchanged, metadata, names};
-use crate::schema::{Identity, Structural, TypeRef};
+use crate::release::Release;
+use crate::schema::{Identity, Structural};
 use crate::value::{Location, Step, Trail, Value};
 
-pub(super) struct Violations<'a> {
-    object_meta: TypeRef<'a>,
+pub(super) struct Violations {
+    release: Release,
     pub lists: Vec<FieldError>,
     pub embedded: Vec<FieldError>,
 }
 
-pub(super) fn check<'a>(
-    object: &Value,
-    schema: &Structural,
-    object_meta: TypeRef<'a>,
-) -> Violations<'a> {
+pub(super) fn check(object: &Value, schema: &Structural, release: Release) -> Violations {
     let mut found = Violations {
-        object_meta,
+        release,
         lists: Vec::new(),
         embedded: Vec::new(),
     };
@@ -56,7 +53,7 @@ fn field_name(location: &Location, root: &Structural) -> String {
     name.strip_prefix('.').unwrap_or(&name).to_owned()
 }
 
-impl Violations<'_> {
+impl Violations {
     fn value(&mut self, value: &Value, schema: &Structural, at: &Trail) {
         if schema.embedded_resource && value.as_map().is_some() {
             self.resource(value, at);
@@ -152,7 +149,7 @@ impl Violations<'_> {
         let Some(given) = resource.get("metadata") else {
             return;
         };
-        let (at, ty) = (at.key("metadata"), self.object_meta);
+        let (at, ty) = (at.key("metadata"), self.release.object_meta());
         match normalize(
             given,
             Unchanged::NOTHING,
@@ -171,7 +168,13 @@ impl Violations<'_> {
                 if meta["name"].is_null() {
                     meta.set("name", "unnamed");
                 }
-                metadata::validate(&meta, names::path_segment, &at, &mut self.embedded);
+                metadata::validate(
+                    self.release,
+                    &meta,
+                    names::path_segment,
+                    &at,
+                    &mut self.embedded,
+                );
             }
         }
     }

@@ -61,7 +61,7 @@ impl UpdateStrategy for Custom<'_> {
         let mut found = self.validate_frame(new, old, false);
         if let Some(schema) = &self.0.version().structural {
             found.unchecked = validate::validate(new, old, schema, &Trail::Root, &mut found.errors);
-            let violations = invariants::check(new, schema, self.0.release.object_meta());
+            let violations = invariants::check(new, schema, self.0.release);
             found.errors.extend(violations.embedded);
             self.finish(violations.lists, old, schema, &mut found.errors);
         }
@@ -90,7 +90,7 @@ impl UpdateStrategy for CustomStatus<'_> {
             let (old, at) = (old.map(|old| &old["status"]), Trail::Root.key("status"));
             found.unchecked = validate::validate(status, old, schema, &at, &mut found.errors);
         }
-        let violations = invariants::check(new, schema, kind.release.object_meta());
+        let violations = invariants::check(new, schema, kind.release);
         main.finish(violations.lists, old, schema, &mut found.errors);
         found
     }
@@ -110,7 +110,7 @@ impl Custom<'_> {
     /// reads.
     fn validate_frame(&self, new: &Value, old: Option<&Value>, is_status: bool) -> Validation {
         let kind = self.0;
-        let mut errors = metadata::validate_object(new, old, names::dns_subdomain);
+        let mut errors = metadata::validate_object(self.0.release, new, old, names::dns_subdomain);
         if new["kind"].text() != kind.name.as_str() {
             let detail = format!("must be {}", kind.name);
             errors.push(FieldError::invalid(
@@ -139,7 +139,7 @@ impl Custom<'_> {
     ) {
         // An object that already breaks a list's uniqueness may go on doing so, in any list.
         let was_sound = |old| {
-            invariants::check(old, schema, self.0.release.object_meta())
+            invariants::check(old, schema, self.0.release)
                 .lists
                 .is_empty()
         };

@@ -188,7 +188,7 @@ impl Quantity {
     }
 
     /// The amount in billionths, if that fits.
-    fn billionths(&self) -> Option<i128> {
+    pub fn billionths(&self) -> Option<i128> {
         let digits = self.digits.iter().try_fold(0i128, |number, &digit| {
             number.checked_mul(10)?.checked_add(digit.into())
         })?;

@@ -1,0 +1,9 @@
+//! The rules for types that many kinds have.
+
+pub(super) mod conditions;
+pub(super) mod ip;
+pub(super) mod labels;
+pub(super) mod node_selector;
+pub(super) mod percent;
+pub(super) mod resources;
+pub(super) mod signer;
