@@ -1,5 +1,7 @@
 //! The validation of Kubernetes' own kinds.
 
+mod volume_source;
+
 use super::{Candidate, Field, Report, Verdict};
 use crate::kinds::Kind;
 
