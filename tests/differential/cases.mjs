@@ -58,4 +58,4 @@ server.close();
 const results = replay(engine, recorded);
 report(results, 10);
 console.log(`${cases.length - wrong} of ${cases.length} expectations are the server's`);
-process.exitCode = wrong || results.failures.length || results.unpredicted.length ? 1 : 0;
+process.exitCode = wrong || results.failures.length ? 1 : 0;

@@ -24,6 +24,6 @@ for (const kind of new Set(cases.map(kindOf))) {
 }
 
 test("hardly any step is set apart", () => {
-  const { passed, unpredicted, undecidable } = replay(engine, cases);
-  assert.ok(passed >= 1700 && unpredicted.length + undecidable.length <= 30, `${passed} passed`);
+  const { passed, disclaimed, undecidable } = replay(engine, cases);
+  assert.ok(passed >= 1700 && disclaimed.length + undecidable.length <= 30, `${passed} passed`);
 });

@@ -8,15 +8,16 @@ import { record } from "./record/scenarios.mjs";
 import { appendRecording, readRecording } from "./recording.mjs";
 
 const USAGE = `usage: tools/cluster.sh node tests/differential/run.mjs [options]
-       node tests/differential/run.mjs --replay FILE [--case TEXT] [--show N]
+       node tests/differential/run.mjs --replay FILE [--kind KINDS] [--case TEXT] [--show N]
   --seed N        which scenarios (default 1)
   --steps N       about how many writes (default 2000)
-  --kind KIND     only this built-in kind, or "custom"
+  --kind KINDS    only these, with commas between: built-in kinds, and "custom"
+  --mistakes      only slips in the fields of built-in kinds, which are otherwise half of the steps
   --case TEXT     only cases whose name contains TEXT
   --record FILE   also save the server's answers, as .jsonl.gz
   --record-only   do not load the engine
   --replay FILE   take the answers from a recording, and use no server
-  --show N        print a reproduction for the N commonest kinds of disagreement (default 10)`;
+  --show N        print the whole request for the N commonest kinds of disagreement (default 3)`;
 
 function readOptions() {
   const text = { type: "string" };
@@ -31,6 +32,7 @@ function readOptions() {
       replay: text,
       show: text,
       "record-only": flag,
+      mistakes: flag,
       help: flag,
     },
   });
@@ -40,7 +42,7 @@ function readOptions() {
   };
   if (values["record-only"] && !values.record) throw new Error("--record-only needs --record FILE");
   if (values.replay && values.record) throw new Error("--replay and --record exclude each other");
-  return { case: "", ...values, seed: whole("seed", 1), steps: whole("steps", 2000), show: whole("show", 10) };
+  return { case: "", ...values, seed: whole("seed", 1), steps: whole("steps", 2000), show: whole("show", 3) };
 }
 
 async function playAgainstServer(options, onCases) {
@@ -69,8 +71,10 @@ async function main() {
   const engine = await import("fieldlens");
   const results = emptyResults();
   if (options.replay) {
+    const kinds = options.kind?.toLowerCase().split(",");
+    const isChosen = ({ name }) => name.includes(options.case) && (kinds?.includes(name.split("-")[0]) ?? true);
     for (const recorded of readRecording(options.replay)) {
-      if (recorded.name.includes(options.case)) replay(engine, [recorded], results);
+      if (isChosen(recorded)) replay(engine, [recorded], results);
     }
   } else {
     await playAgainstServer(options, (cases) => replay(engine, cases, results));

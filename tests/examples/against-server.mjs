@@ -120,4 +120,4 @@ for (const example of EXAMPLES) {
 }
 server.close();
 report(results, 10);
-process.exitCode = results.failures.length || results.unpredicted.length || !results.passed ? 1 : 0;
+process.exitCode = results.failures.length || !results.passed ? 1 : 0;

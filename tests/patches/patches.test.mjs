@@ -17,8 +17,11 @@ test("every case has been recorded", () => {
 
 for (const one of recorded) {
   test(one.name, () => {
-    const { failures, unpredicted } = replay(engine, [one]);
-    assert.deepEqual([...failures.map(({ request, ...failure }) => failure), ...unpredicted], []);
+    const { failures } = replay(engine, [one]);
+    assert.deepEqual(
+      failures.map(({ request, ...failure }) => failure),
+      [],
+    );
   });
 }
 

@@ -7,7 +7,7 @@ const OWNER = "gitops";
 const MANAGERS = [OWNER, "operator", "autoscaler", "Hot fix"];
 const PATCHES = { merge: mergePatch, json: jsonPatch, strategic: strategicPatch };
 
-function manifestOf({ subject, version, random }, withStatus = random.chance(0.06)) {
+export function manifestOf({ subject, version, random }, withStatus = random.chance(0.06)) {
   const variant = { variant: random.int(0, 2 ** 31), drift: random.pick([0, 0.05, 0.1, 0.2, 0.35]) };
   const { apiVersion, body, status } = version;
   const { metadata, ...content } = expand(

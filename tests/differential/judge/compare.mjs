@@ -1,7 +1,9 @@
 // Decides whether the engine's outcome is the server's answer.
 // A disagreement is `{ kind, server, engine }`; its kind is shared by all that probably have the same cause.
+// It has a `sort` if the verdict itself is wrong, and `isDisclaimed` if a caveat names all that the engine missed.
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isNested, places } from "../json.mjs";
+import { causesOf, fieldsIn, gistOf, isDisclaimed, serverWarningsOf, without } from "./causes.mjs";
 
 const ALLOCATED = new Set([
   "uid",
@@ -14,22 +16,18 @@ const ALLOCATED = new Set([
 ]);
 const isAllocated = (key) => ALLOCATED.has(key) || key.endsWith("controller-uid") || /^last.*Time$/.test(key);
 
-/** Fields that the server checks for every kind alike. */
-const GENERIC_FIELDS = /^(patch|force|fieldManager|metadata\.(uid|resourceVersion|annotations$|managedFields))/;
-
 const unless = (agrees, kind, server, engine) => (agrees ? undefined : { kind, server, engine });
 const same = (kind, server, engine) => unless(isDeepStrictEqual(server, engine), kind, server, engine);
 const sortedSet = (items) => [...new Set(items)].sort();
-const causesOf = (status) => status.details?.causes ?? [];
 const byKubectl = (step) => step.op.startsWith("kubectl");
 
-/** The first place at which the values differ. `ignores(key, value)` is asked about each field of the server's. */
+/** The first place at which the values differ. `ignores(key, server, engine)` is asked about each field. */
 function mismatch(server, engine, ignores, path = []) {
   const comparable = isMap(server) ? isMap(engine) : Array.isArray(server) && Array.isArray(engine);
   if (!comparable)
     return server === (typeof engine === "bigint" ? Number(engine) : engine) ? undefined : { path, server, engine };
   for (const key of Object.keys({ ...server, ...engine })) {
-    if (ignores(key, server[key])) continue;
+    if (ignores(key, server[key], engine[key])) continue;
     const found = mismatch(server[key], engine[key], ignores, [...path, key]);
     if (found) return found;
   }
@@ -71,11 +69,15 @@ function compareContent(step, object) {
   const known = new Set(given.map(({ value }) => value).filter((value) => !isNested(value)));
   const isUnknowable = (key, value) =>
     isAllocated(key) && value != null && ![value].flat().every((part) => known.has(part));
-  const ignores = (key, value) => key === "managedFields" || key === "resourceVersion" || isUnknowable(key, value);
+  // A dry run allocates small numbers, which the request may well have elsewhere.
+  const isPretended = (key, ours) => step.dryRun && /odePort$/.test(key) && ours === undefined;
+  const ignores = (key, value, ours) =>
+    key === "managedFields" || key === "resourceVersion" || isUnknowable(key, value) || isPretended(key, ours);
   return describe("object", mismatch(step.expect.object, object, ignores), step);
 }
 
-function compareWritten({ live, expect }, object) {
+function compareWritten({ live, expect, dryRun }, object) {
+  if (dryRun) return undefined;
   const isWritten = ({ metadata }) => metadata?.resourceVersion !== live?.metadata.resourceVersion;
   // The stored bytes can change while the object as served does not, and nothing in the request tells when.
   const looksUnchanged = live && !mismatch(expect.object, live, (key) => key === "resourceVersion");
@@ -83,9 +85,28 @@ function compareWritten({ live, expect }, object) {
   return same("whether the object was written", isWritten(expect.object), isWritten(object));
 }
 
-function compareWarnings(step, warnings) {
-  const aboutFields = (all = []) => all.filter((text) => /^(duplicate|unknown) field/.test(text)).sort();
-  return byKubectl(step) ? undefined : same("warnings", aboutFields(step.expect.warnings), aboutFields(warnings));
+/** The items of which only one side has any, if there are some. */
+function compareLists(what, server, engine) {
+  const [missed, invented] = [without(server, engine), without(engine, server)];
+  if (!missed.length && !invented.length) return undefined;
+  const kind = missed.length
+    ? `${what} missed: ${gistOf(missed[0].text)}`
+    : `${what} invented: ${gistOf(invented[0].text)}`;
+  const texts = (items) => sortedSet(items.map(({ text }) => text));
+  return { kind, server: texts(missed), engine: texts(invented) };
+}
+
+function compareWarnings(step, outcome) {
+  if (byKubectl(step)) return undefined;
+  const listed = (warnings = []) => warnings.map((text) => ({ text }));
+  return compareLists("warning", listed(step.expect.warnings), listed(serverWarningsOf(outcome)));
+}
+
+function compareCauses(server, engine, outcome) {
+  const found = compareLists("cause", server, engine);
+  const isExcused =
+    found && !found.engine.length && without(server, engine).every((cause) => isDisclaimed(cause, outcome));
+  return isExcused ? { ...found, isDisclaimed: true } : found;
 }
 
 /** A message's lines without what depends on Go: the order of errors, dumps of values, and decoders' own words. */
@@ -94,80 +115,65 @@ function gist(message) {
   return message.split("\n").map(upToDump).sort();
 }
 
-const fieldsAndReasons = (status) =>
-  sortedSet(causesOf(status).flatMap(({ field, reason }) => (field === "<nil>" ? [] : `${field} ${reason}`)));
-
-function compareStatus(server, engine) {
-  const { code } = server;
+function compareStatus(server, outcome) {
+  const [{ code }, engine] = [server, outcome.status];
   const verdict = same(`${code} refused as ${engine.code}`, [code, server.reason], [engine.code, engine.reason]);
   if (verdict)
     return { ...verdict, server: `${server.reason}: ${server.message}`, engine: `${engine.reason}: ${engine.message}` };
   if (code === 400 || code === 404) return undefined;
-  if (code === 422) return same("422 causes", fieldsAndReasons(server), fieldsAndReasons(engine));
+  if (code === 422) return compareCauses(causesOf(server), causesOf(engine), outcome);
   if (code !== 409) return same(`${code} message`, gist(server.message), gist(engine.message));
-  const conflicts = (status) =>
-    sortedSet(causesOf(status).map(({ field, reason, message }) => `${field} ${reason} ${message}`));
+  const conflicts = (status) => sortedSet(causesOf(status).map(({ text }) => text));
   return (
     same("409 causes", conflicts(server), conflicts(engine)) ?? same("409 message", server.message, engine.message)
   );
 }
 
-/** kubectl rewords most refusals, but passes on those about conflicts and types. */
-function compareStderr(stderr, { message }) {
+/** kubectl rewords most refusals, but passes on the causes of a 422, and refusals about conflicts and types. */
+function compareStderr(stderr, outcome) {
+  const { message } = outcome.status;
+  const fields = fieldsIn(stderr);
+  if (fields.length) {
+    const given = causesOf(outcome.status).map(({ field }) => ({ field, text: field }));
+    return compareCauses(fields, given, outcome);
+  }
   const isQuoted = ["Apply failed", "typed", "has been modified"].some((words) => stderr.includes(words));
   return unless(!isQuoted || stderr.includes(message.split(", got ")[0]), "kubectl's message", stderr, message);
 }
 
-/** The `field reason` pairs of a refusal by a built-in kind's own validation, of which the engine models only part. */
-export function kindValidationCauses({ schema, expect: { ok, status, stderr } }) {
-  if (ok || schema !== undefined) return undefined;
-  if (status) {
-    const isOwn = status.code === 422 && causesOf(status).some(({ field }) => !GENERIC_FIELDS.test(field));
-    return isOwn ? fieldsAndReasons(status) : undefined;
-  }
-  const causes = [...stderr.matchAll(/(?:is invalid: |^\* )([^\s[]\S*): ([A-Z][a-z]+(?: value)?)/gm)];
-  const isOwn = causes.some(([, field]) => !GENERIC_FIELDS.test(field));
-  return isOwn ? sortedSet(causes.map(([, field, reason]) => `${field} ${reason} (kubectl)`)) : undefined;
+function falseAcceptance({ status, stderr }, outcome) {
+  const causes = status ? causesOf(status) : fieldsIn(stderr);
+  const isInvalid = causes.length > 0 && (!status || status.code === 422);
+  const said = status?.message ?? stderr;
+  return {
+    sort: "false acceptance",
+    kind: `false acceptance: ${gistOf(isInvalid ? causes[0].text : `${status?.code ?? "kubectl"} ${said}`)}`,
+    server: said,
+    engine: "accepted",
+    isDisclaimed: isInvalid && causes.every((cause) => isDisclaimed(cause, outcome)),
+  };
 }
 
-function compareKindValidation({ status, stderr }, engine) {
-  const said = status?.message ?? stderr;
-  if (engine.code !== 422) return { kind: `422 refused as ${engine.code}`, server: said, engine: engine.message };
-  const isGiven = (cause) =>
-    status ? fieldsAndReasons(status).includes(cause) : stderr.includes(`${cause.split(" ")[0]}: `);
-  const invented = fieldsAndReasons(engine).find((cause) => !isGiven(cause));
-  return unless(
-    !invented,
-    `422 with a cause that the server lacks: ${invented?.replace(/\[.*?\]/g, "[]")}`,
-    said,
-    engine.message,
-  );
+function falseRefusal({ status }) {
+  const [first] = status.code === 422 ? causesOf(status) : [];
+  const kind = `false refusal: ${gistOf(first?.text ?? `${status.code} ${status.message}`)}`;
+  return { sort: "false refusal", kind, server: "accepted", engine: status.message };
 }
 
 export function disagreement(step, outcome) {
   const { expect } = step;
-  if (expect.ok && !outcome.ok) {
-    return {
-      kind: `accepted, but the engine refuses with ${outcome.status.code}`,
-      server: "accepted",
-      engine: outcome.status.message,
-    };
-  }
+  if (expect.ok !== outcome.ok) return expect.ok ? falseRefusal(outcome) : falseAcceptance(expect, outcome);
   if (expect.ok) {
-    const { object, warnings } = outcome;
+    const { object } = outcome;
     return (
+      compareWarnings(step, outcome) ??
       compareContent(step, object) ??
       compareOwners(step, object) ??
-      compareWritten(step, object) ??
-      compareWarnings(step, warnings)
+      compareWritten(step, object)
     );
-  }
-  if (outcome.ok) {
-    const kind = `refused ${expect.status ? `with ${expect.status.code}` : "by kubectl"}, but the engine accepts`;
-    return { kind, server: expect.status?.message ?? expect.stderr, engine: "accepted" };
   }
   if (!outcome.status.message)
     return { kind: "a refusal without a message", server: expect.status, engine: outcome.status };
-  if (kindValidationCauses(step)) return compareKindValidation(expect, outcome.status);
-  return expect.status ? compareStatus(expect.status, outcome.status) : compareStderr(expect.stderr, outcome.status);
+  if (!expect.status) return compareStderr(expect.stderr, outcome);
+  return compareStatus(expect.status, outcome) ?? compareWarnings(step, outcome);
 }

@@ -1,5 +1,5 @@
 // Replays recorded cases through the engine. It needs no server.
-import { disagreement, kindValidationCauses } from "./compare.mjs";
+import { disagreement } from "./compare.mjs";
 import { UNDECIDABLE } from "./undecidable.mjs";
 
 const CALLS = {
@@ -13,7 +13,7 @@ const CALLS = {
 
 /** The package's function and argument for a step. */
 export function callOf(step, { namespace, schemas }) {
-  const { op, body, text, patchType: type, schema, live, expect, ...options } = step;
+  const { op, body, text, patchType: type, schema, live, expect, dryRun, slip, ...options } = step;
   const [call, bodyName] = CALLS[op];
   const request = {
     ...options,
@@ -37,25 +37,23 @@ function judge(step, run) {
     if (error.name === "InputError" && !ok && (!status || status.code === 400)) return {};
     return {
       failure: {
+        sort: ok ? "false refusal" : undefined,
         kind: `the engine throws ${error.name}`,
         server: status?.message ?? stderr ?? "accepted",
         engine: error.message,
       },
     };
   }
-  // The server finds that an object exists only after it has validated the new one.
-  const passedValidation = outcome.ok || outcome.status.reason === "AlreadyExists";
-  const unpredicted = passedValidation && kindValidationCauses(step);
-  return unpredicted ? { unpredicted } : { outcome, failure: disagreement(step, outcome) };
+  return { outcome, failure: disagreement(step, outcome) };
 }
 
-export const emptyResults = () => ({ passed: 0, failures: [], unpredicted: [], undecidable: [] });
+export const emptyResults = () => ({ passed: 0, failures: [], disclaimed: [], undecidable: [] });
 
 /**
  * Adds to `results` what the engine makes of each step of `cases`, and returns them:
  * - `passed`, a count;
- * - `failures`, each `{ name, turn, kind, path?, server, engine, call, request }`;
- * - `unpredicted`, the causes of each refusal by a built-in kind's own validation that the engine let through;
+ * - `failures`, each `{ name, turn, kind, sort?, path?, slip?, server, engine, call, request }`;
+ * - `disclaimed`, the kind of each disagreement in which the engine missed only what its caveats say it did not check;
  * - `undecidable`, the reason for each step that one of the rules in undecidable.mjs accounts for.
  */
 export function replay(engine, cases, results = emptyResults()) {
@@ -67,13 +65,14 @@ export function replay(engine, cases, results = emptyResults()) {
       return judge(step, () => engine[call](request.schema ? { ...request, schema: load(request.schema) } : request));
     };
     for (const [turn, step] of recorded.steps.entries()) {
-      const { outcome, failure, unpredicted } = play(step);
+      const { outcome, failure } = play(step);
       const explains = ({ applies, readings }) =>
         applies(step, outcome, recorded) && readings(step, outcome, recorded).some((reading) => !play(reading).failure);
       const rule = failure && outcome && UNDECIDABLE.find(explains);
       if (rule) results.undecidable.push(rule.reason);
-      else if (failure) results.failures.push({ name: recorded.name, turn, ...failure, ...callOf(step, recorded) });
-      else if (unpredicted) results.unpredicted.push(unpredicted);
+      else if (failure?.isDisclaimed) results.disclaimed.push(failure.kind);
+      else if (failure)
+        results.failures.push({ name: recorded.name, turn, slip: step.slip, ...failure, ...callOf(step, recorded) });
       else results.passed++;
     }
   }

@@ -16,11 +16,21 @@ const stored = (metadata, data = { a: "1" }) => ({
 const accepted = (metadata, data) => ({ ok: true, object: stored(metadata, data) });
 const refused = (code, message, ...fields) => ({
   ok: false,
-  status: { code, message, details: { causes: fields.map((field) => ({ field, reason: "FieldValueInvalid" })) } },
+  status: {
+    code,
+    message,
+    details: { causes: fields.map((field) => ({ field, reason: "FieldValueInvalid", message })) },
+  },
 });
 const live = stored({ resourceVersion: "7" }, {});
 const invalid = refused(422, "is invalid", "spec.a", "spec.b");
-const custom = { schema: 0 };
+const cause = (field, message = "is invalid") => `${field}: ${message} (FieldValueInvalid)`;
+const saying = (message) => refused(422, message, "spec.a");
+function unchecked(field, outcome) {
+  const message = `${field} was not checked.`;
+  return { ...outcome, warnings: [message], caveats: [{ code: "not-checked", message }] };
+}
+const byKubectl = { ok: false, stderr: 'The Pod "x" is invalid: \n* spec.a: Forbidden: no\n* spec.b: Required value' };
 const kubectl = { op: "kubectl-apply" };
 
 // Name, the server's answer, the engine's, the verdict or kind of disagreement, and what else is in the step.
@@ -42,29 +52,42 @@ const CASES = [
   ],
   ["managers swapped by kubectl", accepted(), accepted({ managedFields: [entry("b"), entry("a")] }), "passed", kubectl],
   ["a lost field", accepted(), accepted({ managedFields: [entry("a", {}), entry("b")] }), "managedFields lacks f:data"],
-  ["a missed warning", { ...accepted(), warnings: ['unknown field "b"'] }, accepted(), "warnings"],
-  ["a needless refusal", accepted(), invalid, "accepted, but the engine refuses with 422"],
-  ["a missed conflict", refused(409, "conflict"), accepted(), "refused with 409, but the engine accepts"],
+  [
+    "a missed warning",
+    { ...accepted(), warnings: ['unknown field "b"'] },
+    accepted(),
+    'warning missed: unknown field "…"',
+  ],
+  ["an invented warning", accepted(), { ...accepted(), warnings: ["old"] }, "warning invented: old"],
+  ["a caveat among the warnings", accepted(), unchecked("spec.a", accepted()), "passed"],
+  ["a missed warning on a refusal", { ...invalid, warnings: ["old"] }, invalid, "warning missed: old"],
+  ["a needless refusal", accepted(), invalid, `false refusal: ${cause("spec.a")}`],
+  ["a missed conflict", refused(409, "conflict"), accepted(), "false acceptance: 409 conflict"],
   ["another conflict", refused(409, "conflict", ".a"), refused(409, "conflict", ".b"), "409 causes"],
   ["another dump of a value", refused(500, "expected map, got &{1}"), refused(500, "expected map, got 1"), "passed"],
   ["another error", refused(500, "expected map"), refused(500, "expected list"), "500 message"],
-  ["a built-in refusal let through", invalid, accepted(), "unpredicted"],
-  ["some of a built-in refusal", invalid, refused(422, "no", "spec.b"), "passed"],
+  ["a refusal let through", invalid, accepted(), `false acceptance: ${cause("spec.a")}`],
+  ["some of a refusal", invalid, refused(422, "is invalid", "spec.b"), `cause missed: ${cause("spec.a")}`],
+  ["more than a refusal", saying("is invalid"), invalid, `cause invented: ${cause("spec.b")}`],
+  ["other words", saying("too big"), saying("too large"), `cause missed: ${cause("spec.a", "too big")}`],
+  ["another dump of a struct", saying('Invalid value: core.A{B:"}: "}: no'), saying("Invalid value: {}: no"), "passed"],
   [
-    "more than a built-in refusal",
-    invalid,
-    refused(422, "no", "spec.c"),
-    "422 with a cause that the server lacks: spec.c FieldValueInvalid",
+    "other words after a dump",
+    saying("Invalid value: []: not [a]: no"),
+    saying("Invalid value: []: not [b]: no"),
+    `cause missed: ${cause("spec.a", "Invalid value: …: not [a]: no")}`,
   ],
-  ["a custom refusal let through", invalid, accepted(), "refused with 422, but the engine accepts", custom],
-  ["some of a custom refusal", invalid, refused(422, "no", "spec.b"), "422 causes", custom],
   [
-    "kubectl's built-in refusal let through",
-    { ok: false, stderr: 'The Pod "x" is invalid: spec: Forbidden: no' },
-    accepted(),
-    "unpredicted",
-    kubectl,
+    "another scalar",
+    saying("Invalid value: 1: no"),
+    saying('Invalid value: "1": no'),
+    `cause missed: ${cause("spec.a", "Invalid value: N: no")}`,
   ],
+  ["a refusal of what was said to be unchecked", saying("no"), unchecked("spec.a", accepted()), "disclaimed"],
+  ["a refusal of more than that", invalid, unchecked("spec.a", accepted()), `false acceptance: ${cause("spec.a")}`],
+  ["kubectl's refusal", byKubectl, invalid, "passed", kubectl],
+  ["kubectl's refusal let through", byKubectl, accepted(), "false acceptance: spec.a", kubectl],
+  ["some of kubectl's refusal", byKubectl, saying("no"), "cause missed: spec.b", kubectl],
 ];
 
 for (const [name, expect, outcome, verdict, more] of CASES) {
@@ -72,7 +95,7 @@ for (const [name, expect, outcome, verdict, more] of CASES) {
     const engine = { apply: () => outcome, kubectlApply: () => outcome, loadSchema: (schema) => schema };
     const steps = [{ op: "apply", body: {}, live, expect, ...more }];
     const { passed, failures } = replay(engine, [{ name, schemas: [{}], steps }]);
-    assert.equal(failures[0]?.kind ?? (passed ? "passed" : "unpredicted"), verdict);
+    assert.equal(failures[0]?.kind ?? (passed ? "passed" : "disclaimed"), verdict);
   });
 }
 

@@ -1,5 +1,3 @@
-import { kindValidationCauses } from "./compare.mjs";
-
 const json = (value) =>
   JSON.stringify(value, (_, part) => (typeof part === "bigint" ? Number(part) : part)) ?? "nothing";
 const brief = (value) => json(value).replace(/^(.{600}).+/s, "$1…");
@@ -17,48 +15,56 @@ export class Tally extends Map {
   }
 }
 
-export const methodOf = ({ op, patchType, subresource, serverSide }) =>
-  subresource ?? [patchType, op, serverSide && "--server-side"].filter(Boolean).join(" ");
+export const methodOf = ({ op, patchType, subresource, serverSide, dryRun }) =>
+  [subresource ?? [patchType, op], serverSide && "--server-side", dryRun && "(dry run)"]
+    .flat()
+    .filter(Boolean)
+    .join(" ");
 
 export function answerOf(step) {
   const { ok, object, status } = step.expect;
+  if (ok && step.dryRun) return "accepted";
   if (ok)
     return object.metadata.resourceVersion === step.live?.metadata.resourceVersion ? "accepted, no change" : "accepted";
-  if (kindValidationCauses(step)) return "422 from a built-in kind's own validation";
   return status ? `${status.code} ${status.reason ?? ""}` : "refused by kubectl";
 }
 
-function printFailure({ name, turn, path, server, engine, call, request }) {
-  console.log(`  ${name} step ${turn}${path ? `, at ${path}` : ""}`);
-  console.log(`  server: ${brief(server)}\n  engine: ${brief(engine)}\n  fieldlens.${call}(${json(request)})`);
+function printTally(title, labels) {
+  const tally = new Tally();
+  for (const label of labels) tally.add(label);
+  tally.print(title);
 }
 
-/** Prints each kind of disagreement, the `show` commonest with their smallest case, and then the totals. */
-export function report({ passed, failures, unpredicted, undecidable }, show) {
-  const causes = new Tally();
-  for (const refusal of unpredicted) {
-    const general = refusal.map((cause) =>
-      cause.replace(/\[.*?\]/g, "[]").replace(/^(spec\.)?(jobTemplate\.spec\.)?template\./, "…"),
-    );
-    for (const cause of new Set(general)) causes.add(cause);
-  }
-  causes.print("Refusals by built-in kinds' own validation that the engine did not predict");
-  const reasons = new Tally();
-  for (const reason of undecidable) reasons.add(reason);
-  reasons.print("Steps that their inputs do not decide");
+function printGroup(kind, group, withRequest) {
+  const [{ name, turn, path, slip, server, engine, call, request }] = group;
+  const kinds = [...new Set(group.map((failure) => failure.name.split("-")[0]))];
+  console.log(`\n${group.length} × ${kind} [${kinds.slice(0, 4).join(", ")}${kinds.length > 4 ? ", …" : ""}]`);
+  const write = [call, request.subresource].filter(Boolean).join(" ");
+  console.log(`  ${name} step ${turn} (${write})${path ? `, at ${path}` : ""}${slip ? `, with ${slip}` : ""}`);
+  console.log(`  server: ${brief(server)}\n  engine: ${brief(engine)}`);
+  if (withRequest) console.log(`  fieldlens.${call}(${json(request)})`);
+}
 
+/** Prints each kind of disagreement with its smallest case, the whole request for the `show` commonest, and the totals. */
+export function report({ passed, failures, disclaimed, undecidable }, show) {
+  printTally("Refusals that the engine missed, with a caveat that it did not check the field", disclaimed);
+  printTally("Steps that their inputs do not decide", undecidable);
+
+  const sized = failures.map((failure) => ({ ...failure, size: json(failure.request).length }));
   const groups = new Map();
-  for (const failure of failures) {
+  for (const failure of sized.sort((a, b) => a.size - b.size)) {
     if (!groups.has(failure.kind)) groups.set(failure.kind, []);
-    groups.get(failure.kind).push({ ...failure, size: json(failure.request).length });
+    groups.get(failure.kind).push(failure);
   }
-  if (groups.size) console.log("\nDisagreements (a case is named kind-seed-index)");
-  for (const [rank, [kind, group]] of [...groups].sort((a, b) => b[1].length - a[1].length).entries()) {
-    group.sort((a, b) => a.size - b.size);
-    const examples = group.slice(0, 3).map(({ name, turn }) => `${name} step ${turn}`);
-    console.log(`${rank < show ? "\n" : ""}${group.length} × ${kind} (${examples.join(", ")})`);
-    if (rank < show) printFailure(group[0]);
-  }
-  console.log(`\n${unpredicted.length} unpredicted refusals and ${undecidable.length} undecidable steps counted apart`);
+  if (groups.size)
+    console.log("\nDisagreements. Of causes and warnings, only those that the other side lacks are shown");
+  const commonestFirst = [...groups].sort((a, b) => b[1].length - a[1].length || a[0].localeCompare(b[0]));
+  for (const [rank, [kind, group]] of commonestFirst.entries()) printGroup(kind, group, rank < show);
+
+  const count = (sort) => failures.filter((failure) => failure.sort === sort).length;
+  console.log(`\n${disclaimed.length} disclaimed and ${undecidable.length} undecidable steps counted apart`);
+  console.log(
+    `${count("false acceptance")} false acceptances, ${count("false refusal")} false refusals, ${count(undefined)} other disagreements`,
+  );
   console.log(`${passed} passed, ${failures.length} failed`);
 }

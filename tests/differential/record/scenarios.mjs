@@ -5,6 +5,7 @@ import { Random } from "../generate/random.mjs";
 import { nextWrite } from "../generate/writes.mjs";
 import { builtInSubject, KINDS } from "../kinds/index.mjs";
 import { established, HOLD_MILLISECONDS, install, revise, uninstall } from "./definitions.mjs";
+import { playMistakes } from "./mistakes.mjs";
 import { Server, until } from "./server.mjs";
 import { objectPath, recordStep } from "./step.mjs";
 
@@ -12,14 +13,39 @@ const NAMESPACE = "differential";
 const BATCH = 50;
 const WEIGHTS = { ...Object.fromEntries(KINDS.map(({ kind, weight = 1 }) => [kind, weight])), custom: 36 };
 
+/** The share of a plain run's steps that are slips, and how many of them one object gets. */
+const [SHARE_OF_SLIPS, SLIPS] = [0.5, 60];
+
+/** The weights of the kinds that `--kind` names, or of all. */
+function weightsOf(names) {
+  const chosen = names?.split(",") ?? Object.keys(WEIGHTS);
+  if (!chosen.every((kind) => kind in WEIGHTS)) throw new Error(`--kind takes ${Object.keys(WEIGHTS).join(", ")}`);
+  return Object.fromEntries(chosen.map((kind) => [kind, WEIGHTS[kind]]));
+}
+
+function planMistakes(seed, steps, weights) {
+  return Array.from({ length: Math.ceil(steps / SLIPS) }, (_, index) => {
+    const random = new Random(seed).at(`mistakes ${index}`);
+    const kind = random.weighted(weights);
+    const name = `${kind.toLowerCase()}-${seed}-m${index}`;
+    const subject = builtInSubject(kind, { name, index, namespace: NAMESPACE, random: random.at("subject") });
+    return { name, subject, style: "mistakes", length: SLIPS, random };
+  });
+}
+
 /** Each scenario depends only on the seed and its index, so one can be played again without the others. */
-function plan({ seed, steps, kind: only }) {
-  if (only && !(only in WEIGHTS)) throw new Error(`--kind must be one of ${Object.keys(WEIGHTS).join(", ")}`);
+function plan({ seed, steps, kind, mistakes }) {
+  const weights = weightsOf(kind);
+  const { custom, ...builtIn } = weights;
+  const slips = Object.keys(builtIn).length ? steps * (mistakes ? 1 : SHARE_OF_SLIPS) : 0;
+  return [...planWrites(seed, steps - slips, weights), ...planMistakes(seed, slips, builtIn)];
+}
+
+function planWrites(seed, steps, weights) {
   const scenarios = [];
   for (let [index, planned] = [0, 0]; planned < steps; index++) {
     const random = new Random(seed).at(index);
-    const drawn = random.weighted(WEIGHTS);
-    const kind = only ?? drawn;
+    const kind = random.weighted(weights);
     const name = `${kind.toLowerCase()}-${seed}-${index}`;
     const identity = { name, index, namespace: NAMESPACE, random: random.at("subject") };
     const subject = kind === "custom" ? customSubject(identity) : builtInSubject(kind, identity);
@@ -34,8 +60,9 @@ function plan({ seed, steps, kind: only }) {
 async function play(server, { name, subject: original, style, length, random: source }, onDrop) {
   let subject = original;
   const schemas = subject.definition ? [subject.definition] : [];
-  const steps = [];
-  for (let turn = 0; turn < length; turn++) {
+  const isSlips = style === "mistakes";
+  const steps = isSlips ? await playMistakes(server, { subject, length, random: source }, onDrop) : [];
+  for (let turn = 0; !isSlips && turn < length; turn++) {
     const random = source.at(`turn ${turn}`);
     if (subject.revised && turn > 2 && random.chance(0.2)) {
       subject = subject.revised();

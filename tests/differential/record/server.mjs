@@ -13,12 +13,19 @@ const PATCH_TYPES = {
 };
 
 const warningsIn = (response) =>
-  (response.headersDistinct.warning ?? []).map((header) => header.replace(/^299 - "|"$/g, "").replace(/\\(.)/g, "$1"));
+  (response.headersDistinct.warning ?? []).map((header) =>
+    // Node reads headers as Latin-1, and the server writes UTF-8.
+    Buffer.from(header, "latin1")
+      .toString()
+      .replace(/^299 - "|"$/g, "")
+      .replace(/\\(.)/g, "$1"),
+  );
 
 export class Server {
   #agent;
   #free;
   #waiting = [];
+  #documents = new Map();
 
   constructor(concurrency = 3) {
     const { KUBE_SERVER, KUBE_CA } = process.env;
@@ -68,6 +75,12 @@ export class Server {
     const { ok, code, answer } = await this.send("GET", path);
     if (!ok && code !== 404) throw new Error(`GET ${path}: ${answer.message}`);
     return ok ? answer : null;
+  }
+
+  /** The same, for a large document that does not change. */
+  readOnce(path) {
+    if (!this.#documents.has(path)) this.#documents.set(path, this.read(path));
+    return this.#documents.get(path);
   }
 
   kubectl(args, input) {

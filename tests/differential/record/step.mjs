@@ -18,8 +18,10 @@ async function sendByKubectl(server, path, { op, manager, serverSide, force, bod
   return ok ? { ok, object: await server.read(path) } : { ok, stderr };
 }
 
-async function sendByHttp(server, path, { op, manager, force, fieldValidation, subresource, patchType, body, text }) {
-  const query = Object.entries({ fieldManager: manager, force, fieldValidation }).filter(([, value]) => value);
+async function sendByHttp(server, path, write) {
+  const { op, manager, force, fieldValidation, subresource, patchType, body, text, dryRun } = write;
+  const options = { fieldManager: manager, force, fieldValidation, dryRun: dryRun && "All" };
+  const query = Object.entries(options).filter(([, value]) => value);
   const target = op === "create" ? path.replace(/\/[^/]*$/, "") : [path, subresource].filter(Boolean).join("/");
   const { ok, answer, warnings } = await server.send(
     { create: "POST", update: "PUT" }[op] ?? "PATCH",
@@ -61,6 +63,10 @@ export async function recordStep(server, subject, path, live, write) {
     return { dropped: "the server's fault in applying to a custom scale" };
   }
   if ([429, 503, 504].includes(expect.status?.code)) return { dropped: "the server was overloaded" };
-  if (subject.isSettled && (await raced(server, path, live, expect))) return { dropped: "a controller wrote first" };
+  if (write.dryRun && /already allocated/.test(expect.status?.message)) {
+    return { dropped: "another scenario held the address or port" };
+  }
+  if (subject.isSettled && (await raced(server, path, live, write.dryRun ? {} : expect)))
+    return { dropped: "a controller wrote first" };
   return { step: { ...write, now: stamps[0] ?? start, live, expect } };
 }
