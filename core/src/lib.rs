@@ -34,7 +34,9 @@ pub use explain::{Effect, Fix, Severity};
 pub use manifests::{Input, InputError, InputName, Schema};
 pub use ownership::{Operation, Owner};
 pub use redact::{Redaction, redact};
-pub use rehearsal::{DeployEffect, Rehearsal, Rehearsed, RehearsedObject};
+pub use rehearsal::{
+    Aspect, DeployEffect, Rehearsal, Rehearsed, RehearsedObject, Upgrade, UpgradeDifference,
+};
 pub use release::Release;
 pub use report::{
     Caveat, Change, Comparison, Difference, Finding, Outcome, OwnedField, Ownership, Place,

@@ -3,7 +3,7 @@
 import { messageOf } from "../playground/error.js";
 
 /** Attributes that the page takes as they are. */
-const PARAMETERS = ["example", "view", "theme", "step"];
+const PARAMETERS = ["example", "view", "theme", "step", "kubernetes", "feature-gates", "runtime-config"];
 const MAX_HEIGHT = 20_000;
 
 // `all: initial` stops inherited styles. The host's own rules for the element, such as a margin, still win.

@@ -3,7 +3,7 @@
 import { call } from "./engine.js";
 import type { InspectCall } from "./generated.js";
 import { parseInt64 } from "./json.js";
-import { mustBe, oneOf, server } from "./options.js";
+import { mustBe, oneOf, optionalServer, server } from "./options.js";
 import { Schema } from "./schema.js";
 import { encoded } from "./source.js";
 import type {
@@ -63,13 +63,16 @@ export const kubectlApply = writer<{ config: Input; serverSide?: boolean | undef
 /** `kubectl replace`: an update with the current `resourceVersion` filled in. */
 export const kubectlReplace = writer<{ object: Input }>((request) => write("kubectlReplace", request, "object"));
 
-/** Plays a scenario file, and returns one outcome for each step. A step that only changes the schema reads the object. */
+/**
+ * Plays a scenario file, and returns one outcome for each step. A step that only changes the schema reads the object.
+ * A server among the options outranks the file's.
+ */
 export function replay<F extends Format = "object">(
   scenario: Input,
-  options: Pick<Request<F>, "explain" | "format"> = {},
+  options: Pick<Request<F>, "explain" | "format" | keyof Server> = {},
 ): Answer<F>[] {
-  const [how, source] = [wanted(options ?? {}), encoded(scenario, "scenario")];
-  return call((engine) => engine.replay(source, how)).map((report) => answer(report, options?.format));
+  const [how, kubernetes, source] = [wanted(options ?? {}), optionalServer(options), encoded(scenario, "scenario")];
+  return call((engine) => engine.replay(source, how, kubernetes)).map((report) => answer(report, options?.format));
 }
 
 /** Sends one manifest by server-side apply, client-side apply, strategic patch, merge patch and replace. */
@@ -83,8 +86,7 @@ export function compare<F extends Format = "object">(
 
 /** Checks a schema's lists and its conversion webhook. Each fix has the mended schema in `request.schema`. */
 export function lint(schema: Schema | Input | readonly Input[], options?: Server): Finding[] {
-  // As a callback of `map`, it is handed an index.
-  const kubernetes = server(typeof options === "number" ? {} : (options ?? {}));
+  const kubernetes = optionalServer(options);
   return nameFixes(Schema.with(schema, (number) => call((engine) => engine.lint(number, kubernetes))));
 }
 

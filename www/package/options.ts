@@ -37,6 +37,11 @@ export function server(request: Server): Kubernetes {
   return { version, featureGates, runtimeConfig };
 }
 
+/** For a last argument, which is an index when its function is the callback of `map`. */
+export function optionalServer(options: Server | number | null | undefined): Kubernetes {
+  return server(typeof options === "number" ? {} : (options ?? {}));
+}
+
 export function timestamp(given: string | Date | undefined): string {
   const now = given ?? new Date();
   if (typeof now === "string") return now;

@@ -14,6 +14,7 @@ export const TOOLS: readonly Tool[] = ["helm3", "helm4", "argocd", "flux", "kube
 const TYPES = {
   release: "string",
   namespace: "string",
+  upgradeTo: "string",
   serverSide: "boolean",
   forceConflicts: "boolean",
   takeOwnership: "boolean",
@@ -39,7 +40,7 @@ function inputs(name: string, given: unknown, input: InputName): Encoded[] {
 /** Deploys a release to a copy of the cluster as a tool would, and says what becomes of each object. */
 export function rehearse(rehearsal: Rehearsal): Rehearsed {
   checkTypes(rehearsal, TYPES, MISNAMED);
-  const { live, previous, schema, release = null, namespace = null } = rehearsal;
+  const { live, previous, schema, release = null, namespace = null, upgradeTo = null } = rehearsal;
   const { serverSide = null, forceConflicts = null, takeOwnership = null, replace = null, prune = null } = rehearsal;
   const request: RehearseCall = {
     tool: oneOf("tool", rehearsal.tool, TOOLS),
@@ -47,7 +48,7 @@ export function rehearse(rehearsal: Rehearsal): Rehearsed {
     live: inputs("live", live ?? [], "live"),
     previous: previous == null ? null : inputs("previous", previous, "config"),
     schema: named("schema", Schema.sourcesOf(schema ?? [])),
-    ...{ release, namespace, serverSide, forceConflicts, takeOwnership, replace, prune },
+    ...{ release, namespace, upgradeTo, serverSide, forceConflicts, takeOwnership, replace, prune },
     kubernetes: server(rehearsal),
     now: timestamp(rehearsal.now),
     explain: rehearsal.explain ?? false,
@@ -57,5 +58,6 @@ export function rehearse(rehearsal: Rehearsal): Rehearsed {
     nameFixes(rest.findings ?? []);
     return text === undefined ? rest : { ...rest, object: parse(text) as KubernetesObject };
   });
+  nameFixes(report.upgrade?.findings ?? []);
   return { ...report, objects, findings: nameFixes(report.findings) };
 }

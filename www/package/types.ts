@@ -4,6 +4,7 @@ import type { Amendment, Difference, OutcomeReport, Related, Status, Tool } from
 import type { Schema } from "./schema.js";
 
 export type {
+  Aspect,
   Caveat,
   Change,
   DeployEffect,
@@ -18,6 +19,8 @@ export type {
   RehearsedObject,
   Status,
   Tool,
+  Upgrade,
+  UpgradeDifference,
   WriteEffect as Effect,
 } from "./generated.js";
 
@@ -148,6 +151,8 @@ export interface Rehearsal extends Server {
   replace?: boolean | undefined;
   /** Whether the tool deletes what the manifests no longer have. */
   prune?: boolean | undefined;
+  /** Another version, on which to try the same deploy to the same objects as well. The answer then has `upgrade`. */
+  upgradeTo?: string | undefined;
   /** The time of the deploy, in RFC 3339. It defaults to the clock. */
   now?: string | Date | undefined;
   /** Whether to add `changes` and `findings` to each object. */

@@ -4,7 +4,7 @@ const PREFIX = "fieldlens:draft:";
 /** In sessionStorage: the draft that this tab is editing. */
 const CURRENT = "fieldlens:current";
 /** A draft has the oldest of these whose readers understand its document. */
-const VERSIONS = [1, 2];
+const VERSIONS = [1, 2, 3];
 
 const FULL =
   "This browser has no room for your draft, so a reload would lose it. Delete old drafts under Examples, or download it under Share.";

@@ -1,7 +1,7 @@
-// A share link's fragment: `v1.` or `v2.`, then the document's JSON, deflated, in URL-safe base64.
+// A share link's fragment: `v1.`, `v2.` or `v3.`, then the document's JSON, deflated, in URL-safe base64.
 
 /** A link has the oldest version whose readers understand its document. */
-const NEWEST = 2;
+const NEWEST = 3;
 /** Firefox opens no URL longer than 1 MiB, which is half of what Chromium does. */
 const MAX_LINK_LENGTH = 1_000_000;
 const MAX_DOCUMENT_BYTES = 8 << 20;

@@ -10,12 +10,14 @@
 //! | A field's value, owners and merge rule | [`Object`] |
 //! | The owners of each line of an object | [`Listing`] |
 //! | What dropping a field does | [`dropping()`] |
+//! | How a write ends on each release | [`AcrossReleases`] |
 //! | Where an object or a field is in a text | [`Sheet`] |
 
 mod dropping;
 mod listing;
 mod object;
 mod play;
+mod releases;
 mod rounds;
 mod sheet;
 mod writes;
@@ -24,6 +26,7 @@ pub use dropping::{DropEffect, DropScope, Dropping, dropping};
 pub use listing::{Line, Listing, Node, Unowned};
 pub use object::{Field, Merging, Object, TypeSource, Types};
 pub use play::Player;
+pub use releases::{AcrossReleases, RELEASES};
 pub use rounds::{patched_kind_in, tool_of};
 pub use sheet::{ManagedFields, Places, Sheet, Stretch};
 pub use writes::{default_manager, html_safe_json, read_time, repair_patch, status_object};
@@ -32,5 +35,6 @@ pub use crate::cluster::ObjectKey;
 pub use crate::explain::{About, Change, ChangeReason, Code, Explained, Finding};
 pub use crate::fieldset::Path;
 pub use crate::redact::redact_with;
+pub use crate::rehearsal::{Divergence, Ending};
 pub use crate::scenario::{Played, Round, Run, Turn};
 pub use crate::text::{Position, Span};

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::explain::{Finding, lint};
 use crate::manifests::{Input, InputError, Schema};
+use crate::release::Release;
 use crate::scenario::{Played, Round, Scenario};
 
 /// Enough for a scenario with a few schema changes. More would only hold on to each keystroke's.
@@ -11,7 +12,8 @@ const KEPT: usize = 4;
 
 struct Kept {
     schema: Schema,
-    findings: Option<Vec<Finding>>,
+    /// Its lint, and the release that this is for.
+    findings: Option<(Release, Vec<Finding>)>,
 }
 
 /// Keeps schemas, so that an edit to another input does not parse or lint a large CRD again.
@@ -52,7 +54,12 @@ impl Player {
             .iter_mut()
             .find(|kept| kept.schema.inputs() == schema.inputs())
         {
-            Some(kept) => kept.findings.get_or_insert_with(|| lint(schema)).clone(),
+            Some(kept) => {
+                let release = schema.release();
+                kept.findings.take_if(|(other, _)| *other != release);
+                let (_, findings) = kept.findings.get_or_insert_with(|| (release, lint(schema)));
+                findings.clone()
+            }
             None => lint(schema),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::sheet::Sheet;
 use crate::clients::Tool;
 use crate::cluster::ObjectKey;
-use crate::explain::{Explained, Finding};
+use crate::explain::Finding;
 use crate::manifests::{Input, InputName, Manifest};
 use crate::redact::may_be_secret;
 use crate::request::Amendment;
@@ -34,9 +34,9 @@ impl Round {
     pub fn read(&self, key: Option<&ObjectKey>) -> Played {
         let object = key.and_then(|key| self.before(key)).cloned();
         let missing = || Status::new(404, "NotFound", "There is no object to read.".into());
-        let read = Explained::read(self.release, object.clone().ok_or_else(missing), &[], &[]);
+        let read = self.server.read(object.clone().ok_or_else(missing));
         Played {
-            release: self.release,
+            release: self.server.release,
             schema: self.schema.clone(),
             live: object.map(Input::from),
             request: None,

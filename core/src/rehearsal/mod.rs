@@ -2,22 +2,28 @@
 //!
 //! `stage` reads the inputs and runs the tool. `rows` explains each of its steps, with the help of
 //! that tool's file in `advice`, and `summary` says what they come to. `lookups` says what to fetch
-//! from a real cluster.
+//! from a real cluster. `upgrade` runs it all again on another release, and `divergence` finds what
+//! differs.
 
 mod advice;
+mod divergence;
 mod fixes;
 mod lookups;
 mod report;
 mod rows;
 mod stage;
 mod summary;
+mod upgrade;
 mod workloads;
 
+pub(crate) use divergence::divergences;
+pub use divergence::{Aspect, Divergence, Ending};
 pub use lookups::Lookup;
 pub use report::{Rehearsed, RehearsedObject};
 pub use rows::DeployEffect;
 pub(crate) use rows::Row;
 pub(crate) use stage::Stage;
+pub use upgrade::{Upgrade, UpgradeDifference};
 
 use crate::batch::{Presentation, Presenter};
 use crate::clients::{Flags, Tool};
@@ -76,6 +82,8 @@ pub struct Rehearsal {
     pub feature_gates: Option<String>,
     /// The value of its API server's `--runtime-config`.
     pub runtime_config: Option<String>,
+    /// Another version, on which to try the same deploy to the same objects as well.
+    pub upgrade_to: Option<String>,
     /// The time of the deploy. It defaults to a second after the dump's last write.
     pub now: Option<Time>,
     /// Whether to work out each object's changes, findings and fixes.
@@ -144,6 +152,7 @@ impl Rehearsal {
             kubernetes: None,
             feature_gates: None,
             runtime_config: None,
+            upgrade_to: None,
             now: None,
             explain: false,
         }
@@ -187,7 +196,14 @@ impl Rehearsal {
         let mut run = || {
             let stage = Stage::run(self, files)?;
             let rows = rows::all(&stage, progress)?;
-            Ok(Rehearsed::new(&stage, rows, files, &presenter))
+            let upgrade = self
+                .upgrade_to
+                .as_ref()
+                .map(|version| Upgrade::new(self, version, files, (&stage, &rows), &presenter));
+            Ok(Rehearsed {
+                upgrade: upgrade.transpose()?,
+                ..Rehearsed::new(&stage, rows, files, &presenter)
+            })
         };
         run().map_err(|error| presenter.failure(error, files.all()))
     }

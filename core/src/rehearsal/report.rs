@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::fixes::Editor;
 use super::rows::{DeployEffect, Row};
 use super::stage::Stage;
-use super::{Files, summary};
+use super::{Files, Upgrade, summary};
 use crate::batch::{Diff, Presenter, Sources, Written};
 use crate::explain::about_server;
 use crate::release::Release;
@@ -34,6 +34,9 @@ pub struct Rehearsed {
     pub findings: Vec<Finding>,
     /// Each point on which the answer for some object may differ from the server's.
     pub caveats: Vec<Caveat>,
+    /// With `upgradeTo`: where the deploy ends differently on that release.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upgrade: Option<Upgrade>,
 }
 
 /// What a deploy would do to one object.
@@ -86,18 +89,7 @@ impl Rehearsed {
         presenter: &Presenter,
     ) -> Rehearsed {
         let findings = summary::findings(stage, &rows);
-        let of_release: Vec<_> = about_server(&stage.setup.workspace.approximations)
-            .into_iter()
-            .map(|finding| (finding.code, finding.message))
-            .collect();
-        let mut said = BTreeSet::new();
-        let caveats = of_release
-            .iter()
-            .chain(rows.iter().flat_map(|row| &row.explained.caveats));
-        let caveats = caveats.filter(|caveat| said.insert(*caveat));
-        let caveats = caveats
-            .map(|(code, message)| Caveat::new(*code, presenter.prose(message)))
-            .collect();
+        let caveats = caveats(stage, &rows, presenter);
         // A person reads a fix's title and edits the chart. A program needs the inputs to try again
         // with.
         let editor = presenter
@@ -112,8 +104,24 @@ impl Rehearsed {
                 .collect(),
             findings: presenter.findings(findings, Sources::default()),
             caveats,
+            upgrade: None,
         }
     }
+}
+
+/// Those of the server and of every object, each once.
+pub(super) fn caveats(stage: &Stage, rows: &[Row], presenter: &Presenter) -> Vec<Caveat> {
+    let of_server: Vec<_> = about_server(&stage.setup.workspace.approximations)
+        .into_iter()
+        .map(|finding| (finding.code, finding.message))
+        .collect();
+    let mut said = BTreeSet::new();
+    let all = of_server
+        .iter()
+        .chain(rows.iter().flat_map(|row| &row.explained.caveats));
+    all.filter(|caveat| said.insert(*caveat))
+        .map(|(code, message)| Caveat::new(*code, presenter.prose(message)))
+        .collect()
 }
 
 impl RehearsedObject {

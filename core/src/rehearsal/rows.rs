@@ -16,9 +16,10 @@ use crate::server::WriteEffect;
 use crate::value::Value;
 
 /// What a deploy does to an object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum DeployEffect {
     /// It did not exist, and now does.

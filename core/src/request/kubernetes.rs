@@ -60,15 +60,45 @@ impl Kubernetes {
         })
     }
 
-    /// The server after a fix.
+    /// This server, but for what `other` says.
     #[doc(hidden)]
-    pub fn amended(&self, amendment: &Amendment) -> Kubernetes {
-        let either = |new: &Option<String>, old: &Option<String>| new.clone().or(old.clone());
+    pub fn overridden(&self, other: Kubernetes) -> Kubernetes {
         Kubernetes {
-            version: either(&amendment.kubernetes, &self.version),
-            feature_gates: either(&amendment.feature_gates, &self.feature_gates),
-            runtime_config: either(&amendment.runtime_config, &self.runtime_config),
+            version: other.version.or(self.version.clone()),
+            feature_gates: other.feature_gates.or(self.feature_gates.clone()),
+            runtime_config: other.runtime_config.or(self.runtime_config.clone()),
         }
+    }
+
+    /// This server on another release, and the entries of its flags that are left out because that
+    /// release does not know them.
+    pub(crate) fn moved_to(&self, version: &str) -> (Kubernetes, Vec<String>) {
+        let mut left_out = Vec::new();
+        let mut known = |flag: &Option<String>, is_known: &dyn Fn(&str) -> bool| {
+            let (kept, rest): (Vec<&str>, Vec<&str>) =
+                entries(flag.as_deref()).partition(|entry| is_known(entry));
+            left_out.extend(rest.into_iter().map(String::from));
+            Some(kept.join(","))
+        };
+        let moved = Kubernetes {
+            version: Some(version.into()),
+            feature_gates: known(&self.feature_gates, &|gate| {
+                Release::configured(version, gate, "").is_ok()
+            }),
+            runtime_config: known(&self.runtime_config, &|api| {
+                Release::configured(version, "", api).is_ok()
+            }),
+        };
+        (moved, left_out)
+    }
+
+    /// The server after a fix.
+    pub(crate) fn amended(&self, amendment: &Amendment) -> Kubernetes {
+        self.overridden(Kubernetes {
+            version: amendment.kubernetes.clone(),
+            feature_gates: amendment.feature_gates.clone(),
+            runtime_config: amendment.runtime_config.clone(),
+        })
     }
 
     /// The amendment that sets one gate, and leaves the caller's others as they are.
@@ -88,12 +118,13 @@ impl Kubernetes {
     }
 }
 
+fn entries(flag: Option<&str>) -> impl Iterator<Item = &str> {
+    let entries = flag.unwrap_or_default().split(',').map(str::trim);
+    entries.filter(|entry| !entry.is_empty())
+}
+
 fn with_entry(flag: Option<&str>, name: &str, is_on: bool) -> String {
-    let mut text = String::new();
-    for entry in flag.unwrap_or_default().split(',').map(str::trim) {
-        if !entry.is_empty() && entry.split('=').next() != Some(name) {
-            text.extend([entry, ","]);
-        }
-    }
-    format!("{text}{name}={is_on}")
+    let others = entries(flag).filter(|entry| entry.split('=').next() != Some(name));
+    let others: String = others.flat_map(|entry| [entry, ","]).collect();
+    format!("{others}{name}={is_on}")
 }

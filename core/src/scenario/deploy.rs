@@ -78,7 +78,8 @@ impl World {
         objects: &mut Objects,
         explain: bool,
     ) -> Result<Run, InputError> {
-        let (stage, rows, findings) = self.rehearsal(step, deploy, explain).play()?;
+        let rehearsal = self.rehearsal(step, deploy, explain);
+        let (stage, rows, findings) = rehearsal.play()?;
         let after = stage
             .after
             .objects()
@@ -117,6 +118,7 @@ impl World {
             manager: delivery.map(|delivery| delivery.manager.clone()),
             turns: rows.into_iter().map(|row| turn(&stage, row)).collect(),
             findings,
+            rehearsal: Some(rehearsal),
         })
     }
 
@@ -136,6 +138,7 @@ impl World {
             .iter()
             .flatten()
             .flat_map(|schema| schema.inputs());
+        let server = self.server.kubernetes.clone();
         Rehearsal {
             live: Vec::from_iter(self.dump.clone().or_else(worked_out)),
             previous: deploy
@@ -150,7 +153,12 @@ impl World {
             take_ownership: deploy.take_ownership,
             replace: deploy.replace,
             prune: deploy.prune,
-            kubernetes: Some(self.release.to_string()),
+            // A scenario that names no version is of 1.34, and a rehearsal of the newest.
+            kubernetes: server
+                .version
+                .or_else(|| Some(self.server.release.to_string())),
+            feature_gates: server.feature_gates,
+            runtime_config: server.runtime_config,
             now: step.options.now,
             explain,
             ..Rehearsal::new(deploy.tool, step.body.clone())

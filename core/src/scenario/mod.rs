@@ -8,6 +8,7 @@ mod present;
 mod read;
 mod round;
 mod send;
+mod server;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -22,7 +23,7 @@ pub use walk::Played;
 
 use crate::clients::Tool;
 use crate::manifests::{Input, InputName};
-use crate::request::{Method, WriteOptions};
+use crate::request::{Kubernetes, Method, WriteOptions};
 use crate::server::Subresource;
 
 /// The versions of the file format. A scenario is written in the first wherever that can hold it.
@@ -55,6 +56,8 @@ pub struct Scenario {
     pub lesson: String,
     /// The number of the step to show first, from 1, if that is not the last.
     pub open: Option<usize>,
+    /// The server that answers every step.
+    pub kubernetes: Kubernetes,
     /// The schema's inputs at the start. Blank ones do not count.
     pub schema: Vec<Input>,
     /// Whether it plays on a cluster, so that `live` and each body may hold many objects. One with

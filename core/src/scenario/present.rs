@@ -7,6 +7,8 @@ use super::{Played, Round, Scenario, Step};
 use crate::batch::{Presentation, Presenter, Sources, Written};
 use crate::manifests::{File, Input, InputError, InputName, Manifest, Schema};
 use crate::redact::{is_hidden, may_hold_secret};
+use crate::release::Release;
+use crate::request::Kubernetes;
 use crate::server::WriteEffect;
 use crate::value::Value;
 
@@ -15,6 +17,8 @@ use crate::value::Value;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Replayed {
     title: String,
+    #[cfg_attr(feature = "typescript", ts(type = "string"))]
+    kubernetes: Release,
     steps: Vec<ReplayedStep>,
 }
 
@@ -28,8 +32,13 @@ pub struct ReplayedStep {
     result: Written,
 }
 
-/// Findings have no places, since a step's inputs are texts within the file.
-pub fn replay_file(file: &File, presentation: Presentation) -> Result<Replayed, InputError> {
+/// Findings have no places, since a step's inputs are texts within the file. What `kubernetes`
+/// says outranks the file.
+pub fn replay_file(
+    file: &File,
+    kubernetes: Kubernetes,
+    presentation: Presentation,
+) -> Result<Replayed, InputError> {
     let in_file = |error| InputError {
         file: Some(file.name.clone()),
         ..error
@@ -38,7 +47,9 @@ pub fn replay_file(file: &File, presentation: Presentation) -> Result<Replayed, 
     let files: Vec<File> = scenario.iter().flat_map(inputs).collect();
     let presenter = Presenter::new(Some(presentation), &files);
     let fail = |error| presenter.failure(in_file(error), [file]);
-    let scenario = scenario.map_err(fail)?;
+    let mut scenario = scenario.map_err(fail)?;
+    scenario.kubernetes = scenario.kubernetes.overridden(kubernetes);
+    let release = scenario.kubernetes.release().map_err(fail)?;
 
     let load = &mut |inputs: &[Input]| Schema::load(inputs.to_vec());
     let as_written = first_object(&file.input)
@@ -88,6 +99,7 @@ pub fn replay_file(file: &File, presentation: Presentation) -> Result<Replayed, 
     }
     Ok(Replayed {
         title: presenter.prose(&scenario.title),
+        kubernetes: release,
         steps,
     })
 }

@@ -3,7 +3,7 @@
 use super::{CLUSTER, Cache, Deploy, METHODS, ONE_OBJECT, Scenario, Step};
 use crate::clients::Tool;
 use crate::manifests::{ErrorCode, Input, InputError, InputName, Manifest, single};
-use crate::request::Method;
+use crate::request::{Kubernetes, Method};
 use crate::server::{FieldValidation, Subresource};
 use crate::value::{Location, Time, Value};
 
@@ -158,6 +158,22 @@ impl<'a> Members<'a> {
             .map(Some)
     }
 
+    fn kubernetes(&mut self) -> Result<Kubernetes, ScenarioError> {
+        // YAML reads a bare 1.36 as a number. It reads 1.40 as 1.4, which is another version.
+        let is_whole_version = |text: &String| text.len() == "1.36".len();
+        let version = match &self.map["kubernetes"] {
+            number @ Value::Float(_) if is_whole_version(&number.to_string()) => {
+                self.get("kubernetes").map(Value::to_string)
+            }
+            _ => self.text("kubernetes")?.map(String::from),
+        };
+        Ok(Kubernetes {
+            version,
+            feature_gates: self.text("featureGates")?.map(String::from),
+            runtime_config: self.text("runtimeConfig")?.map(String::from),
+        })
+    }
+
     fn cache(&mut self) -> Result<Option<Cache>, ScenarioError> {
         let Some(value) = self.get("cache") else {
             return Ok(None);
@@ -217,6 +233,7 @@ fn scenario(file: &Value) -> Result<Scenario, ScenarioError> {
         title: members.text("title")?.unwrap_or_default().into(),
         lesson: members.text("lesson")?.unwrap_or_default().into(),
         open: members.count("open")?,
+        kubernetes: members.kubernetes()?,
         schema: members.schema()?.unwrap_or_default(),
         cluster,
         live: members.input("live")?,

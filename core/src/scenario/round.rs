@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::server::Server;
 use super::walk::Played;
 use crate::cluster::ObjectKey;
 use crate::explain::{Explained, Finding};
 use crate::manifests::{InputError, InputName, Manifest, Schema};
-use crate::rehearsal::DeployEffect;
-use crate::release::Release;
+use crate::rehearsal::{DeployEffect, Rehearsal};
 use crate::server::{Status, WriteEffect};
 use crate::value::{Str, Value};
 
@@ -18,12 +18,11 @@ pub(crate) type Objects = Arc<BTreeMap<ObjectKey, Value>>;
 /// One step on a cluster.
 #[derive(Clone)]
 pub struct Round {
-    /// The release that answered.
-    pub release: Release,
     /// The schema in force, if there is one and it could be loaded.
     pub schema: Option<Schema>,
     /// A step whose input as a whole is at fault changes nothing.
     pub result: Result<Run, InputError>,
+    pub(crate) server: Server,
     pub(crate) before: Objects,
     pub(crate) after: Objects,
 }
@@ -39,6 +38,8 @@ pub struct Run {
     pub turns: Vec<Turn>,
     /// About the step as a whole.
     pub findings: Vec<Finding>,
+    /// What a deploy was asked.
+    pub(crate) rehearsal: Option<Rehearsal>,
 }
 
 /// What a step did to one object.
@@ -121,9 +122,9 @@ impl Round {
         if let Some(only) = run.only_write() {
             return only.played.result.clone();
         }
-        let mut sum = Explained::read(self.release, Ok(as_list(self.after.values())), &[], &[]);
+        let mut sum = self.server.read(Ok(as_list(self.after.values())));
         sum.findings = run.findings;
-        let (mut refusal, mut said) = (None, BTreeSet::new());
+        let (mut refusal, mut said) = (None, BTreeSet::from_iter(sum.caveats.clone()));
         for Turn { key, played, .. } in run.turns {
             let Explained {
                 result,

@@ -77,7 +77,7 @@ impl World {
             .get(&key)
             .filter(|given| stored.is_some_and(|now| now.is_same(&given.value)));
         let mut timeline = Timeline {
-            release: self.release,
+            server: self.server.clone(),
             schema: Ok(self.schema_for(&key, objects, served)),
             cache: self.cache,
             after: self
@@ -170,6 +170,7 @@ impl World {
         }
         let kind = ObjectKey::first_of(&key.group, &key.kind);
         let is_built_in = self
+            .server
             .release
             .built_in()
             .resource(&key.group, &key.kind)
@@ -181,7 +182,8 @@ impl World {
                 .range(ObjectKey::first_of("apiextensions.k8s.io", "CustomResourceDefinition")..);
             let (_, crd) =
                 crds.find(|(_, crd)| Definitions::defined_by(crd).as_ref() == Some(&kind))?;
-            Schema::load([crd.clone().into()]).ok()
+            let schema = Schema::load([crd.clone().into()]).ok()?;
+            Some(schema.on(self.server.release))
         };
         match given.filter(describes) {
             None if !is_built_in => served.entry(kind.clone()).or_insert_with(of_crd).clone(),

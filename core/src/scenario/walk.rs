@@ -1,6 +1,7 @@
 //! Playing a scenario, one step at a time.
 
 use super::round::Round;
+use super::server::Server;
 use super::{Cache, Scenario, Step};
 use crate::explain::Explained;
 use crate::kinds::{Kind, Uncovered};
@@ -39,6 +40,7 @@ impl Scenario {
     ///
     /// An error's message names the step, and its line counts from the start of the input at fault.
     pub fn replay(&self, explain: bool) -> Result<Vec<Outcome>, InputError> {
+        self.kubernetes.release()?;
         let in_step = |index: usize, error: InputError| InputError {
             message: format!("In step {}: {}", index + 1, error.message),
             ..error
@@ -69,8 +71,8 @@ impl Scenario {
     ) -> impl Iterator<Item = Played> {
         let live = self.live.clone().filter(|live| !is_blank(live));
         let mut timeline = Timeline {
-            release: Release::V1_34,
-            schema: load_schema(&self.schema, load),
+            server: self.server(),
+            schema: self.load_schema(&self.schema, load),
             cache: self.cache,
             after: vec![live.clone()],
             versions: live.into_iter().collect(),
@@ -78,7 +80,7 @@ impl Scenario {
         };
         self.steps.iter().enumerate().map(move |(index, step)| {
             if let Some(inputs) = &step.schema {
-                timeline.schema = load_schema(inputs, load);
+                timeline.schema = self.load_schema(inputs, load);
             }
             timeline.play(step, explain(index))
         })
@@ -89,19 +91,6 @@ pub(super) fn is_blank(input: &Input) -> bool {
     matches!(input, Input::Text(text) if text.trim().is_empty())
 }
 
-pub(super) fn load_schema(inputs: &[Input], load: Loader) -> Result<Option<Schema>, InputError> {
-    let inputs: Vec<Input> = inputs
-        .iter()
-        .filter(|input| !is_blank(input))
-        .cloned()
-        .collect();
-    if inputs.is_empty() {
-        Ok(None)
-    } else {
-        load(&inputs).map(Some)
-    }
-}
-
 fn only_object(live: &Input) -> Result<Manifest, InputError> {
     single(Manifest::objects(live, InputName::Live)?, InputName::Live)
 }
@@ -109,7 +98,7 @@ fn only_object(live: &Input) -> Result<Manifest, InputError> {
 /// What the one object has been so far. Each step is a request of its own, which can be amended and
 /// run again.
 pub(super) struct Timeline {
-    pub release: Release,
+    pub server: Server,
     pub schema: Result<Option<Schema>, InputError>,
     pub cache: Cache,
     /// The object at the start, and after each step so far.
@@ -148,7 +137,7 @@ impl Timeline {
         }
         self.after.push(self.versions.last().cloned());
         Played {
-            release: self.release,
+            release: self.server.release,
             schema: self.schema.clone().unwrap_or_default(),
             live,
             request: request.and_then(Result::ok),
@@ -193,13 +182,14 @@ impl Timeline {
             }),
         };
         let body = match read {
-            Some(read) if step.has_edits() => edited(self.release, read, step)?.into(),
+            Some(read) if step.has_edits() => edited(self.server.release, read, step)?.into(),
             _ => step.body.clone(),
         };
         Ok(Request {
             schema,
             live: self.versions.last().cloned(),
             options: step.options.clone(),
+            kubernetes: self.server.kubernetes.clone(),
             explain,
             history,
             ..Request::new(method, body)
@@ -231,10 +221,10 @@ impl Timeline {
     /// A read prunes and defaults what it returns and leaves storage alone, so a pruned field can
     /// come back.
     fn read(&mut self) -> Result<Explained, InputError> {
-        let (release, schema) = (self.release, self.schema.clone()?);
+        let (release, schema) = (self.server.release, self.schema.clone()?);
         let Some(stored) = self.versions.last_mut() else {
             let missing = Status::new(404, "NotFound", "There is no object to read.".into());
-            return Ok(Explained::read(release, Err(missing), &[], &[]));
+            return Ok(self.server.read(Err(missing)));
         };
         let mut live = only_object(stored)?;
         let catalog = schema.as_ref().map(Schema::catalog);
@@ -250,6 +240,7 @@ impl Timeline {
         }
         let mut endpoint = Endpoint::new(release, schema.as_ref(), &live)?;
         endpoint.read(&live, self.is_written)?;
+        endpoint.caveats.extend_from_slice(&self.server.caveats);
         let caveats = Caveat::of_schema(&endpoint.kind, Some(&live.value));
         Ok(Explained::read(
             release,

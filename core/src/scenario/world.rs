@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use super::deploy::Deployed;
 use super::round::{Objects, Round, Run};
-use super::walk::{Loader, is_blank, load_schema};
+use super::server::Server;
+use super::walk::{Loader, is_blank};
 use super::{Cache, Scenario, Step};
 use crate::cluster::ObjectKey;
 use crate::manifests::{File, Input, InputError, InputName, Manifest, Manifests, Schema};
-use crate::release::Release;
 use crate::value::Value;
 
 /// What the cluster has been so far.
 pub(super) struct World {
-    pub release: Release,
+    pub server: Server,
     pub schema: Result<Option<Schema>, InputError>,
     pub cache: Cache,
     /// The scenario's own dump, until a step has changed the cluster.
@@ -46,8 +46,8 @@ impl Scenario {
             .iter()
             .map(|(key, live)| (key.clone(), live.value.clone()));
         let mut world = World {
-            release: Release::V1_34,
-            schema: load_schema(&self.schema, load),
+            server: self.server(),
+            schema: self.load_schema(&self.schema, load),
             cache: self.cache,
             dump,
             history: vec![Arc::new(start.collect())],
@@ -58,7 +58,7 @@ impl Scenario {
         };
         let play = |(index, step): (usize, &Step)| {
             if let Some(inputs) = &step.schema {
-                world.schema = load_schema(inputs, load);
+                world.schema = self.load_schema(inputs, load);
             }
             world.play(step, read.as_ref().err(), explain(index))
         };
@@ -94,7 +94,7 @@ impl World {
         self.history.push(after.clone());
         let schema = self.schema.clone().unwrap_or_default();
         Round {
-            release: self.release,
+            server: self.server.clone(),
             schema,
             result,
             before,

@@ -129,6 +129,7 @@ impl Step {
 impl Scenario {
     /// All but the steps.
     fn head(&self) -> Members {
+        let given = |text: &Option<String>| text.as_deref().map(Value::from);
         let version = if self.is_on_cluster() {
             CLUSTER
         } else {
@@ -139,6 +140,9 @@ impl Scenario {
             ("title", text(&self.title)),
             ("lesson", text(&self.lesson)),
             ("open", self.open.map(count)),
+            ("kubernetes", given(&self.kubernetes.version)),
+            ("featureGates", given(&self.kubernetes.feature_gates)),
+            ("runtimeConfig", given(&self.kubernetes.runtime_config)),
             (
                 "cache",
                 (self.cache != Cache::default()).then(|| cache(self.cache)),

@@ -34,10 +34,12 @@ pub fn compare(#[wasm_bindgen(unchecked_param_type = "T.WriteCall")] call: JsVal
 pub fn replay(
     #[wasm_bindgen(unchecked_param_type = "T.Encoded")] scenario: JsValue,
     #[wasm_bindgen(unchecked_param_type = "T.Wanted")] wanted: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "T.Kubernetes")] kubernetes: JsValue,
 ) -> Reply {
     let Wanted { format, explain } = receive(wanted)?;
-    let outcomes = Scenario::parse(&receive::<Encoded>(scenario)?.input(InputName::Scenario)?)?
-        .replay(explain)?;
+    let mut scenario = Scenario::parse(&receive::<Encoded>(scenario)?.input(InputName::Scenario)?)?;
+    scenario.kubernetes = scenario.kubernetes.overridden(receive(kubernetes)?);
+    let outcomes = scenario.replay(explain)?;
     send(&Vec::from_iter(
         outcomes
             .into_iter()

@@ -112,10 +112,12 @@ pub fn release(
 #[wasm_bindgen(js_name = replayFile, unchecked_return_type = "T.Replayed")]
 pub fn replay_file(
     #[wasm_bindgen(unchecked_param_type = "T.Encoded")] source: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "T.Kubernetes")] kubernetes: JsValue,
     #[wasm_bindgen(unchecked_param_type = "T.Presentation")] presentation: JsValue,
 ) -> Reply {
     send(&unstable::replay_file(
         &receive::<Encoded>(source)?.file(InputName::Scenario)?,
+        receive(kubernetes)?,
         receive(presentation)?,
     )?)
 }

@@ -27,6 +27,7 @@ pub struct RehearseCall {
     replace: Option<bool>,
     prune: Option<bool>,
     kubernetes: Kubernetes,
+    upgrade_to: Option<String>,
     now: String,
     explain: bool,
 }
@@ -48,6 +49,7 @@ impl RehearseCall {
             (self.server_side, self.force_conflicts);
         (rehearsal.take_ownership, rehearsal.replace, rehearsal.prune) =
             (self.take_ownership, self.replace, self.prune);
+        rehearsal.upgrade_to = self.upgrade_to;
         rehearsal.set_server(self.kubernetes);
         (rehearsal.now, rehearsal.explain) = (Some(time(&self.now)?), self.explain);
         Ok((rehearsal, files))

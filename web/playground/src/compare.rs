@@ -1,35 +1,39 @@
-//! One manifest, sent in five ways.
+//! One manifest, sent in five ways or to each release.
 
 use fieldlens_protocol::{Cell, Comparison, Query};
 use yew::prelude::*;
 
 use crate::query::{show, use_reply};
-use crate::state::Props;
+use crate::state::{Props, Tab};
 use crate::widgets::{code, prose, tone_class};
 
 #[component]
 pub fn Compare(Props { store }: &Props) -> Html {
-    let reply = use_reply::<Comparison>("compare", store.answered(), Query::Compare);
+    let (query, label) = match store.tab {
+        Tab::Releases => (Query::Releases, "Comparison of releases"),
+        _ => (Query::Compare, "Comparison of methods"),
+    };
+    let reply = use_reply::<Comparison>("compare", store.answered(), query);
     show(
         &reply,
         |Comparison {
-             methods,
+             columns,
              rows,
              summary,
          }| {
             let group = |(heading, cells): &(String, Vec<Cell>)| {
                 html! {
                     <tbody>
-                        <tr><th scope="rowgroup" colspan={methods.len().to_string()}>{ code(heading) }</th></tr>
+                        <tr><th scope="rowgroup" colspan={columns.len().to_string()}>{ code(heading) }</th></tr>
                         <tr>{ for cells.iter().map(cell) }</tr>
                     </tbody>
                 }
             };
             html! {
-                <div class="scroll" role="group" aria-label="Comparison of methods" tabindex="0">
+                <div class="scroll" role="group" aria-label={label} tabindex="0">
                     <table>
                         <caption>{ prose(summary) }</caption>
-                        <thead><tr>{ for methods.iter().map(|method| html! { <th scope="col">{ method }</th> }) }</tr></thead>
+                        <thead><tr>{ for columns.iter().map(|column| html! { <th scope="col">{ column }</th> }) }</tr></thead>
                         { for rows.iter().map(group) }
                     </table>
                 </div>
@@ -41,7 +45,7 @@ pub fn Compare(Props { store }: &Props) -> Html {
 fn cell(cell: &Cell) -> Html {
     html! {
         <td class={cell.tone.map(tone_class)}>
-            <p>{ prose(&cell.remark) }</p>
+            if !cell.remark.is_empty() { <p>{ prose(&cell.remark) }</p> }
             if !cell.value.is_empty() { <pre>{ &cell.value }</pre> }
         </td>
     }

@@ -17,6 +17,7 @@ mod overview;
 mod ownership;
 mod query;
 mod raw;
+mod server;
 mod share;
 mod state;
 mod steps;

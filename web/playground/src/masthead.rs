@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use crate::host;
 use crate::navigation;
+use crate::server;
 use crate::share::FullPageLink;
 use crate::state::{Dialog, Store};
 use crate::widgets::{button, icon_button};
@@ -19,12 +20,12 @@ pub fn masthead(store: &Store) -> Html {
         <header class="masthead bar">
             <h1>{ "fieldlens" }</h1>
             if store.mode.is_embedded {
-                <span class="muted">{ &store.view.release }</span>
+                { server::release(store) }
                 <FullPageLink {store} />
             } else {
                 { button("skip", "Skip to the answer", Callback::from(|_| host::focus_soon("#answer"))) }
                 <span class="muted wide">{ "Server-side apply, explained. Nothing leaves this page." }</span>
-                <span class="muted push">{ &store.view.release }</span>
+                <span class="push">{ server::release(store) }</span>
                 { icon_button("◐", "Switch between light and dark", true, Callback::from(|_| host::toggle_theme())) }
                 <div class="bar actions">
                     { button("", "Paste your own", store.on(navigation::open_blank)) }

@@ -35,12 +35,23 @@ async fn link(fragment: &str) -> Result<Saved, String> {
     })
 }
 
-/// The address may choose the step and the view.
-fn as_addressed(mut saved: Saved) -> Saved {
+/// Opens a document at the step and the view that the address chooses, and on its server.
+fn open_as_addressed(state: &mut State, mut saved: Saved, mut origin: Origin) {
     let step = host::parameter("step").and_then(|step| step.parse::<usize>().ok());
     saved.step = step.map_or(saved.step, |step| step.saturating_sub(1));
     saved.view = host::parameter("view").unwrap_or(saved.view);
-    saved
+    let server = [
+        ("kubernetes", &mut saved.document.kubernetes),
+        ("feature-gates", &mut saved.document.feature_gates),
+        ("runtime-config", &mut saved.document.runtime_config),
+    ];
+    for (name, text) in server {
+        if let Some(other) = host::parameter(name).filter(|other| other != text) {
+            // An example's name alone would no longer lead to this answer.
+            (*text, origin) = (other, Origin::Elsewhere);
+        }
+    }
+    replace(state, saved, origin);
 }
 
 /// Saves the draft that was open first.
@@ -83,7 +94,7 @@ pub fn follow_address(store: &Store) {
         match named.transpose() {
             Ok(Some((saved, origin))) => store.update(|state| {
                 if !has_parents_scenario(state) {
-                    replace(state, as_addressed(saved), origin);
+                    open_as_addressed(state, saved, origin);
                 }
             }),
             other => fall_back(store, other.err()),
@@ -102,11 +113,11 @@ fn fall_back(store: Store, notice: Option<String>) {
         spawn(async move {
             let (saved, origin, error) = match example(FIRST_EXAMPLE).await {
                 Ok(saved) => (saved, Origin::Example(FIRST_EXAMPLE.into()), None),
-                Err(error) => (Saved::default(), Origin::Elsewhere, Some(error)),
+                Err(error) => (Saved::blank(), Origin::Elsewhere, Some(error)),
             };
             store.update(move |state| {
                 if state.opened == opened && !has_parents_scenario(state) {
-                    replace(state, as_addressed(saved), origin);
+                    open_as_addressed(state, saved, origin);
                     state.notice = notice.or(error);
                 }
             });
@@ -121,16 +132,14 @@ pub fn open_example(store: &Store, id: &str) {
 
 pub fn open_blank(state: &mut State) {
     host::set_address("", true);
-    replace(state, Saved::default(), Origin::Elsewhere);
+    replace(state, Saved::blank(), Origin::Elsewhere);
 }
 
 /// Opens a scenario file's text, from the user's disk or an embed's parent.
 pub async fn open_scenario(store: Store, text: String) {
     let saved = import(text).await;
     store.update(|state| match saved {
-        Ok(saved) if state.mode.is_embedded => {
-            replace(state, as_addressed(saved), Origin::Elsewhere)
-        }
+        Ok(saved) if state.mode.is_embedded => open_as_addressed(state, saved, Origin::Elsewhere),
         Ok(saved) => {
             host::set_address("", true);
             replace(state, saved, Origin::Elsewhere);
@@ -139,7 +148,7 @@ pub async fn open_scenario(store: Store, text: String) {
         }
         Err(error) => {
             if state.mode.is_embedded {
-                state.open(Saved::default(), Origin::Elsewhere);
+                state.open(Saved::blank(), Origin::Elsewhere);
             }
             (state.notice, state.dialog) = (
                 Some(format!("This scenario could not be opened. {error}")),

@@ -1,5 +1,5 @@
 //! How a step is sent: its method, manager, endpoint, namespace and time, and how old its writer's
-//! copy is.
+//! copy is. The flags of the server, which hold for every step, are among them.
 
 use fieldlens_protocol::{Cache, Method, Op, Tool};
 use yew::prelude::*;
@@ -304,6 +304,8 @@ pub fn Circumstances(Props { store }: &Props) -> Html {
                 { text_option("Time", "automatic, or RFC 3339", &write.now, |state, text| state.edit_write().now = text) }
             }
             if has_cache { { cache(store) } }
+            { text_option("Feature gates", "Name=true,…", &store.document.feature_gates, |state, text| state.edit().feature_gates = text) }
+            { text_option("Runtime config", "group/version=true,…", &store.document.runtime_config, |state, text| state.edit().runtime_config = text) }
             if !store.mode.is_read_only {
                 { button("quiet push place", if *shows_all { "Fewer options" } else { "More options" }, more) }
             }

@@ -68,6 +68,7 @@ pub enum Tab {
     Ownership,
     Changes,
     Compare,
+    Releases,
     Raw,
 }
 
@@ -94,10 +95,16 @@ pub struct Reveal {
 }
 
 impl Tab {
-    pub const ALL: [Tab; 4] = [Tab::Ownership, Tab::Changes, Tab::Compare, Tab::Raw];
+    pub const ALL: [Tab; 5] = [
+        Tab::Ownership,
+        Tab::Changes,
+        Tab::Compare,
+        Tab::Releases,
+        Tab::Raw,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["ownership", "changes", "compare", "raw"][self as usize]
+        ["ownership", "changes", "compare", "releases", "raw"][self as usize]
     }
 
     pub fn named(name: &str) -> Tab {

@@ -31,7 +31,7 @@ pub fn views(store: &Store) -> Html {
                 tabindex={if is_current { "0" } else { "-1" }}
                 onclick={store.on(move |state| state.tab = tab)}
             >
-                { ["Ownership", "Changes", "Compare methods", "Raw"][tab as usize] }
+                { ["Ownership", "Changes", "Compare methods", "Compare releases", "Raw"][tab as usize] }
                 if tab == Tab::Changes && answer.changes > 0 { <span class="muted">{ format!(" {}", answer.changes) }</span> }
             </button>
         }
@@ -55,7 +55,8 @@ pub fn views(store: &Store) -> Html {
             html! { <><Ownership {store} /> if store.selected.is_some() { <FieldDetails {store} /> }</> }
         }
         Tab::Changes => html! { <ChangeList {store} /> },
-        Tab::Compare => html! { <Compare {store} /> },
+        Tab::Compare => html! { <Compare key="methods" {store} /> },
+        Tab::Releases => html! { <Compare key="releases" {store} /> },
         Tab::Raw => html! { <Raw {store} /> },
     };
     html! {

@@ -14,6 +14,15 @@ pub struct Document {
     pub title: String,
     /// Plain paragraphs.
     pub lesson: String,
+    /// The version of the server. Empty stands for 1.34.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub kubernetes: String,
+    /// The value of its `--feature-gates`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub feature_gates: String,
+    /// The value of its `--runtime-config`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub runtime_config: String,
     /// The schema at the start.
     pub schema: String,
     /// What the cluster has at the start.
@@ -125,6 +134,16 @@ pub struct Saved {
     pub view: String,
 }
 
+impl Saved {
+    /// A new document. It names the newest release, so that it keeps its answer when there is a
+    /// newer one.
+    pub fn blank() -> Saved {
+        let mut saved = Saved::default();
+        saved.document.kubernetes = crate::releases().pop().unwrap_or_default();
+        saved
+    }
+}
+
 impl Default for Op {
     fn default() -> Op {
         Op::Send(Method::Apply)
@@ -233,7 +252,14 @@ impl Document {
 
     /// The oldest version of links and drafts whose readers understand it.
     pub fn version(&self) -> u32 {
-        if self.is_on_cluster() { 2 } else { 1 }
+        let has_flags = !self.feature_gates.is_empty() || !self.runtime_config.is_empty();
+        if has_flags || !["", "1.34"].contains(&self.kubernetes.as_str()) {
+            3
+        } else if self.is_on_cluster() {
+            2
+        } else {
+            1
+        }
     }
 
     /// The step that brought in the schema which is in force at a step.

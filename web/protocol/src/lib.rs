@@ -14,6 +14,12 @@ use serde::{Deserialize, Serialize};
 /// The manager of a new document's write, until its user names one or chooses a tool.
 pub const PLACEHOLDER_MANAGER: &str = "me";
 
+/// The releases that can answer, such as `1.34`, oldest first.
+pub fn releases() -> Vec<String> {
+    let all = fieldlens::inspect::RELEASES.iter();
+    all.map(ToString::to_string).collect()
+}
+
 /// How many rows of the ownership view travel at a time: enough for the tallest screen and a
 /// margin.
 pub const WINDOW: usize = 200;
@@ -28,8 +34,10 @@ pub enum Query {
     Rows(Filter, usize),
     /// [`Changes`]: at most this many.
     Changes(usize),
-    /// [`Comparison`].
+    /// [`Comparison`]: of methods.
     Compare,
+    /// [`Comparison`]: of releases.
+    Releases,
     /// `String`: the object or the refusal, as YAML or else as JSON.
     Raw {
         /// Whether it is JSON.

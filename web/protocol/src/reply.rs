@@ -7,7 +7,7 @@ use super::{Document, Flag, Tool};
 /// The page at one step.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
-    /// What the answers hold for: `Kubernetes 1.34`.
+    /// The release that answers, such as `1.34`.
     pub release: String,
     /// One for each step.
     pub steps: Vec<StepSummary>,
@@ -379,18 +379,18 @@ pub struct Delta {
     pub owners_after: Vec<Tag>,
 }
 
-/// One manifest, sent in several ways.
+/// One manifest, sent in several ways or to several releases.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     /// The column headings.
-    pub methods: Vec<String>,
-    /// A heading, and a cell for each method. The first row holds the verdicts.
+    pub columns: Vec<String>,
+    /// A heading, and a cell for each column. The first row holds the verdicts.
     pub rows: Vec<(String, Vec<Cell>)>,
     /// The table in a sentence.
     pub summary: String,
 }
 
-/// What one method does to one field.
+/// What one method or release does to one field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cell {
     /// Its colour, if it is worth one.

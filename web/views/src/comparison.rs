@@ -7,7 +7,7 @@ use crate::advice::refusal;
 use crate::stage::Stage;
 use crate::words::{clip, count, excerpt, is_scalar};
 
-const MAX_ROWS: usize = 100;
+pub(crate) const MAX_ROWS: usize = 100;
 
 fn heading(method: Method) -> &'static str {
     match method {
@@ -101,7 +101,7 @@ pub(crate) fn table(stage: &Stage) -> Result<Comparison, String> {
         ),
     };
     Ok(Comparison {
-        methods: outcomes
+        columns: outcomes
             .iter()
             .map(|(method, _)| heading(*method).into())
             .collect(),

@@ -22,7 +22,11 @@ pub(crate) fn joined(inputs: &[Input]) -> String {
 }
 
 pub(crate) fn document(scenario: &Scenario) -> Document {
+    let server = scenario.kubernetes.clone();
     Document {
+        kubernetes: server.version.unwrap_or_default(),
+        feature_gates: server.feature_gates.unwrap_or_default(),
+        runtime_config: server.runtime_config.unwrap_or_default(),
         title: scenario.title.clone(),
         lesson: scenario.lesson.clone(),
         schema: joined(&scenario.schema),
@@ -91,6 +95,9 @@ pub(crate) fn scenario(document: &Document) -> Scenario {
     let mut scenario = Scenario::default();
     scenario.title.clone_from(&document.title);
     scenario.lesson.clone_from(&document.lesson);
+    scenario.kubernetes.version = given(&document.kubernetes);
+    scenario.kubernetes.feature_gates = given(&document.feature_gates);
+    scenario.kubernetes.runtime_config = given(&document.runtime_config);
     scenario.schema.extend(input(&document.schema));
     scenario.live = input(&document.live);
     scenario.cache = document.cache.map(server_cache).unwrap_or_default();

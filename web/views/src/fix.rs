@@ -30,6 +30,7 @@ fn amend(stage: &Stage, amendment: &Amendment) -> Option<(Document, usize)> {
     if let Some(inputs) = &amendment.schema {
         *document.schema_at_mut(step) = convert::joined(inputs);
     }
+    set_server(&mut document, amendment);
     let write = &mut document.steps[step];
     let body = [&amendment.config, &amendment.object, &amendment.patch]
         .into_iter()
@@ -83,6 +84,19 @@ fn amend(stage: &Stage, amendment: &Amendment) -> Option<(Document, usize)> {
     document.steps.splice(step..step, repairs);
     document.steps[step].schema = schema;
     Some((document, step + added))
+}
+
+fn set_server(document: &mut Document, amendment: &Amendment) {
+    let texts = [
+        (&mut document.kubernetes, &amendment.kubernetes),
+        (&mut document.feature_gates, &amendment.feature_gates),
+        (&mut document.runtime_config, &amendment.runtime_config),
+    ];
+    for (text, new) in texts {
+        if let Some(new) = new {
+            text.clone_from(new);
+        }
+    }
 }
 
 fn set_options(write: &mut Write, amendment: &Amendment) {

@@ -18,6 +18,7 @@ mod overview;
 mod pick;
 mod raw;
 mod redact;
+mod releases;
 mod remarks;
 mod report;
 mod rows;
@@ -67,6 +68,7 @@ impl Session {
             }
             Ok(Query::Changes(limit)) => json(stage.map(|stage| changes::list(stage, limit))),
             Ok(Query::Compare) => json(stage.and_then(comparison::table)),
+            Ok(Query::Releases) => json(stage.and_then(releases::table)),
             Ok(Query::Raw { json: as_json }) => json(stage.map(|stage| raw::text(stage, as_json))),
             Ok(Query::Field(path)) => json(stage.map(|stage| field::details(stage, &path))),
             Ok(Query::Fix(finding, number)) => {

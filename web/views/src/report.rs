@@ -102,10 +102,18 @@ pub(crate) fn markdown(stage: &Stage) -> String {
         None => view.picked.clone(),
     };
     out += &format!(
-        "{} · worked out by fieldlens for {}\n\n",
+        "{} · worked out by fieldlens for Kubernetes {}",
         plain(&subject),
         view.release
     );
+    let flags = [
+        ("feature-gates", &document.feature_gates),
+        ("runtime-config", &document.runtime_config),
+    ];
+    for (flag, value) in flags.into_iter().filter(|(_, value)| !value.is_empty()) {
+        out += &format!(" {}", code(&format!("--{flag}={value}")));
+    }
+    out += "\n\n";
     for (index, (write, summary)) in document.steps.iter().zip(&view.steps).enumerate() {
         let writer = summary
             .writer

@@ -213,7 +213,7 @@ impl Stage {
         };
         let subject = self.after().map(title).unwrap_or_default();
         View {
-            release: format!("Kubernetes {}", self.current().release),
+            release: self.current().release.to_string(),
             steps: self.summaries(),
             objects: self.choice.titles.clone(),
             picked: if self.choice.picked.is_empty() {

@@ -20,6 +20,7 @@ import { countEffects, renderRehearsed } from "../rehearsed.js";
 import { presentationOf, printObjects } from "../result.js";
 import { SERVER_OPTIONS, serverOf, serverUsage } from "../server.js";
 import { stderr, stdout } from "../terminal.js";
+import { renderUpgrade } from "../upgrade.js";
 
 const OPTIONS = {
   ...FILE_OPTIONS,
@@ -30,6 +31,7 @@ const OPTIONS = {
   previous: { type: "string", multiple: true, default: [] as string[] },
   schema: { type: "string", multiple: true, default: [] as string[] },
   namespace: { type: "string", short: "n" },
+  "upgrade-to": { type: "string" },
   "from-cluster": { type: "boolean", default: false },
   context: { type: "string" },
   "save-dump": { type: "string" },
@@ -67,6 +69,7 @@ async function parse(args: string[]) {
     release: values.release ?? null,
     namespace: values.namespace ?? null,
     kubernetes: serverOf(values),
+    upgradeTo: values["upgrade-to"] ?? null,
     serverSide: flag("server-side"),
     forceConflicts: flag("force-conflicts"),
     takeOwnership: flag("take-ownership"),
@@ -147,6 +150,7 @@ A FILE may be a folder, or - for standard input, and may be given more than once
       --previous FILE       What was deployed last, where the dump does not say
       --schema FILE         CRDs or OpenAPI documents. CRDs in the other inputs are used as well
 ${serverUsage(28, "the server's, or latest")}
+      --upgrade-to VERSION  Also show where the deploy ends differently on that release
   -R, --recursive           Read the folders within a folder too
   -n, --namespace NAME      For objects that name none. Default: that of their live objects
       --server-side[=false] Apply on the server, or do not. Default: as the tool would
@@ -172,14 +176,16 @@ ${serverUsage(28, "the server's, or latest")}
     );
     stderr.progress();
     rehearsed.findings.unshift(...unread);
-    const findings = nameFixes([rehearsed, ...rehearsed.objects].flatMap((one) => one.findings ?? []));
+    const { kubernetes, upgrade } = rehearsed;
+    const findings = nameFixes([rehearsed, upgrade, ...rehearsed.objects].flatMap((one) => one?.findings ?? []));
 
     if (output === "json") stdout.json(reportJson(rehearsed));
     else {
       if (output) printObjects(rehearsed.objects);
       const terminal = output ? stderr : stdout;
       terminal.print(renderRehearsed(rehearsed, terminal, values.verbose));
+      if (upgrade) terminal.print(renderUpgrade(upgrade, kubernetes, terminal, values.verbose));
     }
-    return rehearsed.ok && tally(findings).errors === 0 ? Exit.fine : Exit.refused;
+    return rehearsed.ok && upgrade?.ok !== false && tally(findings).errors === 0 ? Exit.fine : Exit.refused;
   },
 };

@@ -1,5 +1,5 @@
 import { type Command, count, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
-import { call, type Encoded, type Presentation } from "../engine.js";
+import { call, type Encoded, type Kubernetes, type Presentation } from "../engine.js";
 import { mainPaths, readFiles } from "../files.js";
 import { describeTally } from "../findings.js";
 import {
@@ -13,10 +13,12 @@ import {
   resultOf,
   summaryJson,
 } from "../result.js";
+import { answeredAs, SERVER_OPTIONS, serverFlags, serverOf, serverUsage } from "../server.js";
 import { paint, stderr, stdout, type Terminal } from "../terminal.js";
 
 const OPTIONS = {
   ...FILE_OPTIONS,
+  ...SERVER_OPTIONS,
   "show-managed-fields": { type: "boolean", default: false },
   "show-secrets": { type: "boolean", default: false },
 } as const;
@@ -24,19 +26,20 @@ const OPTIONS = {
 interface Played {
   file: string;
   title: string;
+  kubernetes: string;
   steps: { op: string; manager: string; note: string; result: Result }[];
 }
 
-function play(file: Encoded, presentation: Presentation): Played {
-  const { title, steps } = call((engine) => engine.replayFile(file, presentation));
-  return { file: file.name ?? "", title, steps: steps.map((step) => ({ ...step, result: resultOf(step.result) })) };
+function play(file: Encoded, server: Kubernetes, presentation: Presentation): Played {
+  const { steps, ...about } = call((engine) => engine.replayFile(file, server, presentation));
+  return { file: file.name ?? "", ...about, steps: steps.map((step) => ({ ...step, result: resultOf(step.result) })) };
 }
 
-function report({ file, title, steps }: Played, terminal: Terminal): void {
-  terminal.print([paint("bold", title ? `${title} (${file})` : file), ""]);
+function report({ file, title, kubernetes, steps }: Played, terminal: Terminal): void {
+  terminal.print([paint("bold", title ? `${title} (${file})` : file), answeredAs(kubernetes), ""]);
   for (const [index, { op, manager, note, result }] of steps.entries()) {
     const heading = `Step ${index + 1}, ${op || "no write"}${manager && ` by ${manager}`}`;
-    const [first = "", ...rest] = renderResult(heading, result, terminal);
+    const [first = "", ...rest] = renderResult(heading, result, terminal, serverFlags);
     const notes = note.trim() ? note.trim().split("\n") : [];
     terminal.print([first, ...notes.map((line) => paint("dim", `# ${line}`)), ...rest]);
   }
@@ -49,6 +52,7 @@ export const replay: Command = {
 A FILE may be a folder, or - for standard input, and may be given more than once.
 
   -f, --filename FILE       The scenarios. Default: standard input
+${serverUsage(28, "the file's, or 1.34")}
   -R, --recursive           Read the folders within a folder too
   -o, --output FORMAT       yaml for the object after each accepted step, json for the whole report
       --show-managed-fields Include managedFields in diffs
@@ -58,7 +62,7 @@ A FILE may be a folder, or - for standard input, and may be given more than once
     const given = parseOptions(args, OPTIONS);
     const output = oneOf("-o", given.values.output, ["yaml", "json"]);
     const files = await readFiles(mainPaths(given), given.values.recursive);
-    const all = files.map((file) => play(file, presentationOf(given.values, output)));
+    const all = files.map((file) => play(file, serverOf(given.values), presentationOf(given.values, output)));
     stderr.progress();
     const results = all.flatMap(({ steps }) => steps.map(({ result }) => result));
     const findings = results.flatMap((result) => result.findings);
