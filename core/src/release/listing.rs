@@ -5,6 +5,10 @@
 //!
 //! ```text
 //! gate <Name> on|off
+//! kind <apiVersion> <Kind> <plural> … [off] [gate=<Name>]    `off` if a default server lacks it
+//! deprecated <apiVersion> <Kind> <the server's warning>
+//! removed <apiVersion> <Kind> <minor>
+//! unstored <apiVersion> <Kind>                               served, and never written to
 //! ```
 
 const SOURCE: &str = include_str!("builtin.table");

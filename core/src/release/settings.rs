@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Gate, Release, listing};
+use super::apis::Api;
+use super::{Bits, Gate, Release, listing};
 
 /// Where the release that answers is not quite the server that was asked for.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,22 +40,46 @@ impl Release {
             release,
         };
         let mut approximations = Vec::from_iter((!is_exact).then(nearest));
-        for (name, is_on) in entries(feature_gates)? {
-            let known = listing::gates(release.minor.number).find(|gate| gate.0 == name);
+        let gates = entries(feature_gates)?;
+        for &(name, is_on) in &gates {
+            let known = listing::gates(release.minor).find(|gate| gate.0 == name);
             let (_, default) =
                 known.ok_or_else(|| SettingError::UnknownGate(name.into(), release))?;
             match Gate::named(name) {
                 Some(gate) if release.is_on(gate) != is_on => {
                     release.flipped_gates ^= 1 << gate as u32
                 }
-                None if is_on != default => {
+                None if is_on != default && !release.apis().iter().any(|api| api.gate == Some(name)) => {
                     approximations.push(Approximation::GateNotModelled(name.into()))
                 }
                 _ => {}
             }
         }
-        entries(runtime_config)?;
+        release.flipped_apis = release.apis_flipped_by(&entries(runtime_config)?, &gates)?;
         Ok((release, approximations))
+    }
+
+    fn apis_flipped_by(self, config: &[(&str, bool)], gates: &[(&str, bool)]) -> Result<Bits, SettingError> {
+        if config.is_empty() && gates.is_empty() {
+            return Ok(0);
+        }
+        let is_known = |key: &str| self.apis().iter().any(|api| keys_of(api).iter().any(|one| one == key));
+        if let Some((key, _)) = config.iter().find(|(key, _)| !is_known(key)) {
+            return Err(SettingError::UnknownApi((*key).into(), self));
+        }
+        let is_on = |gate: &str| {
+            let mut states = gates.iter().rev().copied().chain(listing::gates(self.minor));
+            states.find(|(name, _)| *name == gate).is_some_and(|(_, is_on)| is_on)
+        };
+        let mut flipped = 0;
+        for (index, api) in self.apis().iter().enumerate() {
+            let set = |key: &String| config.iter().rfind(|entry| entry.0 == key).map(|entry| entry.1);
+            // A stable API that is off by default waits only for its gate.
+            let is_enabled = keys_of(api).iter().find_map(set).unwrap_or(api.is_default || api.stage() == "ga");
+            let is_served = is_enabled && api.gate.is_none_or(is_on);
+            flipped |= Bits::from(is_served != api.is_default) << index;
+        }
+        Ok(flipped)
     }
 
     /// The release to answer as for a version such as `1.36`, `v1.36.4-gke.100` or `latest`, and
@@ -69,9 +94,19 @@ impl Release {
         let minor: u32 = rest.split(['.', '-', '+', '\n']).next()?.parse().ok()?;
         let nearest = Release::ALL
             .into_iter()
-            .min_by_key(|release| release.minor.number.abs_diff(minor))?;
-        Some((nearest, nearest.minor.number == minor))
+            .min_by_key(|release| release.minor.abs_diff(minor))?;
+        Some((nearest, nearest.minor == minor))
     }
+}
+
+/// The keys of `--runtime-config` that bear on an API, each of which overrules the later ones.
+fn keys_of(api: &Api) -> [String; 4] {
+    [
+        format!("{}/{}", api.api_version, api.plural),
+        api.api_version.into(),
+        format!("api/{}", api.stage()),
+        "api/all".into(),
+    ]
 }
 
 fn entries(flag: &str) -> Result<Vec<(&str, bool)>, SettingError> {

@@ -1,4 +1,4 @@
-//! A release's built-in kinds, read from the text that `make table` generates.
+//! A release's built-in kinds, read from the text that `make release` generates.
 //!
 //! ```text
 //! kind <apiVersion> <Kind> <plural> <type> [namespaced] [status] [scale]
@@ -248,6 +248,9 @@ impl Names {
                 "namespaced" => resource.namespaced = Some(true),
                 "status" => version.status = Some(true),
                 "scale" => version.scale = Some(ScalePaths::conventional()),
+                // Whether it is served is for the release to say.
+                "off" => {}
+                gate if gate.starts_with("gate=") => {}
                 other => return Err(TableError(other.into())),
             }
         }

@@ -7,6 +7,7 @@ use super::rule::Rule::{In, Int, Run};
 use super::rule::{edit, fill, has, include};
 use super::{Before, Rules};
 use crate::kinds::FieldError;
+use crate::release::Gate;
 use crate::value::{Trail, Value};
 
 pub(super) const KINDS: &[Rules] = &[Rules {
@@ -35,6 +36,8 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     ],
     unconditional_update: false,
     status_unowned: &["metadata", "spec"],
+    status_unowned_since: Some((37, &["spec"])),
+    gated: &[(Gate::CRDObservedGenerationTracking, &["status.observedGeneration", "status.conditions.observedGeneration"])],
     status_resets: Some(&[
         "spec",
         "metadata.labels",

@@ -70,10 +70,7 @@ const DEPLOYMENT: Rules = Rules {
         ],
     )],
     status_unowned: &["spec", "metadata.labels"],
-    gated: &[(
-        Gate::DeploymentReplicaSetTerminatingReplicas,
-        "status.terminatingReplicas",
-    )],
+    gated: &[(Gate::DeploymentReplicaSetTerminatingReplicas, &["status.terminatingReplicas"])],
     generation: Some(&["spec", "metadata.annotations"]),
     checks: &[Check::In(
         "spec",
@@ -109,10 +106,7 @@ fn check_recreate(report: &mut Report, strategy: &Value, here: &Trail) {
 const REPLICA_SET: Rules = Rules {
     kind: "ReplicaSet",
     defaults: &[In("spec", &[Int("replicas", 1), In("template", TEMPLATE)])],
-    gated: &[(
-        Gate::DeploymentReplicaSetTerminatingReplicas,
-        "status.terminatingReplicas",
-    )],
+    gated: &[(Gate::DeploymentReplicaSetTerminatingReplicas, &["status.terminatingReplicas"])],
     checks: &[Check::In("spec", &[REPLICATED])],
     ..WORKLOAD
 };
@@ -156,7 +150,7 @@ const DAEMON_SET: Rules = Rules {
         let changes = i64::from(before.differs(set, "spec.template"));
         count_templates(set, template_generation(before.old).saturating_add(changes));
     },
-    on_status: |set, old, _| keep(set, old, &TEMPLATE_GENERATION),
+    on_status: |set, old, _, _| keep(set, old, &TEMPLATE_GENERATION),
     checks: &[Check::In(
         "spec",
         &[
@@ -213,6 +207,8 @@ fn count_templates(set: &mut Value, count: i64) {
     }
 }
 
+const ONE_AT_A_TIME: Rule = Rule::Gated(Gate::MaxUnavailableStatefulSet, &[Int("maxUnavailable", 1)]);
+
 const STATEFUL_SET: Rules = Rules {
     kind: "StatefulSet",
     defaults: &[In(
@@ -230,6 +226,7 @@ const STATEFUL_SET: Rules = Rules {
                         &[Text("type", "RollingUpdate"), Empty("rollingUpdate")],
                     ),
                     In("rollingUpdate", &[Int("partition", 0)]),
+                    If("type", "RollingUpdate", &[In("rollingUpdate", &[ONE_AT_A_TIME])]),
                 ],
             ),
             Empty("persistentVolumeClaimRetentionPolicy"),
@@ -250,10 +247,7 @@ const STATEFUL_SET: Rules = Rules {
             ),
         ],
     )],
-    gated: &[(
-        Gate::MaxUnavailableStatefulSet,
-        "spec.updateStrategy.rollingUpdate.maxUnavailable",
-    )],
+    gated: &[(Gate::MaxUnavailableStatefulSet, &["spec.updateStrategy.rollingUpdate.maxUnavailable"])],
     name: names::dns_label,
     checks: &[
         Check::In(

@@ -5,6 +5,7 @@ use super::pod::{SPEC_CHECKS, TEMPLATE};
 use super::rule::Rule::{self, Bool, In, Int, Run, Text};
 use super::rule::{at, fill, has, inherit, keep};
 use super::{Before, Creation, Rules, selector};
+use crate::release::Gate;
 use crate::value::{Trail, Value};
 use Check::{Immutable, Required};
 
@@ -47,6 +48,7 @@ const CRON_JOB: Rules = Rules {
             In("jobTemplate.spec", JOB_SPEC),
         ],
     )],
+    gated: &[(Gate::WorkloadWithJob, &["spec.jobTemplate.spec.scheduling"])],
     pod_spec: Some("spec.jobTemplate.spec.template.spec"),
     checks: &[Check::In(
         "spec",
@@ -76,6 +78,7 @@ const JOB: Rules = Rules {
             ],
         ),
     ],
+    gated: &[(Gate::WorkloadWithJob, &["spec.scheduling"])],
     pod_spec: Some("spec.template.spec"),
     on_create: generate_selector,
     checks: &[

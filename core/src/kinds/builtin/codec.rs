@@ -81,7 +81,7 @@ impl BuiltInCodec<'_> {
         unknown: &mut Vec<Location>,
     ) -> Result<Value, DecodeError> {
         let mut object = self.defaulted(self.normalize(object, Decoder::Storage, unknown)?);
-        apply(self.rules.on_read, &mut object);
+        apply(self.rules.on_read, &mut object, self.kind.release);
         Ok(object)
     }
 }
@@ -104,7 +104,7 @@ impl Codec for BuiltInCodec<'_> {
     }
 
     fn defaulted(&self, mut object: Value) -> Value {
-        apply(self.rules.defaults, &mut object);
+        apply(self.rules.defaults, &mut object, self.kind.release);
         object
     }
 
@@ -132,7 +132,7 @@ impl Codec for BuiltInCodec<'_> {
         let mut object = self
             .rules
             .convert
-            .map_or_else(|| object.clone(), |convert| convert(object, api_version));
+            .map_or_else(|| object.clone(), |convert| convert(object, api_version, self.kind.release));
         object.set("apiVersion", api_version.clone());
         self.decode_merged(&object, &mut Vec::new())
             .unwrap_or(object)
@@ -178,7 +178,7 @@ impl Codec for BuiltInCodec<'_> {
     }
 
     fn shown(&self, mut object: Value) -> Value {
-        apply(self.rules.hides, &mut object);
+        apply(self.rules.hides, &mut object, self.kind.release);
         object
     }
 

@@ -8,8 +8,8 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     unconditional_update: false,
     create_on_update: true,
     gated: &[
-        (Gate::CoordinatedLeaderElection, "spec.strategy"),
-        (Gate::CoordinatedLeaderElection, "spec.preferredHolder"),
+        (Gate::CoordinatedLeaderElection, &["spec.strategy"]),
+        (Gate::CoordinatedLeaderElection, &["spec.preferredHolder"]),
     ],
     ..Rules::USUAL
 }];

@@ -14,7 +14,7 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     )],
     status_unowned: &["metadata", "spec"],
     status_resets: Some(&["spec"]),
-    on_status: |schema, old, _| {
+    on_status: |schema, old, _, _| {
         let sent = schema.clone();
         schema.copy_in(&["metadata"], old);
         schema.copy_in(&Managers::KEYS, &sent);

@@ -34,11 +34,11 @@ pub(super) use strategy::{BuiltIn, BuiltInStatus};
 
 use super::go::{difference, in_memory_differences};
 use super::{Allocations, names};
-use crate::release::{Gate, Release};
+use crate::release::Release;
 use crate::schema::TypeRef;
 use crate::value::{Location, Time, Trail, Value};
 use check::Check;
-use rule::Rule;
+use rule::{GatedFields, Rule};
 
 /// One kind's rules, in the order in which a write meets them.
 pub(crate) struct Rules {
@@ -46,7 +46,7 @@ pub(crate) struct Rules {
     /// Defaults, and whatever the trip through the server's internal type rewrites.
     pub defaults: &'static [Rule],
     /// Converts to another version of the kind, where versions differ in more than their name.
-    pub convert: Option<fn(&Value, &str) -> Value>,
+    pub convert: Option<fn(&Value, &str, Release) -> Value>,
     /// Whether an update may leave out `resourceVersion`.
     pub unconditional_update: bool,
     /// Whether an update of a missing object creates it.
@@ -55,16 +55,17 @@ pub(crate) struct Rules {
     pub status_on_create: bool,
     /// What a write to the status subresource never owns.
     pub status_unowned: &'static [&'static str],
+    /// The same from some minor on, where a release has changed it.
+    pub status_unowned_since: Option<(u32, &'static [&'static str])>,
     /// What such a write cannot change, where that is not the same.
     pub status_resets: Option<&'static [&'static str]>,
-    /// Fields that are dropped while their gate is off, unless the old object uses them.
-    pub gated: &'static [(Gate, &'static str)],
+    pub gated: &'static [GatedFields],
     /// Where the kind has a pod spec, which has gated fields of its own.
     pub pod_spec: Option<&'static str>,
     pub on_create: fn(&mut Value, &Creation),
     pub on_update: fn(&mut Value, &Before),
     /// Takes the new object and the old one.
-    pub on_status: fn(&mut Value, &Value, Time),
+    pub on_status: fn(&mut Value, &Value, Time, Release),
     /// A change to any of these counts as a new generation. `None` for a kind that has no
     /// generations.
     pub generation: Option<&'static [&'static str]>,
@@ -88,6 +89,7 @@ pub(crate) struct Creation<'a> {
     /// The object before its defaults.
     pub sent: &'a Value,
     pub now: Time,
+    pub release: Release,
 }
 
 /// What an update is measured against.
@@ -97,6 +99,7 @@ pub(crate) struct Before<'a> {
     /// The new object as its writer spelled it, or `null`.
     pub sent: &'a Value,
     pub ty: TypeRef<'a>,
+    pub release: Release,
 }
 
 impl Before<'_> {
@@ -142,12 +145,13 @@ impl Rules {
         create_on_update: false,
         status_on_create: false,
         status_unowned: &["spec"],
+        status_unowned_since: None,
         status_resets: None,
         gated: &[],
         pod_spec: None,
         on_create: |_, _| (),
         on_update: |_, _| (),
-        on_status: |_, _, _| (),
+        on_status: |_, _, _, _| (),
         generation: None,
         compares_in_memory: false,
         name: names::path_segment,
@@ -177,6 +181,10 @@ impl Rules {
             rule::edit(object, path, &|spec| {
                 pod::drop_gated(release, spec, rule::at(old, path))
             });
+            if release.since(37) {
+                let template = path.strip_suffix("spec").unwrap_or(path);
+                rule::edit(object, template, &|pod| pod::drop_init_annotations(pod, release));
+            }
         }
     }
 }

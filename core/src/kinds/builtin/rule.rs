@@ -21,13 +21,20 @@ pub(crate) enum Rule {
     /// Rounds the quantities of the resource list at a path up to thousandths.
     Round(&'static str),
     Run(fn(&mut Value)),
+    /// Applies rules while a gate is on.
+    Gated(Gate, &'static [Rule]),
+    /// For code that depends on the release.
+    RunAs(fn(&mut Value, Release)),
 }
 
-pub(crate) fn apply(rules: &[Rule], value: &mut Value) {
+/// Fields that are dropped while their gate is off, unless the old object uses one of them.
+pub(crate) type GatedFields = (Gate, &'static [&'static str]);
+
+pub(crate) fn apply(rules: &[Rule], value: &mut Value, release: Release) {
     for rule in rules {
         match *rule {
-            Rule::In(path, rules) => edit(value, path, &|inner| apply(rules, inner)),
-            Rule::If(key, text, rules) if value[key].text() == text => apply(rules, value),
+            Rule::In(path, rules) => edit(value, path, &|inner| apply(rules, inner, release)),
+            Rule::If(key, text, rules) if value[key].text() == text => apply(rules, value, release),
             Rule::Text(key, text) if value[key].is_null() => value.set(key, Str::constant(text)),
             Rule::Int(key, number) if value[key].is_null() => value.set(key, number),
             Rule::Bool(key, flag) if value[key].is_null() => value.set(key, flag),
@@ -35,6 +42,8 @@ pub(crate) fn apply(rules: &[Rule], value: &mut Value) {
             Rule::Remove(key) => drop(value.remove(key)),
             Rule::Round(path) => edit(value, path, &round),
             Rule::Run(run) => run(value),
+            Rule::Gated(gate, rules) if release.is_on(gate) => apply(rules, value, release),
+            Rule::RunAs(run) => run(value, release),
             _ => {}
         }
     }
@@ -109,17 +118,18 @@ pub(super) fn at<'a>(value: &'a Value, path: &str) -> &'a Value {
     }
 }
 
-pub(super) fn drop_gated(gated: &[(Gate, &str)], release: Release, new: &mut Value, old: &Value) {
-    for (_, path) in gated.iter().filter(|(gate, _)| !release.is_on(*gate)) {
-        drop_unless_used(new, old, path);
+pub(super) fn drop_gated(gated: &[GatedFields], release: Release, new: &mut Value, old: &Value) {
+    for (_, paths) in gated.iter().filter(|(gate, _)| !release.is_on(*gate)) {
+        let is_used = |object: &Value| paths.iter().any(|path| has(object, path));
+        if is_used(new) && !is_used(old) {
+            paths.iter().for_each(|path| remove(new, path));
+        }
     }
 }
 
-pub(super) fn drop_unless_used(new: &mut Value, old: &Value, path: &str) {
-    if has(new, path) && !has(old, path) {
-        let (parents, key) = path.rsplit_once('.').unwrap_or(("", path));
-        edit(new, parents, &|parent| drop(parent.remove(key)));
-    }
+pub(super) fn remove(value: &mut Value, path: &str) {
+    let (parents, keys) = path.rsplit_once('.').unwrap_or(("", path));
+    edit(value, parents, &|parent| alternatives(keys).for_each(|key| drop(parent.remove(key))));
 }
 
 /// Gives a field this value, or removes it for `null`.
@@ -213,4 +223,10 @@ fn round(resources: &mut Value) {
     {
         *resources = changed.into();
     }
+}
+
+/// Keeps some items of the list in a field.
+pub(super) fn retain(parent: &mut Value, list: &str, stays: &dyn Fn(&Value) -> bool) {
+    let items: Vec<Value> = parent[list].items().iter().filter(|item| stays(item)).cloned().collect();
+    put(parent, list, if items.is_empty() { Value::Null } else { items.into() });
 }

@@ -3,7 +3,7 @@
 use super::Rules;
 use super::check::Check::{Frozen, Immutable, Required, Update};
 use super::check::place;
-use super::rule::Rule::{Bool, In, Run, Text};
+use super::rule::Rule::{Bool, Gated, In, Run, Text};
 use super::rule::{fill, keep};
 use crate::release::Gate;
 use crate::value::Value;
@@ -20,6 +20,7 @@ const CSI_DRIVER: Rules = Rules {
             Bool("requiresRepublish", false),
             Bool("seLinuxMount", false),
             Bool("storageCapacity", false),
+            Gated(Gate::VolumeLimitScaling, &[Bool("preventPodSchedulingIfMissing", false)]),
             Text("fsGroupPolicy", "ReadWriteOnceWithFSType"),
             Run(|spec| {
                 fill(
@@ -31,10 +32,7 @@ const CSI_DRIVER: Rules = Rules {
         ],
     )],
     unconditional_update: false,
-    gated: &[(
-        Gate::MutableCSINodeAllocatableCount,
-        "spec.nodeAllocatableUpdatePeriodSeconds",
-    )],
+    gated: &[(Gate::CSIServiceAccountTokenSecrets, &["spec.serviceAccountTokenInSecrets"]), (Gate::VolumeLimitScaling, &["spec.preventPodSchedulingIfMissing"]), (Gate::MutableCSINodeAllocatableCount, &["spec.nodeAllocatableUpdatePeriodSeconds"])],
     // Updates count generations, and a create does not start the count.
     generation: Some(&["spec"]),
     on_create: |driver, creation| keep(driver, creation.sent, &["metadata", "generation"]),

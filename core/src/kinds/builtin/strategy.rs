@@ -32,6 +32,7 @@ impl BuiltIn<'_> {
                 old,
                 sent,
                 ty: self.kind.ty(),
+release: self.kind.release,
             }),
         ));
         Validation {
@@ -59,7 +60,7 @@ impl Strategy for BuiltIn<'_> {
             object.set_in(&GENERATION, 1);
         }
         rules.drop_gated(kind.release, object, &Value::Null);
-        (rules.on_create)(object, &Creation { sent, now });
+        (rules.on_create)(object, &Creation { sent, now, release: kind.release });
     }
 
     fn storage_prefix(&self) -> String {
@@ -109,6 +110,7 @@ impl UpdateStrategy for BuiltIn<'_> {
             old,
             sent,
             ty: kind.ty(),
+release: kind.release,
         };
         (rules.on_update)(object, &before);
         let differs = if rules.compares_in_memory {
@@ -133,7 +135,9 @@ impl UpdateStrategy for BuiltIn<'_> {
 
 impl UpdateStrategy for BuiltInStatus<'_> {
     fn reset_fields(&self, _: &str) -> FieldSet {
-        field_set(self.0.rules.status_unowned)
+        let BuiltIn { kind, rules } = self.0;
+        let later = rules.status_unowned_since.filter(|(minor, _)| kind.release.since(*minor));
+        field_set(later.map_or(rules.status_unowned, |(_, paths)| paths))
     }
 
     fn prepare_for_update(&self, object: &mut Value, old: &Value, _: &Value, now: Time) {
@@ -143,7 +147,7 @@ impl UpdateStrategy for BuiltInStatus<'_> {
             keep(object, old, &path.split('.').collect::<Vec<_>>());
         }
         rules.drop_gated(kind.release, object, old);
-        (rules.on_status)(object, old, now);
+        (rules.on_status)(object, old, now, kind.release);
     }
 
     fn validate(&self, new: &Value, old: Option<&Value>, sent: &Value) -> Validation {

@@ -11,6 +11,7 @@ use crate::schema::{GoType, TypeRef};
 /// alternatives.
 #[derive(Clone)]
 struct Place {
+    release: Release,
     path: String,
     types: Vec<TypeRef<'static>>,
 }
@@ -23,6 +24,7 @@ impl Place {
             .unwrap_or_else(|| panic!("{release} has no {kind}"))
             .versions;
         Place {
+ release,
             path: format!("{release} {kind}"),
             types: versions
                 .iter()
@@ -52,7 +54,7 @@ impl Place {
                     assert!(!found.is_empty(), "{path}: there is no field {name}");
                     types.extend(found);
                 }
-                Place { path, types }
+                Place { path, types, ..place }
             })
     }
 
@@ -70,7 +72,9 @@ impl Place {
                     drop(self.at(path))
                 }
                 Rule::Empty(path) | Rule::Remove(path) | Rule::Round(path) => drop(self.at(path)),
-                Rule::Run(_) => {}
+                // A gated field may be missing from the releases in which its gate is off.
+                Rule::Gated(gate, rules) if self.release.is_on(gate) => self.rules(rules),
+                Rule::Gated(..) | Rule::Run(_) | Rule::RunAs(_) => {}
             }
         }
     }
@@ -110,12 +114,7 @@ impl Place {
         let paths = on_status
             .filter(|_| has_status)
             .chain(rules.generation.unwrap_or_default());
-        paths
-            .chain(rules.gated.iter().map(|(_, path)| path))
-            .for_each(|path| drop(self.at(path)));
-        if let Some(spec) = rules.pod_spec.map(|path| self.at(path)) {
-            pod::GATED.iter().for_each(|(_, path)| drop(spec.at(path)));
-        }
+        paths.for_each(|path| drop(self.at(path)));
     }
 }
 
@@ -166,6 +165,22 @@ fn so_does_every_path_of_the_tables_that_code_applies() {
         }
         Place::root(release, "autoscaling", "HorizontalPodAutoscaler")
             .rules(autoscaling::V2_DEFAULTS);
+    }
+}
+
+#[test]
+fn every_gated_path_names_a_field_in_some_release() {
+    for (group, kinds) in GROUPS {
+        for rules in kinds {
+            let releases = Release::ALL.into_iter().filter(|release| release.built_in().resource(group, rules.kind).is_some());
+            let roots: Vec<Place> = releases.map(|release| Place::root(release, group, rules.kind)).collect();
+            let types = roots.iter().flat_map(|root| root.types.clone()).collect();
+            let root = Place { types, ..roots[0].clone() };
+            let spec = rules.pod_spec.map(|path| (root.at(path), pod::GATED));
+            for (place, gated) in spec.into_iter().chain([(root, rules.gated)]) {
+                gated.iter().flat_map(|(_, paths)| *paths).for_each(|path| drop(place.at(path)));
+            }
+        }
     }
 }
 

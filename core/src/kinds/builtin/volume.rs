@@ -5,6 +5,7 @@ use super::rule::Rule::{self, Bool, In, Int, Round, Text};
 use super::rule::{has, put};
 use super::{Before, Creation, Rules};
 use crate::kinds::{FieldError, Quantity};
+use crate::release::{Gate, Release};
 use crate::value::{Time, Trail, Value};
 use Check::Required;
 
@@ -124,8 +125,9 @@ pub(super) const CLAIM_DEFAULTS: &[Rule] = &[
 pub(super) const CLAIM: Rules = Rules {
     kind: "PersistentVolumeClaim",
     defaults: CLAIM_DEFAULTS,
-    on_create: |claim, _| settle_data_source(claim, &Value::Null),
-    on_update: |claim, before| settle_data_source(claim, &before.old["spec"]),
+    gated: &[(Gate::CSIVolumeHealth, &["status.healthStatus"])],
+    on_create: |claim, creation| settle_data_source(claim, &Value::Null, creation.release),
+    on_update: |claim, before| settle_data_source(claim, &before.old["spec"], before.release),
     checks: &[
         Check::In(
             "spec",
@@ -141,11 +143,11 @@ pub(super) const CLAIM: Rules = Rules {
 
 /// `dataSource` and `dataSourceRef` say one thing twice. The older field alone may only name a
 /// claim or a snapshot.
-fn settle_data_source(claim: &mut Value, old: &Value) {
+fn settle_data_source(claim: &mut Value, old: &Value, release: Release) {
     let Some(spec) = claim.get_mut("spec") else {
         return;
     };
-    if !spec["dataSourceRef"]["namespace"].text().is_empty() && old["dataSourceRef"].is_null() {
+    if !release.is_on(Gate::CrossNamespaceVolumeDataSource) && !spec["dataSourceRef"]["namespace"].text().is_empty() && old["dataSourceRef"].is_null() {
         spec.remove("dataSourceRef");
     }
     let (source, reference) = (spec["dataSource"].clone(), spec["dataSourceRef"].clone());
@@ -191,7 +193,7 @@ fn check_claim_update(report: &mut Report, new: &Value, before: &Before) {
     let size = |claim: &Value| claim.get_in(&SIZE).cloned().unwrap_or("0".into());
     // The old claim, with the changes that are allowed.
     let mut allowed = old.clone();
-    settle_data_source(&mut allowed, &old["spec"]);
+    settle_data_source(&mut allowed, &old["spec"], before.release);
     if is_bound && has(new, "spec.resources.requests") {
         allowed.set_in(&SIZE, size(new));
     }
@@ -294,7 +296,7 @@ pub(super) const PERSISTENT_VOLUME: Rules = Rules {
     ..Rules::USUAL
 };
 
-fn time_phase(volume: &mut Value, old: &Value, now: Time) {
+fn time_phase(volume: &mut Value, old: &Value, now: Time, _: Release) {
     let (Some(status), old) = (volume.get_mut("status"), &old["status"]) else {
         return;
     };

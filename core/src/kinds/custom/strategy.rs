@@ -71,7 +71,8 @@ impl UpdateStrategy for Custom<'_> {
 
 impl UpdateStrategy for CustomStatus<'_> {
     fn reset_fields(&self, api_version: &str) -> FieldSet {
-        self.0.in_own_version(api_version, &["spec"])
+        let paths: &[&str] = if self.0.0.release.since(36) { &["metadata", "spec"] } else { &["spec"] };
+        self.0.in_own_version(api_version, paths)
     }
 
     fn prepare_for_update(&self, object: &mut Value, old: &Value, _: &Value, _: Time) {

@@ -2,34 +2,33 @@
 
 mod v1;
 
-use super::Rules;
+use super::{Before, Creation, Rules};
+use crate::kinds::go::difference;
+use crate::kinds::strategy::{GENERATION, next_generation};
 use super::check::Check::{self, Required};
 use super::check::{Report, members};
-use super::rule::Rule::{self, Empty, In, Int, Run, Text};
+use super::rule::Rule::{self, Empty, In, Int, Run, RunAs, Text};
 use super::rule::{apply, has, keep};
-use crate::release::Gate;
+use crate::release::{Gate, Release};
 use crate::value::{Trail, Value};
 
 pub(super) const KINDS: &[Rules] = &[Rules {
     kind: "HorizontalPodAutoscaler",
     defaults: &[
         In("spec", &[Int("minReplicas", 1)]),
-        Run(|scaler| in_v2(scaler, &[], V2_DEFAULTS)),
+        RunAs(|scaler, release| in_v2(scaler, &[], V2_DEFAULTS, release)),
     ],
-    convert: Some(|scaler, to| {
+    convert: Some(|scaler, to, release| {
         if to == V1 {
             v1::from_v2(scaler)
         } else {
-            v1::to_v2(scaler)
+            v1::to_v2(scaler, release)
         }
     }),
-    gated: &[(
-        Gate::HPAConfigurableTolerance,
-        "spec.behavior.scaleUp|scaleDown.tolerance",
-    )],
-    on_create: |scaler, _| keep_annotations(scaler, &Value::Null, v1::STATUS_ANNOTATIONS),
-    on_update: |scaler, before| keep_annotations(scaler, before.old, v1::STATUS_ANNOTATIONS),
-    on_status: |scaler, old, _| keep_annotations(scaler, old, v1::SPEC_ANNOTATIONS),
+    gated: &[(Gate::HPAConfigurableTolerance, &["spec.behavior.scaleUp|scaleDown.tolerance"])],
+    on_create,
+    on_update,
+    on_status: |scaler, old, _, _| keep_annotations(scaler, old, v1::SPEC_ANNOTATIONS),
     checks: &[Check::In(
         "spec",
         &[
@@ -37,7 +36,7 @@ pub(super) const KINDS: &[Rules] = &[Rules {
             Check::In("scaleTargetRef", &[Required("kind|name", "")]),
         ],
     )],
-    on_read: &[Run(|scaler| in_v2(scaler, V2_DEFAULTS, &[]))],
+    on_read: &[RunAs(|scaler, release| in_v2(scaler, V2_DEFAULTS, &[], release))],
     ..Rules::USUAL
 }];
 
@@ -74,13 +73,13 @@ pub(super) const V2_DEFAULTS: &[Rule] = &[
 
 /// Applies `for_v2` to a `v2` object. A `v1` object goes to `v2`, gets `for_v1` there, and comes
 /// back.
-fn in_v2(scaler: &mut Value, for_v1: &[Rule], for_v2: &[Rule]) {
+fn in_v2(scaler: &mut Value, for_v1: &[Rule], for_v2: &[Rule], release: Release) {
     if scaler["apiVersion"].text() == V1 {
-        let mut converted = v1::to_v2(scaler);
-        apply(for_v1, &mut converted);
+        let mut converted = v1::to_v2(scaler, release);
+        apply(for_v1, &mut converted, release);
         *scaler = v1::from_v2(&converted);
     } else {
-        apply(for_v2, scaler);
+        apply(for_v2, scaler, release);
     }
 }
 
@@ -103,6 +102,29 @@ fn default_policies(rules: &mut Value, policies: &[(&str, i32)]) {
             ])
         };
         rules.set("policies", Value::list(policies.iter().map(policy)));
+    }
+}
+
+fn on_create(scaler: &mut Value, creation: &Creation) {
+    keep_annotations(scaler, &Value::Null, v1::STATUS_ANNOTATIONS);
+    if creation.release.is_on(Gate::HPAGeneration) {
+        scaler.set_in(&GENERATION, 1);
+    }
+}
+
+fn on_update(scaler: &mut Value, before: &Before) {
+    keep_annotations(scaler, before.old, v1::STATUS_ANNOTATIONS);
+    let release = before.release;
+    if !release.is_on(Gate::HPAGeneration) {
+        return;
+    }
+    let spec = |object: &Value| match object["apiVersion"].text() {
+        V1 => v1::to_v2(object, release)["spec"].clone(),
+        _ => object["spec"].clone(),
+    };
+    let ty = release.definition("api.autoscaling.v2.HorizontalPodAutoscalerSpec");
+    if difference(&spec(scaler), &spec(before.old), ty).is_some() {
+        scaler.set_in(&GENERATION, next_generation(before.old));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::kinds::Quantity;
 use crate::kinds::builtin::rule::{alternatives, at, has, put};
+use crate::release::Release;
 use crate::text::parse_json;
 use crate::value::{Escaping, Value};
 
@@ -44,7 +45,7 @@ const NEVER_UNSET: &[(&str, &str)] = &[
 ];
 
 /// One order of keys that agrees with every Go struct in the annotations.
-const KEY_ORDER: &str = "type|status|lastTransitionTime|reason|message|object|pods|resource|containerResource|external|\
+const KEY_ORDER: &str = "type|status|lastTransitionTime|reason|message|observedGeneration|object|pods|resource|containerResource|external|\
     target|kind|name|apiVersion|metricName|metricSelector|targetValue|currentValue|targetAverageUtilization|\
     currentAverageUtilization|targetAverageValue|currentAverageValue|selector|averageValue|container|matchLabels|\
     matchExpressions|key|operator|values|ScaleUp|ScaleDown|StabilizationWindowSeconds|SelectPolicy|Policies|Tolerance|\
@@ -256,8 +257,16 @@ pub(super) fn from_v2(v2: &Value) -> Value {
     v1
 }
 
+/// Beside an average, the value that `v1` cannot leave unset means nothing.
+fn drop_zero_value(metric: &mut Value) {
+    let target = &metric["object"]["target"];
+    if has(target, "averageValue") && target["value"].text() == "0" {
+        metric.remove_in(&["object", "target", "value"]);
+    }
+}
+
 /// An annotation that is not JSON is dropped in silence, as on the server.
-pub(super) fn to_v2(v1: &Value) -> Value {
+pub(super) fn to_v2(v1: &Value, release: Release) -> Value {
     let annotation =
         |key| parse_json(v1["metadata"]["annotations"][key].text()).unwrap_or_default();
     let metrics_in = |key, side| -> Vec<Value> {
@@ -273,6 +282,9 @@ pub(super) fn to_v2(v1: &Value) -> Value {
         metrics_in(METRICS, "target"),
         metrics_in(CURRENT_METRICS, "current"),
     );
+    if release.since(36) {
+        metrics.iter_mut().for_each(drop_zero_value);
+    }
     let target = v2.remove_in(&["spec", "targetCPUUtilizationPercentage"]);
     metrics.extend(
         target

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use super::{SPEC_CHECKS, TEMPLATE, resources};
 use crate::kinds::builtin::check::{Check, Report, place};
-use crate::kinds::builtin::rule::Rule::{Bool, In, Round, Run};
+use crate::kinds::builtin::rule::Rule::{self, Bool, Gated, In, Round, Run, RunAs, Text};
 use crate::kinds::builtin::rule::{edit, fill, has, keep, pair_with_list, put};
 use crate::kinds::builtin::{Before, Creation, Rules};
-use crate::release::Gate;
+use crate::release::{Gate, Release};
+use super::gated::GATED_STATUS;
 use crate::value::{Time, Value};
 
 pub(in crate::kinds::builtin) const POD: Rules = Rules {
@@ -16,7 +17,8 @@ pub(in crate::kinds::builtin) const POD: Rules = Rules {
         In(
             "spec",
             &[
-                Run(resources::default_requests),
+                RunAs(resources::default_requests),
+ Gated(Gate::H2CContainerProbe, &[In("containers|initContainers|ephemeralContainers", HTTP_PROTOCOL)]),
                 Bool("enableServiceLinks", true),
                 Run(default_spec),
             ],
@@ -41,23 +43,23 @@ pub(in crate::kinds::builtin) const POD: Rules = Rules {
         "metadata.deletionTimestamp",
         "metadata.ownerReferences",
     ],
-    gated: &[
-        (
-            Gate::DRAExtendedResource,
-            "status.extendedResourceClaimStatus",
-        ),
-        (
-            Gate::ResourceHealthStatus,
-            "status.containerStatuses|initContainerStatuses|ephemeralContainerStatuses.\
-             allocatedResourcesStatus",
-        ),
-    ],
+    gated: GATED_STATUS,
     pod_spec: Some("spec"),
     on_create,
+    on_update: |pod, before| {
+        if before.release.is_on(Gate::PodLevelResourcesFixDefaulting) && !has(pod, "spec.resources") {
+            keep(pod, before.old, &["spec", "resources"]);
+        }
+    },
     on_status,
     checks: &[Check::In("spec", SPEC_CHECKS), Check::Update(check_update)],
     ..Rules::COUNTED
 };
+
+const HTTP_PROTOCOL: &[Rule] = &[
+    In("livenessProbe|readinessProbe|startupProbe.httpGet", &[Text("protocol", "HTTP1")]),
+    In("lifecycle.postStart|preStop.httpGet", &[Text("protocol", "HTTP1")]),
+];
 
 fn default_spec(spec: &mut Value) {
     if spec["hostNetwork"].is_true() {
@@ -76,7 +78,10 @@ fn default_spec(spec: &mut Value) {
 }
 
 fn on_create(pod: &mut Value, creation: &Creation) {
-    let class = resources::quality_of_service(&pod["spec"]);
+    if creation.release.is_on(Gate::PodLevelResourcesFixDefaulting) {
+        edit(pod, "spec", &resources::default_for_new_pod);
+    }
+    let class = resources::quality_of_service(&pod["spec"], creation.release);
     let mut status = Value::map([("phase", "Pending".into()), ("qosClass", class.into())]);
     if has(pod, "spec.schedulingGates") {
         let condition = Value::map([
@@ -159,12 +164,17 @@ fn adopt_app_armor(container: &mut Value, annotations: &Value, pod_context: &Val
 }
 
 /// Older clients do not know these fields, so leaving them out does not clear them.
-fn on_status(pod: &mut Value, old: &Value, _: Time) {
+fn on_status(pod: &mut Value, old: &Value, _: Time, release: Release) {
     let (Some(status), old) = (pod.get_mut("status"), &old["status"]) else {
         return;
     };
     for key in ["qosClass", "observedGeneration"] {
         fill(status, key, old[key].clone());
+    }
+    if release.since(37) {
+        for key in ["resourceClaimStatuses", "extendedResourceClaimStatus", "nodeAllocatableResourceClaimStatuses"] {
+            fill(status, key, old[key].clone());
+        }
     }
     // The nth condition of a type goes with the nth old one of that type.
     let by_type = |status: &Value| {

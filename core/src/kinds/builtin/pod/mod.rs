@@ -1,12 +1,14 @@
 //! Pods, and the pod specs that workloads hold.
 
 mod checks;
+mod gated;
 mod kind;
 mod resources;
 mod spec;
 
 pub(super) use checks::{SPEC_CHECKS, check_spec_with_claims};
 pub(super) use kind::POD;
-pub(super) use spec::{TEMPLATE, drop_gated};
+pub(super) use spec::{TEMPLATE, drop_init_annotations};
+pub(super) use gated::drop_gated;
 #[cfg(test)]
-pub(super) use {checks::CONTAINERS, spec::GATED};
+pub(super) use {checks::CONTAINERS, gated::GATED};

@@ -1,37 +1,84 @@
 //! The requests and limits that a Pod derives from its others, and its quality of service.
 
+use std::cmp::Ordering;
+
 use crate::kinds::Quantity;
-use crate::kinds::builtin::rule::{edit, inherit};
+use crate::release::{Gate, Release};
+use crate::kinds::builtin::rule::{edit, has, inherit};
 use crate::value::{Map, Value};
 
-pub(super) fn default_requests(spec: &mut Value) {
+fn is_huge(name: &str) -> bool {
+    name.starts_with("hugepages-")
+}
+
+fn is_shared(name: &str) -> bool {
+    matches!(name, "cpu" | "memory")
+}
+
+/// Whether a pod as a whole may ask for it.
+fn is_pod_level(name: &str) -> bool {
+    is_shared(name) || is_huge(name)
+}
+
+pub(super) fn default_requests(spec: &mut Value, release: Release) {
     edit(spec, "containers|initContainers.resources", &|resources| {
         let limits = resources["limits"].clone();
         inherit(resources, "requests", &limits);
     });
+    if release.is_on(Gate::PodLevelResources) && !release.is_on(Gate::PodLevelResourcesFixDefaulting) {
+        derive(spec, &|spec, resources| {
+            if has(resources, "limits") {
+                derive_requests(spec, resources);
+            }
+        });
+    }
+}
+
+/// With `PodLevelResourcesFixDefaulting`, the pod's own amounts are derived once, by the strategy,
+/// and so nobody owns them.
+pub(super) fn default_for_new_pod(spec: &mut Value) {
+    derive(spec, &|spec, resources| {
+        derive_requests(spec, resources);
+        derive_limits(spec, resources);
+    });
+}
+
+/// If the pod has amounts of its own, adds its containers' huge pages, and then whatever `more` does.
+fn derive(spec: &mut Value, more: &dyn Fn(&Value, &mut Value)) {
     let mut resources = spec["resources"].clone();
-    if resources["limits"].is_null() && resources["requests"].is_null() {
+    if !has(&resources, "limits|requests") {
         return;
     }
-    let is_huge = |name: &str| name.starts_with("hugepages-");
-    let mut huge = total(spec, "limits", &is_huge);
-    huge = pick(&huge, &|name| resources["requests"][name].is_null());
+    let huge = total(spec, "limits", &|name| is_huge(name) && resources["requests"][name].is_null());
     inherit(&mut resources, "limits", &huge);
-    if !resources["limits"].is_null() {
-        let is_shared = |name: &str| matches!(name, "cpu" | "memory");
-        inherit(
-            &mut resources,
-            "requests",
-            &total(spec, "requests", &is_shared),
-        );
-        let limits = pick(&resources["limits"], &|name| {
-            is_shared(name) || is_huge(name)
-        });
-        inherit(&mut resources, "requests", &limits);
-    }
+    more(spec, &mut resources);
     if !resources.is_same(&spec["resources"]) {
         spec.set("resources", resources);
     }
+}
+
+fn derive_requests(spec: &Value, resources: &mut Value) {
+    inherit(resources, "requests", &total(spec, "requests", &is_shared));
+    let limits = pick(&resources["limits"], &is_pod_level);
+    inherit(resources, "requests", &limits);
+}
+
+/// What every container limits and the pod requests gets their total as its limit, or the request
+/// if that is more.
+fn derive_limits(spec: &Value, resources: &mut Value) {
+    let requests = resources["requests"].clone();
+    let is_limited = |name: &str| {
+        let lists = ["containers", "initContainers", "ephemeralContainers"];
+        let mut containers = lists.iter().flat_map(|list| spec[*list].items());
+        containers.all(|container| !container["resources"]["limits"][name].is_null())
+    };
+    let mut limits = total(spec, "limits", &|name| is_pod_level(name) && !requests[name].is_null());
+    limits = pick(&limits, &is_limited);
+    let larger = pick(&requests, &|name| {
+        !limits[name].is_null() && Quantity::compare_values(&requests[name], &limits[name]).is_some_and(Ordering::is_gt)
+    });
+    inherit(resources, "limits", &larger);
+    inherit(resources, "limits", &limits);
 }
 
 fn pick(list: &Value, wanted: &dyn Fn(&str) -> bool) -> Value {
@@ -87,13 +134,14 @@ fn total(spec: &Value, side: &str, wanted: &dyn Fn(&str) -> bool) -> Value {
     totals.collect::<Map>().into()
 }
 
-pub(super) fn quality_of_service(spec: &Value) -> &'static str {
+pub(super) fn quality_of_service(spec: &Value, release: Release) -> &'static str {
     let whole = std::slice::from_ref(spec);
-    let parts = if spec["resources"].is_null() {
-        [spec["containers"].items(), spec["initContainers"].items()]
-    } else {
-        [whole, &[]]
+    let names = |side: &str| spec["resources"][side].entries().iter().any(|(name, _)| is_pod_level(name));
+    let is_own = match release.is_on(Gate::PodLevelResourcesFixKubeletQOSClass) {
+        true => names("requests") || names("limits"),
+        false => has(spec, "resources"),
     };
+    let parts = if is_own { [whole, &[]] } else { [spec["containers"].items(), spec["initContainers"].items()] };
     let is_positive =
         |amount| Quantity::compare_values(amount, &"0".into()).is_some_and(|order| order.is_gt());
     let (mut asks, mut is_guaranteed) = (false, true);

@@ -1,11 +1,9 @@
-//! The defaults of every pod spec, and its gated fields.
+//! The defaults of every pod spec.
 
-use std::collections::BTreeSet;
-
-use crate::kinds::builtin::rule::Rule::{self, Bool, Empty, In, Int, Remove, Round, Run, Text};
-use crate::kinds::builtin::rule::{self, edit, has, put};
+use crate::kinds::builtin::rule::Rule::{self, Bool, Empty, In, Int, Remove, Round, Run, RunAs, Text};
+use crate::kinds::builtin::rule::{apply, put};
 use crate::kinds::builtin::volume::POD_VOLUME;
-use crate::release::{Gate, Release};
+use crate::release::Release;
 use crate::value::Value;
 
 const HTTP_GET: Rule = In("httpGet", &[Text("path", "/"), Text("scheme", "HTTP")]);
@@ -54,16 +52,24 @@ pub(in crate::kinds::builtin) const TEMPLATE: &[Rule] = &[
             Round("resources.limits|requests"),
         ],
     ),
-    In(
-        "metadata.annotations",
-        &[
-            Remove("pod.alpha.kubernetes.io/init-containers"),
-            Remove("pod.alpha.kubernetes.io/init-container-statuses"),
-            Remove("pod.beta.kubernetes.io/init-containers"),
-            Remove("pod.beta.kubernetes.io/init-container-statuses"),
-        ],
-    ),
+    // From 1.37 the strategy does this, by when the writer owns them.
+    RunAs(|pod, release| {
+        if !release.since(37) {
+            drop_init_annotations(pod, release);
+        }
+    }),
 ];
+
+/// The annotations that came before `initContainers`.
+pub(in crate::kinds::builtin) fn drop_init_annotations(pod: &mut Value, release: Release) {
+    const ANNOTATIONS: &[Rule] = &[
+        Remove("pod.alpha.kubernetes.io/init-containers"),
+        Remove("pod.alpha.kubernetes.io/init-container-statuses"),
+        Remove("pod.beta.kubernetes.io/init-containers"),
+        Remove("pod.beta.kubernetes.io/init-container-statuses"),
+    ];
+    apply(&[In("metadata.annotations", ANNOTATIONS)], pod, release);
+}
 
 /// The server holds one field for both names, which is why removing only the newer one removes
 /// nothing.
@@ -132,79 +138,3 @@ fn is_latest(image: &str) -> bool {
     path.len() <= 255 && path.split('/').all(is_component) && !(image.len() == 64 && is_hex(image))
 }
 
-pub(in crate::kinds::builtin) const GATED: &[(Gate, &str)] = &[
-    (Gate::HostnameOverride, "hostnameOverride"),
-    (Gate::ContainerRestartRules, "containers.restartPolicy"),
-    (
-        Gate::ContainerRestartRules,
-        "containers|initContainers|ephemeralContainers.restartPolicyRules",
-    ),
-    (
-        Gate::EnvFiles,
-        "containers|initContainers|ephemeralContainers.env.valueFrom.fileKeyRef",
-    ),
-    (
-        Gate::ClusterTrustBundleProjection,
-        "volumes.projected.sources.clusterTrustBundle",
-    ),
-    (
-        Gate::PodCertificateRequest,
-        "volumes.projected.sources.podCertificate",
-    ),
-];
-
-pub(in crate::kinds::builtin) fn drop_gated(release: Release, spec: &mut Value, old: &Value) {
-    rule::drop_gated(GATED, release, spec, old);
-    let is_dropped = |gate, path| !release.is_on(gate) && !has(old, path);
-    if is_dropped(
-        Gate::ContainerStopSignals,
-        "containers|initContainers|ephemeralContainers.lifecycle.stopSignal",
-    ) {
-        edit(
-            spec,
-            "containers|initContainers|ephemeralContainers",
-            &|container| {
-                if container.remove_in(&["lifecycle", "stopSignal"]).is_some()
-                    && container["lifecycle"].entries().is_empty()
-                {
-                    container.remove("lifecycle");
-                }
-            },
-        );
-    }
-    if has(spec, "volumes.image") && is_dropped(Gate::ImageVolume, "volumes.image") {
-        let images = spec["volumes"]
-            .items()
-            .iter()
-            .filter(|volume| has(volume, "image"));
-        let names: BTreeSet<Value> = images.map(|volume| volume["name"].clone()).collect();
-        retain(spec, "volumes", &|volume| !has(volume, "image"));
-        edit(
-            spec,
-            "containers|initContainers|ephemeralContainers",
-            &|container| {
-                retain(container, "volumeMounts", &|mount| {
-                    !names.contains(&mount["name"])
-                });
-            },
-        );
-    }
-}
-
-fn retain(parent: &mut Value, list: &str, stays: &dyn Fn(&Value) -> bool) {
-    let items: Vec<Value> = parent[list]
-        .items()
-        .iter()
-        .filter(|item| stays(item))
-        .cloned()
-        .collect();
-    put(
-        parent,
-        list,
-        if items.is_empty() {
-            Value::Null
-        } else {
-            items.into()
-        },
-    );
-}
