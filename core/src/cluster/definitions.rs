@@ -34,6 +34,8 @@ struct Crd {
 #[derive(Clone, Debug)]
 pub(crate) enum Unserved {
     Uncovered(Uncovered),
+    /// A built-in API that the server lacks.
+    Absent(Box<Kind>),
     /// The kind's CRD cannot be used.
     BrokenCrd(SchemaError),
     /// The kind's CRD is among the manifests, and not in the cluster.

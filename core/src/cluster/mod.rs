@@ -42,7 +42,7 @@ struct Stored {
 }
 
 /// What a request's URL names: one object, in one version of its kind.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Address {
     pub kind: Kind,
     pub key: ObjectKey,
@@ -123,6 +123,9 @@ impl Cluster {
         let mut kind = self
             .definitions
             .find(self.release, api_version, &key.kind)?;
+        if kind.absence.is_some() {
+            return Err(Unserved::Absent(Box::new(kind)));
+        }
         kind.infer_status(self.stored(key));
         Ok(Address {
             kind,

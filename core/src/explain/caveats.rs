@@ -26,8 +26,9 @@ pub(super) fn all(
 pub(super) fn of_server(caveat: &Caveat) -> Code {
     match caveat {
         Caveat::ManagedFieldsErased(_) => Code::ManagedFieldsErased,
+        Caveat::UpdateNotTracked(_) => Code::UpdateNotTracked,
         Caveat::Deleted => Code::ObjectDeleted,
-        Caveat::NoSchema(..) | Caveat::NoSuchKind(..) => Code::NoSchema,
+        Caveat::NoSchema(..) => Code::NoSchema,
         Caveat::KeyedWithoutSchema(_) => Code::KeyedWithoutSchema,
         Caveat::SchemaRefused => Code::SchemaRefused,
         Caveat::PartialSchema(_) | Caveat::CrdNeeded => Code::PartialSchema,

@@ -9,12 +9,14 @@ use strum::{IntoStaticStr, VariantArray};
 #[doc(hidden)]
 pub enum Code {
     AlreadyExists,
+    ApiNotServed,
     Assumed,
     AtomicByOmission,
     Conflict,
     ConversionNotModelled,
     CrdNotUpgraded,
     DeployedByTool,
+    DeprecatedApi,
     DriftKept,
     DroppedFromLive,
     DuplicateKey,
@@ -93,6 +95,7 @@ pub enum Code {
     TooLarge,
     UndeclaredField,
     UnionConflict,
+    UpdateNotTracked,
     UpdatersMerged,
     VersionsDisagree,
     WrongIdentity,

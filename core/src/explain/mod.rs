@@ -13,7 +13,6 @@ mod code;
 mod conflicts;
 mod decoding;
 mod dispute;
-mod elsewhere;
 mod field_manager;
 mod finding;
 mod invalid;
@@ -25,6 +24,7 @@ mod notices;
 mod owner_changes;
 mod patches;
 mod refusals;
+mod releases;
 mod repairs;
 mod schema_edits;
 mod sets;
@@ -179,6 +179,7 @@ fn findings(case: &Case) -> Vec<Finding> {
     let mut findings = match &case.delivery.result {
         // The refusal is about an older object, so its usual causes and fixes would mislead.
         Err(_) if case.delivery.caveats.iter().any(is_spurious) => Vec::new(),
+        Err(_) if case.kind.absence.is_some() => return vec![releases::not_served(case)],
         Err(Failure::Server(refusal)) => refusals::findings(case, refusal),
         Err(Failure::Kubectl(error)) => vec![patches::kubectl(case, error)],
         Err(Failure::Helm(HelmError::NoPatch(error))) => vec![patches::strategic(case, error)],
@@ -194,6 +195,7 @@ fn findings(case: &Case) -> Vec<Finding> {
         findings.extend(kept::findings(case));
         findings.extend(owner_changes::findings(case, result));
     }
+    releases::point_elsewhere(case, &mut findings);
     // A plain stable sort would ask for room for a copy of every finding.
     findings.sort_by_cached_key(|finding| finding.severity);
     findings

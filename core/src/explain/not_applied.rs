@@ -3,6 +3,7 @@
 use super::case::Case;
 use super::code::Code;
 use super::finding::{Finding, Fix};
+use super::releases;
 use super::sets::{outline, with_ancestors};
 use super::string_data;
 use super::words::{listed, names, tail};
@@ -224,6 +225,9 @@ fn overruled(case: &Case, sent: &Found, stored: &Located, before: &Located) -> F
             "A strategic patch matches these list items by {key} alone, so items with the same \
              {key} become one. Server-side apply uses the list's full key."
         ),
+        None if !releases::closed_gates(case.resolved, case.furthest()).is_empty() => {
+            "The server drops a field whose feature gate is off, without a warning.".into()
+        }
         None => "The server overrules it by the kind's own rules, or cannot store it in the \
                  object's storage version."
             .into(),

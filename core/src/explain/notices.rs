@@ -54,6 +54,13 @@ pub(super) fn findings(case: &Case) -> Vec<Finding> {
     let (mut findings, mut unknown) = (Vec::new(), Vec::new());
     for warning in &case.delivery.warnings {
         match warning {
+            Warning::Deprecated(text) => {
+                let spot = case.in_body(&Location::of_keys(&["apiVersion"]));
+                findings.push(
+                    Finding::note(Code::DeprecatedApi, format!("The server warns: {text}."))
+                        .at(spot),
+                );
+            }
             Warning::UnknownField(location) => unknown.push(location),
             Warning::DuplicateKey(duplicate) | Warning::DuplicateField(duplicate) => {
                 findings.push(repeated_key(duplicate, case.body().name, Severity::Warning));
@@ -103,11 +110,11 @@ fn of_server(case: &Case, caveat: &Caveat) -> Vec<Finding> {
     let finding = |severity| Finding::new(caveats::of_server(caveat), severity, caveat.to_string());
     let (warning, note) = (|| finding(Severity::Warning), || finding(Severity::Note));
     vec![match caveat {
-        Caveat::ManagedFieldsErased(error) => return erased(case, warning(), error),
-        Caveat::Deleted => warning().at(case.in_live(&in_metadata("deletionTimestamp"))),
-        Caveat::NoSchema(..) | Caveat::NoSuchKind(..) | Caveat::SchemaRefused => {
-            warning().at(IN_SCHEMA)
+        Caveat::ManagedFieldsErased(error) | Caveat::UpdateNotTracked(error) => {
+            return erased(case, warning(), error);
         }
+        Caveat::Deleted => warning().at(case.in_live(&in_metadata("deletionTimestamp"))),
+        Caveat::NoSchema(..) | Caveat::SchemaRefused => warning().at(IN_SCHEMA),
         Caveat::KeyedWithoutSchema(path) => warning().about(path).at(IN_SCHEMA),
         Caveat::PartialSchema(_) | Caveat::CrdNeeded => note().at(IN_SCHEMA),
         Caveat::RulesNotChecked(_) | Caveat::PatternNotChecked(..) => note().at(IN_SCHEMA),
@@ -126,12 +133,19 @@ fn of_server(case: &Case, caveat: &Caveat) -> Vec<Finding> {
 fn erased(case: &Case, mut erased: Finding, error: &ManagerError) -> Vec<Finding> {
     let causes = field_manager::findings(case, error, Severity::Warning);
     if !case.may_quote_secret() {
+        let effect = match erased.code {
+            Code::UpdateNotTracked => {
+                "keeps the old managedFields, telling only its own log. The writer owns nothing that it \
+                 changed, and an apply fails until the cause is gone"
+            }
+            _ => {
+                "erases all managedFields, telling only its own log. Later updates stay untracked, \
+                 and the next apply gives every field to \"before-first-apply\". From 1.37 the \
+                 server keeps the old entries instead"
+            }
+        };
         erased.message = format!(
-            "The write succeeds, but the server cannot record it and erases all managedFields, \
-             telling only its own log. Later updates stay untracked, and the next apply gives \
-             every field to \"before-first-apply\". Servers after {} may keep the old entries \
-             instead. The log says: {error}",
-            case.kind.release
+            "The write succeeds, but the server cannot record it and {effect}. The log says: {error}"
         );
     }
     if let Some(cause) = causes.first() {

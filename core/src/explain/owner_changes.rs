@@ -17,11 +17,12 @@ use crate::value::{Location, Value};
 
 pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
     let mut findings = duplicates(case);
-    let is_erased = case
-        .delivery
-        .caveats
-        .iter()
-        .any(|caveat| matches!(caveat, Caveat::ManagedFieldsErased(_)));
+    let is_erased = case.delivery.caveats.iter().any(|caveat| {
+        matches!(
+            caveat,
+            Caveat::ManagedFieldsErased(_) | Caveat::UpdateNotTracked(_)
+        )
+    });
     if case.owners_after.0.is_empty()
         && !case.owners_before.0.is_empty()
         && !is_erased

@@ -5,6 +5,7 @@ use super::case::Case;
 use super::code::Code;
 use super::decoding;
 use super::finding::{Finding, Fix};
+use super::releases;
 use crate::clients::{KubectlError, Manner};
 use crate::manifests::InputName;
 use crate::ownership::LAST_APPLIED;
@@ -138,6 +139,7 @@ impl Fix {
 pub(super) fn kubectl(case: &Case, error: &KubectlError) -> Finding {
     match error {
         KubectlError::NoPatch(error) => strategic(case, error),
+        KubectlError::NoMatch(_) => releases::not_served(case),
         KubectlError::Metadata(error) => decoding::bad_value(case, error),
         KubectlError::ForceWithoutServerSide | KubectlError::SubresourceWithoutServerSide => {
             let mut finding = Finding::error(

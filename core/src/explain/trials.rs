@@ -175,6 +175,26 @@ impl Trials {
         })
     }
 
+    /// Whether an amendment that has been tried leaves no finding about a field, or anything in it.
+    pub fn clears(&self, amendment: &Amendment, about: &About) -> bool {
+        let is_within = |other: &About| match (other, about) {
+            (About::Field(other), About::Field(path)) => other.starts_with(path),
+            _ => other == about,
+        };
+        let tried = self.tried.borrow();
+        let retry = tried
+            .iter()
+            .find(|(other, _)| other == amendment)
+            .and_then(|(_, retry)| retry.as_ref());
+        retry.is_some_and(|retry| {
+            !retry
+                .left
+                .iter()
+                .filter_map(|(_, about)| about.as_ref())
+                .any(is_within)
+        })
+    }
+
     /// Whether the live value at a path is changed or removed after an amendment that has been
     /// tried.
     pub fn touches(&self, amendment: &Amendment, path: &Path) -> bool {

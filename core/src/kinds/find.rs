@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::builtin::{self, Rules};
 use super::{Family, Kind};
 use crate::release::Release;
-use crate::schema::{Catalog, Origin, Resource, group_of};
+use crate::schema::{Catalog, Origin, Resource, Version, group_of};
 use crate::value::Str;
 
 /// Why there is no kind by some names.
@@ -19,15 +19,75 @@ pub(crate) enum Uncovered {
     Misnamed { kind: Str, served: Vec<Str> },
 }
 
-fn served(resource: &Resource) -> Vec<Str> {
-    let served = resource.versions.iter().filter(|version| version.served);
+fn served(release: Release, resource: &Resource) -> Vec<Str> {
+    let is_on = |version: &Version| {
+        resource.origin != Origin::BuiltIn
+            || release
+                .absence(&version.api_version, &resource.kind)
+                .is_none()
+    };
+    let served = resource
+        .versions
+        .iter()
+        .filter(|version| version.served && is_on(version));
     served.map(|version| version.api_version.clone()).collect()
 }
 
 impl Kind {
     /// Looks in `schema`, then among the built-in kinds. Only when no schema was given are types
     /// deduced.
+    ///
+    /// A built-in API that the server lacks is found too, with its [`Kind::absence`], since a write
+    /// to it has an answer. Only for a caller who names no release is a near miss an error in the
+    /// input, as it has always been.
     pub fn find(
+        release: Release,
+        schema: Option<&Arc<Catalog>>,
+        api_version: &str,
+        name: &str,
+    ) -> Result<Kind, Uncovered> {
+        let absence = || release.absence(api_version, name);
+        match Kind::described(release, schema, api_version, name) {
+            Ok(kind) if matches!(kind.resource().origin, Origin::BuiltIn | Origin::Deduced) => {
+                Ok(Kind {
+                    absence: absence(),
+                    ..kind
+                })
+            }
+            Err(
+                Uncovered::Misnamed { .. }
+                | Uncovered::Version {
+                    is_builtin: true, ..
+                },
+            ) if !release.is_implied() && absence().is_some() => Ok(Kind {
+                api_version: api_version.into(),
+                name: name.into(),
+                absence: absence(),
+                ..Kind::unknown(release)
+            }),
+            found => found,
+        }
+    }
+
+    /// Why the kind cannot be written to, and what is served in its place.
+    pub fn why_absent(&self) -> Option<String> {
+        let (release, name) = (self.release, self.name.as_str());
+        let mut text = format!(
+            "Kubernetes {release} does not serve {name} in {}{}.",
+            self.api_version, self.absence?
+        );
+        let mut alike = release
+            .served()
+            .filter(|api| api.kind.eq_ignore_ascii_case(name))
+            .peekable();
+        if let Some(kind) = alike.peek().map(|api| api.kind) {
+            let versions: Vec<&str> = alike.map(|api| api.api_version).collect();
+            text += &format!(" It has {kind} in {}.", versions.join(", "));
+        }
+        Some(text)
+    }
+
+    fn described(
         release: Release,
         schema: Option<&Arc<Catalog>>,
         api_version: &str,
@@ -53,7 +113,7 @@ impl Kind {
             .filter(|&version| resource.versions[version].served)
         else {
             return Err(Uncovered::Version {
-                served: served(resource),
+                served: served(release, resource),
                 is_builtin: resource.origin == Origin::BuiltIn,
             });
         };
@@ -68,6 +128,7 @@ impl Kind {
             api_version: api_version.into(),
             name: name.into(),
             has_status: resource.versions[version].status.unwrap_or(false),
+            absence: None,
             family,
             catalog,
             resource: position,
@@ -105,6 +166,7 @@ impl Kind {
             api_version: Str::default(),
             name: Str::default(),
             has_status: false,
+            absence: None,
             family: Family::Custom,
             catalog: catalog.clone(),
             resource: 0,
@@ -127,7 +189,7 @@ fn deduced(
     match (release.built_in().resources.iter().find(is_meant), schema) {
         (Some(meant), _) => Err(Uncovered::Misnamed {
             kind: meant.kind.clone(),
-            served: served(meant),
+            served: served(release, meant),
         }),
         (None, Some(schema)) => Err(Uncovered::Kind(schema.clone())),
         (None, None) => Ok(release.deduced().clone()),

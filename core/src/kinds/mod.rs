@@ -14,6 +14,7 @@ pub(crate) mod names;
 mod strategy;
 mod unchanged;
 
+use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use codec::Codec;
@@ -29,7 +30,7 @@ pub(crate) use strategy::{
     Allocations, Strategy, Unchecked, UpdateStrategy, Validation, next_generation,
 };
 
-use crate::release::Release;
+use crate::release::{Absence, Gate, Release};
 use crate::schema::{Catalog, Resource, TypeRef, Version, group_of};
 use crate::value::{Str, Value};
 use builtin::{BuiltIn, BuiltInCodec, BuiltInStatus, Rules};
@@ -45,6 +46,8 @@ pub(crate) struct Kind {
     /// Whether there is a status subresource. Where the schema does not say, the caller may know
     /// better.
     pub has_status: bool,
+    /// Set for a built-in API that this server does not serve.
+    pub absence: Option<Absence>,
     family: Family,
     catalog: Arc<Catalog>,
     /// The positions of the resource in the catalog, and of the version in the resource.
@@ -103,6 +106,23 @@ impl Kind {
             Family::Custom => names::dns_subdomain,
         };
         metadata::validate_object(self.release, new, old, name)
+    }
+
+    /// The gates that are off, and that make the server drop part of `new`. `old` is `null` for a
+    /// new object.
+    pub fn gates_against(&self, new: &Value, old: &Value) -> Vec<Gate> {
+        let Family::BuiltIn(rules) = self.family else {
+            return Vec::new();
+        };
+        let kept = |release| {
+            let mut object = new.clone();
+            rules.drop_gated(release, &mut object, old);
+            object
+        };
+        let usually = kept(self.release);
+        let off = Gate::all().filter(|gate| usually != *new && !self.release.is_on(*gate));
+        off.filter(|gate| kept(self.release.with(*gate)) != usually)
+            .collect()
     }
 
     pub fn catalog(&self) -> &Arc<Catalog> {
@@ -198,6 +218,12 @@ impl Kind {
         } else {
             format!("{name}.{}", self.group())
         }
+    }
+}
+
+impl fmt::Debug for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} in {}", self.name, self.api_version)
     }
 }
 

@@ -22,7 +22,10 @@ impl Api {
     /// `alpha`, `beta` or `ga`, as `--runtime-config` has them.
     pub fn stage(&self) -> &'static str {
         let version = self.api_version.rsplit('/').next().unwrap_or_default();
-        ["alpha", "beta"].into_iter().find(|stage| version.contains(stage)).unwrap_or("ga")
+        ["alpha", "beta"]
+            .into_iter()
+            .find(|stage| version.contains(stage))
+            .unwrap_or("ga")
     }
 }
 
@@ -40,7 +43,10 @@ pub(crate) enum Absence {
 
 /// The rest of a record, if it starts with an API's two names.
 fn about(record: &'static str, api_version: &str, kind: &str) -> Option<&'static str> {
-    let mut words = record.strip_prefix(api_version)?.strip_prefix(' ')?.splitn(2, ' ');
+    let mut words = record
+        .strip_prefix(api_version)?
+        .strip_prefix(' ')?
+        .splitn(2, ' ');
     (words.next()? == kind).then(|| words.next().unwrap_or_default())
 }
 
@@ -55,7 +61,9 @@ fn read(minor: u32) -> Vec<Api> {
             plural: words.next()?,
             is_default: words.clone().all(|word| word != "off"),
             gate: words.find_map(|word| word.strip_prefix("gate=")),
-            deprecation: warnings.iter().find_map(|record| about(record, api_version, kind)),
+            deprecation: warnings
+                .iter()
+                .find_map(|record| about(record, api_version, kind)),
         })
     };
     listing::records(minor, "kind").filter_map(api).collect()
@@ -70,7 +78,8 @@ impl Release {
     pub(crate) fn served(self) -> impl Iterator<Item = &'static Api> {
         let is_flipped = move |index: usize| self.flipped_apis & (1 as Bits) << index != 0;
         let all = self.apis().iter().enumerate();
-        all.filter(move |(index, api)| api.is_default != is_flipped(*index)).map(|(_, api)| api)
+        all.filter(move |(index, api)| api.is_default != is_flipped(*index))
+            .map(|(_, api)| api)
     }
 
     /// `None` for a kind that is served, or that may be a custom resource.
@@ -85,14 +94,21 @@ impl Release {
         if let Some(api) = self.apis().iter().find(|api| is_it(api)) {
             return Some(Absence::Off(api));
         }
-        let record = |word| listing::records(self.minor, word).find_map(|one| about(one, api_version, kind));
+        let record =
+            |word| listing::records(self.minor, word).find_map(|one| about(one, api_version, kind));
         if let Some(minor) = record("removed") {
             return minor.parse().ok().map(Absence::Removed);
         }
-        if let Some(minor) = (self.minor..=NEWEST_MINOR).find(|minor| Release::of(*minor).apis().iter().any(is_it)) {
+        if let Some(minor) =
+            (self.minor..=NEWEST_MINOR).find(|minor| Release::of(*minor).apis().iter().any(is_it))
+        {
             return Some(Absence::Later(minor));
         }
-        let is_built_in = !may_be_custom || self.apis().iter().any(|api| group_of(api.api_version) == group);
+        let is_built_in = !may_be_custom
+            || self
+                .apis()
+                .iter()
+                .any(|api| group_of(api.api_version) == group);
         (is_built_in && record("unstored").is_none()).then_some(Absence::Unknown)
     }
 
@@ -108,8 +124,13 @@ impl fmt::Display for Absence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Absence::Off(api) => {
-                write!(f, " unless the server runs with --runtime-config={}=true", api.api_version)?;
-                api.gate.map_or(Ok(()), |gate| write!(f, " and --feature-gates={gate}=true"))
+                write!(
+                    f,
+                    " unless the server runs with --runtime-config={}=true",
+                    api.api_version
+                )?;
+                api.gate
+                    .map_or(Ok(()), |gate| write!(f, " and --feature-gates={gate}=true"))
             }
             Absence::Removed(minor) => write!(f, ", which was removed in 1.{minor}"),
             Absence::Later(minor) => write!(f, ", which comes with 1.{minor}"),

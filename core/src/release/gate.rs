@@ -63,7 +63,14 @@ gates! {
     WorkloadWithJob,
 }
 
+// A release holds one bit for each.
+const _: () = assert!(GATES.len() <= super::Bits::BITS as usize);
+
 impl Gate {
+    pub fn all() -> impl Iterator<Item = Gate> {
+        GATES.iter().map(|(gate, _)| *gate)
+    }
+
     pub fn name(self) -> &'static str {
         GATES[self as usize].1
     }

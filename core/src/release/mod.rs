@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use apis::Absence;
 pub(crate) use gate::Gate;
-pub(crate) use settings::{Approximation, SettingError};
+pub(crate) use settings::Approximation;
 
 use crate::schema::{Catalog, Table, TypeId, TypeRef};
 
@@ -26,6 +26,7 @@ pub struct Release {
     flipped_gates: Bits,
     /// The same for APIs, by their position in the table.
     flipped_apis: Bits,
+    is_implied: bool,
 }
 
 type Bits = u128;
@@ -81,7 +82,37 @@ impl Release {
     pub(crate) const NEWEST: Release = Release::of(NEWEST_MINOR);
 
     const fn of(minor: u32) -> Release {
-        Release { minor, flipped_gates: 0, flipped_apis: 0 }
+        Release {
+            minor,
+            flipped_gates: 0,
+            flipped_apis: 0,
+            is_implied: false,
+        }
+    }
+
+    /// The same release, for a caller who named none.
+    pub(crate) fn implied(self) -> Release {
+        Release {
+            is_implied: true,
+            ..self
+        }
+    }
+
+    pub(crate) fn is_implied(self) -> bool {
+        self.is_implied
+    }
+
+    /// The same server with one more gate on.
+    pub(crate) fn with(self, gate: Gate) -> Release {
+        let flipped_gates = self.flipped_gates ^ Bits::from(!self.is_on(gate)) << gate as u32;
+        Release {
+            flipped_gates,
+            ..self
+        }
+    }
+
+    pub(crate) fn minor(self) -> u32 {
+        self.minor
     }
 
     fn shared(self) -> &'static Minor {
@@ -118,13 +149,15 @@ impl Release {
 
     /// What stands in for a schema that was not given.
     pub(crate) fn deduced(self) -> &'static Arc<Catalog> {
-        self.shared().deduced
+        self.shared()
+            .deduced
             .get_or_init(|| Arc::new(Catalog::deduced(self.table())))
     }
 
     /// The catalog whose one kind is `Scale`.
     pub(crate) fn scale(self) -> &'static Arc<Catalog> {
-        self.shared().scale
+        self.shared()
+            .scale
             .get_or_init(|| Arc::new(Catalog::scale(self.table())))
     }
 

@@ -49,7 +49,9 @@ impl Release {
                 Some(gate) if release.is_on(gate) != is_on => {
                     release.flipped_gates ^= 1 << gate as u32
                 }
-                None if is_on != default && !release.apis().iter().any(|api| api.gate == Some(name)) => {
+                None if is_on != default
+                    && !release.apis().iter().any(|api| api.gate == Some(name)) =>
+                {
                     approximations.push(Approximation::GateNotModelled(name.into()))
                 }
                 _ => {}
@@ -59,23 +61,42 @@ impl Release {
         Ok((release, approximations))
     }
 
-    fn apis_flipped_by(self, config: &[(&str, bool)], gates: &[(&str, bool)]) -> Result<Bits, SettingError> {
+    fn apis_flipped_by(
+        self,
+        config: &[(&str, bool)],
+        gates: &[(&str, bool)],
+    ) -> Result<Bits, SettingError> {
         if config.is_empty() && gates.is_empty() {
             return Ok(0);
         }
-        let is_known = |key: &str| self.apis().iter().any(|api| keys_of(api).iter().any(|one| one == key));
+        let is_known = |key: &str| {
+            self.apis()
+                .iter()
+                .any(|api| keys_of(api).iter().any(|one| one == key))
+        };
         if let Some((key, _)) = config.iter().find(|(key, _)| !is_known(key)) {
             return Err(SettingError::UnknownApi((*key).into(), self));
         }
         let is_on = |gate: &str| {
-            let mut states = gates.iter().rev().copied().chain(listing::gates(self.minor));
-            states.find(|(name, _)| *name == gate).is_some_and(|(_, is_on)| is_on)
+            let set = gates
+                .iter()
+                .rfind(|entry| entry.0 == gate)
+                .map(|entry| entry.1);
+            set.unwrap_or_else(|| listing::gates(self.minor).any(|entry| entry == (gate, true)))
         };
         let mut flipped = 0;
         for (index, api) in self.apis().iter().enumerate() {
-            let set = |key: &String| config.iter().rfind(|entry| entry.0 == key).map(|entry| entry.1);
+            let set = |key: &String| {
+                config
+                    .iter()
+                    .rfind(|entry| entry.0 == key)
+                    .map(|entry| entry.1)
+            };
             // A stable API that is off by default waits only for its gate.
-            let is_enabled = keys_of(api).iter().find_map(set).unwrap_or(api.is_default || api.stage() == "ga");
+            let is_enabled = keys_of(api)
+                .iter()
+                .find_map(set)
+                .unwrap_or(api.is_default || api.stage() == "ga");
             let is_served = is_enabled && api.gate.is_none_or(is_on);
             flipped |= Bits::from(is_served != api.is_default) << index;
         }

@@ -4,7 +4,7 @@ use super::caveat::InputCaveat;
 use crate::cluster::{Definitions, Unserved};
 use crate::kinds::{Kind, Uncovered};
 use crate::manifests::{ErrorCode, InputError, Manifest, Schema};
-use crate::release::Release;
+use crate::release::{Absence, Release};
 use crate::schema::Origin;
 use crate::value::{Str, Value};
 
@@ -124,6 +124,10 @@ fn listed(names: &[Str]) -> String {
 /// The error for an object that has no endpoint.
 pub(crate) fn unserved(release: Release, object: &Manifest, why: &Unserved) -> InputError {
     let (api_version, kind) = (object.value["apiVersion"].text(), object.kind());
+    let since = match release.absence(api_version, kind) {
+        Some(absence @ (Absence::Removed(_) | Absence::Later(_))) => absence.to_string(),
+        _ => String::new(),
+    };
     match why {
         Unserved::Uncovered(Uncovered::Kind(catalog)) => {
             let kinds = catalog
@@ -142,7 +146,7 @@ pub(crate) fn unserved(release: Release, object: &Manifest, why: &Unserved) -> I
             served,
         }) => {
             let message = format!(
-                "Kubernetes {release} has no {kind} in {api_version}. It has {meant} in {}.",
+                "Kubernetes {release} has no {kind} in {api_version}{since}. It has {meant} in {}.",
                 listed(served)
             );
             object.error(
@@ -158,11 +162,16 @@ pub(crate) fn unserved(release: Release, object: &Manifest, why: &Unserved) -> I
                 "The schema".into()
             };
             let message = format!(
-                "{who} does not serve {kind} in {api_version}. Use a version that it serves: {}.",
+                "{who} does not serve {kind} in {api_version}{since}. Use a version that it serves: {}.",
                 listed(served)
             );
             object.error(ErrorCode::VersionNotInSchema, &["apiVersion"], message)
         }
+        Unserved::Absent(kind) => object.error(
+            ErrorCode::VersionNotInSchema,
+            &["apiVersion"],
+            kind.why_absent().unwrap_or_default(),
+        ),
         Unserved::NotInstalled => {
             let message = format!(
                 "The cluster does not serve {kind} when the client looks it up: its CRD is among \

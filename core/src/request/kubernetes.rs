@@ -46,7 +46,7 @@ impl Kubernetes {
     }
 
     pub(crate) fn configure(&self) -> Result<(Release, Vec<Approximation>), InputError> {
-        Release::configured(
+        let (release, approximations) = Release::configured(
             self.version.as_deref().unwrap_or("1.34"),
             self.feature_gates.as_deref().unwrap_or_default(),
             self.runtime_config.as_deref().unwrap_or_default(),
@@ -57,7 +57,12 @@ impl Kubernetes {
                 InputName::Request,
                 format!("{error}."),
             )
-        })
+        })?;
+        let is_named = self.version.is_some();
+        Ok((
+            if is_named { release } else { release.implied() },
+            approximations,
+        ))
     }
 
     /// This server, but for what `other` says.

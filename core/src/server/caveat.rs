@@ -18,12 +18,12 @@ const MAX_OBJECT_BYTES: usize = 3 << 19;
 pub(crate) enum Caveat {
     /// The update succeeded, and could not be recorded.
     ManagedFieldsErased(ManagerError),
+    /// The same from 1.37, which keeps the old managedFields.
+    UpdateNotTracked(ManagerError),
     /// The update removed the last finalizer of an object that is being deleted.
     Deleted,
     /// The kind, and its CRD's likely name.
     NoSchema(Str, String),
-    /// A kind with no schema, in a group that no CRD can have.
-    NoSuchKind(Str, Release),
     /// A list that deduced types take as one value, although its items have owners.
     KeyedWithoutSchema(Path),
     /// A list's markers are such that the server refuses the CRD.
@@ -55,10 +55,11 @@ impl Caveat {
         let (resource, structural) = (kind.resource(), kind.version().structural.as_ref());
         let mut caveats = Vec::new();
         match resource.origin {
+            _ if kind.absence.is_some() => {}
             Origin::Deduced => {
                 caveats.push(match kind.group().contains('.') {
                     true => Caveat::NoSchema(kind.name.clone(), kind.qualified(&kind.plural())),
-                    false => Caveat::NoSuchKind(kind.name.clone(), kind.release),
+                    false => Caveat::NotModelled(kind.name.clone()),
                 });
                 caveats.extend(
                     live.and_then(associative_list)
@@ -89,7 +90,7 @@ impl Caveat {
     /// What is not modelled of any write to `live`, which is in the version in which it was found.
     pub fn of_writes(kind: &Kind, live: Option<&Value>) -> Vec<Caveat> {
         let mut caveats = Vec::from_iter(
-            kind.is_unmodelled()
+            (kind.is_unmodelled() && kind.absence.is_none())
                 .then(|| Caveat::NotModelled(kind.name.clone())),
         );
         if kind.codec().converts_blindly() {
@@ -157,6 +158,10 @@ impl fmt::Display for Caveat {
                 f,
                 "[SHOULD NOT HAPPEN] failed to update managedFields: {error}"
             ),
+            Caveat::UpdateNotTracked(error) => write!(
+                f,
+                "[SHOULD NOT HAPPEN] failed to update managedFields (restored previous managedFields from live object): {error}"
+            ),
             Caveat::Deleted => f.write_str(
                 "The object is being deleted and has no finalizers left, so the server deletes it \
                  now.",
@@ -170,12 +175,6 @@ impl fmt::Display for Caveat {
             Caveat::SchemaRefused => f.write_str(
                 "The server would refuse this schema for a list's keys, and this answer assumes \
                  that it is served. Lint the schema to see where.",
-            ),
-            Caveat::NoSuchKind(kind, release) => write!(
-                f,
-                "There is no schema for {kind}, so types were deduced. Kubernetes {release} has \
-                 no such kind, and a CRD's group must have a dot in it, so the server most likely \
-                 answers 404. Check the apiVersion and the kind."
             ),
             Caveat::NoSchema(kind, name) => write!(
                 f,

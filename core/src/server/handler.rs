@@ -120,6 +120,7 @@ impl Exchange<'_> {
             ),
             FieldValidation::Strict if !write.spelling.duplicates.is_empty() => {
                 return Err(BadRequest::DuplicateKeys(
+                    self.context.kind.release,
                     write
                         .spelling
                         .duplicates
@@ -309,7 +310,8 @@ impl Exchange<'_> {
         }
     }
 
-    /// An update that cannot be recorded still succeeds, and leaves the object without any owners.
+    /// An update that cannot be recorded still succeeds. It leaves the object without any owners,
+    /// or from 1.37 with those that it had.
     fn record_update(
         &mut self,
         object: &Value,
@@ -319,7 +321,8 @@ impl Exchange<'_> {
     ) -> Value {
         let (mut object, sent) = Managers::split(object);
         let (live, list) = live.map(Managers::split).unzip();
-        let managers = manager.starting_managers(&list.unwrap_or_default(), &sent);
+        let list = list.unwrap_or_default();
+        let managers = manager.starting_managers(&list, &sent);
         match manager.update(
             live.as_ref(),
             &object,
@@ -328,6 +331,12 @@ impl Exchange<'_> {
             &self.write.manager,
         ) {
             Ok(managers) => managers.write_to(&mut object),
+            Err(error) if self.context.kind.release.since(37) => {
+                if !list.items().is_empty() {
+                    object.set_in(&Managers::KEYS, list);
+                }
+                self.caveats.push(Caveat::UpdateNotTracked(error));
+            }
             Err(error) => self.caveats.push(Caveat::ManagedFieldsErased(error)),
         }
         object

@@ -70,7 +70,13 @@ fn attempt(context: &Context, live: Option<&Value>, write: &Write) -> Answer {
         .map_or(WriteEffect::Refused, |(_, effect)| *effect);
     let result = stored.map(|(object, _)| object);
     // A refused write erases nothing.
-    caveats.retain(|caveat| result.is_ok() || !matches!(caveat, Caveat::ManagedFieldsErased(_)));
+    caveats.retain(|caveat| {
+        result.is_ok()
+            || !matches!(
+                caveat,
+                Caveat::ManagedFieldsErased(_) | Caveat::UpdateNotTracked(_)
+            )
+    });
     caveats.extend((effect == WriteEffect::Deleted).then_some(Caveat::Deleted));
     caveats.extend(needs_crd(context.kind, live, write, &result).then_some(Caveat::CrdNeeded));
     Answer {
@@ -112,6 +118,11 @@ struct Exchange<'a> {
 impl Exchange<'_> {
     fn run(&mut self, kind: &Kind, live: Option<&Value>) -> Result<(Value, WriteEffect), Refusal> {
         let write = self.write;
+        if kind.absence.is_some() {
+            return Err(Refusal::NotFound(Target::default()));
+        }
+        let deprecation = kind.release.deprecation(&kind.api_version, &kind.name);
+        self.warnings.extend(deprecation.map(Warning::Deprecated));
         let served = match write.subresource {
             None => true,
             Some(_) if write.verb == Verb::Create => false,

@@ -7,6 +7,7 @@ use super::Subresource;
 use crate::kinds::{DecodeError, FieldError, Kind};
 use crate::ownership::{ManagerError, Named};
 use crate::patch::{JsonPatchError, MAX_OPERATIONS, StrategicError, StrategicFault};
+use crate::release::Release;
 use crate::schema::group_of;
 use crate::value::{Location, Quoted, Step, Str, Value};
 
@@ -68,7 +69,7 @@ pub(crate) enum BadRequest {
     /// The body's `apiVersion` and `kind`, and what is wrong with it.
     Undecodable(Box<str>, Box<str>, Strictness),
     /// The server's words for each duplicate key in a strict apply.
-    DuplicateKeys(Vec<String>),
+    DuplicateKeys(Release, Vec<String>),
     /// What the patch is, and the Go type that it should have decoded to.
     MalformedPatch(&'static str, &'static str),
     MissingReplicas(Location),
@@ -357,10 +358,11 @@ impl fmt::Display for BadRequest {
                     Quoted(version)
                 )
             }
-            BadRequest::DuplicateKeys(keys) => {
+            BadRequest::DuplicateKeys(release, keys) => {
+                let what = if release.since(37) { "patch" } else { "YAML" };
                 write!(
                     f,
-                    "error strict decoding YAML: error converting YAML to JSON: yaml: unmarshal \
+                    "error strict decoding {what}: error converting YAML to JSON: yaml: unmarshal \
                      errors:\n  {}",
                     keys.join("\n  ")
                 )

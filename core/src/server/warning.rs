@@ -9,6 +9,7 @@ use crate::value::{Location, Quoted, Str};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Warning {
+    Deprecated(&'static str),
     UnknownField(Location),
     /// In an apply, which the server reads as YAML.
     DuplicateKey(Duplicate),
@@ -20,6 +21,7 @@ pub(crate) enum Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Warning::Deprecated(text) => f.write_str(text),
             Warning::UnknownField(location) => {
                 write!(
                     f,

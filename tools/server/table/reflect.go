@@ -57,7 +57,7 @@ func reflectAll() map[string]map[string]goField {
 			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
 				fields[name] = goField{field}
 				visit(field.Type)
-			} else if field.Type.Kind() == reflect.Struct && field.Tag.Get("json") != "" {
+			} else if field.Anonymous && field.Type.Kind() == reflect.Struct {
 				collect(field.Type, fields)
 			}
 		}

@@ -2,14 +2,18 @@
 
 use std::fmt;
 
+use crate::cluster::Address;
 use crate::kinds::DecodeError;
 use crate::patch::StrategicError;
 use crate::text::ReadError;
+use crate::value::Quoted;
 
 #[derive(Clone, Debug)]
 pub(crate) enum KubectlError {
     ForceWithoutServerSide,
     SubresourceWithoutServerSide,
+    /// Discovery does not list the kind.
+    NoMatch(Box<Address>),
     /// kubectl decodes `metadata` itself before it sends anything.
     Metadata(DecodeError),
     /// The live object's last-applied annotation is not a JSON object.
@@ -29,6 +33,15 @@ impl fmt::Display for KubectlError {
             KubectlError::SubresourceWithoutServerSide => {
                 f.write_str("--subresource can only be specified for --server-side")
             }
+            KubectlError::NoMatch(address) => write!(
+                f,
+                "resource mapping not found for name: {} namespace: {} from \"STDIN\": no matches \
+                 for kind {} in version {}\nensure CRDs are installed first",
+                Quoted(&address.key.name),
+                Quoted(&address.key.namespace),
+                Quoted(&address.kind.name),
+                Quoted(&address.kind.api_version)
+            ),
             KubectlError::Metadata(error) => write!(f, "unable to decode: {error}"),
             KubectlError::UnreadableLastApplied => {
                 f.write_str("error when creating patch: invalid JSON document")

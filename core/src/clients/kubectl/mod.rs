@@ -67,6 +67,16 @@ impl Command {
         // kubectl sends what it has parsed, so the server never sees a repeated key.
         write.spelling.duplicates.clear();
         check(cluster, &write.body)?;
+        if address.kind.absence.is_some() {
+            let key = address
+                .key
+                .in_namespace(write.body["metadata"]["namespace"].text());
+            return Err(KubectlError::NoMatch(Box::new(Address {
+                key,
+                ..address.clone()
+            }))
+            .into());
+        }
         if address.key.namespace.is_empty() {
             write.body.remove_in(&["metadata", "namespace"]);
         } else if write.body["metadata"]["namespace"].text().is_empty() {

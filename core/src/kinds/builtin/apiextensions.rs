@@ -37,7 +37,13 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     unconditional_update: false,
     status_unowned: &["metadata", "spec"],
     status_unowned_since: Some((37, &["spec"])),
-    gated: &[(Gate::CRDObservedGenerationTracking, &["status.observedGeneration", "status.conditions.observedGeneration"])],
+    gated: &[(
+        Gate::CRDObservedGenerationTracking,
+        &[
+            "status.observedGeneration",
+            "status.conditions.observedGeneration",
+        ],
+    )],
     status_resets: Some(&[
         "spec",
         "metadata.labels",

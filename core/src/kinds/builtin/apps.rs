@@ -70,7 +70,10 @@ const DEPLOYMENT: Rules = Rules {
         ],
     )],
     status_unowned: &["spec", "metadata.labels"],
-    gated: &[(Gate::DeploymentReplicaSetTerminatingReplicas, &["status.terminatingReplicas"])],
+    gated: &[(
+        Gate::DeploymentReplicaSetTerminatingReplicas,
+        &["status.terminatingReplicas"],
+    )],
     generation: Some(&["spec", "metadata.annotations"]),
     checks: &[Check::In(
         "spec",
@@ -106,7 +109,10 @@ fn check_recreate(report: &mut Report, strategy: &Value, here: &Trail) {
 const REPLICA_SET: Rules = Rules {
     kind: "ReplicaSet",
     defaults: &[In("spec", &[Int("replicas", 1), In("template", TEMPLATE)])],
-    gated: &[(Gate::DeploymentReplicaSetTerminatingReplicas, &["status.terminatingReplicas"])],
+    gated: &[(
+        Gate::DeploymentReplicaSetTerminatingReplicas,
+        &["status.terminatingReplicas"],
+    )],
     checks: &[Check::In("spec", &[REPLICATED])],
     ..WORKLOAD
 };
@@ -207,7 +213,8 @@ fn count_templates(set: &mut Value, count: i64) {
     }
 }
 
-const ONE_AT_A_TIME: Rule = Rule::Gated(Gate::MaxUnavailableStatefulSet, &[Int("maxUnavailable", 1)]);
+const ONE_AT_A_TIME: Rule =
+    Rule::Gated(Gate::MaxUnavailableStatefulSet, &[Int("maxUnavailable", 1)]);
 
 const STATEFUL_SET: Rules = Rules {
     kind: "StatefulSet",
@@ -226,7 +233,11 @@ const STATEFUL_SET: Rules = Rules {
                         &[Text("type", "RollingUpdate"), Empty("rollingUpdate")],
                     ),
                     In("rollingUpdate", &[Int("partition", 0)]),
-                    If("type", "RollingUpdate", &[In("rollingUpdate", &[ONE_AT_A_TIME])]),
+                    If(
+                        "type",
+                        "RollingUpdate",
+                        &[In("rollingUpdate", &[ONE_AT_A_TIME])],
+                    ),
                 ],
             ),
             Empty("persistentVolumeClaimRetentionPolicy"),
@@ -247,7 +258,10 @@ const STATEFUL_SET: Rules = Rules {
             ),
         ],
     )],
-    gated: &[(Gate::MaxUnavailableStatefulSet, &["spec.updateStrategy.rollingUpdate.maxUnavailable"])],
+    gated: &[(
+        Gate::MaxUnavailableStatefulSet,
+        &["spec.updateStrategy.rollingUpdate.maxUnavailable"],
+    )],
     name: names::dns_label,
     checks: &[
         Check::In(

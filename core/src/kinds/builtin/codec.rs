@@ -129,10 +129,10 @@ impl Codec for BuiltInCodec<'_> {
         if object["apiVersion"].text() == api_version.as_str() {
             return object.clone();
         }
-        let mut object = self
-            .rules
-            .convert
-            .map_or_else(|| object.clone(), |convert| convert(object, api_version, self.kind.release));
+        let mut object = self.rules.convert.map_or_else(
+            || object.clone(),
+            |convert| convert(object, api_version, self.kind.release),
+        );
         object.set("apiVersion", api_version.clone());
         self.decode_merged(&object, &mut Vec::new())
             .unwrap_or(object)

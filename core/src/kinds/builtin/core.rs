@@ -192,13 +192,19 @@ const NODE: Rules = Rules {
     status_on_create: true,
     // A create may set this whatever its gate says.
     on_status: |node, old, _, release| {
-        let gated = [(Gate::KubeletInUserNamespace, &["status.nodeInfo.runningInUserNamespace"][..])];
+        let gated = [(
+            Gate::KubeletInUserNamespace,
+            &["status.nodeInfo.runningInUserNamespace"][..],
+        )];
         super::rule::drop_gated(&gated, release, node, old);
     },
     gated: &[
         (Gate::DynamicKubeletConfig, &["spec.configSource"]),
         (Gate::DynamicKubeletConfig, &["status.config"]),
-        (Gate::InPlacePodVerticalScalingSchedulerPreemption, &["spec.podPreemptionPolicy"]),
+        (
+            Gate::InPlacePodVerticalScalingSchedulerPreemption,
+            &["spec.podPreemptionPolicy"],
+        ),
         (Gate::NodeDeclaredFeatures, &["status.declaredFeatures"]),
     ],
     checks: &[Check::Run(check_taints), Check::Update(check_node_update)],

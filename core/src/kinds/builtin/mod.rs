@@ -175,7 +175,7 @@ impl Rules {
     };
 
     /// `old` is `null` for a new object.
-    fn drop_gated(&self, release: Release, object: &mut Value, old: &Value) {
+    pub(super) fn drop_gated(&self, release: Release, object: &mut Value, old: &Value) {
         rule::drop_gated(self.gated, release, object, old);
         if let Some(path) = self.pod_spec {
             rule::edit(object, path, &|spec| {
@@ -183,7 +183,9 @@ impl Rules {
             });
             if release.since(37) {
                 let template = path.strip_suffix("spec").unwrap_or(path);
-                rule::edit(object, template, &|pod| pod::drop_init_annotations(pod, release));
+                rule::edit(object, template, &|pod| {
+                    pod::drop_init_annotations(pod, release)
+                });
             }
         }
     }

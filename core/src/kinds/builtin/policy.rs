@@ -1,8 +1,8 @@
 //! The `policy` group.
 
 use super::Rules;
-use super::rule::{edit, retain};
 use super::check::{Check, Report, members};
+use super::rule::{edit, retain};
 use crate::kinds::names;
 use crate::release::Release;
 use crate::value::{Trail, Value};
@@ -41,7 +41,9 @@ fn drop_beta_marker(budget: &mut Value, release: Release) {
     let matches_nothing = Value::map([("matchExpressions", Value::list([marker]))]);
     if release.since(37) && budget["spec"]["selector"] != matches_nothing {
         edit(budget, "spec.selector", &|selector| {
-            retain(selector, "matchExpressions", &|term| term["key"].text() != KEY)
+            retain(selector, "matchExpressions", &|term| {
+                term["key"].text() != KEY
+            })
         });
     }
 }

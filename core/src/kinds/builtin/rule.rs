@@ -129,7 +129,9 @@ pub(super) fn drop_gated(gated: &[GatedFields], release: Release, new: &mut Valu
 
 pub(super) fn remove(value: &mut Value, path: &str) {
     let (parents, keys) = path.rsplit_once('.').unwrap_or(("", path));
-    edit(value, parents, &|parent| alternatives(keys).for_each(|key| drop(parent.remove(key))));
+    edit(value, parents, &|parent| {
+        alternatives(keys).for_each(|key| drop(parent.remove(key)))
+    });
 }
 
 /// Gives a field this value, or removes it for `null`.
@@ -227,6 +229,19 @@ fn round(resources: &mut Value) {
 
 /// Keeps some items of the list in a field.
 pub(super) fn retain(parent: &mut Value, list: &str, stays: &dyn Fn(&Value) -> bool) {
-    let items: Vec<Value> = parent[list].items().iter().filter(|item| stays(item)).cloned().collect();
-    put(parent, list, if items.is_empty() { Value::Null } else { items.into() });
+    let items: Vec<Value> = parent[list]
+        .items()
+        .iter()
+        .filter(|item| stays(item))
+        .cloned()
+        .collect();
+    put(
+        parent,
+        list,
+        if items.is_empty() {
+            Value::Null
+        } else {
+            items.into()
+        },
+    );
 }

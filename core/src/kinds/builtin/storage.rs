@@ -20,7 +20,10 @@ const CSI_DRIVER: Rules = Rules {
             Bool("requiresRepublish", false),
             Bool("seLinuxMount", false),
             Bool("storageCapacity", false),
-            Gated(Gate::VolumeLimitScaling, &[Bool("preventPodSchedulingIfMissing", false)]),
+            Gated(
+                Gate::VolumeLimitScaling,
+                &[Bool("preventPodSchedulingIfMissing", false)],
+            ),
             Text("fsGroupPolicy", "ReadWriteOnceWithFSType"),
             Run(|spec| {
                 fill(
@@ -32,7 +35,20 @@ const CSI_DRIVER: Rules = Rules {
         ],
     )],
     unconditional_update: false,
-    gated: &[(Gate::CSIServiceAccountTokenSecrets, &["spec.serviceAccountTokenInSecrets"]), (Gate::VolumeLimitScaling, &["spec.preventPodSchedulingIfMissing"]), (Gate::MutableCSINodeAllocatableCount, &["spec.nodeAllocatableUpdatePeriodSeconds"])],
+    gated: &[
+        (
+            Gate::CSIServiceAccountTokenSecrets,
+            &["spec.serviceAccountTokenInSecrets"],
+        ),
+        (
+            Gate::VolumeLimitScaling,
+            &["spec.preventPodSchedulingIfMissing"],
+        ),
+        (
+            Gate::MutableCSINodeAllocatableCount,
+            &["spec.nodeAllocatableUpdatePeriodSeconds"],
+        ),
+    ],
     // Updates count generations, and a create does not start the count.
     generation: Some(&["spec"]),
     on_create: |driver, creation| keep(driver, creation.sent, &["metadata", "generation"]),

@@ -32,7 +32,7 @@ impl BuiltIn<'_> {
                 old,
                 sent,
                 ty: self.kind.ty(),
-release: self.kind.release,
+                release: self.kind.release,
             }),
         ));
         Validation {
@@ -60,7 +60,14 @@ impl Strategy for BuiltIn<'_> {
             object.set_in(&GENERATION, 1);
         }
         rules.drop_gated(kind.release, object, &Value::Null);
-        (rules.on_create)(object, &Creation { sent, now, release: kind.release });
+        (rules.on_create)(
+            object,
+            &Creation {
+                sent,
+                now,
+                release: kind.release,
+            },
+        );
     }
 
     fn storage_prefix(&self) -> String {
@@ -110,7 +117,7 @@ impl UpdateStrategy for BuiltIn<'_> {
             old,
             sent,
             ty: kind.ty(),
-release: kind.release,
+            release: kind.release,
         };
         (rules.on_update)(object, &before);
         let differs = if rules.compares_in_memory {
@@ -136,7 +143,9 @@ release: kind.release,
 impl UpdateStrategy for BuiltInStatus<'_> {
     fn reset_fields(&self, _: &str) -> FieldSet {
         let BuiltIn { kind, rules } = self.0;
-        let later = rules.status_unowned_since.filter(|(minor, _)| kind.release.since(*minor));
+        let later = rules
+            .status_unowned_since
+            .filter(|(minor, _)| kind.release.since(*minor));
         field_set(later.map_or(rules.status_unowned, |(_, paths)| paths))
     }
 

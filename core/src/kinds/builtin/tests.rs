@@ -24,7 +24,7 @@ impl Place {
             .unwrap_or_else(|| panic!("{release} has no {kind}"))
             .versions;
         Place {
- release,
+            release,
             path: format!("{release} {kind}"),
             types: versions
                 .iter()
@@ -54,7 +54,11 @@ impl Place {
                     assert!(!found.is_empty(), "{path}: there is no field {name}");
                     types.extend(found);
                 }
-                Place { path, types, ..place }
+                Place {
+                    path,
+                    types,
+                    ..place
+                }
             })
     }
 
@@ -172,13 +176,23 @@ fn so_does_every_path_of_the_tables_that_code_applies() {
 fn every_gated_path_names_a_field_in_some_release() {
     for (group, kinds) in GROUPS {
         for rules in kinds {
-            let releases = Release::ALL.into_iter().filter(|release| release.built_in().resource(group, rules.kind).is_some());
-            let roots: Vec<Place> = releases.map(|release| Place::root(release, group, rules.kind)).collect();
+            let releases = Release::ALL
+                .into_iter()
+                .filter(|release| release.built_in().resource(group, rules.kind).is_some());
+            let roots: Vec<Place> = releases
+                .map(|release| Place::root(release, group, rules.kind))
+                .collect();
             let types = roots.iter().flat_map(|root| root.types.clone()).collect();
-            let root = Place { types, ..roots[0].clone() };
+            let root = Place {
+                types,
+                ..roots[0].clone()
+            };
             let spec = rules.pod_spec.map(|path| (root.at(path), pod::GATED));
             for (place, gated) in spec.into_iter().chain([(root, rules.gated)]) {
-                gated.iter().flat_map(|(_, paths)| *paths).for_each(|path| drop(place.at(path)));
+                gated
+                    .iter()
+                    .flat_map(|(_, paths)| *paths)
+                    .for_each(|path| drop(place.at(path)));
             }
         }
     }

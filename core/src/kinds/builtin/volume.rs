@@ -147,7 +147,10 @@ fn settle_data_source(claim: &mut Value, old: &Value, release: Release) {
     let Some(spec) = claim.get_mut("spec") else {
         return;
     };
-    if !release.is_on(Gate::CrossNamespaceVolumeDataSource) && !spec["dataSourceRef"]["namespace"].text().is_empty() && old["dataSourceRef"].is_null() {
+    if !release.is_on(Gate::CrossNamespaceVolumeDataSource)
+        && !spec["dataSourceRef"]["namespace"].text().is_empty()
+        && old["dataSourceRef"].is_null()
+    {
         spec.remove("dataSourceRef");
     }
     let (source, reference) = (spec["dataSource"].clone(), spec["dataSourceRef"].clone());

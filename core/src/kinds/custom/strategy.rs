@@ -71,7 +71,11 @@ impl UpdateStrategy for Custom<'_> {
 
 impl UpdateStrategy for CustomStatus<'_> {
     fn reset_fields(&self, api_version: &str) -> FieldSet {
-        let paths: &[&str] = if self.0.0.release.since(36) { &["metadata", "spec"] } else { &["spec"] };
+        let paths: &[&str] = if self.0.0.release.since(36) {
+            &["metadata", "spec"]
+        } else {
+            &["spec"]
+        };
         self.0.in_own_version(api_version, paths)
     }
 

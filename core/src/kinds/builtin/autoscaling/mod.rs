@@ -2,13 +2,13 @@
 
 mod v1;
 
-use super::{Before, Creation, Rules};
-use crate::kinds::go::difference;
-use crate::kinds::strategy::{GENERATION, next_generation};
 use super::check::Check::{self, Required};
 use super::check::{Report, members};
 use super::rule::Rule::{self, Empty, In, Int, Run, RunAs, Text};
 use super::rule::{apply, has, keep};
+use super::{Before, Creation, Rules};
+use crate::kinds::go::difference;
+use crate::kinds::strategy::{GENERATION, next_generation};
 use crate::release::{Gate, Release};
 use crate::value::{Trail, Value};
 
@@ -25,7 +25,10 @@ pub(super) const KINDS: &[Rules] = &[Rules {
             v1::to_v2(scaler, release)
         }
     }),
-    gated: &[(Gate::HPAConfigurableTolerance, &["spec.behavior.scaleUp|scaleDown.tolerance"])],
+    gated: &[(
+        Gate::HPAConfigurableTolerance,
+        &["spec.behavior.scaleUp|scaleDown.tolerance"],
+    )],
     on_create,
     on_update,
     on_status: |scaler, old, _, _| keep_annotations(scaler, old, v1::SPEC_ANNOTATIONS),
@@ -36,7 +39,9 @@ pub(super) const KINDS: &[Rules] = &[Rules {
             Check::In("scaleTargetRef", &[Required("kind|name", "")]),
         ],
     )],
-    on_read: &[RunAs(|scaler, release| in_v2(scaler, V2_DEFAULTS, &[], release))],
+    on_read: &[RunAs(|scaler, release| {
+        in_v2(scaler, V2_DEFAULTS, &[], release)
+    })],
     ..Rules::USUAL
 }];
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::gated::GATED_STATUS;
 use super::{SPEC_CHECKS, TEMPLATE, resources};
 use crate::kinds::builtin::check::{Check, Report, place};
 use crate::kinds::builtin::rule::Rule::{self, Bool, Gated, In, Round, Run, RunAs, Text};
 use crate::kinds::builtin::rule::{edit, fill, has, keep, pair_with_list, put};
 use crate::kinds::builtin::{Before, Creation, Rules};
 use crate::release::{Gate, Release};
-use super::gated::GATED_STATUS;
 use crate::value::{Time, Value};
 
 pub(in crate::kinds::builtin) const POD: Rules = Rules {
@@ -18,7 +18,13 @@ pub(in crate::kinds::builtin) const POD: Rules = Rules {
             "spec",
             &[
                 RunAs(resources::default_requests),
- Gated(Gate::H2CContainerProbe, &[In("containers|initContainers|ephemeralContainers", HTTP_PROTOCOL)]),
+                Gated(
+                    Gate::H2CContainerProbe,
+                    &[In(
+                        "containers|initContainers|ephemeralContainers",
+                        HTTP_PROTOCOL,
+                    )],
+                ),
                 Bool("enableServiceLinks", true),
                 Run(default_spec),
             ],
@@ -47,7 +53,8 @@ pub(in crate::kinds::builtin) const POD: Rules = Rules {
     pod_spec: Some("spec"),
     on_create,
     on_update: |pod, before| {
-        if before.release.is_on(Gate::PodLevelResourcesFixDefaulting) && !has(pod, "spec.resources") {
+        if before.release.is_on(Gate::PodLevelResourcesFixDefaulting) && !has(pod, "spec.resources")
+        {
             keep(pod, before.old, &["spec", "resources"]);
         }
     },
@@ -57,8 +64,14 @@ pub(in crate::kinds::builtin) const POD: Rules = Rules {
 };
 
 const HTTP_PROTOCOL: &[Rule] = &[
-    In("livenessProbe|readinessProbe|startupProbe.httpGet", &[Text("protocol", "HTTP1")]),
-    In("lifecycle.postStart|preStop.httpGet", &[Text("protocol", "HTTP1")]),
+    In(
+        "livenessProbe|readinessProbe|startupProbe.httpGet",
+        &[Text("protocol", "HTTP1")],
+    ),
+    In(
+        "lifecycle.postStart|preStop.httpGet",
+        &[Text("protocol", "HTTP1")],
+    ),
 ];
 
 fn default_spec(spec: &mut Value) {
@@ -172,7 +185,11 @@ fn on_status(pod: &mut Value, old: &Value, _: Time, release: Release) {
         fill(status, key, old[key].clone());
     }
     if release.since(37) {
-        for key in ["resourceClaimStatuses", "extendedResourceClaimStatus", "nodeAllocatableResourceClaimStatuses"] {
+        for key in [
+            "resourceClaimStatuses",
+            "extendedResourceClaimStatus",
+            "nodeAllocatableResourceClaimStatuses",
+        ] {
             fill(status, key, old[key].clone());
         }
     }

@@ -7,8 +7,8 @@ mod resources;
 mod spec;
 
 pub(super) use checks::{SPEC_CHECKS, check_spec_with_claims};
+pub(super) use gated::drop_gated;
 pub(super) use kind::POD;
 pub(super) use spec::{TEMPLATE, drop_init_annotations};
-pub(super) use gated::drop_gated;
 #[cfg(test)]
 pub(super) use {checks::CONTAINERS, gated::GATED};

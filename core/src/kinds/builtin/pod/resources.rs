@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use crate::kinds::Quantity;
-use crate::release::{Gate, Release};
 use crate::kinds::builtin::rule::{edit, has, inherit};
+use crate::release::{Gate, Release};
 use crate::value::{Map, Value};
 
 fn is_huge(name: &str) -> bool {
@@ -25,7 +25,9 @@ pub(super) fn default_requests(spec: &mut Value, release: Release) {
         let limits = resources["limits"].clone();
         inherit(resources, "requests", &limits);
     });
-    if release.is_on(Gate::PodLevelResources) && !release.is_on(Gate::PodLevelResourcesFixDefaulting) {
+    if release.is_on(Gate::PodLevelResources)
+        && !release.is_on(Gate::PodLevelResourcesFixDefaulting)
+    {
         derive(spec, &|spec, resources| {
             if has(resources, "limits") {
                 derive_requests(spec, resources);
@@ -49,7 +51,9 @@ fn derive(spec: &mut Value, more: &dyn Fn(&Value, &mut Value)) {
     if !has(&resources, "limits|requests") {
         return;
     }
-    let huge = total(spec, "limits", &|name| is_huge(name) && resources["requests"][name].is_null());
+    let huge = total(spec, "limits", &|name| {
+        is_huge(name) && resources["requests"][name].is_null()
+    });
     inherit(&mut resources, "limits", &huge);
     more(spec, &mut resources);
     if !resources.is_same(&spec["resources"]) {
@@ -72,10 +76,13 @@ fn derive_limits(spec: &Value, resources: &mut Value) {
         let mut containers = lists.iter().flat_map(|list| spec[*list].items());
         containers.all(|container| !container["resources"]["limits"][name].is_null())
     };
-    let mut limits = total(spec, "limits", &|name| is_pod_level(name) && !requests[name].is_null());
+    let mut limits = total(spec, "limits", &|name| {
+        is_pod_level(name) && !requests[name].is_null()
+    });
     limits = pick(&limits, &is_limited);
     let larger = pick(&requests, &|name| {
-        !limits[name].is_null() && Quantity::compare_values(&requests[name], &limits[name]).is_some_and(Ordering::is_gt)
+        !limits[name].is_null()
+            && Quantity::compare_values(&requests[name], &limits[name]).is_some_and(Ordering::is_gt)
     });
     inherit(resources, "limits", &larger);
     inherit(resources, "limits", &limits);
@@ -136,12 +143,21 @@ fn total(spec: &Value, side: &str, wanted: &dyn Fn(&str) -> bool) -> Value {
 
 pub(super) fn quality_of_service(spec: &Value, release: Release) -> &'static str {
     let whole = std::slice::from_ref(spec);
-    let names = |side: &str| spec["resources"][side].entries().iter().any(|(name, _)| is_pod_level(name));
+    let names = |side: &str| {
+        spec["resources"][side]
+            .entries()
+            .iter()
+            .any(|(name, _)| is_pod_level(name))
+    };
     let is_own = match release.is_on(Gate::PodLevelResourcesFixKubeletQOSClass) {
         true => names("requests") || names("limits"),
         false => has(spec, "resources"),
     };
-    let parts = if is_own { [whole, &[]] } else { [spec["containers"].items(), spec["initContainers"].items()] };
+    let parts = if is_own {
+        [whole, &[]]
+    } else {
+        [spec["containers"].items(), spec["initContainers"].items()]
+    };
     let is_positive =
         |amount| Quantity::compare_values(amount, &"0".into()).is_some_and(|order| order.is_gt());
     let (mut asks, mut is_guaranteed) = (false, true);

@@ -1,6 +1,8 @@
 //! The defaults of every pod spec.
 
-use crate::kinds::builtin::rule::Rule::{self, Bool, Empty, In, Int, Remove, Round, Run, RunAs, Text};
+use crate::kinds::builtin::rule::Rule::{
+    self, Bool, Empty, In, Int, Remove, Round, Run, RunAs, Text,
+};
 use crate::kinds::builtin::rule::{apply, put};
 use crate::kinds::builtin::volume::POD_VOLUME;
 use crate::release::Release;
@@ -137,4 +139,3 @@ fn is_latest(image: &str) -> bool {
         .map_or(name, |(_, path)| path);
     path.len() <= 255 && path.split('/').all(is_component) && !(image.len() == 64 && is_hex(image))
 }
-
