@@ -11,6 +11,7 @@ import { report } from "./judge/report.mjs";
 import { builtInSubject } from "./kinds/index.mjs";
 import { Server } from "./record/server.mjs";
 import { objectPath, recordStep } from "./record/step.mjs";
+import { RELEASE } from "./release.mjs";
 
 const PATCHES = ["merge", "strategic", "json"];
 
@@ -40,7 +41,7 @@ async function play(server, { title, kind: type, steps: writes }, index) {
     if (dropped) throw new Error(`${title}: ${dropped}; run this again`);
     steps.push(step);
   }
-  return { name: title, namespace: subject.namespace, schemas: [], steps };
+  return { name: title, ...RELEASE, namespace: subject.namespace, schemas: [], steps };
 }
 
 const { cases } = engine.read(readFileSync(new URL("../../core/tests/builtin/cases.yaml", import.meta.url))).objects[0];

@@ -11,6 +11,7 @@ import { allOrFail, installAll, playWritten } from "./record/play.mjs";
 import { Server } from "./record/server.mjs";
 import { objectPath, recordStep } from "./record/step.mjs";
 import { subjectOf, writeOf } from "./record/written.mjs";
+import { RELEASE } from "./release.mjs";
 
 const shell = (command) =>
   new Promise((resolve) => execFile("sh", ["-c", command], (error, _, stderr) => resolve({ ok: !error, stderr })));
@@ -28,7 +29,7 @@ async function prepare(server, scenario, name) {
   const { subject } = await playWritten(server, { ...scenario, steps: scenario.steps.slice(0, -1) }, name);
   const [path, write] = [objectPath(subject, subject.version()), writeOf(written, subject)];
   const explain = (live) => {
-    const { call, request } = callOf({ ...write, live, schema: 0 }, { schemas: [subject.definition] });
+    const { call, request } = callOf({ ...write, live, schema: 0 }, { ...RELEASE, schemas: [subject.definition] });
     return send(engine, call, { ...request, explain: true });
   };
   const { findings, status } = explain(await server.read(path));

@@ -1,6 +1,7 @@
 // A template is a JSON value in which any part may be a function from a Random to another template.
 // Parts that come out undefined are left out, and a key that starts with "..." is spread into its parent.
 import { isMap } from "../json.mjs";
+import { MINOR } from "../release.mjs";
 
 export function expand(template, random) {
   if (typeof template === "function") return expand(template(random), random.at("()"));
@@ -23,6 +24,10 @@ export const opt =
     random.chance(probability) ? template : undefined;
 
 export const rare = (template) => opt(template, 0.12);
+
+/** For a field that only some releases have. The others get it seldom, since they refuse it. */
+export const since = (first, template, last = Number.POSITIVE_INFINITY) =>
+  MINOR >= first && MINOR <= last ? template : opt(template, 0.02);
 
 export const one =
   (...templates) =>

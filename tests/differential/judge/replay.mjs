@@ -1,4 +1,5 @@
 // Replays recorded cases through the engine. It needs no server.
+import { releaseOf } from "../release.mjs";
 import { disagreement } from "./compare.mjs";
 import { UNDECIDABLE } from "./undecidable.mjs";
 
@@ -12,10 +13,11 @@ const CALLS = {
 };
 
 /** The package's function and argument for a step. */
-export function callOf(step, { namespace, schemas }) {
+export function callOf(step, { namespace, schemas, ...recorded }) {
   const { op, body, text, patchType: type, schema, live, expect, dryRun, slip, ...options } = step;
   const [call, bodyName] = CALLS[op];
   const request = {
+    ...releaseOf(recorded),
     ...options,
     type,
     namespace,

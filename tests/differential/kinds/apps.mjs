@@ -49,7 +49,7 @@ export default [
         ...any({ paused: flag, progressDeadlineSeconds: one(600, 120) }, 0.2),
       },
     },
-    status: { ...replicaStatus, ...any({ updatedReplicas: count, collisionCount: 0, terminatingReplicas: rare(1) }) },
+    status: { ...replicaStatus, ...any({ updatedReplicas: count, collisionCount: 0, terminatingReplicas: 1 }) },
   },
   {
     kind: "StatefulSet",

@@ -1,4 +1,4 @@
-import { any, one, opt, rare, some } from "../generate/template.mjs";
+import { any, one, opt, rare, since, some } from "../generate/template.mjs";
 import { conditions, count, cpu, memory, selector, time, word } from "./common.mjs";
 
 const common = {
@@ -16,7 +16,7 @@ const rules = any({
     { type: "Pods", value: one(1, 4), periodSeconds: 60 },
     { type: "Percent", value: 50, periodSeconds: 15 },
   ),
-  tolerance: rare("0.05"),
+  tolerance: one("0.05", "100m"),
 });
 const progress = {
   desiredReplicas: count,
@@ -44,7 +44,7 @@ const v2 = {
               object: {
                 metric,
                 describedObject: { kind: "Service", name: word },
-                target: { type: "Value", value: cpu },
+                target: one(average, { type: "Value", value: cpu }),
               },
             },
             { type: "ContainerResource", containerResource: { name: "cpu", container: "app", target: utilization } },
@@ -57,7 +57,12 @@ const v2 = {
   },
   status: {
     ...progress,
-    conditions: opt(conditions("AbleToScale", "ScalingActive")),
+    conditions: opt(
+      one(
+        conditions("AbleToScale", "ScalingActive"),
+        since(37, [{ type: "AbleToScale", status: "True", observedGeneration: count }]),
+      ),
+    ),
     currentMetrics: opt([
       { type: "Resource", resource: { name: "cpu", current: { averageUtilization: opt(40), averageValue: cpu } } },
     ]),

@@ -1,4 +1,4 @@
-import { any, fixed, flag, one, opt, rare, some } from "../generate/template.mjs";
+import { any, fixed, flag, one, opt, rare, since, some } from "../generate/template.mjs";
 import { conditions, count, labels, time } from "./common.mjs";
 import { podTemplate } from "./pod.mjs";
 
@@ -32,6 +32,7 @@ const limits = any(
     activeDeadlineSeconds: one(60, 600),
     ttlSecondsAfterFinished: count,
     suspend: flag,
+    scheduling: since(37, opt({ schedulingPolicy: { basic: {} } }, 0.3)),
   },
   0.3,
 );

@@ -1,4 +1,4 @@
-import { any, fixed, flag, mutable, one, opt, rare, some } from "../generate/template.mjs";
+import { any, fixed, flag, mutable, one, opt, rare, since, some } from "../generate/template.mjs";
 import { replicaStatus } from "./apps.mjs";
 import { claimSpec, conditions, count, cpu, memory, nodeSelectorTerm, protocol, time, word } from "./common.mjs";
 import { podSpec, podTemplate } from "./pod.mjs";
@@ -45,8 +45,26 @@ export default [
             image: "app",
             imageID: "",
             state: one({ running: { startedAt: time } }, { waiting: { reason: "Pulling" } }),
+            allocatedResourcesStatus: rare([
+              { name: "cpu", resources: [{ resourceID: "a", health: "Healthy", message: since(36, opt(word)) }] },
+            ]),
+            volumeMounts: rare([
+              {
+                name: "data",
+                mountPath: "/data",
+                volumeStatus: since(35, opt({ image: { imageRef: "app@sha256:a" } })),
+              },
+            ]),
           },
         ],
+        allocatedResources: since(35, opt({ cpu })),
+        resources: since(35, opt({ requests: { cpu } })),
+        extendedResourceClaimStatus: rare({
+          resourceClaimName: "claim",
+          requestMappings: [{ containerName: "app", resourceName: "example.com/gpu", requestName: "gpu" }],
+        }),
+        nodeAllocatableResourceClaimStatuses: since(36, rare([{ resourceClaimName: "claim", containers: ["app"] }])),
+        volumeHealth: since(37, rare([{ name: "data" }])),
       }),
       "...ip": opt(
         one(
@@ -114,6 +132,7 @@ export default [
       spec: {
         "...": fixed({
           providerID: opt("example://a"),
+          podPreemptionPolicy: since(37, rare({ disableResizePreemption: ["example.com/a"] })),
           "...": opt(
             one(
               { podCIDR: "10.1.0.0/24" },
@@ -139,7 +158,8 @@ export default [
         { type: "InternalIP", address: one("127.0.0.1", "127.0.0.2") },
         { type: "Hostname", address: "localhost" },
       ),
-      nodeInfo: any({ kubeletVersion: "v1.34.3", architecture: "amd64" }),
+      nodeInfo: any({ kubeletVersion: "v1.34.3", architecture: "amd64", runningInUserNamespace: since(37, flag) }),
+      declaredFeatures: since(35, some("FeatureA", "FeatureB")),
       daemonEndpoints: { kubeletEndpoint: { Port: one(0, 10250) } },
       images: [{ names: some("a", "b"), sizeBytes: opt(count) }],
     }),
@@ -155,6 +175,7 @@ export default [
         capacity: { storage: memory },
         allocatedResources: rare({ storage: memory }),
         conditions: conditions("Resizing"),
+        healthStatus: since(37, rare({})),
       },
       0.6,
     ),

@@ -1,4 +1,4 @@
-import { any, flag, mutable, one, opt, rare, some } from "../generate/template.mjs";
+import { any, flag, mutable, one, opt, rare, since, some } from "../generate/template.mjs";
 import { annotations, cpu, labels, memory, nodeSelectorTerm, protocol, selector, word } from "./common.mjs";
 import { volumeSource } from "./volumes.mjs";
 
@@ -7,6 +7,7 @@ const exec = { exec: { command: some("true", "check") } };
 const httpGet = {
   httpGet: {
     port,
+    protocol: since(37, opt(one("HTTP1", "HTTP2"), 0.2)),
     ...any({ path: one("/healthz", ""), scheme: "HTTPS", httpHeaders: [{ name: "X-A", value: one("b", "") }] }),
   },
 };
@@ -16,7 +17,7 @@ const probe = {
     httpGet,
     httpGet,
     { tcpSocket: { port } },
-    { grpc: { port: 9000, service: opt(one("", "health")) } },
+    { grpc: { port: 9000, service: opt(one("", "health")), mode: since(37, opt("TLS")) } },
   ),
   ...any(
     {
@@ -48,7 +49,7 @@ const env = some(
   },
   { name: "TOKEN", valueFrom: { secretKeyRef: { name: word, key: "k" } } },
   opt({ name: "MODE", value: "again" }, 0.08),
-  opt({ name: "FILE", valueFrom: { fileKeyRef: { volumeName: "data", path: "env", key: "k" } } }, 0.02),
+  opt({ name: "FILE", valueFrom: { fileKeyRef: { volumeName: "data", path: "env", key: "k" } } }, 0.05),
 );
 
 const resources = any(
@@ -86,7 +87,15 @@ const container = (name, extra) => ({
         { secretRef: { name: word, optional: opt(flag) } },
       ),
       terminationMessagePolicy: "FallbackToLogsOnError",
-      restartPolicyRules: rare([{ action: "Restart", exitCodes: { operator: "In", values: [42] } }]),
+      "...restart": any(
+        {
+          restartPolicy: one("Never", "OnFailure"),
+          restartPolicyRules: [
+            { action: one("Restart", "RestartAllContainers"), exitCodes: { operator: "In", values: [42] } },
+          ],
+        },
+        0.6,
+      ),
       stdin: flag,
       tty: flag,
       securityContext: any({
@@ -117,7 +126,7 @@ const serving = (base) => ({
       livenessProbe: probe,
       readinessProbe: probe,
       startupProbe: opt(probe),
-      lifecycle: any({ preStop: hook, postStart: hook, stopSignal: rare("SIGUSR1") }),
+      lifecycle: any({ preStop: hook, postStart: hook, stopSignal: opt("SIGUSR1") }),
     },
     0.22,
   ),
@@ -179,10 +188,20 @@ const settings = {
   imagePullSecrets: some({ name: "a" }, { name: "b" }),
   enableServiceLinks: flag,
   shareProcessNamespace: flag,
-  hostnameOverride: rare("other"),
+  hostnameOverride: "other",
+  hostUsers: opt(flag),
+  workloadRef: since(35, { name: word, podGroup: "workers" }, 35),
+  schedulingGroup: since(36, { podGroupName: word }),
+  evictionResponders: since(37, [{ name: "example.com/drain", priority: one(0, 100) }]),
   readinessGates: [{ conditionType: "example.com/ready" }],
   overhead: rare({ cpu }),
-  resources: one({ limits: { cpu: "8000m", memory: "16Gi" } }, { limits: { cpu: 9 } }, { requests: { cpu: 8 } }, {}),
+  resources: one(
+    { limits: { cpu: "8000m", memory: "16Gi" } },
+    { limits: { cpu: 9 } },
+    { requests: { cpu: 8 } },
+    { requests: { memory: "8Gi" } },
+    {},
+  ),
   securityContext: any({
     fsGroup: one(0, 2000),
     supplementalGroups: some(1, 2),
@@ -205,7 +224,7 @@ function containers(mounts) {
 }
 
 const mounts = some(
-  { name: "data", mountPath: "/data", readOnly: opt(flag) },
+  { name: "data", mountPath: "/data", readOnly: opt(flag), bindMountOptions: since(37, rare(["noexec"])) },
   { name: "data", mountPath: one("/etc/app", "/cache"), subPath: opt(one("", "sub")), mountPropagation: rare("None") },
 );
 const volumes = [{ name: "data", "...": volumeSource }, opt({ name: "extra", "...": volumeSource })];
@@ -221,7 +240,7 @@ export const podSpec = (restartPolicy) => ({
 export const podTemplate = (restartPolicy = rare("Always")) => ({
   metadata: {
     labels: { app: "web", "...": rare(labels) },
-    annotations: opt(annotations, 0.3),
+    annotations: opt({ "...": annotations, "pod.beta.kubernetes.io/init-containers": rare("[]") }, 0.3),
     creationTimestamp: rare(null),
   },
   spec: podSpec(restartPolicy),

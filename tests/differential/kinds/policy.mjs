@@ -1,7 +1,8 @@
-import { any, one, opt } from "../generate/template.mjs";
+import { any, one, opt, some } from "../generate/template.mjs";
 import { count, selector, standardConditions, time } from "./common.mjs";
 
 const amount = one(0, 1, "50%");
+const betaMarker = { key: "pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match", operator: "Exists" };
 
 export default [
   {
@@ -9,7 +10,10 @@ export default [
     body: {
       spec: {
         "...": one({ minAvailable: amount }, { maxUnavailable: amount }),
-        selector: opt(selector, 0.85),
+        selector: opt(
+          one(selector, selector, selector, { matchExpressions: some(betaMarker, { key: "app", operator: "Exists" }) }),
+          0.85,
+        ),
         unhealthyPodEvictionPolicy: opt(one("AlwaysAllow", "IfHealthyBudget"), 0.3),
       },
     },

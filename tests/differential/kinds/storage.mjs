@@ -1,4 +1,4 @@
-import { any, fixed, flag, one, some } from "../generate/template.mjs";
+import { any, fixed, flag, one, rare, since, some } from "../generate/template.mjs";
 import { word } from "./common.mjs";
 
 export default [
@@ -12,6 +12,8 @@ export default [
           fsGroupPolicy: one("File", "None"),
           nodeAllocatableUpdatePeriodSeconds: 60,
           podInfoOnMount: flag,
+          preventPodSchedulingIfMissing: since(37, flag),
+          serviceAccountTokenInSecrets: since(35, flag),
           requiresRepublish: flag,
           seLinuxMount: flag,
           storageCapacity: flag,

@@ -1,11 +1,12 @@
-import { any, flag, one, opt, rare, some } from "../generate/template.mjs";
+import { any, flag, one, opt, rare, since, some } from "../generate/template.mjs";
 import { claimSpec, labels, memory, word } from "./common.mjs";
 
 const mode = opt(one(420, 256, 0), 0.3);
-const items = opt(some({ key: "a", path: "a.txt", mode }, { key: "b", path: "b.txt" }), 0.3);
+const user = since(37, rare(1000));
+const items = opt(some({ key: "a", path: "a.txt", mode, user }, { key: "b", path: "b.txt" }), 0.3);
 const disk = any({ fsType: "ext4", readOnly: flag }, 0.3);
 const downward = some(
-  { path: "labels", fieldRef: { fieldPath: "metadata.labels", apiVersion: rare("v1") }, mode },
+  { path: "labels", fieldRef: { fieldPath: "metadata.labels", apiVersion: rare("v1") }, mode, user },
   { path: "cpu", resourceFieldRef: { containerName: "app", resource: "limits.cpu", divisor: opt(one("1m", "1000m")) } },
 );
 
@@ -35,22 +36,31 @@ export const sharedSources = [
 ];
 
 export const volumeSource = one(
-  { emptyDir: any({ medium: one("", "Memory"), sizeLimit: memory }) },
+  { emptyDir: any({ medium: one("", "Memory"), sizeLimit: memory, mode: since(37, 448) }) },
   one({ emptyDir: {} }, {}),
-  { configMap: { name: word, items, defaultMode: mode, optional: opt(flag) } },
-  { secret: { secretName: word, items, defaultMode: mode, optional: opt(flag) } },
+  { configMap: { name: word, items, defaultMode: mode, defaultUser: user, optional: opt(flag) } },
+  { secret: { secretName: word, items, defaultMode: mode, defaultUser: user, optional: opt(flag) } },
   { persistentVolumeClaim: { claimName: word, readOnly: opt(flag) } },
-  { downwardAPI: { items: downward, defaultMode: mode } },
+  { downwardAPI: { items: downward, defaultMode: mode, defaultUser: user } },
   {
     projected: {
       defaultMode: mode,
+      defaultUser: user,
       sources: some(
-        { serviceAccountToken: { path: "token", ...any({ audience: word, expirationSeconds: 7200 }) } },
+        { serviceAccountToken: { path: "token", user, ...any({ audience: word, expirationSeconds: 7200 }) } },
         { configMap: { name: word, items } },
         { secret: { name: word, optional: opt(flag) } },
         { downwardAPI: { items: downward } },
-        rare({ podCertificate: { signerName: "example.com/a", keyType: "ED25519", credentialBundlePath: "pod.pem" } }),
-        rare({ clusterTrustBundle: { name: "bundle", path: "ca.pem" } }),
+        opt({
+          podCertificate: {
+            user,
+            userAnnotations: since(35, opt({ "example.com/a": word })),
+            signerName: "example.com/a",
+            keyType: "ED25519",
+            credentialBundlePath: "pod.pem",
+          },
+        }),
+        opt({ clusterTrustBundle: { user, name: "bundle", path: "ca.pem" } }),
       ),
     },
   },

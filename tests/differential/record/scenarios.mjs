@@ -4,6 +4,7 @@ import { customSubject } from "../custom/subject.mjs";
 import { Random } from "../generate/random.mjs";
 import { nextWrite } from "../generate/writes.mjs";
 import { builtInSubject, KINDS } from "../kinds/index.mjs";
+import { RELEASE } from "../release.mjs";
 import { established, HOLD_MILLISECONDS, install, revise, uninstall } from "./definitions.mjs";
 import { playMistakes } from "./mistakes.mjs";
 import { Server, until } from "./server.mjs";
@@ -85,7 +86,7 @@ async function play(server, { name, subject: original, style, length, random: so
     await server.send("DELETE", path);
     if (subject.definition) await uninstall(server, subject);
   });
-  return { name, namespace: subject.namespace, schemas, steps };
+  return { name, ...RELEASE, namespace: subject.namespace, schemas, steps };
 }
 
 /** Installs a batch's CRDs, and resolves to the time from which they take creates without delay. */

@@ -7,12 +7,14 @@
 // - `prepare(random)`, optional: the tool's other commands, which are run before the dump is taken.
 // - `marks`, optional: merge patches in the tool's own terms, which other writers make now and then.
 // - `claim(object, random)`, optional: an object as someone might prepare it for the tool to adopt.
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Random } from "../generate/random.mjs";
 import { installAll } from "../record/play.mjs";
 import { Server } from "../record/server.mjs";
+import { RELEASE } from "../release.mjs";
 import { routeDefinition } from "./generate/definition.mjs";
 import { candidates, chartAt, revision } from "./generate/objects.mjs";
 import { otherCreate, otherWrite } from "./generate/others.mjs";
@@ -56,7 +58,7 @@ async function playRelease(server, start, random, namespace) {
       const expect = { ok, stderr: ok ? undefined : stderr, objects: await dump(server, place) };
       steps.push({ request: { live, ...request }, expect });
     }
-    return { name: namespace, namespace, schemas: [routeDefinition()], steps };
+    return { name: namespace, kubernetes: RELEASE.kubernetes, namespace, schemas: [routeDefinition()], steps };
   } finally {
     rmSync(folder, { recursive: true });
   }

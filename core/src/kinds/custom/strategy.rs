@@ -71,12 +71,19 @@ impl UpdateStrategy for Custom<'_> {
 
 impl UpdateStrategy for CustomStatus<'_> {
     fn reset_fields(&self, api_version: &str) -> FieldSet {
-        let paths: &[&str] = if self.0.0.release.since(36) {
+        let CustomStatus(main @ Custom(kind)) = self;
+        if !kind.release.since(36) {
+            return main.in_own_version(api_version, &["spec"]);
+        }
+        // From 1.36 the server knows them in each version that it has this endpoint for.
+        let version = kind.resource().version(api_version);
+        let has_endpoint =
+            version.is_some_and(|one| (one.served || one.storage) && one.status.unwrap_or(true));
+        field_set(if has_endpoint {
             &["metadata", "spec"]
         } else {
-            &["spec"]
-        };
-        self.0.in_own_version(api_version, paths)
+            &[]
+        })
     }
 
     fn prepare_for_update(&self, object: &mut Value, old: &Value, _: &Value, _: Time) {

@@ -1,17 +1,17 @@
 //! The defaults of every pod spec.
 
 use crate::kinds::builtin::rule::Rule::{
-    self, Bool, Empty, In, Int, Remove, Round, Run, RunAs, Text,
+    self, Bool, Empty, Gated, In, Int, Remove, Round, Run, RunAs, Text,
 };
 use crate::kinds::builtin::rule::{apply, put};
 use crate::kinds::builtin::volume::POD_VOLUME;
-use crate::release::Release;
+use crate::release::{Gate, Release};
 use crate::value::Value;
 
 const HTTP_GET: Rule = In("httpGet", &[Text("path", "/"), Text("scheme", "HTTP")]);
 
 const CONTAINER: &[Rule] = &[
-    Run(default_pull_policy),
+    Run(|container| default_pull_policy(container, "image", "imagePullPolicy")),
     Text("terminationMessagePath", "/dev/termination-log"),
     Text("terminationMessagePolicy", "File"),
     In("ports", &[Text("protocol", "TCP")]),
@@ -37,6 +37,10 @@ const CONTAINER: &[Rule] = &[
     In("lifecycle.postStart|preStop", &[HTTP_GET]),
 ];
 
+const IMAGE_VOLUME: &[Rule] = &[Run(|source| {
+    default_pull_policy(source, "reference", "pullPolicy")
+})];
+
 /// A pod, or a template of one.
 pub(in crate::kinds::builtin) const TEMPLATE: &[Rule] = &[
     In(
@@ -50,6 +54,7 @@ pub(in crate::kinds::builtin) const TEMPLATE: &[Rule] = &[
             Run(mirror_service_account),
             In("containers|initContainers|ephemeralContainers", CONTAINER),
             In("volumes", POD_VOLUME),
+            Gated(Gate::ImageVolume, &[In("volumes.image", IMAGE_VOLUME)]),
             Round("overhead"),
             Round("resources.limits|requests"),
         ],
@@ -86,14 +91,10 @@ fn mirror_service_account(spec: &mut Value) {
     }
 }
 
-fn default_pull_policy(container: &mut Value) {
-    if container["imagePullPolicy"].is_null() {
-        let policy = if is_latest(container["image"].text()) {
-            "Always"
-        } else {
-            "IfNotPresent"
-        };
-        container.set("imagePullPolicy", policy);
+fn default_pull_policy(parent: &mut Value, image: &str, policy: &str) {
+    if parent[policy].is_null() {
+        let is_latest = is_latest(parent[image].text());
+        parent.set(policy, if is_latest { "Always" } else { "IfNotPresent" });
     }
 }
 
