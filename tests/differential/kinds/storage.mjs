@@ -1,4 +1,4 @@
-import { any, fixed, flag, one, rare, since, some } from "../generate/template.mjs";
+import { any, fixed, flag, one, since, some } from "../generate/template.mjs";
 import { word } from "./common.mjs";
 
 export default [

@@ -72,17 +72,17 @@ impl UpdateStrategy for Custom<'_> {
 impl UpdateStrategy for CustomStatus<'_> {
     fn reset_fields(&self, api_version: &str) -> FieldSet {
         let CustomStatus(main @ Custom(kind)) = self;
-        if !kind.release.since(36) {
+        if !kind.release.since(35) {
             return main.in_own_version(api_version, &["spec"]);
         }
-        // From 1.36 the server knows them in each version that it has this endpoint for.
+        // From 1.35 the server knows them in each version that it has this endpoint for.
         let version = kind.resource().version(api_version);
         let has_endpoint =
             version.is_some_and(|one| (one.served || one.storage) && one.status.unwrap_or(true));
-        field_set(if has_endpoint {
-            &["metadata", "spec"]
-        } else {
-            &[]
+        field_set(match has_endpoint {
+            true if kind.release.since(36) => &["metadata", "spec"],
+            true => &["spec"],
+            false => &[],
         })
     }
 
