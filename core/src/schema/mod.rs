@@ -10,6 +10,7 @@ mod list_keys;
 mod merge_schema;
 mod openapi;
 mod pattern;
+mod pattern_syntax;
 mod resource;
 mod structural;
 mod table;
@@ -22,6 +23,7 @@ pub(crate) use list_keys::{
     LIST_KEYS, LIST_TYPE, ListFault, is_inline_list, is_required, list_fault,
 };
 pub(crate) use pattern::Pattern;
+pub(crate) use pattern_syntax::pattern_fault;
 pub(crate) use resource::{Catalog, Origin, Resource, ScalePaths, Version, group_of};
 pub(crate) use structural::{Additional, Bound, Constraints, Count, Structural};
 pub(crate) use table::Table;
