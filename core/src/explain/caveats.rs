@@ -33,7 +33,7 @@ pub(super) fn of_server(caveat: &Caveat) -> Code {
         Caveat::SchemaRefused => Code::SchemaRefused,
         Caveat::PartialSchema(_) | Caveat::CrdNeeded => Code::PartialSchema,
         Caveat::InvalidCaBundle(_) => Code::InvalidCaBundle,
-        Caveat::NotModelled(_) => Code::NotModelled,
+        Caveat::NotModelled(_) | Caveat::NotChecked(..) => Code::NotModelled,
         Caveat::NotAllocated(_) => Code::NotAllocated,
         Caveat::RulesNotChecked(_) | Caveat::PatternNotChecked(..) => Code::NotChecked,
         Caveat::BlindConversion(..) => Code::ConversionNotModelled,

@@ -119,6 +119,7 @@ fn of_server(case: &Case, caveat: &Caveat) -> Vec<Finding> {
         Caveat::PartialSchema(_) | Caveat::CrdNeeded => note().at(IN_SCHEMA),
         Caveat::RulesNotChecked(_) | Caveat::PatternNotChecked(..) => note().at(IN_SCHEMA),
         Caveat::InvalidCaBundle(_) => webhook::on_write(case, warning().at(IN_SCHEMA)),
+        Caveat::NotChecked(location, _) => note().at(case.in_body(location)),
         Caveat::NotModelled(_)
         | Caveat::NotAllocated(_)
         | Caveat::LaggingCache { retried: true } => note(),

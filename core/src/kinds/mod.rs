@@ -102,7 +102,10 @@ impl Kind {
 
     pub fn validate_metadata(&self, new: &Value, old: Option<&Value>) -> Vec<FieldError> {
         let name = match self.family {
-            Family::BuiltIn(rules) => rules.name,
+            Family::BuiltIn(rules) => match rules.relaxed_name {
+                Some((gate, relaxed)) if self.release.is_on(gate) => relaxed,
+                _ => rules.name,
+            },
             Family::Custom => names::dns_subdomain,
         };
         metadata::validate_object(self.release, new, old, name)

@@ -64,6 +64,8 @@ pub(crate) struct Unchecked {
     pub rules: Option<Location>,
     /// A string under a pattern or format, and that pattern or format.
     pub text: Option<(Location, Str)>,
+    /// Parts of a built-in kind, each with the question that is left open there.
+    pub questions: Vec<(Location, &'static str)>,
 }
 
 /// Makes the value under `keys` what it is in `old`.

@@ -33,8 +33,10 @@ pub(crate) enum Caveat {
     /// The answer may turn on what a CRD says and its OpenAPI v3 document does not.
     CrdNeeded,
     InvalidCaBundle(Release),
-    /// A built-in kind whose defaults are unknown.
+    /// A built-in kind whose defaults and validation are unknown.
     NotModelled(Str),
+    /// A part of a built-in kind, and the question that is left open there.
+    NotChecked(Location, &'static str),
     /// Where the server puts addresses or ports of its own choice.
     NotAllocated(Vec<Location>),
     RulesNotChecked(Location),
@@ -205,9 +207,12 @@ impl fmt::Display for Caveat {
             ),
             Caveat::NotModelled(kind) => write!(
                 f,
-                "The defaults of {kind} are not modelled. The server may add fields, and that can \
-                 change what conflicts."
+                "The defaults and validation of {kind} are not modelled. The server may refuse the \
+                 write, or add fields, and that can change what conflicts."
             ),
+            Caveat::NotChecked(location, question) => {
+                write!(f, "Not checked at {location}: {question}.")
+            }
             Caveat::NotAllocated(locations) => {
                 const LISTED: usize = 5;
                 let mut places: Vec<String> = locations

@@ -293,6 +293,9 @@ impl Exchange<'_> {
                 .text
                 .map(|(location, pattern)| Caveat::PatternNotChecked(location, pattern)),
         );
+        for (location, question) in unchecked.questions {
+            self.caveats.push(Caveat::NotChecked(location, question));
+        }
         if !errors.is_empty() {
             return Err(Refusal::Invalid(Target::kind(kind, object), errors));
         }

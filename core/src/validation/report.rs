@@ -327,6 +327,14 @@ impl<'a> Report<'a> {
         }
     }
 
+    /// Gives a caveat for something that the server checks here. Each question is asked once.
+    pub fn not_checked(&mut self, field: &Field, question: &'static str) {
+        let questions = &mut self.verdict.unchecked.questions;
+        if questions.iter().all(|(_, asked)| *asked != question) {
+            questions.push((field.location(), question));
+        }
+    }
+
     /// A warning of the usual form, `path: text`.
     pub fn warn(&mut self, field: &Field, text: &str) {
         self.advise(field, format!("{}: {text}", field.name()));

@@ -1,14 +1,14 @@
 //! The core group. Pods, Services and volumes have files of their own.
 
-use super::check::{Check, Report, place, repeats};
+use super::check::Check;
 use super::pod::{POD, SPEC_CHECKS, TEMPLATE};
 use super::rule::Rule::{If, In, Int, Round, Run, Text};
 use super::rule::{at, edit, has, include, inherit, keep, pair_with_list, put};
-use super::{Before, Rules, service, volume};
-use crate::kinds::{FieldError, Nature, Reason, encode_base64, names};
+use super::{Rules, service, volume};
+use crate::kinds::{encode_base64, names};
 use crate::release::Gate;
-use crate::value::{Map, Trail, Value};
-use Check::{Frozen, Immutable, Required};
+use crate::value::{Map, Value};
+use Check::Required;
 
 pub(super) const KINDS: &[Rules] = &[
     CONFIG_MAP,
@@ -29,46 +29,12 @@ pub(super) const KINDS: &[Rules] = &[
 
 const CONFIG_MAP: Rules = Rules {
     kind: "ConfigMap",
-    checks: &[Check::Update(check_sealed), Check::Run(check_binary_keys)],
     ..Rules::USUAL
 };
-
-fn check_sealed(report: &mut Report, new: &Value, before: &Before) {
-    const SEALED: &str = "field is immutable when `immutable` is set";
-    if before.old["immutable"].is_true() {
-        let checks = &[
-            Frozen("immutable", SEALED),
-            Frozen("data", SEALED),
-            Frozen("binaryData", SEALED),
-        ];
-        report.check(checks, new, &Trail::Root);
-    }
-}
-
-fn check_binary_keys(report: &mut Report, map: &Value, _: &Trail) {
-    for (key, _) in map["binaryData"]
-        .entries()
-        .iter()
-        .filter(|(key, _)| map["data"].get(key).is_some())
-    {
-        let both = ["data", "binaryData"].map(|field| place(field).key(key));
-        let error = FieldError::invalid(
-            both[0].clone(),
-            key.clone(),
-            "duplicate of key present in binaryData",
-        );
-        report.add(
-            error
-                .named(format!("data[{key}]"))
-                .of(Nature::Clash(both.into())),
-        );
-    }
-}
 
 const SECRET: Rules = Rules {
     kind: "Secret",
     defaults: &[Text("type", "Opaque"), Run(encode_string_data)],
-    checks: &[Immutable("type"), Check::Update(check_sealed)],
     ..Rules::USUAL
 };
 
@@ -118,7 +84,6 @@ const LIMIT_RANGE: Rules = Rules {
         ],
     )],
     create_on_update: true,
-    checks: &[Check::In("spec", &[Check::Unique("limits", "type")])],
     ..Rules::USUAL
 };
 
@@ -136,21 +101,8 @@ fn derive_limits(limit: &mut Value) {
 const RESOURCE_QUOTA: Rules = Rules {
     kind: "ResourceQuota",
     defaults: &[Round("spec|status.hard|used")],
-    checks: &[Check::Update(check_scopes)],
     ..Rules::USUAL
 };
-
-fn check_scopes(report: &mut Report, new: &Value, before: &Before) {
-    let scopes = |quota: &Value| {
-        let mut scopes = quota["spec"]["scopes"].items().to_vec();
-        scopes.sort();
-        scopes.dedup();
-        scopes
-    };
-    if scopes(new) != scopes(before.old) {
-        report.check(&[Immutable("spec.scopes")], new, &Trail::Root);
-    }
-}
 
 const NAMESPACE: Rules = Rules {
     kind: "Namespace",
@@ -207,51 +159,12 @@ const NODE: Rules = Rules {
         ),
         (Gate::NodeDeclaredFeatures, &["status.declaredFeatures"]),
     ],
-    checks: &[Check::Run(check_taints), Check::Update(check_node_update)],
     ..Rules::USUAL
 };
 
 fn default_allocatable(status: &mut Value) {
     if status["allocatable"].is_null() {
         put(status, "allocatable", status["capacity"].clone());
-    }
-}
-
-fn check_taints(report: &mut Report, node: &Value, _: &Trail) {
-    let taints = node["spec"]["taints"].items();
-    let keys: Vec<Value> = taints
-        .iter()
-        .map(|taint| Value::list([taint["key"].clone(), taint["effect"].clone()]))
-        .collect();
-    for (index, first) in repeats(&keys) {
-        let both = [first, index].map(|index| place("spec.taints").index(index));
-        let detail = "taints must be unique by key and effect pair";
-        let error = FieldError::new(
-            Reason::Duplicate,
-            both[1].clone(),
-            Some(taints[index].clone()),
-            detail,
-        );
-        report.add(
-            error
-                .named(format!("metadata.taints[{index}]"))
-                .of(Nature::Clash(both.into())),
-        );
-    }
-}
-
-fn check_node_update(report: &mut Report, new: &Value, before: &Before) {
-    for (path, name) in [
-        ("spec.podCIDRs", "podCIDR"),
-        ("spec.providerID", "providerID"),
-    ] {
-        if has(before.old, path) && before.differs(new, path) {
-            report.frozen(
-                place(path),
-                path,
-                &format!(r#"node updates may not change {name} except from "" to valid"#),
-            );
-        }
     }
 }
 

@@ -1,9 +1,8 @@
 //! The `discovery.k8s.io` group.
 
-use super::check::Check::{Immutable, Required, Unique};
+use super::Rules;
 use super::rule::Rule::{In, Text};
 use super::rule::edit;
-use super::{Rules, check::Check};
 use crate::value::Value;
 
 pub(super) const KINDS: &[Rules] = &[Rules {
@@ -22,15 +21,6 @@ pub(super) const KINDS: &[Rules] = &[Rules {
         }
     },
     generation: Some(&["addressType", "endpoints", "ports", "metadata.labels"]),
-    checks: &[
-        Required("addressType", ""),
-        Check::In(
-            "endpoints",
-            &[Required("addresses", "must contain at least 1 address")],
-        ),
-        Unique("ports", "name"),
-        Immutable("addressType"),
-    ],
     ..Rules::USUAL
 }];
 

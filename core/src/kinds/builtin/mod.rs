@@ -5,6 +5,7 @@
 
 mod admissionregistration;
 mod apiextensions;
+mod apiregistration;
 mod apps;
 mod autoscaling;
 mod batch;
@@ -19,6 +20,7 @@ mod node;
 mod pod;
 mod policy;
 mod rbac;
+mod resource;
 mod rule;
 mod scheduling;
 mod selector;
@@ -34,7 +36,7 @@ pub(super) use strategy::{BuiltIn, BuiltInStatus};
 
 use super::go::{difference, in_memory_differences};
 use super::{Allocations, names};
-use crate::release::Release;
+use crate::release::{Gate, Release};
 use crate::schema::TypeRef;
 use crate::value::{Location, Time, Trail, Value};
 use check::Check;
@@ -73,6 +75,8 @@ pub(crate) struct Rules {
     /// none.
     pub compares_in_memory: bool,
     pub name: names::NameCheck,
+    /// The check that a gate puts in its place.
+    pub relaxed_name: Option<(Gate, names::NameCheck)>,
     /// The refusals that merging tends to cause.
     pub checks: &'static [Check],
     pub status_checks: &'static [Check],
@@ -155,6 +159,7 @@ impl Rules {
         generation: None,
         compares_in_memory: false,
         name: names::path_segment,
+        relaxed_name: None,
         checks: &[],
         status_checks: &[],
         allocations: |_, _| Ok(Vec::new()),
@@ -192,10 +197,11 @@ impl Rules {
 }
 
 /// The kinds whose rules are modelled, by API group.
-const GROUPS: [(&str, &[Rules]); 15] = [
+const GROUPS: [(&str, &[Rules]); 17] = [
     ("", core::KINDS),
     ("admissionregistration.k8s.io", admissionregistration::KINDS),
     ("apiextensions.k8s.io", apiextensions::KINDS),
+    ("apiregistration.k8s.io", apiregistration::KINDS),
     ("apps", apps::KINDS),
     ("autoscaling", autoscaling::KINDS),
     ("batch", batch::KINDS),
@@ -206,6 +212,7 @@ const GROUPS: [(&str, &[Rules]); 15] = [
     ("node.k8s.io", node::KINDS),
     ("policy", policy::KINDS),
     ("rbac.authorization.k8s.io", rbac::KINDS),
+    ("resource.k8s.io", resource::KINDS),
     ("scheduling.k8s.io", scheduling::KINDS),
     ("storage.k8s.io", storage::KINDS),
 ];

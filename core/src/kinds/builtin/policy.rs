@@ -1,11 +1,10 @@
 //! The `policy` group.
 
 use super::Rules;
-use super::check::{Check, Report, members};
 use super::rule::{edit, retain};
 use crate::kinds::names;
 use crate::release::Release;
-use crate::value::{Trail, Value};
+use crate::value::Value;
 
 pub(super) const KINDS: &[Rules] = &[Rules {
     kind: "PodDisruptionBudget",
@@ -17,21 +16,8 @@ pub(super) const KINDS: &[Rules] = &[Rules {
         }
     },
     name: names::path_segment,
-    checks: &[Check::In("spec", &[Check::Run(check_one_bound)])],
     ..Rules::COUNTED
 }];
-
-fn check_one_bound(report: &mut Report, spec: &Value, here: &Trail) {
-    let bounds = members(spec, "minAvailable|maxUnavailable", here);
-    if bounds.len() > 1 {
-        report.clash(
-            here,
-            Some(spec),
-            "minAvailable and maxUnavailable cannot be both set",
-            bounds,
-        );
-    }
-}
 
 /// In `v1beta1` an empty selector matched nothing, and this key is how `v1` said so. It may only
 /// stand alone, with that meaning.

@@ -1,14 +1,12 @@
 //! The `storage.k8s.io` group.
 
 use super::Rules;
-use super::check::Check::{Frozen, Immutable, Required, Update};
-use super::check::place;
 use super::rule::Rule::{Bool, Gated, In, Run, Text};
 use super::rule::{fill, keep};
 use crate::release::Gate;
 use crate::value::Value;
 
-pub(super) const KINDS: &[Rules] = &[CSI_DRIVER, STORAGE_CLASS];
+pub(super) const KINDS: &[Rules] = &[CSI_DRIVER, STORAGE_CLASS, ATTRIBUTES_CLASS];
 
 const CSI_DRIVER: Rules = Rules {
     kind: "CSIDriver",
@@ -52,18 +50,7 @@ const CSI_DRIVER: Rules = Rules {
     // Updates count generations, and a create does not start the count.
     generation: Some(&["spec"]),
     on_create: |driver, creation| keep(driver, creation.sent, &["metadata", "generation"]),
-    checks: &[
-        // The server misspells this one.
-        Update(|report, _, _| {
-            report.immutable(
-                "spec.attachRequired",
-                "spec.attachedRequired",
-                "field is immutable",
-            )
-        }),
-        Immutable("spec.volumeLifecycleModes"),
-    ],
-    ..Rules::PLAIN
+    ..Rules::USUAL
 };
 
 const STORAGE_CLASS: Rules = Rules {
@@ -72,20 +59,10 @@ const STORAGE_CLASS: Rules = Rules {
         Text("reclaimPolicy", "Delete"),
         Text("volumeBindingMode", "Immediate"),
     ],
-    checks: &[
-        Required("provisioner", ""),
-        Update(|report, new, before| {
-            if before.differs_in_memory(new, "parameters") {
-                report.frozen(
-                    place("parameters"),
-                    "parameters",
-                    "updates to parameters are forbidden.",
-                );
-            }
-        }),
-        Frozen("provisioner", "updates to provisioner are forbidden."),
-        Frozen("reclaimPolicy", "updates to reclaimPolicy are forbidden."),
-        Immutable("volumeBindingMode"),
-    ],
+    ..Rules::USUAL
+};
+
+const ATTRIBUTES_CLASS: Rules = Rules {
+    kind: "VolumeAttributesClass",
     ..Rules::USUAL
 };

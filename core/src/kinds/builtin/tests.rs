@@ -3,7 +3,7 @@
 
 use super::check::Check;
 use super::rule::{Rule, alternatives};
-use super::{GROUPS, Rules, autoscaling, networking, pod, rbac, service, volume};
+use super::{GROUPS, Rules, autoscaling, pod, volume};
 use crate::release::Release;
 use crate::schema::{GoType, TypeRef};
 
@@ -127,12 +127,12 @@ fn every_path_of_every_kind_names_a_field_in_every_release() {
     for release in Release::ALL {
         for (group, kinds) in GROUPS {
             for rules in kinds {
-                let root = Place::root(release, group, rules.kind);
-                let versions = &release
-                    .built_in()
-                    .resource(group, rules.kind)
-                    .unwrap()
-                    .versions;
+                // Some kinds are newer than some releases.
+                let Some(resource) = release.built_in().resource(group, rules.kind) else {
+                    continue;
+                };
+                let (root, versions) =
+                    (Place::root(release, group, rules.kind), &resource.versions);
                 root.kind(
                     rules,
                     versions.iter().any(|version| version.status == Some(true)),
@@ -148,19 +148,6 @@ fn so_does_every_path_of_the_tables_that_code_applies() {
         ("", "Pod", "spec", pod::SPEC_CHECKS),
         ("", "Pod", "spec", pod::CONTAINERS),
         ("", "Pod", "spec.volumes", volume::POD_VOLUME_CHECKS),
-        ("", "Service", "spec", service::checks::REST),
-        (
-            "networking.k8s.io",
-            "Ingress",
-            "spec.defaultBackend",
-            networking::BACKEND,
-        ),
-        (
-            "rbac.authorization.k8s.io",
-            "Role",
-            "rules",
-            rbac::ON_RESOURCES,
-        ),
     ];
     for release in Release::ALL {
         for (group, kind, path, checks) in tables {

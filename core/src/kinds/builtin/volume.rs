@@ -1,12 +1,11 @@
 //! Volume sources, PersistentVolumes and their claims.
 
-use super::check::{Check, Report, members, place};
+use super::check::Check;
 use super::rule::Rule::{self, Bool, In, Int, Round, Text};
 use super::rule::{has, put};
-use super::{Before, Creation, Rules};
-use crate::kinds::{FieldError, Quantity};
+use super::{Creation, Rules};
 use crate::release::{Gate, Release};
-use crate::value::{Time, Trail, Value};
+use crate::value::{Time, Value};
 use Check::Required;
 
 /// The defaults of the sources that pods and PersistentVolumes share.
@@ -128,16 +127,6 @@ pub(super) const CLAIM: Rules = Rules {
     gated: &[(Gate::CSIVolumeHealth, &["status.healthStatus"])],
     on_create: |claim, creation| settle_data_source(claim, &Value::Null, creation.release),
     on_update: |claim, before| settle_data_source(claim, &before.old["spec"], before.release),
-    checks: &[
-        Check::In(
-            "spec",
-            &[
-                Required("accessModes", "at least 1 access mode is required"),
-                Check::Run(check_claim_spec),
-            ],
-        ),
-        Check::Update(check_claim_update),
-    ],
     ..Rules::USUAL
 };
 
@@ -168,78 +157,6 @@ fn settle_data_source(claim: &mut Value, old: &Value, release: Release) {
     }
 }
 
-fn check_claim_spec(report: &mut Report, spec: &Value, here: &Trail) {
-    if spec["resources"]["requests"]["storage"].is_null() {
-        report.add(
-            FieldError::required(place("spec.resources.requests.storage"), "")
-                .named("spec.resources[storage]"),
-        );
-    }
-    let (source, reference) = (&spec["dataSource"], &spec["dataSourceRef"]);
-    let differs = ["apiGroup", "kind", "name"]
-        .iter()
-        .any(|key| source[*key] != reference[*key]);
-    if differs && !source.is_null() && reference["namespace"].text().is_empty() {
-        let shown = "spec.dataSource".into();
-        report.clash(
-            here,
-            Some(&shown),
-            "must match dataSourceRef",
-            members(spec, "dataSource|dataSourceRef", here),
-        );
-    }
-}
-
-fn check_claim_update(report: &mut Report, new: &Value, before: &Before) {
-    const SIZE: [&str; 4] = ["spec", "resources", "requests", "storage"];
-    let (old, is_bound) = (before.old, new["status"]["phase"].text() == "Bound");
-    let size = |claim: &Value| claim.get_in(&SIZE).cloned().unwrap_or("0".into());
-    // The old claim, with the changes that are allowed.
-    let mut allowed = old.clone();
-    settle_data_source(&mut allowed, &old["spec"], before.release);
-    if is_bound && has(new, "spec.resources.requests") {
-        allowed.set_in(&SIZE, size(new));
-    }
-    for (key, is_free) in [
-        ("volumeName", old["spec"]["volumeName"].is_null()),
-        (
-            "storageClassName",
-            old["spec"]["storageClassName"].is_null(),
-        ),
-        ("volumeAttributesClassName", is_bound),
-    ] {
-        if is_free {
-            allowed.copy_in(&["spec", key], new);
-        }
-    }
-    let detail = "spec is immutable after creation except resources.requests and \
-                  volumeAttributesClassName for bound claims";
-    report.frozen_spec(
-        &Before {
-            old: &allowed,
-            ..*before
-        },
-        "",
-        "spec",
-        detail,
-    );
-    let capacity = new
-        .get_in(&["status", "capacity", "storage"])
-        .cloned()
-        .unwrap_or("0".into());
-    let order = |other: &Value| Quantity::compare_values(&size(new), other);
-    if order(&size(old)).is_some_and(|order| order.is_lt())
-        && order(&capacity).is_some_and(|order| order.is_le())
-    {
-        let location = place("spec.resources.requests.storage");
-        report.add(FieldError::forbidden(
-            location,
-            "field can not be less than status.capacity",
-        ));
-    }
-    report.immutable("spec.volumeMode", "volumeMode", "field is immutable");
-}
-
 const PHASE_TIME: &str = "lastPhaseTransitionTime";
 
 pub(super) const PERSISTENT_VOLUME: Rules = Rules {
@@ -260,42 +177,6 @@ pub(super) const PERSISTENT_VOLUME: Rules = Rules {
         volume.set_in(&["status", PHASE_TIME], now.to_string())
     },
     on_status: time_phase,
-    checks: &[
-        Check::In(
-            "spec",
-            &[
-                Required("accessModes|capacity", ""),
-                Check::Union(
-                    &[
-                        ("hostPath", &[Required("path", "")]),
-                        ("gcePersistentDisk", &[]),
-                        ("awsElasticBlockStore", &[]),
-                        ("glusterfs", &[]),
-                        ("flocker", &[]),
-                        ("nfs", &[Required("server|path", "")]),
-                        ("rbd", &[]),
-                        ("quobyte", &[]),
-                        ("cephfs", &[]),
-                        ("iscsi", &[]),
-                        ("cinder", &[]),
-                        ("fc", &[]),
-                        ("flexVolume", &[]),
-                        ("azureFile", &[]),
-                        ("vsphereVolume", &[]),
-                        ("photonPersistentDisk", &[]),
-                        ("portworxVolume", &[]),
-                        ("azureDisk", &[]),
-                        ("scaleIO", &[]),
-                        ("local", &[Required("path", "")]),
-                        ("storageos", &[]),
-                        ("csi", &[Required("driver|volumeHandle", "")]),
-                    ],
-                    ONE_TYPE,
-                ),
-            ],
-        ),
-        Check::Update(check_volume_update),
-    ],
     ..Rules::USUAL
 };
 
@@ -308,34 +189,5 @@ fn time_phase(volume: &mut Value, old: &Value, now: Time, _: Release) {
         status.set(PHASE_TIME, now.to_string());
     } else if is_unset {
         status.copy_in(&[PHASE_TIME], old);
-    }
-}
-
-fn check_volume_update(report: &mut Report, new: &Value, before: &Before) {
-    const NOT_THE_SOURCE: &str = "accessModes|capacity|claimRef|mountOptions|nodeAffinity|persistentVolumeReclaimPolicy|\
-                                  storageClassName|volumeAttributesClassName|volumeMode";
-    const SECRET: [&str; 3] = ["spec", "csi", "controllerExpandSecretRef"];
-    let mut allowed = before.old.clone();
-    if has(&allowed, "spec.csi") && allowed.get_in(&SECRET).is_none() {
-        allowed.copy_in(&SECRET, new);
-    }
-    let (field, detail) = (
-        "spec.persistentvolumesource",
-        "spec.persistentvolumesource is immutable after creation",
-    );
-    report.frozen_spec(
-        &Before {
-            old: &allowed,
-            ..*before
-        },
-        NOT_THE_SOURCE,
-        field,
-        detail,
-    );
-    report.immutable("spec.volumeMode", "volumeMode", "field is immutable");
-    let affinity = &before.old["spec"]["nodeAffinity"];
-    if !affinity.is_null() && !affinity.to_string().contains("beta.kubernetes.io/") {
-        let detail = "field is immutable, except for updating from beta label to GA";
-        report.immutable("spec.nodeAffinity", "nodeAffinity", detail);
     }
 }

@@ -1,5 +1,28 @@
 //! The validation of Kubernetes' own kinds.
 
+mod admission;
+mod api_service;
+mod autoscaler;
+mod claim;
+mod config;
+mod device_class;
+mod disruption_budget;
+mod endpoints;
+mod flow_control;
+mod ingress;
+mod key_pair;
+mod lease;
+mod limit_range;
+mod load_balancer;
+mod namespace;
+mod network_policy;
+mod node;
+mod persistent_volume;
+mod priority_class;
+mod quota;
+mod rbac;
+mod service;
+mod storage;
 mod volume_source;
 
 use super::{Candidate, Field, Report, Verdict};
@@ -17,6 +40,10 @@ pub(super) struct Validator {
 impl Validator {
     const fn new(object: Check, status: Check) -> Validator {
         Validator { object, status }
+    }
+
+    const fn without_status(object: Check) -> Validator {
+        Validator::new(object, |_, _, _| ())
     }
 
     pub fn run(&self, candidate: Candidate) -> Verdict {
@@ -43,6 +70,64 @@ pub(super) fn validator(kind: &Kind) -> Option<Validator> {
         // Definitions
 
         // Other kinds
+        ("", "ConfigMap") => Validator::without_status(config::config_map),
+        ("", "Endpoints") => Validator::without_status(endpoints::endpoints),
+        ("", "LimitRange") => Validator::without_status(limit_range::limit_range),
+        ("", "Namespace") => Validator::new(namespace::namespace, namespace::status),
+        ("", "Node") => Validator::new(node::node, node::status),
+        ("", "PersistentVolume") => {
+            Validator::new(persistent_volume::volume, persistent_volume::status)
+        }
+        ("", "PersistentVolumeClaim") => Validator::new(claim::claim, claim::status),
+        ("", "ResourceQuota") => Validator::new(quota::quota, quota::status),
+        ("", "Secret") => Validator::without_status(config::secret),
+        ("", "Service") => Validator::new(service::service, service::status),
+        ("", "ServiceAccount") => Validator::without_status(namespace::service_account),
+        (
+            "admissionregistration.k8s.io",
+            "MutatingAdmissionPolicy" | "ValidatingAdmissionPolicy",
+        ) => Validator::new(admission::policy::policy, admission::policy::status),
+        (
+            "admissionregistration.k8s.io",
+            "MutatingAdmissionPolicyBinding" | "ValidatingAdmissionPolicyBinding",
+        ) => Validator::without_status(admission::binding::binding),
+        (
+            "admissionregistration.k8s.io",
+            "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration",
+        ) => Validator::without_status(admission::webhook::configuration),
+        ("apiregistration.k8s.io", "APIService") => {
+            Validator::new(api_service::api_service, api_service::status)
+        }
+        ("autoscaling", "HorizontalPodAutoscaler") => {
+            Validator::new(autoscaler::autoscaler, autoscaler::status)
+        }
+        ("coordination.k8s.io", "Lease") => Validator::without_status(lease::lease),
+        ("discovery.k8s.io", "EndpointSlice") => Validator::without_status(endpoints::slice),
+        ("flowcontrol.apiserver.k8s.io", "FlowSchema") => {
+            Validator::new(flow_control::schema, flow_control::status)
+        }
+        ("flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration") => {
+            Validator::new(flow_control::level, flow_control::status)
+        }
+        ("networking.k8s.io", "Ingress") => Validator::new(ingress::ingress, ingress::status),
+        ("networking.k8s.io", "IngressClass") => Validator::without_status(ingress::class),
+        ("networking.k8s.io", "NetworkPolicy") => Validator::without_status(network_policy::policy),
+        ("policy", "PodDisruptionBudget") => {
+            Validator::new(disruption_budget::budget, disruption_budget::status)
+        }
+        ("rbac.authorization.k8s.io", "ClusterRole" | "Role") => {
+            Validator::without_status(rbac::role)
+        }
+        ("rbac.authorization.k8s.io", "ClusterRoleBinding" | "RoleBinding") => {
+            Validator::without_status(rbac::binding)
+        }
+        ("resource.k8s.io", "DeviceClass") => Validator::without_status(device_class::class),
+        ("scheduling.k8s.io", "PriorityClass") => Validator::without_status(priority_class::class),
+        ("storage.k8s.io", "CSIDriver") => Validator::without_status(storage::driver),
+        ("storage.k8s.io", "StorageClass") => Validator::without_status(storage::class),
+        ("storage.k8s.io", "VolumeAttributesClass") => {
+            Validator::without_status(storage::attributes_class)
+        }
         _ => return None,
     })
 }

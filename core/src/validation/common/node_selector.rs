@@ -62,23 +62,24 @@ pub(in crate::validation) fn has_invalid_value(selector: &Value) -> bool {
     terms.iter().any(labels::has_invalid_value)
 }
 
-/// What the server says of a node label that is deprecated.
-pub(in crate::validation) fn deprecation(label: &str) -> Option<String> {
-    let (since, successor) = match label {
+/// The minor in which a beta label of nodes was deprecated, and the label that took its place.
+pub(in crate::validation) fn successor(label: &str) -> Option<(u32, &'static str)> {
+    Some(match label {
         "beta.kubernetes.io/arch" => (14, "kubernetes.io/arch"),
         "beta.kubernetes.io/os" => (14, "kubernetes.io/os"),
         "beta.kubernetes.io/instance-type" => (17, "node.kubernetes.io/instance-type"),
         "failure-domain.beta.kubernetes.io/region" => (17, "topology.kubernetes.io/region"),
         "failure-domain.beta.kubernetes.io/zone" => (17, "topology.kubernetes.io/zone"),
-        "app.kubernetes.io/created-by" => return Some("deprecated since v1.9".into()),
-        "scheduler.alpha.kubernetes.io/preferAvoidPods" => {
-            return Some("deprecated since v1.22; use Taints and Tolerations instead".into());
-        }
-        "node-role.kubernetes.io/master" => {
-            return Some("use \"node-role.kubernetes.io/control-plane\" instead".into());
-        }
         _ => return None,
-    };
+    })
+}
+
+/// What the server says of a node label that is deprecated.
+pub(in crate::validation) fn deprecation(label: &str) -> Option<String> {
+    if label == "node-role.kubernetes.io/master" {
+        return Some("use \"node-role.kubernetes.io/control-plane\" instead".into());
+    }
+    let (since, successor) = successor(label)?;
     Some(format!(
         "deprecated since v1.{since}; use \"{successor}\" instead"
     ))

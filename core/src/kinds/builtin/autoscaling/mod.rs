@@ -2,15 +2,13 @@
 
 mod v1;
 
-use super::check::Check::{self, Required};
-use super::check::{Report, members};
 use super::rule::Rule::{self, Empty, In, Int, Run, RunAs, Text};
 use super::rule::{apply, has, keep};
 use super::{Before, Creation, Rules};
 use crate::kinds::go::difference;
 use crate::kinds::strategy::{GENERATION, next_generation};
 use crate::release::{Gate, Release};
-use crate::value::{Trail, Value};
+use crate::value::Value;
 
 pub(super) const KINDS: &[Rules] = &[Rules {
     kind: "HorizontalPodAutoscaler",
@@ -32,13 +30,6 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     on_create,
     on_update,
     on_status: |scaler, old, _, _| keep_annotations(scaler, old, v1::SPEC_ANNOTATIONS),
-    checks: &[Check::In(
-        "spec",
-        &[
-            Check::Run(check_bounds),
-            Check::In("scaleTargetRef", &[Required("kind|name", "")]),
-        ],
-    )],
     on_read: &[RunAs(|scaler, release| {
         in_v2(scaler, V2_DEFAULTS, &[], release)
     })],
@@ -137,20 +128,4 @@ fn on_update(scaler: &mut Value, before: &Before) {
 fn keep_annotations(scaler: &mut Value, old: &Value, keys: [&str; 2]) {
     keys.iter()
         .for_each(|key| keep(scaler, old, &["metadata", "annotations", key]));
-}
-
-fn check_bounds(report: &mut Report, spec: &Value, here: &Trail) {
-    let (max, at) = (&spec["maxReplicas"], here.key("maxReplicas"));
-    if *max < 1.into() {
-        report.invalid(&at, max, "must be greater than 0");
-    }
-    if *max < spec["minReplicas"] {
-        let both = members(spec, "minReplicas|maxReplicas", here);
-        report.clash(
-            &at,
-            Some(max),
-            "must be greater than or equal to `minReplicas`",
-            both,
-        );
-    }
 }

@@ -4,8 +4,6 @@
 //! The cluster is taken to be single-stack IPv4, except where an object's own addresses say
 //! otherwise.
 
-pub(super) mod checks;
-
 use std::collections::BTreeSet;
 
 use super::check::{place, repeats};
@@ -13,6 +11,7 @@ use super::rule::Rule::{Bool, Empty, If, In, Int, Remove, Run, Text};
 use super::rule::{edit, fill, has, put};
 use super::{Allocations, Before, Rules};
 use crate::kinds::{FieldError, names};
+use crate::release::Gate;
 use crate::value::{Map, Value};
 
 pub(super) const SERVICE: Rules = Rules {
@@ -67,8 +66,7 @@ pub(super) const SERVICE: Rules = Rules {
     },
     on_update,
     name: names::dns_1035_label,
-    checks: checks::CHECKS,
-    status_checks: checks::STATUS_CHECKS,
+    relaxed_name: Some((Gate::RelaxedServiceNameValidation, names::dns_label)),
     allocations,
     hides: &[In(
         "spec",
