@@ -278,7 +278,7 @@ pub(super) fn storageos(report: &mut Report, source: &Field) {
 }
 
 pub(super) fn csi_driver_name(report: &mut Report, name: &Field) {
-    if report.require(name) {
+    if report.require(name) || !report.release().since(35) {
         report.max_bytes(name, 63);
         report.complain(
             name,
