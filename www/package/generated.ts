@@ -40,6 +40,18 @@ manager?: string,
  */
 method?: AnyMethod, 
 /**
+ * Another release of Kubernetes to answer as.
+ */
+kubernetes?: string, 
+/**
+ * All of the server's feature gates, one of them set anew.
+ */
+featureGates?: string, 
+/**
+ * All of the server's runtime config, with one more API on.
+ */
+runtimeConfig?: string, 
+/**
  * Of a rehearsal: all of its manifests' inputs, one of them edited.
  */
 manifests?: Array<Input>, 
@@ -82,9 +94,14 @@ export interface Applied { identity: Identity, result: Written,
  */
 total: number, }
 
-export interface ApplyCall { method: AnyMethod, configs: Array<Encoded>, live: Array<Encoded>, schema: Array<Encoded>, options: Options, presentation: Presentation, }
+export interface ApplyCall { method: AnyMethod, configs: Array<Encoded>, live: Array<Encoded>, schema: Array<Encoded>, options: Options, kubernetes: Kubernetes, presentation: Presentation, }
 
-export interface BlameCall { live: Array<Encoded>, schema: Array<Encoded>, presentation: Presentation, }
+/**
+ * In what two releases' answers differ.
+ */
+export type Aspect = "verdict" | "effect" | "field" | "owners" | "warning";
+
+export interface BlameCall { live: Array<Encoded>, schema: Array<Encoded>, kubernetes: Kubernetes, presentation: Presentation, }
 
 /**
  * The answer for one object.
@@ -380,7 +397,34 @@ export type InputName = "schema" | "live" | "config" | "object" | "patch" | "sce
 /**
  * A live object to look at.
  */
-export interface InspectCall { live: Encoded, schema?: number | null, }
+export interface InspectCall { live: Encoded, schema?: number | null, kubernetes: Kubernetes, }
+
+/**
+ * The API server to answer as. The default is Kubernetes 1.34 with no flags.
+ *
+ * ```
+ * use fieldlens::{Method, Release, Request};
+ *
+ * let mut request = Request::new(Method::Create, "{apiVersion: v1, kind: ConfigMap, metadata: {name: demo}}");
+ * request.kubernetes = "v1.36.4-gke.100".into();
+ * assert_eq!(request.run()?.kubernetes, Release::V1_36);
+ * # Ok::<(), fieldlens::InputError>(())
+ * ```
+ */
+export interface Kubernetes { 
+/**
+ * As `kubectl version` prints it, or `latest`. One that is not modelled is answered as the
+ * nearest, with a caveat.
+ */
+version?: string | null, 
+/**
+ * The value of the server's `--feature-gates`, such as `ImageVolume=true`.
+ */
+featureGates?: string | null, 
+/**
+ * The value of the server's `--runtime-config`, such as `resource.k8s.io/v1beta2=true`.
+ */
+runtimeConfig?: string | null, }
 
 /**
  * The answer for one schema.
@@ -520,7 +564,7 @@ withheld: number,
  */
 commentsLeftOut: boolean, }
 
-export interface RehearseCall { tool: Tool, manifests: Array<Encoded>, live: Array<Encoded>, previous?: Array<Encoded> | null, schema: Array<Encoded>, release?: string | null, namespace?: string | null, serverSide?: boolean | null, forceConflicts?: boolean | null, takeOwnership?: boolean | null, replace?: boolean | null, prune?: boolean | null, kubernetes?: string | null, now: string, explain: boolean, }
+export interface RehearseCall { tool: Tool, manifests: Array<Encoded>, live: Array<Encoded>, previous?: Array<Encoded> | null, schema: Array<Encoded>, release?: string | null, namespace?: string | null, serverSide?: boolean | null, forceConflicts?: boolean | null, takeOwnership?: boolean | null, replace?: boolean | null, prune?: boolean | null, kubernetes: Kubernetes, upgradeTo?: string | null, now: string, explain: boolean, }
 
 /**
  * What a deploy would do.
@@ -548,7 +592,11 @@ findings: Array<Finding>,
 /**
  * Each point on which the answer for some object may differ from the server's.
  */
-caveats: Array<Caveat>, }
+caveats: Array<Caveat>, 
+/**
+ * With `upgradeTo`: where the deploy ends differently on that release.
+ */
+upgrade?: Upgrade, }
 
 /**
  * What a deploy would do to one object.
@@ -643,7 +691,7 @@ excerpt?: Excerpt, }
 /**
  * The answer for one file.
  */
-export interface Replayed { title: string, steps: Array<ReplayedStep>, }
+export interface Replayed { title: string, kubernetes: string, steps: Array<ReplayedStep>, }
 
 /**
  * The answer for one step. What its file leaves out is empty.
@@ -713,6 +761,64 @@ export type TextFormat = "json" | "yaml";
 export type Tool = "helm3" | "helm4" | "argocd" | "flux" | "kubectl";
 
 /**
+ * What a deploy would do otherwise on another release.
+ */
+export interface Upgrade { 
+/**
+ * Whether the tool would report success there.
+ */
+ok: boolean, 
+/**
+ * That release.
+ */
+kubernetes: string, 
+/**
+ * Object by object, and for each the gravest first.
+ */
+differences: Array<UpgradeDifference>, 
+/**
+ * The findings about the run as a whole that only that release has.
+ */
+findings: Array<Finding>, 
+/**
+ * The caveats that only that release has.
+ */
+caveats: Array<Caveat>, }
+
+/**
+ * One point on which an object ends differently on another release.
+ */
+export interface UpgradeDifference { 
+/**
+ * The object's kind.
+ */
+kind: string, 
+/**
+ * None for a kind that is not namespaced.
+ */
+namespace?: string, 
+/**
+ * The object's name.
+ */
+name: string, 
+/**
+ * What differs, and so what the two values are.
+ */
+aspect: Aspect, 
+/**
+ * The field, as the server writes paths.
+ */
+path?: string, 
+/**
+ * The value on the rehearsal's own release, if it has one.
+ */
+before?: Json, 
+/**
+ * The value on the other release, if it has one.
+ */
+after?: Json, }
+
+/**
  * How outcomes are wanted.
  */
 export interface Wanted { format: TextFormat, explain: boolean, }
@@ -721,7 +827,7 @@ export interface WriteCall { method: AnyMethod, body: Encoded, live?: Encoded | 
 /**
  * The number that it was loaded under.
  */
-schema?: number | null, options: Options, wanted: Wanted, }
+schema?: number | null, options: Options, kubernetes: Kubernetes, wanted: Wanted, }
 
 /**
  * What a write does to its object as a whole.

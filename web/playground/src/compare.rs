@@ -31,7 +31,7 @@ pub fn Compare(Props { store }: &Props) -> Html {
             };
             html! {
                 <div class="scroll" role="group" aria-label={label} tabindex="0">
-                    <table>
+                    <table class={store.tab.name()}>
                         <caption>{ prose(summary) }</caption>
                         <thead><tr>{ for columns.iter().map(|column| html! { <th scope="col">{ column }</th> }) }</tr></thead>
                         { for rows.iter().map(group) }
