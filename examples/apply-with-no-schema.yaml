@@ -1,5 +1,6 @@
 version: 1
 title: Apply with no schema
+kubernetes: "1.37"
 lesson: >-
   A server-side apply says "these are the fields I care about", and the server records its sender, the field
   manager, as their owner. How finely it records them depends on the kind's schema.

@@ -1,5 +1,6 @@
 version: 1
 title: A selector is one value
+kubernetes: "1.37"
 lesson: >-
   The server records an owner for each field, and most maps are owned key by key. A Service's selector is
   atomic: it is a single value with a single owner.

@@ -1,5 +1,6 @@
 version: 1
 title: An autoscaler owns replicas
+kubernetes: "1.37"
 lesson: >-
   Kubernetes remembers who set each field. Every writer gives a name, its field manager, and a server-side apply
   is refused if it would change a field that another manager owns.

@@ -1,5 +1,6 @@
 version: 1
 title: A CRD with a broken conversion webhook
+kubernetes: "1.37"
 lesson: >-
   This CRD asks for a webhook to convert between its versions, and its caBundle is the placeholder Cg==, an
   encoded line break that some tool was meant to replace with a certificate.

@@ -1,5 +1,6 @@
 version: 1
 title: From client-side to server-side apply
+kubernetes: "1.37"
 lesson: >-
   A server-side apply removes a field that you stop sending, but only if nobody else owns it. The server keeps a
   list of owners, called field managers, for each field.

@@ -1,5 +1,6 @@
 version: 1
 title: A manager conflicts with itself
+kubernetes: "1.37"
 lesson: >-
   The server records who set each field, by the writer's name and by how it wrote. Creating or updating and
   applying count as two different owners, even under one name.

@@ -1,5 +1,6 @@
 version: 1
 title: An environment variable given twice
+kubernetes: "1.37"
 lesson: >-
   Charts often append a user's variables to their own, and rely on the last one winning. A create or update
   accepts that.

@@ -1,5 +1,6 @@
 version: 1
 title: A forced apply to a FlowSchema's status
+kubernetes: "1.37"
 lesson: >-
   An object's status has its own endpoint, the status subresource, and the server records who set each field
   there too. Each writer is known by a name, its field manager.

@@ -1,5 +1,6 @@
 version: 1
 title: A hand-written merge drops a sidecar's requests
+kubernetes: "1.37"
 lesson: >-
   Many operators merge by hand: they read the object, copy over the fields that they know about, and write it
   back. This one copies the resources of the containers that it has seen before, so a new sidecar is written

@@ -1,5 +1,6 @@
 version: 2
 title: From Helm 3 to Helm 4
+kubernetes: "1.37"
 lesson: >-
   Helm 4 installs by server-side apply, but it upgrades a release in the way that it was last deployed. So a
   release from Helm 3 stays client-side, and Helm goes on overwriting changes made by hand without a word.

@@ -1,5 +1,6 @@
 version: 2
 title: From Helm to Argo CD
+kubernetes: "1.37"
 lesson: >-
   Argo CD renders a chart and applies the result itself. It never reads Helm's record of the release, and its
   server-side sync leaves the manager `helm` with the fields that it has.

@@ -1,5 +1,6 @@
 version: 1
 title: A hotfix blocks the next release
+kubernetes: "1.37"
 lesson: >-
   The server records who last set each field. A patch or kubectl edit never conflicts: it simply takes the
   field.

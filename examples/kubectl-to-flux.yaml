@@ -1,5 +1,6 @@
 version: 2
 title: From kubectl to Flux
+kubernetes: "1.37"
 lesson: >-
   Flux takes over the fields of every manager whose name starts with `kubectl`, and then applies what is in Git.
   Whatever was added with `kubectl set`, `edit` or `patch` and never committed is removed, with no conflict.

@@ -1,5 +1,6 @@
 version: 1
 title: A lagging cache invents a conflict
+kubernetes: "1.37"
 lesson: >-
   A replace carries the resourceVersion that the client read, and is refused if the object has changed since. In
   step 3 it has not: the client read the newest version.

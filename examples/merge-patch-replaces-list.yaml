@@ -1,5 +1,6 @@
 version: 1
 title: A merge patch replaces the whole list
+kubernetes: "1.37"
 lesson: >-
   A JSON merge patch merges maps key by key, and replaces every list whole. This one means to change one image.
   It also deletes the sidecar and the main container's ports, with no warning.

@@ -1,5 +1,6 @@
 version: 1
 title: One manager name, two configs
+kubernetes: "1.37"
 lesson: >-
   A server-side apply is not a patch. It is the whole list of fields that its sender, the field manager, wants,
   and whatever that manager sent before and leaves out now is removed.

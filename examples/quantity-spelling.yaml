@@ -1,5 +1,6 @@
 version: 1
 title: The same quantity, spelled differently
+kubernetes: "1.37"
 lesson: >-
   Two writers that apply the same value share the field. Only a different value is a conflict.
 

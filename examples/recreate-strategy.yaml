@@ -1,5 +1,6 @@
 version: 1
 title: Switching to Recreate is refused
+kubernetes: "1.37"
 lesson: >-
   A server-side apply removes only fields that its sender owns, which are those that it sent before. Defaults
   are filled in by the server and belong to nobody.

@@ -1,5 +1,6 @@
 version: 1
 title: Removing a duplicate removes both
+kubernetes: "1.37"
 lesson: >-
   Plain kubectl apply compares your file with the one that you applied last, and sends a patch for the
   difference. For env, the patch names items by their name.

@@ -1,5 +1,6 @@
 version: 1
 title: A replace races another write
+kubernetes: "1.37"
 lesson: >-
   Every stored change gives an object a new resourceVersion. A replace sends back the version that it read, and
   the server refuses it if anything has been written since, even to a field that the replace does not touch.

@@ -1,5 +1,6 @@
 version: 1
 title: A set of structs, fixed with a key
+kubernetes: "1.37"
 lesson: >-
   A list of objects that the CRD declares as a set cannot be applied, because the server has no way to name an
   item and record who owns it.

@@ -1,13 +1,14 @@
 version: 1
 title: A set of structs cannot be applied
+kubernetes: "1.36"
 lesson: >-
   To let several writers share a list, the server must be able to name each item and record who owns it. A list
   of type set names an item by its value, which works only for strings, numbers and booleans.
 
 
   This CRD declares a list of objects as a set. The server accepts the CRD, and then fails with a 500 on every
-  apply that fills the list. A plain update does get through, but it erases the record of who owns what for the
-  whole object.
+  apply that fills the list. A plain update does get through, but up to Kubernetes 1.36 it erases the record of
+  who owns what for the whole object. 1.37 leaves that record as it was, without the update.
 
 
   The cure is in the CRD: make the list a map, keyed by a field that is unique, such as uid.

@@ -1,5 +1,6 @@
 version: 1
 title: Two controllers, one list of conditions
+kubernetes: "1.37"
 lesson: >-
   The server records who owns each field, but a custom resource's list counts as one field unless the CRD says
   how to tell its items apart.

@@ -1,5 +1,6 @@
 version: 1
 title: A key under stringData is never removed
+kubernetes: "1.37"
 lesson: >-
   A server-side apply removes the fields that you sent last time and leave out now.
 

@@ -1,5 +1,6 @@
 version: 1
 title: TCP and UDP on one port
+kubernetes: "1.37"
 lesson: >-
   Plain kubectl apply sends a patch in which a Service's ports are told apart by their number alone. Adding UDP
   on a number that already has TCP is taken for a change to that one port. kubectl reports success, and the

@@ -31,6 +31,7 @@ const EXPECTED = {
   "one-name-two-configs": ["✓✓✓", "changes 2 fields"],
   "string-data-never-pruned": ["✓✓", "Accepted with 1 warning"],
   "recreate-strategy": ["✓✕✓✓", "Refused: 1 invalid field"],
+  "field-from-a-newer-release": ["✓", "Accepted with 1 warning"],
   "duplicate-env": ["✓✕", "Refused: duplicate key"],
   "removing-duplicate-env": ["✓✓✓", "Accepted with 1 warning"],
   "tcp-and-udp-on-one-port": ["✓✓✓", "Accepted with 1 warning"],

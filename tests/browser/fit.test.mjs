@@ -29,6 +29,7 @@ for (const colorScheme of ["light", "dark"]) {
     for (const [tab, part] of [
       ["Changes", ".change"],
       ["Compare methods", "td"],
+      ["Compare releases", "td"],
     ]) {
       await app.tab(tab);
       await page.locator(part).first().waitFor();

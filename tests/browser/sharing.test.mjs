@@ -75,7 +75,7 @@ test("the first versions of links and drafts still open", async (t) => {
   await app.page.evaluate((draft) => {
     localStorage.setItem("fieldlens:draft:old", draft);
     localStorage.setItem("fieldlens:draft:damaged", "{");
-    localStorage.setItem("fieldlens:draft:newer", '{"version":3,"saved":9e12}');
+    localStorage.setItem("fieldlens:draft:newer", '{"version":4,"saved":9e12}');
   }, fixture("draft-v1.json"));
   await app.go("");
   await check();
@@ -90,7 +90,7 @@ test("a link that cannot be opened says why, and the page goes on", async (t) =>
     ["not base64", "#v1.%%%", /damaged/],
     ["not a link", "#top", /damaged/],
     ["not a document", linkTo({ steps: 7 }, 0), /content cannot be read/],
-    ["newer", good.replace("v1", "v3"), /newer fieldlens/],
+    ["newer", good.replace("v1", "v4"), /newer fieldlens/],
     ["oversized", linkTo({ live: " ".repeat(9 << 20) }), /more than 8 MB/],
   ];
   for (const [name, fragment, message] of cases) {

@@ -71,7 +71,8 @@ test("--from-cluster only reads, copes with a missing kind and a refused read, a
   const [dump, chart] = [join(folder, "dump"), [configMap({ mode: "fast" }), secret, custom("Box", {})]];
   const words = `rehearse --tool kubectl -f chart --from-cluster --context prod --save-dump ${dump} -o json`;
   const { stdout, status } = cli(words, { chart }, { env: { PATH: folder } });
-  const { findings, objects } = JSON.parse(stdout);
+  const { findings, objects, kubernetes } = JSON.parse(stdout);
+  assert.equal(kubernetes, "1.34");
   assert.deepEqual(
     objects.map(({ effect }) => effect),
     ["updated", "created", "created"],

@@ -34,7 +34,7 @@ function modulesOf(blocks) {
   return modules;
 }
 
-for (const page of ["README.md", "docs/javascript.md", "docs/cli.md", "docs/embedding.md"]) {
+for (const page of ["README.md", "docs/javascript.md", "docs/cli.md", "docs/embedding.md", "docs/releases.md"]) {
   const blocksIn = (wanted) => blocksOf(page).filter(({ language, title }) => language === wanted && !title);
 
   for (const { code, line } of modulesOf(blocksIn("js"))) {

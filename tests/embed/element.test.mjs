@@ -104,3 +104,15 @@ test("a sandboxed iframe works with the manual's tokens, and says which one it l
   await shows(new Playground(page.frameLocator("iframe").first()).findings, ".spec.replicas");
   await shows(page.frameLocator("iframe").last().getByRole("status"), "needs allow-same-origin");
 });
+
+test("attributes choose the release and its gates, in place of the example's", async (t) => {
+  const element = (attributes) =>
+    `<fieldlens-playground example="field-from-a-newer-release" readonly ${attributes}></fieldlens-playground>`;
+  const gated = element('feature-gates="HPAConfigurableTolerance=true"');
+  const { page } = await open(t, SCRIPT + element('kubernetes="v1.36.4"') + gated);
+  for (const [index, release] of ["1.36", "1.34"].entries()) {
+    const app = await embedded(page, index);
+    await shows(app.page.locator(".masthead"), `Kubernetes ${release}`);
+    await shows(app.row(".spec.behavior.scaleUp.tolerance"), "10m");
+  }
+});

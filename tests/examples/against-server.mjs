@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // Plays the examples on a real server: tools/cluster.sh node tests/examples/against-server.mjs
-// Each step is judged against the server's own live object, and then the whole against `replay`.
+// Each step is judged against the server's own live object, and then the whole against `replay`. Both are
+// answered as the release of the server at hand, whichever an example opens with.
 import { isDeepStrictEqual } from "node:util";
 import * as engine from "fieldlens";
 import { isMap } from "../differential/json.mjs";
@@ -97,6 +98,7 @@ async function play(server, { id, scenario }, attempt) {
 const verdicts = (answers) => answers.map(({ ok }) => ok);
 
 const [server, results] = [new Server(), emptyResults()];
+const kubernetes = (await server.read("/version")).gitVersion;
 for (const example of EXAMPLES) {
   const reason = whyUnplayable(example.scenario);
   if (reason) {
@@ -106,8 +108,9 @@ for (const example of EXAMPLES) {
   let played;
   for (let attempt = 1; !played && attempt <= 3; attempt++) played = await play(server, example, attempt);
   if (!played) throw new Error(`${example.id} could not be played fairly`);
-  replay(engine, [played.recorded], results);
-  const [onServer, inReplay] = [verdicts(played.answers), verdicts(engine.replay(example.text))];
+  const steps = played.recorded.steps.map((step) => ({ ...step, kubernetes }));
+  replay(engine, [{ ...played.recorded, steps }], results);
+  const [onServer, inReplay] = [verdicts(played.answers), verdicts(engine.replay(example.text, { kubernetes }))];
   if (!isDeepStrictEqual(onServer, inReplay)) {
     const failure = { name: example.id, kind: "other verdicts in a replay", call: "replay", request: example.text };
     results.failures.push({

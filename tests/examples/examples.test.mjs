@@ -47,6 +47,7 @@ const EXPECTED = {
   "one-name-two-configs": ["ok ok ok", null, ({ metadata }) => metadata.labels?.team, ["storefront", undefined]],
   "string-data-never-pruned": ["ok ok", "field-kept", dataKeys, [["password", "smtp-password"]]],
   "recreate-strategy": ["ok 422 ok ok", "union-conflict"],
+  "field-from-a-newer-release": ["ok", null, ({ spec }) => spec.behavior.scaleUp.tolerance, [undefined]],
   "duplicate-env": ["ok 500", "duplicate-key"],
   "removing-duplicate-env": [
     "ok ok ok",
@@ -69,7 +70,7 @@ for (const { id, title, text, scenario } of EXAMPLES) {
   test(id, () => {
     const [verdicts, finding, look, seen] = EXPECTED[id];
     assert.equal(scenario.title, title);
-    assert.ok(scenario.lesson && scenario.steps.every(({ note }) => note));
+    assert.ok(scenario.lesson && scenario.kubernetes && scenario.steps.every(({ note }) => note));
     const outcomes = replay(text, { explain: true });
     assert.equal(outcomes.map(({ ok, status }) => (ok ? "ok" : status.code)).join(" "), verdicts);
     const codes = outcomes[(scenario.open ?? outcomes.length) - 1].findings.map(({ code }) => code);

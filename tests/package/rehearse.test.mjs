@@ -123,7 +123,7 @@ test("bad options and inputs are errors that name the cause", () => {
     [{ tool: "helm" }, /`tool` must be one of/],
     [{ forceConflicts: true }, /only works with --server-side/],
     [{ force: true }, /given as `forceConflicts`/],
-    [{ kubernetes: "new" }, /such as 1.34/],
+    [{ kubernetes: "new" }, /no Kubernetes version/],
     [{ manifests: "" }, /no object in manifests/],
     [{ manifests: [yaml("a", "x"), "a: b: c"] }, /^manifests\[1\], line 1, column 5/],
   ];

@@ -82,3 +82,15 @@ const config = (mode) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { nam
 const live = fieldlens.apply({ manager: "helm", config: config("fast") }).object;
 const verdict = fieldlens.apply({ manager: "argo", live, config: config("safe") }).status.message;`;
 export const VERDICT = 'Apply failed with 1 conflict: conflict with "helm": .data.mode';
+
+/** Kubernetes 1.34 drops its tolerance, and later releases keep it. */
+export const autoscaler = (scaleUp = { tolerance: "10m" }) => ({
+  apiVersion: "autoscaling/v2",
+  kind: "HorizontalPodAutoscaler",
+  metadata: { name: "demo" },
+  spec: {
+    scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "web" },
+    maxReplicas: 5,
+    behavior: { scaleUp },
+  },
+});

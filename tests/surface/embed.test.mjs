@@ -12,7 +12,19 @@ test("the embed has its attributes", async () => {
   });
   await import("fieldlens/embed");
   const { observedAttributes } = defined.get("fieldlens-playground");
-  for (const name of ["base", "example", "readonly", "src", "step", "theme", "title", "view"]) {
+  for (const name of [
+    "base",
+    "example",
+    "feature-gates",
+    "kubernetes",
+    "runtime-config",
+    "readonly",
+    "src",
+    "step",
+    "theme",
+    "title",
+    "view",
+  ]) {
     assert.ok(observedAttributes.includes(name), name);
   }
 });
