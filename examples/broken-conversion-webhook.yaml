@@ -6,7 +6,7 @@ lesson: >-
   encoded line break that some tool was meant to replace with a certificate.
 
 
-  Kubernetes 1.22 answered writes to such a kind with "error resolving resource", and 1.34 never starts to serve
+  Kubernetes 1.22 answered writes to such a kind with "error resolving resource", and current releases never serve
   it. Neither points at the CRD. The result shown here is what the write would give once the CRD works.
 
 

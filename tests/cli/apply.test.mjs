@@ -108,6 +108,7 @@ test("the report has a diff for each changed object, and a summary", () => {
  metadata:
    name: demo
 
+Answered as Kubernetes 1.34.
 2 objects: 1 configured, 1 unchanged. 0 errors, 0 warnings, 0 notes.
 `;
   assert.equal(cli(`apply --live live -f chart ${HELM}`, files).output, expected);
@@ -133,7 +134,7 @@ test("-o yaml prints only the resulting objects, and can be the next --live", ()
     read(stdout).objects.map(({ kind }) => kind),
     ["ConfigMap", "ClusterRole"],
   );
-  assert.match(stderr, /^2 objects: 2 created/);
+  assert.match(stderr, /^Answered as .*\n2 objects: 2 created/);
   assert.equal(report("apply --live live -f chart", { live: stdout, chart: [fast, role] }).summary.unchanged, 2);
 });
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { autoscaler, configMap, crd } from "../package/support.mjs";
+import { autoscaler, configMap, crd, GANG_POD } from "../package/support.mjs";
 import { cli, report, stored } from "./harness.mjs";
 
 const files = {
@@ -60,10 +60,9 @@ HorizontalPodAutoscaler default/demo:
   );
   assert.equal(report(words, files).upgrade.differences[0].after, "10m");
 
-  const chart = [{ apiVersion: "v1", kind: "Service", metadata: { name: "1st" }, spec: { clusterIP: "None" } }];
-  const back = cli("rehearse --tool kubectl chart --kubernetes 1.36 --upgrade-to 1.35", { chart });
-  assert.equal(back.status, 1);
-  assert.match(back.stdout, /^The deploy goes through.*1\.35 the deploy fails.*1\.36: accepted\n +1\.35: refused: /s);
+  const broken = cli("rehearse --tool kubectl chart --kubernetes 1.35 --upgrade-to 1.36", { chart: [GANG_POD] });
+  assert.equal(broken.status, 1);
+  assert.match(broken.stdout, /^The deploy goes through.*1\.36 the deploy fails.*1\.35: accepted\n +1\.36: refused: /s);
 });
 
 test("a difference shows no copy of a Secret's value", () => {

@@ -47,7 +47,7 @@ const EXPECTED = {
   "one-name-two-configs": ["ok ok ok", null, ({ metadata }) => metadata.labels?.team, ["storefront", undefined]],
   "string-data-never-pruned": ["ok ok", "field-kept", dataKeys, [["password", "smtp-password"]]],
   "recreate-strategy": ["ok 422 ok ok", "union-conflict"],
-  "field-from-a-newer-release": ["ok", null, ({ spec }) => spec.behavior.scaleUp.tolerance, [undefined]],
+  "field-from-a-newer-release": ["ok", "not-applied", ({ spec }) => spec.behavior.scaleUp.tolerance, [undefined]],
   "duplicate-env": ["ok 500", "duplicate-key"],
   "removing-duplicate-env": [
     "ok ok ok",

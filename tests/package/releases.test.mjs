@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { apply, compare, create, extract, lint, loadSchema, owners, rehearse, replay } from "fieldlens";
-import { autoscaler, configMap, crd, custom, ROOT } from "./support.mjs";
+import { autoscaler, configMap, crd, custom, GANG_POD, ROOT } from "./support.mjs";
 
 const NEWEST = "1.37";
 const GATE = "HPAConfigurableTolerance";
@@ -113,12 +113,6 @@ test("a deploy step is answered as its scenario is, and not as the newest releas
 const upgraded = (manifests, kubernetes, upgradeTo, rest) =>
   rehearse({ tool: "kubectl", manifests, kubernetes, upgradeTo, ...rest }).upgrade;
 const aspects = ({ differences }) => differences.map(({ aspect }) => aspect);
-const service = (name, spec) => ({
-  apiVersion: "v1",
-  kind: "Service",
-  metadata: { name },
-  spec: { clusterIP: "None", ports: [{ port: 80 }], ...spec },
-});
 
 test("an upgrade shows the fields that end differently, and nothing of the other objects", () => {
   const { ok, kubernetes, differences } = upgraded([configMap({}), autoscaler()], "1.34", "v1.35.2");
@@ -131,15 +125,16 @@ test("an upgrade shows the fields that end differently, and nothing of the other
 });
 
 test("an upgrade shows another verdict, effect, warning or owner", () => {
-  const digit = upgraded(service("1st"), "1.36", "1.35");
-  assert.deepEqual([digit.ok, aspects(digit), codes(digit.findings)], [false, ["verdict"], ["object-refused"]]);
-  assert.match(digit.differences[0].after, /DNS-1035/);
+  const gang = upgraded(GANG_POD, "1.35", "1.36");
+  assert.deepEqual([gang.ok, aspects(gang), codes(gang.findings)], [false, ["verdict"], ["object-refused"]]);
+  assert.match(gang.differences[0].after, /unknown field "spec.workloadRef"/);
 
   const live = apply({ manager: "kubectl", config: autoscaler() }).object;
   const [effect] = upgraded(autoscaler(), "1.34", "1.35", { live, serverSide: true }).differences;
   assert.deepEqual([effect.aspect, effect.before, effect.after], ["effect", "unchanged", "updated"]);
 
-  const external = upgraded(service("web", { clusterIP: "10.0.0.9", externalIPs: ["192.0.2.1"] }), "1.35", "1.36");
+  const spec = { ports: [{ port: 80 }], externalIPs: ["192.0.2.1"] };
+  const external = upgraded({ apiVersion: "v1", kind: "Service", metadata: { name: "web" }, spec }, "1.35", "1.36");
   assert.deepEqual(aspects(external), ["warning"]);
   assert.match(external.differences[0].after, /externalIPs/);
 

@@ -94,3 +94,11 @@ export const autoscaler = (scaleUp = { tolerance: "10m" }) => ({
     behavior: { scaleUp },
   },
 });
+
+/** Only Kubernetes 1.35 has `workloadRef`. */
+export const GANG_POD = {
+  apiVersion: "v1",
+  kind: "Pod",
+  metadata: { name: "demo" },
+  spec: { workloadRef: { name: "job", podGroup: "workers" }, containers: [{ name: "app", image: "app" }] },
+};
