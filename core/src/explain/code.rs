@@ -29,6 +29,7 @@ pub enum Code {
     ImmutableField,
     InputsSwapped,
     InvalidCaBundle,
+    InvalidDefinition,
     InvalidLastApplied,
     InvalidManagedFields,
     InvalidManager,

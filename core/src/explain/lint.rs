@@ -1,4 +1,5 @@
-//! Faults in a schema that show only when somebody applies.
+//! Faults in a schema: those for which the server refuses it, and those that show only when
+//! somebody applies.
 
 use super::code::Code;
 use super::finding::{Finding, Fix, Severity};
@@ -6,8 +7,8 @@ use super::schema_edits::{
     Document, Remedy, SchemaProblem, choose_keys, documents, is_scalar_schema, markers,
 };
 use super::trials::Budget;
-use super::webhook;
 use super::words::listed;
+use super::{refused_definition, webhook};
 use crate::manifests::{InputName, Locator, Schema};
 use crate::schema::{
     LIST_KEYS, LIST_TYPE, ListFault, bare_schema, is_inline_list, is_required, list_fault,
@@ -27,7 +28,7 @@ pub(crate) fn lint(schema: &Schema) -> Vec<Finding> {
             .map(|(_, document)| document.value.weight())
             .sum(),
     );
-    let mut all = survey(schema);
+    let mut all = survey(schema, true);
     all.sort_by_key(|one| one.finding.severity);
     let mut locators: Vec<Option<Locator>> = schema.inputs().iter().map(|_| None).collect();
     let findings = all.into_iter().map(
@@ -38,7 +39,7 @@ pub(crate) fn lint(schema: &Schema) -> Vec<Finding> {
              remedies,
          }| {
             let count = |schema: &Schema| {
-                survey(schema)
+                survey(schema, finding.code == Code::InvalidDefinition)
                     .iter()
                     .filter(|other| other.is_at(document, &finding))
                     .count()
@@ -110,7 +111,8 @@ fn collect<'a>(
     });
 }
 
-fn survey(schema: &Schema) -> Vec<SchemaProblem<'_>> {
+/// Validating a CRD costs far more than the rest, so it is done only if `validates`.
+fn survey(schema: &Schema, validates: bool) -> Vec<SchemaProblem<'_>> {
     let mut faults = Vec::new();
     for document in documents(schema) {
         let value = &document.manifest.value;
@@ -149,6 +151,12 @@ fn survey(schema: &Schema) -> Vec<SchemaProblem<'_>> {
         }
         faults.extend(merge_schema_sets(document));
         faults.extend(webhook::faults(document));
+        if validates {
+            containers.retain(|list| judge_list(list).is_some_and(|one| one.1 == Severity::Error));
+            let mut explained: Vec<Location> = containers.into_iter().map(|list| list.at).collect();
+            explained.sort();
+            faults.extend(refused_definition::faults(document, &explained));
+        }
     }
     faults
 }

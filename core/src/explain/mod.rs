@@ -25,6 +25,7 @@ mod owner_changes;
 mod patches;
 mod refusals;
 mod releases;
+mod refused_definition;
 mod repairs;
 mod schema_edits;
 mod sets;

@@ -4,7 +4,7 @@ use super::case::Case;
 use super::code::Code;
 use super::finding::Finding;
 use super::schema_edits::{Document, Remedy, SchemaProblem, documents};
-use crate::kinds::is_bad_ca_bundle;
+use crate::kinds::ca_bundle_fault;
 use crate::manifests::InputName;
 use crate::text::TextEdit;
 use crate::value::{Location, Value};
@@ -36,7 +36,7 @@ pub(super) fn faults(document: Document<'_>) -> Vec<SchemaProblem<'_>> {
             .manifest
             .value
             .at(&place)
-            .is_some_and(|bundle| is_bad_ca_bundle(bundle.text()))
+            .is_some_and(|bundle| ca_bundle_fault(bundle.text()).is_some())
         {
             let message = "The conversion webhook's caBundle is not a PEM certificate in base64. \
                            A placeholder such as `Cg==`, which is a line break, works only if \

@@ -18,7 +18,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use codec::Codec;
-pub(crate) use custom::is_bad_ca_bundle;
+pub(crate) use custom::{ca_bundle_fault, check_invariants, is_known_format, validate_value};
 pub(crate) use find::Uncovered;
 pub(crate) use go::{
     DecodeError, DecodeFault, Quantity, decode_base64, difference, encode_base64, parse_duration,

@@ -4,7 +4,7 @@
 use std::fmt;
 
 use crate::fieldset::Path;
-use crate::kinds::{Kind, is_bad_ca_bundle};
+use crate::kinds::{Kind, ca_bundle_fault};
 use crate::ownership::{ManagerError, Managers};
 use crate::release::Release;
 use crate::schema::Origin;
@@ -83,7 +83,7 @@ impl Caveat {
             }
             _ => {}
         }
-        if resource.webhook && is_bad_ca_bundle(&resource.ca_bundle) {
+        if resource.webhook && ca_bundle_fault(&resource.ca_bundle).is_some() {
             caveats.push(Caveat::InvalidCaBundle(kind.release));
         }
         caveats

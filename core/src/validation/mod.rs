@@ -5,6 +5,7 @@
 
 mod builtin;
 mod common;
+mod definition;
 mod field;
 mod report;
 mod seen;

@@ -61,6 +61,7 @@ function isSettled(live) {
 export default [
   {
     kind: "CustomResourceDefinition",
+    weight: 3,
     clusterScoped: true,
     nameOf: (name) => `gadgets.${name}.example.com`,
     body,

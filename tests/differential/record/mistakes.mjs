@@ -3,6 +3,7 @@
 import { Random } from "../generate/random.mjs";
 import { manifestOf } from "../generate/writes.mjs";
 import { builtInSubject } from "../kinds/index.mjs";
+import { definitionSlip, randomDefinition } from "../mistakes/definitions.mjs";
 import { Slips } from "../mistakes/slip.mjs";
 import { typesOf } from "../mistakes/types.mjs";
 import { openApiPath } from "./published.mjs";
@@ -13,6 +14,8 @@ import { collectionPath, objectPath, recordStep } from "./step.mjs";
 const ACTED_ON = /WebhookConfiguration|CustomResourceDefinition|APIService|ServiceCIDR|IPAddress/;
 const SAMPLES = 40;
 const LARGEST_KEPT = 6000;
+
+const isDefinition = ({ kind }) => kind === "CustomResourceDefinition";
 
 const draw = (subject, version, random, withStatus) => manifestOf({ subject, version, random }, withStatus);
 
@@ -75,7 +78,10 @@ class Play {
     const target = `${collectionPath(this.subject, this.version)}?dryRun=All`;
     for (let attempt = 0; attempt < 8; attempt++) {
       const subject = { ...this.subject, random: this.subject.random.at(attempt) };
-      const body = subject.manifest?.(subject.random) ?? draw(subject, this.version, random.at(attempt), false);
+      const body =
+        isDefinition(subject) && random.chance(0.8)
+          ? randomDefinition(subject.name, subject.random)
+          : draw(subject, this.version, random.at(attempt), false);
       if ((await this.server.send("POST", target, { body })).ok) return body;
     }
     return undefined;
@@ -87,7 +93,8 @@ class Play {
     for (let turn = 0; turn < count; turn++) {
       const random = source.at(turn);
       const options = { isUpdate: op === "update", isStatus: subresource === "status" };
-      const { body, slip } = this.subject.slip?.(base, random) ?? this.slips.make(base, options, random);
+      const special = isDefinition(this.subject) ? definitionSlip(base, options, random) : undefined;
+      const { body, slip } = special ?? this.slips.make(base, options, random);
       const keepsName = body.metadata.name === start.metadata.name;
       const method = keepsName && random.chance(0.08) ? { op: "apply", force: true } : { op };
       const isAccepted = await this.send({ ...method, subresource, dryRun: true, slip, body });

@@ -1,14 +1,10 @@
 //! The `apiextensions.k8s.io` group: a CustomResourceDefinition as an object, not as a schema.
 
-use std::collections::BTreeSet;
-
-use super::check::{Check, Report, place};
+use super::Rules;
 use super::rule::Rule::{In, Int, Run};
 use super::rule::{edit, fill, has, include};
-use super::{Before, Rules};
-use crate::kinds::FieldError;
 use crate::release::Gate;
-use crate::value::{Trail, Value};
+use crate::value::Value;
 
 pub(super) const KINDS: &[Rules] = &[Rules {
     kind: "CustomResourceDefinition",
@@ -53,7 +49,6 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     ]),
     on_create: |definition, _| note_storage_version(definition),
     on_update: |definition, _| note_storage_version(definition),
-    checks: &[Check::Run(check_versions), Check::Update(check_update)],
     ..Rules::COUNTED
 }];
 
@@ -65,76 +60,13 @@ fn default_names(names: &mut Value) {
     }
 }
 
-fn storage_versions(definition: &Value) -> impl Iterator<Item = &Value> {
-    definition["spec"]["versions"]
-        .items()
-        .iter()
-        .filter(|version| version["storage"].is_true())
-}
-
 fn note_storage_version(definition: &mut Value) {
-    let name = storage_versions(definition)
-        .next()
+    let name = (definition["spec"]["versions"].items().iter())
+        .find(|version| version["storage"].is_true())
         .map(|version| version["name"].clone());
     if let Some(name) = name {
         edit(definition, "status", &|status| {
             include(status, "storedVersions", name.clone())
         });
-    }
-}
-
-fn check_versions(report: &mut Report, definition: &Value, _: &Trail) {
-    let versions = &definition["spec"]["versions"];
-    if storage_versions(definition).count() != 1 {
-        let detail = "must have exactly one version marked as storage version";
-        report.add(FieldError::invalid(
-            place("spec.versions"),
-            versions.clone(),
-            detail,
-        ));
-    }
-    let names: BTreeSet<&Value> = versions
-        .items()
-        .iter()
-        .map(|version| &version["name"])
-        .collect();
-    for (index, stored) in definition["status"]["storedVersions"]
-        .items()
-        .iter()
-        .enumerate()
-    {
-        if !names.contains(stored) {
-            let name = stored.text();
-            let detail = format!(
-                "missing from spec.versions; {name} was previously a storage version, and must \
-                 remain in spec.versions until a storage migration ensures no data remains \
-                 persisted in {name} and removes {name} from status.storedVersions"
-            );
-            report.add(FieldError::invalid(
-                place("status.storedVersions").index(index),
-                name,
-                detail,
-            ));
-        }
-    }
-}
-
-fn check_update(report: &mut Report, new: &Value, before: &Before) {
-    let is_established = |condition: &Value| {
-        condition["type"].text() == "Established" && condition["status"].text() == "True"
-    };
-    if before.old["status"]["conditions"]
-        .items()
-        .iter()
-        .any(is_established)
-    {
-        report.check(
-            &[
-                Check::Immutable("spec.scope"),
-                Check::Immutable("spec.names.kind"),
-            ],
-            new,
-            &Trail::Root,
-        );
     }
 }

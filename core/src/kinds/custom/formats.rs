@@ -44,7 +44,7 @@ const PATTERNS: [(&str, &str); 9] = [
     ),
 ];
 
-pub(super) fn is_known_format(format: &str) -> bool {
+pub(crate) fn is_known_format(format: &str) -> bool {
     !matches!(check_format(format, ""), Verdict::Ignored)
 }
 

@@ -8,13 +8,13 @@ use crate::release::Release;
 use crate::schema::{Identity, Structural};
 use crate::value::{Location, Step, Trail, Value};
 
-pub(super) struct Violations {
+pub(crate) struct Violations {
     release: Release,
     pub lists: Vec<FieldError>,
     pub embedded: Vec<FieldError>,
 }
 
-pub(super) fn check(object: &Value, schema: &Structural, release: Release) -> Violations {
+pub(crate) fn check(object: &Value, schema: &Structural, release: Release) -> Violations {
     let mut found = Violations {
         release,
         lists: Vec::new(),

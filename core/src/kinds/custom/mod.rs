@@ -11,6 +11,9 @@ mod scale;
 mod strategy;
 mod validate;
 
-pub(crate) use ca_bundle::is_bad_ca_bundle;
+pub(crate) use ca_bundle::ca_bundle_fault;
+pub(crate) use formats::is_known_format;
+pub(crate) use invariants::check as check_invariants;
+pub(crate) use validate::validate as validate_value;
 pub(super) use codec::CustomCodec;
 pub(super) use strategy::{Custom, CustomStatus};

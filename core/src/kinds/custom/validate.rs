@@ -9,7 +9,7 @@ use crate::schema::{Additional, Bound, Constraints, Count, Structural};
 use crate::value::{GoValue, Location, Quoted, Trail, Value};
 
 /// Validates the part of an object that lies at `base`.
-pub(super) fn validate(
+pub(crate) fn validate(
     new: &Value,
     old: Option<&Value>,
     schema: &Structural,

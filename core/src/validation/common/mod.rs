@@ -1,5 +1,6 @@
 //! The rules for types that many kinds have.
 
+pub(super) mod client_config;
 pub(super) mod conditions;
 pub(super) mod declarative;
 pub(super) mod in_memory;

@@ -1,0 +1,110 @@
+//! The server's reasons to refuse a CRD, as findings of lint.
+
+use super::code::Code;
+use super::finding::Finding;
+use super::schema_edits::{Document, Remedy, SchemaProblem};
+use crate::kinds::{FieldError, Kind, Reason};
+use crate::release::Release;
+use crate::schema::{LIST_KEYS, is_crd};
+use crate::text::TextEdit;
+use crate::validation::{Candidate, validate};
+use crate::value::{Location, Step, Time, Value};
+
+const API_VERSION: &str = "apiextensions.k8s.io/v1";
+
+/// What a create of the CRD would be refused for. The rest of its status is the server's to write.
+fn errors(release: Release, sent: &Value) -> Result<Vec<FieldError>, (Location, String)> {
+    let kind = Kind::find(release, None, API_VERSION, "CustomResourceDefinition");
+    let Ok(kind) = &kind else {
+        return Ok(Vec::new());
+    };
+    let decoded = kind.codec().decode(sent, &mut Vec::new());
+    let decoded = decoded.map_err(|error| (error.location.clone(), error.to_string()))?;
+    let mut new = kind.codec().defaulted(decoded);
+    kind.strategy()
+        .prepare_for_create(&mut new, sent, Time::from_unix_seconds(0));
+    let candidate = Candidate {
+        kind,
+        new: &new,
+        old: None,
+        sent,
+        is_status: false,
+    };
+    let mut errors = validate(candidate).errors;
+    // These only repeat a fault of `spec.versions`.
+    errors.retain(|error| error.field != "spec.version" && !error.field.starts_with("status."));
+    Ok(errors)
+}
+
+/// `explained` are the lists whose markers have a finding of their own.
+pub(super) fn faults<'a>(document: Document<'a>, explained: &[Location]) -> Vec<SchemaProblem<'a>> {
+    let definition = &document.manifest.value;
+    if !is_crd(definition) || definition["apiVersion"].text() != API_VERSION {
+        return Vec::new();
+    }
+    let problem = |at: Location, why: String, remedies| {
+        let message = format!("The server refuses the CRD. {why}");
+        SchemaProblem {
+            finding: Finding::error(Code::InvalidDefinition, message).about(&at),
+            document,
+            at,
+            remedies,
+        }
+    };
+    match errors(document.schema.release(), definition) {
+        Err((at, why)) => vec![problem(at, why, Vec::new())],
+        Ok(errors) => errors
+            .iter()
+            .filter(|error| !is_explained(error, explained))
+            .map(|error| {
+                let remedies = Vec::from_iter(remedy(definition, error));
+                problem(error.location.clone(), describe(error), remedies)
+            })
+            .collect(),
+    }
+}
+
+/// `lists` is sorted.
+fn is_explained(error: &FieldError, lists: &[Location]) -> bool {
+    let is_about_markers = error.detail.contains("x-kubernetes-list-")
+        || error.location.last() == Some(&Step::Key(LIST_KEYS.into()));
+    // A marker's error lies at most as deep as `items.properties.KEY.type`.
+    let depth = error.location.len();
+    let is_listed = |length| {
+        let above = &error.location[..length];
+        lists.binary_search_by(|list| list[..].cmp(above)).is_ok()
+    };
+    is_about_markers && (depth.saturating_sub(4)..depth).any(is_listed)
+}
+
+/// The server's words, with the path that the text has and without a dump of what is there.
+fn describe(error: &FieldError) -> String {
+    let brief = FieldError {
+        value: error.value.clone().filter(Value::is_scalar),
+        ..error.clone()
+    };
+    format!("{}: {}", error.location, brief.body())
+}
+
+/// The value that was surely meant, where there is one.
+fn remedy(definition: &Value, error: &FieldError) -> Option<Remedy> {
+    let (Step::Key(key), above) = error.location.split_last()? else {
+        return None;
+    };
+    let (spec, parent) = (&definition["spec"], definition.at(above)?);
+    let meant = match (key.as_str(), error.reason) {
+        ("name", Reason::Invalid | Reason::Required) if error.field == "metadata.name" => {
+            format!("{}.{}", spec["names"]["plural"].text(), spec["group"].text())
+        }
+        (_, Reason::NotSupported) => {
+            let given = parent[key.as_str()].text();
+            let mut supported = error.detail.split('"').skip(1).step_by(2);
+            supported.find(|one| one.eq_ignore_ascii_case(given))?.into()
+        }
+        ("type", Reason::Required) if parent.get("properties").is_some() => "object".into(),
+        ("type", Reason::Required) if parent.get("items").is_some() => "array".into(),
+        _ => return None,
+    };
+    let edit = TextEdit::Set(error.location.clone(), meant.as_str().into());
+    Some(Remedy::Edit(format!("Set {key} to {meant}"), vec![edit]))
+}
