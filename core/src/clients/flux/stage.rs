@@ -11,7 +11,7 @@ use super::{Flux, FluxError, FluxReason, MANAGER, Policy};
 use crate::clients::deploy::{Action, Item, Reason, Run, Step};
 use crate::clients::{Delivery, Failure};
 use crate::cluster::{Address, Cluster};
-use crate::kinds::is_bad_ca_bundle;
+use crate::kinds::ca_bundle_fault;
 use crate::schema::is_crd;
 use crate::server::{PatchType, Refusal, Verb, Write, WriteEffect};
 use crate::value::Value;
@@ -99,7 +99,7 @@ impl Flux {
         if is_crd(&body)
             && body
                 .get_in(&ca_bundle)
-                .is_some_and(|bundle| is_bad_ca_bundle(bundle.text()))
+                .is_some_and(|bundle| ca_bundle_fault(bundle.text()).is_some())
         {
             body.remove_in(&ca_bundle);
         }

@@ -1,6 +1,7 @@
 //! What passing through a Go struct does to a value. Built-in kinds pass whole; of a custom
 //! resource, only its metadata.
 
+mod address;
 mod base64;
 mod duration;
 mod equal;
@@ -9,7 +10,9 @@ mod in_memory;
 mod normalize;
 mod quantity;
 mod repeats;
+mod url;
 
+pub(crate) use address::parse_address;
 pub(crate) use base64::{decode_base64, encode_base64};
 pub(crate) use duration::parse_duration;
 pub(crate) use equal::difference;
@@ -18,3 +21,4 @@ pub(crate) use in_memory::{has_fraction, in_memory_differences};
 pub(crate) use normalize::{Decoder, normalize, to_int64, zero};
 pub(crate) use quantity::Quantity;
 pub(crate) use repeats::{MAX_REPORTS, reported, with_overwritten};
+pub(crate) use url::Url;

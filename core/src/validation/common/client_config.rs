@@ -38,8 +38,8 @@ fn validate_url(report: &mut Report, field: &Field) {
     if !url.fragment.is_empty() {
         refuse(&url.fragment, "fragments are not permitted in the URL");
     }
-    if !url.query.is_empty() {
-        refuse(&url.query, "query parameters are not permitted in the URL");
+    if let Some(query) = url.query.filter(|query| !query.is_empty()) {
+        refuse(&query, "query parameters are not permitted in the URL");
     }
 }
 
