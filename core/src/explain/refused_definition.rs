@@ -94,12 +94,18 @@ fn remedy(definition: &Value, error: &FieldError) -> Option<Remedy> {
     let (spec, parent) = (&definition["spec"], definition.at(above)?);
     let meant = match (key.as_str(), error.reason) {
         ("name", Reason::Invalid | Reason::Required) if error.field == "metadata.name" => {
-            format!("{}.{}", spec["names"]["plural"].text(), spec["group"].text())
+            format!(
+                "{}.{}",
+                spec["names"]["plural"].text(),
+                spec["group"].text()
+            )
         }
         (_, Reason::NotSupported) => {
             let given = parent[key.as_str()].text();
             let mut supported = error.detail.split('"').skip(1).step_by(2);
-            supported.find(|one| one.eq_ignore_ascii_case(given))?.into()
+            supported
+                .find(|one| one.eq_ignore_ascii_case(given))?
+                .into()
         }
         ("type", Reason::Required) if parent.get("properties").is_some() => "object".into(),
         ("type", Reason::Required) if parent.get("items").is_some() => "array".into(),

@@ -93,7 +93,10 @@ impl FieldError {
             Reason::TooLong,
             location,
             None,
-            format!("may not be more than {max} byte{}", plural(max)),
+            match max {
+                ..0 => "value is too long".into(),
+                _ => format!("may not be more than {max} byte{}", plural(max)),
+            },
         )
     }
 
@@ -102,7 +105,10 @@ impl FieldError {
             Reason::TooMany,
             location,
             Some(count.into()),
-            format!("must have at most {max} item{}", plural(max)),
+            match max {
+                ..0 => "has too many items".into(),
+                _ => format!("must have at most {max} item{}", plural(max)),
+            },
         )
     }
 

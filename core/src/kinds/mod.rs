@@ -21,8 +21,8 @@ pub(crate) use codec::Codec;
 pub(crate) use custom::{ca_bundle_fault, check_invariants, is_known_format, validate_value};
 pub(crate) use find::Uncovered;
 pub(crate) use go::{
-    DecodeError, DecodeFault, Quantity, Url, decode_base64, difference, encode_base64, parse_duration,
-    reported,
+    DecodeError, DecodeFault, Quantity, Url, decode_base64, difference, encode_base64,
+    parse_duration, reported,
 };
 pub(crate) use invalid::{FieldError, Nature, Reason};
 pub(crate) use metadata::{decode_metadata, validate_manager};

@@ -13,9 +13,9 @@ function endOfDump(text, start) {
   return text.length;
 }
 
-/** A cause's message without Go's dump of a struct, list or map, and without the diff or excerpt on later lines. */
+/** A cause's message without Go's dump of a struct, list or map, its decoder's words, or the diff or excerpt on later lines. */
 export function wordsOf(message = "") {
-  const [line] = message.split("\n");
+  const [line] = message.split(/\n|(?<=json: cannot unmarshal)/);
   const head = DUMPED.exec(line)?.[0];
   return head ? `${head}…${line.slice(endOfDump(line, head.length))}` : line;
 }

@@ -66,7 +66,7 @@ const markers = {
   externalDocs: { url: "https://example.com" },
   nullable: true,
   default: value,
-  additionalProperties: one(true, false, text, {}, { ...text, default: 1 }),
+  additionalProperties: one(true, false, "true", text, {}, { ...text, default: 1 }),
   "x-kubernetes-preserve-unknown-fields": one(true, true, false),
   "x-kubernetes-embedded-resource": true,
   "x-kubernetes-int-or-string": true,

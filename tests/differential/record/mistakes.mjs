@@ -96,7 +96,9 @@ class Play {
       const special = isDefinition(this.subject) ? definitionSlip(base, options, random) : undefined;
       const { body, slip } = special ?? this.slips.make(base, options, random);
       const keepsName = body.metadata.name === start.metadata.name;
-      const method = keepsName && random.chance(0.08) ? { op: "apply", force: true } : { op };
+      // The server reads an apply as YAML, which limits the length of a key.
+      const mayApply = keepsName && !/[^"]{1000}":/.test(JSON.stringify(body));
+      const method = mayApply && random.chance(0.08) ? { op: "apply", force: true } : { op };
       const isAccepted = await this.send({ ...method, subresource, dryRun: true, slip, body });
       if (!isAccepted || !keepsName || method.op !== op || JSON.stringify(body).length > LARGEST_KEPT) continue;
       if (random.chance(0.5)) base = body;

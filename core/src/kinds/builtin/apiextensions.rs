@@ -18,6 +18,7 @@ pub(super) const KINDS: &[Rules] = &[Rules {
                         spec.set_in(&["conversion", "strategy"], "None");
                     }
                 }),
+                In("conversion", &[Run(drop_empty_webhook)]),
                 In(
                     "conversion.webhook.clientConfig.service",
                     &[Int("port", 443)],
@@ -51,6 +52,14 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     on_update: |definition, _| note_storage_version(definition),
     ..Rules::COUNTED
 }];
+
+/// The server's internal form has the webhook's two fields directly in `conversion`.
+fn drop_empty_webhook(conversion: &mut Value) {
+    let webhook = &conversion["webhook"];
+    if webhook["clientConfig"].is_null() && webhook["conversionReviewVersions"].items().is_empty() {
+        conversion.remove("webhook");
+    }
+}
 
 fn default_names(names: &mut Value) {
     let kind = names["kind"].text().to_owned();

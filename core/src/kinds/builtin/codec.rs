@@ -80,7 +80,12 @@ impl BuiltInCodec<'_> {
         object: &Value,
         unknown: &mut Vec<Location>,
     ) -> Result<Value, DecodeError> {
-        let mut object = self.defaulted(self.normalize(object, Decoder::Storage, unknown)?);
+        // CRDs alone are stored as JSON.
+        let decoder = match self.kind.group() {
+            "apiextensions.k8s.io" => Decoder::Json,
+            _ => Decoder::Storage,
+        };
+        let mut object = self.defaulted(self.normalize(object, decoder, unknown)?);
         apply(self.rules.on_read, &mut object, self.kind.release);
         Ok(object)
     }

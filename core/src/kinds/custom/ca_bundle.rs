@@ -7,7 +7,11 @@ use crate::kinds::go::decode_base64;
 pub(crate) fn ca_bundle_fault(bundle: &str) -> Option<&'static str> {
     let bytes = decode_base64(bundle).unwrap_or_default();
     let text = String::from_utf8(bytes).unwrap_or_default();
-    let blocks: Vec<Block> = text.split("-----BEGIN ").skip(1).filter_map(block).collect();
+    let blocks: Vec<Block> = text
+        .split("-----BEGIN ")
+        .skip(1)
+        .filter_map(block)
+        .collect();
     let certificates = || blocks.iter().filter(|block| block.label == "CERTIFICATE");
     if bundle.is_empty() || certificates().any(|block| is_certificate(&block.bytes)) {
         None
@@ -36,9 +40,12 @@ fn block(text: &str) -> Option<Block<'_>> {
 /// A certificate is one DER sequence, which starts with another. What they hold is not looked at.
 fn is_certificate(der: &[u8]) -> bool {
     match der {
-        [0x30, 0x81, length, rest @ ..] => rest.len() == usize::from(*length) && rest.starts_with(&[0x30]),
+        [0x30, 0x81, length, rest @ ..] => {
+            rest.len() == usize::from(*length) && rest.starts_with(&[0x30])
+        }
         [0x30, 0x82, high, low, rest @ ..] => {
-            rest.len() == usize::from(u16::from_be_bytes([*high, *low])) && rest.starts_with(&[0x30])
+            rest.len() == usize::from(u16::from_be_bytes([*high, *low]))
+                && rest.starts_with(&[0x30])
         }
         _ => false,
     }

@@ -6,7 +6,7 @@ use crate::kinds::go::{Decoder, normalize};
 use crate::kinds::{FieldError, Unchanged, metadata, names};
 use crate::release::Release;
 use crate::schema::{Identity, Structural};
-use crate::value::{Location, Step, Trail, Value};
+use crate::value::{Step, Trail, Value};
 
 pub(crate) struct Violations {
     release: Release,
@@ -22,13 +22,16 @@ pub(crate) fn check(object: &Value, schema: &Structural, release: Release) -> Vi
     };
     found.value(object, schema, &Trail::Root);
     for error in found.lists.iter_mut().chain(&mut found.embedded) {
-        error.field = field_name(&error.location, schema);
+        // An error about a label is located at its key, and named after the map.
+        let has_key = error.field != error.location.to_string();
+        let named = error.location.len().saturating_sub(has_key.into());
+        error.field = field_name(&error.location[..named], schema);
     }
     found
 }
 
 /// These checks write the key of a free-form map in brackets.
-fn field_name(location: &Location, root: &Structural) -> String {
+fn field_name(location: &[Step], root: &Structural) -> String {
     let (mut schema, mut name) = (Some(root), String::new());
     for step in location.iter() {
         let (part, next) = match step {

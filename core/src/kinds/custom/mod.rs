@@ -12,8 +12,8 @@ mod strategy;
 mod validate;
 
 pub(crate) use ca_bundle::ca_bundle_fault;
+pub(super) use codec::CustomCodec;
 pub(crate) use formats::is_known_format;
 pub(crate) use invariants::check as check_invariants;
-pub(crate) use validate::validate as validate_value;
-pub(super) use codec::CustomCodec;
 pub(super) use strategy::{Custom, CustomStatus};
+pub(crate) use validate::validate as validate_value;

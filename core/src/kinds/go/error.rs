@@ -23,6 +23,8 @@ pub(crate) enum DecodeFault {
     Time(TimeError),
     Duration(Str),
     Base64(usize),
+    /// A CRD's `additionalProperties` or `additionalItems`.
+    NoSchemaOrFlag,
     /// An embedded resource's `apiVersion` or `kind`.
     NotAString(Value),
 }
@@ -65,6 +67,7 @@ impl fmt::Display for DecodeError {
             DecodeFault::Time(error) => error.fmt(f),
             DecodeFault::Duration(text) => write!(f, "time: invalid duration {}", Quoted(text)),
             DecodeFault::Base64(at) => write!(f, "illegal base64 data at input byte {at}"),
+            DecodeFault::NoSchemaOrFlag => f.write_str("boolean or JSON schema expected"),
             DecodeFault::NotAString(value) => write!(
                 f,
                 "{}: Invalid value: {value}: must be a string",

@@ -23,6 +23,10 @@ pub(crate) fn in_memory_differences(
     if sent.as_map().is_none() || ty.go == GoType::Raw {
         return;
     }
+    let ty = match ty.go {
+        GoType::SchemaOr(schema) => ty.to(schema),
+        _ => ty,
+    };
     let (is_struct, parent) = (ty.go == GoType::Struct, kept);
     for (key, sent, kept) in zip_entries(sent.entries(), kept.entries()) {
         let member = ty.member(key);

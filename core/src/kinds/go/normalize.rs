@@ -137,6 +137,20 @@ impl Walk<'_> {
     }
 
     fn schema_or(&mut self, value: &Value, schema: TypeRef, at: &Trail) -> Option<Value> {
+        let takes_flag = || matches!(at, Trail::Key(_, key) if key.starts_with("additional"));
+        match value {
+            Value::Map(_) => {}
+            Value::Bool(_) if takes_flag() => return None,
+            _ if takes_flag() => {
+                self.error.get_or_insert_with(|| DecodeError {
+                    location: at.location(),
+                    fault: DecodeFault::NoSchemaOrFlag,
+                });
+            }
+            // The others take a list too, and hold nothing if they are given anything else.
+            _ if value.items().is_empty() => return Some(Value::Null),
+            _ => return None,
+        }
         // These types decode themselves, and keep quiet about unknown fields.
         let reported = self.unknown.len();
         let normal = value

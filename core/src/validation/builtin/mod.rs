@@ -68,9 +68,10 @@ pub(super) fn validator(kind: &Kind) -> Option<Validator> {
         // Workloads
 
         // Definitions
-        ("apiextensions.k8s.io", "CustomResourceDefinition") => {
-            Validator::new(super::definition::validate, super::definition::validate_status)
-        }
+        ("apiextensions.k8s.io", "CustomResourceDefinition") => Validator::new(
+            super::definition::validate,
+            super::definition::validate_status,
+        ),
 
         // Other kinds
         ("", "ConfigMap") => Validator::without_status(config::config_map),

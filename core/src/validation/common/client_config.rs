@@ -27,7 +27,10 @@ fn validate_url(report: &mut Report, field: &Field) {
     };
     let mut refuse = |part: &str, detail: &str| report.invalid_as(field, part.into(), detail);
     if url.scheme != "https" {
-        refuse(&url.scheme, &with_form("'https' is the only allowed URL scheme"));
+        refuse(
+            &url.scheme,
+            &with_form("'https' is the only allowed URL scheme"),
+        );
     }
     if url.host.is_empty() {
         refuse("", &with_form("host must be specified"));
@@ -63,11 +66,13 @@ fn validate_service(report: &mut Report, service: &Field) {
     let rest = rest.as_str();
     // Each error quotes the whole path, so their number is bounded.
     let segments = rest.strip_suffix('/').unwrap_or(rest).split('/');
-    let complaints = segments.enumerate().flat_map(|(index, segment)| match segment {
-        "" => vec![format!("segment[{index}] may not be empty")],
-        _ => (names::dns_subdomain(segment).iter())
-            .map(|complaint| format!("segment[{index}]: {complaint}"))
-            .collect(),
-    });
+    let complaints = segments
+        .enumerate()
+        .flat_map(|(index, segment)| match segment {
+            "" => vec![format!("segment[{index}] may not be empty")],
+            _ => (names::dns_subdomain(segment).iter())
+                .map(|complaint| format!("segment[{index}]: {complaint}"))
+                .collect(),
+        });
     report.complain(&path, complaints.take(100).collect());
 }

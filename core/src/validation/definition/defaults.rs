@@ -146,11 +146,16 @@ impl Walk<'_, '_> {
             }
         } else {
             if !self.allows_unpruned && has_unknown_fields(default.value, Some(schema), false) {
-                self.report.invalid(&default, "must not have unknown fields");
+                self.report
+                    .invalid(&default, "must not have unknown fields");
             }
             let faults = self.resource_faults(default.value, schema);
             if !faults.is_empty() {
-                let joint = if default.value.as_list().is_some() { "" } else { "." };
+                let joint = if default.value.as_list().is_some() {
+                    ""
+                } else {
+                    "."
+                };
                 return self.adopt(&default, joint, faults);
             }
         }
@@ -160,8 +165,16 @@ impl Walk<'_, '_> {
             let found = &mut self.report.verdict.unchecked.text;
             found.get_or_insert((within(&default, &location), pattern));
         }
+        if schema.values().is_some() {
+            faults.iter_mut().for_each(name_with_dot);
+        }
         if faults.is_empty() {
-            validate_default(self.report, field, schema.embedded_resource, &mut self.budget);
+            validate_default(
+                self.report,
+                field,
+                schema.embedded_resource,
+                &mut self.budget,
+            );
         }
         self.adopt(&default, ".", faults);
     }
@@ -191,6 +204,15 @@ impl Walk<'_, '_> {
             let error = FieldError::new(fault.reason, location, fault.value, fault.detail);
             self.report.verdict.errors.push(error.named(field));
         }
+    }
+}
+
+/// In a message, the path below a default that is a free-form map starts with a dot.
+fn name_with_dot(fault: &mut FieldError) {
+    let start = usize::from(fault.detail.starts_with('"'));
+    let names_place = start == 1 || fault.detail.contains(" in body ");
+    if names_place && !fault.location.is_empty() {
+        fault.detail.insert(start, '.');
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::leniency::Leniency;
-use super::nodes::is_schema;
+use super::nodes::{is_schema, was_sent_empty};
 use crate::schema::{LIST_KEYS, LIST_TYPE};
 use crate::validation::{Field, Report};
 use crate::value::Value;
@@ -75,7 +75,7 @@ fn validate_keys(report: &mut Report, schema: &Field) {
     if keys.is_blank() {
         report.required(&keys, "must not be empty if x-kubernetes-list-type is map");
     }
-    if !items.is_set() {
+    if !items.is_set() && !was_sent_empty(report, &items) {
         let detail = "must have a schema if x-kubernetes-list-type is map";
         return report.required(&items, detail);
     }

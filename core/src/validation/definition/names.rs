@@ -79,7 +79,8 @@ enum Approval {
 impl Approval {
     fn of(annotation: &str, release: Release) -> Approval {
         let is_link = || {
-            Url::of_request(annotation, release).is_ok_and(|url| !url.scheme.is_empty() && !url.host.is_empty())
+            Url::of_request(annotation, release)
+                .is_ok_and(|url| !url.scheme.is_empty() && !url.host.is_empty())
         };
         match annotation {
             "" => Approval::Missing,

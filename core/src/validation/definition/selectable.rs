@@ -42,11 +42,8 @@ pub(super) fn validate(report: &mut Report, fields: &Field, root: &Field, is_unc
         }
     }
     if distinct.len() > MAX_FIELDS && !(is_unchanged && report.release().since(35)) {
-        let error = FieldError::too_many(
-            fields.location(),
-            distinct.len() as i64,
-            MAX_FIELDS as i64,
-        );
+        let error =
+            FieldError::too_many(fields.location(), distinct.len() as i64, MAX_FIELDS as i64);
         report.verdict.errors.push(error.named(fields.name()));
     }
 }

@@ -159,7 +159,10 @@ fn validate_root_metadata(report: &mut Report, metadata: &Field) {
         _ => !is_overlooked(report, keyword),
     };
     let is_empty_list = |keyword| was_sent_empty(report, &metadata.at(keyword));
-    if metadata.entries().any(says_more) || ["required", LIST_KEYS, RULES].into_iter().any(is_empty_list)
+    if metadata.entries().any(says_more)
+        || ["required", LIST_KEYS, RULES]
+            .into_iter()
+            .any(is_empty_list)
     {
         report.forbidden(
             metadata,

@@ -8,8 +8,9 @@ use std::collections::BTreeSet;
 use super::leniency::Leniency;
 use super::nodes::{any_node, schemas};
 use super::{names, schema, selectable};
+use crate::kinds::Reason;
 use crate::validation::{Field, Report};
-use crate::value::{Quoted, Value};
+use crate::value::{Escaping, Quoted, Value};
 
 /// One of the parts of a version that may be shared.
 struct Part {
@@ -143,21 +144,25 @@ fn validate_version(report: &mut Report, version: &Field) {
     let Some(warning) = version.get("deprecationWarning") else {
         return;
     };
+    // The server shows a pointer as JSON, which escapes otherwise than its quoting of a text.
+    let mut refuse = |detail: &str| {
+        let detail = format!("{}: {detail}", warning.value.to_json(Escaping::Html));
+        report.add(Reason::Invalid, &warning, None, &detail);
+    };
     if !version.at("deprecated").is_true() {
-        return report.invalid(&warning, "can only be set for deprecated versions");
+        return refuse("can only be set for deprecated versions");
     }
     let text = warning.text();
     if text.len() > 256 {
-        report.invalid(&warning, "must be <= 256 characters long");
+        refuse("must be <= 256 characters long");
     } else if text.is_empty() {
-        report.invalid(&warning, "must not be an empty string");
+        refuse("must not be an empty string");
     }
     if let Some(index) = text.find(|character| !Quoted::is_printable(character)) {
-        let detail = format!(
+        refuse(&format!(
             "must only contain printable UTF-8 characters; non-printable character found at index \
              {index}"
-        );
-        report.invalid(&warning, &detail);
+        ));
     }
 }
 

@@ -4,6 +4,7 @@ use super::matching::{self, MATCH_POLICIES, SELECTORS};
 use super::{FAILURE_POLICIES, REINVOCATION_POLICIES, reserved_name};
 use crate::kinds::names;
 use crate::release::Gate;
+use crate::validation::common::client_config::client_config;
 use crate::validation::common::{labels, lists};
 use crate::validation::{Field, Report, Seen};
 
@@ -145,18 +146,4 @@ fn warn_of_reviews(report: &mut Report, rule: &Field) {
             report.warn(rule, &text);
         }
     }
-}
-
-fn client_config(report: &mut Report, client: &Field) {
-    if client.at("url").is_set() == client.at("service").is_set() {
-        report.required(client, "exactly one of url or service is required");
-        if client.at("url").is_set() {
-            report.clash_among(client, &["service", "url"]);
-        }
-    } else if let Some(service) = client.get("service") {
-        // The server has these two the wrong way round.
-        report.require(&service.at("namespace").named("name"));
-        report.require(&service.at("name").named("namespace"));
-    }
-    report.not_checked(client, "the form of its URL, path and port");
 }
