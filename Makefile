@@ -54,6 +54,7 @@ drivers:
 differential: package
 	tools/cluster.sh node tests/examples/against-server.mjs
 	tools/cluster.sh node tests/differential/cases.mjs
+	tools/cluster.sh node tests/differential/served.mjs
 	tools/cluster.sh node tests/differential/repairs.mjs
 	tools/cluster.sh node tests/differential/openapi.mjs
 	@tools/setup.sh helm
