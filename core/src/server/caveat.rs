@@ -211,7 +211,7 @@ impl fmt::Display for Caveat {
                  write, or add fields, and that can change what conflicts."
             ),
             Caveat::NotChecked(location, question) => {
-                write!(f, "Not checked at {location}: {question}.")
+                write!(f, "At {location}, this was not checked: {question}.")
             }
             Caveat::NotAllocated(locations) => {
                 const LISTED: usize = 5;

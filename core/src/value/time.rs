@@ -23,6 +23,7 @@ pub struct Time {
 pub struct TimeError {
     text: String,
     fault: Mismatch,
+    is_micro: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,6 +79,8 @@ fn days_before(year: i64) -> i64 {
 struct Scanner<'a> {
     bytes: &'a [u8],
     at: usize,
+    /// Whether the seconds must have exactly six decimals.
+    is_micro: bool,
 }
 
 impl Scanner<'_> {
@@ -146,7 +149,12 @@ impl Scanner<'_> {
             + self.part(":", "04", "minute", 59)? * 60
             + self.part(":", "05", "second", 59)?;
         let mut micros = 0;
-        if self.bytes.get(self.at + 1).is_some_and(u8::is_ascii_digit)
+        if self.is_micro {
+            let mismatch = Mismatch::Layout(self.at, ".000000");
+            let has_point = self.take(b'.') || self.take(b',');
+            let digits = self.digits("000000").ok().filter(|_| has_point);
+            micros = digits.ok_or(mismatch)? as u32;
+        } else if self.bytes.get(self.at + 1).is_some_and(u8::is_ascii_digit)
             && (self.take(b'.') || self.take(b','))
         {
             let mut weight = 100_000;
@@ -172,19 +180,27 @@ impl Scanner<'_> {
     }
 }
 
+impl Time {
+    /// A `MicroTime`, as Leases and Events have, needs its six decimals.
+    pub(crate) fn parse(text: &str, is_micro: bool) -> Result<Time, TimeError> {
+        let mut scanner = Scanner {
+            bytes: text.as_bytes(),
+            at: 0,
+            is_micro,
+        };
+        scanner.time().map_err(|fault| TimeError {
+            text: text.into(),
+            fault,
+            is_micro,
+        })
+    }
+}
+
 impl FromStr for Time {
     type Err = TimeError;
 
     fn from_str(text: &str) -> Result<Time, TimeError> {
-        Scanner {
-            bytes: text.as_bytes(),
-            at: 0,
-        }
-        .time()
-        .map_err(|fault| TimeError {
-            text: text.into(),
-            fault,
-        })
+        Time::parse(text, false)
     }
 }
 
@@ -220,9 +236,10 @@ impl fmt::Display for TimeError {
         write!(f, "parsing time {}", Quoted(&self.text))?;
         match self.fault {
             Mismatch::Layout(at, part) => {
+                let decimals = if self.is_micro { ".000000" } else { "" };
                 write!(
                     f,
-                    " as \"2006-01-02T15:04:05Z07:00\": cannot parse {} as \"{part}\"",
+                    " as \"2006-01-02T15:04:05{decimals}Z07:00\": cannot parse {} as \"{part}\"",
                     rest(at)
                 )
             }

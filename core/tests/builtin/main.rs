@@ -141,7 +141,8 @@ fn values_that_the_server_allocates_are_named() {
 fn a_kind_without_rules_says_so() {
     let node = "{apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: x}}";
     assert!(
-        warnings_of(node, None).unwrap()[0].starts_with("The defaults of CSINode are not modelled")
+        warnings_of(node, None).unwrap()[0]
+            .starts_with("The defaults and validation of CSINode are not modelled")
     );
 }
 

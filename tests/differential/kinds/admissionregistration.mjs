@@ -52,6 +52,15 @@ const match = {
   }),
 };
 const expression = one("true", "false");
+const policySettings = any({
+  failurePolicy: one("Ignore", "Fail"),
+  matchConditions: some({ name: "a", expression }, { name: "b", expression }),
+  variables: some({ name: "a", expression }, { name: "b", expression }),
+});
+const bindingSettings = any({
+  matchResources: match,
+  paramRef: { name: word, parameterNotFoundAction: one("Allow", "Deny") },
+});
 
 export default [
   {
@@ -62,11 +71,7 @@ export default [
       spec: {
         matchConstraints: match,
         validations: [{ expression, message: opt(word) }],
-        ...any({
-          failurePolicy: one("Ignore", "Fail"),
-          matchConditions: some({ name: "a", expression }, { name: "b", expression }),
-          variables: some({ name: "a", expression }, { name: "b", expression }),
-        }),
+        ...policySettings,
       },
     },
     status: any({ observedGeneration: one(1, 2), typeChecking: {} }),
@@ -78,9 +83,32 @@ export default [
       spec: {
         policyName: word,
         validationActions: some("Deny", "Audit"),
-        ...any({ matchResources: match, paramRef: { name: word, parameterNotFoundAction: one("Allow", "Deny") } }),
+        ...bindingSettings,
       },
     },
+  },
+  {
+    kind: "MutatingAdmissionPolicy",
+    plural: "mutatingadmissionpolicies",
+    clusterScoped: true,
+    since: 36,
+    body: {
+      spec: {
+        matchConstraints: match,
+        reinvocationPolicy: one("Never", "IfNeeded"),
+        mutations: some(
+          { patchType: "ApplyConfiguration", applyConfiguration: { expression: "Object{}" } },
+          { patchType: "JSONPatch", jsonPatch: { expression: '[JSONPatch{op: "remove", path: "/a"}]' } },
+        ),
+        ...policySettings,
+      },
+    },
+  },
+  {
+    kind: "MutatingAdmissionPolicyBinding",
+    clusterScoped: true,
+    since: 36,
+    body: { spec: { policyName: word, ...bindingSettings } },
   },
   { kind: "ValidatingWebhookConfiguration", clusterScoped: true, body: body() },
   {

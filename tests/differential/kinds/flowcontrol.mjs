@@ -1,4 +1,4 @@
-import { one, opt, some } from "../generate/template.mjs";
+import { any, one, opt, some } from "../generate/template.mjs";
 import { conditions, word } from "./common.mjs";
 
 const subjects = some(
@@ -30,5 +30,22 @@ export default [
       },
     },
     status: { conditions: conditions("Dangling", "Custom") },
+  },
+  {
+    kind: "PriorityLevelConfiguration",
+    clusterScoped: true,
+    body: {
+      spec: {
+        type: "Limited",
+        limited: {
+          limitResponse: one(
+            { type: "Reject" },
+            { type: "Queue", queuing: any({ queues: one(0, 16, 128), handSize: one(0, 4), queueLengthLimit: 10 }) },
+          ),
+          ...any({ nominalConcurrencyShares: one(0, 10), lendablePercent: one(0, 50), borrowingLimitPercent: 20 }),
+        },
+      },
+    },
+    status: { conditions: conditions("ConcurrencyShared", "Custom") },
   },
 ];

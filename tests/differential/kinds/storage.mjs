@@ -42,4 +42,15 @@ export default [
       }),
     },
   },
+  {
+    kind: "VolumeAttributesClass",
+    plural: "volumeattributesclasses",
+    clusterScoped: true,
+    body: {
+      "...": fixed({
+        driverName: one("a.example.com", "b.example.com"),
+        parameters: { iops: word, ...any({ b: word }) },
+      }),
+    },
+  },
 ];

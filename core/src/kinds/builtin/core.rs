@@ -3,7 +3,7 @@
 use super::check::Check;
 use super::pod::{POD, SPEC_CHECKS, TEMPLATE};
 use super::rule::Rule::{If, In, Int, Round, Run, Text};
-use super::rule::{at, edit, has, include, inherit, keep, pair_with_list, put};
+use super::rule::{at, edit, fill, has, include, inherit, keep, pair_with_list, put};
 use super::{Rules, service, volume};
 use crate::kinds::{encode_base64, names};
 use crate::release::Gate;
@@ -84,6 +84,12 @@ const LIMIT_RANGE: Rules = Rules {
         ],
     )],
     create_on_update: true,
+    // The server names a nameless one with a fresh uid.
+    on_create: |range, _| {
+        edit(range, "metadata", &|metadata| {
+            fill(metadata, "name", metadata["uid"].clone())
+        })
+    },
     ..Rules::USUAL
 };
 

@@ -287,7 +287,9 @@ fn scalar(value: &Value, go: GoType, decoder: Decoder) -> Result<Value, DecodeFa
             encode_base64(&decode_base64(text).map_err(DecodeFault::Base64)?).into()
         }
         (GoType::Time | GoType::MicroTime, Value::String(text)) => {
-            match text.parse().map_err(DecodeFault::Time)? {
+            // A live object that was typed by hand may do without the decimals.
+            let is_micro = go == GoType::MicroTime && decoder != Decoder::Storage;
+            match Time::parse(text, is_micro).map_err(DecodeFault::Time)? {
                 Time::ZERO => Value::Null,
                 time if go == GoType::MicroTime => time.to_micro_string().into(),
                 _ if text.len() == "2006-01-02T15:04:05Z".len() => value.clone(),

@@ -250,7 +250,9 @@ fn scaling_rules(report: &mut Report, rules: &Field) {
     }
     report.optional_one_of(&rules.at("selectPolicy"), &["Disabled", "Max", "Min"]);
     let policies = rules.at("policies");
-    if policies.is_blank() {
+    // Defaulting fills in a list that is missing, and not one that is empty.
+    let sent = report.candidate.sent.at(&policies.location());
+    if policies.is_blank() || sent == Some(&Value::list([])) {
         report.required(&policies, "must specify at least one Policy");
     }
     for policy in policies.items() {

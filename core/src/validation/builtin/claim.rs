@@ -2,7 +2,7 @@
 
 use crate::kinds::{Nature, Reason, names};
 use crate::release::Gate;
-use crate::validation::common::{labels, resources};
+use crate::validation::common::{in_memory, labels, resources};
 use crate::validation::{Field, Report};
 use crate::value::Value;
 
@@ -108,7 +108,7 @@ fn update(report: &mut Report, claim: &Field, old: &Field) {
         (&[ATTRIBUTES_CLASS], is_bound),
         (
             &["resources", "requests", "storage"],
-            is_bound && spec.at("resources.requests.storage").is_set(),
+            is_bound && !in_memory::value(report, &spec.at("resources.requests")).is_null(),
         ),
         // Preparing the update fills in either of these that the old claim lacks.
         (

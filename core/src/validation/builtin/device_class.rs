@@ -44,7 +44,7 @@ fn config(report: &mut Report, opaque: &Field, is_stored: bool) {
     if !opaque.is_set() {
         return report.required(opaque, "");
     }
-    csi_driver_name(report, &opaque.at("driver"));
+    driver(report, &opaque.at("driver"));
     let parameters = opaque.at("parameters");
     if !parameters.is_set() {
         report.required(&parameters, "");
@@ -53,6 +53,26 @@ fn config(report: &mut Report, opaque: &Field, is_stored: bool) {
     } else if parameters.value.as_map().is_none() {
         let shown = "<value omitted>".into();
         report.invalid_as(&parameters, shown, "must be a valid JSON object");
+    }
+}
+
+fn driver(report: &mut Report, name: &Field) {
+    let count = report.count();
+    csi_driver_name(report, name);
+    if !declarative::is_enforced(report) {
+        return;
+    }
+    // The tags on this field have their own words for the same faults.
+    for error in &mut report.verdict.errors[count..] {
+        for (handwritten, tagged) in [
+            ("a lowercase RFC", "an RFC"),
+            ("lower case ", ""),
+            ("'example.com'", "'Example.com'"),
+            ("253 characters", "253 bytes"),
+            ("63 bytes", "63 characters"),
+        ] {
+            error.detail = error.detail.replace(handwritten, tagged);
+        }
     }
 }
 

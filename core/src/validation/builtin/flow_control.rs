@@ -227,7 +227,7 @@ pub(super) fn level(report: &mut Report, level: &Field, old: &Field) {
                 limits(report, &limited);
             }
         }
-        _ => unknown_type(report, &kind, &["Exempt", "Limited"]),
+        _ => unknown_type(report, &kind, &["Exempt", "Limited"], &[exempt, limited]),
     }
     if name == "exempt" && (kind.text() != "Exempt" || limited.is_set()) {
         let detail = "spec of 'exempt' except the 'spec.exempt' field must equal the fixed value";
@@ -247,9 +247,12 @@ fn unwanted(report: &mut Report, member: &Field, detail: &str) {
     }
 }
 
-fn unknown_type(report: &mut Report, kind: &Field, supported: &[&str]) {
+fn unknown_type(report: &mut Report, kind: &Field, supported: &[&str], members: &[Field]) {
     if !report.release().since(36) || report.require(kind) {
         report.unsupported(kind, supported);
+    }
+    if declarative::is_enforced(report) {
+        members.iter().for_each(|one| unwanted(report, one, ""));
     }
 }
 
@@ -281,7 +284,7 @@ fn limits(report: &mut Report, limited: &Field) {
             let detail = "must not be empty if limited.limitResponse.type is Limited";
             declarative::require(report, &queuing, detail);
         }
-        _ => unknown_type(report, &kind, &["Queue", "Reject"]),
+        _ => unknown_type(report, &kind, &["Queue", "Reject"], &[queuing]),
     }
 }
 

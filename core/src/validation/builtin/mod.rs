@@ -35,15 +35,28 @@ pub(super) struct Validator {
     /// Errors and warnings of the main endpoint, apart from those of every object's metadata.
     object: Check,
     status: Check,
+    /// Whether an update is also checked as a create, which holds `generateName` to its form.
+    rechecks_names: bool,
 }
 
 impl Validator {
     const fn new(object: Check, status: Check) -> Validator {
-        Validator { object, status }
+        Validator {
+            object,
+            status,
+            rechecks_names: false,
+        }
     }
 
     const fn without_status(object: Check) -> Validator {
         Validator::new(object, |_, _, _| ())
+    }
+
+    const fn rechecking_names(self) -> Validator {
+        Validator {
+            rechecks_names: true,
+            ..self
+        }
     }
 
     pub fn run(&self, candidate: Candidate) -> Verdict {
@@ -51,6 +64,9 @@ impl Validator {
         report.verdict.errors = candidate
             .kind
             .validate_metadata(candidate.new, candidate.old);
+        if self.rechecks_names && candidate.old.is_some() && !candidate.is_status {
+            recheck_generate_name(&mut report);
+        }
         let check = if candidate.is_status {
             self.status
         } else {
@@ -59,6 +75,18 @@ impl Validator {
         let old = Field::root(candidate.old.unwrap_or(&crate::value::Value::Null));
         check(&mut report, &Field::root(candidate.new), &old);
         report.verdict
+    }
+}
+
+fn recheck_generate_name(report: &mut Report) {
+    let Candidate { kind, new, .. } = report.candidate;
+    if new["metadata"]["generateName"].is_null() {
+        return;
+    }
+    for error in kind.validate_metadata(new, None) {
+        if error.field == "metadata.generateName" && !report.verdict.errors.contains(&error) {
+            report.verdict.errors.push(error);
+        }
     }
 }
 
@@ -74,31 +102,41 @@ pub(super) fn validator(kind: &Kind) -> Option<Validator> {
         ),
 
         // Other kinds
-        ("", "ConfigMap") => Validator::without_status(config::config_map),
-        ("", "Endpoints") => Validator::without_status(endpoints::endpoints),
-        ("", "LimitRange") => Validator::without_status(limit_range::limit_range),
-        ("", "Namespace") => Validator::new(namespace::namespace, namespace::status),
-        ("", "Node") => Validator::new(node::node, node::status),
-        ("", "PersistentVolume") => {
-            Validator::new(persistent_volume::volume, persistent_volume::status)
+        ("", "ConfigMap") => Validator::without_status(config::config_map).rechecking_names(),
+        ("", "Endpoints") => Validator::without_status(endpoints::endpoints).rechecking_names(),
+        ("", "LimitRange") => {
+            Validator::without_status(limit_range::limit_range).rechecking_names()
         }
-        ("", "PersistentVolumeClaim") => Validator::new(claim::claim, claim::status),
+        ("", "Namespace") => {
+            Validator::new(namespace::namespace, namespace::status).rechecking_names()
+        }
+        ("", "Node") => Validator::new(node::node, node::status).rechecking_names(),
+        ("", "PersistentVolume") => {
+            Validator::new(persistent_volume::volume, persistent_volume::status).rechecking_names()
+        }
+        ("", "PersistentVolumeClaim") => {
+            Validator::new(claim::claim, claim::status).rechecking_names()
+        }
         ("", "ResourceQuota") => Validator::new(quota::quota, quota::status),
-        ("", "Secret") => Validator::without_status(config::secret),
+        ("", "Secret") => Validator::without_status(config::secret).rechecking_names(),
         ("", "Service") => Validator::new(service::service, service::status),
-        ("", "ServiceAccount") => Validator::without_status(namespace::service_account),
+        ("", "ServiceAccount") => {
+            Validator::without_status(namespace::service_account).rechecking_names()
+        }
         (
             "admissionregistration.k8s.io",
             "MutatingAdmissionPolicy" | "ValidatingAdmissionPolicy",
-        ) => Validator::new(admission::policy::policy, admission::policy::status),
+        ) => {
+            Validator::new(admission::policy::policy, admission::policy::status).rechecking_names()
+        }
         (
             "admissionregistration.k8s.io",
             "MutatingAdmissionPolicyBinding" | "ValidatingAdmissionPolicyBinding",
-        ) => Validator::without_status(admission::binding::binding),
+        ) => Validator::without_status(admission::binding::binding).rechecking_names(),
         (
             "admissionregistration.k8s.io",
             "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration",
-        ) => Validator::without_status(admission::webhook::configuration),
+        ) => Validator::without_status(admission::webhook::configuration).rechecking_names(),
         ("apiregistration.k8s.io", "APIService") => {
             Validator::new(api_service::api_service, api_service::status)
         }
@@ -106,16 +144,25 @@ pub(super) fn validator(kind: &Kind) -> Option<Validator> {
             Validator::new(autoscaler::autoscaler, autoscaler::status)
         }
         ("coordination.k8s.io", "Lease") => Validator::without_status(lease::lease),
-        ("discovery.k8s.io", "EndpointSlice") => Validator::without_status(endpoints::slice),
+        ("discovery.k8s.io", "EndpointSlice") => {
+            Validator::without_status(endpoints::slice).rechecking_names()
+        }
         ("flowcontrol.apiserver.k8s.io", "FlowSchema") => {
-            Validator::new(flow_control::schema, flow_control::status)
+            Validator::new(flow_control::schema, flow_control::status).rechecking_names()
         }
         ("flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration") => {
-            Validator::new(flow_control::level, flow_control::status)
+            Validator::new(flow_control::level, flow_control::status).rechecking_names()
         }
-        ("networking.k8s.io", "Ingress") => Validator::new(ingress::ingress, ingress::status),
-        ("networking.k8s.io", "IngressClass") => Validator::without_status(ingress::class),
-        ("networking.k8s.io", "NetworkPolicy") => Validator::without_status(network_policy::policy),
+        ("networking.k8s.io", "Ingress") => {
+            Validator::new(ingress::ingress, ingress::status).rechecking_names()
+        }
+        ("networking.k8s.io", "IngressClass") => {
+            Validator::without_status(ingress::class).rechecking_names()
+        }
+        ("networking.k8s.io", "NetworkPolicy") => Validator {
+            rechecks_names: !kind.release.since(36),
+            ..Validator::without_status(network_policy::policy)
+        },
         ("policy", "PodDisruptionBudget") => {
             Validator::new(disruption_budget::budget, disruption_budget::status)
         }
@@ -125,12 +172,17 @@ pub(super) fn validator(kind: &Kind) -> Option<Validator> {
         ("rbac.authorization.k8s.io", "ClusterRoleBinding" | "RoleBinding") => {
             Validator::without_status(rbac::binding)
         }
-        ("resource.k8s.io", "DeviceClass") => Validator::without_status(device_class::class),
+        ("resource.k8s.io", "DeviceClass") => Validator {
+            rechecks_names: !kind.release.since(35),
+            ..Validator::without_status(device_class::class)
+        },
         ("scheduling.k8s.io", "PriorityClass") => Validator::without_status(priority_class::class),
         ("storage.k8s.io", "CSIDriver") => Validator::without_status(storage::driver),
-        ("storage.k8s.io", "StorageClass") => Validator::without_status(storage::class),
+        ("storage.k8s.io", "StorageClass") => {
+            Validator::without_status(storage::class).rechecking_names()
+        }
         ("storage.k8s.io", "VolumeAttributesClass") => {
-            Validator::without_status(storage::attributes_class)
+            Validator::without_status(storage::attributes_class).rechecking_names()
         }
         _ => return None,
     })
