@@ -39,6 +39,7 @@ pub(super) fn of_server(caveat: &Caveat) -> Code {
         Caveat::RulesNotChecked(_) | Caveat::PatternNotChecked(..) => Code::NotChecked,
         Caveat::BlindConversion(..) => Code::ConversionNotModelled,
         Caveat::RequestTooLarge(_) | Caveat::ObjectTooLarge(_) => Code::TooLarge,
+        Caveat::LiveAbridged(..) => Code::LiveAbridged,
         Caveat::LaggingCache { .. } => Code::LaggingCache,
     }
 }

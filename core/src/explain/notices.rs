@@ -4,7 +4,7 @@ use super::case::Case;
 use super::code::Code;
 use super::decoding::{repeated_key, unknown_fields};
 use super::finding::{Finding, Severity, Spot};
-use super::{caveats, field_manager, webhook};
+use super::{caveats, field_manager, invalid, webhook};
 use crate::clients::{ClientCaveat, Tool};
 use crate::manifests::{InputName, Manifest};
 use crate::ownership::ManagerError;
@@ -51,7 +51,7 @@ pub(crate) fn about_objects(objects: &[Manifest]) -> Vec<Finding> {
 }
 
 pub(super) fn findings(case: &Case) -> Vec<Finding> {
-    let (mut findings, mut unknown) = (Vec::new(), Vec::new());
+    let (mut findings, mut unknown, mut advice) = (Vec::new(), Vec::new(), Vec::new());
     for warning in &case.delivery.warnings {
         match warning {
             Warning::Deprecated(text) => {
@@ -65,7 +65,8 @@ pub(super) fn findings(case: &Case) -> Vec<Finding> {
             Warning::DuplicateKey(duplicate) | Warning::DuplicateField(duplicate) => {
                 findings.push(repeated_key(duplicate, case.body().name, Severity::Warning));
             }
-            Warning::DuplicateOwnerReferences(_) | Warning::Advice(_) => {
+            Warning::Advice(one) => advice.push(one),
+            Warning::DuplicateOwnerReferences(_) => {
                 let message = "metadata.ownerReferences has the same entry twice. The server \
                                keeps the first.";
                 let spot = case.in_body(&in_metadata("ownerReferences"));
@@ -73,6 +74,7 @@ pub(super) fn findings(case: &Case) -> Vec<Finding> {
             }
         }
     }
+    findings.extend(invalid::warnings(case, &advice));
     findings.extend(
         case.delivery
             .caveats
@@ -125,6 +127,7 @@ fn of_server(case: &Case, caveat: &Caveat) -> Vec<Finding> {
         | Caveat::LaggingCache { retried: true } => note(),
         Caveat::LaggingCache { retried: false } => finding(Severity::Error),
         Caveat::BlindConversion(..) => warning(),
+        Caveat::LiveAbridged(first, _) => note().at(case.in_live(&first.location)),
         Caveat::RequestTooLarge(_) | Caveat::ObjectTooLarge(_) => warning().at(case.in_body(&[])),
     }]
 }

@@ -39,6 +39,8 @@ pub(crate) enum Nature {
     Immutable,
     /// These values cannot stand together: the members of a union, or list items with one name.
     Clash(Vec<Location>),
+    /// The value must be one of these.
+    Choice(Vec<Value>),
 }
 
 impl FieldError {
@@ -121,6 +123,7 @@ impl FieldError {
             quoted.collect::<Vec<_>>().join(", ")
         );
         FieldError::new(Reason::NotSupported, location, Some(value.clone()), detail)
+            .of(Nature::Choice(supported.to_vec()))
     }
 
     pub fn of(self, nature: Nature) -> FieldError {

@@ -17,12 +17,13 @@ mod unchanged;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use builtin::container_total;
 pub(crate) use codec::Codec;
 pub(crate) use custom::{ca_bundle_fault, check_invariants, is_known_format, validate_value};
 pub(crate) use find::Uncovered;
 pub(crate) use go::{
     DecodeError, DecodeFault, Quantity, Url, decode_base64, difference, encode_base64,
-    parse_duration, reported,
+    parse_duration, parse_integer, reported,
 };
 pub(crate) use invalid::{FieldError, Nature, Reason};
 pub(crate) use metadata::{decode_metadata, validate_manager};

@@ -91,8 +91,22 @@ fn subdomain_in(unit: &str, text: &str) -> Vec<String> {
     })
 }
 
+/// A subdomain, as a tag on a type words it.
+pub(crate) fn long_name(text: &str) -> Vec<String> {
+    subdomain_in("bytes", text)
+}
+
+/// A label, as a tag on a type words it.
+pub(crate) fn short_name(text: &str) -> Vec<String> {
+    label_in("bytes", text)
+}
+
 pub(crate) fn dns_label(text: &str) -> Vec<String> {
-    complaints(text, 63, has_form(text, Form::Label), &|| {
+    label_in("characters", text)
+}
+
+fn label_in(unit: &str, text: &str) -> Vec<String> {
+    complaints_in(unit, text, 63, has_form(text, Form::Label), &|| {
         if has_form(text, Form::Subdomain) {
             return "must not contain dots".into();
         }

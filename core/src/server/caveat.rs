@@ -4,7 +4,7 @@
 use std::fmt;
 
 use crate::fieldset::Path;
-use crate::kinds::{Kind, ca_bundle_fault};
+use crate::kinds::{FieldError, Kind, ca_bundle_fault};
 use crate::ownership::{ManagerError, Managers};
 use crate::release::Release;
 use crate::schema::Origin;
@@ -43,6 +43,8 @@ pub(crate) enum Caveat {
     PatternNotChecked(Location, Str),
     /// Another version that the write passes through, and whether it is a built-in kind's.
     BlindConversion(Str, bool),
+    /// The first fault that was forgiven because the live object has it too, and how many more were.
+    LiveAbridged(Box<FieldError>, usize),
     RequestTooLarge(usize),
     ObjectTooLarge(usize),
     /// The write is sound, and fails against the older object in the server's cache.
@@ -167,6 +169,17 @@ impl fmt::Display for Caveat {
             Caveat::Deleted => f.write_str(
                 "The object is being deleted and has no finalizers left, so the server deletes it \
                  now.",
+            ),
+            Caveat::LiveAbridged(first, others) => write!(
+                f,
+                "The live object looks abridged, so faults that it has too were not held against \
+                 this write: {} ({}){}. The server refuses the write if they are real.",
+                first.field,
+                first.reason.words().1,
+                match others {
+                    0 => String::new(),
+                    _ => format!(" and {others} more"),
+                }
             ),
             Caveat::KeyedWithoutSchema(path) => write!(
                 f,

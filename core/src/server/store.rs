@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::{Caveat, Exchange, Refusal, Subresource, Target, Verb, Warning, WriteEffect};
 use crate::kinds::{Codec, Kind, next_generation};
 use crate::ownership::Managers;
-use crate::validation::{Candidate, Verdict, validate};
+use crate::validation::{Candidate, Verdict, abridged, advice, validate};
 use crate::value::{Location, Step, Value};
 
 const RESOURCE_VERSION: [&str; 2] = ["metadata", "resourceVersion"];
@@ -275,17 +275,26 @@ impl Exchange<'_> {
             .strategy()
             .allocations(object, live.unwrap_or(&Value::Null));
         let allocations = allocations.map_err(Refusal::Unallocatable)?;
-        let Verdict {
-            errors,
-            warnings,
-            unchecked,
-        } = validate(Candidate {
+        let candidate = Candidate {
             kind,
             new: object,
             old: live,
             sent: self.sent(),
             is_status: self.is_status(),
-        });
+        };
+        let Verdict {
+            mut errors,
+            warnings,
+            unchecked,
+        } = validate(candidate);
+        let mut forgiven = abridged::forgive(candidate, &mut errors).into_iter();
+        let warnings = advice::as_sent(warnings, !errors.is_empty());
+        self.warnings
+            .extend(warnings.into_iter().map(Warning::Advice));
+        if let Some(first) = forgiven.next() {
+            let caveat = Caveat::LiveAbridged(Box::new(first), forgiven.len());
+            self.caveats.push(caveat);
+        }
         self.caveats
             .extend(unchecked.rules.map(Caveat::RulesNotChecked));
         self.caveats.extend(
@@ -299,8 +308,6 @@ impl Exchange<'_> {
         if !errors.is_empty() {
             return Err(Refusal::Invalid(Target::kind(kind, object), errors));
         }
-        self.warnings
-            .extend(warnings.into_iter().map(Warning::Advice));
         self.caveats
             .extend((!allocations.is_empty()).then_some(Caveat::NotAllocated(allocations)));
         Ok(())

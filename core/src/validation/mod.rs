@@ -3,6 +3,8 @@
 //! [`validate`] is the one way in. A validator reads the object through [`Field`] and writes to a
 //! [`Report`].
 
+pub(crate) mod abridged;
+pub(crate) mod advice;
 mod builtin;
 mod common;
 mod definition;
@@ -10,12 +12,13 @@ mod field;
 mod report;
 mod seen;
 
+pub(crate) use advice::Advice;
 use field::Field;
 use report::Report;
 use seen::Seen;
 
 use crate::kinds::{FieldError, Kind, Unchecked};
-use crate::value::{Location, Value};
+use crate::value::Value;
 
 /// A write as validation sees it: with its defaults, and after the strategy has prepared it.
 #[derive(Clone, Copy)]
@@ -33,27 +36,9 @@ pub(crate) struct Candidate<'a> {
 #[derive(Default)]
 pub(crate) struct Verdict {
     pub errors: Vec<FieldError>,
-    /// The server sends them only if there is no error.
+    /// [`advice::as_sent`] says which of them the server sends.
     pub warnings: Vec<Advice>,
     pub unchecked: Unchecked,
-}
-
-/// What a kind says of an object that it accepts, such as a deprecation.
-#[derive(Clone, Debug)]
-pub(crate) struct Advice {
-    /// In the server's words.
-    pub text: String,
-    /// The value that it is about. Empty for the object as a whole.
-    pub location: Location,
-}
-
-impl From<String> for Advice {
-    fn from(text: String) -> Advice {
-        Advice {
-            text,
-            location: Location::default(),
-        }
-    }
 }
 
 pub(crate) fn validate(candidate: Candidate) -> Verdict {

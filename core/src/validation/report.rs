@@ -3,10 +3,11 @@
 //! An error is named by its field's path in the server's messages, and located where the value is.
 //! Explanations and fixes rest on that location, and on the error's [`Nature`].
 
+use super::common::in_memory;
 use super::{Advice, Candidate, Field, Seen, Verdict};
 use crate::kinds::{FieldError, Nature, Reason, difference, names};
 use crate::release::{Gate, Release};
-use crate::value::{Location, Step, Value};
+use crate::value::{Location, Value};
 
 pub(super) struct Report<'a> {
     pub candidate: Candidate<'a>,
@@ -97,6 +98,11 @@ impl<'a> Report<'a> {
     /// Shows a number, which is 0 if unset.
     pub fn invalid_int(&mut self, field: &Field, detail: &str) {
         self.invalid_as(field, field.int().into(), detail);
+    }
+
+    /// Shows `null` if the field is unset, as for a pointer, a list or a map.
+    pub fn invalid_pointer(&mut self, field: &Field, detail: &str) {
+        self.invalid_as(field, in_memory::value(self, field), detail);
     }
 
     pub fn invalid_as(&mut self, field: &Field, shown: Value, detail: &str) {
@@ -260,6 +266,14 @@ impl<'a> Report<'a> {
         self.mark(Nature::Clash(members.map(|one| one.location()).collect()));
     }
 
+    /// Marks the last error as one that any of these texts would mend, where the server does not
+    /// list them as supported values.
+    pub fn choice(&mut self, texts: &[&str]) {
+        self.mark(Nature::Choice(
+            texts.iter().map(|text| Value::from(*text)).collect(),
+        ));
+    }
+
     /// Gives the last error its nature.
     pub fn mark(&mut self, nature: Nature) {
         if let Some(error) = self.verdict.errors.last_mut() {
@@ -290,10 +304,7 @@ impl<'a> Report<'a> {
             return None;
         }
         let mut location = new.location();
-        let ty = (location.iter()).fold(self.candidate.kind.ty(), |ty, step| match step {
-            Step::Key(key) => ty.member(key),
-            Step::Index(_) => ty.item(),
-        });
+        let ty = self.candidate.kind.ty().at(&location);
         let steps = difference(new.value, old, ty)?;
         location.0.extend(steps.into_iter().rev());
         Some(location)
@@ -343,7 +354,15 @@ impl<'a> Report<'a> {
     /// A warning about a field, in any other form.
     pub fn advise(&mut self, field: &Field, text: String) {
         let location = field.location();
-        self.verdict.warnings.push(Advice { text, location });
+        self.verdict.warnings.push(Advice {
+            location,
+            ..text.into()
+        });
+    }
+
+    /// Whether there are more warnings than an answer can carry.
+    pub fn has_enough_warnings(&self) -> bool {
+        self.verdict.warnings.len() > 1000
     }
 }
 

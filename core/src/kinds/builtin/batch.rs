@@ -1,13 +1,11 @@
 //! The `batch` group.
 
-use super::check::{Check, Report};
-use super::pod::{SPEC_CHECKS, TEMPLATE};
+use super::pod::TEMPLATE;
 use super::rule::Rule::{self, Bool, In, Int, Run, Text};
-use super::rule::{at, fill, has, inherit, keep};
-use super::{Before, Creation, Rules, selector};
+use super::rule::{at, fill, has, inherit};
+use super::{Creation, Rules};
 use crate::release::Gate;
-use crate::value::{Trail, Value};
-use Check::{Immutable, Required};
+use crate::value::Value;
 
 pub(super) const KINDS: &[Rules] = &[CRON_JOB, JOB];
 
@@ -18,23 +16,6 @@ const JOB_SPEC: &[Rule] = &[
         &[Run(|on| fill(on, "status", "True"))],
     ),
 ];
-
-const POD_CHECKS: Check = Check::In(
-    "template.spec",
-    &[
-        Check::In("", SPEC_CHECKS),
-        Check::If(
-            "restartPolicy",
-            "Always",
-            &[Check::Run(|report, _, here| {
-                report.required(
-                    &here.key("restartPolicy"),
-                    r#"valid values: "OnFailure", "Never""#,
-                );
-            })],
-        ),
-    ],
-);
 
 const CRON_JOB: Rules = Rules {
     kind: "CronJob",
@@ -50,13 +31,6 @@ const CRON_JOB: Rules = Rules {
     )],
     gated: &[(Gate::WorkloadWithJob, &["spec.jobTemplate.spec.scheduling"])],
     pod_spec: Some("spec.jobTemplate.spec.template.spec"),
-    checks: &[Check::In(
-        "spec",
-        &[
-            Required("schedule", ""),
-            Check::In("jobTemplate.spec", &[POD_CHECKS]),
-        ],
-    )],
     ..Rules::COUNTED
 };
 
@@ -81,23 +55,6 @@ const JOB: Rules = Rules {
     gated: &[(Gate::WorkloadWithJob, &["spec.scheduling"])],
     pod_spec: Some("spec.template.spec"),
     on_create: generate_selector,
-    checks: &[
-        Check::In(
-            "spec",
-            &[
-                POD_CHECKS,
-                Required("selector", ""),
-                Check::Run(selector::finds_template),
-            ],
-        ),
-        Check::Update(check_update),
-        Immutable("spec.selector"),
-        Immutable("spec.completionMode"),
-        Immutable("spec.podFailurePolicy"),
-        Immutable("spec.backoffLimitPerIndex"),
-        Immutable("spec.managedBy"),
-        Immutable("spec.successPolicy"),
-    ],
     ..Rules::COUNTED
 };
 
@@ -142,43 +99,4 @@ fn generate_selector(job: &mut Value, creation: &Creation) {
     }
     job.set_in(&["spec", "template", "metadata"], template);
     job.set_in(&["spec", "selector"], selector);
-}
-
-fn check_update(report: &mut Report, new: &Value, before: &Before) {
-    let (spec, old) = (&new["spec"], before.old);
-    if spec["completionMode"].text() != "Indexed" {
-        report.check(&[Immutable("spec.completions")], new, &Trail::Root);
-    } else if has(spec, "completions") && spec["completions"] != spec["parallelism"] {
-        report.immutable(
-            "spec.completions",
-            "spec.completions",
-            "can only be modified in tandem with spec.parallelism",
-        );
-    }
-    // A Job that was suspended before it ever started may still change where its pods go.
-    let mut allowed = old.clone();
-    if old["spec"]["suspend"].is_true() && !has(old, "status.startTime") {
-        for key in ["labels", "annotations"] {
-            keep(&mut allowed, new, &["spec", "template", "metadata", key]);
-        }
-        for key in ["nodeSelector", "tolerations", "schedulingGates"] {
-            keep(&mut allowed, new, &["spec", "template", "spec", key]);
-        }
-        let affinity = ["spec", "template", "spec", "affinity", "nodeAffinity"];
-        keep(&mut allowed, new, &affinity);
-        if [new, &allowed]
-            .iter()
-            .all(|job| at(job, "spec.template.spec.affinity").entries().is_empty())
-        {
-            keep(&mut allowed, new, &affinity[..4]);
-        }
-    }
-    if (Before {
-        old: &allowed,
-        ..*before
-    })
-    .differs(new, "spec.template")
-    {
-        report.check(&[Immutable("spec.template")], new, &Trail::Root);
-    }
 }

@@ -1,14 +1,12 @@
 //! The core group. Pods, Services and volumes have files of their own.
 
-use super::check::Check;
-use super::pod::{POD, SPEC_CHECKS, TEMPLATE};
+use super::pod::{POD, TEMPLATE};
 use super::rule::Rule::{If, In, Int, Round, Run, Text};
 use super::rule::{at, edit, fill, has, include, inherit, keep, pair_with_list, put};
 use super::{Rules, service, volume};
 use crate::kinds::{encode_base64, names};
 use crate::release::Gate;
 use crate::value::{Map, Value};
-use Check::Required;
 
 pub(super) const KINDS: &[Rules] = &[
     CONFIG_MAP,
@@ -179,7 +177,6 @@ const POD_TEMPLATE: Rules = Rules {
     defaults: &[In("template", TEMPLATE)],
     pod_spec: Some("template.spec"),
     generation: Some(&["template"]),
-    checks: &[Check::In("template.spec", SPEC_CHECKS)],
     ..Rules::USUAL
 };
 
@@ -197,13 +194,6 @@ const REPLICATION_CONTROLLER: Rules = Rules {
         ),
     ],
     pod_spec: Some("spec.template.spec"),
-    checks: &[Check::In(
-        "spec",
-        &[
-            Required("selector|template", ""),
-            Check::In("template.spec", SPEC_CHECKS),
-        ],
-    )],
     ..Rules::COUNTED
 };
 

@@ -23,7 +23,6 @@ mod rbac;
 mod resource;
 mod rule;
 mod scheduling;
-mod selector;
 mod service;
 mod storage;
 mod strategy;
@@ -32,6 +31,7 @@ mod tests;
 mod volume;
 
 pub(super) use codec::BuiltInCodec;
+pub(crate) use pod::container_total;
 pub(super) use strategy::{BuiltIn, BuiltInStatus};
 
 use super::go::{difference, in_memory_differences};

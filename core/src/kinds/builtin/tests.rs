@@ -3,7 +3,7 @@
 
 use super::check::Check;
 use super::rule::{Rule, alternatives};
-use super::{GROUPS, Rules, autoscaling, pod, volume};
+use super::{GROUPS, Rules, autoscaling, pod};
 use crate::release::Release;
 use crate::schema::{GoType, TypeRef};
 
@@ -144,16 +144,7 @@ fn every_path_of_every_kind_names_a_field_in_every_release() {
 
 #[test]
 fn so_does_every_path_of_the_tables_that_code_applies() {
-    let tables = [
-        ("", "Pod", "spec", pod::SPEC_CHECKS),
-        ("", "Pod", "spec", pod::CONTAINERS),
-        ("", "Pod", "spec.volumes", volume::POD_VOLUME_CHECKS),
-    ];
     for release in Release::ALL {
-        for (group, kind, path, checks) in tables {
-            let root = Place::root(release, group, kind);
-            root.at(path).checks(&root, checks);
-        }
         Place::root(release, "autoscaling", "HorizontalPodAutoscaler")
             .rules(autoscaling::V2_DEFAULTS);
     }

@@ -1,12 +1,10 @@
 //! Volume sources, PersistentVolumes and their claims.
 
-use super::check::Check;
 use super::rule::Rule::{self, Bool, In, Int, Round, Text};
 use super::rule::{has, put};
 use super::{Creation, Rules};
 use crate::release::{Gate, Release};
 use crate::value::{Time, Value};
-use Check::Required;
 
 /// The defaults of the sources that pods and PersistentVolumes share.
 const SHARED_SOURCES: &[Rule] = &[
@@ -60,49 +58,6 @@ pub(super) const POD_VOLUME: &[Rule] = &[
     In("ephemeral.volumeClaimTemplate.spec", CLAIM_SPEC),
     DOWNWARD_API,
     In("", SHARED_SOURCES),
-];
-
-const ONE_TYPE: &str = "may not specify more than 1 volume type";
-const KEYS_TO_PATHS: Check = Check::In("items", &[Required("key|path", "")]);
-
-/// In the server's order, which decides the source that it blames.
-pub(super) const POD_VOLUME_CHECKS: &[Check] = &[
-    Check::Union(
-        &[
-            ("emptyDir", &[]),
-            ("hostPath", &[Required("path", "")]),
-            ("gitRepo", &[]),
-            ("gcePersistentDisk", &[]),
-            ("awsElasticBlockStore", &[]),
-            ("secret", &[Required("secretName", ""), KEYS_TO_PATHS]),
-            ("nfs", &[Required("server|path", "")]),
-            ("iscsi", &[]),
-            ("glusterfs", &[]),
-            ("flocker", &[]),
-            ("persistentVolumeClaim", &[Required("claimName", "")]),
-            ("rbd", &[]),
-            ("cinder", &[]),
-            ("cephfs", &[]),
-            ("quobyte", &[]),
-            ("downwardAPI", &[]),
-            ("fc", &[]),
-            ("flexVolume", &[]),
-            ("configMap", &[Required("name", ""), KEYS_TO_PATHS]),
-            ("azureFile", &[]),
-            ("vsphereVolume", &[]),
-            ("photonPersistentDisk", &[]),
-            ("portworxVolume", &[]),
-            ("azureDisk", &[]),
-            ("storageos", &[]),
-            ("projected", &[]),
-            ("scaleIO", &[]),
-            ("csi", &[Required("driver", "")]),
-            ("ephemeral", &[Required("volumeClaimTemplate", "")]),
-            ("image", &[]),
-        ],
-        ONE_TYPE,
-    ),
-    Required("name", ""),
 ];
 
 const CLAIM_SPEC: &[Rule] = &[

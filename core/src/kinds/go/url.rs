@@ -41,17 +41,27 @@ fn unescape(text: &str, is_host: bool) -> Result<Vec<u8>, String> {
     while let [first, tail @ ..] = rest {
         if *first != b'%' {
             if is_host && first.is_ascii() && !is_among(*first, IN_HOST) {
-                return Err(format!("invalid character {} in host name", quoted(&[*first])));
+                return Err(format!(
+                    "invalid character {} in host name",
+                    quoted(&[*first])
+                ));
             }
             bytes.push(*first);
             rest = tail;
             continue;
         }
         let digit = |at: usize| char::from(*tail.get(at)?).to_digit(16);
-        let byte = digit(0).zip(digit(1)).map(|(high, low)| (high * 16 + low) as u8);
+        let byte = digit(0)
+            .zip(digit(1))
+            .map(|(high, low)| (high * 16 + low) as u8);
         match byte.filter(|byte| !is_host || !byte.is_ascii() || *byte == b'%') {
             Some(byte) => bytes.push(byte),
-            None => return Err(format!("invalid URL escape {}", quoted(&rest[..rest.len().min(3)]))),
+            None => {
+                return Err(format!(
+                    "invalid URL escape {}",
+                    quoted(&rest[..rest.len().min(3)])
+                ));
+            }
         }
         rest = &tail[2..];
     }
@@ -106,7 +116,11 @@ impl Url {
                 return Ok(url);
             } else if is_request {
                 return Err("invalid URI for request".into());
-            } else if rest.split('/').next().is_some_and(|first| first.contains(':')) {
+            } else if rest
+                .split('/')
+                .next()
+                .is_some_and(|first| first.contains(':'))
+            {
                 return Err("first path segment in URL cannot contain colon".into());
             }
         }
@@ -118,7 +132,10 @@ impl Url {
             rest = path;
         }
         let path = unescape(rest, false)?;
-        if rest.bytes().all(|byte| is_among(byte, IN_PATH) || KEPT_IN_PATH.contains(&byte)) {
+        if rest
+            .bytes()
+            .all(|byte| is_among(byte, IN_PATH) || KEPT_IN_PATH.contains(&byte))
+        {
             url.escaped_path = rest.into();
             return Ok(url);
         }
@@ -149,7 +166,10 @@ impl Url {
         self.host = unescape_text(host, true)?;
         if host.starts_with('[') {
             let address = parse_address(self.host_and_port().0);
-            if address.map_err(|fault| format!("invalid host: {fault}"))?.is_ipv4() {
+            if address
+                .map_err(|fault| format!("invalid host: {fault}"))?
+                .is_ipv4()
+            {
                 return Err("invalid IP-literal".into());
             }
         }
@@ -166,7 +186,9 @@ impl Url {
     pub fn host_and_port(&self) -> (&str, &str) {
         let colon = self.host.rfind(':').filter(|&at| is_port(&self.host[at..]));
         let (name, port) = self.host.split_at(colon.unwrap_or(self.host.len()));
-        let bare = name.strip_prefix('[').and_then(|name| name.strip_suffix(']'));
+        let bare = name
+            .strip_prefix('[')
+            .and_then(|name| name.strip_suffix(']'));
         (bare.unwrap_or(name), port.trim_start_matches(':'))
     }
 
@@ -176,12 +198,20 @@ impl Url {
         let pairs = self.query.as_deref().unwrap_or_default().split('&');
         let pairs = pairs.filter(|pair| !pair.is_empty() && !pair.contains(';'));
         let pairs = pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")));
-        pairs.filter_map(|(key, value)| decode(key).zip(decode(value))).collect()
+        pairs
+            .filter_map(|(key, value)| decode(key).zip(decode(value)))
+            .collect()
     }
 
     /// About how long it is as text.
     pub fn size(&self) -> usize {
-        let parts = [&self.scheme, &self.opaque, &self.host, &self.escaped_path, &self.fragment];
+        let parts = [
+            &self.scheme,
+            &self.opaque,
+            &self.host,
+            &self.escaped_path,
+            &self.fragment,
+        ];
         let parts = parts.into_iter().chain(&self.user).chain(&self.query);
         parts.map(String::len).sum()
     }

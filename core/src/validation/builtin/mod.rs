@@ -2,7 +2,9 @@
 
 mod admission;
 mod api_service;
+mod apps;
 mod autoscaler;
+mod batch;
 mod claim;
 mod config;
 mod device_class;
@@ -18,6 +20,7 @@ mod namespace;
 mod network_policy;
 mod node;
 mod persistent_volume;
+mod pod;
 mod priority_class;
 mod quota;
 mod rbac;
@@ -90,10 +93,24 @@ fn recheck_generate_name(report: &mut Report) {
     }
 }
 
+/// Most kinds repeat their warnings only when a write changes the spec. A create does.
+fn is_new_generation(new: &Field, old: &Field) -> bool {
+    !old.is_set() || new.at("metadata.generation").value != old.at("metadata.generation").value
+}
+
 pub(super) fn validator(kind: &Kind) -> Option<Validator> {
     Some(match (kind.group(), kind.name.as_str()) {
         _ if !kind.is_builtin() => return None,
         // Workloads
+        ("", "Pod") => pod::POD,
+        ("", "PodTemplate") => pod::POD_TEMPLATE,
+        ("", "ReplicationController") => apps::REPLICATION_CONTROLLER,
+        ("apps", "DaemonSet") => apps::DAEMON_SET,
+        ("apps", "Deployment") => apps::DEPLOYMENT,
+        ("apps", "ReplicaSet") => apps::REPLICA_SET,
+        ("apps", "StatefulSet") => apps::STATEFUL_SET,
+        ("batch", "CronJob") => batch::CRON_JOB,
+        ("batch", "Job") => batch::JOB,
 
         // Definitions
         ("apiextensions.k8s.io", "CustomResourceDefinition") => Validator::new(

@@ -83,7 +83,10 @@ pub(in crate::validation) fn requirement(
             "may not be specified when `operator` is 'Exists' or 'DoesNotExist'",
         ),
         ("In" | "NotIn" | "Exists" | "DoesNotExist", _) => {}
-        _ => report.invalid(&operator, "not a valid selector operator"),
+        _ => {
+            report.invalid(&operator, "not a valid selector operator");
+            report.choice(&["In", "NotIn", "Exists", "DoesNotExist"]);
+        }
     }
     key_and_values(report, expression, any_values);
 }
@@ -128,4 +131,19 @@ pub(in crate::validation) fn selects(selector: &Value, labels: &Value) -> Option
         };
     }
     (!has_invalid_value(selector)).then_some(all)
+}
+
+/// Demands that a workload's selector finds the pods of its template, and says whether the server
+/// can read the selector at all.
+pub(in crate::validation) fn selects_template(report: &mut Report, spec: &Field) -> bool {
+    let labels = spec.at("template.metadata.labels");
+    let is_found = selects(&spec.value["selector"], labels.value);
+    if is_found == Some(false) {
+        selector_misses(report, &labels);
+    }
+    is_found.is_some()
+}
+
+pub(in crate::validation) fn selector_misses(report: &mut Report, labels: &Field) {
+    report.invalid_pointer(labels, "`selector` does not match template `labels`");
 }

@@ -1,13 +1,10 @@
 //! The Pod itself: what it gets that a template does not, and how little of it may change.
 
-use std::collections::BTreeSet;
-
 use super::gated::GATED_STATUS;
-use super::{SPEC_CHECKS, TEMPLATE, resources};
-use crate::kinds::builtin::check::{Check, Report, place};
+use super::{TEMPLATE, resources};
 use crate::kinds::builtin::rule::Rule::{self, Bool, Gated, In, Round, Run, RunAs, Text};
-use crate::kinds::builtin::rule::{edit, fill, has, keep, pair_with_list, put};
-use crate::kinds::builtin::{Before, Creation, Rules};
+use crate::kinds::builtin::rule::{edit, fill, has, keep, pair_with_list};
+use crate::kinds::builtin::{Creation, Rules};
 use crate::release::{Gate, Release};
 use crate::value::{Time, Value};
 
@@ -59,7 +56,6 @@ pub(in crate::kinds::builtin) const POD: Rules = Rules {
         }
     },
     on_status,
-    checks: &[Check::In("spec", SPEC_CHECKS), Check::Update(check_update)],
     ..Rules::COUNTED
 };
 
@@ -222,88 +218,5 @@ fn on_status(pod: &mut Value, old: &Value, _: Time, release: Release) {
                 old["observedGeneration"].clone(),
             );
         }
-    }
-}
-
-fn check_update(report: &mut Report, new: &Value, before: &Before) {
-    let (spec, old) = (&new["spec"], &before.old["spec"]);
-    let mut rest = spec.clone();
-    for key in ["containers", "initContainers"] {
-        if spec[key].items().len() != old[key].items().len() {
-            let path = format!("spec.{key}");
-            return report.frozen(
-                place(&path),
-                &path,
-                "pod updates may not add or remove containers",
-            );
-        }
-        for (container, old) in rest
-            .get_mut(key)
-            .map_or(&mut [][..], Value::items_mut)
-            .iter_mut()
-            .zip(old[key].items())
-        {
-            put(container, "image", old["image"].clone());
-        }
-    }
-    let deadline = "spec.activeDeadlineSeconds";
-    match (
-        spec["activeDeadlineSeconds"].as_i64(),
-        old["activeDeadlineSeconds"].as_i64(),
-    ) {
-        (Some(new), Some(old)) if new > old => {
-            return report.immutable(
-                deadline,
-                deadline,
-                "must be less than or equal to previous value",
-            );
-        }
-        (None, Some(_)) => report.immutable(
-            deadline,
-            deadline,
-            "must not update from a positive integer to nil value",
-        ),
-        _ => {}
-    }
-    let set_of = |list: &Value| {
-        let mut items = list.items().to_vec();
-        items
-            .iter_mut()
-            .for_each(|item| drop(item.remove("tolerationSeconds")));
-        BTreeSet::from_iter(items)
-    };
-    if !set_of(&old["tolerations"]).is_subset(&set_of(&spec["tolerations"])) {
-        let detail = "existing toleration can not be modified except its tolerationSeconds";
-        report.frozen(place("spec.tolerations"), "spec.tolerations", detail);
-    }
-    let gates = set_of(&old["schedulingGates"]);
-    for (index, gate) in spec["schedulingGates"].items().iter().enumerate() {
-        if !gates.contains(gate) {
-            let location = place("spec.schedulingGates").index(index).key("name");
-            let detail = format!(
-                "only deletion is allowed, but found new scheduling gate '{}'",
-                gate["name"].text()
-            );
-            report.frozen(location.clone(), &location.to_string(), &detail);
-        }
-    }
-    for key in ["activeDeadlineSeconds", "tolerations", "schedulingGates"] {
-        keep(&mut rest, old, &[key]);
-    }
-    // Until it is scheduled, a gated pod may narrow its choice of nodes.
-    if !gates.is_empty() {
-        keep(&mut rest, old, &["nodeSelector"]);
-        keep(&mut rest, old, &["affinity", "nodeAffinity"]);
-        if rest["affinity"].entries().is_empty() && old["affinity"].entries().is_empty() {
-            keep(&mut rest, old, &["affinity"]);
-        }
-    }
-    if let Some(location) = before.change(&Value::map([("spec", rest)]), "spec") {
-        let detail = "pod updates may not change fields other than \
-                      `spec.containers[*].image`,`spec.initContainers[*].image`,`spec.\
-                      activeDeadlineSeconds`,`spec.tolerations` (only additions to existing \
-                      tolerations),`spec.terminationGracePeriodSeconds` (allow it to be set to 1 \
-                      if it was previously negative)";
-        report.frozen(location, "spec", detail);
     }
 }

@@ -51,7 +51,7 @@ fn derive(spec: &mut Value, more: &dyn Fn(&Value, &mut Value)) {
     if !has(&resources, "limits|requests") {
         return;
     }
-    let huge = total(spec, "limits", &|name| {
+    let huge = container_total(spec, "limits", &|name| {
         is_huge(name) && resources["requests"][name].is_null()
     });
     inherit(&mut resources, "limits", &huge);
@@ -62,7 +62,11 @@ fn derive(spec: &mut Value, more: &dyn Fn(&Value, &mut Value)) {
 }
 
 fn derive_requests(spec: &Value, resources: &mut Value) {
-    inherit(resources, "requests", &total(spec, "requests", &is_shared));
+    inherit(
+        resources,
+        "requests",
+        &container_total(spec, "requests", &is_shared),
+    );
     let limits = pick(&resources["limits"], &is_pod_level);
     inherit(resources, "requests", &limits);
 }
@@ -76,7 +80,7 @@ fn derive_limits(spec: &Value, resources: &mut Value) {
         let mut containers = lists.iter().flat_map(|list| spec[*list].items());
         containers.all(|container| !container["resources"]["limits"][name].is_null())
     };
-    let mut limits = total(spec, "limits", &|name| {
+    let mut limits = container_total(spec, "limits", &|name| {
         is_pod_level(name) && !requests[name].is_null()
     });
     limits = pick(&limits, &is_limited);
@@ -99,7 +103,7 @@ fn pick(list: &Value, wanted: &dyn Fn(&str) -> bool) -> Value {
 
 /// The most that the containers need at one time: all that keep running, or one init container and
 /// the sidecars so far.
-fn total(spec: &Value, side: &str, wanted: &dyn Fn(&str) -> bool) -> Value {
+pub(crate) fn container_total(spec: &Value, side: &str, wanted: &dyn Fn(&str) -> bool) -> Value {
     let (regular, init) = (spec["containers"].items(), spec["initContainers"].items());
     let mut uses: Vec<_> = (regular.iter().chain(init).enumerate())
         .flat_map(|(index, container)| {
