@@ -81,6 +81,7 @@ pub(super) fn validate(
     }
     validate_labels(release, metadata, at, errors);
     validate_owner_references(
+        release,
         &metadata["ownerReferences"],
         &at.key("ownerReferences"),
         errors,
@@ -155,37 +156,57 @@ fn validate_labels(release: Release, metadata: &Value, at: &Trail, errors: &mut 
     }
 }
 
-fn validate_owner_references(references: &Value, at: &Trail, errors: &mut Vec<FieldError>) {
+/// Until 1.37 the server's paths do not say which reference is at fault.
+fn validate_owner_reference(
+    release: Release,
+    reference: &Value,
+    list: &Trail,
+    index: usize,
+    errors: &mut Vec<FieldError>,
+) {
+    let (at, is_numbered, before) = (list.index(index), release.since(37), errors.len());
+    for key in ["apiVersion", "kind", "name", "uid"] {
+        let text = reference[key].text();
+        let lacks_version = key == "apiVersion"
+            && (text.is_empty() || text.ends_with('/') || text.matches('/').count() > 1);
+        let detail = match (text.is_empty(), lacks_version, is_numbered) {
+            (false, false, _) => continue,
+            (true, _, true) => {
+                errors.push(FieldError::required(
+                    at.key(key).location(),
+                    "must not be empty",
+                ));
+                continue;
+            }
+            (_, true, true) => "must be <group>/<version> or <version>",
+            (_, true, false) => "version must not be empty",
+            (_, false, false) => "must not be empty",
+        };
+        errors.push(FieldError::invalid(at.key(key).location(), text, detail));
+    }
+    if reference["apiVersion"].text() == "v1" && reference["kind"].text() == "Event" {
+        let detail = "/v1, Kind=Event is disallowed from being an owner";
+        errors.push(FieldError::invalid(
+            at.location(),
+            reference.clone(),
+            detail,
+        ));
+    }
+    for error in errors[before..].iter_mut().filter(|_| !is_numbered) {
+        error.location.0.remove(list.location().len());
+        error.field = error.location.to_string();
+    }
+}
+
+fn validate_owner_references(
+    release: Release,
+    references: &Value,
+    at: &Trail,
+    errors: &mut Vec<FieldError>,
+) {
     let mut controller: Option<&Value> = None;
-    for reference in references.items() {
-        let api_version = reference["apiVersion"].text();
-        if api_version.is_empty()
-            || api_version.ends_with('/')
-            || api_version.matches('/').count() > 1
-        {
-            errors.push(FieldError::invalid(
-                at.key("apiVersion").location(),
-                api_version,
-                "version must not be empty",
-            ));
-        }
-        for key in ["kind", "name", "uid"]
-            .into_iter()
-            .filter(|key| reference[*key].text().is_empty())
-        {
-            errors.push(FieldError::invalid(
-                at.key(key).location(),
-                "",
-                "must not be empty",
-            ));
-        }
-        if api_version == "v1" && reference["kind"].text() == "Event" {
-            errors.push(FieldError::invalid(
-                at.location(),
-                reference.clone(),
-                "/v1, Kind=Event is disallowed from being an owner",
-            ));
-        }
+    for (index, reference) in references.items().iter().enumerate() {
+        validate_owner_reference(release, reference, at, index, errors);
         let name = |reference: &Value| {
             format!("{}/{}", reference["kind"].text(), reference["name"].text())
         };

@@ -18,8 +18,10 @@ pub(crate) trait UpdateStrategy {
 
     fn prepare_for_update(&self, object: &mut Value, old: &Value, sent: &Value, now: Time);
 
-    /// With no `old` object, the write is a create.
-    fn validate(&self, new: &Value, old: Option<&Value>, sent: &Value) -> Validation;
+    /// For a built-in kind that `validation` lacks. With no `old` object, the write is a create.
+    fn validate(&self, _new: &Value, _old: Option<&Value>, _sent: &Value) -> Validation {
+        Validation::default()
+    }
 }
 
 /// What a kind's main endpoint does besides.

@@ -4,9 +4,10 @@
 use super::store::check_uid;
 use super::{BadRequest, Exchange, Refusal, Target, Verb};
 use crate::fieldset::{FieldSet, Path};
-use crate::kinds::{FieldError, Kind};
+use crate::kinds::Kind;
 use crate::ownership::{Entry, ManagerError, Managers, Owner};
 use crate::schema::{ScalePaths, group_of};
+use crate::validation::validate_scale;
 use crate::value::{Location, Value};
 
 const REPLICAS: [&str; 2] = ["spec", "replicas"];
@@ -143,17 +144,7 @@ impl Exchange<'_> {
         }
         let replicas = scale["spec"]["replicas"].as_i64().unwrap_or(0);
         if kind.is_builtin() {
-            let mut errors = scale_kind
-                .strategy()
-                .validate(&scale, None, &Value::Null)
-                .errors;
-            if replicas < 0 {
-                errors.push(FieldError::invalid(
-                    Location::of_keys(&REPLICAS),
-                    replicas,
-                    "must be greater than or equal to 0",
-                ));
-            }
+            let errors = validate_scale(&scale_kind, &scale);
             if !errors.is_empty() {
                 return Err(Refusal::Invalid(Target::kind(&scale_kind, &scale), errors));
             }

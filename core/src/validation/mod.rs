@@ -11,8 +11,11 @@ mod definition;
 mod field;
 mod report;
 mod seen;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use advice::Advice;
+pub(crate) use builtin::validate_scale;
 use field::Field;
 use report::Report;
 use seen::Seen;

@@ -155,6 +155,23 @@
 - title: invalid-value
   schema: *things
   steps: [{<<: *helm, config: {<<: *thing, spec: {size: 10}}}]
+- title: invalid-value, miscased
+  steps: [{<<: *helm, config: {<<: *deployment, spec: {<<: *pods, strategy: {type: recreate}}}}]
+- title: invalid-value, caused by a leftover
+  steps:
+  - {<<: *helm, config: {<<: *deployment, spec: {<<: *pods, progressDeadlineSeconds: 600}}}
+  - {<<: *ci, config: {<<: *deployment, spec: {minReadySeconds: 90}}}
+  - {<<: *helm, config: {<<: *deployment, spec: {<<: *pods, progressDeadlineSeconds: 60}}}
+- title: server-warning
+  steps: [{<<: *helm, config: {<<: *deployment, metadata: {name: web.v2}, spec: *pods}}]
+- title: server-warning, of a leftover
+  steps:
+  - *web
+  - {<<: *ci, config: {<<: *deployment, spec: {template: {spec: {nodeSelector: {beta.kubernetes.io/os: linux}}}}}}
+  - {<<: *helm, config: {<<: *deployment, spec: {<<: *pods, replicas: 2}}}
+- title: live-abridged
+  live: {<<: *deployment, spec: {replicas: 1}}
+  steps: [{<<: *helm, config: {<<: *deployment, spec: {paused: true}}}]
 - title: stale-resource-version
   steps: [*fast, {<<: *helm, config: {<<: *cm, data: {mode: safe}}}, {<<: *helm, force: true, config: {<<: *cm, metadata: {name: demo, resourceVersion: "1"}}}]
 - title: missing-resource-version

@@ -4,10 +4,12 @@
 use super::{NO_FORCE, Refused};
 use crate::clients::Manner;
 use crate::explain::finding::Finding;
+use crate::explain::sets::outline;
 use crate::explain::words::{listed, names, tail};
-use crate::fieldset::{FieldSet, Path};
+use crate::fieldset::{Element, FieldSet, Path};
 use crate::kinds::FieldError;
 use crate::ownership::Owner;
+use crate::schema::TypeRef;
 use crate::server::PatchType;
 use crate::typed::compare;
 use crate::value::{Step, Value};
@@ -26,9 +28,16 @@ impl Refused<'_, '_> {
         merges && self.in_body.value(path).is_none_or(is_unsaid) && self.in_live.get(path).is_some()
     }
 
+    /// The other managers that own something at a path, or the atomic value around it.
     pub(super) fn holders(&self, path: &Path) -> Vec<Owner> {
-        self.case
-            .others(self.case.owners_after.owners_where(path, |_| true))
+        let is_atomic = |prefix: &&[Element]| {
+            (self.in_live.get(prefix)).is_some_and(|found| found.ty.shape(found.value).is_leaf())
+        };
+        let atom = (1..path.len())
+            .map(|length| &path[..length])
+            .find(is_atomic);
+        let owners = &self.case.owners_after;
+        (self.case).others(owners.owners_where(atom.unwrap_or(path), |_| true))
     }
 
     pub(super) fn why_it_stays(&self, holders: &[Owner]) -> String {
@@ -52,6 +61,29 @@ impl Refused<'_, '_> {
         leftovers: &[Path],
         instead: &[Path],
     ) {
+        if self.offer_patch(finding, leftovers, instead) || !self.case.can_try() {
+            return;
+        }
+        // The live object may need the part as a whole, which the write itself removes once others
+        // hold nothing in it.
+        let kept = self
+            .case
+            .find(Some(self.object), &leftovers.iter().cloned().collect());
+        let inside = (kept.0.iter())
+            .filter(|found| found.value.as_map().is_some())
+            .flat_map(|found| added(&found.path, &Value::empty_map(), found.value, found.ty));
+        let inside = outline(&inside.collect());
+        let within = Refused::new(self.case, self.object, &inside);
+        let mut held = inside.paths();
+        held.retain(|path| !leftovers.contains(path) && !within.holders(path).is_empty());
+        if !held.is_empty() {
+            within.offer_patch(finding, &held, &[]);
+        }
+    }
+
+    /// Says whether the finding has gained a fix.
+    fn offer_patch(&self, finding: &mut Finding, leftovers: &[Path], instead: &[Path]) -> bool {
+        let before = finding.fixes.len();
         let case = self.case;
         let removals = leftovers
             .iter()
@@ -80,6 +112,7 @@ impl Refused<'_, '_> {
             finding,
             case.patch_live(title, &removals.chain(replacements).collect::<Vec<_>>()),
         );
+        finding.fixes.len() > before
     }
 
     /// A rule about several fields may fail on one that the body does not have. If the write passes
@@ -130,10 +163,9 @@ impl Refused<'_, '_> {
         let (Some(sent), Some(merged)) = (self.in_body_at(&scope), self.object.at(location)) else {
             return FieldSet::default();
         };
-        let added = compare(sent, merged, ty).added.paths().into_iter();
-        let whole = added.map(|inner| Path::from(&[&scope[..], &inner[..]].concat()[..]));
         let metadata = Path::of_fields(&["metadata"]);
-        whole.filter(|path| !path.starts_with(&metadata)).collect()
+        let paths = added(&scope, sent, merged, ty).into_iter();
+        paths.filter(|path| !path.starts_with(&metadata)).collect()
     }
 
     fn in_body_at(&self, path: &Path) -> Option<&Value> {
@@ -145,4 +177,11 @@ impl Refused<'_, '_> {
         let mut prefixes = (1..=path.len()).map(|length| Path::from(&path[..length]));
         prefixes.find(|prefix| self.is_leftover(prefix))
     }
+}
+
+/// The whole paths of what `more` has and `less` does not, where both are values at `scope`.
+fn added(scope: &Path, less: &Value, more: &Value, ty: TypeRef) -> Vec<Path> {
+    let paths = compare(less, more, ty).added.paths().into_iter();
+    let whole = |inner: Path| Path::from(&[&scope[..], &inner[..]].concat()[..]);
+    paths.map(whole).collect()
 }

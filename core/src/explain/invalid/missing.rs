@@ -24,7 +24,8 @@ impl Refused<'_, '_> {
         });
         let Some(leftover) = leftover.or_else(|| {
             // A struct that must have one of several fields is blamed itself.
-            let is_there = self.object.at(&error.location).is_some();
+            let is_there =
+                (self.object.at(&error.location)).is_some_and(|value| value.as_map().is_some());
             let holder = if is_there {
                 Some(path.clone())
             } else {

@@ -9,7 +9,6 @@ mod apiregistration;
 mod apps;
 mod autoscaling;
 mod batch;
-mod check;
 mod codec;
 mod coordination;
 mod core;
@@ -39,7 +38,6 @@ use super::{Allocations, names};
 use crate::release::{Gate, Release};
 use crate::schema::TypeRef;
 use crate::value::{Location, Time, Trail, Value};
-use check::Check;
 use rule::{GatedFields, Rule};
 
 /// One kind's rules, in the order in which a write meets them.
@@ -77,9 +75,6 @@ pub(crate) struct Rules {
     pub name: names::NameCheck,
     /// The check that a gate puts in its place.
     pub relaxed_name: Option<(Gate, names::NameCheck)>,
-    /// The refusals that merging tends to cause.
-    pub checks: &'static [Check],
-    pub status_checks: &'static [Check],
     /// The places that the server fills from its pools. Takes the new object, and the old one or
     /// `null`.
     pub allocations: fn(&Value, &Value) -> Allocations,
@@ -115,7 +110,7 @@ impl Before<'_> {
                 (&new[key], &old[key], ty.member(key))
             });
         let steps = difference(new, old, ty)?;
-        let mut location = check::place(path);
+        let mut location = rule::place(path);
         location.0.extend(steps.into_iter().rev());
         Some(location)
     }
@@ -160,8 +155,6 @@ impl Rules {
         compares_in_memory: false,
         name: names::path_segment,
         relaxed_name: None,
-        checks: &[],
-        status_checks: &[],
         allocations: |_, _| Ok(Vec::new()),
         on_read: &[],
         hides: &[],

@@ -4,7 +4,7 @@
 use crate::kinds::Quantity;
 pub(super) use crate::kinds::strategy::keep;
 use crate::release::{Gate, Release};
-use crate::value::{Edit, Map, Str, Value, zip_entries};
+use crate::value::{Edit, Location, Map, Str, Value, zip_entries};
 
 /// A change to a normalised map. Normalising has removed the zero values that count as unset.
 pub(crate) enum Rule {
@@ -244,4 +244,9 @@ pub(super) fn retain(parent: &mut Value, list: &str, stays: &dyn Fn(&Value) -> b
             items.into()
         },
     );
+}
+
+/// The location of a plain path.
+pub(super) fn place(path: &str) -> Location {
+    Location::of_keys(&path.split('.').collect::<Vec<_>>())
 }

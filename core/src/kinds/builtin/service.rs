@@ -4,11 +4,10 @@
 //! The cluster is taken to be single-stack IPv4, except where an object's own addresses say
 //! otherwise.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::check::{place, repeats};
 use super::rule::Rule::{Bool, Empty, If, In, Int, Remove, Run, Text};
-use super::rule::{edit, fill, has, put};
+use super::rule::{edit, fill, has, is_blank, place, put};
 use super::{Allocations, Before, Rules};
 use crate::kinds::{FieldError, names};
 use crate::release::Gate;
@@ -323,4 +322,13 @@ fn check_node_ports(ports: &[Value]) -> Result<(), Box<FieldError>> {
         detail: format!("duplicate nodePort: {{{}}}", keys[index].text()),
         ..error
     }))
+}
+
+/// Each position whose key an earlier one has, with the first such. Positions with a blank key are
+/// passed over.
+fn repeats(keys: &[Value]) -> Vec<(usize, usize)> {
+    let mut firsts = BTreeMap::new();
+    let keyed = keys.iter().enumerate().filter(|(_, key)| !is_blank(key));
+    let with_first = keyed.map(|(index, key)| (index, *firsts.entry(key).or_insert(index)));
+    with_first.filter(|(index, first)| index != first).collect()
 }

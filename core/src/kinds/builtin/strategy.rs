@@ -1,12 +1,11 @@
 //! The strategy of a built-in kind, and of its status subresource. Both follow the kind's
 //! [`Rules`].
 
-use super::check::{Check, validate};
 use super::{Before, Creation, Rules};
 use crate::fieldset::FieldSet;
 use crate::kinds::go::zero;
 use crate::kinds::strategy::{GENERATION, field_set, keep, next_generation};
-use crate::kinds::{Allocations, Kind, Strategy, UpdateStrategy, Validation};
+use crate::kinds::{Allocations, Kind, Strategy, UpdateStrategy};
 use crate::value::{Time, Value};
 
 pub(in crate::kinds) struct BuiltIn<'a> {
@@ -15,32 +14,6 @@ pub(in crate::kinds) struct BuiltIn<'a> {
 }
 
 pub(in crate::kinds) struct BuiltInStatus<'a>(pub BuiltIn<'a>);
-
-impl BuiltIn<'_> {
-    fn check(
-        &self,
-        checks: &[Check],
-        new: &Value,
-        old: Option<&Value>,
-        sent: &Value,
-    ) -> Validation {
-        let mut errors = self.kind.validate_metadata(new, old);
-        errors.extend(validate(
-            checks,
-            new,
-            old.map(|old| Before {
-                old,
-                sent,
-                ty: self.kind.ty(),
-                release: self.kind.release,
-            }),
-        ));
-        Validation {
-            errors,
-            ..Validation::default()
-        }
-    }
-}
 
 impl Strategy for BuiltIn<'_> {
     fn allows_unconditional_update(&self) -> bool {
@@ -134,10 +107,6 @@ impl UpdateStrategy for BuiltIn<'_> {
             object.set_in(&GENERATION, next_generation(old));
         }
     }
-
-    fn validate(&self, new: &Value, old: Option<&Value>, sent: &Value) -> Validation {
-        self.check(self.rules.checks, new, old, sent)
-    }
 }
 
 impl UpdateStrategy for BuiltInStatus<'_> {
@@ -157,9 +126,5 @@ impl UpdateStrategy for BuiltInStatus<'_> {
         }
         rules.drop_gated(kind.release, object, old);
         (rules.on_status)(object, old, now, kind.release);
-    }
-
-    fn validate(&self, new: &Value, old: Option<&Value>, sent: &Value) -> Validation {
-        self.0.check(self.0.rules.status_checks, new, old, sent)
     }
 }

@@ -1,7 +1,6 @@
 //! A path that names no field would do nothing, in silence. So each is looked up in the types of
 //! every release.
 
-use super::check::Check;
 use super::rule::{Rule, alternatives};
 use super::{GROUPS, Rules, autoscaling, pod};
 use crate::release::Release;
@@ -83,34 +82,10 @@ impl Place {
         }
     }
 
-    fn checks(&self, root: &Place, checks: &[Check]) {
-        for check in checks {
-            match *check {
-                Check::In(path, checks) => self.at(path).checks(root, checks),
-                Check::If(key, _, checks) => {
-                    self.at(key);
-                    self.checks(root, checks);
-                }
-                Check::Required(keys, _) | Check::Among(keys, _) | Check::AnyOf(keys, _) => {
-                    drop(self.at(keys))
-                }
-                Check::Unique(list, key) => drop(self.at(list).at(key)),
-                Check::Union(union, _) => union
-                    .iter()
-                    .for_each(|(key, checks)| self.at(key).checks(root, checks)),
-                Check::Immutable(path) | Check::Frozen(path, _) => drop(root.at(path)),
-                Check::Run(_) | Check::Update(_) => {}
-            }
-        }
-    }
-
     fn kind(&self, rules: &Rules, has_status: bool) {
         [rules.defaults, rules.on_read, rules.hides]
             .into_iter()
             .for_each(|rules| self.rules(rules));
-        [rules.checks, rules.status_checks]
-            .into_iter()
-            .for_each(|checks| self.checks(self, checks));
         let on_status = rules
             .status_unowned
             .iter()

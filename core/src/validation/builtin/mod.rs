@@ -24,9 +24,13 @@ mod pod;
 mod priority_class;
 mod quota;
 mod rbac;
+mod runtime_class;
+mod scale;
 mod service;
 mod storage;
 mod volume_source;
+
+pub(crate) use scale::validate_scale;
 
 use super::{Candidate, Field, Report, Verdict};
 use crate::kinds::Kind;
@@ -180,6 +184,9 @@ pub(super) fn validator(kind: &Kind) -> Option<Validator> {
             rechecks_names: !kind.release.since(36),
             ..Validator::without_status(network_policy::policy)
         },
+        ("node.k8s.io", "RuntimeClass") => {
+            Validator::without_status(runtime_class::class).rechecking_names()
+        }
         ("policy", "PodDisruptionBudget") => {
             Validator::new(disruption_budget::budget, disruption_budget::status)
         }
@@ -201,6 +208,7 @@ pub(super) fn validator(kind: &Kind) -> Option<Validator> {
         ("storage.k8s.io", "VolumeAttributesClass") => {
             Validator::without_status(storage::attributes_class).rechecking_names()
         }
-        _ => return None,
+        // Of the rest only the metadata is checked, and each write to one says so.
+        _ => Validator::without_status(|_, _, _| ()),
     })
 }

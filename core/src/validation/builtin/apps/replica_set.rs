@@ -11,7 +11,7 @@ pub(in crate::validation::builtin) const REPLICA_SET: Validator =
     Validator::new(replicated, counts);
 
 pub(in crate::validation::builtin) const REPLICATION_CONTROLLER: Validator =
-    Validator::new(controller, counts);
+    Validator::new(controller, counts).rechecking_names();
 
 fn counts(report: &mut Report, new: &Field, old: &Field) {
     status::replica_counts(report, new, old, &["fullyLabeledReplicas"]);

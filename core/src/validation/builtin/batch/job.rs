@@ -3,7 +3,7 @@
 use super::{has_condition, is_indexed, spec, status};
 use crate::kinds::{Nature, names};
 use crate::release::Gate;
-use crate::validation::builtin::{Validator, is_new_generation, pod};
+use crate::validation::builtin::{Validator, is_new_generation, pod, recheck_generate_name};
 use crate::validation::common::labels;
 use crate::validation::{Field, Report};
 use crate::value::Value;
@@ -14,7 +14,11 @@ fn job(report: &mut Report, new: &Field, old: &Field) {
     let (spec, old_spec) = (new.at("spec"), old.at("spec"));
     let selector = spec.at("selector");
     labels::known_finalizers(report, new);
+    // Until 1.37 an update is also checked as a create.
     let is_checked = !old.is_set() || !report.release().since(37);
+    if is_checked && old.is_set() {
+        recheck_generate_name(report);
+    }
     if is_checked && selector.is_set() && !spec.at("manualSelector").is_true() {
         generated_selector(report, new, old);
     }

@@ -5,7 +5,8 @@ use crate::validation::builtin::{Validator, is_new_generation};
 use crate::validation::common::labels;
 use crate::validation::{Field, Report};
 
-pub(in crate::validation::builtin) const POD: Validator = Validator::new(pod, status::check);
+pub(in crate::validation::builtin) const POD: Validator =
+    Validator::new(pod, status::check).rechecking_names();
 
 pub(in crate::validation::builtin) const POD_TEMPLATE: Validator =
     Validator::without_status(pod_template);

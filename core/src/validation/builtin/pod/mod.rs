@@ -24,6 +24,8 @@ mod volumes;
 mod warnings;
 
 pub(super) use kind::{POD, POD_TEMPLATE};
+pub(super) use resources::overhead;
+pub(super) use tolerations::check as tolerations;
 pub(super) use update::copy_node_affinity;
 pub(super) use warnings::{warn_of_name, warn_of_template};
 

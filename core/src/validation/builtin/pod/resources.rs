@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Pod;
+use super::{Pod, any_container};
 use crate::kinds::{Reason, container_total, names};
 use crate::release::Gate;
 use crate::validation::common::resources::{self as common, compare, is_huge_pages, millis};
@@ -24,13 +24,16 @@ pub(super) fn of_container(report: &mut Report, pod: &Pod, container: &Field) {
     }
 }
 
-/// The server checks it as if it were a container's limits.
-pub(super) fn overhead(report: &mut Report, pod: &Pod) {
-    if let Some(overhead) = pod.spec.filled("overhead") {
-        let limits = overhead.named("overhead.limits");
-        amounts(report, pod, &limits, common::container_name);
-        huge_pages_alone(report, &overhead, [overhead.value, &Value::Null]);
-    }
+/// The server checks an overhead as if it were a container's limits. `whole` is what it blames for
+/// the list as such, and `old` is the pod's spec before the write, or `null`.
+pub(in crate::validation::builtin) fn overhead(
+    report: &mut Report,
+    limits: &Field,
+    whole: &Field,
+    old: &Value,
+) {
+    amounts(report, old, limits, common::container_name);
+    huge_pages_alone(report, whole, [limits.value, &Value::Null]);
 }
 
 fn requirements(report: &mut Report, pod: &Pod, resources: &Field, name_rule: NameRule) {
@@ -38,8 +41,8 @@ fn requirements(report: &mut Report, pod: &Pod, resources: &Field, name_rule: Na
         return;
     }
     let (limits, requests) = (resources.at("limits"), resources.at("requests"));
-    amounts(report, pod, &limits, name_rule);
-    amounts(report, pod, &requests, name_rule);
+    amounts(report, pod.old, &limits, name_rule);
+    amounts(report, pod.old, &requests, name_rule);
     for (name, request) in requests.entries() {
         let (limit, may_differ) = (limits.key(name), common::may_overcommit(name));
         if !limit.is_set() {
@@ -64,11 +67,11 @@ fn requirements(report: &mut Report, pod: &Pod, resources: &Field, name_rule: Na
     }
 }
 
-fn amounts(report: &mut Report, pod: &Pod, list: &Field, name_rule: NameRule) {
+fn amounts(report: &mut Report, old: &Value, list: &Field, name_rule: NameRule) {
     for (name, quantity) in list.entries() {
         name_rule(report, name, &quantity);
         common::amount(report, name, &quantity);
-        if splits_pages(name, quantity.text()) && !had_split_pages(pod) {
+        if splits_pages(name, quantity.text()) && !has_split_pages(old) {
             let detail = format!(
                 "{} is not positive integer multiple of {name}",
                 quantity.text()
@@ -88,13 +91,13 @@ fn splits_pages(name: &str, quantity: &str) -> bool {
         .is_none_or(|(size, amount)| (amount.abs() + 999) / 1000 % (size / 1000) != 0)
 }
 
-fn had_split_pages(pod: &Pod) -> bool {
+fn has_split_pages(spec: &Value) -> bool {
     let splits = |list: &Value| {
         let mut entries = list.entries().iter();
         entries.any(|(name, quantity)| splits_pages(name, quantity.text()))
     };
-    splits(&pod.old["overhead"])
-        || pod.any_old_container(&|container| {
+    splits(&spec["overhead"])
+        || any_container(spec, &|container| {
             splits(&container["resources"]["limits"]) || splits(&container["resources"]["requests"])
         })
 }

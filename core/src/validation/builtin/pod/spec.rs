@@ -39,7 +39,13 @@ pub(super) fn check(report: &mut Report, pod: &Pod) {
     if let Some(policy) = spec.get("preemptionPolicy") {
         report.required_one_of(&policy, &["PreemptLowerPriority", "Never"]);
     }
-    resources::overhead(report, pod);
+    let overhead = spec.at("overhead");
+    resources::overhead(
+        report,
+        &overhead.named("overhead.limits"),
+        &overhead,
+        pod.old,
+    );
     os::check(report, spec);
     group(report, spec);
     env::file_volumes(report, pod);

@@ -7,7 +7,7 @@ use crate::validation::{Field, Report};
 use crate::value::Value;
 
 /// `old` is the pod's spec before the write, or `null`.
-pub(super) fn check(report: &mut Report, tolerations: &Field, old: &Value) {
+pub(in crate::validation::builtin) fn check(report: &mut Report, tolerations: &Field, old: &Value) {
     for toleration in tolerations.items() {
         let (key, effect) = (toleration.at("key"), toleration.at("effect"));
         let operator = toleration.at("operator");
