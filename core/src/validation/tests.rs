@@ -12,7 +12,7 @@ const TABLE: &str = include_str!("../release/builtin.table");
 /// Each way to name fields, up to its last literal.
 const READS: &str = concat!(
     r#"\.(?:at|get|filled)\(\s*"[^"]*"|"#,
-    r#"[\w\])]\["[^"]*"\]|"#,
+    r#"[\w\])](?:\["[^"]*"\])+|"#,
     r#"(?:require_all|forbid_all|all_non_negative|clash_among|union|unique_by)\([^\[;{]*\[[^\]]*\]"#,
 );
 
