@@ -53,8 +53,8 @@ fn with_no_schema_items_are_told_apart_as_managed_fields_do_it() {
 
 #[test]
 fn a_config_is_extracted_in_the_version_that_its_manager_wrote() {
-    let spec = "{maxReplicas: 3, targetCPUUtilizationPercentage: 50, scaleTargetRef: {kind: \
-                Deployment, name: web}}";
+    let spec = "{maxReplicas: 3, targetCPUUtilizationPercentage: 50, scaleTargetRef: {apiVersion: apps/v1, \
+                kind: Deployment, name: web}}";
     let head = "kind: HorizontalPodAutoscaler, metadata: {name: a}";
     let mut first = Request::new(
         Method::Apply,
