@@ -1,12 +1,21 @@
 // Writes a first corpus for each target, from examples/ and from the recordings named on the command line.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { randomRule } from "../tests/differential/custom/expressions.mjs";
+import { Random } from "../tests/differential/generate/random.mjs";
 import { readRecording } from "../tests/differential/recording.mjs";
 
 /** Large inputs run slowly, and a change to one is less likely to matter. */
 const MAX_BYTES = 9000;
 const MAX_SEEDS = 400;
 
-const seeds = { reader: new Set(), fields_v1: new Set(), quantity: new Set(), schema: new Set(), request: new Set() };
+const seeds = {
+  reader: new Set(),
+  fields_v1: new Set(),
+  quantity: new Set(),
+  cel: new Set(),
+  schema: new Set(),
+  request: new Set(),
+};
 function add(target, seed) {
   const text = typeof seed === "string" ? seed : JSON.stringify(seed);
   if (text.length <= MAX_BYTES) seeds[target].add(text);
@@ -81,6 +90,7 @@ function addCase({ schemas, steps }) {
 }
 
 addExamples();
+for (let n = 0; n < MAX_SEEDS; n++) add("cel", randomRule(new Random(n)));
 for (const quantity of ["1500m 1.5Gi", "-0.5e3 +1E", "1e-10 8Ei", ".5Ki 100n"]) add("quantity", quantity);
 for (const file of process.argv.slice(2)) for (const recorded of readRecording(file)) addCase(recorded);
 for (const [target, texts] of Object.entries(seeds)) {

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 
 use crate::fieldset::FieldSet;
 use crate::kinds::Quantity;
+use crate::release::Release;
 use crate::value::Value;
 
 /// A FieldsV1 tree encoded again, its paths, and whether the decoder took it for encoded so
@@ -27,4 +28,9 @@ pub fn quantity(text: &str) -> Option<String> {
 pub fn quantities(a: &str, b: &str) -> Option<(Ordering, Option<String>)> {
     let (a, b) = (Quantity::parse(a).ok()?, Quantity::parse(b).ok()?);
     Some((a.compare(&b), a.plus(&b).map(|sum| sum.to_string())))
+}
+
+/// How a CEL rule ends on a sample object, in the oldest release and in the newest.
+pub fn cel_rule(source: &str) -> [String; 2] {
+    [Release::V1_34, Release::NEWEST].map(|release| crate::cel::sample::try_out(source, release))
 }

@@ -4,6 +4,7 @@
 //! plugins.
 
 mod batch;
+mod cel;
 mod clients;
 mod cluster;
 mod explain;

@@ -12,6 +12,7 @@ pub enum Code {
     ApiNotServed,
     Assumed,
     AtomicByOmission,
+    BrokenRule,
     Conflict,
     ConversionNotModelled,
     CrdNotUpgraded,

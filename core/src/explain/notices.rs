@@ -52,6 +52,7 @@ pub(crate) fn about_objects(objects: &[Manifest]) -> Vec<Finding> {
 
 pub(super) fn findings(case: &Case) -> Vec<Finding> {
     let (mut findings, mut unknown, mut advice) = (Vec::new(), Vec::new(), Vec::new());
+    let mut ratcheted = Vec::new();
     for warning in &case.delivery.warnings {
         match warning {
             Warning::Deprecated(text) => {
@@ -66,6 +67,7 @@ pub(super) fn findings(case: &Case) -> Vec<Finding> {
                 findings.push(repeated_key(duplicate, case.body().name, Severity::Warning));
             }
             Warning::Advice(one) => advice.push(one),
+            Warning::Ratcheted(one) => ratcheted.push(one),
             Warning::DuplicateOwnerReferences(_) => {
                 let message = "metadata.ownerReferences has the same entry twice. The server \
                                keeps the first.";
@@ -75,6 +77,13 @@ pub(super) fn findings(case: &Case) -> Vec<Finding> {
         }
     }
     findings.extend(invalid::warnings(case, &advice));
+    for mut finding in invalid::warnings(case, &ratcheted) {
+        if case.may_quote_secret() {
+            finding.message = "The server warns that a value breaks a CEL rule.".into();
+        }
+        finding.message += " It passes only because this write leaves the value as it is.";
+        findings.push(finding);
+    }
     findings.extend(
         case.delivery
             .caveats

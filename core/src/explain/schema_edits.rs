@@ -3,6 +3,7 @@
 use super::case::Case;
 use super::finding::{Finding, Fix, Spot};
 use super::words::listed;
+use crate::kinds::BrokenRule;
 use crate::manifests::{InputName, Manifest, Schema};
 use crate::request::Amendment;
 use crate::schema::{LIST_KEYS, LIST_TYPE, bare_schema, is_required, version_schemas};
@@ -267,6 +268,23 @@ impl Case<'_> {
                     .nearest(document.manifest, &places[0].key(LIST_TYPE))
             }),
         )
+    }
+
+    /// Where the schema has a rule, in the version of the write if several have it.
+    pub fn rule_in_schema(&self, rule: &BrokenRule) -> Spot {
+        let found = self.can_try().then(|| self.list_schemas(&rule.subject));
+        let span = found.flatten().and_then(|(document, nodes)| {
+            let manifest = document.manifest;
+            let is_own_version = |node: &&Location| {
+                let version = node.get(..3).and_then(|steps| manifest.value.at(steps));
+                let name = self.kind.api_version.rsplit('/').next();
+                version.is_some_and(|version| version["name"].as_str() == name)
+            };
+            let node = nodes.iter().find(is_own_version).unwrap_or(&nodes[0]);
+            let place = node.key("x-kubernetes-validations").index(rule.index);
+            manifest.locator().nearest(manifest, &place.key("rule"))
+        });
+        (InputName::Schema, span)
     }
 
     /// The schema with the list at a place keyed by fields that are unique in `data`.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::value::{GoValue, Location, Quoted, Value};
+use crate::value::{GoValue, Location, Quoted, Str, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct FieldError {
@@ -41,6 +41,27 @@ pub(crate) enum Nature {
     Clash(Vec<Location>),
     /// The value must be one of these.
     Choice(Vec<Value>),
+    Rule(Box<BrokenRule>),
+}
+
+/// A CEL rule that does not hold, or has no value.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct BrokenRule {
+    pub source: Str,
+    /// Where `self` is.
+    pub subject: Location,
+    /// Which of that node's rules it is.
+    pub index: usize,
+    pub reads: Vec<Reading>,
+}
+
+/// A value that a rule names, if it is there.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Reading {
+    pub is_old: bool,
+    /// From `self` or `oldSelf`.
+    pub location: Location,
+    pub value: Option<Value>,
 }
 
 impl FieldError {

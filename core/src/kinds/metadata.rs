@@ -301,3 +301,51 @@ pub(crate) fn decode_metadata(release: Release, object: &Value) -> Result<(), De
     )
     .map(drop)
 }
+
+/// The metadata of a resource inside a custom resource. It need have no name, and no field manager
+/// has been over its managedFields.
+pub(crate) fn validate_embedded(
+    release: Release,
+    given: &Value,
+    at: &Trail,
+    errors: &mut Vec<FieldError>,
+) {
+    let ty = release.object_meta();
+    let mut metadata = match normalize(
+        given,
+        Unchanged::NOTHING,
+        ty,
+        Decoder::Json,
+        at,
+        &mut Vec::new(),
+    ) {
+        Ok(metadata) => metadata,
+        Err(error) => {
+            return errors.push(FieldError::invalid(
+                at.location(),
+                given.clone(),
+                error.to_string(),
+            ));
+        }
+    };
+    if metadata["name"].is_null() {
+        metadata.set("name", "unnamed");
+    }
+    validate(release, &metadata, names::path_segment, at, errors);
+    for (index, entry) in metadata["managedFields"].items().iter().enumerate() {
+        let checks: [(_, &[&str], _); 2] = [
+            (
+                "operation",
+                &["Apply", "Update"],
+                "must be `Apply` or `Update`",
+            ),
+            ("fieldsType", &["", "FieldsV1"], "must be `FieldsV1`"),
+        ];
+        for (key, allowed, detail) in checks {
+            if !allowed.contains(&entry[key].text()) {
+                let location = at.key("managedFields").index(index).key(key).location();
+                errors.push(FieldError::invalid(location, entry[key].text(), detail));
+            }
+        }
+    }
+}

@@ -7,6 +7,7 @@ mod codec;
 mod converter;
 mod custom;
 mod find;
+pub(crate) mod formats;
 mod go;
 mod invalid;
 mod metadata;
@@ -19,14 +20,14 @@ use std::sync::Arc;
 
 pub(crate) use builtin::container_total;
 pub(crate) use codec::Codec;
-pub(crate) use custom::{ca_bundle_fault, check_invariants, is_known_format, validate_value};
+pub(crate) use custom::ca_bundle_fault;
 pub(crate) use find::Uncovered;
 pub(crate) use go::{
     DecodeError, DecodeFault, Quantity, Url, decode_base64, difference, encode_base64,
-    parse_duration, parse_integer, reported,
+    parse_address, parse_duration, parse_integer, reported, to_int64,
 };
-pub(crate) use invalid::{FieldError, Nature, Reason};
-pub(crate) use metadata::{decode_metadata, validate_manager};
+pub(crate) use invalid::{BrokenRule, FieldError, Nature, Reading, Reason};
+pub(crate) use metadata::{decode_metadata, validate_embedded, validate_manager};
 pub(crate) use strategy::{
     Allocations, Strategy, Unchecked, UpdateStrategy, Validation, next_generation,
 };

@@ -62,7 +62,7 @@ pub(crate) struct Validation {
 /// The first place of each kind where the server checks something that this engine cannot.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Unchecked {
-    /// A value under CEL rules.
+    /// A value under a CEL rule, or the rule itself in a CRD.
     pub rules: Option<Location>,
     /// A string under a pattern or format, and that pattern or format.
     pub text: Option<(Location, Str)>,

@@ -100,6 +100,9 @@ pub(super) fn read_crd(
         version.scale = scale_paths(&subresources["scale"]);
         version.served = entry.get("served").is_none_or(Value::is_true);
         version.storage = entry["storage"].is_true();
+        version.deprecation = entry["deprecated"]
+            .is_true()
+            .then(|| deprecation(spec, entry));
         resource.versions.push(version);
     }
     if resource.versions.is_empty() {
@@ -111,6 +114,38 @@ pub(super) fn read_crd(
         .retain(|known| known.kind != resource.kind || known.group != resource.group);
     catalog.resources.push(resource);
     Ok(())
+}
+
+/// A version's own warning, or else one that names the best version to move to.
+fn deprecation(spec: &Value, version: &Value) -> Str {
+    if let Some(warning) = version["deprecationWarning"].as_str() {
+        return warning.into();
+    }
+    let (group, kind) = (spec["group"].text(), spec["names"]["kind"].text());
+    let name = version["name"].text();
+    let others = spec["versions"].items().iter();
+    let others = others.filter(|other| other["served"].is_true() && !other["deprecated"].is_true());
+    let best = others
+        .map(|other| other["name"].text())
+        .max_by_key(|name| priority(name));
+    let advice = match best.filter(|best| priority(best) > priority(name)) {
+        Some(best) => format!("; use {group}/{best} {kind}"),
+        None => String::new(),
+    };
+    format!("{group}/{name} {kind} is deprecated{advice}").into()
+}
+
+/// Stable versions rank above betas and alphas, and those above any other names, of which the first
+/// in the alphabet is best.
+fn priority(name: &str) -> (Option<[u64; 3]>, std::cmp::Reverse<&str>) {
+    let numbers = || {
+        let rest = name.strip_prefix('v')?;
+        let (level, (major, minor)) = (rest.split_once("alpha").map(|parts| (0, parts)))
+            .or(rest.split_once("beta").map(|parts| (1, parts)))
+            .unwrap_or((2, (rest, "0")));
+        Some([level, major.parse().ok()?, minor.parse().ok()?])
+    };
+    (numbers(), std::cmp::Reverse(name))
 }
 
 pub(super) fn read_bare(

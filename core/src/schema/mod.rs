@@ -1,6 +1,8 @@
 //! One type model, read from a CRD, OpenAPI v2 or v3, a structured-merge-diff schema or the
 //! built-in table, or deduced.
 
+mod cache;
+mod categories;
 mod crd;
 mod definitions;
 mod document;

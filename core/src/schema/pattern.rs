@@ -4,7 +4,11 @@ use std::sync::OnceLock;
 
 use regex_lite::Regex;
 
+use super::categories::{category, is_listed};
 use crate::value::Str;
+
+/// Beyond this size of a translation, no further Unicode category is spelled out in it.
+const MAX_BYTES: usize = 1 << 18;
 
 /// Compiled when a value first meets it: large CRDs hold hundreds that an object never touches.
 #[derive(Debug)]
@@ -65,6 +69,15 @@ fn from_go(mut source: &str) -> String {
         } else {
             Place::AfterSet
         };
+        if let Some((length, class)) = category(source).filter(|_| out.len() < MAX_BYTES) {
+            out += &if place == Place::Outside {
+                format!("[{class}]")
+            } else {
+                class
+            };
+            (source, place) = (&source[length..], after_set);
+            continue;
+        }
         // How much of the source to pass over, how much to copy after that, and whether to escape
         // the copy.
         let (skipped, copied, is_literal, next) = match (source.as_bytes(), place) {
@@ -120,9 +133,13 @@ impl Pattern {
         }
     }
 
-    /// `None` where Go's answer is unknown: Unicode classes, octal escapes, `\Q`, case beyond
-    /// ASCII, and a vertical tab, which is no space to Go.
     pub fn matches(&self, text: &str) -> Option<bool> {
+        self.regex_for(text).map(|regex| regex.is_match(text))
+    }
+
+    /// `None` where Go's answer is unknown: Unicode scripts, the category of a rare character, octal
+    /// escapes, `\Q`, case beyond ASCII, and a vertical tab, which is no space to Go.
+    pub fn regex_for(&self, text: &str) -> Option<&Regex> {
         let source = self.source.as_str();
         let folds_case = || {
             let flags = |group: &str| {
@@ -136,10 +153,13 @@ impl Pattern {
         if text.contains('\x0b') || !(text.is_ascii() && source.is_ascii()) && folds_case() {
             return None;
         }
+        let has_category = source.contains("\\p") || source.contains("\\P");
+        if has_category && (folds_case() || !text.chars().all(is_listed)) {
+            return None;
+        }
         self.compiled
             .get_or_init(|| Regex::new(&from_go(source)).ok())
             .as_ref()
-            .map(|regex| regex.is_match(text))
     }
 }
 
@@ -153,7 +173,8 @@ mod tests {
         for (source, text) in [
             ("(?i)^é$", "É"),
             (r"^\S+$", "a\x0bb"),
-            (r"^\p{L}$", "a"),
+            (r"^\p{L}$", "ก"),
+            (r"^\p{Greek}$", "a"),
             (r"^\101$", "A"),
             (r"\Q.", "a"),
         ] {
@@ -163,7 +184,7 @@ mod tests {
 
     #[test]
     fn a_pattern_may_stop_anywhere() {
-        let source = r"é\é\xé\x4é\x{é}[^]é-é[:é:][:word:]\w-]{é}{1,é}\Qé\E\";
+        let source = r"é\é\pé\p{é}\P{^L}\xé\x4é\x{é}[^]é-é[:é:][:word:]\w-]{é}{1,é}\Qé\E\";
         for (end, _) in source.char_indices() {
             for part in [&source[..end], &source[end..]] {
                 Pattern::new(part.into()).matches("a");

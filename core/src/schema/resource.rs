@@ -55,6 +55,8 @@ pub(crate) struct Version {
     pub scale: Option<ScalePaths>,
     pub served: bool,
     pub storage: bool,
+    /// The warning on each request, for a version that its CRD marks as deprecated.
+    pub deprecation: Option<Str>,
 }
 
 /// Where the scale subresource finds its values in the parent object.
@@ -92,6 +94,7 @@ impl Version {
             scale: None,
             served: true,
             storage: false,
+            deprecation: None,
         }
     }
 }

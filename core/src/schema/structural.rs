@@ -4,6 +4,7 @@
 //! `metadata`, on whether `x-kubernetes-preserve-unknown-fields` is inherited, and on what an
 //! object without properties holds.
 
+use super::cache::Cache;
 use super::keywords::{declared_identity, reference};
 use super::pattern::Pattern;
 use super::types::Identity;
@@ -28,6 +29,8 @@ pub(crate) struct Structural {
     pub defaults_below: bool,
     /// Whether a list here or below has markers for which the server refuses the CRD.
     pub has_list_fault: bool,
+    /// Whether there is a CEL rule here or below.
+    pub has_rules: bool,
 }
 
 /// `additionalProperties`.
@@ -56,8 +59,10 @@ pub(crate) struct Constraints {
     pub any_of: Vec<Structural>,
     pub one_of: Vec<Structural>,
     pub not: Option<Structural>,
-    /// The CEL rules of `x-kubernetes-validations`, which are not evaluated.
+    /// The CEL rules of `x-kubernetes-validations`.
     pub rules: List,
+    /// The same, for each release that has come to run them.
+    pub compiled: Cache,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -112,13 +117,17 @@ impl Structural {
             constraints: Constraints::parse(schema),
             defaults_below: false,
             has_list_fault: false,
+            has_rules: false,
         };
         let defaults_below = node
             .children()
             .any(|child| child.default.is_some() || child.defaults_below);
         let has_list_fault = super::list_fault(schema).is_some()
             || node.children().any(|child| child.has_list_fault);
+        let has_rules = (node.constraints.as_ref()).is_some_and(|own| !own.rules.is_empty())
+            || node.children().any(|child| child.has_rules);
         Structural {
+            has_rules,
             defaults_below,
             has_list_fault,
             ..node
@@ -131,14 +140,6 @@ impl Structural {
             .map(|(_, child)| child)
             .chain(self.values())
             .chain(self.items.as_deref())
-    }
-
-    /// Whether there is a CEL rule here or below.
-    pub fn has_rules(&self) -> bool {
-        self.constraints
-            .as_ref()
-            .is_some_and(|constraints| !constraints.rules.is_empty())
-            || self.children().any(Structural::has_rules)
     }
 
     pub fn property<'n>(&self, name: impl Into<Probe<'n>>) -> Option<&Structural> {

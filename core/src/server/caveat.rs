@@ -252,8 +252,8 @@ impl fmt::Display for Caveat {
                 };
                 write!(
                     f,
-                    "The schema has CEL rules (x-kubernetes-validations), the first on {place}. \
-                     They were not checked."
+                    "A CEL rule on {place} was not checked, and there may be others. It needs what \
+                     is not modelled, such as a time zone's name or a Unicode script."
                 )
             }
             Caveat::PatternNotChecked(location, pattern) => {

@@ -122,6 +122,12 @@ impl Exchange<'_> {
             return Err(Refusal::NotFound(Target::default()));
         }
         let deprecation = kind.release.deprecation(&kind.api_version, &kind.name);
+        let own = kind
+            .version()
+            .deprecation
+            .clone()
+            .filter(|text| !text.is_empty());
+        let deprecation = deprecation.map(Into::into).or(own);
         self.warnings.extend(deprecation.map(Warning::Deprecated));
         let served = match write.subresource {
             None => true,

@@ -285,9 +285,12 @@ impl Exchange<'_> {
         let Verdict {
             mut errors,
             warnings,
+            ratcheted,
             unchecked,
         } = validate(candidate);
         let mut forgiven = abridged::forgive(candidate, &mut errors).into_iter();
+        let ratcheted = advice::as_sent(ratcheted, false).into_iter();
+        self.warnings.extend(ratcheted.map(Warning::Ratcheted));
         let warnings = advice::as_sent(warnings, !errors.is_empty());
         self.warnings
             .extend(warnings.into_iter().map(Warning::Advice));

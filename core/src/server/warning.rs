@@ -9,13 +9,15 @@ use crate::value::{Location, Quoted, Str};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Warning {
-    Deprecated(&'static str),
+    Deprecated(Str),
     UnknownField(Location),
     /// In an apply, which the server reads as YAML.
     DuplicateKey(Duplicate),
     DuplicateField(Duplicate),
     DuplicateOwnerReferences(Vec<Str>),
     Advice(Advice),
+    /// A value breaks a CEL rule, and passes because the write leaves it alone.
+    Ratcheted(Advice),
 }
 
 impl fmt::Display for Warning {
@@ -30,7 +32,7 @@ impl fmt::Display for Warning {
                     Quoted(&location.to_string())
                 )
             }
-            Warning::Advice(advice) => f.write_str(&advice.text),
+            Warning::Advice(advice) | Warning::Ratcheted(advice) => f.write_str(&advice.text),
             Warning::DuplicateKey(duplicate) => f.write_str(&duplicate.yaml_warning()),
             Warning::DuplicateField(duplicate) => {
                 write!(

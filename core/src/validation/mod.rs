@@ -7,6 +7,7 @@ pub(crate) mod abridged;
 pub(crate) mod advice;
 mod builtin;
 mod common;
+mod custom;
 mod definition;
 mod field;
 mod report;
@@ -41,6 +42,8 @@ pub(crate) struct Verdict {
     pub errors: Vec<FieldError>,
     /// [`advice::as_sent`] says which of them the server sends.
     pub warnings: Vec<Advice>,
+    /// The CEL rules that unchanged values break. The server sends these whatever else it finds.
+    pub ratcheted: Vec<Advice>,
     pub unchecked: Unchecked,
 }
 
@@ -52,13 +55,16 @@ pub(crate) fn validate(candidate: Candidate) -> Verdict {
         sent,
         is_status,
     } = candidate;
+    if !kind.is_builtin() {
+        return custom::validate(candidate);
+    }
     if let Some(validator) = builtin::validator(kind) {
         return validator.run(candidate);
     }
     let found = kind.update_strategy(is_status).validate(new, old, sent);
     Verdict {
         errors: found.errors,
-        warnings: Vec::new(),
         unchecked: found.unchecked,
+        ..Verdict::default()
     }
 }

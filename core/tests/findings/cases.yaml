@@ -29,7 +29,7 @@
             properties:
               size: {type: integer, maximum: 9}
               every: {type: string}
-              guarded: {type: string, x-kubernetes-validations: [{rule: "self != 'x'"}]}
+              guarded: {type: string, x-kubernetes-validations: [{rule: "self.matches(r'\\p{Greek}')"}]}
               timer: {type: object, properties: {hour: {type: integer}}}
               refs: {type: array, x-kubernetes-list-type: set, items: {<<: *ref, x-kubernetes-map-type: atomic}}
               plain: {type: array, items: *ref}
@@ -313,6 +313,39 @@
 - title: not-checked
   schema: *things
   steps: [{<<: *helm, config: {<<: *thing, spec: {guarded: x}}}]
+- title: broken-rule
+  schema: &ruled
+    <<: *crd
+    spec:
+      <<: *names
+      versions:
+      - name: v1
+        storage: true
+        schema:
+          openAPIV3Schema:
+            type: object
+            properties:
+              spec:
+                type: object
+                x-kubernetes-validations:
+                - {rule: "!(has(self.size) && has(self.auto))", message: size and auto exclude each other}
+                properties:
+                  size: {type: integer}
+                  auto: {type: boolean}
+                  tier: {type: string, x-kubernetes-validations: [{rule: self == oldSelf}]}
+                  note: {type: string}
+                  owner: {type: string, x-kubernetes-validations: [{rule: "self != 'root'"}]}
+  steps: [{<<: *helm, config: {<<: *thing, spec: {size: 1, auto: true}}}]
+- title: broken-rule, by a field that another manager holds
+  schema: *ruled
+  steps: [{<<: *ci, config: {<<: *thing, spec: {auto: true}}}, *small]
+- title: broken-rule, on a transition
+  schema: *ruled
+  steps: [{<<: *helm, config: {<<: *thing, spec: {tier: gold}}}, {<<: *helm, config: {<<: *thing, spec: {tier: iron}}}]
+- title: server-warning, of a rule that an unchanged value breaks
+  schema: *ruled
+  live: {<<: *thing, spec: {owner: root}}
+  steps: [{<<: *helm, config: {<<: *thing, spec: {note: x}}}]
 - title: not-modelled
   steps: [{<<: *helm, config: {apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: demo}}}]
 - title: not-allocated

@@ -1,5 +1,6 @@
 import { opt } from "../generate/template.mjs";
 import { metadata } from "../kinds/common.mjs";
+import { withRules } from "./rules.mjs";
 import { randomRoot, revisedRoot } from "./schema.mjs";
 import { valuesOf } from "./values.mjs";
 
@@ -10,6 +11,8 @@ const SUBRESOURCES = {
 
 function describe(base, versions, revision) {
   const { name, namespace, random } = base;
+  const ruled = random.at("rules");
+  const dress = (root) => (ruled.at("any").chance(0.5) ? withRules(root, ruled.at(revision)) : root);
   const group = `${name}.example.com`;
   const definition = {
     apiVersion: "apiextensions.k8s.io/v1",
@@ -23,7 +26,7 @@ function describe(base, versions, revision) {
         name,
         served: true,
         storage,
-        schema: { openAPIV3Schema: root },
+        schema: { openAPIV3Schema: dress(root) },
         subresources: Object.fromEntries(subresources.map((key) => [key, SUBRESOURCES[key]])),
         additionalPrinterColumns: [{ name: `Revision ${revision}`, type: "string", jsonPath: ".metadata.name" }],
       })),

@@ -5,6 +5,7 @@ mod clash;
 mod immutable;
 mod leftovers;
 mod missing;
+mod rule;
 mod value;
 
 use super::case::Case;
@@ -126,6 +127,7 @@ impl<'a, 'c> Refused<'a, 'c> {
                 self.repeated(&path)
             }
             (Nature::Clash(members), _) => self.clash(error, members),
+            (Nature::Rule(rule), _) => self.broken_rule(error, rule, &path),
             (Nature::Immutable, _) => self.immutable(error, &path),
             (_, Reason::TypeInvalid | Reason::NotSupported)
                 if was_emptied

@@ -15,6 +15,8 @@ pub(crate) struct Quantity {
     /// The text as given, where the server's quick test takes it for canonical. That is how
     /// `1.500` and `+1` survive.
     kept: Option<Str>,
+    /// If the server holds the text as 64 bits times a power of ten, that power.
+    pub short_scale: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +100,7 @@ impl Quantity {
             exponent,
             notation,
             kept: None,
+            short_scale: None,
         };
 
         let (fits_64_bits, looks_canonical) = if notation == Notation::Binary {
@@ -129,6 +132,7 @@ impl Quantity {
                 .collect();
             quantity.exponent = 0;
         }
+        quantity.short_scale = fits_64_bits.then_some(exponent);
         quantity.kept = (fits_64_bits && looks_canonical).then(|| text.into());
         Ok(quantity)
     }

@@ -3,8 +3,9 @@
 use super::keywords::is_meta_field;
 use super::nodes::any_node;
 use super::rules::{DEFAULTS_BUDGET, validate_default};
-use crate::kinds::{FieldError, Reason, check_invariants, validate_value};
+use crate::kinds::{FieldError, Reason};
 use crate::schema::{Additional, Structural};
+use crate::validation::custom::{invariants, values};
 use crate::validation::{Field, Report};
 use crate::value::{Location, Step, Trail, Value};
 
@@ -160,7 +161,15 @@ impl Walk<'_, '_> {
             }
         }
         let mut faults = Vec::new();
-        let unchecked = validate_value(default.value, None, schema, &Trail::Root, &mut faults);
+        let release = self.report.release();
+        let unchecked = values::validate(
+            default.value,
+            None,
+            schema,
+            &Trail::Root,
+            release,
+            &mut faults,
+        );
         if let Some((location, pattern)) = unchecked.text {
             let found = &mut self.report.verdict.unchecked.text;
             found.get_or_insert((within(&default, &location), pattern));
@@ -181,7 +190,7 @@ impl Walk<'_, '_> {
 
     /// The faults of the resources embedded in a value. One that cannot be decoded hides the rest.
     fn resource_faults(&self, value: &Value, schema: &Structural) -> Vec<FieldError> {
-        let faults = check_invariants(value, schema, self.report.release()).embedded;
+        let faults = invariants::check(value, schema, self.report.release()).embedded;
         let is_undecodable = |fault: &&FieldError| {
             let is_metadata = fault.location.last() == Some(&Step::Key("metadata".into()));
             let is_text = fault.value.as_ref().and_then(Value::as_str).is_some();

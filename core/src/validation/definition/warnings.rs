@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::nodes::each_node;
-use crate::kinds::is_known_format;
+use crate::kinds::formats::is_known_format;
 use crate::release::Release;
 use crate::schema::LIST_TYPE;
 use crate::validation::{Field, Report};
@@ -46,12 +46,7 @@ fn each_warning(release: Release, spec: &Field, visit: &mut dyn FnMut(&Field, St
 }
 
 fn is_unrecognized(release: Release, schema: &Value, format: &str) -> bool {
-    // These came in 1.34, and a server goes by what the release before it knows.
-    let is_name = matches!(&*format.replace('-', ""), "k8sshortname" | "k8slongname");
-    let suits_text = match is_name {
-        true => release.since(35),
-        false => is_known_format(format),
-    };
+    let suits_text = is_known_format(format, release);
     match schema["type"].text() {
         "string" => !suits_text,
         _ if !release.since(36) => false,

@@ -1,14 +1,16 @@
-//! String formats. The server ignores those that it does not know, `int32` and `int64` among them.
+//! String formats. The server ignores those that it does not know.
 
 use std::net::Ipv6Addr;
 use std::sync::OnceLock;
 
 use regex_lite::Regex;
 
-use crate::kinds::go::{decode_base64, parse_duration};
+use super::go::{Url, decode_base64, parse_duration};
+use super::names;
+use crate::release::Release;
 use crate::value::Time;
 
-pub(super) enum Verdict {
+pub(crate) enum Verdict {
     Ignored,
     Valid,
     Invalid,
@@ -44,11 +46,11 @@ const PATTERNS: [(&str, &str); 9] = [
     ),
 ];
 
-pub(crate) fn is_known_format(format: &str) -> bool {
-    !matches!(check_format(format, ""), Verdict::Ignored)
+pub(crate) fn is_known_format(format: &str, release: Release) -> bool {
+    !matches!(check_format(format, "", release), Verdict::Ignored)
 }
 
-pub(super) fn check_format(format: &str, text: &str) -> Verdict {
+pub(crate) fn check_format(format: &str, text: &str, release: Release) -> Verdict {
     static COMPILED: [OnceLock<Option<Regex>>; PATTERNS.len()] =
         [const { OnceLock::new() }; PATTERNS.len()];
     if format.is_empty() {
@@ -61,13 +63,14 @@ pub(super) fn check_format(format: &str, text: &str) -> Verdict {
         }
         "date" => Some(is_date(text)),
         "datetime" => Some(is_date_time(&text.to_ascii_lowercase())),
-        "duration" => {
-            Some(parse_duration(text).is_some() || is_worded_duration(&text.to_ascii_lowercase()))
-        }
+        "duration" => Some(duration(text).is_some()),
+        // These came in 1.34, and a server goes by what the release before it knows.
+        "k8sshortname" if release.since(35) => Some(names::dns_label(text).is_empty()),
+        "k8slongname" if release.since(35) => Some(names::dns_subdomain(text).is_empty()),
         "ipv4" => Some(text.contains('.') && (is_ipv4(text) || text.parse::<Ipv6Addr>().is_ok())),
         "ipv6" => Some(text.parse::<Ipv6Addr>().is_ok()),
         "cidr" => Some(is_cidr(text)),
-        "uri" => is_uri(text),
+        "uri" => Some(Url::of_request(text, release).is_ok()),
         "email" => is_email(text),
         "hostname" => text.is_ascii().then(|| is_hostname(text)),
         "isbn" | "isbn10" | "isbn13" | "creditcard" => None,
@@ -123,22 +126,41 @@ fn is_date_time(text: &str) -> bool {
             .is_some_and(is_fraction)
 }
 
-/// `3 days`, `1w`: it is enough that some number is followed by a known unit.
-fn is_worded_duration(text: &str) -> bool {
-    let short = ["ns", "us", "µs", "ms", "s", "m", "h", "hr", "d", "w", "wk"];
-    let long = [
-        "nano", "micro", "milli", "sec", "min", "hour", "day", "week",
+/// In nanoseconds. Besides Go's form there is `3 days` or `1w`, where it is enough that some number
+/// is followed by a known unit.
+pub(crate) fn duration(text: &str) -> Option<i64> {
+    const SECOND: i64 = 1_000_000_000;
+    // Each unit's abbreviations, and the start of its name.
+    const UNITS: [(&[&str], &str, i64); 8] = [
+        (&["ns"], "nano", 1),
+        (&["us", "µs"], "micro", 1_000),
+        (&["ms"], "milli", 1_000_000),
+        (&["s"], "sec", SECOND),
+        (&["m"], "min", 60 * SECOND),
+        (&["h", "hr"], "hour", 3_600 * SECOND),
+        (&["d"], "day", 86_400 * SECOND),
+        (&["w", "wk"], "week", 604_800 * SECOND),
     ];
-    text.split(|character: char| character.is_ascii_digit())
-        .skip(1)
-        .any(|after| {
-            let unit = after
-                .trim_start()
-                .split(|letter: char| !letter.is_ascii_alphabetic() && letter != 'µ')
-                .next()
-                .unwrap_or_default();
-            short.contains(&unit) || long.iter().any(|prefix| unit.starts_with(prefix))
-        })
+    if let Some(nanos) = parse_duration(text) {
+        return Some(nanos);
+    }
+    let (mut rest, mut total) = (text, None::<i64>);
+    while let Some(start) = rest.find(|digit: char| digit.is_ascii_digit()) {
+        let after = rest[start..].trim_start_matches(|digit: char| digit.is_ascii_digit());
+        let digits = &rest[start..rest.len() - after.len()];
+        let word = after.trim_ascii_start();
+        rest =
+            word.trim_start_matches(|letter: char| letter.is_ascii_alphabetic() || letter == 'µ');
+        let unit = word[..word.len() - rest.len()].to_ascii_lowercase();
+        let is_named = |(short, long, _): &&(&[&str], &str, i64)| {
+            short.contains(&unit.as_str()) || unit.starts_with(long)
+        };
+        if let Some((.., nanos)) = UNITS.iter().find(is_named) {
+            let part = digits.parse::<i64>().ok()?.wrapping_mul(*nanos);
+            total = Some(part.wrapping_add(total.unwrap_or(0)));
+        }
+    }
+    total
 }
 
 /// Leading zeros are allowed.
@@ -185,34 +207,6 @@ fn is_hostname(text: &str) -> bool {
                 && top.bytes().all(|byte| byte.is_ascii_alphabetic())
         }
     }
-}
-
-/// Decides ordinary URLs and plain non-URLs, and leaves the odd ones open.
-fn is_uri(text: &str) -> Option<bool> {
-    let is_scheme = |scheme: &str| {
-        scheme.starts_with(|first: char| first.is_ascii_alphabetic())
-            && scheme
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
-    };
-    let rest = match text.split_once(':').filter(|(scheme, _)| is_scheme(scheme)) {
-        _ if text.bytes().any(|byte| byte.is_ascii_control()) => return Some(false),
-        Some((_, rest)) => rest,
-        None if text.starts_with('/') || text == "*" => "",
-        None => return Some(false),
-    };
-    let authority = rest
-        .strip_prefix("//")
-        .and_then(|rest| rest.split(['/', '?']).next())
-        .unwrap_or_default();
-    let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
-    let is_plain_host = host
-        .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
-    if authority.contains(' ') {
-        return Some(false);
-    }
-    (is_plain_host && (port.is_empty() || is_digits(port)) && !text.contains('%')).then_some(true)
 }
 
 /// Decides bare addresses, and leaves those with display names, quotes or comments open.

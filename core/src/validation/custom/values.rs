@@ -1,12 +1,12 @@
 //! OpenAPI validation: types, and the keywords that restrict values.
 
-use super::formats::{Verdict, check_format, is_known_format};
+use super::numbers::is_nearly_whole;
 use super::ratchet::{OldItems, is_unchanged};
-use crate::kinds::Unchecked;
-use crate::kinds::go::to_int64;
-use crate::kinds::{FieldError, Nature, Reason};
-use crate::schema::{Additional, Bound, Constraints, Count, Structural};
-use crate::value::{GoValue, Location, Quoted, Trail, Value};
+use crate::kinds::formats::{Verdict, check_format, is_known_format};
+use crate::kinds::{FieldError, Nature, Reason, Unchecked, to_int64};
+use crate::release::Release;
+use crate::schema::{Additional, Constraints, Count, Structural};
+use crate::value::{Location, Quoted, Trail, Value};
 
 /// Validates the part of an object that lies at `base`.
 pub(crate) fn validate(
@@ -14,9 +14,11 @@ pub(crate) fn validate(
     old: Option<&Value>,
     schema: &Structural,
     base: &Trail,
+    release: Release,
     errors: &mut Vec<FieldError>,
 ) -> Unchecked {
     let mut validator = Validator {
+        release,
         base: base.location(),
         errors: Vec::new(),
         unchecked: Unchecked::default(),
@@ -41,19 +43,26 @@ struct Old<'a> {
 
 /// Each check returns a score that grows with how much it looked at. Of the failed branches of
 /// `anyOf` or `oneOf`, the server reports the one with the highest.
-struct Validator {
+pub(super) struct Validator {
+    pub release: Release,
     base: Location,
-    errors: Vec<FieldError>,
+    pub errors: Vec<FieldError>,
     unchecked: Unchecked,
 }
 
 impl Validator {
     /// A place as the messages name it.
-    fn name(&self, at: &Trail) -> Location {
+    pub fn name(&self, at: &Trail) -> Location {
         Location(at.location()[self.base.len()..].to_vec())
     }
 
-    fn fail(&mut self, reason: Reason, at: &Trail, shown: &Value, complaint: std::fmt::Arguments) {
+    pub fn fail(
+        &mut self,
+        reason: Reason,
+        at: &Trail,
+        shown: &Value,
+        complaint: std::fmt::Arguments,
+    ) {
         let detail = format!("{} in body {complaint}", self.name(at));
         self.errors.push(FieldError::new(
             reason,
@@ -61,6 +70,26 @@ impl Validator {
             Some(shown.clone()),
             detail,
         ));
+    }
+
+    /// For an error that names its place only in its words.
+    pub fn fail_at_base(&mut self, at: &Trail, detail: String) {
+        self.errors.push(FieldError {
+            location: at.location(),
+            ..FieldError::invalid(self.base.clone(), "", detail)
+        });
+    }
+
+    /// The format, unless the server ignores it. From 1.36 it must suit the type.
+    pub fn format<'s>(&self, schema: &'s Structural) -> &'s str {
+        let format = schema.constraints.as_ref().map_or("", |own| &own.format);
+        let is_kept = match schema.type_name.as_str() {
+            "integer" if self.release.since(36) => matches!(format, "int32" | "int64"),
+            "number" if self.release.since(36) => matches!(format, "float" | "double"),
+            "object" | "array" | "boolean" if self.release.since(36) => false,
+            _ => is_known_format(format, self.release),
+        };
+        if is_kept { format } else { "" }
     }
 
     fn wrong_type(&mut self, at: &Trail, expected: &str, found: &str) {
@@ -82,26 +111,20 @@ impl Validator {
         }
         score += match (value, constraints) {
             (Value::String(text), Some(constraints)) => self.string(value, text, constraints, at),
-            (Value::Int(_) | Value::Float(_), Some(constraints)) => {
-                self.number(value, constraints, at)
+            (Value::Int(_) | Value::Float(_), _) => {
+                self.number(value, schema, at);
+                0
             }
             (Value::List(items), _) => self.list(items, old, schema, at),
             (Value::Map(_), _) => self.map(value, old, schema, at),
             _ => 0,
         };
-        if let Some(constraints) = constraints {
-            if !constraints.allowed.is_empty()
-                && !constraints.allowed.iter().any(|one| is_choice(value, one))
-            {
-                self.errors.push(FieldError::not_supported(
-                    at.location(),
-                    value,
-                    &constraints.allowed,
-                ));
-            }
-            if !constraints.rules.is_empty() {
-                self.unchecked.rules.get_or_insert_with(|| at.location());
-            }
+        if let Some(Constraints { allowed, .. }) = constraints
+            && !allowed.is_empty()
+            && !allowed.iter().any(|one| is_choice(value, one))
+        {
+            self.errors
+                .push(FieldError::not_supported(at.location(), value, allowed));
         }
         if self.errors.len() > from
             && old.is_some_and(|old| is_unchanged(value, old.value, old.schema))
@@ -123,11 +146,7 @@ impl Validator {
         if fits {
             return 2;
         }
-        let format = schema
-            .constraints
-            .as_ref()
-            .map(|constraints| &constraints.format)
-            .filter(|format| is_known_format(format));
+        let format = Some(self.format(schema)).filter(|format| !format.is_empty());
         match (format, value) {
             (Some(format), Value::Bool(_) | Value::Map(_)) => self.wrong_type(at, format, ""),
             (Some(format), Value::Int(_)) => self.wrong_type(at, format, "int64"),
@@ -169,7 +188,7 @@ impl Validator {
                 }
             }
         }
-        match check_format(&constraints.format, text) {
+        match check_format(&constraints.format, text, self.release) {
             Verdict::Ignored => return 0,
             Verdict::Valid => {}
             Verdict::Invalid => self.wrong_type(at, &constraints.format, text),
@@ -180,70 +199,6 @@ impl Validator {
             }
         }
         1
-    }
-
-    fn number(&mut self, value: &Value, constraints: &Constraints, at: &Trail) -> u32 {
-        // For a whole number, the server cuts the keyword's own value to a whole number first. That
-        // can overflow, so nothing meets `maximum: 9223372036854775807`.
-        let like_value = |limit: f64| {
-            if value.as_i64().is_some() {
-                Value::Int(to_int64(limit))
-            } else {
-                Value::Float(limit)
-            }
-        };
-        if let Some(factor) = constraints.multiple_of.map(like_value) {
-            let (number, step) = (
-                value.as_f64().unwrap_or_default(),
-                factor.as_f64().unwrap_or_default(),
-            );
-            let times = if step < 1.0 {
-                1.0 / step * number
-            } else {
-                number / step
-            };
-            let is_multiple = match value.as_i64().zip(factor.as_i64()) {
-                Some((number, step)) => number.checked_rem(step) == Some(0),
-                None => is_nearly_whole(times),
-            };
-            if step <= 0.0 {
-                let detail = format!(
-                    "factor MultipleOf declared for {} must be positive: {}",
-                    self.name(at),
-                    GoValue(&factor)
-                );
-                self.errors
-                    .push(FieldError::invalid(at.location(), factor, detail));
-            } else if !is_multiple {
-                self.fail(
-                    Reason::Invalid,
-                    at,
-                    value,
-                    format_args!("should be a multiple of {}", GoValue(&factor)),
-                );
-            }
-        }
-        for (bound, word, good) in [
-            (constraints.minimum, "greater", 1),
-            (constraints.maximum, "less", -1),
-        ] {
-            let Some(Bound { limit, exclusive }) = bound else {
-                continue;
-            };
-            let (limit, or_equal) = (
-                like_value(limit),
-                if exclusive { "" } else { " or equal to" },
-            );
-            if value.cmp(&limit) as i8 != good && (exclusive || *value != limit) {
-                self.fail(
-                    Reason::Invalid,
-                    at,
-                    value,
-                    format_args!("should be {word} than{or_equal} {}", GoValue(&limit)),
-                );
-            }
-        }
-        0
     }
 
     fn count(&mut self, count: usize, limits: Count, noun: &str, at: &Trail) {
@@ -341,10 +296,7 @@ impl Validator {
 
     fn fail_branches(&mut self, at: &Trail, complaint: &str) {
         let detail = format!("{} must {complaint}", Quoted(&self.name(at).to_string()));
-        self.errors.push(FieldError {
-            location: at.location(),
-            ..FieldError::invalid(self.base.clone(), "", detail)
-        });
+        self.fail_at_base(at, detail);
     }
 
     fn branches(
@@ -438,13 +390,6 @@ fn is_choice(value: &Value, member: &Value) -> bool {
         (Value::Float(number), Value::Int(whole)) => to_int64(*number) == *whole,
         _ => value == member,
     }
-}
-
-/// What the server takes for an integer. It forgives a tiny excess, in a positive number only.
-fn is_nearly_whole(number: f64) -> bool {
-    let whole = number.trunc();
-    number.abs() < (1u64 << 53) as f64
-        && (number == whole || whole > 0.0 && number - whole < 1e-9 * (number + whole))
 }
 
 /// Keeps sums of scores from overflowing.

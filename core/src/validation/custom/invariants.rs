@@ -2,8 +2,7 @@
 //! embedded resources.
 
 use super::ratchet::identity;
-use crate::kinds::go::{Decoder, normalize};
-use crate::kinds::{FieldError, Unchanged, metadata, names};
+use crate::kinds::{FieldError, names, validate_embedded};
 use crate::release::Release;
 use crate::schema::{Identity, Structural};
 use crate::value::{Step, Trail, Value};
@@ -149,36 +148,13 @@ impl Violations {
             self.embedded
                 .push(FieldError::invalid(location, value.clone(), detail));
         }
-        let Some(given) = resource.get("metadata") else {
-            return;
-        };
-        let (at, ty) = (at.key("metadata"), self.release.object_meta());
-        match normalize(
-            given,
-            Unchanged::NOTHING,
-            ty,
-            Decoder::Json,
-            &at,
-            &mut Vec::new(),
-        ) {
-            Err(error) => self.embedded.push(FieldError::invalid(
-                at.location(),
-                given.clone(),
-                error.to_string(),
-            )),
-            Ok(mut meta) => {
-                // An embedded resource need not have a name.
-                if meta["name"].is_null() {
-                    meta.set("name", "unnamed");
-                }
-                metadata::validate(
-                    self.release,
-                    &meta,
-                    names::path_segment,
-                    &at,
-                    &mut self.embedded,
-                );
-            }
+        if let Some(metadata) = resource.get("metadata") {
+            validate_embedded(
+                self.release,
+                metadata,
+                &at.key("metadata"),
+                &mut self.embedded,
+            );
         }
     }
 }
