@@ -1,5 +1,5 @@
 //! What a kind does to an object: its [`Codec`] reads, defaults and stores it, and its [`Strategy`]
-//! prepares and validates a write. `builtin` has both for Kubernetes' own kinds, and `custom` for
+//! prepares a write. `builtin` has both for Kubernetes' own kinds, and `custom` for
 //! those of a CRD.
 
 mod builtin;
@@ -27,10 +27,8 @@ pub(crate) use go::{
     parse_address, parse_duration, parse_integer, reported, to_int64,
 };
 pub(crate) use invalid::{BrokenRule, FieldError, Nature, Reading, Reason};
-pub(crate) use metadata::{decode_metadata, validate_embedded, validate_manager};
-pub(crate) use strategy::{
-    Allocations, Strategy, Unchecked, UpdateStrategy, Validation, next_generation,
-};
+pub(crate) use metadata::{decode_metadata, normalize_metadata};
+pub(crate) use strategy::{Allocations, Strategy, Unchecked, UpdateStrategy, next_generation};
 
 use crate::release::{Absence, Gate, Release};
 use crate::schema::{Catalog, Resource, TypeRef, Version, group_of};
@@ -102,15 +100,15 @@ impl Kind {
         }
     }
 
-    pub fn validate_metadata(&self, new: &Value, old: Option<&Value>) -> Vec<FieldError> {
-        let name = match self.family {
+    /// The form that a new object's name must have.
+    pub fn name_check(&self) -> names::NameCheck {
+        match self.family {
             Family::BuiltIn(rules) => match rules.relaxed_name {
                 Some((gate, relaxed)) if self.release.is_on(gate) => relaxed,
                 _ => rules.name,
             },
             Family::Custom => names::dns_subdomain,
-        };
-        metadata::validate_object(self.release, new, old, name)
+        }
     }
 
     /// The gates that are off, and that make the server drop part of `new`. `old` is `null` for a

@@ -1,5 +1,4 @@
-//! What a kind does to a write just before it is stored: it resets fields, counts generations and
-//! validates.
+//! What a kind does to a write just before it is stored: it resets fields and counts generations.
 //!
 //! There is one strategy for built-in kinds and one for custom resources. A subresource wraps its
 //! kind's.
@@ -17,11 +16,6 @@ pub(crate) trait UpdateStrategy {
     fn reset_fields(&self, api_version: &str) -> FieldSet;
 
     fn prepare_for_update(&self, object: &mut Value, old: &Value, sent: &Value, now: Time);
-
-    /// For a built-in kind that `validation` lacks. With no `old` object, the write is a create.
-    fn validate(&self, _new: &Value, _old: Option<&Value>, _sent: &Value) -> Validation {
-        Validation::default()
-    }
 }
 
 /// What a kind's main endpoint does besides.
@@ -52,12 +46,6 @@ pub(crate) trait Strategy: UpdateStrategy {
 /// The places that the server fills from its pools and this engine leaves empty, or why the server
 /// cannot fill them.
 pub(crate) type Allocations = Result<Vec<Location>, Box<FieldError>>;
-
-#[derive(Default)]
-pub(crate) struct Validation {
-    pub errors: Vec<FieldError>,
-    pub unchecked: Unchecked,
-}
 
 /// The first place of each kind where the server checks something that this engine cannot.
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,8 @@
 //! A request's verb and query parameters.
 
 use super::{Refusal, Target, Write};
-use crate::kinds::{FieldError, Kind, validate_manager};
+use crate::kinds::{FieldError, Kind};
+use crate::validation::validate_manager;
 use crate::value::{Location, Trail, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

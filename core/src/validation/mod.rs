@@ -10,6 +10,7 @@ mod common;
 mod custom;
 mod definition;
 mod field;
+mod metadata;
 mod report;
 mod seen;
 #[cfg(test)]
@@ -18,6 +19,7 @@ mod tests;
 pub(crate) use advice::Advice;
 pub(crate) use builtin::validate_scale;
 use field::Field;
+pub(crate) use metadata::validate_manager;
 use report::Report;
 use seen::Seen;
 
@@ -48,23 +50,9 @@ pub(crate) struct Verdict {
 }
 
 pub(crate) fn validate(candidate: Candidate) -> Verdict {
-    let Candidate {
-        kind,
-        new,
-        old,
-        sent,
-        is_status,
-    } = candidate;
-    if !kind.is_builtin() {
-        return custom::validate(candidate);
-    }
-    if let Some(validator) = builtin::validator(kind) {
-        return validator.run(candidate);
-    }
-    let found = kind.update_strategy(is_status).validate(new, old, sent);
-    Verdict {
-        errors: found.errors,
-        unchecked: found.unchecked,
-        ..Verdict::default()
+    if candidate.kind.is_builtin() {
+        builtin::validator(candidate.kind).run(candidate)
+    } else {
+        custom::validate(candidate)
     }
 }

@@ -32,7 +32,7 @@ mod volume_source;
 
 pub(crate) use scale::validate_scale;
 
-use super::{Candidate, Field, Report, Verdict};
+use super::{Candidate, Field, Report, Verdict, metadata};
 use crate::kinds::Kind;
 
 /// Takes the new object and the old one, which is unset in a create.
@@ -68,9 +68,8 @@ impl Validator {
 
     pub fn run(&self, candidate: Candidate) -> Verdict {
         let mut report = Report::new(candidate);
-        report.verdict.errors = candidate
-            .kind
-            .validate_metadata(candidate.new, candidate.old);
+        report.verdict.errors =
+            metadata::validate_object(candidate.kind, candidate.new, candidate.old);
         if self.rechecks_names && candidate.old.is_some() && !candidate.is_status {
             recheck_generate_name(&mut report);
         }
@@ -90,7 +89,7 @@ fn recheck_generate_name(report: &mut Report) {
     if new["metadata"]["generateName"].is_null() {
         return;
     }
-    for error in kind.validate_metadata(new, None) {
+    for error in metadata::validate_object(kind, new, None) {
         if error.field == "metadata.generateName" && !report.verdict.errors.contains(&error) {
             report.verdict.errors.push(error);
         }
@@ -102,9 +101,8 @@ fn is_new_generation(new: &Field, old: &Field) -> bool {
     !old.is_set() || new.at("metadata.generation").value != old.at("metadata.generation").value
 }
 
-pub(super) fn validator(kind: &Kind) -> Option<Validator> {
-    Some(match (kind.group(), kind.name.as_str()) {
-        _ if !kind.is_builtin() => return None,
+pub(super) fn validator(kind: &Kind) -> Validator {
+    match (kind.group(), kind.name.as_str()) {
         // Workloads
         ("", "Pod") => pod::POD,
         ("", "PodTemplate") => pod::POD_TEMPLATE,
@@ -210,5 +208,5 @@ pub(super) fn validator(kind: &Kind) -> Option<Validator> {
         }
         // Of the rest only the metadata is checked, and each write to one says so.
         _ => Validator::without_status(|_, _, _| ()),
-    })
+    }
 }

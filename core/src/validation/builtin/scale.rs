@@ -2,7 +2,7 @@
 
 use crate::kinds::{FieldError, Kind};
 use crate::validation::common::labels;
-use crate::validation::{Candidate, Field, Report};
+use crate::validation::{Candidate, Field, Report, metadata};
 use crate::value::Value;
 
 /// `kind` is that of the `Scale` itself.
@@ -16,7 +16,7 @@ pub(crate) fn validate_scale(kind: &Kind, scale: &Value) -> Vec<FieldError> {
     });
     let root = Field::root(scale);
     if !kind.release.since(37) {
-        report.verdict.errors = kind.validate_metadata(scale, None);
+        report.verdict.errors = metadata::validate_object(kind, scale, None);
         labels::known_finalizers(&mut report, &root);
     }
     report.non_negative(&root.at("spec.replicas"));

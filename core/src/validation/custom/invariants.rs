@@ -2,9 +2,10 @@
 //! embedded resources.
 
 use super::ratchet::identity;
-use crate::kinds::{FieldError, names, validate_embedded};
+use crate::kinds::{FieldError, names};
 use crate::release::Release;
 use crate::schema::{Identity, Structural};
+use crate::validation::metadata::validate_embedded;
 use crate::value::{Step, Trail, Value};
 
 pub(crate) struct Violations {

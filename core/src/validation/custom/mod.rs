@@ -10,7 +10,7 @@ pub(super) mod values;
 
 use std::collections::BTreeSet;
 
-use super::{Candidate, Field, Report, Verdict};
+use super::{Candidate, Field, Report, Verdict, metadata};
 use crate::cel::Declared;
 use crate::kinds::{FieldError, Reason};
 use crate::schema::Structural;
@@ -19,7 +19,7 @@ use crate::value::{Location, Quoted, Trail, Value};
 pub(super) fn validate(candidate: Candidate) -> Verdict {
     let Candidate { kind, new, old, .. } = candidate;
     let (mut report, root) = (Report::new(candidate), Field::root(new));
-    report.verdict.errors = kind.validate_metadata(new, old);
+    report.verdict.errors = metadata::validate_object(kind, new, old);
     if new["kind"].text() != kind.name.as_str() {
         report.invalid(&root.at("kind"), &format!("must be {}", kind.name));
     }
