@@ -99,7 +99,7 @@ impl Program {
             return Err(Rejection::WrongResult);
         }
         let estimate = cost::estimate(&tree, &checked, signature.subject, environment.release);
-        let folded = runtime::fold_constants(&mut tree, environment.release);
+        let folded = runtime::fold_constants(&mut tree);
         match checked.undefined_type.map_or(folded, Err) {
             Ok(()) => {}
             Err(Fault::Error(fault)) => {

@@ -10,12 +10,10 @@ const POSIX_CLASSES: &str =
     "alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit";
 const UNICODE_CLASSES: &str = include_str!("unicode_classes.txt");
 
-/// `has_aliases` is for Go 1.25 and later, which take `\p{letter}` for `\p{L}`.
-pub(crate) fn pattern_fault(source: &str, has_aliases: bool) -> Option<String> {
+pub(crate) fn pattern_fault(source: &str) -> Option<String> {
     let mut scanner = Scanner {
         source,
         at: 0,
-        has_aliases,
         last_posix_end: source.rfind(":]").unwrap_or(0),
     };
     let (words, piece) = scanner.expression().err()?;
@@ -28,7 +26,6 @@ type Scanned<'a, T> = Result<T, (&'static str, &'a str)>;
 struct Scanner<'a> {
     source: &'a str,
     at: usize,
-    has_aliases: bool,
     /// No search for the end of a class such as `[:alpha:]` is made beyond this.
     last_posix_end: usize,
 }
@@ -243,24 +240,13 @@ impl<'a> Scanner<'a> {
                     Some('{') => self.through("}").unwrap_or_default(),
                     _ => &self.source[start + 2..self.at],
                 };
-                if !self.is_unicode_class(name.strip_prefix('^').unwrap_or(name)) {
+                if !is_unicode_class(name.strip_prefix('^').unwrap_or(name)) {
                     return self.fail(BAD_RANGE, start);
                 }
             }
             _ => return Ok(false),
         }
         Ok(true)
-    }
-
-    /// The file has the classes of every Go, then a blank line, then those that came with aliases.
-    fn is_unicode_class(&self, name: &str) -> bool {
-        if !self.has_aliases {
-            let mut known = UNICODE_CLASSES.lines().take_while(|line| !line.is_empty());
-            return known.any(|line| line.split(' ').any(|known| known == name));
-        }
-        let name = name.replace(['_', '-', ' '], "");
-        let mut known = UNICODE_CLASSES.split_ascii_whitespace();
-        known.any(|known| known.replace('_', "").eq_ignore_ascii_case(&name))
     }
 
     /// Takes one character, plain or escaped, and gives its code. `class` is where the class starts
@@ -315,4 +301,11 @@ impl<'a> Scanner<'a> {
             other => other.is_ascii().then_some(other.into()),
         }
     }
+}
+
+/// From Go 1.25, neither case nor separators count, and a category has its long name too.
+fn is_unicode_class(name: &str) -> bool {
+    let name = name.replace(['_', '-', ' '], "");
+    let mut known = UNICODE_CLASSES.split_ascii_whitespace();
+    known.any(|known| known.replace('_', "").eq_ignore_ascii_case(&name))
 }

@@ -21,7 +21,6 @@ pub(super) use formats::pattern_size;
 pub(super) use formatting::Clause;
 pub(super) use network::Cidr;
 pub(super) use quantity::Amount;
-pub(super) use regex::regex_fault;
 pub(super) use semver::Version;
 pub(super) use time::Timestamp;
 

@@ -1,13 +1,7 @@
 //! `matches`, `find` and `findAll`.
 
 use super::{Answer, Call, F, Fault, Meter, Val, texts};
-use crate::release::Release;
 use crate::schema::{Pattern, pattern_fault};
-
-/// Why the release's version of Go refuses a pattern.
-pub(in crate::cel) fn regex_fault(source: &str, release: Release) -> Option<String> {
-    pattern_fault(source, release.since(35))
-}
 
 pub(super) fn call<'a>(call: &Call, operands: &[Val<'a>], meter: &mut Meter) -> Answer<'a> {
     let (F::Matches | F::Find | F::FindAll, [Val::String(text), Val::String(source), rest @ ..]) =
@@ -18,7 +12,7 @@ pub(super) fn call<'a>(call: &Call, operands: &[Val<'a>], meter: &mut Meter) -> 
     let (states, fresh) = (states(source), Pattern::new(source.clone()));
     if call.pattern.is_none() {
         meter.work(states.saturating_mul(16))?;
-        if let Some(fault) = regex_fault(source, meter.release) {
+        if let Some(fault) = pattern_fault(source) {
             let is_cels_own = call.function == F::Matches;
             return Err(if is_cels_own {
                 fault

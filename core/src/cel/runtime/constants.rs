@@ -5,10 +5,9 @@ use super::{Entries, Fault, Val};
 use crate::cel::functions::Function;
 use crate::cel::library;
 use crate::cel::syntax::{Form, Tree};
-use crate::release::Release;
-use crate::schema::Pattern;
+use crate::schema::{Pattern, pattern_fault};
 
-pub(in crate::cel) fn fold_constants(tree: &mut Tree, release: Release) -> Result<(), Fault> {
+pub(in crate::cel) fn fold_constants(tree: &mut Tree) -> Result<(), Fault> {
     for id in 0..tree.nodes.len() {
         let children = &tree.nodes[id].children;
         let last = children
@@ -34,7 +33,7 @@ pub(in crate::cel) fn fold_constants(tree: &mut Tree, release: Release) -> Resul
             }
             (Form::Call(call), _, Some(Val::String(source))) => {
                 if let Function::Matches | Function::Find | Function::FindAll = call.function {
-                    if let Some(fault) = library::regex_fault(&source, release) {
+                    if let Some(fault) = pattern_fault(&source) {
                         return Err(fault.into());
                     }
                     call.pattern = Some(Pattern::new(source));

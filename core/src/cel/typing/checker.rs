@@ -64,7 +64,7 @@ pub(in crate::cel) fn check<'a>(
         return Err(Rejection::Unknown);
     }
     checker.issues.finish(source)?;
-    literals::check(checker.tree, &checked.types, environment.release).finish(source)?;
+    literals::check(checker.tree, &checked.types).finish(source)?;
     let mut seen = [BTreeSet::new(), BTreeSet::new()];
     let reads = checker.reads.into_iter().flatten();
     let is_new = |read: &Read| seen[usize::from(read.is_old)].insert(read.location.clone());

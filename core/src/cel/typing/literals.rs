@@ -7,20 +7,18 @@ use crate::cel::functions::Function;
 use crate::cel::library::{self, Clause};
 use crate::cel::runtime::{Fault, Val};
 use crate::cel::syntax::{Call, Form, Id, Issues, Tree};
-use crate::release::Release;
+use crate::schema::pattern_fault;
 
 struct Literals<'t, 'a> {
     tree: &'t Tree,
     types: &'t [Type<'a>],
-    release: Release,
     issues: Issues,
 }
 
-pub(super) fn check(tree: &Tree, types: &[Type], release: Release) -> Issues {
+pub(super) fn check(tree: &Tree, types: &[Type]) -> Issues {
     let mut literals = Literals {
         tree,
         types,
-        release,
         issues: Issues::default(),
     };
     literals.visit(tree.root, false);
@@ -77,9 +75,7 @@ impl Literals<'_, '_> {
                 matches!(converted, Some(Err(Fault::Error(_))))
             }
             // In the form with no receiver, the server takes the text for the pattern.
-            (Function::Matches, Some(Val::String(source))) => {
-                library::regex_fault(source, self.release).is_some()
-            }
+            (Function::Matches, Some(Val::String(source))) => pattern_fault(source).is_some(),
             _ => false,
         };
         if is_invalid {

@@ -33,7 +33,7 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     ],
     unconditional_update: false,
     status_unowned: &["metadata", "spec"],
-    status_unowned_since: Some((37, &["spec"])),
+    status_unowned_since: Some((36, &["spec"])),
     gated: &[(
         Gate::CRDObservedGenerationTracking,
         &[
@@ -41,13 +41,8 @@ pub(super) const KINDS: &[Rules] = &[Rules {
             "status.conditions.observedGeneration",
         ],
     )],
-    status_resets: Some(&[
-        "spec",
-        "metadata.labels",
-        "metadata.annotations",
-        "metadata.finalizers",
-        "metadata.ownerReferences",
-    ]),
+    // Unlike other kinds, it takes a change of metadata through its status.
+    status_resets: Some(&["spec"]),
     on_create: |definition, _| note_storage_version(definition),
     on_update: |definition, _| note_storage_version(definition),
     ..Rules::COUNTED

@@ -11,8 +11,13 @@ pub(crate) fn difference(a: &Value, b: &Value, ty: TypeRef) -> Option<Vec<Step>>
         steps.push(step);
         steps
     };
+    let ty = match ty.go {
+        GoType::SchemaOr(schema) => ty.to(schema),
+        _ => ty,
+    };
     match (a, b) {
         _ if a.is_same(b) => None,
+        _ if ty.go == GoType::Raw => (a != b).then(Vec::new),
         (Value::Map(_), Value::Map(_)) => {
             zip_entries(a.entries(), b.entries()).find_map(|(key, a, b)| {
                 let steps = difference(

@@ -19,6 +19,7 @@ pub(crate) fn validate(
 ) -> Unchecked {
     let mut validator = Validator {
         release,
+        keeps_formats: false,
         base: base.location(),
         errors: Vec::new(),
         unchecked: Unchecked::default(),
@@ -29,6 +30,26 @@ pub(crate) fn validate(
         validator.errors.clear();
         validator.value(new, old.map(|value| Old { value, schema }), schema, base);
     }
+    errors.append(&mut validator.errors);
+    validator.unchecked
+}
+
+/// Validates a CRD's default. For that the server drops no format from the schema, and an unknown
+/// one still changes how a wrong type is judged.
+pub(crate) fn validate_default(
+    default: &Value,
+    schema: &Structural,
+    release: Release,
+    errors: &mut Vec<FieldError>,
+) -> Unchecked {
+    let mut validator = Validator {
+        release,
+        keeps_formats: true,
+        base: Location::default(),
+        errors: Vec::new(),
+        unchecked: Unchecked::default(),
+    };
+    validator.value(default, None, schema, &Trail::Root);
     errors.append(&mut validator.errors);
     validator.unchecked
 }
@@ -45,6 +66,7 @@ struct Old<'a> {
 /// `anyOf` or `oneOf`, the server reports the one with the highest.
 pub(super) struct Validator {
     pub release: Release,
+    keeps_formats: bool,
     base: Location,
     pub errors: Vec<FieldError>,
     unchecked: Unchecked,
@@ -84,6 +106,7 @@ impl Validator {
     pub fn format<'s>(&self, schema: &'s Structural) -> &'s str {
         let format = schema.constraints.as_ref().map_or("", |own| &own.format);
         let is_kept = match schema.type_name.as_str() {
+            _ if self.keeps_formats => true,
             "integer" if self.release.since(36) => matches!(format, "int32" | "int64"),
             "number" if self.release.since(36) => matches!(format, "float" | "double"),
             "object" | "array" | "boolean" if self.release.since(36) => false,

@@ -13,7 +13,12 @@ pub(super) fn validate(report: &mut Report, spec: &Field, old: &Value) {
         let detail = "must be None if spec.preserveUnknownFields is true";
         report.invalid(&strategy, detail);
     }
-    report.required_one_of(&strategy, &["None", "Webhook"]);
+    if strategy.is_blank() && report.candidate.sent["spec"]["conversion"].is_null() {
+        // The write gave up the conversion, and what another manager holds of it is the fault.
+        report.required(&conversion.blaming(&strategy), "");
+    } else {
+        report.required_one_of(&strategy, &["None", "Webhook"]);
+    }
     // The server's internal form has no `webhook` between.
     let webhook = conversion.at("webhook").named("");
     let client = webhook.at("clientConfig").named("webhookClientConfig");
@@ -23,6 +28,7 @@ pub(super) fn validate(report: &mut Report, spec: &Field, old: &Value) {
             if is_given {
                 let detail = "should not be set when strategy is not set to Webhook";
                 report.forbidden(field, detail);
+                report.clash(&[&strategy, &webhook]);
             }
         }
         return;

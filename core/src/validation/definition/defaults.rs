@@ -162,14 +162,7 @@ impl Walk<'_, '_> {
         }
         let mut faults = Vec::new();
         let release = self.report.release();
-        let unchecked = values::validate(
-            default.value,
-            None,
-            schema,
-            &Trail::Root,
-            release,
-            &mut faults,
-        );
+        let unchecked = values::validate_default(default.value, schema, release, &mut faults);
         if let Some((location, pattern)) = unchecked.text {
             let found = &mut self.report.verdict.unchecked.text;
             found.get_or_insert((within(&default, &location), pattern));

@@ -105,7 +105,7 @@ fn validate_type(report: &mut Report, schema: &Field, level: Level) {
 
 fn validate_pattern(report: &mut Report, schema: &Field) {
     if let Some(pattern) = schema.filled("pattern")
-        && let Some(fault) = pattern_fault(pattern.text(), report.release().since(35))
+        && let Some(fault) = pattern_fault(pattern.text())
     {
         let detail = format!("must be a valid regular expression, but isn't: {fault}");
         report.invalid(&pattern, &detail);
