@@ -19,7 +19,7 @@ commonjs() {
   for_node "$@" --format=cjs --define:import.meta.url=moduleUrl \
     --banner:js='"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename);'
 }
-bundle www/package/browser.ts --format=esm --outfile=pkg/browser.js
+bundle www/package/browser.ts --alias:#wasm=./target/bindgen/bindings.js --format=esm --outfile=pkg/browser.js
 for_node www/package/node.ts --format=esm --outfile=pkg/node.js
 commonjs www/package/node.ts --outfile=pkg/node.cjs
 bundle www/embed/package.ts --format=esm --outfile=pkg/embed.js

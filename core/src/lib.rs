@@ -1,6 +1,6 @@
 //! Kubernetes' apply and merge semantics: what the API server does with a write, and why.
 //!
-//! Start at [`Request::run`]. The reference is kube-apiserver and kubectl 1.34.3 with no admission
+//! Start at [`Request::run`]. The reference is kube-apiserver and kubectl, 1.34 to 1.37, with no admission
 //! plugins.
 
 mod batch;

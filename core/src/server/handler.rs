@@ -120,7 +120,11 @@ impl Exchange<'_> {
             ),
             FieldValidation::Strict if !write.spelling.duplicates.is_empty() => {
                 return Err(BadRequest::DuplicateKeys(
-                    self.context.kind.release,
+                    if self.context.kind.release.since(37) {
+                        "patch"
+                    } else {
+                        "YAML"
+                    },
                     write
                         .spelling
                         .duplicates

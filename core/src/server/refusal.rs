@@ -7,7 +7,6 @@ use super::Subresource;
 use crate::kinds::{DecodeError, FieldError, Kind};
 use crate::ownership::{ManagerError, Named};
 use crate::patch::{JsonPatchError, MAX_OPERATIONS, StrategicError, StrategicFault};
-use crate::release::Release;
 use crate::schema::group_of;
 use crate::value::{Location, Quoted, Step, Str, Value};
 
@@ -68,8 +67,8 @@ pub(crate) enum BadRequest {
     WrongNamespace,
     /// The body's `apiVersion` and `kind`, and what is wrong with it.
     Undecodable(Box<str>, Box<str>, Strictness),
-    /// The server's words for each duplicate key in a strict apply.
-    DuplicateKeys(Release, Vec<String>),
+    /// What the server calls a strict apply's body, and its words for each duplicate key there.
+    DuplicateKeys(&'static str, Vec<String>),
     /// What the patch is, and the Go type that it should have decoded to.
     MalformedPatch(&'static str, &'static str),
     MissingReplicas(Location),
@@ -358,8 +357,7 @@ impl fmt::Display for BadRequest {
                     Quoted(version)
                 )
             }
-            BadRequest::DuplicateKeys(release, keys) => {
-                let what = if release.since(37) { "patch" } else { "YAML" };
+            BadRequest::DuplicateKeys(what, keys) => {
                 write!(
                     f,
                     "error strict decoding {what}: error converting YAML to JSON: yaml: unmarshal \

@@ -182,12 +182,6 @@ fn what_may_differ_from_the_server_is_warned_of() {
             true,
         ),
         (
-            "a group that no CRD can have",
-            ["", "", &objects("policy/v1beta1,PodSecurityPolicy,a")],
-            "404",
-            true,
-        ),
-        (
             "no managedFields",
             ["", &map, &map],
             "--show-managed-fields",

@@ -112,6 +112,10 @@
 - title: managed-fields-erased
   schema: *things
   steps: [*small, {op: patch, type: merge, manager: editor, patch: *refs}]
+- title: update-not-tracked
+  kubernetes: "1.37"
+  schema: *things
+  steps: [*small, {op: patch, type: merge, manager: editor, patch: *refs}]
 - title: key-pruned
   schema: *things
   live:
@@ -187,6 +191,14 @@
   steps: [{op: update, object: *cm}]
 - title: already-exists
   steps: [*fast, {op: create, object: *cm}]
+- title: api-not-served
+  steps: [{<<: *helm, config: {apiVersion: policy/v1beta1, kind: PodSecurityPolicy, metadata: {name: demo}}}]
+- title: deprecated-api
+  steps: [{<<: *helm, config: {apiVersion: v1, kind: Endpoints, metadata: {name: web}}}]
+- title: not-applied, behind a gate
+  steps:
+  - <<: *helm
+    config: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {hostnameOverride: other, containers: [{name: web, image: "web:1"}]}}
 - title: no-such-subresource
   steps: [*fast, {<<: *fast, subresource: status}]
 - title: managed-fields-in-config

@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 use crate::boundary::{Failure, Reply, receive, send};
 use crate::calls::{Encoded, Options, files};
+use crate::rehearsal::RehearseCall;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
@@ -33,7 +34,7 @@ pub struct BlameCall {
 
 /// An answer that is lost must not pass for one that was never due, so `report` throws right
 /// through the engine.
-pub fn reporter<T: Serialize>(report: &Function) -> impl FnMut(T) {
+fn reporter<T: Serialize>(report: &Function) -> impl FnMut(T) {
     move |answer| {
         let sent = send(&answer)
             .map_err(JsValue::from)
@@ -129,4 +130,32 @@ pub fn to_yaml(json: &str) -> Result<String, Failure> {
         Input::Value(value) => fieldlens::to_yaml(&value),
         _ => String::new(),
     })
+}
+
+/// A rehearsal for a terminal. `progress` is told how many of how many objects have been explained.
+#[wasm_bindgen(js_name = rehearseFiles, unchecked_return_type = "T.Rehearsed")]
+pub fn rehearse_files(
+    #[wasm_bindgen(unchecked_param_type = "T.RehearseCall")] call: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "T.Presentation")] presentation: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "(counts: [number, number]) => void")]
+    progress: &Function,
+) -> Reply {
+    let (rehearsal, files) = receive::<RehearseCall>(call)?.parse()?;
+    let (presentation, mut report): (Presentation, _) =
+        (receive(presentation)?, reporter(progress));
+    send(
+        &rehearsal.run_files(&files, Some(presentation), &mut |done, total| {
+            report((done, total))
+        })?,
+    )
+}
+
+/// What to fetch from a real cluster.
+#[wasm_bindgen(unchecked_return_type = "T.Lookup[]")]
+pub fn lookups(
+    #[wasm_bindgen(unchecked_param_type = "T.RehearseCall")] call: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "T.Presentation")] presentation: JsValue,
+) -> Reply {
+    let (rehearsal, files) = receive::<RehearseCall>(call)?.parse()?;
+    send(&rehearsal.lookups(&files, receive(presentation)?)?)
 }

@@ -8,6 +8,7 @@
 mod api;
 mod boundary;
 mod calls;
+#[cfg(feature = "commands")]
 mod commands;
 mod rehearsal;
 mod schemas;

@@ -1,14 +1,12 @@
-//! A rehearsal, for the package's API and for the command line.
+//! A rehearsal.
 
-use fieldlens::unstable::{Files, Presentation};
+use fieldlens::unstable::Files;
 use fieldlens::{InputName, Kubernetes, Rehearsal, Tool};
-use js_sys::Function;
 use serde::Deserialize;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 use crate::boundary::{Failure, Reply, receive, send};
 use crate::calls::{Encoded, files, time};
-use crate::commands::reporter;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
@@ -33,7 +31,7 @@ pub struct RehearseCall {
 }
 
 impl RehearseCall {
-    fn parse(self) -> Result<(Rehearsal, Files), Failure> {
+    pub fn parse(self) -> Result<(Rehearsal, Files), Failure> {
         let files = Files {
             manifests: files(&self.manifests, InputName::Config)?,
             live: files(&self.live, InputName::Live)?,
@@ -65,32 +63,4 @@ pub fn rehearse(#[wasm_bindgen(unchecked_param_type = "T.RehearseCall")] call: J
         one.text = one.object.take().map(|object| object.to_string());
     }
     send(&rehearsed)
-}
-
-/// The same for a terminal. `progress` is told how many of how many objects have been explained.
-#[wasm_bindgen(js_name = rehearseFiles, unchecked_return_type = "T.Rehearsed")]
-pub fn rehearse_files(
-    #[wasm_bindgen(unchecked_param_type = "T.RehearseCall")] call: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "T.Presentation")] presentation: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "(counts: [number, number]) => void")]
-    progress: &Function,
-) -> Reply {
-    let (rehearsal, files) = receive::<RehearseCall>(call)?.parse()?;
-    let (presentation, mut report): (Presentation, _) =
-        (receive(presentation)?, reporter(progress));
-    send(
-        &rehearsal.run_files(&files, Some(presentation), &mut |done, total| {
-            report((done, total))
-        })?,
-    )
-}
-
-/// What to fetch from a real cluster.
-#[wasm_bindgen(unchecked_return_type = "T.Lookup[]")]
-pub fn lookups(
-    #[wasm_bindgen(unchecked_param_type = "T.RehearseCall")] call: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "T.Presentation")] presentation: JsValue,
-) -> Reply {
-    let (rehearsal, files) = receive::<RehearseCall>(call)?.parse()?;
-    send(&rehearsal.lookups(&files, receive(presentation)?)?)
 }
