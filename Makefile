@@ -9,11 +9,11 @@ TRUNK_FLAGS := $(if $(QUICK),,--release)
 # QUICK=1 builds in a fraction of the time, and the result is large and slow.
 serve: worker
 	@tools/setup.sh trunk crates
-	$(RUN) trunk serve $(TRUNK_FLAGS) --public-url / --dist target/serve --port $(or $(PORT),8080)
+	$(RUN) . tools/small.sh && trunk serve $(TRUNK_FLAGS) --public-url / --dist target/serve --port $(or $(PORT),8080)
 
 site: worker
 	@tools/setup.sh trunk crates
-	$(RUN) trunk --log warn build $(TRUNK_FLAGS)
+	$(RUN) . tools/small.sh && trunk --log warn build $(TRUNK_FLAGS)
 
 # All that the npm tarball holds: pkg/, dist/, and the page once more as the one file that `fieldlens/embed` loads.
 bundle: package site

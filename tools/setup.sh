@@ -32,9 +32,11 @@ conda() {
 has_wasm_target() { has rustc && [ -d "$(rustc --print sysroot 2>/dev/null)/lib/rustlib/wasm32-unknown-unknown" ]; }
 
 need_rust() {
+  [ -d "$FIELDLENS_TOOLS/rust/lib/rustlib/src" ] && return
+  # The size budgets are met with this compiler and its library's source: see tools/small.sh.
+  conda rust "rust=$RUST_VERSION" "rust-std-wasm32-unknown-unknown=$RUST_VERSION" "rust-src=$RUST_VERSION" && return
   has_wasm_target && return
   # rustup comes last because it hangs where it has no network.
-  conda rust "rust=$RUST_VERSION" "rust-std-wasm32-unknown-unknown=$RUST_VERSION" && return
   has rustup && rustup target add wasm32-unknown-unknown && return
   stop "install Rust (https://rustup.rs), then run: rustup target add wasm32-unknown-unknown"
 }

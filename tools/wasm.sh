@@ -7,12 +7,16 @@ cd "$(dirname "$0")/.."
 # shellcheck source=tools/env.sh
 . tools/env.sh
 
-name=$1 crate=$1 profile=small out=target/bindgen
-# Small functions start sooner, since each is compiled when first called. Sorted by name, they compress better.
-optimise=(--one-caller-inline-max-function-size 0 -O3 --reorder-functions-by-name)
-[ "$name" != node ] || crate=bindings profile=release optimise=(--one-caller-inline-max-function-size 0 -O1)
-[ -z "${QUICK:-}" ] || profile=quick
-cargo build --quiet --locked --package "fieldlens-$crate" --target wasm32-unknown-unknown --profile "$profile"
+name=$1 out=target/bindgen
+case $name in
+node) crate=bindings profile=fast level=-O1 flags=() ;;
+bindings) crate=bindings profile=small level=-O3 flags=(--no-default-features) ;;
+worker) crate=worker profile=small level=-O3 flags=() ;;
+esac
+[ -z "${QUICK:-}" ] || profile=quick flags=()
+# shellcheck source=tools/small.sh
+[ "$profile" != small ] || . tools/small.sh
+cargo build --quiet --locked --package "fieldlens-$crate" --target wasm32-unknown-unknown --profile "$profile" "${flags[@]}"
 built=${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/$profile/fieldlens_$crate.wasm
 cmp -s "$built" "$out/$name.input" && exit
 
@@ -20,7 +24,9 @@ wasm-bindgen "$built" --target web --out-dir "$out" --out-name "$name" --omit-de
   --experimental-reset-state-function
 if [ "$profile" != quick ] && command -v wasm-opt >/dev/null; then
   # The stack lies first in memory and is never full, which is what --low-memory-unused needs.
-  wasm-opt "${optimise[@]}" --low-memory-unused --zero-filled-memory --strip-debug --strip-producers \
+  # Sorted by name, functions compress better.
+  wasm-opt --one-caller-inline-max-function-size 0 "$level" --reorder-functions-by-name \
+    --low-memory-unused --zero-filled-memory --strip-debug --strip-producers \
     --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext --enable-reference-types \
     --enable-simd --enable-multivalue "$out/${name}_bg.wasm" -o "$out/${name}_bg.wasm"
 fi

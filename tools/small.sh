@@ -1,0 +1,11 @@
+# shellcheck shell=bash
+# Makes Cargo's profile `small` smaller by an eighth: the standard library is compiled with it, for size and without
+# the code that words a panic. Source it after tools/env.sh.
+# Cargo has these settings only as unstable ones, so they are used with the pinned compiler alone.
+if [ -z "${QUICK:-}" ] && [ -d "$FIELDLENS_TOOLS/rust/lib/rustlib/src" ]; then
+  export RUSTC_BOOTSTRAP=1
+  export CARGO_UNSTABLE_BUILD_STD=std,panic_abort CARGO_UNSTABLE_BUILD_STD_FEATURES=optimize_for_size
+  export CARGO_UNSTABLE_PANIC_IMMEDIATE_ABORT=true CARGO_PROFILE_SMALL_PANIC=immediate-abort
+  # These names leave out type arguments, so that the copies of a generic function sort together.
+  export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Zunstable-options -Csymbol-mangling-version=legacy"
+fi
