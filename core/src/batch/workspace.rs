@@ -1,7 +1,7 @@
 //! A dump as a cluster, with the way back from each of its objects and schemas to the text that it
 //! came from.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::clients::Client;
 use crate::cluster::{Cluster, Definitions, ObjectKey, Unserved};
@@ -19,9 +19,9 @@ pub(crate) struct Workspace {
     dump: BTreeMap<ObjectKey, Manifest>,
     /// The key of each live object by its name, for a `Scale`, which does not say of which kind
     /// its parent is.
-    by_name: BTreeMap<Str, Vec<ObjectKey>>,
+    by_name: HashMap<Str, Vec<ObjectKey>>,
     /// By the least key of the kind that each defines.
-    crds: BTreeMap<ObjectKey, Manifest>,
+    crds: HashMap<ObjectKey, Manifest>,
     for_built_in: Option<Schema>,
     for_custom: Option<Schema>,
 }
@@ -145,7 +145,7 @@ impl Workspace {
             .iter()
             .map(Manifest::key)
             .filter(|key| !key.namespace.is_empty());
-        let named: BTreeMap<ObjectKey, Str> = named
+        let named: HashMap<ObjectKey, Str> = named
             .map(|key| (key.in_namespace(""), key.namespace))
             .collect();
         let unplaced: Vec<ObjectKey> = self

@@ -1,6 +1,6 @@
 //! Finds the Application or the Kustomization of a release among the inputs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::deploy::{Deploy, SetupError};
 use crate::cluster::{Cluster, ObjectKey};
@@ -66,7 +66,7 @@ pub(super) fn find(
         .manifests
         .iter()
         .filter(|item| item.key.is_of(group, kind));
-    let manifests: BTreeMap<_, _> = manifests.map(|item| (&item.key, &item.body)).collect();
+    let manifests: HashMap<_, _> = manifests.map(|item| (&item.key, &item.body)).collect();
     let mut candidates: BTreeMap<_, _> =
         cluster.list(group, kind).chain(manifests.clone()).collect();
     // A release can deploy the settings of other releases.

@@ -1,6 +1,6 @@
 //! The kinds that a cluster serves besides the built-in ones.
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap};
 use std::sync::{Arc, OnceLock};
 
 use super::ObjectKey;
@@ -13,7 +13,7 @@ use crate::value::Value;
 #[derive(Clone, Default)]
 pub(crate) struct Definitions {
     /// By the least key of the kind that each defines.
-    crds: BTreeMap<ObjectKey, Arc<Crd>>,
+    crds: HashMap<ObjectKey, Arc<Crd>>,
     /// What describes the built-in kinds, in place of the release's own types.
     built_in: Option<Arc<Catalog>>,
     /// What describes the custom kinds that have no CRD.
@@ -50,7 +50,7 @@ impl Definitions {
             built_in: catalog.clone(),
             custom: catalog,
             is_closed: true,
-            crds: BTreeMap::new(),
+            crds: HashMap::new(),
         }
     }
 

@@ -10,7 +10,7 @@ use crate::value::{Str, Value};
 ///
 /// A part is empty if the object does not have it: a namespace that is left to the client, or any
 /// part of a patch.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectKey {
     pub(crate) group: Str,
     pub(crate) kind: Str,

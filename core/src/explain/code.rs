@@ -4,7 +4,7 @@
 use strum::{IntoStaticStr, VariantArray};
 
 /// What a finding or a caveat is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[doc(hidden)]
 pub enum Code {

@@ -1,6 +1,6 @@
 //! From one object of a step on a cluster back to the cluster, and to the texts that hold many.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::sheet::Sheet;
 use crate::clients::Tool;
@@ -148,7 +148,7 @@ pub fn patched_kind_in(scenario: &Scenario, rounds: &[Round]) -> Option<String> 
 /// The tool that most of the live objects plainly belong to, and the name of their release. Those
 /// that one of the manifests is for count before all others.
 pub fn tool_of(live: &[Sheet], manifests: &[Sheet]) -> Option<(Tool, String)> {
-    let named: BTreeMap<ObjectKey, ObjectKey> = manifests
+    let named: HashMap<ObjectKey, ObjectKey> = manifests
         .iter()
         .map(Sheet::key)
         .map(|key| (key.in_namespace(""), key))

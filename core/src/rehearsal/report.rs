@@ -1,6 +1,6 @@
 //! The answer to a rehearsal, as callers see it.
 
-use std::collections::BTreeSet;
+use std::collections::{HashSet};
 
 use serde::Serialize;
 
@@ -115,7 +115,7 @@ pub(super) fn caveats(stage: &Stage, rows: &[Row], presenter: &Presenter) -> Vec
         .into_iter()
         .map(|finding| (finding.code, finding.message))
         .collect();
-    let mut said = BTreeSet::new();
+    let mut said = HashSet::new();
     let all = of_server
         .iter()
         .chain(rows.iter().flat_map(|row| &row.explained.caveats));

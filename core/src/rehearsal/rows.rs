@@ -1,6 +1,6 @@
 //! What happened to each object of a run, and why.
 
-use std::collections::BTreeSet;
+use std::collections::{HashSet};
 
 use serde::Serialize;
 
@@ -96,7 +96,7 @@ pub(crate) fn all(
         };
         Some((step, Some(event.deleted_with.as_ref()?)))
     });
-    let reached: BTreeSet<usize> = stage
+    let reached: HashSet<usize> = stage
         .run
         .steps
         .iter()

@@ -1,7 +1,7 @@
 //! Reads a rehearsal's inputs into a cluster and a release, and has the tool deploy the one to the
 //! other.
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap};
 use std::sync::Arc;
 
 use super::{Files, Rehearsal};
@@ -35,7 +35,7 @@ pub(crate) struct Stage {
     pub run: Run,
     /// The cluster that the run leaves.
     pub after: Cluster,
-    previous: BTreeMap<ObjectKey, Item>,
+    previous: HashMap<ObjectKey, Item>,
     /// The position of the tool's settings, if they are among the manifests.
     settings: Option<usize>,
 }

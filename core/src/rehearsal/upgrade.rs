@@ -1,6 +1,6 @@
 //! The same deploy to the same objects on another release, and where it ends differently.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
@@ -141,7 +141,7 @@ impl UpgradeDifference {
 /// server may choose its name, and a tool that comes back to an object does so in both runs.
 fn paired<'a>(first: &'a [Row], second: &'a [Row]) -> Vec<(&'a ObjectKey, [Option<&'a Row>; 2])> {
     let subject = |row: &'a Row| row.manifest.ok_or(&row.key);
-    let mut waiting: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    let mut waiting: HashMap<_, Vec<usize>> = HashMap::new();
     let mut pairs = Vec::from_iter(first.iter().map(|row| (&row.key, [Some(row), None])));
     for (index, row) in first.iter().enumerate().rev() {
         waiting.entry(subject(row)).or_default().push(index);

@@ -1,6 +1,6 @@
 //! How one step of a scenario on a cluster went, object by object.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::server::Server;
@@ -124,7 +124,7 @@ impl Round {
         }
         let mut sum = self.server.read(Ok(as_list(self.after.values())));
         sum.findings = run.findings;
-        let (mut refusal, mut said) = (None, BTreeSet::from_iter(sum.caveats.clone()));
+        let (mut refusal, mut said) = (None, HashSet::<_>::from_iter(sum.caveats.clone()));
         for Turn { key, played, .. } in run.turns {
             let Explained {
                 result,

@@ -1,6 +1,6 @@
 //! A write on a cluster: each of its objects is sent to its twin, as in a scenario of its own.
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap};
 use std::sync::Arc;
 
 use super::Step;
@@ -16,7 +16,7 @@ use crate::server::WriteEffect;
 use crate::value::Value;
 
 /// The schema of each CRD in the cluster that a step has needed, by the least key of its kind.
-type Served = BTreeMap<ObjectKey, Option<Schema>>;
+type Served = HashMap<ObjectKey, Option<Schema>>;
 
 impl World {
     pub fn send(

@@ -1,13 +1,13 @@
 //! Named types, which may refer to each other and to themselves before they have been read.
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap};
 
 use super::types::{Type, TypeId, Types};
 use crate::value::Str;
 
 #[derive(Default)]
 pub(super) struct Definitions {
-    slots: BTreeMap<Str, TypeId>,
+    slots: HashMap<Str, TypeId>,
     /// A slot, the type that it is to copy, and whether the copy is atomic.
     variants: Vec<(TypeId, TypeId, bool)>,
 }

@@ -1,6 +1,6 @@
 //! What an Application tells Argo CD, and what has to be assumed without one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::annotations::{Role, SYNC_OPTIONS, role, wave};
@@ -171,7 +171,7 @@ fn unknowns(
              to the dump."
         ));
     }
-    let current: BTreeSet<_> = deploy.manifests.iter().map(|item| &item.key).collect();
+    let current: HashSet<_> = deploy.manifests.iter().map(|item| &item.key).collect();
     let listed = settings.status["resources"].items().iter().map(|entry| {
         let [group, kind, namespace, name] =
             ["group", "kind", "namespace", "name"].map(|key| entry[key].text().into());

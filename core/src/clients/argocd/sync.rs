@@ -1,7 +1,7 @@
 //! A sync from its dry run to its last wave. Every hook is taken to succeed, and every wave to
 //! become healthy.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::annotations::{DeletePolicy, Phase, has_delete_policy, has_option};
 use super::prune::Prunes;
@@ -40,7 +40,7 @@ impl Operation<'_> {
             self.delete_hooks(&tasks, DeletePolicy::HookFailed);
         } else {
             let idle = Action::Skipped(Reason::ArgoCd(ArgoCdReason::IdleHook));
-            let ran: BTreeSet<_> = regular.iter().map(|task| task.manifest).collect();
+            let ran: HashSet<_> = regular.iter().map(|task| task.manifest).collect();
             for task in on_failure
                 .iter()
                 .filter(|task| !ran.contains(&task.manifest))

@@ -1,6 +1,6 @@
 //! The writes of a sync, in the order of phase, wave, kind and name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::annotations::{Phase, Role, role, wave};
 use super::sync::Operation;
@@ -64,7 +64,7 @@ impl Operation<'_> {
     /// A manifest that makes no task gets its step at once.
     pub(super) fn tasks(&mut self) -> Vec<Task> {
         let manifests = &self.deploy.manifests;
-        let last: BTreeMap<_, _> = manifests
+        let last: HashMap<_, _> = manifests
             .iter()
             .enumerate()
             .map(|(index, item)| (&item.key, index))
@@ -220,7 +220,7 @@ fn bring_forward(
     provides: impl Fn(&Item) -> Option<ObjectKey>,
     needs: impl Fn(&ObjectKey) -> ObjectKey,
 ) -> Vec<Task> {
-    let mut first_need = BTreeMap::new();
+    let mut first_need = HashMap::new();
     let mut placed = Vec::new();
     for (position, mut task) in tasks.into_iter().enumerate() {
         let mut place = (position, true);

@@ -1,6 +1,6 @@
 //! What a Kustomization tells Flux, and what has to be assumed without one.
 
-use std::collections::BTreeSet;
+use std::collections::{HashSet};
 use std::sync::Arc;
 
 use super::drift::IgnoreRule;
@@ -57,7 +57,7 @@ pub(in crate::clients) fn load(
     deploy.is_namespace_given |= settings.key.is_some();
     if !settings.status.is_null() {
         deploy.previous = Some(inventory(&settings)?);
-        let current: BTreeSet<_> = deploy.manifests.iter().map(|item| &item.key).collect();
+        let current: HashSet<_> = deploy.manifests.iter().map(|item| &item.key).collect();
         let stale = deploy
             .previous
             .iter()

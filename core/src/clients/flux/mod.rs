@@ -13,7 +13,7 @@ mod takeover;
 mod target;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 pub(crate) use error::{FluxError, FluxReason};
 pub(crate) use kustomization::inventory_item;
@@ -103,7 +103,7 @@ impl Flux {
     /// its first request.
     fn build<'d>(&self, cluster: &mut Cluster, deploy: &'d Deploy, run: &mut Run) -> Stages<'d> {
         let mut stages = Stages::new();
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::new();
         for (index, item) in deploy.manifests.iter().enumerate() {
             let is_encrypted = item.key.is_of("", "Secret") && !item.body["sops"].is_null();
             let action = if self.aside.as_ref() == Some(&item.key) {
@@ -129,7 +129,7 @@ impl Flux {
     }
 
     fn prune(&self, cluster: &mut Cluster, deploy: &Deploy, run: &mut Run) {
-        let mut known: BTreeSet<_> = deploy.manifests.iter().map(|item| &item.key).collect();
+        let mut known: HashSet<_> = deploy.manifests.iter().map(|item| &item.key).collect();
         let previous = deploy.previous.iter().flatten().map(|item| &item.key);
         let mut stale: Vec<_> = previous.filter(|key| known.insert(key)).collect();
         stale.sort_by_cached_key(|key| Reverse(order::rank(key)));

@@ -1,6 +1,6 @@
 //! Brings the objects of a release from the old manifests to the new ones.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use super::Major;
 use super::chart::Numbered;
@@ -89,7 +89,7 @@ impl Session<'_> {
     pub(super) fn update_all(
         &mut self,
         resources: &[Numbered],
-        adopted: BTreeMap<&ObjectKey, &Item>,
+        adopted: HashMap<&ObjectKey, &Item>,
     ) -> Option<()> {
         let updater = self.updater()?;
         self.write_all(updater, resources, adopted);
@@ -102,7 +102,7 @@ impl Session<'_> {
         &mut self,
         updater: Updater,
         resources: &[Numbered],
-        mut adopted: BTreeMap<&ObjectKey, &Item>,
+        mut adopted: HashMap<&ObjectKey, &Item>,
     ) -> Option<()> {
         // Of two manifests for one object the first counts, so it is put in last.
         let recorded = self
@@ -110,7 +110,7 @@ impl Session<'_> {
             .iter()
             .rev()
             .map(|item| (&item.key, placed(item)));
-        let mut originals: BTreeMap<&ObjectKey, Value> = recorded.collect();
+        let mut originals: HashMap<&ObjectKey, Value> = recorded.collect();
         adopted.retain(|key, _| !originals.contains_key(key));
         // An adopted object's old manifest is its new one, so a patch removes nothing.
         originals.extend(adopted.iter().map(|(key, item)| (*key, self.marked(item))));
@@ -154,7 +154,7 @@ impl Session<'_> {
     /// In the order of the old manifests. Helm does not look at whose the live object is by now.
     fn delete_dropped(&mut self, resources: &[Numbered]) {
         let may_delete = !self.run.has_failed;
-        let mut seen: BTreeSet<&ObjectKey> = resources.iter().map(|(_, item)| &item.key).collect();
+        let mut seen: HashSet<&ObjectKey> = resources.iter().map(|(_, item)| &item.key).collect();
         let major = self.helm.major;
         for item in self.previous().iter().filter(|item| seen.insert(&item.key)) {
             let Some(is_kept) = self.cluster.stored(&item.key).map(is_kept) else {

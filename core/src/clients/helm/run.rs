@@ -1,6 +1,6 @@
 //! The stages of an install or an upgrade. Each returns `None` if the deploy ends there.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use super::chart::{Chart, Numbered};
 use super::error::HelmError;
@@ -179,11 +179,11 @@ impl<'a> Session<'a> {
 
     /// The objects that exist and are new to the release. Helm names only the first that it may not
     /// have, and each of the others would stop the next try, so all are refused here.
-    fn adopt(&mut self, resources: &[Numbered<'a>]) -> Option<BTreeMap<&'a ObjectKey, &'a Item>> {
+    fn adopt(&mut self, resources: &[Numbered<'a>]) -> Option<HashMap<&'a ObjectKey, &'a Item>> {
         // To this check alone, an object in another API version is another object.
         let identity = |item: &'a Item| (&item.key, item.body["apiVersion"].text());
-        let known: BTreeSet<_> = self.previous().iter().map(identity).collect();
-        let mut adopted = BTreeMap::new();
+        let known: HashSet<_> = self.previous().iter().map(identity).collect();
+        let mut adopted = HashMap::new();
         for (index, item) in resources
             .iter()
             .filter(|(_, item)| !known.contains(&identity(item)))

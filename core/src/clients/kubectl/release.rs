@@ -1,6 +1,6 @@
 //! kubectl over many objects: it takes them in order, goes on after a refusal, and deletes nothing.
 
-use std::collections::BTreeSet;
+use std::collections::{HashSet};
 use std::sync::Arc;
 
 use super::Command;
@@ -73,7 +73,7 @@ impl Deployer for Kubectl {
                 }
             });
         }
-        let mut known: BTreeSet<_> = deploy.manifests.iter().map(|item| &item.key).collect();
+        let mut known: HashSet<_> = deploy.manifests.iter().map(|item| &item.key).collect();
         for item in deploy.previous.iter().flatten() {
             if known.insert(&item.key) && cluster.stored(&item.key).is_some() {
                 run.step(cluster, &item.key, None, |_| {
