@@ -144,12 +144,6 @@ pub(in crate::validation) fn canonical_address(report: &mut Report, field: &Fiel
     }
 }
 
-pub(in crate::validation) fn canonical_cidr(report: &mut Report, field: &Field) {
-    if let (true, Some(cidr)) = (check_cidr(report, field, true), Cidr::parse(field.text())) {
-        canonical(report, field, &cidr);
-    }
-}
-
 fn warn_of_spelling(
     report: &mut Report,
     field: &Field,
