@@ -1,6 +1,6 @@
 //! The kinds that a cluster serves besides the built-in ones.
 
-use std::collections::{HashMap};
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::ObjectKey;

@@ -1,7 +1,7 @@
 //! Finds a path's owners without asking each manager, which for every field in turn would be
 //! quadratic.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::{ops::Deref, sync::OnceLock};
 
 use super::{Entry, Managers, Owner};
@@ -145,7 +145,7 @@ impl Deref for OwnerIndex {
 
 /// Those of `owners` that are not among `others`.
 pub(crate) fn missing_from(owners: &[Owner], others: &[Owner]) -> Vec<Owner> {
-    let others: BTreeSet<_> = others.iter().map(Owner::identity).collect();
+    let others: HashSet<_> = others.iter().map(Owner::identity).collect();
     owners
         .iter()
         .filter(|owner| !others.contains(&owner.identity()))

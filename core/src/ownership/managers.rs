@@ -8,7 +8,7 @@ use crate::fieldset::{Element, FieldSet, FieldsError};
 use crate::value::{Escaping, Quoted, Str, Time, Value};
 
 /// How a manager came to own its fields.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Operation {
     /// By server-side apply: it owns what its last config mentioned.

@@ -1,6 +1,6 @@
 //! The answer to a rehearsal, as callers see it.
 
-use std::collections::{HashSet};
+use std::collections::HashSet;
 
 use serde::Serialize;
 

@@ -1,6 +1,6 @@
 //! What happened to each object of a run, and why.
 
-use std::collections::{HashSet};
+use std::collections::HashSet;
 
 use serde::Serialize;
 

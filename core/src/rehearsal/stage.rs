@@ -1,7 +1,7 @@
 //! Reads a rehearsal's inputs into a cluster and a release, and has the tool deploy the one to the
 //! other.
 
-use std::collections::{HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Files, Rehearsal};

@@ -13,18 +13,21 @@
 
 const SOURCE: &str = include_str!("builtin.table");
 
-pub(super) fn lines(minor: u32) -> impl Iterator<Item = &'static str> + Clone {
-    SOURCE
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-        .filter_map(move |line| {
-            let Some((text, mark)) = line.split_once('#') else {
-                return Some(line);
-            };
-            let (first, last) = mark.trim_start().split_once('-')?;
-            let holds = (first.parse().ok()?..=last.parse().ok()?).contains(&minor);
-            holds.then(|| text.trim_end())
-        })
+/// Every process reads all lines before its first answer, so a mark is found by its width.
+const MARK_WIDTH: usize = " # 35-36".len();
+
+pub(super) fn lines(minor: u32) -> impl Iterator<Item = &'static str> {
+    // The first line is a comment.
+    SOURCE.lines().skip(1).filter_map(move |line| {
+        let start = line.len().saturating_sub(MARK_WIDTH);
+        let [b' ', b'#', b' ', a, b, b'-', c, d] = line.as_bytes()[start..] else {
+            return Some(line);
+        };
+        let number = |tens: u8, ones: u8| u32::from(tens - b'0') * 10 + u32::from(ones - b'0');
+        (number(a, b)..=number(c, d))
+            .contains(&minor)
+            .then(|| &line[..start])
+    })
 }
 
 /// What follows `word` in each line that starts with it. Such lines come before the types.

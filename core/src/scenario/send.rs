@@ -1,6 +1,6 @@
 //! A write on a cluster: each of its objects is sent to its twin, as in a scenario of its own.
 
-use std::collections::{HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Step;

@@ -1,6 +1,6 @@
 //! Named types, which may refer to each other and to themselves before they have been read.
 
-use std::collections::{HashMap};
+use std::collections::HashMap;
 
 use super::types::{Type, TypeId, Types};
 use crate::value::Str;

@@ -1,6 +1,6 @@
 //! Which names a list has had so far.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// Most lists are this short, and for them nothing is allocated.
 const FEW: usize = 12;
@@ -10,7 +10,7 @@ const FEW: usize = 12;
 pub(super) struct Seen<'a> {
     few: [(&'a str, usize); FEW],
     count: usize,
-    more: BTreeMap<&'a str, usize>,
+    more: HashMap<&'a str, usize>,
 }
 
 impl<'a> Seen<'a> {

@@ -15,6 +15,7 @@ mod time;
 mod write;
 
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 
 pub(crate) use digests::Digests;
 pub(crate) use format::{GoValue, Quoted, go_type};
@@ -340,6 +341,23 @@ impl PartialEq for Value {
 }
 
 impl Eq for Value {}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.rank().hash(hasher);
+        match self {
+            Value::Null => {}
+            Value::Bool(flag) => flag.hash(hasher),
+            Value::Int(int) => int.hash(hasher),
+            // A whole float is equal to its integer.
+            Value::Float(float) if *float as i64 as f64 == *float => (*float as i64).hash(hasher),
+            Value::Float(float) => float.to_bits().hash(hasher),
+            Value::String(text) => text.hash(hasher),
+            Value::List(_) => self.items().hash(hasher),
+            Value::Map(_) => self.entries().hash(hasher),
+        }
+    }
+}
 
 /// `value["spec"]["replicas"]` is `null` where anything on the way is missing.
 impl std::ops::Index<&str> for Value {

@@ -153,7 +153,7 @@ pub(crate) fn overview(round: &Round, entries: &[Entry], has_dump: bool) -> Opti
     };
     let tally = EFFECTS
         .iter()
-        .map(|(effect, word)| (having(*effect), word.to_lowercase()));
+        .map(|(effect, word)| (having(*effect), word.to_ascii_lowercase()));
     let tally: Vec<_> = tally
         .filter(|(many, _)| *many > 0)
         .map(|(many, word)| format!("{many} {word}"))

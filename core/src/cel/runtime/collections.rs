@@ -1,6 +1,6 @@
 //! Lists and maps, whether the object has them or an expression builds them.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Evaluated, Fault, Meter, Val, read};
@@ -26,7 +26,7 @@ pub(in crate::cel) enum Map<'a> {
 #[derive(Debug, Default)]
 pub(in crate::cel) struct Entries<'a> {
     listed: Vec<(Val<'a>, Val<'a>)>,
-    positions: BTreeMap<Value, usize>,
+    positions: HashMap<Value, usize>,
 }
 
 impl<'a> List<'a> {

@@ -2,7 +2,7 @@
 //! or a keyed list, order does not count.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Evaluated, Fault, List, Map, Meter, Val};
@@ -199,8 +199,8 @@ fn positions(
     list: &List,
     identity: &Identity,
     meter: &mut Meter,
-) -> Result<BTreeMap<Value, usize>, Fault> {
-    let mut found = BTreeMap::new();
+) -> Result<HashMap<Value, usize>, Fault> {
+    let mut found = HashMap::new();
     for index in 0..list.len() {
         // Before 1.37, a set's own items were taken as JSON has them, and the other side's by their
         // schema. So a set of times, or of whole numbers of type `number`, differed from itself.

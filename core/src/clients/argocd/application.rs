@@ -1,6 +1,6 @@
 //! What an Application tells Argo CD, and what has to be assumed without one.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::annotations::{Role, SYNC_OPTIONS, role, wave};
@@ -185,7 +185,7 @@ fn unknowns(
     let stale: Vec<_> = listed.filter(|key| !current.contains(key)).collect();
     unknowns.extend(settings::unseen(cluster, stale.iter()));
 
-    let waves: BTreeSet<_> = deploy
+    let waves: HashSet<_> = deploy
         .manifests
         .iter()
         .map(|item| wave(&item.body))

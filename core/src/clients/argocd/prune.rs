@@ -1,6 +1,6 @@
 //! Which objects a sync deletes, and in which wave.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::annotations::{Phase, Role, has_option, is_hook, role, sync_options, wave};
 use super::sync::Operation;
@@ -56,7 +56,7 @@ impl Operation<'_> {
     /// An object that is no candidate for pruning, and has left the manifests all the same, gets
     /// its step at once.
     pub(super) fn prunes(&mut self) -> Prunes {
-        let (mut resources, mut hooks) = (BTreeSet::new(), BTreeSet::new());
+        let (mut resources, mut hooks) = (HashSet::new(), HashSet::new());
         for item in self.deploy.manifests.iter().chain(&self.app.namespace) {
             if is_hook(&item.body) {
                 &mut hooks
@@ -65,7 +65,7 @@ impl Operation<'_> {
             }
             .insert(&item.key);
         }
-        let previous: BTreeSet<_> = self
+        let previous: HashSet<_> = self
             .deploy
             .previous
             .iter()

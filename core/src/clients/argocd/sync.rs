@@ -1,7 +1,7 @@
 //! A sync from its dry run to its last wave. Every hook is taken to succeed, and every wave to
 //! become healthy.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use super::annotations::{DeletePolicy, Phase, has_delete_policy, has_option};
 use super::prune::Prunes;
@@ -92,7 +92,7 @@ impl Operation<'_> {
         if self.run.has_failed || self.awaits_confirmation(prunes) {
             return;
         }
-        let mut refused = BTreeSet::new();
+        let mut refused = HashSet::new();
         for task in tasks.iter() {
             if let Some(action) = self.dry_run(task).filter(|_| refused.insert(task.manifest)) {
                 self.run

@@ -1,6 +1,6 @@
 //! The writes of a sync, in the order of phase, wave, kind and name.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use super::annotations::{Phase, Role, role, wave};
 use super::sync::Operation;
@@ -193,7 +193,7 @@ impl Operation<'_> {
         let Item { key, body, .. } = &mut task.item;
         if key.name.is_empty() {
             let prefix = body["metadata"]["generateName"].text();
-            let phase = format!("{:?}", task.turn.0).to_lowercase();
+            let phase = format!("{:?}", task.turn.0).to_ascii_lowercase();
             key.name = format!(
                 "{prefix}0000000-{phase}-{}",
                 self.cluster.now.unix_seconds()
@@ -240,7 +240,7 @@ fn bring_forward(
 }
 
 /// The kinds that the manifests define.
-pub(super) fn defined_kinds(tasks: &[Task]) -> BTreeSet<ObjectKey> {
+pub(super) fn defined_kinds(tasks: &[Task]) -> HashSet<ObjectKey> {
     tasks
         .iter()
         .filter_map(|task| Definitions::defined_by(&task.item.body))

@@ -1,6 +1,6 @@
 //! What a Kustomization tells Flux, and what has to be assumed without one.
 
-use std::collections::{HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::drift::IgnoreRule;

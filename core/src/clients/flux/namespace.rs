@@ -1,7 +1,7 @@
 //! `spec.targetNamespace`, which kustomize writes into the objects and into their references to
 //! each other.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::cluster::ObjectKey;
 use crate::value::{Str, Value};
@@ -9,12 +9,12 @@ use crate::value::{Str, Value};
 pub(super) struct Relocation {
     target: Str,
     /// The objects of the build in the namespaces that they had, and each also in none.
-    moved: BTreeSet<ObjectKey>,
+    moved: HashSet<ObjectKey>,
 }
 
 impl Relocation {
     pub fn new<'m>(target: Str, manifests: impl Iterator<Item = &'m Value>) -> Relocation {
-        let mut moved = BTreeSet::new();
+        let mut moved = HashSet::new();
         for key in manifests.map(ObjectKey::of) {
             moved.insert(key.in_namespace(""));
             moved.insert(if key.namespace.is_empty() {

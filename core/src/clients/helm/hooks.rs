@@ -34,7 +34,7 @@ fn words(item: &Item, keys: &[&str]) -> Option<Vec<String>> {
     let list = item.body.get_in(keys)?.text();
     Some(
         list.split(',')
-            .map(|word| word.trim().to_lowercase())
+            .map(|word| word.trim().to_ascii_lowercase())
             .collect(),
     )
 }

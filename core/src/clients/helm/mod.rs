@@ -16,7 +16,7 @@ mod revision;
 mod run;
 mod send;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 pub(crate) use chart::is_hook;
@@ -45,7 +45,7 @@ pub(crate) struct Helm {
     pub is_name_guessed: bool,
     pub history: History,
     /// The objects of the chart's `crds/` folders.
-    crds: BTreeSet<ObjectKey>,
+    crds: HashSet<ObjectKey>,
 }
 
 pub(super) fn load(

@@ -1,6 +1,6 @@
 //! kubectl over many objects: it takes them in order, goes on after a refusal, and deletes nothing.
 
-use std::collections::{HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Command;

@@ -1,6 +1,6 @@
 //! `kubectl apply --server-side`: an apply, and then the hand-over of what client-side apply owned.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::KubectlError;
 use crate::clients::{ClientCaveat, Delivery, Failure, fold_into_applier};
@@ -37,7 +37,7 @@ pub(super) fn apply(
     Ok(delivery)
 }
 
-fn annotation_owners(object: &Value, operation: Operation) -> BTreeSet<Str> {
+fn annotation_owners(object: &Value, operation: Operation) -> HashSet<Str> {
     let owners = Managers::of(object)
         .unwrap_or_default()
         .owners_of(&Path::of_fields(&LAST_APPLIED));

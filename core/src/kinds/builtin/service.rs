@@ -4,7 +4,7 @@
 //! The cluster is taken to be single-stack IPv4, except where an object's own addresses say
 //! otherwise.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::rule::Rule::{Bool, Empty, If, In, Int, Remove, Run, Text};
 use super::rule::{edit, fill, has, is_blank, place, put};
@@ -327,7 +327,7 @@ fn check_node_ports(ports: &[Value]) -> Result<(), Box<FieldError>> {
 /// Each position whose key an earlier one has, with the first such. Positions with a blank key are
 /// passed over.
 fn repeats(keys: &[Value]) -> Vec<(usize, usize)> {
-    let mut firsts = BTreeMap::new();
+    let mut firsts = HashMap::new();
     let keyed = keys.iter().enumerate().filter(|(_, key)| !is_blank(key));
     let with_first = keyed.map(|(index, key)| (index, *firsts.entry(key).or_insert(index)));
     with_first.filter(|(index, first)| index != first).collect()

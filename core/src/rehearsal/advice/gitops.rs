@@ -84,7 +84,7 @@ pub(super) fn spare_from_pruning(
         *live = live.as_ref().map(|live| apply_edits(live, &edits))
     });
     let (key, (name, value)) = (&step.key, annotation);
-    let resource = format!("{}.{}", key.kind.to_lowercase(), key.group);
+    let resource = format!("{}.{}", key.kind.to_ascii_lowercase(), key.group);
     let mut words = vec![format!("{}/{}", resource.trim_end_matches('.'), key.name)];
     words.extend((!key.namespace.is_empty()).then(|| format!("--namespace={}", key.namespace)));
     words.push(format!("{name}={value}"));

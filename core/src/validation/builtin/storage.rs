@@ -55,7 +55,7 @@ fn no_updates(report: &mut Report, class: &Field, old: &Field, name: &str) {
 
 fn driver_name(report: &mut Report, name: &Field) {
     if report.require(name) {
-        report.qualified_name(&name.with(&name.text().to_lowercase().into()));
+        report.qualified_name(&name.with(&name.text().to_ascii_lowercase().into()));
     }
 }
 

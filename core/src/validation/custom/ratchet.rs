@@ -1,7 +1,7 @@
 //! Ratcheting: an update may keep a value that no longer validates, as long as it leaves that value
 //! alone.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::schema::{Identity, Structural};
 use crate::value::Value;
@@ -9,7 +9,7 @@ use crate::value::Value;
 /// An old list's items, findable by key. Only keyed lists have items that can be told to be the
 /// same one.
 pub(super) struct OldItems<'a> {
-    by_key: BTreeMap<Value, &'a Value>,
+    by_key: HashMap<Value, &'a Value>,
     schema: &'a Structural,
 }
 
@@ -29,7 +29,7 @@ impl<'a> OldItems<'a> {
         let items = old
             .filter(|_| matches!(schema.identity, Some(Identity::Keys(_))))
             .map_or(&[][..], Value::items);
-        let mut by_key = BTreeMap::new();
+        let mut by_key = HashMap::new();
         for item in items {
             by_key.entry(identity(item, schema)).or_insert(item);
         }
@@ -37,7 +37,9 @@ impl<'a> OldItems<'a> {
     }
 
     pub fn matching(&self, item: &Value) -> Option<&'a Value> {
-        self.by_key.first_key_value()?;
+        if self.by_key.is_empty() {
+            return None;
+        }
         if let Some(Identity::Keys(keys)) = &self.schema.identity {
             keys.iter()
                 .all(|key| item[key.as_str()].is_scalar())

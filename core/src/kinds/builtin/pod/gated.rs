@@ -1,6 +1,6 @@
 //! The fields of a pod that are behind feature gates.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::kinds::builtin::rule::{self, GatedFields, edit, has, retain};
 use crate::release::{Gate, Release};
@@ -182,7 +182,7 @@ fn drop_image_volumes(spec: &mut Value) {
         .items()
         .iter()
         .filter(|volume| has(volume, "image"));
-    let names: BTreeSet<Value> = images.map(|volume| volume["name"].clone()).collect();
+    let names: HashSet<Value> = images.map(|volume| volume["name"].clone()).collect();
     retain(spec, "volumes", &|volume| !has(volume, "image"));
     edit(spec, CONTAINERS, &|container| {
         retain(container, "volumeMounts", &|mount| {

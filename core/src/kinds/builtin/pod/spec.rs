@@ -76,6 +76,12 @@ pub(in crate::kinds::builtin) fn drop_init_annotations(pod: &mut Value, release:
         Remove("pod.beta.kubernetes.io/init-container-statuses"),
     ];
     apply(&[In("metadata.annotations", ANNOTATIONS)], pod, release);
+    if pod["metadata"]["annotations"]
+        .as_map()
+        .is_some_and(|left| left.is_empty())
+    {
+        pod.remove_in(&["metadata", "annotations"]);
+    }
 }
 
 /// The server holds one field for both names, which is why removing only the newer one removes

@@ -54,7 +54,7 @@ fn parameter_kind(report: &mut Report, reference: &Field) {
             refuse(report, version, names::dns_1035_label(version));
         }
     }
-    let complaints = names::dns_1035_label(&kind.text().to_lowercase());
+    let complaints = names::dns_1035_label(&kind.text().to_ascii_lowercase());
     if report.require(&kind) && !complaints.is_empty() {
         let detail = format!(
             "may have mixed case, but should otherwise match: {}",

@@ -1,6 +1,6 @@
 //! When a Job counts as failed or as done, and when it replaces a pod.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::spec::at_most;
 use super::{indexes, is_indexed};
@@ -96,7 +96,7 @@ fn exit_codes(report: &mut Report, codes: &Field, containers: &[Seen]) {
         report.invalid_pointer(&values, "at least one value is required");
     }
     report.max_items(&values, 255);
-    let mut firsts = BTreeMap::new();
+    let mut firsts = HashMap::new();
     for (position, code) in values.items().enumerate() {
         if operator.text() == "In" && code.int() == 0 {
             report.invalid(&code, "must not be 0 for the In operator");

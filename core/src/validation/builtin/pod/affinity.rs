@@ -1,6 +1,6 @@
 //! Where a pod goes in relation to nodes and to other pods: affinity and topology spread.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::Pod;
 use crate::kinds::{Reason, names};
@@ -202,7 +202,7 @@ fn distinct_constraints(report: &mut Report, constraints: &Field) {
     if constraints.len() < 2 {
         return;
     }
-    let mut latest = BTreeMap::new();
+    let mut latest = HashMap::new();
     for (position, constraint) in constraints.items().enumerate() {
         let text = |name| constraint.value[name].text();
         let pair = format!("{{{}, {}}}", text("topologyKey"), text("whenUnsatisfiable"));

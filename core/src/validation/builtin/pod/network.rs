@@ -1,6 +1,6 @@
 //! A pod's ports, host names and DNS.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::Pod;
 use crate::kinds::{Nature, Reason, names};
@@ -33,7 +33,7 @@ pub(super) fn ports(report: &mut Report, ports: &Field) {
 
 /// Among containers that run side by side.
 pub(super) fn unique_host_ports(report: &mut Report, containers: &mut dyn Iterator<Item = Field>) {
-    let mut taken = BTreeMap::new();
+    let mut taken = HashMap::new();
     for container in containers {
         for port in container.at("ports").items() {
             let Some(number) = port.filled("hostPort") else {

@@ -1,6 +1,6 @@
 //! What a Pod's status says of the devices and claims that it was given.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::status::STATUS_LISTS;
 use crate::kinds::{Reason, names};
@@ -77,7 +77,7 @@ fn extended_claim(report: &mut Report, claim: &Field, spec: &Value) {
     }
     let lists = ["containers", "initContainers"].map(|list| Containers::of(&spec[list]));
     let keys = &KEYS[..if report.release().since(35) { 3 } else { 2 }];
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     for mapping in mappings.items() {
         let (name, resource) = (mapping.at("containerName"), mapping.at("resourceName"));
         match lists.iter().find_map(|list| list.named(name.text())) {

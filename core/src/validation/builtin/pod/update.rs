@@ -1,6 +1,6 @@
 //! How little of a Pod's spec may change.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::affinity::REQUIRED;
 use crate::kinds::{Nature, Reason};
@@ -124,7 +124,7 @@ fn deadline(report: &mut Report, new: &Field, old: &Field) -> bool {
 }
 
 fn tolerations(report: &mut Report, new: &Field, old: &Value) {
-    let timeless = |list: &Value| -> BTreeSet<Value> {
+    let timeless = |list: &Value| -> HashSet<Value> {
         let mut items = list.items().to_vec();
         for item in &mut items {
             item.remove("tolerationSeconds");
