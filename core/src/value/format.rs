@@ -60,7 +60,14 @@ impl fmt::Display for GoValue<'_> {
             Value::Null => f.write_str("<nil>"),
             Value::String(text) => f.write_str(text),
             Value::Float(number) => {
-                let scientific = format!("{number:e}");
+                // Of two shortest spellings that are equally near, Go takes the even one.
+                let shortest = format!("{number:e}");
+                let digits = shortest.bytes().take_while(|byte| *byte != b'e');
+                let places = digits.filter(u8::is_ascii_digit).skip(1).count();
+                let even = Some(format!("{number:.places$e}"));
+                let scientific = even
+                    .filter(|even| even.parse() == Ok(*number))
+                    .unwrap_or(shortest);
                 match scientific
                     .split_once('e')
                     .and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?)))

@@ -1,14 +1,14 @@
 // CEL rules for a random schema. All compile and are cheap, so the CRD installs; its objects meet some and break others.
 // Rules that do not compile are tried in ../rules.
 
-const SCALAR = ["self == oldSelf", "type(self) == type(oldSelf)"];
+const SCALAR = ["self == oldSelf", "self != oldSelf"];
 const BY_TYPE = {
   string: [...SCALAR, "self != 'b'", "size(self) != 1 || self < 'c'"],
   integer: [...SCALAR, "self != 2", "self >= oldSelf", "10 / self != 5"],
   number: [...SCALAR, "self < 2.5"],
   boolean: [...SCALAR, "self || !oldSelf"],
   array: ["size(self) != 2", "size(self) >= size(oldSelf)", "self == oldSelf", "size(self + oldSelf) != 3"],
-  map: ["!has(self.k2)", "'k1' in self || !('k1' in oldSelf)", "self == oldSelf", "self.k1 == self.k1"],
+  map: ["!has(self.k2)", "'k1' in self || !('k1' in oldSelf)", "self == oldSelf", "self['k1'] == self['k1']"],
   either: [...SCALAR, "type(self) == int ? self < 80 : self != '80'"],
 };
 
@@ -48,7 +48,7 @@ function candidates(schema, random) {
 
 /** What comparing two values or measuring one costs grows with their size, and a list may hold a million. */
 const isCheap = (schema, { rule }) =>
-  ["integer", "number", "boolean"].includes(schema.type) || !/self [=<]=? |type\(/.test(rule);
+  ["integer", "number", "boolean"].includes(schema.type) || !/self ([=!]= oldSelf|<)|type\(|] ==/.test(rule);
 
 function dressed(rule, random) {
   const reason = random.pick(["Invalid", "Forbidden", "Required", "Duplicate"]);

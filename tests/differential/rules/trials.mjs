@@ -48,7 +48,7 @@ export function verdicts(status, count) {
 
 /** Twenty trials share a CRD. A rule that may reach the cost limit has its own, because it stops all the others. */
 export function batches(trials) {
-  const isCostly = ({ rule }) => /range\(\d{3,}\)/.test(rule);
+  const isCostly = ({ rule }) => /range\(\d{3,}\)|flatten\([^)]/.test(rule);
   const cheap = trials.filter((trial) => !isCostly(trial));
   const shared = Array.from({ length: Math.ceil(cheap.length / 20) }, (_, n) => cheap.slice(n * 20, n * 20 + 20));
   return [...shared, ...trials.filter(isCostly).map((trial) => [trial])];

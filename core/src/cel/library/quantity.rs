@@ -87,7 +87,12 @@ pub(super) fn call<'a>(call: &Call, operands: &[Val<'a>], _: &mut Meter) -> Answ
                 _ => return Ok(None),
             };
             let sign = if call.function == F::Plus { 1 } else { -1 };
-            wrap(amount.plus(other, sign).ok_or(Fault::Unknown)?)
+            // In 64 bits, the least integer is its own negative.
+            let is_least = other.scale == Some(0) && other.integer() == Some(i64::MIN);
+            let wrapped = amount
+                .plus(other, 1)
+                .filter(|sum| is_least && sum.scale.is_some());
+            wrap(wrapped.or(amount.plus(other, sign)).ok_or(Fault::Unknown)?)
         }
         (function, [Val::Quantity(a), Val::Quantity(b)]) => {
             return Ok(super::semver::ranked(

@@ -87,8 +87,10 @@ impl<'a> Evaluator<'a, '_> {
         self.meter.text(key.bytes())?;
         let is_required = selection == Selection::Plain && !matches!(outer, Val::Optional(_));
         let outer = match outer {
-            Val::Optional(Some(inner)) if self.is_step(from) => (*inner).clone(),
-            // From an optional that is not the chain's own, the server goes on without the schema.
+            Val::Optional(Some(inner)) if self.is_step(from) || self.meter.release.since(37) => {
+                (*inner).clone()
+            }
+            // From an optional that is not the chain's own, older servers drop the schema.
             Val::Optional(Some(inner)) => match *inner {
                 Val::Map(Map::Data(value, _)) => Val::Map(Map::Data(value, Declared::untyped())),
                 Val::List(List::Data(items, _)) => {

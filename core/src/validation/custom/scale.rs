@@ -2,7 +2,7 @@
 
 use crate::kinds::FieldError;
 use crate::schema::ScalePaths;
-use crate::value::{GoValue, Location, Str, Value};
+use crate::value::{GoValue, Location, Str, Value, go_type};
 
 /// A value on the way to `keys` that is neither a map nor null, and its depth.
 fn obstacle<'a>(object: &'a Value, keys: &[Str]) -> Option<(usize, &'a Value)> {
@@ -28,7 +28,7 @@ pub(super) fn validate_scale(
             ".{} accessor error: {} is of the type {}, expected {expected}",
             Location::of_keys(keys),
             GoValue(value),
-            value.type_name()
+            go_type(value)
         )
     };
     for keys in [&paths.spec_replicas, &paths.status_replicas]
