@@ -15,7 +15,8 @@ function endOfDump(text, start) {
 
 /** A cause's message without Go's dump of a struct, list or map, its decoder's words, or the diff or excerpt on later lines. */
 export function wordsOf(message = "") {
-  const [line] = message.split(/\n|(?<=json: cannot unmarshal)/);
+  // CEL names the type of `self` after the nanosecond in which it is compiled.
+  const [line] = message.replace(/selfType\d+/g, "selfType").split(/\n|(?<=json: cannot unmarshal)/);
   const head = DUMPED.exec(line)?.[0];
   return head ? `${head}…${line.slice(endOfDump(line, head.length))}` : line;
 }
