@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::nodes::{any_node, each_child, each_node, schemas};
+use super::structural::unreadable;
 use crate::cel::{Declared, Environment, Rejection};
 use crate::kinds::{FieldError, Reason};
 use crate::schema::Structural;
@@ -138,8 +139,10 @@ impl Walk<'_, '_> {
             );
         });
         let count = self.report.count();
+        // The server lets any `fieldPath` pass in a schema that it cannot read.
+        let readable = place.filter(|_| rules.is_set() && unreadable(schema.value).is_none());
         for rule in rules.items() {
-            check_fields(self.report, &rule, place.map(|place| place.node.schema));
+            check_fields(self.report, &rule, readable.map(|place| place.node.schema));
         }
         is_sound &= self.report.count() == count;
         let may_compile = is_sound && self.context.is_structural && rules.len() > 0;
