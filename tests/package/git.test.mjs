@@ -13,6 +13,9 @@ const env = {
   FIELDLENS_TOOLS: tools,
   CARGO_TARGET_DIR: resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target"),
   QUICK: "1",
+  // What is tested is that it builds and installs, and optimising is most of a build's time.
+  CARGO_PROFILE_QUICK_OPT_LEVEL: "0",
+  CARGO_INCREMENTAL: "0",
   MAKEFLAGS: undefined,
 };
 
@@ -63,7 +66,7 @@ test("a crate uses core as a git dependency", () => {
   cpSync(join(ROOT, "Cargo.lock"), join(folder, "Cargo.lock"));
   const PATH = join(tools, "rust/bin") + delimiter + process.env.PATH;
   assert.equal(
-    run(folder, ["cargo", "run", "--quiet"], { env: { ...env, PATH, CARGO_INCREMENTAL: "0" } }),
+    run(folder, ["cargo", "run", "--quiet"], { env: { ...env, PATH } }),
     `${VERDICT}\n`,
   );
 });

@@ -203,7 +203,7 @@ impl Function {
                 _ => 1,
             };
             for name in ORDERED.split(' ').take(count) {
-                all.push(overload.replace('O', name).replace('N', name));
+                all.push(overload.replace(['O', 'N'], name));
             }
         }
         all

@@ -67,7 +67,9 @@ pub(super) fn findings(case: &Case, refusal: &Refusal) -> Vec<Finding> {
         | Refusal::BadRequest(BadRequest::Undecodable(_, _, why)) => {
             return decoding::undecodable(case, why);
         }
-        Refusal::BadRequest(BadRequest::DuplicateKeys(..)) => return decoding::repeated_keys(case),
+        Refusal::BadRequest(BadRequest::DuplicateKeys { .. }) => {
+            return decoding::repeated_keys(case);
+        }
         Refusal::Unconvertible(_, error) => decoding::bad_value(case, error),
         Refusal::BadRequest(BadRequest::ManagedFieldsInApply) => {
             let message = "The config has metadata.managedFields, as `kubectl get` output does. \

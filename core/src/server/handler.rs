@@ -99,7 +99,7 @@ impl Exchange<'_> {
         if let Some(merged) = &applied.object {
             object = codec
                 .decode_merged(merged, &mut Vec::new())
-                .map_err(|error| Refusal::Unconvertible(config.clone(), error))?;
+                .map_err(|error| Refusal::Unconvertible(config.clone().into(), error))?;
         }
         self.trace.decoded = Some(object.clone());
         if applied.object.is_some() {
@@ -119,19 +119,15 @@ impl Exchange<'_> {
                     .map(Warning::DuplicateKey),
             ),
             FieldValidation::Strict if !write.spelling.duplicates.is_empty() => {
-                return Err(BadRequest::DuplicateKeys(
-                    if self.context.kind.release.since(37) {
-                        "patch"
-                    } else {
-                        "YAML"
-                    },
-                    write
-                        .spelling
-                        .duplicates
-                        .iter()
-                        .map(|key| key.yaml_warning())
-                        .collect(),
-                )
+                let keys = write
+                    .spelling
+                    .duplicates
+                    .iter()
+                    .map(|key| key.yaml_warning());
+                return Err(BadRequest::DuplicateKeys {
+                    minor: self.context.kind.release.minor(),
+                    keys: keys.collect(),
+                }
                 .into());
             }
             _ => {}
@@ -199,7 +195,7 @@ impl Exchange<'_> {
     ) -> Result<Value, Refusal> {
         let write = self.write;
         let refuse = |why| match write.verb {
-            Verb::Patch(_) => Refusal::InvalidPatchResult(object.clone(), why),
+            Verb::Patch(_) => Refusal::InvalidPatchResult(object.clone().into(), why),
             _ => BadRequest::Undecodable(
                 kind.api_version.as_str().into(),
                 kind.name.as_str().into(),

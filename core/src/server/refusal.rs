@@ -16,11 +16,11 @@ pub(crate) enum Refusal {
     FieldManager(ManagerError),
     BadRequest(BadRequest),
     /// The merged object does not fit the kind's Go type. The value is the config, to be named.
-    Unconvertible(Value, DecodeError),
+    Unconvertible(Box<Value>, DecodeError),
     Invalid(Target, Vec<FieldError>),
     InvalidOptions(Target, Vec<FieldError>),
     /// The patched object, and why it cannot be decoded.
-    InvalidPatchResult(Value, Strictness),
+    InvalidPatchResult(Box<Value>, Strictness),
     MissingResourceVersion(Target),
     StaleResourceVersion(Target),
     MalformedResourceVersion(Str),
@@ -67,8 +67,11 @@ pub(crate) enum BadRequest {
     WrongNamespace,
     /// The body's `apiVersion` and `kind`, and what is wrong with it.
     Undecodable(Box<str>, Box<str>, Strictness),
-    /// What the server calls a strict apply's body, and its words for each duplicate key there.
-    DuplicateKeys(&'static str, Vec<String>),
+    /// The server's words for each duplicate key in a strict apply.
+    DuplicateKeys {
+        minor: u32,
+        keys: Box<[String]>,
+    },
     /// What the patch is, and the Go type that it should have decoded to.
     MalformedPatch(&'static str, &'static str),
     MissingReplicas(Location),
@@ -357,7 +360,8 @@ impl fmt::Display for BadRequest {
                     Quoted(version)
                 )
             }
-            BadRequest::DuplicateKeys(what, keys) => {
+            BadRequest::DuplicateKeys { minor, keys } => {
+                let what = if *minor >= 37 { "patch" } else { "YAML" };
                 write!(
                     f,
                     "error strict decoding {what}: error converting YAML to JSON: yaml: unmarshal \

@@ -320,5 +320,5 @@ impl Exchange<'_> {
 fn read_back(codec: &dyn Codec, object: &Value) -> Result<Value, Refusal> {
     codec
         .stored(object, &mut Vec::new())
-        .map_err(|error| Refusal::Unconvertible(object.clone(), error))
+        .map_err(|error| Refusal::Unconvertible(object.clone().into(), error))
 }

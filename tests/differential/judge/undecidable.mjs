@@ -54,7 +54,9 @@ export const UNDECIDABLE = [
         const isSkipped = (line) =>
           maps.some((map) => line.trim().startsWith(map)) &&
           !outcome.status.message.includes(`${line.trim().split(": ")[0]}: `);
-        status.message = lines.filter((line) => UNDECLARED.test(line) || !isSkipped(line)).join("\n");
+        const left = lines.filter((line) => UNDECLARED.test(line) || !isSkipped(line));
+        // One error alone has no heading.
+        status.message = left.length === 2 ? left[0].replace(/errors:$/, left[1].trim()) : left.join("\n");
       }),
     ],
   },

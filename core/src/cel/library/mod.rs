@@ -84,7 +84,7 @@ pub(super) fn no_overload(call: &Call, operands: &[Val]) -> Fault {
     }
 }
 
-fn texts<'a, 't>(parts: &mut dyn Iterator<Item = &'t str>, meter: &mut Meter) -> Evaluated<'a> {
+fn texts<'a>(parts: &mut dyn Iterator<Item = &str>, meter: &mut Meter) -> Evaluated<'a> {
     let mut items = Vec::new();
     for part in parts {
         meter.items(1)?;
