@@ -91,6 +91,7 @@ fn what_grows_without_bound_is_cut_short() {
             .map(|n| format!("[].all(v{n}, "))
             .collect::<String>()
     };
+    let long = format!("['{}']", "a".repeat(50_000));
     let doubled = (1..30).map(|n| format!("v{} == {{v{n}: v{n}}} && ", n - 1));
     for (source, answer) in [
         (chain("1", " + 1", 20_000, " > 0"), "Unknown"),
@@ -100,7 +101,7 @@ fn what_grows_without_bound_is_cut_short() {
         ),
         (chain("[1]", ".map(x, {x: x})", 35, " == []"), "Unknown"),
         (
-            chain("[1]", ".map(x, dyn([x, x]))", 28, ".all(x, x == x)"),
+            chain(&long, ".map(x, dyn([x, x]))", 28, ".all(x, x == x)"),
             "Unknown",
         ),
         (

@@ -282,8 +282,10 @@ impl<'s> Parser<'s> {
             operands.push(self.expression(") ,")?);
             has_more = self.eat(",");
         }
+        // The server reports a macro's bad argument even if the parenthesis is missing.
+        let expansion = self.expand(at, name, receiver.is_some(), &operands)?;
         self.expect(")")?;
-        match self.expand(at, name, receiver.is_some(), &operands)? {
+        match expansion {
             Some(expansion) => Ok(expansion),
             None => self.tree.call(at, name, receiver.is_some(), &operands),
         }
