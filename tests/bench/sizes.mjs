@@ -16,8 +16,13 @@ export function gzippedSize(folder, pattern) {
 
 export const engineSize = () => gzippedSize(join(ROOT, "pkg"), /fieldlens\.wasm$/);
 
-/** Every file that the page can load is counted, each example too, which is more than a first visit needs. */
-export const siteSize = () => gzippedSize(join(ROOT, "dist"), /./);
+/** The page's own files, and of the examples only the list and the largest, since a visit opens one. */
+export function siteSize() {
+  const [site, examples] = [join(ROOT, "dist"), join(ROOT, "dist/examples")];
+  if (!existsSync(examples)) return undefined;
+  const each = readdirSync(examples).map((name) => gzipSync(readFileSync(join(examples, name)), { level: 9 }).length);
+  return gzippedSize(site, /./) - gzippedSize(examples, /\.yaml$/) + Math.max(...each);
+}
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   for (const [name, size, budget] of [

@@ -1,6 +1,6 @@
 //! Finds the Application or the Kustomization of a release among the inputs.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use super::deploy::{Deploy, SetupError};
 use crate::cluster::{Cluster, ObjectKey};
@@ -51,29 +51,31 @@ pub(super) fn find(
 ) -> Result<Settings, SetupError> {
     let owner = |key: &ObjectKey| cluster.stored(key).and_then(owner_of);
     let wanted = deploy.release.as_deref().map(Name::parse);
-    let mut owners: BTreeSet<Name> = deploy
-        .manifests
-        .iter()
-        .filter_map(|item| owner(&item.key))
-        .collect();
-    owners.retain(|owner| {
+    let is_wanted = |owner: &Name| {
         wanted
             .as_ref()
             .is_none_or(|wanted| wanted.name == owner.name)
-    });
+    };
+    let owners = deploy.manifests.iter().filter_map(|item| owner(&item.key));
+    let mut owners: Vec<Name> = owners.filter(is_wanted).collect();
+    owners.sort();
+    owners.dedup();
 
     let manifests = deploy
         .manifests
         .iter()
         .filter(|item| item.key.is_of(group, kind));
     let manifests: HashMap<_, _> = manifests.map(|item| (&item.key, &item.body)).collect();
-    let mut candidates: BTreeMap<_, _> =
-        cluster.list(group, kind).chain(manifests.clone()).collect();
+    let stored = cluster
+        .list(group, kind)
+        .filter(|(key, _)| !manifests.contains_key(key));
+    let mut candidates: Vec<_> = stored.chain(manifests.clone()).collect();
+    candidates.sort_by_key(|(key, _)| *key);
     // A release can deploy the settings of other releases.
     let is_child = |key: &ObjectKey| {
         manifests.contains_key(key) && owner(key).is_some_and(|owner| !owner.fits(key))
     };
-    candidates.retain(|key, _| {
+    candidates.retain(|(key, _)| {
         wanted
             .as_ref()
             .map_or_else(|| !is_child(key), |wanted| wanted.fits(key))
@@ -81,21 +83,25 @@ pub(super) fn find(
     if candidates.len() > 1 {
         let several = ambiguity(
             kind,
-            candidates.keys().map(|key| (&key.namespace, &key.name)),
+            candidates
+                .iter()
+                .map(|(key, _)| (&key.namespace, &key.name)),
         );
         let is_owner = |key: &ObjectKey, namespace: &Str| {
-            owners.contains(&Name {
+            let name = Name {
                 namespace: namespace.clone(),
                 name: key.name.clone(),
-            })
+            };
+            owners.binary_search(&name).is_ok()
         };
-        candidates.retain(|key, _| is_owner(key, &key.namespace) || is_owner(key, &Str::default()));
+        candidates
+            .retain(|(key, _)| is_owner(key, &key.namespace) || is_owner(key, &Str::default()));
         if candidates.len() != 1 {
             return Err(several);
         }
     }
 
-    let Some((key, object)) = candidates.pop_first() else {
+    let Some((key, object)) = candidates.pop() else {
         let is_placed = wanted
             .as_ref()
             .is_some_and(|wanted| !wanted.namespace.is_empty());
@@ -108,7 +114,7 @@ pub(super) fn find(
         let name = if is_placed {
             wanted
         } else {
-            owners.pop_first().or(wanted)
+            owners.pop().or(wanted)
         };
         return Ok(Settings {
             name,

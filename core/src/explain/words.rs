@@ -25,8 +25,13 @@ pub(super) fn brief(value: &Value) -> String {
 
 /// `a`, `a and b`, `a, b and c`, or the first few and how many more.
 pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
-    const SHOWN: usize = 5;
     let mut items = items.into_iter();
+    list_of(&mut || items.next())
+}
+
+fn list_of(next: &mut dyn FnMut() -> Option<String>) -> String {
+    const SHOWN: usize = 5;
+    let mut items = std::iter::from_fn(next).fuse();
     let mut shown: Vec<String> = items.by_ref().take(SHOWN).collect();
     shown.extend(
         Some(items.count())

@@ -218,11 +218,7 @@ impl PartialEq for FieldSet {
 
 impl FromIterator<Path> for FieldSet {
     fn from_iter<I: IntoIterator<Item = Path>>(paths: I) -> FieldSet {
-        FieldSet::union_of(
-            &paths
-                .into_iter()
-                .map(|path| FieldSet::of_path(&path))
-                .collect::<Vec<_>>(),
-        )
+        let each = paths.into_iter().map(|path| FieldSet::of_path(&path));
+        FieldSet::union_of(&crate::value::gather(each))
     }
 }

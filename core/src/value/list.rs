@@ -58,6 +58,6 @@ impl From<Vec<Value>> for List {
 
 impl FromIterator<Value> for List {
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> List {
-        List(Some(items.into_iter().collect::<Arc<[Value]>>()).filter(|items| !items.is_empty()))
+        super::gather(items).into()
     }
 }

@@ -197,6 +197,6 @@ impl PartialEq for Map {
 /// Of equal keys, the last wins.
 impl FromIterator<(Str, Value)> for Map {
     fn from_iter<I: IntoIterator<Item = (Str, Value)>>(entries: I) -> Map {
-        Map::from_stack(&mut entries.into_iter().collect(), 0, &mut |_| ())
+        Map::from_stack(&mut super::gather(entries), 0, &mut |_| ())
     }
 }

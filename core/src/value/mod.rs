@@ -232,12 +232,10 @@ impl Value {
     }
 
     pub(crate) fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
-        Value::Map(
-            entries
-                .into_iter()
-                .map(|(key, value)| (Str::from(key), value))
-                .collect(),
-        )
+        let owned = entries
+            .into_iter()
+            .map(|(key, value)| (Str::from(key), value));
+        Value::Map(owned.collect())
     }
 
     pub(crate) fn list(items: impl IntoIterator<Item = Value>) -> Value {
@@ -299,6 +297,16 @@ impl Value {
             Value::Null => 5,
         }
     }
+}
+
+/// `collect`, as a plain loop. The constructors here take some two hundred types of iterator, and
+/// the library's would be compiled anew for each, at several times the size.
+pub(crate) fn gather<T>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut all = Vec::new();
+    for item in items {
+        all.push(item);
+    }
+    all
 }
 
 impl Ord for Value {

@@ -32,13 +32,11 @@ pub fn Gallery(Props { store }: &Props) -> Html {
         spawn(async move {
             let json = host::text(host::fetch_text("examples/index.json").await)
                 .map(Option::unwrap_or_default);
-            let list = json.and_then(|json| {
-                serde_json::from_str::<Vec<Example>>(&json).map_err(|error| error.to_string())
-            });
+            let list = json.and_then(|json| host::from_json::<Vec<Example>>(&json));
             setter.set(Some(list));
         });
     });
-    let drafts: Vec<Draft> = serde_json::from_str(&host::list_drafts()).unwrap_or_default();
+    let drafts: Vec<Draft> = host::from_json(&host::list_drafts()).unwrap_or_default();
     let sender = store.clone();
     let import = move |_| {
         let store = sender.clone();

@@ -90,3 +90,9 @@ pub fn text(settled: Result<JsValue, JsValue>) -> Result<Option<String>, String>
 pub fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
+
+/// The browser parses the text, which spares the page a parser of its own.
+pub fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
+    let parsed = web_sys::js_sys::JSON::parse(text).map_err(|error| message_of(&error))?;
+    serde_wasm_bindgen::from_value(parsed).map_err(|error| error.to_string())
+}

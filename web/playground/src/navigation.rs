@@ -30,7 +30,7 @@ async fn example(id: &str) -> Result<Saved, String> {
 
 async fn link(fragment: &str) -> Result<Saved, String> {
     let json = host::text(host::unpack_link(fragment).await)?.unwrap_or_default();
-    serde_json::from_str(&json).map_err(|_| {
+    host::from_json(&json).map_err(|_| {
         "This link is damaged, or was made by a newer fieldlens: its content cannot be read.".into()
     })
 }
@@ -63,7 +63,7 @@ fn replace(state: &mut State, saved: Saved, origin: Origin) {
 /// Whether there was such a draft, and it could be read.
 pub fn open_draft(state: &mut State, id: &str) -> bool {
     state.save();
-    let Some(saved) = host::read_draft(id).and_then(|json| serde_json::from_str(&json).ok()) else {
+    let Some(saved) = host::read_draft(id).and_then(|json| host::from_json(&json).ok()) else {
         return false;
     };
     host::resume_draft(id);

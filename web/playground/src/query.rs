@@ -21,7 +21,7 @@ pub async fn pause(milliseconds: u64) {
 /// Nothing if a later query on the channel took this one's place. The empty channel drops none.
 pub async fn ask<T: DeserializeOwned>(channel: &str, query: &Query) -> Option<Result<T, String>> {
     let reply = host::text(host::ask(channel, &host::json(query)).await).transpose()?;
-    Some(reply.and_then(|json| serde_json::from_str(&json).map_err(|error| error.to_string())?))
+    Some(reply.and_then(|json| host::from_json(&json)?))
 }
 
 /// The reply to a query about the answer of a revision. The last one stays until the next has come.

@@ -3,7 +3,7 @@
 //! The server validates an internal form in which a part that all versions share lies in `spec`
 //! itself. It names such a part by that place, and we locate it in the first version.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::leniency::Leniency;
 use super::nodes::{any_node, schemas};
@@ -215,7 +215,7 @@ pub(super) fn validate_stored(report: &mut Report, stored: &Field, spec: &Field)
         let detail = "must have at least one stored version";
         return report.invalid_as(stored, stored.value.clone(), detail);
     }
-    let mut unmatched: BTreeSet<&str> = stored.value.items().iter().map(Value::text).collect();
+    let mut unmatched: HashSet<&str> = stored.value.items().iter().map(Value::text).collect();
     for version in spec.value["versions"].items() {
         let name = version["name"].text();
         if !unmatched.remove(name) && version["storage"].is_true() {
