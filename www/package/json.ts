@@ -29,14 +29,20 @@ export function parse(text: string, convert = (whole: bigint): bigint | number =
   );
 }
 
-/** The slow way, for bigints and for models with renamed fields. */
+/** JSON.stringify pads such a number's shortest digits with zeros, which makes it another int64. */
+const isLongInteger = (member: unknown): member is number =>
+  typeof member === "number" && Math.abs(member) > Number.MAX_SAFE_INTEGER && Math.abs(member) < 2 ** 63;
+
+const MAY_BE_LONG = /[:,[]-?\d{17}/;
+
+/** The slow way, for long integers and for models with renamed fields. */
 function stringifyEach(value: object): string {
   const write = (bigint: (member: bigint) => unknown) => {
     const unrenamed = unrenamer();
     return JSON.stringify(value, (key, member: unknown) => {
       // JSON would have null here, which deletes the field.
       if (typeof member === "number" && !Number.isFinite(member)) throw new TypeError(`"${key}" is ${member}`);
-      return typeof member === "bigint" ? bigint(member) : unrenamed(member);
+      return typeof member === "bigint" || isLongInteger(member) ? bigint(BigInt(member)) : unrenamed(member);
     });
   };
   let hasBigints = false;
@@ -57,7 +63,8 @@ function hasNonFinite(value: unknown): boolean {
 export function stringify(value: object, input: InputName): string {
   try {
     const text = JSON.stringify(value) ?? "null";
-    if (!MAY_BE_RENAMED.test(text) && !(text.includes("null") && hasNonFinite(value))) return text;
+    const needsCare = MAY_BE_RENAMED.test(text) || MAY_BE_LONG.test(text);
+    if (!needsCare && !(text.includes("null") && hasNonFinite(value))) return text;
   } catch {
     // A bigint, a cycle or great depth. Only the first can be helped.
   }
