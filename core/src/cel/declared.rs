@@ -44,7 +44,7 @@ fn blank() -> &'static Structural {
     BLANK.get_or_init(Structural::default)
 }
 
-pub(super) fn is_reserved(name: &str) -> bool {
+pub(crate) fn is_reserved(name: &str) -> bool {
     RESERVED.split(' ').any(|word| word == name)
 }
 

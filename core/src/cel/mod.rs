@@ -10,6 +10,7 @@
 //! as it does. `cel` brings an ANTLR runtime, and `cel-core` brings `regex` and the time zone
 //! database, where the whole of this module has a twelfth of the browser engine's size to spend.
 
+mod admission;
 mod cost;
 mod declared;
 mod functions;
@@ -22,9 +23,10 @@ mod syntax;
 mod tests;
 mod typing;
 
-pub(crate) use declared::Declared;
+pub(crate) use admission::{Output, syntax_errors};
+pub(crate) use declared::{Declared, is_reserved};
 pub(crate) use runtime::{Fault, Meter};
-pub(crate) use typing::Read;
+pub(crate) use typing::{PolicyScope, PolicyVariables, Read};
 
 use crate::release::Release;
 use crate::value::Value;

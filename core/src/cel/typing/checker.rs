@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::unifier::{Unifier, most_general};
-use super::{Checked, Read, Tag, Type, literals};
+use super::{Checked, PolicyScope, Read, Tag, Type, literals};
 use crate::cel::declared::{is_reserved, unescape};
 use crate::cel::functions::Function;
 use crate::cel::runtime::Val;
@@ -24,8 +24,11 @@ struct Checker<'t, 'a> {
     checked: Checked<'a>,
     /// By node, the part of the object that it names, unless its parent names a part of that.
     reads: Vec<Option<Read>>,
-    /// Whether the expression names a protocol buffer, of which the server knows a few.
-    has_message: bool,
+    /// Whether the expression names something that the server knows and this checker does not, such
+    /// as a protocol buffer.
+    has_opaque: bool,
+    /// `None` in a CRD's rule.
+    policy: Option<PolicyScope<'t>>,
 }
 
 pub(in crate::cel) fn check<'a>(
@@ -39,13 +42,33 @@ pub(in crate::cel) fn check<'a>(
         true => subject.clone().wrapped(Tag::Optional),
         false => subject.clone(),
     };
+    let scope = vec![("self".into(), subject), ("oldSelf".into(), old)];
+    check_with(source, tree, scope, None, environment)
+}
+
+pub(in crate::cel) fn check_in_policy(
+    source: &str,
+    tree: &mut Tree,
+    policy: PolicyScope,
+    environment: Environment,
+) -> Result<Checked<'static>, Rejection> {
+    check_with(source, tree, policy.names(), Some(policy), environment)
+}
+
+fn check_with<'a>(
+    source: &str,
+    tree: &mut Tree,
+    scope: Vec<(Str, Type<'a>)>,
+    policy: Option<PolicyScope>,
+    environment: Environment,
+) -> Result<Checked<'a>, Rejection> {
     let (count, root) = (tree.nodes.len(), tree.root);
     let mut checker = Checker {
         tree,
         environment,
         unifier: Unifier::new(count),
         issues: Issues::default(),
-        scope: vec![("self".into(), subject), ("oldSelf".into(), old)],
+        scope,
         checked: Checked {
             types: vec![Type::of(Tag::Dyn); count],
             overloads: vec![Vec::new(); count],
@@ -53,14 +76,15 @@ pub(in crate::cel) fn check<'a>(
             undefined_type: None,
         },
         reads: vec![None; count],
-        has_message: false,
+        has_opaque: false,
+        policy,
     };
     checker.check(root);
     let mut checked = checker.checked;
     for found in &mut checked.types {
         *found = checker.unifier.resolve(found, true);
     }
-    if checker.unifier.has_given_up() || checker.has_message {
+    if checker.unifier.has_given_up() || checker.has_opaque {
         return Err(Rejection::Unknown);
     }
     checker.issues.finish(source)?;
@@ -83,7 +107,8 @@ impl<'a> Checker<'_, 'a> {
     }
 
     fn undeclared(&mut self, id: Id, name: &str) -> Type<'a> {
-        self.has_message |= name.starts_with("google.protobuf.");
+        self.has_opaque |= name.starts_with("google.protobuf.")
+            || self.policy.is_some_and(|policy| policy.is_opaque(name));
         let message = format!("undeclared reference to '{name}' (in container '')");
         self.fail(id, message)
     }
@@ -155,6 +180,15 @@ impl<'a> Checker<'_, 'a> {
         let key = unescape(field).filter(|_| target.tag == Tag::Object);
         self.read_further(id, operand, key.as_deref().unwrap_or(field));
         let found = match (&target.object, target.tag) {
+            (Some((name, _)), _) if self.policy.is_some() => {
+                match self.policy.and_then(|policy| policy.field(name, field)) {
+                    Some(found) => {
+                        self.has_opaque |= found.tag == Tag::Error;
+                        found
+                    }
+                    None => self.fail(id, format!("undefined field '{field}'")),
+                }
+            }
             (Some((name, object)), _) => {
                 let escaped = match is_reserved(field) {
                     true => format!("__{field}__"),

@@ -2,10 +2,12 @@
 
 mod checker;
 mod literals;
+mod policy;
 mod types;
 mod unifier;
 
-pub(super) use checker::check;
+pub(super) use checker::{check, check_in_policy};
+pub(crate) use policy::{PolicyScope, PolicyVariables};
 pub(super) use types::{Tag, Type};
 
 use super::Fault;

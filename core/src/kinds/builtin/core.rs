@@ -146,12 +146,16 @@ const NODE: Rules = Rules {
         ),
     ],
     status_on_create: true,
-    // A create may set this whatever its gate says.
+    // The status has gates of its own. A create may set the second of these whatever its gate says.
+    gates_status: false,
     on_status: |node, old, _, release| {
-        let gated = [(
-            Gate::KubeletInUserNamespace,
-            &["status.nodeInfo.runningInUserNamespace"][..],
-        )];
+        let gated = [
+            (Gate::DynamicKubeletConfig, &["status.config"][..]),
+            (
+                Gate::KubeletInUserNamespace,
+                &["status.nodeInfo.runningInUserNamespace"],
+            ),
+        ];
         super::rule::drop_gated(&gated, release, node, old);
     },
     gated: &[

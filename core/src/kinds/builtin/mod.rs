@@ -60,6 +60,8 @@ pub(crate) struct Rules {
     /// What such a write cannot change, where that is not the same.
     pub status_resets: Option<&'static [&'static str]>,
     pub gated: &'static [GatedFields],
+    /// Whether a write to the status drops them too.
+    pub gates_status: bool,
     /// Where the kind has a pod spec, which has gated fields of its own.
     pub pod_spec: Option<&'static str>,
     pub on_create: fn(&mut Value, &Creation),
@@ -147,6 +149,7 @@ impl Rules {
         status_unowned_since: None,
         status_resets: None,
         gated: &[],
+        gates_status: true,
         pod_spec: None,
         on_create: |_, _| (),
         on_update: |_, _| (),

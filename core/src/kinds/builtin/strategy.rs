@@ -124,7 +124,9 @@ impl UpdateStrategy for BuiltInStatus<'_> {
         for path in rules.status_resets.unwrap_or(rules.status_unowned) {
             keep(object, old, &path.split('.').collect::<Vec<_>>());
         }
-        rules.drop_gated(kind.release, object, old);
+        if rules.gates_status {
+            rules.drop_gated(kind.release, object, old);
+        }
         (rules.on_status)(object, old, now, kind.release);
     }
 }

@@ -1,6 +1,7 @@
 //! DeviceClasses.
 
 use super::volume_source::csi_driver_name;
+use crate::cel::{Environment, syntax_errors};
 use crate::validation::common::{declarative, labels, resources};
 use crate::validation::{Field, Report};
 
@@ -8,6 +9,11 @@ const MAX_ITEMS: usize = 32;
 const MAX_BYTES: usize = 10 << 10;
 
 pub(super) fn class(report: &mut Report, class: &Field, old: &Field) {
+    if report.release().since(35) {
+        // The check of the name no longer looks at `generateName`.
+        let errors = &mut report.verdict.errors;
+        errors.retain(|error| error.field != "metadata.generateName");
+    }
     labels::known_finalizers(report, class);
     let (spec, old) = (class.at("spec"), old.at("spec"));
     let (selectors, configs) = (spec.at("selectors"), spec.at("config"));
@@ -29,13 +35,16 @@ pub(super) fn class(report: &mut Report, class: &Field, old: &Field) {
 }
 
 fn selector(report: &mut Report, selector: &Field) {
-    let expression = selector.at("cel.expression");
+    let (expression, release) = (selector.at("cel.expression"), report.release());
+    let is_new = report.candidate.old.is_none();
     if !selector.at("cel").is_set() {
         report.required(&selector.at("cel"), "");
     } else if expression.text().len() > MAX_BYTES {
         report.too_long(&expression, MAX_BYTES);
+    } else if let Some(errors) = syntax_errors(expression.text(), Environment { release, is_new }) {
+        report.invalid(&expression, &format!("compilation failed: {errors}"));
     } else {
-        let question = "whether this and any later CEL expressions compile, and what they cost";
+        let question = "the types and the cost of the CEL expression";
         report.not_checked(&expression, question);
     }
 }

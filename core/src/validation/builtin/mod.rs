@@ -194,10 +194,9 @@ pub(super) fn validator(kind: &Kind) -> Validator {
         ("rbac.authorization.k8s.io", "ClusterRoleBinding" | "RoleBinding") => {
             Validator::without_status(rbac::binding)
         }
-        ("resource.k8s.io", "DeviceClass") => Validator {
-            rechecks_names: !kind.release.since(35),
-            ..Validator::without_status(device_class::class)
-        },
+        ("resource.k8s.io", "DeviceClass") => {
+            Validator::without_status(device_class::class).rechecking_names()
+        }
         ("scheduling.k8s.io", "PriorityClass") => Validator::without_status(priority_class::class),
         ("storage.k8s.io", "CSIDriver") => Validator::without_status(storage::driver),
         ("storage.k8s.io", "StorageClass") => {

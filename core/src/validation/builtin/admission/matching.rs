@@ -1,7 +1,7 @@
 //! Which requests a webhook or a policy sees.
 
-use super::expression::{self, Use};
-use super::is_mutating;
+use super::{expression, is_mutating};
+use crate::cel::PolicyScope;
 use crate::kinds::names;
 use crate::validation::common::{labels, lists};
 use crate::validation::{Field, Report, Seen};
@@ -97,10 +97,15 @@ fn resource_patterns(report: &mut Report, patterns: &Field) {
     }
 }
 
-pub(super) fn conditions(report: &mut Report, conditions: &Field) {
+pub(super) fn conditions(report: &mut Report, conditions: &Field, has_params: bool) {
+    let scope = PolicyScope {
+        has_params,
+        has_authorizer: true,
+        ..PolicyScope::default()
+    };
     report.max_items(conditions, 64);
     for condition in conditions.items() {
-        expression::trimmed(report, &condition.at("expression"), Use::MatchCondition);
+        expression::trimmed(report, &condition.at("expression"), scope, &["bool"]);
         if report.require(&condition.at("name")) {
             report.qualified_name(&condition.at("name"));
         }

@@ -1,7 +1,9 @@
 //! Validating and mutating admission policies.
 
-use super::expression::{self, Use};
-use super::{FAILURE_POLICIES, REINVOCATION_POLICIES, is_mutating, matching, reserved_name};
+use super::{
+    FAILURE_POLICIES, REINVOCATION_POLICIES, expression, is_mutating, matching, reserved_name,
+};
+use crate::cel::{PolicyScope, PolicyVariables};
 use crate::kinds::names;
 use crate::validation::common::conditions;
 use crate::validation::{Field, Report};
@@ -18,17 +20,27 @@ pub(in crate::validation::builtin) fn policy(report: &mut Report, policy: &Field
         matching::resources(report, &constraints);
         report.require(&constraints.at("resourceRules"));
     }
+    let mut scope = PolicyScope {
+        has_params: spec.at("paramKind").is_set(),
+        has_authorizer: true,
+        ..PolicyScope::default()
+    };
     let is_same = |name| spec.value[name] == old.value[name];
     if !is_same("paramKind") || !is_same("matchConditions") {
-        matching::conditions(report, &spec.at("matchConditions"));
+        matching::conditions(report, &spec.at("matchConditions"), scope.has_params);
     }
+    let mut variables = PolicyVariables::default();
     for one in spec.at("variables").items() {
-        variable(report, &one);
+        variable(report, &one, scope, &mut variables);
+    }
+    if is_mutating(report) || spec.at("variables").is_set() {
+        scope.variables = Some(&variables);
     }
     if is_mutating(report) {
-        mutations(report, &spec);
+        scope.has_patch_types = true;
+        mutations(report, &spec, scope);
     } else {
-        validations(report, &spec, policy.at("metadata.name").text());
+        validations(report, &spec, scope);
     }
 }
 
@@ -74,17 +86,25 @@ fn is_specified(report: &mut Report, parent: &Field, name: &str) -> bool {
     !is_blank
 }
 
-fn variable(report: &mut Report, variable: &Field) {
+fn variable(
+    report: &mut Report,
+    variable: &Field,
+    scope: PolicyScope,
+    earlier: &mut PolicyVariables,
+) {
     let name = variable.at("name");
     if is_specified(report, variable, "name") && !expression::is_identifier(name.text()) {
         report.invalid(&name, "must be a valid CEL identifier");
     }
     if is_specified(report, variable, "expression") {
-        expression::compile(report, &variable.at("expression"), Use::Variable);
+        let (source, variables) = (variable.at("expression"), Some(&*earlier));
+        let output = expression::compile(report, source.text(), PolicyScope { variables, ..scope });
+        expression::judge(report, &source, &output, &[]);
+        earlier.add(name.text(), &output);
     }
 }
 
-fn validations(report: &mut Report, spec: &Field, policy_name: &str) {
+fn validations(report: &mut Report, spec: &Field, scope: PolicyScope) {
     let (validations, annotations) = (spec.at("validations"), spec.at("auditAnnotations"));
     if validations.is_blank() && annotations.is_blank() {
         let detail = "validations or auditAnnotations must contain at least one item";
@@ -92,20 +112,20 @@ fn validations(report: &mut Report, spec: &Field, policy_name: &str) {
         report.required(&annotations, detail);
     }
     for one in validations.items() {
-        validation(report, &one);
+        validation(report, &one, scope);
     }
     if annotations.len() > 20 {
         report.invalid(&annotations, "must not have more than 20 auditAnnotations");
     }
     for one in annotations.items() {
-        audit_annotation(report, &one, policy_name);
+        audit_annotation(report, &one, scope);
     }
     report.unique(&annotations, "key");
 }
 
-fn validation(report: &mut Report, validation: &Field) {
+fn validation(report: &mut Report, validation: &Field, scope: PolicyScope) {
     if is_specified(report, validation, "expression") {
-        expression::compile(report, &validation.at("expression"), Use::Validation);
+        expression::check(report, &validation.at("expression"), scope, &["bool"]);
     }
     let (computed, message) = (validation.at("messageExpression"), validation.at("message"));
     for text in [&computed, &message] {
@@ -114,7 +134,11 @@ fn validation(report: &mut Report, validation: &Field) {
         }
     }
     if !computed.text().trim().is_empty() {
-        expression::compile(report, &computed, Use::Message);
+        let scope = PolicyScope {
+            has_authorizer: false,
+            ..scope
+        };
+        expression::check(report, &computed, scope, &["string"]);
     }
     if message.text().trim().contains(['\n', '\r']) {
         report.invalid(&message, "must not contain line breaks");
@@ -125,7 +149,8 @@ fn validation(report: &mut Report, validation: &Field) {
     );
 }
 
-fn audit_annotation(report: &mut Report, annotation: &Field, policy_name: &str) {
+fn audit_annotation(report: &mut Report, annotation: &Field, scope: PolicyScope) {
+    let policy_name = report.candidate.new["metadata"]["name"].text();
     let (key, value) = (annotation.at("key"), annotation.at("valueExpression"));
     if policy_name.is_empty() {
         report.invalid(&key, "requires metadata.name be non-empty");
@@ -135,31 +160,32 @@ fn audit_annotation(report: &mut Report, annotation: &Field, policy_name: &str) 
     if value.text().trim().len() > 5120 {
         report.required(&value, "must not exceed 5120 bytes in length");
     } else if is_specified(report, annotation, "valueExpression") {
-        expression::compile(report, &value, Use::AuditAnnotation);
+        let output = expression::compile(report, value.text().trim(), scope);
+        expression::judge(report, &value, &output, &["string", "null_type"]);
     }
 }
 
-fn mutations(report: &mut Report, spec: &Field) {
+fn mutations(report: &mut Report, spec: &Field, scope: PolicyScope) {
     let mutations = spec.at("mutations");
     if mutations.is_blank() {
         report.required(&mutations, "mutations must contain at least one item");
     }
     for one in mutations.items() {
-        mutation(report, &one);
+        mutation(report, &one, scope);
     }
     report.required_one_of(&spec.at("reinvocationPolicy"), REINVOCATION_POLICIES);
 }
 
-fn mutation(report: &mut Report, mutation: &Field) {
+fn mutation(report: &mut Report, mutation: &Field, scope: PolicyScope) {
     let kind = mutation.at("patchType");
-    let (wanted, other) = match kind.text() {
-        "ApplyConfiguration" => ("applyConfiguration", "jsonPatch"),
-        "JSONPatch" => ("jsonPatch", "applyConfiguration"),
+    let (wanted, other, gives): (_, _, expression::Wanted) = match kind.text() {
+        "ApplyConfiguration" => ("applyConfiguration", "jsonPatch", &["Object"]),
+        "JSONPatch" => ("jsonPatch", "applyConfiguration", &["list(JSONPatch)"]),
         _ => return report.required_one_of(&kind, &["ApplyConfiguration", "JSONPatch"]),
     };
     let when = format!("be specified when patchType is {}", kind.text());
     match mutation.get(wanted) {
-        Some(patch) => expression::trimmed(report, &patch.at("expression"), Use::Patch),
+        Some(patch) => expression::trimmed(report, &patch.at("expression"), scope, gives),
         None => report.required(&mutation.at(wanted), &format!("must {when}")),
     }
     if let Some(patch) = mutation.get(other) {

@@ -47,7 +47,7 @@ pub(in crate::validation::builtin) fn configuration(
     for hook in hooks.items() {
         webhook(report, &hook, &leniency);
         if !has_same_conditions {
-            matching::conditions(report, &hook.at("matchConditions"));
+            matching::conditions(report, &hook.at("matchConditions"), false);
         }
     }
     if lists::repeats(&old, &["name"]).is_empty() {
