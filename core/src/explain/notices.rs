@@ -68,7 +68,7 @@ pub(super) fn findings(case: &Case) -> Vec<Finding> {
             }
             Warning::Advice(one) => advice.push(one),
             Warning::Ratcheted(one) => ratcheted.push(one),
-            Warning::DuplicateOwnerReferences(_) => {
+            Warning::DuplicateOwnerReferences { .. } => {
                 let message = "metadata.ownerReferences has the same entry twice. The server \
                                keeps the first.";
                 let spot = case.in_body(&in_metadata("ownerReferences"));

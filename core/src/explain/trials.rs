@@ -3,7 +3,6 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
 
 use super::code::Code;
 use super::finding::{About, Finding, Fix, Severity};
@@ -17,6 +16,27 @@ use crate::value::Value;
 
 /// What tells a finding from the others.
 type Key = (Code, Option<About>);
+
+/// Sorted.
+struct Keys(Vec<Key>);
+
+impl Keys {
+    fn of(findings: Vec<Finding>) -> Keys {
+        let each = findings
+            .into_iter()
+            .map(|finding| (finding.code, finding.about));
+        let mut keys: Vec<Key> = each.collect();
+        keys.shrink_to_fit();
+        keys.sort();
+        Keys(keys)
+    }
+
+    fn has(&self, finding: &Finding) -> bool {
+        self.0
+            .binary_search(&(finding.code, finding.about.clone()))
+            .is_ok()
+    }
+}
 
 /// Works out the findings of a write, without their fixes.
 type Judge = fn(&Resolved, &Delivery) -> Vec<Finding>;
@@ -33,14 +53,14 @@ pub(super) struct Trials {
     offers: Budget,
     searches: Budget,
     /// The errors of the request itself.
-    errors: BTreeSet<Key>,
+    errors: Keys,
     /// Each amendment so far, with what comes of it, or `None` if it is no good for any finding.
     tried: RefCell<Vec<(Amendment, Option<Retry>)>>,
 }
 
 struct Retry {
     /// The findings that are left.
-    left: BTreeSet<Key>,
+    left: Keys,
     /// The fields of the live object that it changes or removes, if it gets as far as to tell.
     touched: FieldSet,
 }
@@ -59,13 +79,10 @@ impl Budget {
     }
 }
 
-fn key(finding: Finding) -> Key {
-    (finding.code, finding.about)
-}
-
 impl Trials {
     /// `known` are the findings of the request itself.
-    pub fn new(resolved: &Resolved, known: Vec<Finding>, judge: Judge) -> Trials {
+    pub fn new(resolved: &Resolved, mut known: Vec<Finding>, judge: Judge) -> Trials {
+        known.retain(|finding| finding.severity == Severity::Error);
         let bytes =
             resolved.body.value.weight() + resolved.stored.as_ref().map_or(0, Value::weight);
         let budget = Budget::for_bytes(bytes);
@@ -74,11 +91,7 @@ impl Trials {
             offers: Budget(Cell::new(5 * budget.0.get())),
             budget,
             searches: Budget(Cell::new(100)),
-            errors: known
-                .into_iter()
-                .filter(|finding| finding.severity == Severity::Error)
-                .map(key)
-                .collect(),
+            errors: Keys::of(known),
             tried: RefCell::default(),
         }
     }
@@ -122,7 +135,7 @@ impl Trials {
         if tried[index]
             .1
             .as_ref()
-            .is_some_and(|retry| !retry.left.contains(&(finding.code, finding.about.clone())))
+            .is_some_and(|retry| !retry.left.has(finding))
         {
             // Room for four, which a first push takes, would be most of the memory of ten thousand
             // findings.
@@ -154,8 +167,8 @@ impl Trials {
         let mut errors = findings
             .iter()
             .filter(|finding| finding.severity == Severity::Error);
-        let is_no_worse = hides_later_errors(delivery)
-            || errors.all(|error| self.errors.contains(&(error.code, error.about.clone())));
+        let is_no_worse =
+            hides_later_errors(delivery) || errors.all(|error| self.errors.has(error));
         let after = again
             .result
             .as_ref()
@@ -170,7 +183,7 @@ impl Trials {
             .map(|delta| delta.modified.union(&delta.removed))
             .unwrap_or_default();
         is_no_worse.then(|| Retry {
-            left: findings.into_iter().map(key).collect(),
+            left: Keys::of(findings),
             touched,
         })
     }
@@ -189,6 +202,7 @@ impl Trials {
         retry.is_some_and(|retry| {
             !retry
                 .left
+                .0
                 .iter()
                 .filter_map(|(_, about)| about.as_ref())
                 .any(is_within)

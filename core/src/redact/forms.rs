@@ -24,10 +24,10 @@ pub(super) fn is_like_stand_in(value: &[u8]) -> bool {
 }
 
 /// The value as text. A line break at its end is seldom copied along.
-pub(super) fn plain(value: &[u8]) -> BTreeSet<Vec<u8>> {
+pub(super) fn plain(value: &[u8]) -> Vec<Vec<u8>> {
     let trimmed = value.trim_ascii();
     let Ok(text) = str::from_utf8(trimmed) else {
-        return BTreeSet::from([value.to_vec()]);
+        return vec![value.to_vec()];
     };
     let mut forms = BTreeSet::from([text.to_owned()]);
     if !text.bytes().all(is_unreserved) {

@@ -21,7 +21,6 @@ gates! {
     ContainerRestartRules,
     ContainerStopSignals,
     CoordinatedLeaderElection,
-    CRDObservedGenerationTracking,
     CrossNamespaceVolumeDataSource,
     CSIServiceAccountTokenSecrets,
     CSIVolumeHealth,

@@ -357,7 +357,10 @@ impl Exchange<'_> {
                 &["metadata", "ownerReferences"],
                 Value::list(distinct.into_iter().cloned()),
             );
-            self.warnings.push(Warning::DuplicateOwnerReferences(uids));
+            self.warnings.push(Warning::DuplicateOwnerReferences {
+                uids,
+                is_late: !matches!(self.write.verb, Verb::Create | Verb::Update),
+            });
         }
     }
 }

@@ -39,20 +39,20 @@ pub(super) fn check_uid(kind: &Kind, body: &Value, live: &Value) -> Result<(), R
     let named = if live.is_null() { body } else { live };
     let target = Target::resource(kind, named);
     let prefix = kind.strategy().storage_prefix();
-    let parts = [
-        "/registry",
-        &prefix,
-        named["metadata"]["namespace"].text(),
-        &target.name,
-    ];
+    let parts = [&prefix, named["metadata"]["namespace"].text(), &target.name];
     let key = parts
         .into_iter()
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join("/");
+    let root = if kind.release.since(37) {
+        ""
+    } else {
+        "/registry"
+    };
     Err(Refusal::UidPrecondition {
         target: Box::new(target),
-        key,
+        key: format!("{root}/{key}"),
         sent: sent.into(),
         stored: stored.into(),
     })
@@ -86,6 +86,11 @@ impl Exchange<'_> {
         let sent_version = resource_version(&object);
         if self.write.verb != Verb::Create {
             sent_version.clone()?;
+        }
+        // An earlier release wipes these only in a plain create.
+        if kind.release.since(37) {
+            object.remove_in(&["metadata", "deletionTimestamp"]);
+            object.remove_in(&["metadata", "deletionGracePeriodSeconds"]);
         }
         self.invent_identity(&mut object);
         let sent = self.trace.decoded.as_ref().unwrap_or(&Value::Null);

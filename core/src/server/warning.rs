@@ -14,7 +14,11 @@ pub(crate) enum Warning {
     /// In an apply, which the server reads as YAML.
     DuplicateKey(Duplicate),
     DuplicateField(Duplicate),
-    DuplicateOwnerReferences(Vec<Str>),
+    DuplicateOwnerReferences {
+        uids: Vec<Str>,
+        /// A patch is looked at only after admission, which the server then blames.
+        is_late: bool,
+    },
     Advice(Advice),
     /// A value breaks a CEL rule, and passes because the write leaves it alone.
     Ratcheted(Advice),
@@ -42,11 +46,16 @@ impl fmt::Display for Warning {
                     duplicate.json_warning()
                 )
             }
-            Warning::DuplicateOwnerReferences(uids) => write!(
+            Warning::DuplicateOwnerReferences { uids, is_late } => write!(
                 f,
-                ".metadata.ownerReferences contains duplicate entries; API server dedups owner \
+                ".metadata.ownerReferences contains duplicate entries{}; API server dedups owner \
                  references in 1.20+, and may reject such requests as early as 1.24; please fix \
                  your requests; duplicate UID(s) observed: {}",
+                if *is_late {
+                    " after mutating admission happens"
+                } else {
+                    ""
+                },
                 uids.join(", ")
             ),
         }

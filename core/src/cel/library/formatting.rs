@@ -160,18 +160,18 @@ fn plain(value: &Val, meter: &mut Meter) -> Result<String, Fault> {
             format!("[{}]", parts.join(", "))
         }
         Val::Map(map) => {
-            let mut sorted = std::collections::BTreeMap::new();
+            let mut sorted = Vec::new();
             for index in 0..map.len() {
                 let (key, member) = map.entry(index).ok_or(Fault::Unknown)?;
                 let key = literal(&key, meter)?;
                 parts.push(format!("{key}:{}", literal(&member?, meter)?));
-                sorted
-                    .entry(crate::value::Value::from(key))
-                    .or_insert(index);
+                sorted.push((key, index));
             }
+            sorted.sort();
+            sorted.dedup_by(|later, first| later.0 == first.0);
             let parts: Vec<&str> = sorted
-                .values()
-                .map(|&index| parts[index].as_str())
+                .iter()
+                .map(|(_, index)| parts[*index].as_str())
                 .collect();
             format!("{{{}}}", parts.join(", "))
         }

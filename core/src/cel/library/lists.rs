@@ -1,13 +1,11 @@
 //! Functions on lists, and on lists taken as sets.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 
 use super::operators::arithmetic;
 use super::{Answer, Call, Evaluated, F, Fault, Meter, Val};
 use crate::cel::runtime::{List, compare, is_equal};
 use crate::cel::typing::Tag;
-use crate::value::Value;
 
 /// The longest list that `lists.range` makes from 1.37. One that long is over the cost limit.
 const MAX_RANGE: i64 = 1_000_000;
@@ -214,7 +212,7 @@ fn distinct<'a>(list: &List<'a>, meter: &mut Meter) -> Evaluated<'a> {
 
 /// Items of one key keep their order. In Go they do so only in a list of up to twelve.
 fn sort<'a>(list: &List<'a>, keys: &List, meter: &mut Meter) -> Evaluated<'a> {
-    let (keys, mut order) = (keys.to_vec(meter)?, BTreeMap::new());
+    let (keys, mut order) = (keys.to_vec(meter)?, Vec::new());
     for (index, key) in keys.iter().enumerate() {
         meter.work(key.bytes())?;
         let place = match key.key() {
@@ -222,11 +220,11 @@ fn sort<'a>(list: &List<'a>, keys: &List, meter: &mut Meter) -> Evaluated<'a> {
             Some(place) if key.tag() == keys[0].tag() => Ok(place),
             _ => Err("list elements must have the same type"),
         };
-        let place = Value::list([place.map_err(Fault::new)?, Value::Int(index as i64)]);
-        order.entry(place).or_insert(index);
+        order.push((place.map_err(Fault::new)?, index));
     }
+    order.sort();
     let mut sorted = Vec::new();
-    for &index in order.values() {
+    for (_, index) in order {
         sorted.push(list.get(index)?);
     }
     Ok(Val::list(sorted))

@@ -1,7 +1,5 @@
 //! What an object's annotations tell Argo CD: its sync options, its wave, and whether it is a hook.
 
-use std::collections::BTreeSet;
-
 use crate::value::Value;
 
 pub(crate) const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
@@ -29,7 +27,7 @@ pub(super) enum Role {
     /// `hook: Skip`: neither applied nor pruned.
     Skipped,
     /// It has no phase if it runs at another time, such as a chart's test.
-    Hook(BTreeSet<Phase>),
+    Hook(Vec<Phase>),
 }
 
 fn annotation<'v>(object: &'v Value, key: &str) -> Option<&'v str> {
@@ -74,7 +72,12 @@ pub(super) fn role(object: &Value) -> Role {
         "post-install" | "post-upgrade" => Some(Phase::PostSync),
         _ => None,
     };
-    let phases: BTreeSet<_> = listed(object, HOOK).filter_map(own).collect();
+    let in_order = |mut phases: Vec<Phase>| {
+        phases.sort();
+        phases.dedup();
+        phases
+    };
+    let phases = in_order(listed(object, HOOK).filter_map(own).collect());
     if !phases.is_empty() {
         Role::Hook(phases)
     } else if listed(object, HOOK).any(|name| name == "Skip") {
@@ -82,7 +85,9 @@ pub(super) fn role(object: &Value) -> Role {
     } else if annotation(object, HOOK).is_some()
         || annotation(object, HELM_HOOK).is_some_and(|at| at != "crd-install")
     {
-        Role::Hook(listed(object, HELM_HOOK).filter_map(of_helm).collect())
+        Role::Hook(in_order(
+            listed(object, HELM_HOOK).filter_map(of_helm).collect(),
+        ))
     } else {
         Role::Resource
     }

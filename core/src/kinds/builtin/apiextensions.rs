@@ -3,7 +3,6 @@
 use super::Rules;
 use super::rule::Rule::{In, Int, Run};
 use super::rule::{edit, fill, has, include};
-use crate::release::Gate;
 use crate::value::Value;
 
 pub(super) const KINDS: &[Rules] = &[Rules {
@@ -34,13 +33,6 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     unconditional_update: false,
     status_unowned: &["metadata", "spec"],
     status_unowned_since: Some((36, &["spec"])),
-    gated: &[(
-        Gate::CRDObservedGenerationTracking,
-        &[
-            "status.observedGeneration",
-            "status.conditions.observedGeneration",
-        ],
-    )],
     // Unlike other kinds, it takes a change of metadata through its status.
     status_resets: Some(&["spec"]),
     on_create: |definition, _| note_storage_version(definition),

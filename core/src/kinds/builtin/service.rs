@@ -191,16 +191,18 @@ fn settle_addresses(spec: &mut Value, old: &Value) {
         return;
     }
     let is_bare = address.text() == "None" && !has(spec, "selector");
-    fill(spec, "ipFamilyPolicy", old["ipFamilyPolicy"].clone());
-    fill(
-        spec,
-        "ipFamilyPolicy",
-        if is_bare {
+    // An empty policy is set, and so gets no default.
+    if !has(spec, "ipFamilyPolicy") {
+        let usual = if is_bare {
             "RequireDualStack"
         } else {
             "SingleStack"
-        },
-    );
+        };
+        spec.set(
+            "ipFamilyPolicy",
+            old["ipFamilyPolicy"].as_str().unwrap_or(usual),
+        );
+    }
     // A preference is acted on once, and not again until one of these changes.
     let is_same = |key: &str| spec[key] == old[key];
     if old["ipFamilyPolicy"].text() == "PreferDualStack"
