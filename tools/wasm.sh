@@ -25,7 +25,9 @@ wasm-bindgen "$built" --target web --out-dir "$out" --out-name "$name" --omit-de
 if [ "$profile" != quick ] && command -v wasm-opt >/dev/null; then
   # The stack lies first in memory and is never full, which is what --low-memory-unused needs.
   # Sorted by name, functions compress better.
-  wasm-opt --one-caller-inline-max-function-size 0 "$level" --reorder-functions-by-name \
+  esbuild tools/rank-functions.ts --format=cjs --log-level=warning | node - "$out/${name}_bg.wasm"
+  wasm-opt --one-caller-inline-max-function-size 0 --always-inline-max-function-size 0 \
+    --flexible-inline-max-function-size 0 "$level" --reorder-functions-by-name \
     --low-memory-unused --zero-filled-memory --strip-debug --strip-producers \
     --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext --enable-reference-types \
     --enable-simd --enable-multivalue "$out/${name}_bg.wasm" -o "$out/${name}_bg.wasm"

@@ -65,8 +65,5 @@ test("a crate uses core as a git dependency", () => {
   // The same versions as the checkout's, which are compiled already.
   cpSync(join(ROOT, "Cargo.lock"), join(folder, "Cargo.lock"));
   const PATH = join(tools, "rust/bin") + delimiter + process.env.PATH;
-  assert.equal(
-    run(folder, ["cargo", "run", "--quiet"], { env: { ...env, PATH } }),
-    `${VERDICT}\n`,
-  );
+  assert.equal(run(folder, ["cargo", "run", "--quiet"], { env: { ...env, PATH } }), `${VERDICT}\n`);
 });
