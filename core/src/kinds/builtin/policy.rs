@@ -4,6 +4,7 @@ use super::Rules;
 use super::rule::Rule::RunAs;
 use super::rule::{edit, retain};
 use crate::kinds::names;
+use crate::kinds::strategy::{GENERATION, next_generation};
 use crate::value::Value;
 
 pub(super) const KINDS: &[Rules] = &[Rules {
@@ -18,6 +19,8 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     on_create: |budget, _| drop_beta_marker(budget),
     on_update: |budget, before| {
         if before.differs(budget, "spec.selector") {
+            // It counts as a change, even if the marker is all that is new.
+            budget.set_in(&GENERATION, next_generation(before.old));
             drop_beta_marker(budget);
         }
     },

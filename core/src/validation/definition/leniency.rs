@@ -52,11 +52,12 @@ fn needs_structure(spec: &Value) -> bool {
         || schemas(spec).any(|root| any_node(root, &relies_on_it))
 }
 
-/// Whether the server serves the CRD's kind, so that there may be objects of it.
+/// Whether the server serves the CRD's kind, so that there may be objects of it. One that is
+/// being installed is established within milliseconds, and so before the next write.
 pub(super) fn is_established(definition: &Value) -> bool {
     let conditions = definition["status"]["conditions"].items().iter();
     let mut named = conditions.filter(|condition| condition["type"].text() == "Established");
-    named
-        .next()
-        .is_some_and(|condition| condition["status"].text() == "True")
+    named.next().is_some_and(|condition| {
+        condition["status"].text() == "True" || condition["reason"].text() == "Installing"
+    })
 }
