@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds a wasm module into target/bindgen/NAME.js and NAME_bg.wasm. Usage: tools/wasm.sh bindings|node|worker
-# `node` is the crate web/bindings compiled for speed. The other two are compiled for size, since browsers fetch them.
+# `node` is the crate web/bindings compiled for Node. The other two are compiled for size alone, since browsers fetch them.
 # With QUICK=1 the wasm is barely optimised, and builds in a fraction of the time.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -16,7 +16,7 @@ esac
 [ -z "${QUICK:-}" ] || profile=quick flags=()
 # shellcheck source=tools/small.sh
 [ "$profile" != small ] || . tools/small.sh
-cargo build --quiet --locked --package "fieldlens-$crate" --target wasm32-unknown-unknown --profile "$profile" "${flags[@]}"
+cargo build --quiet --locked --package "fieldlens-$crate" --target wasm32-unknown-unknown --profile "$profile" ${flags[@]+"${flags[@]}"}
 built=${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/$profile/fieldlens_$crate.wasm
 cmp -s "$built" "$out/$name.input" && exit
 
