@@ -51,6 +51,8 @@ let wrong = 0;
 for (const [index, one] of cases.entries()) {
   recorded.push(await play(server, one, index));
   const { object, status } = recorded.at(-1).steps.at(-1).expect;
+  // The expectations are written for 1.34. On another release, only the engine is held to the server.
+  if (RELEASE.kubernetes !== "1.34") continue;
   if (one.refused ? status?.message.includes(one.refused) : has(object, one.stored)) continue;
   wrong++;
   console.log(`${one.title}: the server answers ${JSON.stringify(status?.message ?? object)}\n`);
@@ -58,5 +60,6 @@ for (const [index, one] of cases.entries()) {
 server.close();
 const results = replay(engine, recorded);
 report(results, 10);
-console.log(`${cases.length - wrong} of ${cases.length} expectations are the server's`);
+if (RELEASE.kubernetes === "1.34")
+  console.log(`${cases.length - wrong} of ${cases.length} expectations are the server's`);
 process.exitCode = wrong || results.failures.length ? 1 : 0;

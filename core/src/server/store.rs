@@ -45,14 +45,9 @@ pub(super) fn check_uid(kind: &Kind, body: &Value, live: &Value) -> Result<(), R
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join("/");
-    let root = if kind.release.since(37) {
-        ""
-    } else {
-        "/registry"
-    };
     Err(Refusal::UidPrecondition {
         target: Box::new(target),
-        key: format!("{root}/{key}"),
+        key: format!("/registry/{key}"),
         sent: sent.into(),
         stored: stored.into(),
     })
