@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use super::change::{Change, Effect};
 use super::code::ChangeReason;
 use super::finding::{Finding, Fix, Spot};
+use super::kept::{Kept, kept};
 use super::trials::Trials;
 use super::words::brief;
 use crate::clients::{Delivery, Manner};
@@ -38,6 +39,7 @@ pub(super) struct Case<'a> {
     pub trials: Option<Trials>,
     /// Those of the write's objects that may be or hold a Secret.
     with_secrets: OnceCell<Vec<Value>>,
+    kept: OnceCell<Vec<Kept>>,
     locators: [OnceCell<Locator<'a>>; 2],
 }
 
@@ -113,6 +115,7 @@ impl<'a> Case<'a> {
             writer,
             trials: None,
             with_secrets: OnceCell::new(),
+            kept: OnceCell::new(),
             locators: Default::default(),
         }
     }
@@ -132,6 +135,10 @@ impl<'a> Case<'a> {
 
     pub fn trace(&self) -> &'a Trace {
         &self.furthest().trace
+    }
+
+    pub fn kept(&self) -> &[Kept] {
+        self.kept.get_or_init(|| kept(self))
     }
 
     pub fn with_secrets(&self) -> &[Value] {

@@ -6,8 +6,8 @@ use super::change::{Change, Effect};
 use super::code::ChangeReason;
 use super::dispute::deleted_parts;
 use super::sets::outline;
+use super::string_data;
 use super::words::{listed, names, tail};
-use super::{kept, string_data};
 use crate::clients::{Manner, Tool};
 use crate::fieldset::{Element, FieldSet, Path};
 use crate::ownership::{LAST_APPLIED, Managers, NEVER_OWNED, Owner, missing_from};
@@ -98,11 +98,7 @@ pub(super) fn changes(case: &Case) -> Vec<Change> {
         );
         changes.extend(change);
     }
-    changes.extend(
-        kept::kept(case)
-            .into_iter()
-            .map(|kept| kept.into_change(case)),
-    );
+    changes.extend(case.kept().iter().map(|kept| kept.to_change(case)));
     changes.extend(order_changes(case, after));
     changes.sort_by(|a, b| a.path.cmp(&b.path));
     changes

@@ -1,16 +1,17 @@
-//! Fields that were dropped from a config and stay all the same.
+//! Fields that are not in a config, and stay all the same.
 
 use super::case::Case;
 use super::change::{Change, Effect};
-use super::code::{ChangeReason, Code};
-use super::finding::{Finding, Severity};
-use super::sets::outline;
+use super::code::ChangeReason;
+use super::sets::{outline, with_ancestors};
+use super::staying::{Staying, staying, was_wanted};
 use super::string_data;
+use super::usual::is_headless;
 use super::words::{names, tail};
-use crate::clients::{CLIENT_SIDE_APPLY, Client};
+use crate::clients::{CLIENT_SIDE_APPLY, Client, Manner};
 use crate::fieldset::{FieldSet, Path};
-use crate::ownership::{BEFORE_FIRST_APPLY, LAST_APPLIED, NEVER_OWNED, Owner};
-use crate::typed::{compare, fields, remove, with_declared_parents};
+use crate::ownership::{BEFORE_FIRST_APPLY, NEVER_OWNED, Owner, OwnerIndex};
+use crate::typed::fields;
 use crate::value::Value;
 
 pub(super) struct Kept {
@@ -19,96 +20,130 @@ pub(super) struct Kept {
     pub reason: ChangeReason,
     pub holders: Vec<Owner>,
     pub message: String,
+    /// Whether the writer is known to have asked for it once.
+    pub was_own: bool,
 }
 
 pub(super) fn kept(case: &Case) -> Vec<Kept> {
-    let (trace, is_apply) = (case.trace(), case.manner().is_server_side_apply());
+    let (trace, manner) = (case.trace(), case.manner());
+    let is_apply = manner.is_server_side_apply();
     let is_deploy = case.resolved.parsed.client.tool().is_some();
-    let Some(after) = case
-        .after
-        .as_ref()
-        .filter(|_| (is_apply || is_deploy) && !case.is_scale())
-    else {
+    let merges = is_apply || is_deploy || manner == Manner::ClientSideApply;
+    let (Some(live), Some(after), true) = (
+        &case.resolved.stored,
+        &case.after,
+        merges && !case.is_scale(),
+    ) else {
         return Vec::new();
     };
-    let previous = trace
-        .apply
-        .previous
-        .iter()
-        .filter(|entry| entry.owner.api_version == case.kind.api_version);
+    let previous = trace.apply.previous.iter();
+    let previous = previous.filter(|entry| entry.owner.api_version == case.kind.api_version);
     let dropped =
         FieldSet::union_of(previous.map(|entry| &entry.fields)).difference(&trace.apply.claimed);
-    let by_predecessors = if is_apply {
-        left_by_predecessors(case, after)
-    } else {
-        FieldSet::default()
+    let wanted = wanted(case);
+    let once_wanted =
+        FieldSet::union_of([&dropped, &of_predecessors(case), &of_last_release(case)])
+            .difference(&wanted);
+    // A paste without its managedFields says nothing of who wrote what.
+    let unknown = OwnerIndex::default();
+    let owners = match live["metadata"]["managedFields"].items() {
+        [] => &unknown,
+        _ => &case.owners_after,
     };
-    let set = outline(
-        &dropped
-            .union(&by_predecessors)
-            .union(&left_by_last_release(case, after)),
-    );
-    if set.is_empty() {
-        return Vec::new();
-    }
-    let merged = if is_apply {
-        trace.apply.pruned.as_ref()
-    } else {
-        trace.decoded.as_ref().or(Some(after))
+    let mut subtrees = staying(case.kind, after, owners, &wanted, &once_wanted);
+    let whole: FieldSet = subtrees.iter().map(|one| one.path.clone()).collect();
+
+    // A dropped field that is back at its default has not gone either.
+    let rest = outline(&dropped).excluding(&whole);
+    let set = rest.union(&whole);
+    let merged = match is_apply {
+        true => trace.apply.pruned.as_ref(),
+        false => trace.decoded.as_ref().or(Some(after)),
     };
-    let (before, pruned) = (case.find(Some(&case.before), &set), case.find(merged, &set));
-    let still_there = case.find(Some(after), &set).0.into_iter().filter(|found| {
-        let is_item = found
-            .path
-            .last()
-            .is_some_and(|last| last.as_field().is_none());
-        trace.apply.claimed.node_at(&found.path).is_none()
-            && (is_item || before.value(&found.path) == Some(found.value))
+    let [before, pruned, defaulted] = [Some(&case.before), merged, trace.defaulted.as_ref()]
+        .map(|object| case.find(object, &set));
+    let others = case.find(Some(after), &rest).0.into_iter().filter(|found| {
+        [&trace.apply.claimed, &whole]
+            .iter()
+            .all(|set| set.node_at(&found.path).is_none())
+            && before.value(&found.path) == Some(found.value)
     });
-    let mut all: Vec<Kept> = still_there
-        .map(|found| {
-            let holders = case.owners_after.owners_where(&found.path, |_| true);
-            let (reason, why) = why_kept(case, &holders, pruned.get(&found.path).is_some());
-            let message = format!(
-                "{} is not in the config, and stays: {why}",
-                tail(&found.path)
-            );
-            Kept {
-                value: found.value.clone(),
-                path: found.path,
-                reason,
-                holders,
-                message,
-            }
-        })
-        .collect();
-    all.dedup_by(|a, b| a.path == b.path);
-    for (path, value, message) in string_data::kept_through_alias(case, &dropped) {
-        let holders = case.owners_after.owners_of(&path);
+    subtrees.extend(others.map(|found| Staying {
+        holders: case.owners_after.owners_where(&found.path, |_| true),
+        value: found.value.clone(),
+        path: found.path,
+    }));
+
+    let in_body = case.find_in_body(&with_ancestors(&whole));
+    // A config that has `[]` or null here gets a finding of its own.
+    let is_cleared = |path: &Path| {
+        let mut around = (1..=path.len()).filter_map(|length| in_body.value(&path[..length]));
+        is_apply && around.any(|sent| sent.is_null() || *sent == Value::list([]))
+    };
+    let mut all = Vec::new();
+    for Staying {
+        path,
+        value,
+        holders,
+    } in subtrees
+    {
+        let was_own = was_wanted(&once_wanted, &path, &holders);
+        let is_for_others = !case.writer.subresource.is_empty() || is_cleared(&path);
+        if before.get(&path).is_none() || !was_own && is_for_others {
+            continue;
+        }
+        let (reason, why) = match (pruned.get(&path), defaulted.get(&path)) {
+            _ if is_headless(case.kind, &path, &value) => (ChangeReason::Server, HEADLESS.into()),
+            (None, None) if holders.is_empty() => (ChangeReason::Default, ALLOCATED.into()),
+            (survivor, _) => why_kept(case, &path, &holders, survivor.is_some()),
+        };
         all.push(Kept {
+            message: format!("{} is not in the config, and stays: {why}", tail(&path)),
             path,
             value,
-            reason: ChangeReason::StringData,
+            reason,
             holders,
-            message,
+            was_own,
         });
     }
+    let aliased = string_data::kept_through_alias(case, &dropped);
+    let paths: FieldSet = aliased.iter().map(|(path, ..)| path.clone()).collect();
+    all.retain(|kept| !paths.contains(&kept.path));
+    all.extend(aliased.into_iter().map(|(path, value, message)| Kept {
+        holders: case.owners_after.owners_of(&path),
+        path,
+        value,
+        reason: ChangeReason::StringData,
+        message,
+        was_own: true,
+    }));
+    all.sort_by(|a, b| a.path.cmp(&b.path));
+    all.dedup_by(|a, b| a.path == b.path);
     all
 }
 
-fn why_kept(case: &Case, holders: &[Owner], survived_pruning: bool) -> (ChangeReason, String) {
+const ALLOCATED: &str = "the server copies it from the live object when a write leaves it out.";
+const HEADLESS: &str = "the server copies it from the live object when a write leaves it out, and \
+                        refuses to change it. So the Service stays headless until it is deleted \
+                        and created again.";
+
+fn why_kept(
+    case: &Case,
+    path: &Path,
+    holders: &[Owner],
+    survived_pruning: bool,
+) -> (ChangeReason, String) {
     const RULE: &str = "An apply removes a field only when its last owner drops it.";
     let (who, them) = (case.who(), names(holders));
     if survived_pruning && !case.manner().is_server_side_apply() {
-        let why = "a patch removes only what the tool's own record of the last deploy has.";
-        return (
-            if holders.is_empty() {
-                ChangeReason::NotPruned
-            } else {
-                ChangeReason::OtherOwner
-            },
-            why.into(),
-        );
+        const PATCH: &str = "A patch removes only what the record of the last deploy has.";
+        return match holders {
+            [] => (ChangeReason::NotPruned, format!("nobody owns it. {PATCH}")),
+            _ => (
+                ChangeReason::OtherOwner,
+                format!("it is owned by {them}. {PATCH}"),
+            ),
+        };
     }
     let holders = if case.manner().is_server_side_apply() {
         holders
@@ -143,7 +178,13 @@ fn why_kept(case: &Case, holders: &[Owner], survived_pruning: bool) -> (ChangeRe
         ),
         None if !holders.is_empty() => (
             ChangeReason::OtherOwner,
-            format!("it is still owned by {them}. {RULE}"),
+            format!("it is owned by {them}. {RULE}"),
+        ),
+        None if survived_pruning && string_data::is_under_data(case, path) => (
+            ChangeReason::StringData,
+            "nobody owns it under data, as happens to a key that was applied under stringData, \
+             so no apply removes it."
+                .into(),
         ),
         None if survived_pruning && case.owners_after.versions().len() > 1 => (
             ChangeReason::OtherOwner,
@@ -155,8 +196,8 @@ fn why_kept(case: &Case, holders: &[Owner], survived_pruning: bool) -> (ChangeRe
         None if survived_pruning => (
             ChangeReason::NotPruned,
             format!(
-                "{who} owned only the container, and what is in it belongs to nobody, so no apply \
-                 removes it."
+                "nobody owns it, so no apply removes it.{}",
+                how_orphaned(case, path)
             ),
         ),
         None => (
@@ -167,144 +208,79 @@ fn why_kept(case: &Case, holders: &[Owner], survived_pruning: bool) -> (ChangeRe
     }
 }
 
-/// What the applier set before it used server-side apply and does not ask for now, less the
-/// defaults that came with it.
-fn left_by_predecessors(case: &Case, after: &Value) -> FieldSet {
+fn how_orphaned(case: &Case, path: &Path) -> String {
+    let parent = &path[..path.len().saturating_sub(1)];
+    let is_item = path.last().is_some_and(|last| last.as_field().is_none());
+    let earlier = case
+        .owners_before
+        .owners_where(parent, |node| node.children.is_empty());
+    match (&earlier[..], is_item && !case.kind.is_builtin()) {
+        ([], false) => String::new(),
+        ([], true) => " Items lose their owner when the schema turns an atomic list into a keyed \
+                       one."
+            .into(),
+        (_, _) => format!(
+            " {} owned {} as one value, and the schema now merges it part by part.",
+            names(&earlier),
+            tail(parent)
+        ),
+    }
+}
+
+/// The fields of the config, with all that the client adds to it.
+fn wanted(case: &Case) -> FieldSet {
+    let config = case.delivery.config.as_ref().unwrap_or(&case.body().value);
+    let tool = case.resolved.parsed.client.tool();
+    let marks = tool.iter().flat_map(|tool| tool.marks());
+    let mut added: Vec<Path> = marks.map(|mark| Path::of_fields(mark)).collect();
+    if string_data::has_string_data(case) {
+        let keys = config["stringData"].entries().iter();
+        added.extend(keys.map(|(key, _)| Path::of_fields(&["data", key])));
+    }
+    let own = match &case.trace().apply.claimed {
+        claimed if tool.is_none() && !claimed.is_empty() => claimed.clone(),
+        // A tool may hold back fields that it is told to ignore.
+        claimed => claimed.union(&fields(&case.body().value, case.kind.ty())),
+    };
+    let of_tool = case.delivery.config.iter();
+    let own = of_tool.fold(own, |own, config| {
+        own.union(&fields(config, case.kind.ty()))
+    });
+    own.union(&added.into_iter().collect())
+}
+
+/// What the applier set before it used server-side apply.
+fn of_predecessors(case: &Case) -> FieldSet {
     let entries = case.owners_after.0.iter().filter(|entry| {
-        case.is_predecessor(&entry.owner)
+        case.manner().is_server_side_apply()
+            && case.is_predecessor(&entry.owner)
             && entry.owner.manager != BEFORE_FIRST_APPLY
             && entry.owner.api_version == case.kind.api_version
     });
-    let owned = FieldSet::union_of(entries.map(|entry| &entry.fields));
-    if owned.is_empty() {
-        return owned;
-    }
-    unwanted(case, after, &owned, &case.trace().apply.claimed)
+    FieldSet::union_of(entries.map(|entry| &entry.fields))
 }
 
-/// What the object's manifest had at the last deploy, whichever tool made that, and has no longer.
-fn left_by_last_release(case: &Case, after: &Value) -> FieldSet {
+/// What the object's manifest had at the last deploy, whichever tool made that.
+fn of_last_release(case: &Case) -> FieldSet {
     let Client::Tool(client) = &case.resolved.parsed.client else {
         return FieldSet::default();
     };
-    let (body, ty) = (&case.body().value, case.kind.ty());
-    let mut previous = client
-        .deploy
-        .previous
-        .iter()
-        .flatten()
-        .map(|item| &item.body);
-    let Some(previous) = previous.find(|previous| previous["apiVersion"] == body["apiVersion"])
-    else {
+    let mut previous = client.deploy.previous.iter().flatten();
+    let version = &case.body().value["apiVersion"];
+    let Some(previous) = previous.find(|item| item.body["apiVersion"] == *version) else {
         return FieldSet::default();
     };
-    let marks = client
-        .tool
-        .marks()
-        .iter()
-        .map(|mark| Path::of_fields(mark))
-        .collect();
-    let wanted = fields(body, ty)
-        .union(&marks)
-        .union(&case.trace().apply.claimed);
-    let had = fields(previous, ty)
+    fields(&previous.body, case.kind.ty())
         .difference(&NEVER_OWNED)
-        .difference(&FieldSet::of_path(&Path::of_fields(&["status"])));
-    unwanted(case, after, &had, &wanted)
-}
-
-/// Those of the fields that are not wanted, and that would not come back as defaults if they were
-/// removed.
-fn unwanted(case: &Case, after: &Value, fields: &FieldSet, wanted: &FieldSet) -> FieldSet {
-    let ty = case.kind.ty();
-    let wanted = with_declared_parents(
-        &wanted.union(&FieldSet::of_path(&Path::of_fields(&LAST_APPLIED))),
-        ty,
-    );
-    let unwanted = outline(&fields.difference(&wanted)).difference(&wanted);
-    let without = remove(after, &unwanted, ty);
-    let refilled = case.kind.codec().defaulted(
-        case.kind
-            .codec()
-            .decode_merged(&without, &mut Vec::new())
-            .unwrap_or(without),
-    );
-    let delta = compare(after, &refilled, ty);
-    let is_filler = |value: &Value| *value == Value::empty_map();
-    let gone = case.find(
-        Some(after),
-        &unwanted.intersection(&delta.removed.union(&delta.modified)),
-    );
-    gone.0
-        .into_iter()
-        .filter(|found| !is_filler(found.value))
-        .map(|found| found.path)
-        .collect()
+        .excluding(&FieldSet::of_path(&Path::of_fields(&["status"])))
 }
 
 impl Kept {
-    pub fn into_change(self, case: &Case) -> Change {
-        let change = case.change(
-            &self.path,
-            Effect::Kept,
-            self.reason,
-            self.message,
-            [Some(&self.value); 2],
-        );
+    pub fn to_change(&self, case: &Case) -> Change {
+        let (message, values) = (self.message.clone(), [Some(&self.value); 2]);
         Change {
-            owners_after: self.holders,
-            ..change
+            owners_after: self.holders.clone(),
+            ..case.change(&self.path, Effect::Kept, self.reason, message, values)
         }
     }
-}
-
-/// A finding for each kept field that its writer may want gone. A default that comes back needs
-/// none.
-pub(super) fn findings(case: &Case) -> Vec<Finding> {
-    let all: Vec<Kept> = kept(case)
-        .into_iter()
-        .filter(|kept| kept.reason != ChangeReason::Default)
-        .collect();
-    let set: FieldSet = all.iter().map(|kept| kept.path.clone()).collect();
-    let (pasted, stored) = (
-        case.find_in_live(&set),
-        case.find(case.resolved.stored.as_ref(), &set),
-    );
-    let findings = all.into_iter().map(|kept| {
-        let severity = if kept.reason == ChangeReason::OtherOwner {
-            Severity::Note
-        } else {
-            Severity::Warning
-        };
-        let at = pasted
-            .get(&kept.path)
-            .map(|found| found.location.clone())
-            .unwrap_or_default();
-        let mut finding = Finding::new(Code::FieldKept, severity, kept.message)
-            .about(&kept.path)
-            .at(case.in_live(&at));
-        case.offer(&mut finding, case.fold_predecessors(&kept.holders));
-        if let Some(found) = stored.get(&kept.path).filter(|_| case.can_try()) {
-            case.offer(
-                &mut finding,
-                case.patch_live(
-                    format!("Remove {} from the live object", tail(&kept.path)),
-                    &[(found.location.clone(), None)],
-                ),
-            );
-            if kept.reason == ChangeReason::OtherOwner && !kept.holders.is_empty() {
-                let title = format!(
-                    "Remove the manager {}, if it no longer runs",
-                    names(&kept.holders)
-                );
-                case.offer(&mut finding, case.remove_owners(title, &kept.holders));
-            }
-        }
-        Finding {
-            owners: kept.holders,
-            current: Some(kept.value),
-            ..finding
-        }
-    });
-    findings.collect()
 }

@@ -10,6 +10,7 @@ mod caveats;
 mod change;
 mod changes;
 mod code;
+mod command;
 mod conflicts;
 mod decoding;
 mod dispute;
@@ -17,6 +18,7 @@ mod field_manager;
 mod finding;
 mod invalid;
 mod kept;
+mod kept_findings;
 mod lint;
 mod misfits;
 mod not_applied;
@@ -29,19 +31,23 @@ mod releases;
 mod repairs;
 mod schema_edits;
 mod sets;
+mod staying;
 mod string_data;
 mod trials;
+mod usual;
 mod webhook;
 mod words;
+mod workloads;
 
 pub use change::{Change, Effect};
 pub use code::{ChangeReason, Code};
+pub(crate) use command::kubectl;
 pub use finding::{About, Finding, Fix, Severity};
 pub(crate) use lint::lint;
 pub(crate) use notices::{about_objects, about_server, repeated_keys_in};
-pub(crate) use repairs::shell_word;
 pub(crate) use sets::outline;
 pub(crate) use words::listed;
+pub(crate) use workloads::{data_in, restarts_pods};
 
 use crate::clients::helm::HelmError;
 use crate::clients::{Delivery, Failure};
@@ -193,7 +199,7 @@ fn findings(case: &Case) -> Vec<Finding> {
     if let (Ok(_), Some(result)) = (&case.delivery.result, &case.after) {
         findings.extend(string_data::overwrites(case));
         findings.extend(not_applied::findings(case, result));
-        findings.extend(kept::findings(case));
+        findings.extend(kept_findings::findings(case));
         findings.extend(owner_changes::findings(case, result));
     }
     releases::point_elsewhere(case, &mut findings);

@@ -13,6 +13,10 @@ pub(super) fn has_string_data(case: &Case) -> bool {
     case.kind.is_builtin() && case.kind.name == "Secret"
 }
 
+pub(super) fn is_under_data(case: &Case, path: &[Element]) -> bool {
+    has_string_data(case) && matches!(path, [Element::Field(parent), _] if parent == "data")
+}
+
 /// Whether `path` is under `data`, and got its value from the body's `stringData`.
 pub(super) fn is_written_through_alias(case: &Case, path: &[Element]) -> bool {
     let [Element::Field(parent), Element::Field(key)] = path else {

@@ -14,7 +14,6 @@ mod rows;
 mod stage;
 mod summary;
 mod upgrade;
-mod workloads;
 
 pub(crate) use divergence::divergences;
 pub use divergence::{Aspect, Divergence, Ending};

@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::stage::Stage;
-use super::workloads::{data_in, restarts_pods};
 use super::{advice, fixes};
 use crate::clients::{Action, Failure, Reason, Step};
 use crate::cluster::ObjectKey;
-use crate::explain::{Code, Explained, Finding, Severity, repeated_keys_in};
+use crate::explain::{
+    Code, Explained, Finding, Severity, data_in, repeated_keys_in, restarts_pods,
+};
 use crate::manifests::{InputError, InputName};
 use crate::request::{Resolved, unserved};
 use crate::server::WriteEffect;

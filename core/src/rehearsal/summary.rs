@@ -85,7 +85,7 @@ pub(crate) fn findings(stage: &Stage, rows: &[Row]) -> Vec<Finding> {
         about(
             Code::FieldKept,
             Severity::Note,
-            "Fields that the manifests no longer have stay in",
+            "Fields that the manifests do not have stay in",
             &has(Code::FieldKept),
         ),
         nothing_live(stage),

@@ -99,8 +99,8 @@ fn words(change: &Change, is_refused: bool) -> Option<(Sign, String)> {
         (Effect::Kept, ..) => (
             Sign::Noted,
             say(
-                "stays, though the config drops it",
-                "would stay, though the config drops it",
+                "stays, though the config lacks it",
+                "would stay, though the config lacks it",
             ),
         ),
         (_, None, _) if change.reason == ChangeReason::Default => return None,

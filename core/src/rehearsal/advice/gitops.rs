@@ -3,7 +3,7 @@
 
 use crate::clients::{Action, Deploy, Run, Step};
 use crate::cluster::Cluster;
-use crate::explain::{Code, Finding, Fix, shell_word};
+use crate::explain::{Code, Finding, Fix, kubectl};
 use crate::fieldset::FieldSet;
 use crate::ownership::{LAST_APPLIED, Managers};
 use crate::rehearsal::stage::Stage;
@@ -83,23 +83,17 @@ pub(super) fn spare_from_pruning(
     let run = stage.rerun_step(step, |_, live| {
         *live = live.as_ref().map(|live| apply_edits(live, &edits))
     });
-    let (key, (name, value)) = (&step.key, annotation);
-    let resource = format!("{}.{}", key.kind.to_ascii_lowercase(), key.group);
-    let mut words = vec![format!("{}/{}", resource.trim_end_matches('.'), key.name)];
-    words.extend((!key.namespace.is_empty()).then(|| format!("--namespace={}", key.namespace)));
-    words.push(format!("{name}={value}"));
-    let is_safe = words
-        .iter()
-        .all(|word| word.chars().all(|symbol| symbol.is_ascii_graphic()))
-        && !resource.starts_with('-');
-    let words: Vec<_> = words.iter().map(|word| shell_word(word)).collect();
+    let (object, (name, value)) = (step.before.as_ref()?, annotation);
+    let cluster = &stage.setup.workspace.cluster;
+    let address = cluster.address(&step.key, object["apiVersion"].text()).ok();
+    let arguments = ["--overwrite", &format!("{name}={value}")];
     let fix = Fix {
         title: format!("Keep it, with the annotation `{name}: {value}` on the live object"),
         request: Amendment {
             live,
             ..Amendment::default()
         },
-        command: is_safe.then(|| format!("kubectl annotate --overwrite {}", words.join(" "))),
+        command: address.and_then(|address| kubectl("annotate", &address.kind, object, &arguments)),
     };
     tried(fix, run)
         .filter(|tried| matches!(tried.action, Action::Kept(_)))

@@ -7,16 +7,15 @@ use crate::clients::helm::{
 };
 use crate::clients::{Action, Command, Delivery, Failure, Flags, Reason, Run, Step, Submission};
 use crate::cluster::Cluster;
-use crate::explain::{About, Code, Finding, Fix, Severity, shell_word};
+use crate::explain::{About, Code, Finding, Fix, Severity, data_in, kubectl};
 use crate::fieldset::Path;
 use crate::manifests::InputName;
 use crate::ownership::ManagerError;
 use crate::rehearsal::stage::Stage;
-use crate::rehearsal::workloads::data_in;
 use crate::request::Amendment;
 use crate::server::{PatchType, Refusal, Verb, Write};
 use crate::text::TextEdit;
-use crate::value::{Escaping, Location, Quoted, Value};
+use crate::value::{Escaping, Location, Value};
 
 pub(super) fn explain(stage: &Stage, helm: &Helm, step: &Step, findings: &mut Vec<Finding>) {
     let is_hook = stage
@@ -185,34 +184,19 @@ fn repair(
         return None;
     }
 
-    let resource = address.kind.qualified(&address.kind.plural());
-    let mut words = vec![
-        "kubectl".to_owned(),
-        "patch".into(),
-        format!("{resource}/{}", step.key.name),
-    ];
-    if !step.key.namespace.is_empty() {
-        words.push(format!("--namespace={}", step.key.namespace));
-    }
-    words.extend([
-        "--type=merge".into(),
-        "-p".into(),
-        patch.to_json(Escaping::Minimal),
-    ]);
-    if resource.starts_with('-')
-        || !words
-            .iter()
-            .all(|word| word.chars().all(Quoted::is_printable))
-    {
-        return None;
-    }
-    let words: Vec<String> = words.iter().map(|word| shell_word(word)).collect();
+    let patch = patch.to_json(Escaping::Minimal);
+    let command = kubectl(
+        "patch",
+        &address.kind,
+        &live,
+        &["--type=merge", "-p", &patch],
+    )?;
     let request = Amendment {
         live: Some(given.edited(&TextEdit::between(&live, &repaired))?),
         ..Amendment::default()
     };
     Some(Fix {
-        command: Some(words.join(" ")),
+        command: Some(command),
         ..Fix::new(title, request)
     })
 }

@@ -5,7 +5,7 @@ use crate::value::Value;
 
 /// What goes with an object of a kind that stands for data, which deploying it again does not bring
 /// back.
-pub(super) fn data_in(key: &ObjectKey) -> Option<&'static str> {
+pub(crate) fn data_in(key: &ObjectKey) -> Option<&'static str> {
     Some(match (key.group.as_str(), key.kind.as_str()) {
         ("", "PersistentVolumeClaim") => {
             "Its volume and the data on it go too, unless the volume's reclaim policy is Retain."
@@ -36,7 +36,7 @@ fn is_workload(key: &ObjectKey) -> bool {
 
 /// Whether a workload's controller replaces its Pods, which it does when their template changes and
 /// it is free to.
-pub(super) fn restarts_pods(
+pub(crate) fn restarts_pods(
     key: &ObjectKey,
     before: &Value,
     after: &Value,
