@@ -2,7 +2,7 @@
 SHELL := bash
 RUN := . tools/env.sh &&
 
-.PHONY: serve site bundle worker package lint test types drivers differential releases fuzz sizes bench release
+.PHONY: serve site bundle worker package lint test next types drivers differential releases fuzz sizes bench release
 
 TRUNK_FLAGS := $(if $(QUICK),,--release)
 
@@ -19,6 +19,7 @@ site: worker
 bundle: package site
 	$(RUN) set -o pipefail && esbuild www/embed/unpack.ts --minify --log-level=warning | \
 		node www/embed/pack-page.mjs dist >pkg/playground.html
+	cp pkg/playground.html pkg/playground.htm
 
 worker:
 	@tools/setup.sh rust bindgen npm
@@ -38,6 +39,11 @@ test: bundle
 	@tools/setup.sh browser consumers
 	$(RUN) cargo test --quiet --locked --workspace --exclude fieldlens-playground
 	node --test --test-concurrency=2 --test-reporter=spec $$(find tests -name '*.test.mjs' -not -path '*/node_modules/*')
+
+# The package in a Next.js build, which is too heavy for `make test`.
+next: bundle
+	@tools/setup.sh browser next
+	node --test --test-reporter=spec tests/package/next/run.mjs
 
 # Writes www/package/generated.ts anew, after a change to a Rust type that crosses into JavaScript.
 types:

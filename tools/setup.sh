@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing of the named needs into .tools/, or says exactly what to install.
-# Usage: tools/setup.sh [rust] [bindgen] [trunk] [crates] [npm] [consumers] [browser] [kube] [helm] [go]
+# Usage: tools/setup.sh [rust] [bindgen] [trunk] [crates] [npm] [consumers] [next] [browser] [kube] [helm] [go]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 cd "$root"
@@ -70,6 +70,8 @@ need_npm() {
 
 # The bundlers, checkers and clients that the package is tested with.
 need_consumers() { (cd tests/package/consumer && need_npm); }
+
+need_next() { (cd tests/package/next && need_npm); }
 
 need_browser() {
   [ -n "${CHROMIUM:-}" ] && return

@@ -7,7 +7,7 @@ import { after, test } from "node:test";
 import { counts, eventually, Playground, shows, startSite } from "../browser/harness.mjs";
 import { filesOf } from "../docs/samples.mjs";
 import { startPlayground } from "../package/installed.mjs";
-import { CONFLICT, CONSUMER_MODULES, pack, project, run, tool, VERDICT, writeFiles } from "../package/support.mjs";
+import { CONFLICT, CONSUMER_MODULES, pack, project, run, tool, VERDICT, vite, writeFiles } from "../package/support.mjs";
 import { embedded, publish } from "./host.mjs";
 
 const folder = project(pack());
@@ -31,7 +31,7 @@ test("a Vite build with no configuration runs the engine in the page and in a wo
     "main.js": using("fieldlens", 'document.querySelector("#page").textContent = verdict;') + START_WORKER,
     "worker.js": using("fieldlens", "postMessage(verdict);"),
   });
-  assert.doesNotMatch(run(root, [tool("vite"), "build", "--base=/manual/"]), /playground/);
+  assert.doesNotMatch(run(root, [vite(8), "build", "--base=/manual/"]), /playground/);
   const { page } = await open(t, join(root, "dist"));
   await shows(page.locator("#page"), VERDICT);
   await shows(page.locator("#worker"), VERDICT);
@@ -49,6 +49,25 @@ test("a plain module script and a plain worker load the engine and nothing else"
   assert.deepEqual(loaded, ["pkg/browser.js", "pkg/fieldlens.wasm"]);
   await page.goto(`${host.url}worker.html`);
   await shows(page.locator("#worker"), VERDICT);
+});
+
+test("init takes the wasm as a URL, a response, bytes or a module, and may be tried again", async (t) => {
+  writeFiles(folder, { "empty.html": "<!doctype html>" });
+  const { page, host } = await open(t, folder, "empty.html");
+  const kinds = await page.evaluate(async () => {
+    const url = "./node_modules/fieldlens/pkg/fieldlens.wasm";
+    const bytes = await (await fetch(url)).arrayBuffer();
+    const kinds = [];
+    for (const wasm of [url, fetch(url), bytes, await WebAssembly.compile(bytes)]) {
+      const { init, read } = await import(`./node_modules/fieldlens/pkg/browser.js?copy=${kinds.length}`);
+      const failure = await init("./missing.wasm").catch((error) => error.message);
+      await init(wasm);
+      kinds.push(failure.includes("404") && read("kind: Pod").objects[0].kind);
+    }
+    return kinds;
+  });
+  assert.deepEqual(kinds, ["Pod", "Pod", "Pod", "Pod"]);
+  assert.equal(host.requested.filter((path) => path.endsWith("fieldlens.wasm")).length, 3);
 });
 
 test("two embeds work in a VitePress site under a path prefix, and open the full page", async (t) => {

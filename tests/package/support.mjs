@@ -46,6 +46,9 @@ export function run(cwd, words, options) {
 
 export const tool = (name) => join(CONSUMER_MODULES, ".bin", name);
 
+/** Each Vite has a command of the same name, so that in `.bin` may be any of them. */
+export const vite = (major) => join(CONSUMER_MODULES, major === 8 ? "vite" : `vite${major}`, "bin/vite.js");
+
 /** Packs what `make bundle` has built. */
 export function pack() {
   const folder = scratch();

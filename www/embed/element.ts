@@ -23,6 +23,8 @@ async function download(source: string): Promise<string> {
 /** Defines the element, where there are elements and it is not defined yet. `page` gives the playground's address. */
 export function define(page: () => URL): void {
   if (typeof customElements === "undefined" || customElements.get("fieldlens-playground")) return;
+  // jsdom has elements, and none of what this one needs.
+  if (!("adoptedStyleSheets" in document)) return;
   // Unlike a style element, this needs no exception in the host's content security policy.
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(STYLE);

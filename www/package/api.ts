@@ -22,7 +22,8 @@ import type {
   Request,
   Server,
 } from "./types.js";
-import { answer, nameFixes, PATCH_METHODS, PATCH_TYPES, send, wanted, write, writer } from "./write.js";
+import { SERVER_OPTIONS, warnOfUnknown, withCaveats } from "./unknown.js";
+import { answer, nameFixes, PATCH_METHODS, PATCH_TYPES, REQUEST_OPTIONS, send, wanted, write, writer } from "./write.js";
 
 export { InputError } from "./error.js";
 export { rehearse } from "./rehearse.js";
@@ -72,7 +73,9 @@ export function replay<F extends Format = "object">(
   options: Pick<Request<F>, "explain" | "format" | keyof Server> = {},
 ): Answer<F>[] {
   const [how, kubernetes, source] = [wanted(options ?? {}), optionalServer(options), encoded(scenario, "scenario")];
-  return call((engine) => engine.replay(source, how, kubernetes)).map((report) => answer(report, options?.format));
+  const unknown = warnOfUnknown(options, ["explain", "format", ...SERVER_OPTIONS]);
+  const reports = call((engine) => engine.replay(source, how, kubernetes));
+  return reports.map((report) => answer(withCaveats(report, unknown), options?.format));
 }
 
 /** Sends one manifest by server-side apply, client-side apply, strategic patch, merge patch and replace. */
@@ -80,13 +83,15 @@ export function compare<F extends Format = "object">(
   request: Request<F> & { config: Input },
 ): Comparison<F> & { outcomes: Record<Method, Answer<F>> } {
   const { outcomes, differences } = send("apply", request, "config", (one) => call((engine) => engine.compare(one)));
-  const entries = outcomes.map(([method, report]) => [method, answer(report, request.format)]);
+  const unknown = warnOfUnknown(request, REQUEST_OPTIONS);
+  const entries = outcomes.map(([method, report]) => [method, answer(withCaveats(report, unknown), request.format)]);
   return { outcomes: Object.fromEntries(entries), differences };
 }
 
 /** Checks a schema's lists and its conversion webhook. Each fix has the mended schema in `request.schema`. */
 export function lint(schema: Schema | Input | readonly Input[], options?: Server): Finding[] {
   const kubernetes = optionalServer(options);
+  warnOfUnknown(options, REQUEST_OPTIONS);
   return nameFixes(Schema.with(schema, (number) => call((engine) => engine.lint(number, kubernetes))));
 }
 
@@ -100,6 +105,7 @@ export function redact(inputs: Input | readonly Input[]): Redaction {
 }
 
 function inspect<T>(inspection: Inspection, operation: (call: InspectCall) => T): T {
+  warnOfUnknown(inspection, REQUEST_OPTIONS);
   const live = encoded(inspection?.live, "live");
   return Schema.withAny(inspection.schema, (schema) => operation({ live, schema, kubernetes: server(inspection) }));
 }

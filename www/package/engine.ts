@@ -15,7 +15,7 @@ export function startOnDemand(compiler: () => WebAssembly.Module): void {
   compile = compiler;
 }
 
-export async function start(module: Promise<Response>): Promise<void> {
+export async function start(module: wasm.InitInput): Promise<void> {
   await wasm.default({ module_or_path: module });
   started = true;
 }

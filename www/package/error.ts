@@ -1,5 +1,8 @@
 import type { Excerpt, InputFault, InputName } from "./generated.js";
 
+/** It is the same in every copy of the package that a program loads, such as those of `import` and `require`. */
+const BRAND = Symbol.for("fieldlens.InputError");
+
 /** Thrown for input that cannot be read, is past a limit, or does not belong with the other inputs. */
 export class InputError extends Error {
   override readonly name = "InputError";
@@ -30,6 +33,14 @@ export class InputError extends Error {
     if (excerpt) this.excerpt = excerpt;
   }
 }
+
+Object.defineProperty(InputError.prototype, BRAND, { value: true });
+Object.defineProperty(InputError, Symbol.hasInstance, {
+  value(this: typeof InputError, value: unknown): boolean {
+    // A subclass inherits this, and must not claim every `InputError`.
+    return this === InputError ? BRAND in Object(value) : Function.prototype[Symbol.hasInstance].call(this, value);
+  },
+});
 
 /** @internal */
 export function badOption(message: string): InputError {

@@ -42,8 +42,18 @@ export function optionalServer(options: Server | number | null | undefined): Kub
   return server(typeof options === "number" ? {} : (options ?? {}));
 }
 
+let readings = 0;
+
+/**
+ * The time. Its microseconds count the readings, so that no two in a row are equal: the engine derives generated
+ * names from it.
+ */
+function clock(): string {
+  return new Date().toISOString().replace("Z", `${String(readings++ % 1000).padStart(3, "0")}Z`);
+}
+
 export function timestamp(given: string | Date | undefined): string {
-  const now = given ?? new Date();
+  const now = given ?? clock();
   if (typeof now === "string") return now;
   if (typeof now.getTime !== "function" || Number.isNaN(now.getTime())) {
     throw mustBe("now", "an RFC 3339 time or a valid Date");

@@ -7,6 +7,7 @@ import { checkTypes, oneOf, server, timestamp } from "./options.js";
 import { Schema } from "./schema.js";
 import { encode, type Source, toSource } from "./source.js";
 import type { InputName, KubernetesObject, Rehearsal, Rehearsed, Tool } from "./types.js";
+import { SERVER_OPTIONS, warnOfUnknown, withCaveats } from "./unknown.js";
 import { nameFixes } from "./write.js";
 
 export const TOOLS: readonly Tool[] = ["helm3", "helm4", "argocd", "flux", "kubectl"];
@@ -22,6 +23,8 @@ const TYPES = {
   prune: "boolean",
   explain: "boolean",
 } as const;
+
+const OPTIONS = ["tool", "manifests", "live", "previous", "schema", "now", ...Object.keys(TYPES), ...SERVER_OPTIONS];
 
 const MISNAMED = { force: "forceConflicts", config: "manifests" };
 
@@ -54,6 +57,7 @@ export function rehearse(rehearsal: Rehearsal): Rehearsed {
     explain: rehearsal.explain ?? false,
   };
   const report = call((engine) => engine.rehearse(request));
+  withCaveats(report, warnOfUnknown(rehearsal, OPTIONS));
   const objects = report.objects.map(({ text, ...rest }) => {
     nameFixes(rest.findings ?? []);
     return text === undefined ? rest : { ...rest, object: parse(text) as KubernetesObject };

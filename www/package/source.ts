@@ -3,6 +3,7 @@
 import { call } from "./engine.js";
 import { InputError } from "./error.js";
 import type { Encoded } from "./generated.js";
+import { tagOf } from "./given.js";
 import { stringify } from "./json.js";
 import type { InputName } from "./types.js";
 
@@ -24,13 +25,15 @@ function checkSize(size: number, input: InputName): void {
   });
 }
 
+/** The same memory as an array of this realm, which is the only sort that the engine takes. */
+function ownBytes({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
+  return new Uint8Array(buffer, byteOffset, byteLength);
+}
+
 export function toSource(value: unknown, input: InputName): Source {
-  if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) {
-    checkSize(value.byteLength, input);
-    const bytes =
-      value instanceof ArrayBuffer
-        ? new Uint8Array(value)
-        : new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  if (ArrayBuffer.isView(value) || tagOf(value) === "ArrayBuffer") {
+    const bytes = ArrayBuffer.isView(value) ? ownBytes(value) : new Uint8Array(value as ArrayBuffer);
+    checkSize(bytes.length, input);
     return { text: call((engine) => engine.decode(bytes), input), isJson: false };
   }
   if (typeof value !== "string" && (typeof value !== "object" || value === null)) {
@@ -45,7 +48,7 @@ export function toSource(value: unknown, input: InputName): Source {
 const encoder = new TextEncoder();
 
 export function encode({ text, isJson }: Source): Encoded {
-  return { bytes: encoder.encode(text), isJson };
+  return { bytes: ownBytes(encoder.encode(text)), isJson };
 }
 
 /** A caller's input as it crosses the boundary. */

@@ -27,6 +27,12 @@ export type {
 /** YAML or JSON, as pasted, as a file's bytes, or already parsed. */
 export type Input = string | Uint8Array | object;
 
+/**
+ * The engine's wasm, or a promise of it: its URL or under Node its path, a `Response`, its bytes, or a
+ * `WebAssembly.Module`. Those types are not named, since a program may have neither the DOM's nor Node's.
+ */
+export type Wasm = string | object;
+
 /** A parsed value. An integer beyond 2^53 is a `bigint`. */
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
 

@@ -7,6 +7,7 @@ import { checkTypes, oneOf, server, timestamp } from "./options.js";
 import { Schema } from "./schema.js";
 import { encoded } from "./source.js";
 import type { Answer, Finding, Format, Input, PatchType, Request, Write } from "./types.js";
+import { SERVER_OPTIONS, warnOfUnknown, withCaveats } from "./unknown.js";
 
 type BodyName = "config" | "object" | "patch";
 
@@ -27,6 +28,13 @@ const TYPES = {
 } as const;
 
 const MISNAMED = { fieldManager: "manager", forceConflicts: "force", liveObject: "live" };
+
+/** The members of any function's request, since programs hand one request to several. */
+export const REQUEST_OPTIONS = [
+  ...["live", "schema", "config", "object", "patch", "type", "subresource", "now", "format"],
+  ...Object.keys(TYPES),
+  ...SERVER_OPTIONS,
+];
 
 export function wanted({ format, explain }: Pick<Request, "format" | "explain">): Wanted {
   const isYaml = oneOf("format", format ?? "object", ["object", "json", "yaml"]) === "yaml";
@@ -80,7 +88,7 @@ export function answer<F extends Format>({ text, ...report }: OutcomeReport, for
 
 export function write<F extends Format>(method: AnyMethod, request: Request<F>, name: BodyName): Answer<F> {
   const report = send(method, request, name, (one) => call((engine) => engine.write(one)));
-  return answer(report, request.format);
+  return answer(withCaveats(report, warnOfUnknown(request, REQUEST_OPTIONS)), request.format);
 }
 
 /** Only a caller knows the type of its object, so that type is taken on trust. */
