@@ -65,6 +65,7 @@ differential: package
 	tools/cluster.sh node tests/differential/openapi.mjs
 	@tools/setup.sh helm
 	tools/cluster.sh node tests/differential/from-cluster.mjs
+	tools/cluster.sh node tests/differential/files/against-tools.mjs
 	tools/cluster.sh node tests/differential/run.mjs $(ARGS)
 	$(MAKE) releases ARGS="$$(grep -Eo -- '--seed[ =][0-9]+' <<<'$(ARGS)')"
 

@@ -181,7 +181,8 @@ for (const [name, [chart, expected]] of Object.entries(PLACES)) {
 test("an object cut out of its file is the same object, to the last line break", () => {
   const texts = ["|\n    a\n", "|+\n    a\n\n\n", "|-\n    a\n", ">\n    a\n    b\n # c\n", "a\n    b\n", "|\n    a"];
   const chart = texts.map((text, n) => `${HEAD.replace("demo", `n${n}`)}data:\n  k: ${text}`).join("---\n");
-  const values = report("apply -f chart", { chart }).objects.map(({ object }) => object.data.k);
+  const { objects } = report("apply --raw --field-manager me -f chart", { chart });
+  const values = objects.map(({ object }) => object.data.k);
   assert.deepEqual(values, ["a\n", "a\n\n\n", "a", "a b\n", "a b", "a"]);
 });
 

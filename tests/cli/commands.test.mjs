@@ -110,7 +110,6 @@ const FAULTS = {
   "apply -f good --live spread": /"a" and "b".*--namespace/,
   "apply -f good --schema good": /wrong-input/,
   "blame nameless --schema empty": /no object in empty/,
-  "lint good": /wrong-input.*\n {2}--> good:1:/,
   "replay good": /--> good:1:/,
   "replay scenario": /In step 1: .*line 1 of that config/,
   "playground --port 70000": /--port must be/,

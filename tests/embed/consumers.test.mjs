@@ -7,7 +7,17 @@ import { after, test } from "node:test";
 import { counts, eventually, Playground, shows, startSite } from "../browser/harness.mjs";
 import { filesOf } from "../docs/samples.mjs";
 import { startPlayground } from "../package/installed.mjs";
-import { CONFLICT, CONSUMER_MODULES, pack, project, run, tool, VERDICT, vite, writeFiles } from "../package/support.mjs";
+import {
+  CONFLICT,
+  CONSUMER_MODULES,
+  pack,
+  project,
+  run,
+  tool,
+  VERDICT,
+  vite,
+  writeFiles,
+} from "../package/support.mjs";
 import { embedded, publish } from "./host.mjs";
 
 const folder = project(pack());

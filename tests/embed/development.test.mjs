@@ -62,7 +62,8 @@ test("the dev server of the manual's VitePress site runs the embed and the engin
   files["index.md"] += `\n<script setup>\n${using("", "globalThis.verdict = verdict;")}\n</script>\n`;
   // VitePress would take the playground's page for one of its own only inside its root.
   writeFiles(folder, files);
-  for (const name of ["vitepress", "vue"]) symlinkSync(join(CONSUMER_MODULES, name), join(folder, "node_modules", name));
+  for (const name of ["vitepress", "vue"])
+    symlinkSync(join(CONSUMER_MODULES, name), join(folder, "node_modules", name));
   const page = await open(t, tool("vitepress"), "dev");
   await shows((await embedded(page)).findings, ".spec.replicas");
   assert.equal(await (await page.waitForFunction("globalThis.verdict")).jsonValue(), VERDICT);

@@ -4,7 +4,18 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { buildSync } from "esbuild";
 import { checkInstalled } from "./installed.mjs";
-import { CONFLICT, CONSUMER_MODULES, pack, project, ROOT, run, scratch, tool, VERDICT, writeFiles } from "./support.mjs";
+import {
+  CONFLICT,
+  CONSUMER_MODULES,
+  pack,
+  project,
+  ROOT,
+  run,
+  scratch,
+  tool,
+  VERDICT,
+  writeFiles,
+} from "./support.mjs";
 
 const tarball = pack();
 const folder = project(tarball);
@@ -131,7 +142,11 @@ test("the types accept right calls and refuse wrong ones, from import and from r
 });
 
 test("no lock file records a registry", () => {
-  for (const name of ["package-lock.json", "tests/package/consumer/package-lock.json", "tests/package/next/package-lock.json"]) {
+  for (const name of [
+    "package-lock.json",
+    "tests/package/consumer/package-lock.json",
+    "tests/package/next/package-lock.json",
+  ]) {
     assert.doesNotMatch(
       readFileSync(join(ROOT, name), "utf8"),
       /"resolved"/,

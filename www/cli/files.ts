@@ -1,6 +1,6 @@
 // Files, folders and standard input.
 
-import { createReadStream, readdirSync, statSync } from "node:fs";
+import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, placeOf } from "./command.js";
 import { type Encoded, fileOf, InputError } from "./engine.js";
@@ -30,6 +30,13 @@ function filesIn(folder: string, isRecursive: boolean): string[] {
     if (entry.isDirectory()) return isRecursive ? filesIn(path, true) : [];
     return /\.(ya?ml|json)$/i.test(entry.name) ? [path] : [];
   });
+}
+
+/** As in kubectl, commas separate paths, and double quotes keep one together. A path that exists needs none. */
+function listed(paths: string): string[] {
+  if (existsSync(paths)) return [paths];
+  const split = [...`${paths},`.matchAll(/"((?:[^"]|"")*)",|([^,]*),/g)];
+  return split.map(([, quoted, plain = ""]) => quoted?.replaceAll('""', '"') ?? plain);
 }
 
 function expand(path: string, isRecursive: boolean): string[] {
@@ -71,7 +78,7 @@ async function readFile(path: string): Promise<Encoded> {
 /** Reads each path in turn. `-` is standard input. */
 export async function readFiles(paths: string[], isRecursive: boolean): Promise<Encoded[]> {
   const files: Encoded[] = [];
-  for (const path of paths.flatMap((path) => expand(path, isRecursive))) {
+  for (const path of paths.flatMap(listed).flatMap((path) => expand(path, isRecursive))) {
     if (path === "-") stderr.progress();
     else stderr.progress(`Reading ${path}`);
     files.push(await readFile(path));

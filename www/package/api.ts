@@ -1,6 +1,7 @@
 // Every export but `init`, which differs between Node and browsers.
 
 import { call } from "./engine.js";
+import { InputError } from "./error.js";
 import type { InspectCall } from "./generated.js";
 import { parseInt64 } from "./json.js";
 import { mustBe, oneOf, optionalServer, server } from "./options.js";
@@ -23,12 +24,22 @@ import type {
   Server,
 } from "./types.js";
 import { SERVER_OPTIONS, warnOfUnknown, withCaveats } from "./unknown.js";
-import { answer, nameFixes, PATCH_METHODS, PATCH_TYPES, REQUEST_OPTIONS, send, wanted, write, writer } from "./write.js";
+import {
+  answer,
+  nameFixes,
+  PATCH_METHODS,
+  PATCH_TYPES,
+  REQUEST_OPTIONS,
+  send,
+  wanted,
+  write,
+  writer,
+} from "./write.js";
 
-export { InputError } from "./error.js";
 export { rehearse } from "./rehearse.js";
 export type * from "./types.js";
 export type { Schema };
+export { InputError };
 
 /** Reads YAML or JSON as people paste it: several documents, a `List`, a Markdown fence, UTF-16. */
 export function read(input: Input): { objects: JsonObject[]; findings: Finding[] } {
@@ -92,7 +103,13 @@ export function compare<F extends Format = "object">(
 export function lint(schema: Schema | Input | readonly Input[], options?: Server): Finding[] {
   const kubernetes = optionalServer(options);
   warnOfUnknown(options, REQUEST_OPTIONS);
-  return nameFixes(Schema.with(schema, (number) => call((engine) => engine.lint(number, kubernetes))));
+  try {
+    return nameFixes(Schema.with(schema, (number) => call((engine) => engine.lint(number, kubernetes))));
+  } catch (error) {
+    // Objects that are no schemas are passed over, and a chart need not have a CRD.
+    if (error instanceof InputError && error.code === "wrong-input") return [];
+    throw error;
+  }
 }
 
 /**

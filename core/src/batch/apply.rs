@@ -55,7 +55,8 @@ impl Apply {
         presenter: &Presenter,
         report: &mut dyn FnMut(Applied),
     ) -> Result<usize, InputError> {
-        let configs = read_some(&self.configs, InputName::Config)?;
+        let configs = File::split_by(&self.configs, self.method.client().splitter())?;
+        let configs = read_some(&configs, InputName::Config)?;
         let dump = Manifests::read(&self.live, InputName::Live)?;
         let (mut workspace, given) = Workspace::new(&self.kubernetes, self.now, &self.schema)?;
         workspace.load(&dump)?;
@@ -65,7 +66,11 @@ impl Apply {
             .into_iter()
             .for_each(|objects| workspace.define(objects));
         let mut options = self.options.clone();
-        if options.namespace.as_ref().is_none_or(String::is_empty) {
+        options.is_namespace_flag = options
+            .namespace
+            .as_ref()
+            .is_some_and(|name| !name.is_empty());
+        if !options.is_namespace_flag {
             options.namespace = Some(workspace.implied_namespace(&configs)?);
         }
         for config in configs.iter() {

@@ -8,6 +8,7 @@ use super::present::{Identity, Presentation, Presenter, Sources};
 use super::workspace::{Workspace, read_some};
 use crate::explain::{self, Code};
 use crate::manifests::{File, InputError, InputName, Manifest};
+use crate::ownership::is_sketch;
 use crate::report::{Finding, Format, OwnedField, Ownership};
 use crate::request::{Kubernetes, identifying};
 use crate::schema::Origin;
@@ -83,7 +84,8 @@ fn run(
         own.extend(explain::repeated_keys_in(live));
         match ownership(&workspace, presenter, live) {
             Ok((ownership, origin)) => {
-                if annotates && origin == Origin::Deduced && without_schema.insert(live.kind()) {
+                let lacks_schema = origin == Origin::Deduced && !is_sketch(&live.value);
+                if annotates && lacks_schema && without_schema.insert(live.kind()) {
                     own.push(no_schema(live));
                 }
                 let (text, fields) = (

@@ -5,9 +5,10 @@ use serde::Serialize;
 use super::present::{Presentation, Presenter, Sources};
 use super::workspace::{read_some, schemas_among};
 use crate::explain;
-use crate::manifests::{File, InputError, InputName, Schema};
+use crate::manifests::{File, InputError, InputName, Manifest, Schema};
 use crate::report::Finding;
 use crate::request::Kubernetes;
+use crate::schema::is_schema;
 
 /// The answer for one schema.
 #[derive(Debug, Serialize)]
@@ -29,6 +30,11 @@ pub fn lint_files(
     let mut run = || {
         let (release, mut approximations) = kubernetes.configure()?;
         let objects = read_some(files, InputName::Schema)?;
+        // A chart need not have a CRD. A file with no object in it was meant to be a schema.
+        let is_other = |object: &Manifest| !object.kind().is_empty() && !is_schema(&object.value);
+        if objects.iter().all(is_other) {
+            return Ok(());
+        }
         let documents = schemas_among(release, &objects)?;
         for &document in &documents {
             let mut findings = explain::lint(&Schema::of_documents(release, &[document])?);

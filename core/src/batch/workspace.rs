@@ -179,6 +179,7 @@ impl Workspace {
 
     pub fn load(&mut self, dump: &[Manifest]) -> Result<(), InputError> {
         for live in dump {
+            live.check_whole()?;
             let key = live.key();
             // Left in, it would match nothing, and its manifest would pass for a new object.
             if live.value["apiVersion"].text().is_empty()

@@ -24,6 +24,8 @@ pub(crate) struct Submission {
     pub subresource: Option<Subresource>,
     pub field_validation: Option<FieldValidation>,
     pub force: bool,
+    /// The value of kubectl's `--namespace`.
+    pub namespace_flag: Option<Str>,
 }
 
 impl Submission {
@@ -37,6 +39,7 @@ impl Submission {
             subresource: None,
             field_validation: None,
             force: false,
+            namespace_flag: None,
         }
     }
 

@@ -62,15 +62,28 @@ pub(crate) struct Item {
     pub body: Value,
     /// The file of a chart that it was rendered from, where a comment of Helm's says so.
     pub template: Option<Str>,
+    /// The `List` that it is an item of.
+    pub list: Option<Value>,
 }
 
 impl Item {
     pub fn new(cluster: &Cluster, namespace: &str, body: Value) -> Item {
+        Item::at(cluster.key_of(&body, namespace), body)
+    }
+
+    pub fn at(key: ObjectKey, body: Value) -> Item {
         Item {
-            key: cluster.key_of(&body, namespace),
+            key,
             body,
             template: None,
+            list: None,
         }
+    }
+
+    /// The document that it is or is an item of. Helm sorts documents and finds hooks among them
+    /// before it unpacks any.
+    pub fn document(&self) -> &Value {
+        self.list.as_ref().unwrap_or(&self.body)
     }
 
     pub fn address(&self, cluster: &Cluster) -> Result<Address, Unserved> {

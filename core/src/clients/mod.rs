@@ -26,6 +26,7 @@ pub use tool::Tool;
 
 use crate::cluster::Cluster;
 use crate::server::{FieldValidation, Verb};
+use crate::text::Splitter;
 
 /// What sends an object.
 #[derive(Clone)]
@@ -56,6 +57,11 @@ impl Client {
             Client::Kubectl(command) => command.manner(),
             Client::Tool(_) => Manner::ServerSideApply,
         }
+    }
+
+    /// How it cuts up a body's text. The server gets it whole, and a tool has read its release.
+    pub fn splitter(&self) -> Option<Splitter> {
+        matches!(self, Client::Kubectl(_)).then_some(Splitter::Kubectl)
     }
 
     /// The deploy tool that it is, if it runs a whole release.

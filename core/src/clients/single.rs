@@ -20,11 +20,7 @@ impl ToolClient {
     /// A run that deletes the object on its way is never a way out of a finding, so only a plain
     /// write counts.
     pub(super) fn send(&self, cluster: &mut Cluster, submission: &Submission) -> Delivery {
-        let item = Item {
-            key: submission.address.key.clone(),
-            body: submission.body.clone(),
-            template: None,
-        };
+        let item = Item::at(submission.address.key.clone(), submission.body.clone());
         let mut deploy = Deploy {
             manifests: vec![item],
             ..self.deploy.clone()

@@ -8,6 +8,7 @@ use super::deploy::{Deploy, Deployer, SetupError};
 use super::helm::{self, Major};
 use super::{argocd, flux, kubectl};
 use crate::cluster::Cluster;
+use crate::text::Splitter;
 use crate::value::Value;
 
 /// What deploys a release.
@@ -52,6 +53,17 @@ const FLUX: &[Mark] = &[
 ];
 
 impl Tool {
+    /// How it cuts files into documents. Flux has kustomize read them, which takes YAML as it is.
+    pub(crate) fn splitter(self) -> Option<Splitter> {
+        match self {
+            Tool::Kubectl | Tool::ArgoCd => Some(Splitter::Kubectl),
+            Tool::Helm3 | Tool::Helm4 => Some(Splitter::Helm {
+                trims: self == Tool::Helm3,
+            }),
+            Tool::Flux => None,
+        }
+    }
+
     /// Reads the tool's records and settings, checks its flags, and fills in what `deploy` leaves
     /// to the tool.
     pub(crate) fn load(

@@ -16,6 +16,7 @@ mod decoding;
 mod dispute;
 mod field_manager;
 mod finding;
+mod identity;
 mod invalid;
 mod kept;
 mod kept_findings;

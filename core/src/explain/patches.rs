@@ -5,6 +5,7 @@ use super::case::Case;
 use super::code::Code;
 use super::decoding;
 use super::finding::{Finding, Fix};
+use super::identity;
 use super::releases;
 use crate::clients::{KubectlError, Manner};
 use crate::manifests::InputName;
@@ -139,6 +140,8 @@ impl Fix {
 pub(super) fn kubectl(case: &Case, error: &KubectlError) -> Finding {
     match error {
         KubectlError::NoPatch(error) => strategic(case, error),
+        KubectlError::NoType(_) => identity::wrong(case, error),
+        KubectlError::OtherNamespace(own, flag) => identity::other_namespace(case, own, flag),
         KubectlError::NoMatch(_) => releases::not_served(case),
         KubectlError::Metadata(error) => decoding::bad_value(case, error),
         KubectlError::ForceWithoutServerSide | KubectlError::SubresourceWithoutServerSide => {

@@ -4,7 +4,7 @@ use super::case::Case;
 use super::code::Code;
 use super::finding::{Finding, Fix, Severity};
 use super::words::brief;
-use super::{decoding, field_manager, invalid, patches};
+use super::{decoding, field_manager, identity, invalid, patches};
 use crate::clients::Manner;
 use crate::manifests::InputName;
 use crate::request::{Amendment, Method};
@@ -85,13 +85,7 @@ pub(super) fn findings(case: &Case, refusal: &Refusal) -> Vec<Finding> {
             error @ (BadRequest::WrongType(..)
             | BadRequest::WrongName(..)
             | BadRequest::WrongNamespace),
-        ) => {
-            let message = format!(
-                "A write must keep an object's apiVersion, kind, name and namespace, and {body} \
-                 does not: {error}."
-            );
-            Finding::error(Code::WrongIdentity, message).at(case.in_body(&[]))
-        }
+        ) => identity::wrong(case, error),
         Refusal::BadRequest(BadRequest::MissingReplicas(at)) => Finding::error(
             Code::MissingField,
             format!("The object has no {at} yet, so a write to its scale must set spec.replicas."),

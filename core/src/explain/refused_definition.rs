@@ -5,7 +5,7 @@ use super::finding::Finding;
 use super::schema_edits::{Document, Remedy, SchemaProblem};
 use crate::kinds::{FieldError, Kind, Reason};
 use crate::release::Release;
-use crate::schema::{LIST_KEYS, is_crd};
+use crate::schema::{LIST_KEYS, bare_schema, is_crd};
 use crate::text::TextEdit;
 use crate::validation::{Candidate, validate};
 use crate::value::{Location, Step, Time, Value};
@@ -36,14 +36,37 @@ fn errors(release: Release, sent: &Value) -> Result<Vec<FieldError>, (Location, 
     Ok(errors)
 }
 
+/// A schema on its own may be a sketch that no CRD could have, so only the types of its keywords
+/// count. One of the wrong type is passed over in every write.
+fn mistyped_keyword(
+    release: Release,
+    document: &Value,
+    place: &Location,
+) -> Option<(Location, String)> {
+    const ABOVE: usize = ["spec", "versions", "0", "schema", "openAPIV3Schema"].len();
+    let (mut version, mut definition) = (Value::empty_map(), Value::empty_map());
+    version.set_in(&["schema", "openAPIV3Schema"], document.at(place)?.clone());
+    definition.set_in(&["spec", "versions"], Value::list([version]));
+    let kind = Kind::find(release, None, API_VERSION, "CustomResourceDefinition").ok()?;
+    let error = kind.codec().decode(&definition, &mut Vec::new()).err()?;
+    let at = Location([&place[..], error.location.get(ABOVE..)?].concat());
+    Some((at, error.to_string()))
+}
+
 /// `explained` are the lists whose markers have a finding of their own.
 pub(super) fn faults<'a>(document: Document<'a>, explained: &[Location]) -> Vec<SchemaProblem<'a>> {
     let definition = &document.manifest.value;
-    if !is_crd(definition) || definition["apiVersion"].text() != API_VERSION {
+    let bare = bare_schema(definition);
+    if bare.is_none() && (!is_crd(definition) || definition["apiVersion"].text() != API_VERSION) {
         return Vec::new();
     }
     let problem = |at: Location, why: String, remedies| {
-        let message = format!("The server refuses the CRD. {why}");
+        let refused = if bare.is_some() {
+            "any CRD with this schema"
+        } else {
+            "the CRD"
+        };
+        let message = format!("The server refuses {refused}. {why}");
         SchemaProblem {
             finding: Finding::error(Code::InvalidDefinition, message).about(&at),
             document,
@@ -51,7 +74,12 @@ pub(super) fn faults<'a>(document: Document<'a>, explained: &[Location]) -> Vec<
             remedies,
         }
     };
-    match errors(document.schema.release(), definition) {
+    let release = document.schema.release();
+    if let Some(place) = &bare {
+        let fault = mistyped_keyword(release, definition, place);
+        return Vec::from_iter(fault.map(|(at, why)| problem(at, why, Vec::new())));
+    }
+    match errors(release, definition) {
         Err((at, why)) => vec![problem(at, why, Vec::new())],
         Ok(errors) => errors
             .iter()

@@ -7,7 +7,7 @@ use crate::explain::About;
 use crate::fieldset::{Element, Path};
 use crate::kinds::Kind;
 use crate::manifests::{Input, InputName, Manifest, Schema};
-use crate::ownership::{Managers, NEVER_OWNED, Owner, OwnerIndex};
+use crate::ownership::{Managers, NEVER_OWNED, Owner, OwnerIndex, is_sketch};
 use crate::release::Release;
 use crate::scenario::Played;
 use crate::schema::{Identity, Origin, Shape, TypeRef};
@@ -36,8 +36,12 @@ impl Types {
     fn kind_of(&self, object: &Value) -> Kind {
         let (version, name) = (object["apiVersion"].text(), object["kind"].text());
         let catalog = self.schema.as_ref().map(Schema::catalog);
-        Kind::find(self.release, catalog, version, name)
-            .unwrap_or_else(|_| Kind::unknown(self.release))
+        match Kind::find(self.release, catalog, version, name) {
+            Ok(kind) if is_sketch(object) && kind.resource().origin == Origin::Deduced => {
+                kind.implied_by(&Managers::of(object).unwrap_or_default().fields())
+            }
+            found => found.unwrap_or_else(|_| Kind::unknown(self.release)),
+        }
     }
 }
 

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use super::builtin::{self, Rules};
 use super::{Family, Kind};
+use crate::fieldset::FieldSet;
+use crate::ownership::UNKNOWN;
 use crate::release::Release;
 use crate::schema::{Catalog, Origin, Resource, Version, group_of};
+use crate::typed::implied_type;
 use crate::value::Str;
 
 /// Why there is no kind by some names.
@@ -156,6 +159,20 @@ impl Kind {
         Kind::only_one_of(release, release.deduced())
     }
 
+    /// A kind with deduced types, with the lists that these fields tell items apart in.
+    pub fn implied_by(self, fields: &FieldSet) -> Kind {
+        if fields.is_empty() {
+            return self;
+        }
+        let mut catalog = Catalog::deduced(self.release.table());
+        let root = implied_type(fields, &mut catalog.types);
+        catalog.resources[self.resource].versions[self.version].root = root;
+        Kind {
+            catalog: Arc::new(catalog),
+            ..self
+        }
+    }
+
     pub fn is_unknown(&self) -> bool {
         self.name.is_empty()
     }
@@ -191,7 +208,7 @@ fn deduced(
             kind: meant.kind.clone(),
             served: served(release, meant),
         }),
-        (None, Some(schema)) => Err(Uncovered::Kind(schema.clone())),
-        (None, None) => Ok(release.deduced().clone()),
+        (None, Some(schema)) if name != UNKNOWN => Err(Uncovered::Kind(schema.clone())),
+        (None, _) => Ok(release.deduced().clone()),
     }
 }

@@ -3,6 +3,7 @@
 use super::error::InputError;
 use super::input::{Input, InputName};
 use super::manifest::Manifest;
+use crate::text::Splitter;
 
 /// One of several inputs, with a name by which findings and errors tell it from the others.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +23,27 @@ impl File {
             input: input.into(),
         }
     }
+
+    /// Manifests as their client reads them. One with no splitter takes YAML as it is.
+    pub(crate) fn split_by(
+        files: &[File],
+        splitter: Option<Splitter>,
+    ) -> Result<Vec<File>, InputError> {
+        let mut files = files.to_vec();
+        for file in &mut files {
+            let Some(splitter) = splitter else { break };
+            let split = file.input.split_by(splitter, InputName::Config);
+            file.input = split.map_err(|error| file.blamed(error))?;
+        }
+        Ok(files)
+    }
+
+    fn blamed(&self, error: InputError) -> InputError {
+        InputError {
+            file: Some(self.name.clone()),
+            ..error
+        }
+    }
 }
 
 /// Objects in the order of their files. Each has its own stretch of text, so that looking up a
@@ -34,11 +56,8 @@ impl Manifests {
     pub fn read(files: &[File], name: InputName) -> Result<Manifests, InputError> {
         let mut all = Vec::new();
         for (index, file) in files.iter().enumerate() {
-            let in_file = |error| InputError {
-                file: Some(file.name.clone()),
-                ..error
-            };
-            all.extend(Manifest::in_file(&file.input, &file.name, index, name).map_err(in_file)?);
+            let objects = Manifest::in_file(&file.input, &file.name, index, name);
+            all.extend(objects.map_err(|error| file.blamed(error))?);
         }
         Ok(Manifests(all))
     }

@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use super::error::{ErrorCode, InputError};
 use super::excerpt::Excerpt;
+use super::fragment::sketch_of;
 use super::input::{Input, InputName};
 use crate::cluster::ObjectKey;
-use crate::text::{self, Duplicate, Format, Position, ReadErrorKind, Source, Span, TextEdit};
+use crate::text::{
+    self, Document, Duplicate, Format, Position, ReadErrorKind, Source, Span, TextEdit,
+};
 use crate::value::{Location, MAX_DEPTH, Step, Str, Value};
 
 /// A document of an input, or an item of a `List` in one.
@@ -20,6 +23,8 @@ pub(crate) struct Manifest {
     document: usize,
     /// Where the object is in its document.
     prefix: Location,
+    /// That document, if it is a `List`.
+    pub list: Option<Value>,
     /// For an object that was taken out of a file. Its `input` is then its own stretch of that
     /// file, or its value.
     pub origin: Option<Arc<Origin>>,
@@ -80,6 +85,7 @@ impl Manifest {
             format: Format::Yaml,
             document: 0,
             prefix,
+            list: None,
             origin: None,
         }
     }
@@ -91,10 +97,17 @@ impl Manifest {
         index: usize,
         name: InputName,
     ) -> Result<Vec<Manifest>, InputError> {
-        let (objects, locator) = match input {
-            Input::Text(text) => Manifest::located(text, name)?,
-            Input::Value(_) => (Manifest::objects(input, name)?, Locator { source: None }),
+        let (documents, source) = match input {
+            Input::Text(text) => match Source::read(text) {
+                Ok((documents, source)) => (
+                    Ok(Manifest::of_documents(documents, input, name)),
+                    Some(source),
+                ),
+                Err(error) => (Err(InputError::unreadable(name, &error)), None),
+            },
+            Input::Value(_) => (Manifest::documents(input, name), None),
         };
+        let (objects, locator) = (Manifest::among(documents, input, name)?, Locator { source });
         let templates = if let Input::Text(text) = input {
             text::templates(text)
         } else {
@@ -108,6 +121,7 @@ impl Manifest {
             let (text, offset) = locator.cut(&whole).unzip();
             let mut own = Manifest {
                 format: whole.format,
+                list: whole.list.clone(),
                 ..Manifest::of_value(whole.value.clone(), name)
             };
             own.input = text.map_or(own.input, Input::from);
@@ -153,86 +167,63 @@ impl Manifest {
 
     /// Each document as it is.
     pub fn documents(input: &Input, name: InputName) -> Result<Vec<Manifest>, InputError> {
-        let pasted = |document, value, duplicates, format| Manifest {
-            format,
-            value,
-            input: input.clone(),
-            name,
-            duplicates,
-            document,
-            prefix: Location::default(),
-            origin: None,
-        };
         match input {
-            Input::Text(text) => {
-                let documents =
-                    text::read(text).map_err(|error| InputError::unreadable(name, &error))?;
-                Ok(documents
-                    .into_iter()
-                    .enumerate()
-                    .map(|(index, read)| pasted(index, read.value, read.duplicates, read.format))
-                    .collect())
-            }
+            Input::Text(text) => text::read(text)
+                .map(|documents| Manifest::of_documents(documents, input, name))
+                .map_err(|error| InputError::unreadable(name, &error)),
             Input::Value(Value::Null) => Ok(Vec::new()),
             Input::Value(value) if value.is_deeper_than(MAX_DEPTH) => {
                 Err(InputError::unreadable(name, &ReadErrorKind::TooDeep.into()))
             }
-            Input::Value(value) => Ok(vec![pasted(0, value.clone(), Vec::new(), Format::Yaml)]),
+            Input::Value(value) => Ok(vec![Manifest::of_value(value.clone(), name)]),
         }
+    }
+
+    fn of_documents(documents: Vec<Document>, input: &Input, name: InputName) -> Vec<Manifest> {
+        let each = documents.into_iter().enumerate();
+        each.map(|(document, read)| Manifest {
+            input: input.clone(),
+            duplicates: read.duplicates,
+            format: read.format,
+            document,
+            ..Manifest::of_value(read.value, name)
+        })
+        .collect()
     }
 
     /// Each object, with lists of objects unpacked.
     pub fn objects(input: &Input, name: InputName) -> Result<Vec<Manifest>, InputError> {
-        let mut objects = Vec::new();
-        Manifest::documents(input, name)?
-            .into_iter()
-            .try_for_each(|document| document.unpack(&mut objects))?;
-        Ok(objects)
+        Manifest::among(Manifest::documents(input, name), input, name)
     }
 
-    /// Each object of a text, and the way to their places.
-    pub fn located(
-        text: &str,
+    fn among(
+        documents: Result<Vec<Manifest>, InputError>,
+        input: &Input,
         name: InputName,
-    ) -> Result<(Vec<Manifest>, Locator<'_>), InputError> {
-        let (documents, source) =
-            Source::read(text).map_err(|error| InputError::unreadable(name, &error))?;
-        let (input, mut objects) = (Input::from(text), Vec::new());
-        for (
-            document,
-            text::Document {
-                value,
-                duplicates,
-                format,
-            },
-        ) in documents.into_iter().enumerate()
+    ) -> Result<Vec<Manifest>, InputError> {
+        let mut objects = Vec::new();
+        let unpacked = documents.and_then(|documents| {
+            // A template that has nothing to say may say `null`, which every client passes over.
+            let mut documents = documents
+                .into_iter()
+                .filter(|document| !document.value.is_null());
+            documents.try_for_each(|document| document.unpack(&mut objects))
+        });
+        let has_no_kind = objects.iter().all(|object| object.kind().is_empty());
+        match (name == InputName::Live && has_no_kind)
+            .then(|| sketch_of(input))
+            .flatten()
         {
-            let prefix = Location::default();
-            Manifest {
-                value,
-                input: input.clone(),
-                name,
-                duplicates,
-                format,
-                document,
-                prefix,
-                origin: None,
-            }
-            .unpack(&mut objects)?;
+            Some(sketch) => Ok(vec![Manifest::of_value(sketch, name)]),
+            None => unpacked.map(|()| objects),
         }
-        Ok((
-            objects,
-            Locator {
-                source: Some(source),
-            },
-        ))
     }
 
     fn unpack(self, objects: &mut Vec<Manifest>) -> Result<(), InputError> {
         let item_kind = self.value["kind"]
             .text()
             .strip_suffix("List")
-            .filter(|_| self.value["metadata"].get("name").is_none());
+            .filter(|kind| kind.is_empty() || self.value["metadata"].get("name").is_none());
         let (items, at) = match (&self.value, item_kind.and(self.value.get("items"))) {
             (Value::List(items), _) => (&items[..], self.prefix.clone()),
             (_, Some(items @ (Value::List(_) | Value::Null))) => {
@@ -252,6 +243,7 @@ impl Manifest {
                 return Err(self.error(ErrorCode::NotAnObject, &[], message));
             }
         };
+        let list = self.list.as_ref().or(item_kind.map(|_| &self.value));
         let mut duplicates = vec![Vec::new(); items.len()];
         for duplicate in &self.duplicates {
             if let Some([Step::Index(index), rest @ ..]) =
@@ -280,6 +272,7 @@ impl Manifest {
                     value,
                     duplicates,
                     prefix: at.index(index),
+                    list: list.cloned(),
                     input: self.input.clone(),
                     origin: None,
                     ..self
@@ -291,6 +284,11 @@ impl Manifest {
     /// Whether this is a later value of a JSON stream, and the same object as `first`.
     pub fn is_copy_of(&self, first: &Manifest) -> bool {
         self.format == Format::Json && self.prefix.is_empty() && self.key() == first.key()
+    }
+
+    /// The document that it is or is an item of.
+    pub fn document(&self) -> &Value {
+        self.list.as_ref().unwrap_or(&self.value)
     }
 
     pub fn key(&self) -> ObjectKey {

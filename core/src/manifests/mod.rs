@@ -3,6 +3,7 @@
 mod error;
 mod excerpt;
 mod files;
+mod fragment;
 mod input;
 mod manifest;
 mod pair;
@@ -18,9 +19,23 @@ pub(crate) use manifest::{Locator, Manifest};
 pub(crate) use pair::{pair, single};
 pub use schema::Schema;
 
-use crate::text;
+use crate::text::{self, Splitter};
 
 impl Input {
+    /// The input as a client that splits files in this way reads it.
+    pub(crate) fn split_by(
+        &self,
+        splitter: Splitter,
+        name: InputName,
+    ) -> Result<Input, InputError> {
+        let adapted = match self {
+            Input::Text(text) => splitter.adapt(text),
+            Input::Value(_) => Ok(None),
+        };
+        let adapted = adapted.map_err(|error| InputError::unreadable(name, &error))?;
+        Ok(adapted.map_or_else(|| self.clone(), Input::from))
+    }
+
     /// Text from a file's bytes, in UTF-8 or UTF-16.
     pub fn from_bytes(bytes: &[u8], name: InputName) -> Result<Input, InputError> {
         text::decode(bytes)

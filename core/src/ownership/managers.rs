@@ -222,6 +222,11 @@ impl Managers {
         Managers::decode(&object["metadata"]["managedFields"])
     }
 
+    /// What anybody owns.
+    pub fn fields(&self) -> FieldSet {
+        FieldSet::union_of(self.0.iter().map(|entry| &entry.fields))
+    }
+
     /// An object without its managedFields, and those.
     pub fn split(object: &Value) -> (Value, Value) {
         let mut object = object.clone();

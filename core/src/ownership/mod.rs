@@ -12,6 +12,7 @@ mod index;
 mod last_applied;
 mod managers;
 mod prune;
+mod sketch;
 mod transfer;
 mod update;
 
@@ -25,6 +26,7 @@ pub(crate) use last_applied::{
 };
 pub(crate) use managers::{Entry, EntryError, Managers};
 pub use managers::{Operation, Owner};
+pub(crate) use sketch::{UNKNOWN, is_sketch, sketch};
 pub(crate) use transfer::NEVER_OWNED;
 
 use crate::fieldset::FieldSet;

@@ -48,6 +48,20 @@ pub(super) fn json_copy(text: &str, role: Role) -> Option<(Value, Place)> {
     }
 }
 
+/// A `---` or `...` that is indented too far continues the value above it, and so may all that
+/// follows. This is the value as it was meant.
+fn before_separator(text: &str) -> Option<&str> {
+    let mut words = text.split_inclusive(char::is_whitespace);
+    let mut end = words.next()?.len();
+    for word in words {
+        if matches!(word.trim_end(), "---" | "...") {
+            return Some(text[..end].trim_end());
+        }
+        end += word.len();
+    }
+    None
+}
+
 impl Learner<'_> {
     pub fn document(&mut self, document: &Value, target: Target) {
         walk(self, document, Place::Document(target), None);
@@ -126,6 +140,9 @@ impl Learner<'_> {
         }
         if !is_decoded {
             self.seek_either_way(text);
+            if let Some(own) = before_separator(text) {
+                self.secret_value(&own.into(), role);
+            }
             // A member with no space after its colon continues the string before it.
             let is_member = |word: &str| word.trim_end_matches(':').contains(':');
             let is_file_or_url =

@@ -5,7 +5,7 @@
 
 use super::suspect::{self, has_kind, has_payload, is_payload, is_string_data};
 use crate::schema::is_schema;
-use crate::value::Value;
+use crate::value::{FIELDS_KEY, Value};
 
 /// What a document that names no kind, as a patch does not, is meant for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -178,7 +178,12 @@ impl Place {
                 is_for_secret: is_for_secret(has_payload),
             }
         } else if is_for_secret(has_payload(object)) {
-            Place::Patch
+            // A bug report quotes managedFields without their object.
+            match (object.get(FIELDS_KEY), object.get("managedFields")) {
+                (Some(_), _) => Place::Record.holding(object),
+                (_, Some(_)) if !has_payload(object) => Place::Metadata,
+                _ => Place::Patch,
+            }
         } else {
             Place::Object
         }

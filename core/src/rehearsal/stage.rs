@@ -8,7 +8,7 @@ use super::{Files, Rehearsal};
 use crate::batch::{Workspace, read_some};
 use crate::clients::{Client, Deploy, Deployer, Item, Run, SetupError, Step, Tool, ToolClient};
 use crate::cluster::{Cluster, ObjectKey};
-use crate::manifests::{ErrorCode, Input, InputError, InputName, Manifest, Manifests};
+use crate::manifests::{ErrorCode, File, Input, InputError, InputName, Manifest, Manifests};
 use crate::request::{InputCaveat, Resolved, WriteOptions, identifying, just_after};
 use crate::server::Verb;
 use crate::text::Printout;
@@ -46,7 +46,8 @@ fn bad_option(message: String) -> InputError {
 
 impl Setup {
     pub fn read(rehearsal: &Rehearsal, files: &Files) -> Result<Setup, InputError> {
-        let manifests = read_some(&files.manifests, InputName::Config)?;
+        let manifests = File::split_by(&files.manifests, rehearsal.tool.splitter())?;
+        let manifests = read_some(&manifests, InputName::Config)?;
         let dump = Manifests::read(&files.live, InputName::Live)?;
         let last_write = dump.iter().map(|live| just_after(Some(&live.value))).max();
         let now = rehearsal
@@ -93,13 +94,19 @@ impl Setup {
                 .origin
                 .as_ref()
                 .and_then(|origin| origin.template.clone()),
+            list: manifest.list.clone(),
             ..Item::new(cluster, namespace, manifest.value.clone())
         };
         let items = |manifests: &Manifests| -> Vec<Item> { manifests.iter().map(item).collect() };
         let previous = files
             .previous
             .as_ref()
-            .map(|files| Manifests::read(files, InputName::Config))
+            .map(|files| {
+                Manifests::read(
+                    &File::split_by(files, self.tool.splitter())?,
+                    InputName::Config,
+                )
+            })
             .transpose()?;
         let mut deploy = Deploy {
             release: rehearsal

@@ -106,10 +106,7 @@ impl<'a> Ownership<'a> {
         })?;
         let implied = (kind.resource().origin == Origin::Deduced).then(|| {
             let mut types = Types::after(&kind.release.built_in().types);
-            let root = implied_type(
-                &FieldSet::union_of(managers.0.iter().map(|entry| &entry.fields)),
-                &mut types,
-            );
+            let root = implied_type(&managers.fields(), &mut types);
             (types, root)
         });
         Ok(Ownership {

@@ -4,6 +4,7 @@ use super::caveat::InputCaveat;
 use crate::cluster::{Definitions, Unserved};
 use crate::kinds::{Kind, Uncovered};
 use crate::manifests::{ErrorCode, InputError, Manifest, Schema};
+use crate::ownership::is_sketch;
 use crate::release::{Absence, Release};
 use crate::schema::Origin;
 use crate::value::{Str, Value};
@@ -80,6 +81,10 @@ impl Endpoint {
     pub fn read(&mut self, live: &Manifest, is_exact: bool) -> Result<(), InputError> {
         for keys in [&["apiVersion"][..], &["kind"], &["metadata", "name"]] {
             identifying(live, keys)?;
+        }
+        if is_sketch(&live.value) {
+            self.live = Some(live.value.clone());
+            return Ok(());
         }
         self.kind.infer_status(Some(&live.value));
         let mut dropped = Vec::new();

@@ -12,6 +12,8 @@ pub struct WriteOptions {
     pub manager: Option<String>,
     /// Used where neither the live object nor the body names one. It defaults to `default`.
     pub namespace: Option<String>,
+    /// Whether that is kubectl's `--namespace`, with which every object has to agree.
+    pub(crate) is_namespace_flag: bool,
     /// The endpoint, if it is not the main one.
     pub subresource: Option<Subresource>,
     /// It defaults to the server's `Warn`, or for kubectl's methods to kubectl's `Strict`.

@@ -51,7 +51,11 @@ impl Parsed {
         } else {
             Manifest::objects
         };
-        self.bodies = read(input, self.body_name())?;
+        let name = self.body_name();
+        self.bodies = match self.client.splitter() {
+            Some(splitter) => read(&input.split_by(splitter, name)?, name),
+            None => read(input, name),
+        }?;
         Ok(())
     }
 

@@ -78,6 +78,9 @@ impl Parsed {
 
     fn pair(&self, has_copies: bool) -> Result<(Option<Manifest>, Manifest), InputError> {
         let (lives, mut bodies) = (self.lives.clone(), self.bodies.clone());
+        if let ([live], [_, ..]) = (&lives[..], &bodies[..]) {
+            live.check_whole()?;
+        }
         if self.client.manner().is_patch() {
             let live = (!lives.is_empty())
                 .then(|| single(lives, InputName::Live))

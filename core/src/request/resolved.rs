@@ -79,6 +79,11 @@ impl Resolved {
             subresource: options.subresource,
             field_validation: options.field_validation.clone(),
             force: options.force,
+            namespace_flag: options
+                .namespace
+                .as_deref()
+                .filter(|_| options.is_namespace_flag)
+                .map(Into::into),
             ..Submission::new(self.address.clone(), self.body.value.clone())
         }
     }

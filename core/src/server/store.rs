@@ -121,9 +121,15 @@ impl Exchange<'_> {
             self.context.now.unix_seconds(),
         )
             .hash(&mut hasher);
-        let hash = hasher.finish();
         let prefix = object["metadata"]["generateName"].text();
-        if object["metadata"]["name"].text().is_empty() && !prefix.is_empty() {
+        let is_generated = object["metadata"]["name"].text().is_empty() && !prefix.is_empty();
+        // Within a second, creates differ in their moment or in how many writes came before.
+        let moment = (self.context.now.micros(), self.context.revision);
+        if is_generated && moment != (0, 1) {
+            moment.hash(&mut hasher);
+        }
+        let hash = hasher.finish();
+        if is_generated {
             let suffix = hash
                 .to_le_bytes()
                 .map(|byte| char::from(b"bcdfghjklmnpqrstvwxz2456789"[usize::from(byte) % 27]));

@@ -1,9 +1,10 @@
 //! Recognises text that is not a manifest, where a syntax error would name only a symptom.
 
 use super::ReadErrorKind;
+use super::blocks::BlockScalars;
 use super::error::OffsetError;
-use super::position::{line_end, line_start, lines};
-use super::refuse::syntax;
+use super::position::{line_end, line_start, lines, next_line};
+use super::refuse::{syntax, unclosed};
 
 /// Recognises kubectl's summaries by their first line. Some are valid YAML, so this cannot wait for
 /// an error.
@@ -79,6 +80,59 @@ pub(super) fn explain(text: &str, fault: OffsetError) -> OffsetError {
         .or_else(near)
         .or_else(|| earlier().map(|(start, _)| ReadErrorKind::UnrenderedTemplate.at(start)))
         .unwrap_or(fault)
+}
+
+/// A string that lacks its closing quote goes on to the next quote, however far that is, and the
+/// parser stumbles only there.
+pub(super) fn unclosed_quote(text: &str, fault: &OffsetError) -> Option<OffsetError> {
+    let ReadErrorKind::Syntax { .. } = fault.kind else {
+        return None;
+    };
+    let (mut scalars, mut done) = (BlockScalars::default(), 0);
+    for (start, line) in lines(text).take_while(|(start, _)| *start <= fault.offset) {
+        let end = start + line.len();
+        if end < done || done <= start && scalars.contain(line) {
+            continue;
+        }
+        done = done.max(start);
+        while let Some(open) = opening_quote(&text[done..end]).map(|at| done + at) {
+            done = string_end(text, open)?;
+            if done <= end {
+                continue;
+            }
+            let after = &text[done..line_end(text, done)];
+            let rest = after.trim_ascii();
+            let ends_well = rest.is_empty()
+                || rest.starts_with([',', ']', '}'])
+                || rest.starts_with('#') && rest != after.trim_ascii_end();
+            if !ends_well && (open..=line_end(text, next_line(text, done))).contains(&fault.offset)
+            {
+                return Some(unclosed().at(open));
+            }
+            break;
+        }
+    }
+    None
+}
+
+/// Where a quote starts a key or a value, in a line or in what follows a string in it.
+fn opening_quote(line: &str) -> Option<usize> {
+    let code = line.split_once(" #").map_or(line, |(code, _)| code);
+    let at = code.find(['"', '\'']).filter(|_| !code.starts_with('#'))?;
+    let before = code[..at].trim_ascii_end();
+    (before.is_empty() || before.ends_with([':', '-', '[', '{', ','])).then_some(at)
+}
+
+/// Where the string that opens here has ended.
+fn string_end(text: &str, open: usize) -> Option<usize> {
+    let (bytes, mut at) = (text.as_bytes(), open + 1);
+    loop {
+        at += match (bytes[open], bytes.get(at..)?) {
+            (b'"', [b'\\', ..]) | (b'\'', [b'\'', b'\'', ..]) => 2,
+            (quote, [byte, ..]) if quote == *byte => return Some(at + 1),
+            _ => 1,
+        };
+    }
 }
 
 /// Something on the line that looks like syntax and is not.

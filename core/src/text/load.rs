@@ -6,7 +6,7 @@ use super::ReadErrorKind;
 use super::error::OffsetError;
 use super::event::{Event, Events, Kind, Scalar, Style, Tag};
 use super::scalar::Resolved;
-use crate::value::{Location, MAX_DEPTH, Map, Step, Str, Value};
+use crate::value::{FIELDS_DEPTH, FIELDS_KEY, Location, MAX_DEPTH, Map, Step, Str, Value};
 
 /// How many values all the aliases of a text may stand for. Aliases share memory, but every later
 /// walk pays in full.
@@ -137,7 +137,7 @@ impl<'a, 'e> Loader<'a, 'e> {
                 ..Node::default()
             },
             Kind::Alias { anchor, name } => self.alias(*anchor, name, at)?.node,
-            _ if depth >= MAX_DEPTH => return Err(ReadErrorKind::TooDeep.at(at)),
+            _ if self.is_too_deep(depth + 1) => return Err(ReadErrorKind::TooDeep.at(at)),
             Kind::List { .. } => self.list(depth, is_merged)?,
             _ => self.map(depth, is_merged, is_merged || event.anchor != 0)?,
         };
@@ -146,7 +146,9 @@ impl<'a, 'e> Loader<'a, 'e> {
                 let spelling = Resolved::Float(*number).key().unwrap_or_default();
                 return Err(ReadErrorKind::NotFinite(spelling).at(at));
             }
-            _ if depth + node.height > MAX_DEPTH => return Err(ReadErrorKind::TooDeep.at(at)),
+            (Kind::Alias { .. }, _) if self.is_too_deep(depth + node.height) => {
+                return Err(ReadErrorKind::TooDeep.at(at));
+            }
             (Kind::List { .. } | Kind::Map { .. }, _) => {
                 self.size.nodes += 1;
                 if event.anchor != 0 {
@@ -174,6 +176,11 @@ impl<'a, 'e> Loader<'a, 'e> {
             _ => {}
         }
         Ok(node)
+    }
+
+    fn is_too_deep(&self, levels: usize) -> bool {
+        let is_in_fields = || self.path.contains(&Step::Key(FIELDS_KEY.into()));
+        levels > MAX_DEPTH && (levels > MAX_DEPTH + FIELDS_DEPTH || !is_in_fields())
     }
 
     fn remember(&mut self, anchor: usize, anchored: Anchored) {

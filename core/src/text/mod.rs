@@ -7,6 +7,7 @@
 //! with `splice`.
 
 mod adapt;
+mod blocks;
 mod decode;
 mod diagnose;
 mod edit;
@@ -28,6 +29,7 @@ mod refuse;
 mod scalar;
 mod source;
 mod splice;
+mod splitter;
 #[cfg(test)]
 mod tests;
 mod yaml;
@@ -38,11 +40,13 @@ pub use emit::to_yaml;
 pub(crate) use emit::yaml_lines;
 pub(crate) use error::{ReadError, ReadErrorKind};
 pub(crate) use json::parse_json;
+pub(crate) use paste::unwrapped;
 pub(crate) use plan::{TextEdit, apply_edits};
 pub use position::{Position, Span};
 pub(crate) use printout::{Printout, templates};
 pub(crate) use read::{Document, Duplicate, Format, read, through_apply_body};
 pub(crate) use source::Source;
+pub(crate) use splitter::Splitter;
 
 /// The most text that is read.
 pub(crate) const MAX_BYTES: usize = 64 << 20;

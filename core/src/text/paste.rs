@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::position::{BOM, lines, next_line};
+use super::blocks::{BlockScalars, indent_of};
+use super::position::{BOM, line_end, line_start, lines, next_line};
 
 /// The commands that print manifests or take them.
 const PROGRAMS: [&str; 8] = [
@@ -37,6 +38,28 @@ pub(super) fn unwrap(text: &str) -> Option<Vec<Range<usize>>> {
     )
 }
 
+/// The stretches of a text that hold manifests, if it cannot be read as it stands.
+pub(crate) fn unwrapped(text: &str) -> Vec<&str> {
+    unwrap(text).map_or(vec![text], |ranges| {
+        ranges.into_iter().map(|range| &text[range]).collect()
+    })
+}
+
+/// The range, cut before each byte order mark that starts a document. Files that are joined with
+/// `---` keep theirs.
+pub(super) fn at_marks(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
+    let part = &text[range.clone()];
+    let marks = part.match_indices("\n\u{feff}").map(|(at, _)| at);
+    let starts = marks.filter(|at| {
+        let end = part[..*at].trim_end_matches('\r').len();
+        part[line_start(part, end)..].starts_with("---")
+    });
+    let mut from = range.start;
+    let ends = starts.map(|at| range.start + at + 1).chain([range.end]);
+    ends.map(|end| std::mem::replace(&mut from, end)..end)
+        .collect()
+}
+
 /// The stretches of `range` that are left without what kubectl and Helm print around manifests. It
 /// reads as YAML, so only a text that starts with it is searched.
 pub(super) fn without_notices(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
@@ -68,6 +91,14 @@ pub(super) fn without_notices(text: &str, range: Range<usize>) -> Vec<Range<usiz
             let end = heading("NOTES:")
                 .filter(|notes| *notes > manifest)
                 .unwrap_or(part.len());
+            // Helm adds an empty line, which `|+` would keep.
+            let last = part[..end].strip_suffix('\n').unwrap_or(&part[..end]);
+            let last = last.strip_suffix('\r').unwrap_or(last).len();
+            let end = if line_start(part, last) == last {
+                last
+            } else {
+                end
+            };
             hooks
                 .into_iter()
                 .chain(Some(next_line(part, manifest)..end))
@@ -86,24 +117,24 @@ pub(super) fn without_notices(text: &str, range: Range<usize>) -> Vec<Range<usiz
 
 /// Whether the text starts with a line that kubectl or Helm logs.
 fn is_notice(text: &str) -> bool {
-    const NOTICES: [&str; 7] = [
-        "Warning: ",
-        "WARNING: ",
-        "Pulled: ",
-        "Digest: ",
-        "level=WARN ",
-        "level=INFO ",
-        "level=DEBUG ",
-    ];
-    let line = text.lines().next().unwrap_or_default();
-    let is_debug = line.split_once(':').is_some_and(|(file, rest)| {
-        file.ends_with(".go") && !file.contains(' ') && rest.contains(" [debug] ")
-    });
-    is_debug || NOTICES.iter().any(|word| line.starts_with(word))
-}
-
-fn indent_of(line: &str) -> usize {
-    line.len() - line.trim_ascii_start().len()
+    const NOTICES: [&str; 5] = ["Warning: ", "WARNING: ", "Pulled: ", "Digest: ", "level="];
+    let line = &text[..line_end(text, 0)];
+    // Go's loggers name the place in the source: `install.go:214:` first, or klog's
+    // `warnings.go:70]` after the level, the time and the process.
+    let is_source = |word: &str, close: char| {
+        let place = word
+            .strip_suffix(close)
+            .and_then(|word| word.split_once(".go:"));
+        place.is_some_and(|(_, line)| line.parse::<usize>().is_ok())
+    };
+    let mut words = line.split_ascii_whitespace();
+    let first = words.next().unwrap_or_default();
+    is_source(first, ':')
+        || first.starts_with("time=")
+        || !first.ends_with(':')
+            && first.len() == 5
+            && words.nth(2).is_some_and(|word| is_source(word, ']'))
+        || NOTICES.iter().any(|word| line.starts_with(word))
 }
 
 /// The marks and the language of a line that opens or closes a fenced block.
@@ -130,13 +161,21 @@ fn fenced(text: &str) -> Option<Vec<Range<usize>>> {
             }
             continue;
         };
-        let closes = |other: &str| {
-            indent_of(other) <= indent_of(line) + 1
-                && fence(other).is_some_and(|(end, rest)| end.starts_with(marks) && rest.is_empty())
+        let is_closing = |other: &str| {
+            fence(other).is_some_and(|(end, rest)| end.starts_with(marks) && rest.is_empty())
         };
-        let end = lines
-            .find(|(_, line)| closes(line))
-            .map_or(text.len(), |(end, _)| end);
+        // An editor indents the closing fence like the line before it. In a block scalar such a
+        // fence is text, unless it is the odd one out and no other closes the block.
+        let (mut scalars, mut unpaired) = (BlockScalars::default(), None);
+        let end = lines.find(|&(start, other)| {
+            let is_text = scalars.contain(other) && indent_of(other) > indent_of(line) + 1;
+            if is_text && fence(other).is_some() {
+                unpaired = unpaired.xor(Some((start, other)));
+            }
+            !is_text && is_closing(other)
+        });
+        let end = end.or(unpaired.filter(|(_, last)| is_closing(last)));
+        let end = end.map_or(text.len(), |(end, _)| end);
         blocks.push((language, next_line(text, start)..end));
     }
     // Beside blocks of manifests, a page has blocks of commands and of their output.

@@ -13,10 +13,14 @@ pub(super) enum Quoting {
 }
 
 /// kubectl escapes everything else, emoji too. It would write U+2028 and U+2029 as line breaks,
-/// which YAML 1.2 readers and editors do not take them for, so those are escaped here as well.
+/// which YAML 1.2 readers and editors do not take them for, so those are escaped here as well. So
+/// are the marks that reorder text, which a terminal must not get and only quotes can spell.
 fn is_printable(character: char) -> bool {
     matches!(character, '\n' | ' '..='~' | '\u{a0}'..='\u{fffd}')
-        && !matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}')
+        && !matches!(
+            character,
+            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}'
+        )
 }
 
 impl Quoting {

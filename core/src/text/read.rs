@@ -89,6 +89,11 @@ pub(super) struct Segment<'a> {
 }
 
 impl Segment<'_> {
+    /// Where it is in the user's text.
+    pub fn range(&self) -> Range<usize> {
+        self.offset..self.offset + self.original.len()
+    }
+
     pub fn events(&self) -> Box<dyn Events<'_> + '_> {
         if self.format == Format::Json {
             return Box::new(JsonEvents::new(&self.text));
@@ -133,7 +138,7 @@ impl<'a> Reading<'a> {
             Ok(reading) => !reading
                 .documents
                 .iter()
-                .any(|document| document.value.is_scalar()),
+                .any(|document| document.value.is_scalar() && !document.value.is_null()),
             Err(fault) => fault.kind.is_limit(),
         };
         let unwrapped = if is_settled {
@@ -167,6 +172,7 @@ impl<'a> Reading<'a> {
         for range in ranges
             .iter()
             .flat_map(|range| paste::without_notices(text, range.clone()))
+            .flat_map(|range| paste::at_marks(text, range))
         {
             let part = text[range.clone()].trim_start_matches(BOM);
             let offset = range.end - part.len();
@@ -259,7 +265,10 @@ impl<'a> Reading<'a> {
                 (_, second) => second,
             };
         }
-        let loaded = loaded.map_err(|fault| diagnose::explain(&segment.text, fault))?;
+        let loaded = loaded.map_err(|fault| {
+            let fault = diagnose::explain(&segment.text, fault);
+            diagnose::unclosed_quote(&segment.text, &fault).unwrap_or(fault)
+        })?;
         self.keep(segment, loaded);
         Ok(())
     }

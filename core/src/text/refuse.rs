@@ -17,6 +17,10 @@ pub(super) fn syntax(problem: &str, remedy: &'static str) -> ReadErrorKind {
     }
 }
 
+pub(super) fn unclosed() -> ReadErrorKind {
+    syntax("a quoted string is never closed", "Add the closing quote.")
+}
+
 /// go-yaml lacks two escapes that YAML 1.2 took from JSON.
 pub(super) fn check_escapes(text: &str, place: &Place) -> Result<(), OffsetError> {
     let mut rest = &text[place.start..place.end];
@@ -166,9 +170,7 @@ pub(super) fn refusal(error: &ScanError) -> OffsetError {
         ),
         ExpectedBlockMappingKey => syntax("expected a key", ALIGN),
         ExpectedBlockSequenceEntry => syntax("expected a list item", ALIGN),
-        UnclosedQuotedScalar | DocumentIndicatorInQuotedScalar => {
-            syntax("a quoted string is never closed", "Add the closing quote.")
-        }
+        UnclosedQuotedScalar | DocumentIndicatorInQuotedScalar => unclosed(),
         other => {
             let remedy = match other {
                 UnknownQuotedScalarEscape | InvalidQuotedScalarHexEscape => {

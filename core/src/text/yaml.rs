@@ -16,7 +16,7 @@ use super::refuse::{
     check_block_start, check_escapes, check_flow_key, check_flow_plain, check_plain_start,
     check_property, refusal,
 };
-use crate::value::MAX_DEPTH;
+use crate::value::{FIELDS_DEPTH, MAX_DEPTH};
 
 pub(super) struct YamlEvents<'a> {
     text: &'a str,
@@ -57,8 +57,8 @@ impl<'a> YamlEvents<'a> {
             block_scalar_eof_without_line_feed: true,
             block_scalar_indent_at_least_one: true,
             emit_unresolved_aliases: true,
-            flow_nesting_limit: MAX_DEPTH + 1,
-            block_nesting_limit: MAX_DEPTH + 1,
+            flow_nesting_limit: MAX_DEPTH + FIELDS_DEPTH + 1,
+            block_nesting_limit: MAX_DEPTH + FIELDS_DEPTH + 1,
         };
         let parser = Parser::new_from_str_with_options(masked, options);
         YamlEvents {

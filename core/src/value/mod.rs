@@ -32,6 +32,10 @@ pub(crate) use write::{Escaping, JsonWriter};
 /// How many levels of lists and maps a value may have. Every walk recurses, so this bounds the
 /// stack.
 pub(crate) const MAX_DEPTH: usize = 256;
+/// How many more levels there may be under [`FIELDS_KEY`]. managedFields repeat an object's
+/// nesting from five levels further down, and every result has to read back, also in a `List`.
+pub(crate) const FIELDS_DEPTH: usize = 8;
+pub(crate) const FIELDS_KEY: &str = "fieldsV1";
 
 /// A JSON value. `1` equals `1.0`, and map keys are kept sorted.
 #[derive(Clone, Debug, Default)]
@@ -248,13 +252,18 @@ impl Value {
 
     /// Whether lists and maps nest more than `levels` deep. Recurses no deeper than that.
     pub(crate) fn is_deeper_than(&self, levels: usize) -> bool {
+        self.exceeds(levels, FIELDS_DEPTH)
+    }
+
+    /// `extra` is what is left of [`FIELDS_DEPTH`].
+    fn exceeds(&self, levels: usize, extra: usize) -> bool {
         match (self, levels.checked_sub(1)) {
             (Value::List(_) | Value::Map(_), None) => true,
-            (Value::List(list), Some(left)) => list.iter().any(|item| item.is_deeper_than(left)),
-            (Value::Map(map), Some(left)) => map
-                .entries()
-                .iter()
-                .any(|(_, value)| value.is_deeper_than(left)),
+            (Value::List(list), Some(left)) => list.iter().any(|item| item.exceeds(left, extra)),
+            (Value::Map(map), Some(left)) => map.entries().iter().any(|(key, value)| {
+                let used = if key == FIELDS_KEY { extra } else { 0 };
+                value.exceeds(left + used, extra - used)
+            }),
             _ => false,
         }
     }

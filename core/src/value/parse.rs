@@ -4,7 +4,7 @@
 //! nothing. So it is plain loops over bytes: a serde-based reader takes twice as long there, and is
 //! four times as large.
 
-use super::{MAX_DEPTH, Map, Str, Value};
+use super::{FIELDS_DEPTH, FIELDS_KEY, MAX_DEPTH, Map, Str, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum JsonProblem {
@@ -22,6 +22,7 @@ pub(crate) struct JsonParser<'a> {
     /// Whether a map has had a key twice. The last value wins.
     pub has_duplicates: bool,
     problem: JsonProblem,
+    max_depth: usize,
     items: Vec<Value>,
     entries: Vec<(Str, Value)>,
     unescaped: String,
@@ -35,6 +36,7 @@ impl<'a> JsonParser<'a> {
             at: 0,
             has_duplicates: false,
             problem: JsonProblem::Ended,
+            max_depth: MAX_DEPTH,
             items,
             entries,
             unescaped,
@@ -83,7 +85,7 @@ impl<'a> JsonParser<'a> {
     fn value(&mut self, depth: usize) -> Option<Value> {
         let (word, value) = match self.peek() {
             b'"' => return Some(Value::String(self.string()?)),
-            b'{' | b'[' if depth == MAX_DEPTH => {
+            b'{' | b'[' if depth >= self.max_depth => {
                 self.problem = JsonProblem::TooDeep;
                 return None;
             }
@@ -148,6 +150,7 @@ impl<'a> JsonParser<'a> {
             let value = match first {
                 b'"' => Value::String(self.string()?),
                 b'{' if self.skips(last_map) => self.entries.last()?.1.clone(),
+                b'{' if key == FIELDS_KEY => self.fields(depth)?,
                 _ => self.value(depth)?,
             };
             last_map = if first == b'{' {
@@ -162,6 +165,13 @@ impl<'a> JsonParser<'a> {
             start,
             &mut |_| self.has_duplicates = true,
         )))
+    }
+
+    fn fields(&mut self, depth: usize) -> Option<Value> {
+        let outer = std::mem::replace(&mut self.max_depth, MAX_DEPTH + FIELDS_DEPTH);
+        let fields = self.value(depth);
+        self.max_depth = outer;
+        fields
     }
 
     /// Passes over the text if it repeats an earlier stretch.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{MAX_DEPTH, Str, Time, Value};
+use super::{FIELDS_DEPTH, FIELDS_KEY, MAX_DEPTH, Str, Time, Value};
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -23,7 +23,7 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
-        Within(MAX_DEPTH).deserialize(deserializer)
+        Within(MAX_DEPTH, FIELDS_DEPTH).deserialize(deserializer)
     }
 }
 
@@ -53,15 +53,16 @@ impl<'de> Deserialize<'de> for Time {
     }
 }
 
-/// Reads a value with at most this many levels of lists and maps.
+/// Reads a value with at most this many levels of lists and maps, and this many more under
+/// [`FIELDS_KEY`].
 #[derive(Clone, Copy)]
-struct Within(usize);
+struct Within(usize, usize);
 
 impl Within {
     fn inner<E: de::Error>(self) -> Result<Within, E> {
         self.0
             .checked_sub(1)
-            .map(Within)
+            .map(|levels| Within(levels, self.1))
             .ok_or_else(|| E::custom(format_args!("more than {MAX_DEPTH} levels of nesting")))
     }
 }
@@ -119,8 +120,12 @@ impl<'de> Visitor<'de> for Within {
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
         let (inner, mut entries) = (self.inner()?, Vec::new());
-        while let Some(entry) = access.next_entry_seed(Key, inner)? {
-            entries.push(entry);
+        while let Some(key) = access.next_key_seed(Key)? {
+            let within = match key == FIELDS_KEY {
+                true => Within(inner.0 + inner.1, 0),
+                false => inner,
+            };
+            entries.push((key, access.next_value_seed(within)?));
         }
         Ok(Value::Map(entries.into_iter().collect()))
     }

@@ -41,6 +41,11 @@ impl Time {
         micros: 0,
     };
 
+    /// The part of it that is less than a second.
+    pub(crate) fn micros(self) -> u32 {
+        self.micros
+    }
+
     /// The instant this many seconds after 1970 began, clamped to the years 1 to 9999.
     pub fn from_unix_seconds(seconds: i64) -> Time {
         Time {

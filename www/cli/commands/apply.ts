@@ -41,12 +41,16 @@ interface Preview {
   result: Result;
 }
 
-function parse(args: string[]) {
+/** What kubectl's own spellings mean here. */
+function respelled(arg: string, index: number, args: string[]): string {
   // Server-side is the default here, so kubectl's way of turning it off has to be heard.
-  const given = parseOptions(
-    args.map((arg) => (arg === "--server-side=false" ? "--client-side" : arg)),
-    OPTIONS,
-  );
+  if (arg === "--server-side=false") return "--client-side";
+  // kubectl never takes the next word for the mode. Here a word that names one is.
+  return arg === "--validate" && !Object.hasOwn(VALIDATION, args[index + 1] ?? "") ? "--validate=strict" : arg;
+}
+
+function parse(args: string[]) {
+  const given = parseOptions(args.map(respelled), OPTIONS);
   const { values } = given;
   const clash = (["server-side", "raw", "force-conflicts", "subresource"] as const).find((name) => values[name]);
   if (values["client-side"] && clash) throw new Failure(`--${clash} does not go with client-side apply.`);
@@ -110,11 +114,11 @@ A FILE may be a folder, or - for standard input, and may be given more than once
       --schema FILE         CRDs or OpenAPI documents. CRDs in the other inputs are used as well
 ${serverUsage(28)}
   -R, --recursive           Read the folders within a folder too
-  -n, --namespace NAME      For objects that name none. Default: that of their live objects
+  -n, --namespace NAME      As in kubectl, which refuses objects of another. Default: that of their live objects
       --field-manager NAME  Default: kubectl's own
       --force-conflicts     Take fields from their owners
       --subresource NAME    status or scale
-      --validate MODE       strict, warn or ignore
+      --validate MODE       strict, warn or ignore. On its own, strict
       --server-side         As kubectl apply --server-side. This is the default
       --client-side         As plain kubectl apply. The same as --server-side=false
       --raw                 One apply request and none of kubectl's extras, as a controller sends it

@@ -245,9 +245,5 @@ fn namespace(
     body.set_in(&["metadata", "name"], key.name.clone());
     body.set("spec", Value::empty_map());
     body.set("status", Value::empty_map());
-    Some(Item {
-        key,
-        body,
-        template: None,
-    })
+    Some(Item::at(key, body))
 }

@@ -158,11 +158,7 @@ impl Operation<'_> {
     }
 
     fn task(&self, index: usize, item: &Item, phase: Phase) -> Task {
-        let Item {
-            key,
-            mut body,
-            template,
-        } = item.clone();
+        let (key, mut body) = (item.key.clone(), item.body.clone());
         let had_namespace = match key.namespace.as_str() {
             "" => body
                 .remove_in(&["metadata", "namespace"])
@@ -182,7 +178,7 @@ impl Operation<'_> {
             item: Item {
                 key,
                 body,
-                template,
+                ..item.clone()
             },
             manifest: Some(index),
             is_hook: false,

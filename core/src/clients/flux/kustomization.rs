@@ -248,11 +248,7 @@ pub(crate) fn inventory_item(entry: &Value) -> Option<Item> {
 
 /// Flux remembers which objects it applied, and not their manifests.
 fn listed(key: ObjectKey, api_version: &str) -> Item {
-    Item {
-        key,
-        body: Value::map([("apiVersion", api_version.into())]),
-        template: None,
-    }
+    Item::at(key, Value::map([("apiVersion", api_version.into())]))
 }
 
 pub(super) fn inventory_entry(item: &Item) -> Value {

@@ -2,7 +2,7 @@
 
 use super::{Helm, Major};
 use crate::clients::deploy::Item;
-use crate::value::Value;
+use crate::value::{Str, Value};
 
 pub(super) const HOOK: [&str; 3] = ["metadata", "annotations", "helm.sh/hook"];
 
@@ -94,13 +94,16 @@ impl Helm {
                 is_in_crds(item) || item.template.is_none() && self.crds.contains(&item.key);
             let part = match is_definition {
                 true => &mut chart.crds,
-                false if is_hook(&item.body) => &mut chart.hooks,
+                false if is_hook(item.document()) => &mut chart.hooks,
                 false => &mut chart.resources,
             };
             part.push((index, item));
         }
         for part in [&mut chart.hooks, &mut chart.resources] {
-            part.sort_by_cached_key(|(_, item)| (self.rank(&item.key.kind), item.key.kind.clone()));
+            part.sort_by_cached_key(|(_, item)| {
+                let kind = item.document()["kind"].text();
+                (self.rank(kind), Str::from(kind))
+            });
         }
         chart
     }

@@ -187,7 +187,7 @@ fn without_records(cluster: &Cluster, release: &str, deploy: &mut Deploy) -> His
         .collect();
     let basis = match &mut deploy.previous {
         Some(previous) => {
-            previous.retain(|item| !is_hook(&item.body) && !is_in_crds(item));
+            previous.retain(|item| !is_hook(item.document()) && !is_in_crds(item));
             Basis::Given
         }
         None if deploy

@@ -31,7 +31,7 @@ const EVENTS: [&str; 10] = [
 
 /// The words of an annotation that lists them.
 fn words(item: &Item, keys: &[&str]) -> Option<Vec<String>> {
-    let list = item.body.get_in(keys)?.text();
+    let list = item.document().get_in(keys)?.text();
     Some(
         list.split(',')
             .map(|word| word.trim().to_ascii_lowercase())
@@ -45,7 +45,7 @@ fn events(hook: &Item) -> Option<Vec<String>> {
 }
 
 fn weight(hook: &Item) -> i64 {
-    hook.body
+    hook.document()
         .get_in(&WEIGHT)
         .and_then(|weight| weight.text().parse().ok())
         .unwrap_or(0)
@@ -57,7 +57,7 @@ fn has_policy(hook: &Item, policy: &str) -> bool {
         Some(policies) => policies.iter().any(|listed| listed == policy),
         None => policy == BEFORE_CREATION,
     };
-    is_listed && hook.key.kind != "CustomResourceDefinition"
+    is_listed && hook.document()["kind"].text() != "CustomResourceDefinition"
 }
 
 /// Helm waits until the object is gone, so its finalizers are taken to finish. Returns whether it
@@ -109,7 +109,9 @@ impl Session<'_> {
                     .map(|_| *numbered),
             );
         }
-        due.sort_by_cached_key(|(_, hook)| (weight(hook), hook.key.name.clone()));
+        due.sort_by_cached_key(|(_, hook)| {
+            (weight(hook), hook.document()["metadata"]["name"].text())
+        });
         let creator = self.creator(false);
         for (index, hook) in &due {
             self.attempt(hook, Some(*index), |cluster| {

@@ -6,12 +6,16 @@ use crate::cluster::Address;
 use crate::kinds::DecodeError;
 use crate::patch::StrategicError;
 use crate::text::ReadError;
-use crate::value::Quoted;
+use crate::value::{Quoted, Str};
 
 #[derive(Clone, Debug)]
 pub(crate) enum KubectlError {
     ForceWithoutServerSide,
     SubresourceWithoutServerSide,
+    /// Which of `apiVersion` and `kind` the object lacks.
+    NoType(Vec<&'static str>),
+    /// The object's namespace, and that of `--namespace`.
+    OtherNamespace(Str, Str),
     /// Discovery does not list the kind.
     NoMatch(Box<Address>),
     /// kubectl decodes `metadata` itself before it sends anything.
@@ -33,6 +37,24 @@ impl fmt::Display for KubectlError {
             KubectlError::SubresourceWithoutServerSide => {
                 f.write_str("--subresource can only be specified for --server-side")
             }
+            KubectlError::NoType(keys) => {
+                let reasons = match keys[..] {
+                    [key] => format!("{key} not set"),
+                    _ => "[apiVersion not set, kind not set]".into(),
+                };
+                write!(
+                    f,
+                    "error validating \"STDIN\": error validating data: {reasons}; if you choose to \
+                     ignore these errors, turn validation off with --validate=false"
+                )
+            }
+            KubectlError::OtherNamespace(own, flag) => write!(
+                f,
+                "the namespace from the provided object {} does not match the namespace {}. You \
+                 must pass '--namespace={own}' to perform this operation.",
+                Quoted(own),
+                Quoted(flag)
+            ),
             KubectlError::NoMatch(address) => write!(
                 f,
                 "resource mapping not found for name: {} namespace: {} from \"STDIN\": no matches \

@@ -51,7 +51,7 @@ impl Command {
             Verb::Apply
         };
         let mut write = submission.write(verb, self.default_manager(), FieldValidation::Strict);
-        let delivery = self.run(cluster, &submission.address, &mut write);
+        let delivery = self.run(cluster, submission, &mut write);
         Delivery {
             manner: self.manner(),
             ..delivery.unwrap_or_else(|failure| Delivery::failed(&write, failure))
@@ -61,11 +61,17 @@ impl Command {
     fn run(
         self,
         cluster: &mut Cluster,
-        address: &Address,
+        submission: &Submission,
         write: &mut Write,
     ) -> Result<Delivery, Failure> {
+        let address = &submission.address;
         // kubectl sends what it has parsed, so the server never sees a repeated key.
         write.spelling.duplicates.clear();
+        let mut missing = vec!["apiVersion", "kind"];
+        missing.retain(|key| write.body[*key].text().is_empty());
+        if !missing.is_empty() && write.field_validation != FieldValidation::Ignore {
+            return Err(KubectlError::NoType(missing).into());
+        }
         check(cluster, &write.body)?;
         if address.kind.absence.is_some() {
             let key = address
@@ -83,6 +89,12 @@ impl Command {
             write
                 .body
                 .set_in(&["metadata", "namespace"], address.key.namespace.clone());
+        } else if let Some(flag) = &submission.namespace_flag
+            && *flag != address.key.namespace
+        {
+            return Err(
+                KubectlError::OtherNamespace(address.key.namespace.clone(), flag.clone()).into(),
+            );
         }
         match self {
             Command::ClientSideApply => client_side::apply(cluster, address, write),

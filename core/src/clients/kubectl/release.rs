@@ -65,6 +65,8 @@ impl Deployer for Kubectl {
                             cluster,
                             &Submission {
                                 force,
+                                namespace_flag:
+                                    deploy.is_namespace_given.then(|| deploy.namespace.clone()),
                                 ..Submission::new(address, item.body.clone())
                             },
                         ))

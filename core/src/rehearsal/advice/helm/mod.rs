@@ -276,7 +276,7 @@ fn hooks_not_run(stage: &Stage) -> Option<Finding> {
             .is_some_and(|delivery| delivery.result.is_ok());
         let is_hook = stage
             .manifest(step)
-            .is_some_and(|manifest| is_hook(&manifest.value));
+            .is_some_and(|manifest| is_hook(manifest.document()));
         is_created && is_hook && (step.key.is_of("batch", "Job") || step.key.is_of("", "Pod"))
     };
     let names = listed(

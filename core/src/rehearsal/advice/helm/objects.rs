@@ -20,7 +20,7 @@ use crate::value::{Escaping, Location, Value};
 pub(super) fn explain(stage: &Stage, helm: &Helm, step: &Step, findings: &mut Vec<Finding>) {
     let is_hook = stage
         .manifest(step)
-        .is_some_and(|manifest| is_hook(&manifest.value));
+        .is_some_and(|manifest| is_hook(manifest.document()));
     let replacement = match &step.action {
         Action::Refused(Failure::Helm(HelmError::NotOwned(..))) => {
             Some((Code::ObjectRefused, adoption(stage, helm, step)))
