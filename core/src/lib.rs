@@ -54,8 +54,8 @@ pub use value::{List, Map, Str, Time, TimeError, Value};
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::batch::{
-        Applied, Apply, Blamed, Blaming, Diff, Identity, Linted, Presentation, Written, blame,
-        lint_files,
+        Applied, Apply, Blamed, Blaming, Diff, Identity, Linted, Presentation, Screened, Screening,
+        Written, blame, lint_files,
     };
     pub use crate::manifests::{Excerpt, File};
     pub use crate::rehearsal::{Files, Lookup};

@@ -4,7 +4,7 @@
 // is the next line that it prints. A `console` block is `$ ` commands, each with its output, where `…` is anything.
 
 import assert from "node:assert/strict";
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { ROOT, run, scratch, spawn, writeFiles } from "../package/support.mjs";
@@ -34,7 +34,16 @@ function modulesOf(blocks) {
   return modules;
 }
 
-for (const page of ["README.md", "docs/javascript.md", "docs/cli.md", "docs/embedding.md", "docs/releases.md"]) {
+const TASKS = readdirSync(join(ROOT, "docs/tasks")).map((name) => `docs/tasks/${name}`);
+
+for (const page of [
+  "README.md",
+  "docs/javascript.md",
+  "docs/cli.md",
+  "docs/embedding.md",
+  "docs/releases.md",
+  ...TASKS,
+]) {
   const blocksIn = (wanted) => blocksOf(page).filter(({ language, title }) => language === wanted && !title);
 
   for (const { code, line } of modulesOf(blocksIn("js"))) {

@@ -2,14 +2,15 @@
 
 import { type ParseArgsConfig, parseArgs } from "node:util";
 import type { Finding, InputError } from "./engine.js";
+import type { Gate } from "./gate.js";
 
-export const Exit = { fine: 0, refused: 1, badInput: 2 } as const;
+export const Exit = { fine: 0, refused: 1, badInput: 2, wouldChange: 3 } as const;
 export type Exit = (typeof Exit)[keyof typeof Exit];
 
 export interface Command {
   summary: string;
   usage: string;
-  run(args: string[]): Promise<Exit>;
+  run(args: string[], gate: Gate): Promise<Exit>;
 }
 
 /** A place in a file, with its line if that may be shown. */

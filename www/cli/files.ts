@@ -51,7 +51,7 @@ function expand(path: string, isRecursive: boolean): string[] {
   throw new Failure(`The folder has no .yaml, .yml or .json file.${hint}`, { file: path });
 }
 
-async function readFile(path: string): Promise<Encoded> {
+export async function readFile(path: string): Promise<Encoded> {
   const name = path === "-" ? "<stdin>" : path;
   if (path === "-" && hasReadStdin) throw new Failure("Standard input can be only one of the inputs.");
   hasReadStdin ||= path === "-";
@@ -75,10 +75,14 @@ async function readFile(path: string): Promise<Encoded> {
   }
 }
 
+export function filesUnder(paths: string[], isRecursive: boolean): string[] {
+  return paths.flatMap(listed).flatMap((path) => expand(path, isRecursive));
+}
+
 /** Reads each path in turn. `-` is standard input. */
 export async function readFiles(paths: string[], isRecursive: boolean): Promise<Encoded[]> {
   const files: Encoded[] = [];
-  for (const path of paths.flatMap(listed).flatMap((path) => expand(path, isRecursive))) {
+  for (const path of filesUnder(paths, isRecursive)) {
     if (path === "-") stderr.progress();
     else stderr.progress(`Reading ${path}`);
     files.push(await readFile(path));

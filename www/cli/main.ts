@@ -10,7 +10,7 @@ import { playground } from "./commands/playground.js";
 import { rehearse } from "./commands/rehearse.js";
 import { replay } from "./commands/replay.js";
 import { InputError, init } from "./engine.js";
-import { renderFailure } from "./findings.js";
+import { Gate } from "./gate.js";
 import { stderr, stdout } from "./terminal.js";
 
 const COMMANDS = new Map<string, Command>(Object.entries({ rehearse, apply, blame, lint, replay, playground }));
@@ -22,7 +22,10 @@ Usage: fieldlens COMMAND [OPTION...]
 ${[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(12)}${summary}`).join("\n")}
 
 \`fieldlens COMMAND --help\` lists a command's options.
-Exit code: 0 when fine, 1 on a refusal or an error finding, 2 on bad usage or input.`;
+Exit code: 0 when fine, 1 on a refusal or an error finding, 2 on bad usage or input.
+With --detailed-exitcode, 3 when all is fine and something would change.`;
+
+const gate = new Gate(process.argv[2] ?? "");
 
 function show(text: string): Exit {
   stdout.print(text.split("\n"));
@@ -40,16 +43,15 @@ async function run([name, ...rest]: string[]): Promise<Exit> {
   if (!command) throw new Failure(`There is no command "${name}". Use one of: ${[...COMMANDS.keys()].join(", ")}.`);
   if (rest.includes("--help") || rest.includes("-h")) return show(`${command.summary}.\n\n${command.usage}`);
   await init();
-  return command.run(rest);
+  return command.run(rest, gate);
 }
 
 try {
   process.exitCode = await run(process.argv.slice(2));
 } catch (error) {
   stderr.progress();
-  if (error instanceof Failure) stderr.print(renderFailure(error, stderr));
-  else if (error instanceof InputError)
-    stderr.print(renderFailure(new Failure(error.detail, placeOf(error), error.code), stderr));
+  if (error instanceof Failure) gate.abort(error);
+  else if (error instanceof InputError) gate.abort(new Failure(error.detail, placeOf(error), error.code));
   // Left uncaught, a fault of our own would exit with 1 and pass for a refusal.
   else stderr.print(["This is a bug in fieldlens:", ...String((error as Error).stack).split("\n")]);
   process.exitCode = Exit.badInput;

@@ -4,6 +4,7 @@ import { count } from "./command.js";
 import { hunks } from "./diff.js";
 import type { DeployEffect, Finding, Rehearsed, RehearsedObject } from "./engine.js";
 import { describeTally, renderFinding } from "./findings.js";
+import type { Summary } from "./formats/report.js";
 import { renderDetails, title } from "./result.js";
 import { serverFlags } from "./server.js";
 import { type Colour, type Line, paint, type Terminal } from "./terminal.js";
@@ -25,6 +26,33 @@ export function countEffects(objects: RehearsedObject[]): [DeployEffect, number]
   return effects.map((name) => [name, objects.filter(({ effect }) => effect === name).length]);
 }
 
+function describeEffects(objects: RehearsedObject[]): string {
+  const counts = countEffects(objects).flatMap(([effect, number]) => (number > 0 ? `${number} ${effect}` : []));
+  return `${count(objects.length, "object")}: ${counts.join(", ")}`;
+}
+
+function gravestFirst(objects: RehearsedObject[]): RehearsedObject[] {
+  const order = Object.keys(EFFECTS);
+  return objects.toSorted((a, b) => order.indexOf(a.effect) - order.indexOf(b.effect));
+}
+
+export function summaryOf({ ok, kubernetes, objects, upgrade }: Rehearsed): Summary {
+  const verb = (goesThrough: boolean) => (goesThrough ? "goes through" : "fails");
+  const later = upgrade ? `, and on Kubernetes ${upgrade.kubernetes} it ${verb(upgrade.ok)}` : "";
+  const rest = gravestFirst(objects).filter(({ effect }) => effect !== "unchanged");
+  return {
+    headline: `The deploy ${verb(ok)}${later}. ${describeEffects(objects)}`,
+    kubernetes,
+    rows: rest.map((object) => ({
+      name: title(object),
+      remark: object.effect + (object.restartsPods ? " (Pods restart)" : ""),
+      diff: object.diff ? hunks(object.diff) : [],
+    })),
+    isRefused: !ok || upgrade?.ok === false,
+    wouldChange: rest.some(({ effect }) => effect !== "kept" && effect !== "skipped"),
+  };
+}
+
 function row(object: RehearsedObject): Line {
   const { effect, status, restartsPods } = object;
   const remark = status ? ` (${[status.code, status.reason].join(" ").trim()})` : restartsPods ? " (Pods restart)" : "";
@@ -37,8 +65,7 @@ export function renderRehearsed(
   terminal: Terminal,
   isFull: boolean,
 ): Line[] {
-  const order = Object.keys(EFFECTS);
-  const byGravity = objects.toSorted((a, b) => order.indexOf(a.effect) - order.indexOf(b.effect));
+  const byGravity = gravestFirst(objects);
   const said = new Set<string>();
   const matters = ({ input, severity, message }: Finding) =>
     (isFull || severity !== "note") && (input !== "schema" || (!said.has(message) && said.add(message)));
@@ -51,7 +78,6 @@ export function renderRehearsed(
     const result = { status, findings: shown, diff: isFull && diff ? hunks(diff) : [], changes: isFull ? changes : [] };
     return [paint("bold", `${title(object)}:`), ...renderDetails(result, terminal, serverFlags), ""];
   });
-  const counts = countEffects(objects).flatMap(([effect, number]) => (number > 0 ? `${number} ${effect}` : []));
   const tally = describeTally([...findings, ...objects.flatMap((object) => object.findings ?? [])]);
   const success = findings.some(({ severity }) => severity === "error")
     ? paint("yellow", "As far as can be seen, the deploy goes through")
@@ -66,7 +92,7 @@ export function renderRehearsed(
     ...byGravity.map(row),
     "",
     ...details,
-    paint("bold", `${count(objects.length, "object")}: ${counts.join(", ")}. ${tally}.`),
+    paint("bold", `${describeEffects(objects)}. ${tally}.`),
     ...(hidden > 0 ? [paint("dim", "--verbose shows the notes, and each object's diff.")] : []),
   ];
 }

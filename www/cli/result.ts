@@ -1,10 +1,10 @@
 // One write, as the terminal and `-o json` show it.
 
 import { parse } from "../package/json.js";
-import { Exit } from "./command.js";
 import { hunks } from "./diff.js";
 import {
   type Change,
+  type Finding,
   type Fix,
   type Identity,
   nameFixes,
@@ -13,6 +13,8 @@ import {
   type Written,
 } from "./engine.js";
 import { findingJson, labelled, renderFinding, tally } from "./findings.js";
+import type { Subject, Summary } from "./formats/report.js";
+import type { Gate } from "./gate.js";
 import { type Colour, type Line, paint, stdout, type Terminal } from "./terminal.js";
 
 /** Effects in kubectl's words. `unusable` is for input about which no server is asked. */
@@ -59,10 +61,23 @@ export function title({ kind, namespace, name }: Pick<Identity, "kind" | "name">
   return `${kind || "(no kind)"} ${namespace ? `${namespace}/` : ""}${name || "(no name)"}`;
 }
 
-export function exitFor(results: Result[]): Exit {
-  if (results.some(({ verdict }) => verdict === "unusable")) return Exit.badInput;
-  const isBad = ({ status, findings }: Result) => status || findings.some(({ severity }) => severity === "error");
-  return results.some(isBad) ? Exit.refused : Exit.fine;
+/** The result without the findings that are ignored. */
+export function sifted(result: Result, gate: Gate, subject: Subject): Result {
+  const { verdict, findings } = result;
+  return {
+    ...result,
+    findings: verdict === "unusable" ? gate.siftFaults(findings, subject) : gate.sift(findings, subject),
+  };
+}
+
+/** What some results, each with its name, come to. */
+export function outcomeOf(named: [string, Result][]): Pick<Summary, "rows" | "isRefused" | "wouldChange"> {
+  const rest = named.filter(([, { verdict }]) => verdict !== "unchanged");
+  return {
+    rows: rest.map(([name, { verdict, diff }]) => ({ name, remark: verdict, diff })),
+    isRefused: rest.some(([, { status }]) => status),
+    wouldChange: rest.some(([, { verdict }]) => verdict !== "unusable"),
+  };
 }
 
 function countVerdicts(results: Result[]): Record<Verdict, number> {
@@ -73,9 +88,10 @@ function countVerdicts(results: Result[]): Record<Verdict, number> {
   return Object.fromEntries(counts);
 }
 
-export function summaryJson(results: Result[]): object {
+/** `others` are the findings about no one result. */
+export function summaryJson(results: Result[], others: Finding[]): object {
   const { deleted, ...verdicts } = countVerdicts(results);
-  return { ...verdicts, ...tally(results.flatMap(({ findings }) => findings)), deleted };
+  return { ...verdicts, ...tally([...others, ...results.flatMap(({ findings }) => findings)]), deleted };
 }
 
 /** `2 created, 1 refused`. */

@@ -21,14 +21,14 @@ export function escapeControls(text: string): string {
 
 export class Terminal {
   readonly #stream: NodeJS.WriteStream;
-  readonly #isInteractive: boolean;
   readonly #hasColour: boolean;
+  #hasProgress: boolean;
   #progressAt = 0;
 
   constructor(stream: NodeJS.WriteStream) {
     this.#stream = stream;
-    this.#isInteractive = stream.isTTY === true && process.env.TERM !== "dumb";
-    this.#hasColour = this.#isInteractive && !process.env.NO_COLOR;
+    this.#hasProgress = stream.isTTY === true && process.env.TERM !== "dumb";
+    this.#hasColour = this.#hasProgress && !process.env.NO_COLOR;
     stream.on("error", (error: NodeJS.ErrnoException) => {
       // A reader that has seen enough, such as `head`, is no fault, and leaves the exit code as it is.
       if (error.code === "EPIPE") return;
@@ -56,9 +56,13 @@ export class Terminal {
     this.print([stringify(value, "input")]);
   }
 
+  stopProgress(): void {
+    this.#hasProgress = false;
+  }
+
   /** Shows a line that the next one replaces, on a terminal only. With no text, clears it. */
   progress(text?: string): void {
-    if (!this.#isInteractive || (text === undefined ? !this.#progressAt : Date.now() - this.#progressAt < 100)) return;
+    if (!this.#hasProgress || (text === undefined ? !this.#progressAt : Date.now() - this.#progressAt < 100)) return;
     this.#progressAt = text === undefined ? 0 : Date.now();
     this.#stream.write(`\r${escapeControls(text ?? "").slice(0, this.width - 1)}\x1b[K`);
   }

@@ -235,7 +235,7 @@ isJson: boolean,
 /**
  * For one of several inputs.
  */
-name?: string | null, }
+name?: string | null, isLeftOut?: boolean | null, }
 
 /**
  * A line, cut short if it is long, in three parts.
@@ -430,6 +430,10 @@ runtimeConfig?: string | null, }
  * The answer for one schema.
  */
 export interface Linted { findings: Array<Finding>, 
+/**
+ * Whether it cannot be read as a schema, as its one finding says.
+ */
+isUnusable: boolean, 
 /**
  * How many schemas there are in all.
  */
@@ -697,6 +701,40 @@ export interface Replayed { title: string, kubernetes: string, steps: Array<Repl
  * The answer for one step. What its file leaves out is empty.
  */
 export interface ReplayedStep { op: string, manager: string, note: string, result: Written, }
+
+/**
+ * What was seen.
+ */
+export interface Screened { 
+/**
+ * The positions of the files that cannot be read, or that are no manifests.
+ */
+leftOut: Array<number>, 
+/**
+ * Why each of the former cannot.
+ */
+faults: Array<Finding>, 
+/**
+ * The objects that are defined twice.
+ */
+findings: Array<Finding>, }
+
+/**
+ * What a command takes its files for.
+ */
+export interface Screening { input: InputName, 
+/**
+ * What cuts the files into documents, if any tool does.
+ */
+tool?: Tool | null, 
+/**
+ * Whether an object that does not say what it is would end the command.
+ */
+needsTypes: boolean, 
+/**
+ * For the objects that name none.
+ */
+namespace?: string | null, presentation: Presentation, }
 
 /**
  * How much a [`Finding`](crate::Finding) matters.

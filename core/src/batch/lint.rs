@@ -13,8 +13,11 @@ use crate::schema::is_schema;
 /// The answer for one schema.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
 pub struct Linted {
     findings: Vec<Finding>,
+    /// Whether it cannot be read as a schema, as its one finding says.
+    is_unusable: bool,
     /// How many schemas there are in all.
     total: usize,
 }
@@ -37,7 +40,19 @@ pub fn lint_files(
         }
         let documents = schemas_among(release, &objects)?;
         for &document in &documents {
-            let mut findings = explain::lint(&Schema::of_documents(release, &[document])?);
+            let schema = match Schema::of_documents(release, &[document]) {
+                Err(error) if files.len() > 1 => {
+                    let error = presenter.failure(error, files);
+                    report(Linted {
+                        findings: vec![presenter.unusable(error, Sources::default())],
+                        is_unusable: true,
+                        total: documents.len(),
+                    });
+                    continue;
+                }
+                schema => schema?,
+            };
+            let mut findings = explain::lint(&schema);
             findings.extend(explain::about_server(&std::mem::take(&mut approximations)));
             let findings = presenter.findings(
                 findings,
@@ -48,6 +63,7 @@ pub fn lint_files(
             );
             report(Linted {
                 findings,
+                is_unusable: false,
                 total: documents.len(),
             });
         }

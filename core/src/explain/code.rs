@@ -16,6 +16,7 @@ pub enum Code {
     Conflict,
     ConversionNotModelled,
     CrdNotUpgraded,
+    DefinedTwice,
     DeployedByTool,
     DeprecatedApi,
     DriftKept,

@@ -13,6 +13,8 @@ pub struct File {
     pub name: String,
     /// What it holds.
     pub input: Input,
+    /// Whether its objects do not count. The values of its Secrets are still masked elsewhere.
+    pub is_left_out: bool,
 }
 
 impl File {
@@ -21,6 +23,7 @@ impl File {
         File {
             name: name.into(),
             input: input.into(),
+            is_left_out: false,
         }
     }
 
@@ -30,7 +33,7 @@ impl File {
         splitter: Option<Splitter>,
     ) -> Result<Vec<File>, InputError> {
         let mut files = files.to_vec();
-        for file in &mut files {
+        for file in files.iter_mut().filter(|file| !file.is_left_out) {
             let Some(splitter) = splitter else { break };
             let split = file.input.split_by(splitter, InputName::Config);
             file.input = split.map_err(|error| file.blamed(error))?;
@@ -55,7 +58,11 @@ impl Manifests {
     /// An error's position is in its file, which is named.
     pub fn read(files: &[File], name: InputName) -> Result<Manifests, InputError> {
         let mut all = Vec::new();
-        for (index, file) in files.iter().enumerate() {
+        for (index, file) in files
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| !file.is_left_out)
+        {
             let objects = Manifest::in_file(&file.input, &file.name, index, name);
             all.extend(objects.map_err(|error| file.blamed(error))?);
         }

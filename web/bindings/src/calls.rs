@@ -22,6 +22,7 @@ pub struct Encoded {
     is_json: bool,
     /// For one of several inputs.
     name: Option<String>,
+    is_left_out: Option<bool>,
 }
 
 impl Encoded {
@@ -39,10 +40,9 @@ impl Encoded {
     }
 
     pub fn file(&self, name: InputName) -> Result<File, InputError> {
-        Ok(File::new(
-            self.name.clone().unwrap_or_default(),
-            self.input(name)?,
-        ))
+        let mut file = File::new(self.name.clone().unwrap_or_default(), self.input(name)?);
+        file.is_left_out = self.is_left_out == Some(true);
+        Ok(file)
     }
 }
 

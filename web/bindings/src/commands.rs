@@ -1,7 +1,7 @@
 //! The operations of the command line. Each hands its answers to `report` one by one, as they
 //! become known.
 
-use fieldlens::unstable::{self, Apply, Blaming, Presentation};
+use fieldlens::unstable::{self, Apply, Blaming, Presentation, Screening};
 use fieldlens::{Input, InputName, Kubernetes, Method};
 use js_sys::Function;
 use serde::{Deserialize, Serialize};
@@ -99,6 +99,18 @@ pub fn lint_files(
         &files(&sources, InputName::Schema)?,
         &mut reporter(report),
     )?)
+}
+
+/// Which of a command's main files it has to leave out. `others` are its other inputs.
+#[wasm_bindgen(js_name = screenFiles, unchecked_return_type = "T.Screened")]
+pub fn screen_files(
+    #[wasm_bindgen(unchecked_param_type = "T.Encoded[]")] sources: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "T.Encoded[]")] others: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "T.Screening")] screening: JsValue,
+) -> Reply {
+    let read =
+        |sources| Ok::<_, Failure>(files(&receive::<Vec<Encoded>>(sources)?, InputName::Input)?);
+    send(&receive::<Screening>(screening)?.run(&read(sources)?, &read(others)?))
 }
 
 /// The release that answers for a server, such as `1.36`.

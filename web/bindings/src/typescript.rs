@@ -71,6 +71,10 @@ fn the_generated_types_are_those_of_the_rust_ones() {
     );
     visit!(fieldlens::Rehearsed, Lookup);
     visit!(
+        fieldlens::unstable::Screening,
+        fieldlens::unstable::Screened
+    );
+    visit!(
         ComparisonReport,
         Applied,
         Blamed,

@@ -1,16 +1,19 @@
 import { type Command, count, Failure, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
 import { type AnyMethod, call, type Finding, type Fix, type Identity, revive } from "../engine.js";
 import { mainPaths, readFiles } from "../files.js";
-import { describeTally, labelled } from "../findings.js";
+import { describeTally, findingJson, labelled, renderFinding } from "../findings.js";
+import { about, GATE_OPTIONS, GATE_USAGE } from "../gate.js";
+import { chosen, readRepository } from "../repository.js";
 import {
   describeVerdicts,
-  exitFor,
+  outcomeOf,
   presentationOf,
   printObjects,
   type Result,
   renderResult,
   resultJson,
   resultOf,
+  sifted,
   summaryJson,
   title,
 } from "../result.js";
@@ -20,6 +23,7 @@ import { paint, stderr, stdout, type Terminal } from "../terminal.js";
 const OPTIONS = {
   ...FILE_OPTIONS,
   ...SERVER_OPTIONS,
+  ...GATE_OPTIONS,
   live: { type: "string", multiple: true, default: [] as string[] },
   schema: { type: "string", multiple: true, default: [] as string[] },
   namespace: { type: "string", short: "n" },
@@ -65,7 +69,7 @@ function parse(args: string[]) {
     now: new Date().toISOString(),
   };
   const method: AnyMethod = values.raw ? "apply" : values["client-side"] ? "kubectlApply" : "kubectlServerSideApply";
-  return { values, options, method, output: oneOf("-o", values.output, ["yaml", "json"]), paths: mainPaths(given) };
+  return { values, options, method, paths: mainPaths(given) };
 }
 
 function flagsFor(fix: Fix): string {
@@ -79,7 +83,8 @@ function flagsFor(fix: Fix): string {
   return schema ? "in the schema" : flags.filter(Boolean).join(" ");
 }
 
-function report(previews: Preview[], release: string, terminal: Terminal, hasDiffs: boolean): void {
+function report(previews: Preview[], ofFiles: Finding[], release: string, terminal: Terminal, hasDiffs: boolean): void {
+  terminal.print(ofFiles.flatMap((finding) => [...renderFinding(finding, terminal), ""]));
   // What is said of a schema, of having none or of the release is the same for each object of its kind.
   const said = new Set<string>();
   const isNews = ({ code, input, severity, message }: Finding) =>
@@ -92,7 +97,7 @@ function report(previews: Preview[], release: string, terminal: Terminal, hasDif
     if (!isQuiet) terminal.print(renderResult(title(identity), { ...result, findings }, terminal, flagsFor));
   }
   const results = previews.map(({ result }) => result);
-  const findings = describeTally(results.flatMap((result) => result.findings));
+  const findings = describeTally([...ofFiles, ...results.flatMap((result) => result.findings)]);
   terminal.print([
     answeredAs(release),
     paint("bold", `${count(results.length, "object")}: ${describeVerdicts(results)}. ${findings}.`),
@@ -124,26 +129,30 @@ ${serverUsage(28)}
       --raw                 One apply request and none of kubectl's extras, as a controller sends it
   -o, --output FORMAT       yaml for the resulting objects, json for the whole report
       --show-managed-fields Include managedFields in diffs
-      --show-secrets        Do not mask the values of Secrets`,
+      --show-secrets        Do not mask the values of Secrets
 
-  async run(args) {
-    const { values, options, method, output, paths } = parse(args);
+${GATE_USAGE}`,
+
+  async run(args, gate) {
+    const { values, options, method, paths } = parse(args);
+    const output = gate.open(values, ["yaml", "json"]);
     const kubernetes = serverOf(values);
     const release = releaseOf(kubernetes);
-    const request = {
-      kubernetes,
-      method,
-      options,
-      configs: await readFiles(paths, values.recursive),
-      live: await readFiles(values.live, values.recursive),
-      schema: await readFiles(values.schema, values.recursive),
-      presentation: presentationOf(values, output),
-    };
+    const presentation = presentationOf(values, output);
+    const live = await readFiles(values.live, values.recursive);
+    const schema = await readFiles(values.schema, values.recursive);
+    const tool = values.raw ? null : "kubectl";
+    const screening = { input: "config", tool, needsTypes: false, namespace: options.namespace, presentation } as const;
+    const { files: configs, findings } = await readRepository(chosen(paths, values), screening, gate, live);
+    const request = { kubernetes, method, options, configs, live, schema, presentation };
     const previews: Preview[] = [];
     const liveCount = call((engine) =>
       engine.applyFiles(request, (answer) => {
         const { identity, result, total } = revive(answer);
-        previews.push({ identity, result: resultOf(result) });
+        previews.push({
+          identity,
+          result: sifted(resultOf(result), gate, { ...about(identity), file: identity.file }),
+        });
         stderr.progress(`Applied ${previews.length} of ${total}`);
       }),
     );
@@ -154,21 +163,26 @@ ${serverUsage(28)}
       stdout.json({
         version: 1,
         kubernetes: release,
-        summary: summaryJson(results),
+        summary: summaryJson(results, findings),
+        findings: findings.map(findingJson),
         objects: previews.map(({ identity, result }) => ({ ...identity, ...resultJson(result) })),
       });
     } else if (output === "yaml") {
       printObjects(results);
       const withoutDiffs = previews.map((one) => ({ ...one, result: { ...one.result, diff: [] } }));
-      report(withoutDiffs, release, stderr, false);
-    } else {
-      report(previews, release, stdout, true);
+      if (gate.wantsProse) report(withoutDiffs, findings, release, stderr, false);
+    } else if (gate.wantsProse) {
+      report(previews, findings, release, stdout, true);
     }
     // Right for a first install, and just what a failed or mistaken export would look like.
-    if (values.live.length > 0 && results.every(({ verdict }) => verdict === "created")) {
+    if (values.live.length > 0 && !values.quiet && results.every(({ verdict }) => verdict === "created")) {
       const message = `--live has ${count(liveCount, "object")} and no twin of any config, so all are taken as new.`;
       stderr.print(labelled("warning:", "yellow", message, stderr));
     }
-    return exitFor(results);
+    return gate.close({
+      headline: `${count(results.length, "object")}: ${describeVerdicts(results)}`,
+      kubernetes: release,
+      ...outcomeOf(previews.map(({ identity, result }) => [title(identity), result])),
+    });
   },
 };

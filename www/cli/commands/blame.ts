@@ -1,7 +1,9 @@
-import { type Command, Exit, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
+import { type Command, count, FILE_OPTIONS, parseOptions } from "../command.js";
 import { call, revive } from "../engine.js";
 import { mainPaths, readFiles } from "../files.js";
 import { findingJson, renderFinding } from "../findings.js";
+import { GATE_OPTIONS, GATE_USAGE } from "../gate.js";
+import { chosen, readRepository } from "../repository.js";
 import { presentationOf } from "../result.js";
 import { releaseOf, SERVER_OPTIONS, serverOf, serverUsage } from "../server.js";
 import { type Line, paint, stderr, stdout } from "../terminal.js";
@@ -9,6 +11,7 @@ import { type Line, paint, stderr, stdout } from "../terminal.js";
 const OPTIONS = {
   ...FILE_OPTIONS,
   ...SERVER_OPTIONS,
+  ...GATE_OPTIONS,
   schema: { type: "string", multiple: true, default: [] as string[] },
   "show-secrets": { type: "boolean", default: false },
 } as const;
@@ -31,36 +34,39 @@ A FILE may be a folder, or - for standard input, and may be given more than once
 ${serverUsage(28)}
   -R, --recursive           Read the folders within a folder too
   -o, --output FORMAT       yaml with owners as comments (the default), or json for each path and its owners
-      --show-secrets        Do not mask the values of Secrets`,
+      --show-secrets        Do not mask the values of Secrets
 
-  async run(args) {
+${GATE_USAGE}`,
+
+  async run(args, gate) {
     const given = parseOptions(args, OPTIONS);
     const { values } = given;
-    const output = oneOf("-o", values.output, ["yaml", "json"]) ?? "yaml";
+    const output = gate.open(values, ["yaml", "json"]);
+    const hasText = output === "yaml" || (!output && gate.wantsProse);
     const isJson = output === "json";
     const kubernetes = serverOf(values);
     const release = releaseOf(kubernetes);
-    const request = {
-      kubernetes,
-      live: await readFiles(mainPaths(given), values.recursive),
-      schema: await readFiles(values.schema, values.recursive),
-      presentation: presentationOf(values, output),
-    };
+    const presentation = presentationOf(values, output ?? "yaml");
+    const screening = { input: "live", needsTypes: false, presentation } as const;
+    const dump = await readRepository(chosen(mainPaths(given), values), screening, gate);
+    const schema = await readFiles(values.schema, values.recursive);
+    const request = { kubernetes, live: dump.files, schema, presentation };
     stderr.progress();
 
     const objects: object[] = [];
-    const findings = call((engine) =>
+    const ofObjects = call((engine) =>
       engine.blameFiles(request, (answer) => {
         const { identity, fields, text, total } = revive(answer);
         const separator = objects.length > 0 ? ["---"] : [];
-        if (text) stdout.print([...separator, ...text.split("\n").slice(0, -1).map(colourComment)]);
+        if (text && hasText) stdout.print([...separator, ...text.split("\n").slice(0, -1).map(colourComment)]);
         objects.push({ ...identity, fields });
         if (isJson || !process.stdout.isTTY) stderr.progress(`Annotated ${objects.length} of ${total}`);
       }),
     );
     stderr.progress();
+    const findings = [...dump.findings, ...gate.siftFaults(ofObjects)];
     if (isJson) stdout.json({ version: 1, kubernetes: release, objects, findings: findings.map(findingJson) });
-    else stderr.print(findings.flatMap((finding) => renderFinding(finding, stderr)));
-    return findings.some(({ severity }) => severity === "error") ? Exit.badInput : Exit.fine;
+    else if (gate.wantsProse) stderr.print(findings.flatMap((finding) => renderFinding(finding, stderr)));
+    return gate.close({ headline: count(objects.length, "object"), kubernetes: release });
   },
 };

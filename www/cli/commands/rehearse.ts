@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { parse as parseJson } from "../../package/json.js";
 import { TOOLS } from "../../package/rehearse.js";
 import { Collector } from "../collect.js";
-import { type Command, Exit, Failure, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
+import { type Command, Failure, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
 import { hunks } from "../diff.js";
 import {
   call,
@@ -15,8 +15,10 @@ import {
 } from "../engine.js";
 import { mainPaths, readFiles } from "../files.js";
 import { findingJson, tally } from "../findings.js";
+import { about, GATE_OPTIONS, GATE_USAGE, type Gate } from "../gate.js";
 import { Kubectl } from "../kubectl.js";
-import { countEffects, renderRehearsed } from "../rehearsed.js";
+import { countEffects, renderRehearsed, summaryOf } from "../rehearsed.js";
+import { chosen, readRepository } from "../repository.js";
 import { presentationOf, printObjects } from "../result.js";
 import { SERVER_OPTIONS, serverOf, serverUsage } from "../server.js";
 import { stderr, stdout } from "../terminal.js";
@@ -25,6 +27,7 @@ import { renderUpgrade } from "../upgrade.js";
 const OPTIONS = {
   ...FILE_OPTIONS,
   ...SERVER_OPTIONS,
+  ...GATE_OPTIONS,
   tool: { type: "string" },
   release: { type: "string" },
   live: { type: "string", multiple: true, default: [] as string[] },
@@ -45,7 +48,7 @@ const OPTIONS = {
   "show-secrets": { type: "boolean", default: false },
 } as const;
 
-async function parse(args: string[]) {
+async function parse(args: string[], gate: Gate) {
   // Helm spells its default so.
   const given = parseOptions(
     args.filter((arg) => arg !== "--server-side=auto"),
@@ -57,13 +60,23 @@ async function parse(args: string[]) {
   if (values["from-cluster"] && values.live.length > 0) throw new Failure("--live does not go with --from-cluster.");
   const needless = (["context", "save-dump"] as const).find((name) => values[name] !== undefined);
   if (needless && !values["from-cluster"]) throw new Failure(`--${needless} needs --from-cluster.`);
-  const output = oneOf("-o", values.output, ["yaml", "json"]);
+  const output = gate.open(values, ["yaml", "json"]);
+  const presentation = presentationOf(values, output);
   // A tool's settings count unless a flag says otherwise, so `--prune=false` is not the same as no flag.
   const flag = (name: "server-side" | "force-conflicts" | "take-ownership" | "replace" | "prune") => {
     const isOff = args.includes(`--${name}=false`);
     if (isOff && values[name]) throw new Failure(`--${name} is given as both true and false.`);
     return isOff ? false : (values[name] ?? null);
   };
+  const live = await readFiles(values.live, values.recursive);
+  const screening = {
+    input: "config",
+    tool,
+    needsTypes: true,
+    namespace: values.namespace ?? null,
+    presentation,
+  } as const;
+  const repository = await readRepository(chosen(mainPaths(given), values), screening, gate, live);
   const request: RehearseCall = {
     tool,
     release: values.release ?? null,
@@ -77,12 +90,12 @@ async function parse(args: string[]) {
     prune: flag("prune"),
     now: new Date().toISOString(),
     explain: true,
-    manifests: await readFiles(mainPaths(given), values.recursive),
-    live: await readFiles(values.live, values.recursive),
+    manifests: repository.files,
+    live,
     previous: values.previous.length > 0 ? await readFiles(values.previous, values.recursive) : null,
     schema: await readFiles(values.schema, values.recursive),
   };
-  return { values, request, output };
+  return { values, request, output, presentation, repository };
 }
 
 /** Fills in the request's dump and version. Returns a finding for each read that was refused. */
@@ -161,11 +174,12 @@ ${serverUsage(28, "the server's, or latest")}
   -v, --verbose             Show every note, and each object's diff
   -o, --output FORMAT       yaml for the resulting objects, json for the whole report
       --show-managed-fields Include managedFields in diffs
-      --show-secrets        Do not mask the values of Secrets`,
+      --show-secrets        Do not mask the values of Secrets
 
-  async run(args) {
-    const { values, request, output } = await parse(args);
-    const presentation = presentationOf(values, output);
+${GATE_USAGE}`,
+
+  async run(args, gate) {
+    const { values, request, output, presentation, repository } = await parse(args, gate);
     const unread = values["from-cluster"]
       ? await collect(request, presentation, values.context, values["save-dump"])
       : [];
@@ -175,17 +189,20 @@ ${serverUsage(28, "the server's, or latest")}
       ),
     );
     stderr.progress();
-    rehearsed.findings.unshift(...unread);
     const { kubernetes, upgrade } = rehearsed;
-    const findings = nameFixes([rehearsed, upgrade, ...rehearsed.objects].flatMap((one) => one?.findings ?? []));
+    // No tool deploys manifests that it cannot read.
+    rehearsed.ok &&= repository.isComplete;
+    rehearsed.findings = [...repository.findings, ...gate.sift(nameFixes([...unread, ...rehearsed.findings]))];
+    for (const one of rehearsed.objects) one.findings &&= gate.sift(nameFixes(one.findings), about(one));
+    if (upgrade) upgrade.findings = gate.sift(nameFixes(upgrade.findings), { label: `On ${upgrade.kubernetes}` });
 
     if (output === "json") stdout.json(reportJson(rehearsed));
-    else {
-      if (output) printObjects(rehearsed.objects);
+    else if (output) printObjects(rehearsed.objects);
+    if (output !== "json" && gate.wantsProse) {
       const terminal = output ? stderr : stdout;
       terminal.print(renderRehearsed(rehearsed, terminal, values.verbose));
       if (upgrade) terminal.print(renderUpgrade(upgrade, kubernetes, terminal, values.verbose));
     }
-    return rehearsed.ok && upgrade?.ok !== false && tally(findings).errors === 0 ? Exit.fine : Exit.refused;
+    return gate.close(summaryOf(rehearsed));
   },
 };

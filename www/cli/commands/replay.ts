@@ -1,16 +1,19 @@
-import { type Command, count, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
-import { call, type Encoded, type Kubernetes, type Presentation } from "../engine.js";
-import { mainPaths, readFiles } from "../files.js";
-import { describeTally } from "../findings.js";
+import { type Command, count, Failure, FILE_OPTIONS, parseOptions, placeOf } from "../command.js";
+import { call, type Encoded, InputError, type Kubernetes, type Presentation } from "../engine.js";
+import { mainPaths } from "../files.js";
+import { describeTally, findingJson, renderFinding } from "../findings.js";
+import { GATE_OPTIONS, GATE_USAGE, type Gate } from "../gate.js";
+import { chosen, faultOf, readRepository } from "../repository.js";
 import {
   describeVerdicts,
-  exitFor,
+  outcomeOf,
   presentationOf,
   printObjects,
   type Result,
   renderResult,
   resultJson,
   resultOf,
+  sifted,
   summaryJson,
 } from "../result.js";
 import { answeredAs, SERVER_OPTIONS, serverFlags, serverOf, serverUsage } from "../server.js";
@@ -19,6 +22,7 @@ import { paint, stderr, stdout, type Terminal } from "../terminal.js";
 const OPTIONS = {
   ...FILE_OPTIONS,
   ...SERVER_OPTIONS,
+  ...GATE_OPTIONS,
   "show-managed-fields": { type: "boolean", default: false },
   "show-secrets": { type: "boolean", default: false },
 } as const;
@@ -30,9 +34,14 @@ interface Played {
   steps: { op: string; manager: string; note: string; result: Result }[];
 }
 
-function play(file: Encoded, server: Kubernetes, presentation: Presentation): Played {
+function play(file: Encoded, server: Kubernetes, presentation: Presentation, gate: Gate): Played {
   const { steps, ...about } = call((engine) => engine.replayFile(file, server, presentation));
-  return { file: file.name ?? "", ...about, steps: steps.map((step) => ({ ...step, result: resultOf(step.result) })) };
+  const name = file.name ?? "";
+  const played = steps.map((step, index) => ({
+    ...step,
+    result: sifted(resultOf(step.result), gate, { label: `Step ${index + 1}`, file: name }),
+  }));
+  return { file: name, ...about, steps: played };
 }
 
 function report({ file, title, kubernetes, steps }: Played, terminal: Terminal): void {
@@ -56,27 +65,51 @@ ${serverUsage(28, "the file's, or 1.34")}
   -R, --recursive           Read the folders within a folder too
   -o, --output FORMAT       yaml for the object after each accepted step, json for the whole report
       --show-managed-fields Include managedFields in diffs
-      --show-secrets        Do not mask the values of Secrets`,
+      --show-secrets        Do not mask the values of Secrets
 
-  async run(args) {
+${GATE_USAGE}`,
+
+  async run(args, gate) {
     const given = parseOptions(args, OPTIONS);
-    const output = oneOf("-o", given.values.output, ["yaml", "json"]);
-    const files = await readFiles(mainPaths(given), given.values.recursive);
-    const all = files.map((file) => play(file, serverOf(given.values), presentationOf(given.values, output)));
+    const output = gate.open(given.values, ["yaml", "json"]);
+    const [server, presentation] = [serverOf(given.values), presentationOf(given.values, output)];
+    const screening = { input: "scenario", needsTypes: false, presentation } as const;
+    const { files, findings: ofFiles } = await readRepository(chosen(mainPaths(given), given.values), screening, gate);
+    const all = files.flatMap((file) => {
+      try {
+        return file.isLeftOut ? [] : play(file, server, presentation, gate);
+      } catch (error) {
+        if (files.length === 1 || !(error instanceof InputError) || error.input === "request") throw error;
+        ofFiles.push(...gate.siftFaults([faultOf(new Failure(error.detail, placeOf(error), error.code))]));
+        return [];
+      }
+    });
     stderr.progress();
     const results = all.flatMap(({ steps }) => steps.map(({ result }) => result));
-    const findings = results.flatMap((result) => result.findings);
+    const findings = [...ofFiles, ...results.flatMap((result) => result.findings)];
+    const headline = count(results.length, "step") + (results.length > 0 ? `: ${describeVerdicts(results)}` : "");
+    const named = all.flatMap(({ file, steps }) =>
+      steps.map(({ result }, index): [string, Result] => [`${file}, step ${index + 1}`, result]),
+    );
+    const close = () => gate.close({ headline, ...outcomeOf(named) });
 
     if (output === "json") {
       const scenarios = all.map(({ steps, ...scenario }) => ({
         ...scenario,
         steps: steps.map(({ result, ...step }) => ({ ...step, ...resultJson(result) })),
       }));
-      stdout.json({ version: 1, summary: summaryJson(results), scenarios });
-      return exitFor(results);
+      stdout.json({
+        version: 1,
+        summary: summaryJson(results, ofFiles),
+        findings: ofFiles.map(findingJson),
+        scenarios,
+      });
+      return close();
     }
     const terminal = output ? stderr : stdout;
     if (output) printObjects(results);
+    if (!gate.wantsProse) return close();
+    terminal.print(ofFiles.flatMap((finding) => [...renderFinding(finding, terminal), ""]));
     for (const played of all) {
       report(
         output
@@ -85,8 +118,7 @@ ${serverUsage(28, "the file's, or 1.34")}
         terminal,
       );
     }
-    const verdicts = results.length > 0 ? `: ${describeVerdicts(results)}` : "";
-    terminal.print([paint("bold", `${count(results.length, "step")}${verdicts}. ${describeTally(findings)}.`)]);
-    return exitFor(results);
+    terminal.print([paint("bold", `${headline}. ${describeTally(findings)}.`)]);
+    return close();
   },
 };
