@@ -36,7 +36,7 @@ lint: package worker
 	$(RUN) tsc --noEmit
 
 test: bundle
-	@tools/setup.sh browser consumers
+	@tools/setup.sh browser firefox consumers
 	$(RUN) cargo test --quiet --locked --workspace --exclude fieldlens-playground
 	node --test --test-concurrency=2 --test-reporter=spec $$(find tests -name '*.test.mjs' -not -path '*/node_modules/*')
 

@@ -14,10 +14,12 @@ stage() {
   echo "./$name"
 }
 
-esbuild www/playground/main.ts www/playground/worker.ts --bundle --minify --format=esm --target=es2022 \
-  --log-level=warning --outdir="$work"
-printf 'src="%s" data-worker="%s" data-engine="%s"' \
-  "$(stage "$work/main.js")" "$(stage "$work/worker.js")" "$(stage target/bindgen/worker_bg.wasm)" >"$work/assets"
-esbuild www/embed/site.ts --bundle --minify --format=esm --target=es2022 --log-level=warning \
-  --outfile="$TRUNK_STAGING_DIR/embed.js"
+bundle() { esbuild --bundle --minify --format=esm --target=es2022 --log-level=warning "$@"; }
+
+bundle www/playground/main.ts --outdir="$work" \
+  --footer:js="/*! This file includes jsdiff."$'\n\n'"$(cat node_modules/diff/LICENSE) */"
+bundle www/playground/worker.ts www/playground/editor.ts --outdir="$work"
+printf 'src="%s" data-editor="%s" data-worker="%s" data-engine="%s"' "$(stage "$work/main.js")" \
+  "$(stage "$work/editor.js")" "$(stage "$work/worker.js")" "$(stage target/bindgen/worker_bg.wasm)" >"$work/assets"
+bundle www/embed/site.ts --outfile="$TRUNK_STAGING_DIR/embed.js"
 cp -R examples "$TRUNK_STAGING_DIR/"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing of the named needs into .tools/, or says exactly what to install.
-# Usage: tools/setup.sh [rust] [bindgen] [trunk] [crates] [npm] [consumers] [next] [browser] [kube] [helm] [go]
+# Usage: tools/setup.sh [rust] [bindgen] [trunk] [crates] [npm] [consumers] [next] [browser] [firefox] [kube] [helm] [go]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 cd "$root"
@@ -73,14 +73,23 @@ need_consumers() { (cd tests/package/consumer && need_npm); }
 
 need_next() { (cd tests/package/next && need_npm); }
 
+# debian PACKAGE: installs it with apt. Fails where there is no apt, or no right to use it.
+debian() {
+  has apt-get && [ "$(id -u)" = 0 ] || return 1
+  say "installing $1"
+  apt-get update -qq >&2 && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null
+}
+
 need_browser() {
   [ -n "${CHROMIUM:-}" ] && return
   for name in chromium chromium-browser google-chrome google-chrome-stable; do has "$name" && return; done
-  if has apt-get && [ "$(id -u)" = 0 ]; then
-    say "installing Chromium"
-    apt-get update -qq >&2 && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null && return
-  fi
-  stop "install Chromium or Chrome (Debian: sudo apt-get install chromium), or set CHROMIUM to its executable"
+  debian chromium ||
+    stop "install Chromium or Chrome (Debian: sudo apt-get install chromium), or set CHROMIUM to its executable"
+}
+
+need_firefox() {
+  [ -n "${FIREFOX:-}" ] || has firefox-esr || has firefox || debian firefox-esr --no-install-recommends ||
+    say "Firefox is missing, so its smoke test will be skipped: install it, or set FIREFOX to its executable"
 }
 
 # etcd, and the server and kubectl of the release that KUBERNETES names.

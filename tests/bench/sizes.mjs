@@ -16,12 +16,16 @@ export function gzippedSize(folder, pattern) {
 
 export const engineSize = () => gzippedSize(join(ROOT, "pkg"), /fieldlens\.wasm$/);
 
-/** The page's own files, and of the examples only the list and the largest, since a visit opens one. */
+/**
+ * What the page needs for its first answer: its own files but for the editor, which it asks for after that, and of the
+ * examples only the list and the largest, since a visit opens one.
+ */
 export function siteSize() {
   const [site, examples] = [join(ROOT, "dist"), join(ROOT, "dist/examples")];
   if (!existsSync(examples)) return undefined;
   const each = readdirSync(examples).map((name) => gzipSync(readFileSync(join(examples, name)), { level: 9 }).length);
-  return gzippedSize(site, /./) - gzippedSize(examples, /\.yaml$/) + Math.max(...each);
+  const editor = gzippedSize(site, /[\\/]editor-\w+\.js$/);
+  return gzippedSize(site, /./) - editor - gzippedSize(examples, /\.yaml$/) + Math.max(...each);
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

@@ -11,7 +11,7 @@ after(() => site.stop());
 const PORT = '.spec.listeners[name="http"].port';
 
 test("a pasted CRD, live object and config conflict, and forcing changes the owner", async (t) => {
-  const app = await site.visit(t);
+  const app = await site.revisit(t);
   await app.click("Paste your own");
   await shows(app.verdict, "Paste something to begin");
   await shows(app.box("Schema"), "kubectl get crd");
@@ -41,7 +41,7 @@ test("a pasted CRD, live object and config conflict, and forcing changes the own
 });
 
 test("a set of objects is marked on the user's own line, and its fix mends the schema", async (t) => {
-  const app = await site.visit(t, linkTo({ schema: crd("set"), steps: [apply("team", gateway)] }));
+  const app = await site.revisit(t, linkTo({ schema: crd("set"), steps: [apply("team", gateway)] }));
   await shows(app.verdict, "Refused: set of objects");
   await shows(app.box("Applied config").locator(".line-error"), /^\s*- name: http/);
   await shows(app.findings, "config, line 7");
@@ -52,7 +52,7 @@ test("a set of objects is marked on the user's own line, and its fix mends the s
 });
 
 test("the first visit opens on a worked conflict", async (t) => {
-  const app = await site.visit(t);
+  const app = await site.revisit(t);
   const config = app.editor("Applied config");
   await shows(app.verdict, "Refused: 1 conflict");
 
@@ -128,7 +128,7 @@ test("the first visit opens on a worked conflict", async (t) => {
 });
 
 test("a repair has a command to copy, and becomes a step of its own", async (t) => {
-  const app = await site.visit(t, "?example=recreate-strategy");
+  const app = await site.revisit(t, "?example=recreate-strategy");
   await app.page.getByText(/kubectl command/).click();
   assert.match(await app.copied("Copy command"), /^kubectl patch .*rollingUpdate/s);
   await app.click(/^Remove rollingUpdate/);
@@ -140,7 +140,7 @@ test("markup in names, keys, values and lessons stays text", async (t) => {
   const markup = "<img src=x onerror=alert(1)>";
   const odd = (value) => `apiVersion: example.com/v1\nkind: Odd\nmetadata: {name: a}\nspec: {"${markup}": "${value}"}`;
   const steps = [apply(markup, odd(markup)), apply(`<b>${markup}`, odd(`</pre>${markup}`), { note: markup })];
-  const app = await site.visit(t, linkTo({ title: markup, lesson: `\`${markup}\``, steps }));
+  const app = await site.revisit(t, linkTo({ title: markup, lesson: `\`${markup}\``, steps }));
   await shows(app.verdict, "Refused: 1 conflict");
   await app.page.locator(".row.error").click();
   for (const part of [".step", ".lesson", ".finding", ".legend", ".row.error", ".field dl"]) {

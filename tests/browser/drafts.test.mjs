@@ -11,13 +11,13 @@ after(() => site.stop());
 const stored = (app) => app.page.evaluate(() => Object.values(localStorage).join("\n"));
 
 async function edited(t, data) {
-  const app = await site.visit(t, linkTo(conflict));
+  const app = await site.revisit(t, linkTo(conflict));
   await app.paste("Applied config", configMap(data));
   return app;
 }
 
 test("a draft survives a reload, a link and an example, even edited ones", async (t) => {
-  const app = await site.visit(t, linkTo(conflict));
+  const app = await site.revisit(t, linkTo(conflict));
   await app.paste("Applied config", configMap({ mine: "first" }));
   assert.equal(app.page.url(), site.url);
   await app.page.reload();
@@ -36,7 +36,7 @@ test("a draft survives a reload, a link and an example, even edited ones", async
   await shows(app.editor("Applied config"), "mine: first");
   await app.click("Examples");
   await app.click(/^Delete the draft Linked/);
-  await counts(app.page.locator(".drafts li"), 1);
+  await counts(app.button(/^Delete the draft/), 1);
 });
 
 test("two tabs that edit one draft each keep their own work", async (t) => {
@@ -79,7 +79,7 @@ test("a draft that cannot be opened is not written over", async (t) => {
 });
 
 test("full storage is reported, and the draft is saved as soon as there is room", async (t) => {
-  const app = await site.visit(t, linkTo(conflict));
+  const app = await site.revisit(t, linkTo(conflict));
   await app.page.evaluate(() => {
     let padding = "";
     for (let size = 1 << 23; size >= 1; size /= 2) {

@@ -9,7 +9,7 @@ const site = await startSite();
 after(() => site.stop());
 
 test("editors", async (t) => {
-  const app = await site.visit(t, linkTo(conflict));
+  const app = await site.revisit(t, linkTo(conflict));
   const config = app.box("Applied config");
 
   await t.test("highlight YAML, and fold managedFields until asked", async () => {
@@ -92,19 +92,18 @@ test("editors", async (t) => {
 });
 
 test("the timeline", async (t) => {
-  const app = await site.visit(t, linkTo({ schema: crd(), live: liveGateway, steps: [apply("team", gateway)] }));
-  const fates = async () => (await app.steps.locator(".sign").allInnerTexts()).join("");
+  const app = await site.revisit(t, linkTo({ schema: crd(), live: liveGateway, steps: [apply("team", gateway)] }));
 
   await t.test("rehearses a hand-over", async () => {
-    assert.equal(await fates(), "✕");
+    assert.equal(await app.fates(), "✕");
     await app.click("+ Step");
     await app.choose("Method", "merge patch");
     await app.page.getByLabel("Field manager").fill("admin");
     await app.paste("Patch", "spec: {listeners: [{name: http, port: 8080}]}");
-    assert.equal(await fates(), "✕✓");
+    assert.equal(await app.fates(), "✕✓");
     await app.click("Move this step earlier");
     await shows(app.steps, /admin · merge patch.*team · apply/s);
-    assert.equal(await fates(), "✓✓");
+    assert.equal(await app.fates(), "✓✓");
     await app.step(2);
     await shows(app.row('.spec.listeners[name="http"].port'), "admin · update, team");
   });
@@ -153,7 +152,7 @@ test("the timeline", async (t) => {
 });
 
 test("a step's namespace and time can be set, mistyped and cleared", async (t) => {
-  const app = await site.visit(t, linkTo({ steps: [apply("helm", configMap({ a: "b" }), { namespace: "old" })] }));
+  const app = await site.revisit(t, linkTo({ steps: [apply("helm", configMap({ a: "b" }), { namespace: "old" })] }));
   const [namespace, time] = ["Namespace", "Time"].map((name) => app.page.getByRole("textbox", { name, exact: true }));
   await namespace.fill("");
   await app.page.keyboard.type("shop");

@@ -74,6 +74,23 @@ test("a scenario from the parent is not replaced by an example that arrives late
   await shows(app.steps, /parent.*parent.*parent/s);
 });
 
+test("an embed says that its example is unknown, and shows no other", async (t) => {
+  const { page } = await site.visitor(t);
+  const app = await embed(page, iframe("&example=no-such-example"));
+  await shows(app.alert, "“no-such-example” could not be opened");
+  await counts(app.steps.or(app.verdict), 0);
+});
+
+test("an embed that is taller than the window has its Undo in view", async (t) => {
+  const { page } = await site.visitor(t, { viewport: { width: 400, height: 600 } });
+  const app = await embed(page, iframe("").replace('"1000" height="800"', '"360" height="2400"'));
+  await app.click(/^Leave it out/);
+  await eventually(async () => {
+    const { y, height } = await app.page.locator(".toast").getByRole("button", { name: "Undo" }).boundingBox();
+    assert.ok(y >= 0 && y + height <= 600, `${y}`);
+  });
+});
+
 test("the Embed button writes an element, and an iframe that works", async (t) => {
   const steps = [...conflict.steps, apply("x", configMap({ page: "</script><b>" }))];
   const app = await site.visit(t, linkTo({ steps }, 1));

@@ -41,7 +41,7 @@ const EXPECTED = {
 test("each example has a link, a lesson and its verdict, and fits 360 pixels", async (t) => {
   const index = JSON.parse(readFileSync(`${ROOT}examples/index.json`, "utf8"));
   assert.deepEqual(index.map(({ id }) => id).sort(), Object.keys(EXPECTED).sort());
-  const app = await site.visit(t, "", { viewport: { width: 360, height: 800 } });
+  const app = await site.revisit(t, "", { viewport: { width: 360, height: 800 } });
   for (const { id, title } of index) {
     await t.test(id, async () => {
       await app.click("Examples");
@@ -50,7 +50,7 @@ test("each example has a link, a lesson and its verdict, and fits 360 pixels", a
       await app.settled();
       await shows(app.page.locator(".lesson h2"), title);
       assert.equal(app.page.url(), `${site.url}?example=${id}`);
-      assert.equal((await app.steps.locator(".sign").allInnerTexts()).join(""), EXPECTED[id][0]);
+      assert.equal(await app.fates(), EXPECTED[id][0]);
       await shows(app.verdict, EXPECTED[id][1]);
       assert.equal(await app.page.evaluate(() => document.documentElement.scrollWidth), 360);
     });
@@ -62,12 +62,12 @@ test("each example has a link, a lesson and its verdict, and fits 360 pixels", a
 });
 
 test("a removed field is still drawn where its whole map went with it", async (t) => {
-  const app = await site.visit(t, "?example=one-name-two-configs");
+  const app = await site.revisit(t, "?example=one-name-two-configs");
   await shows(app.row(".metadata.labels.team"), /was controller.*team: storefront.*removed/s);
 });
 
 test("the hand-written merge opens on the requests that it drops", async (t) => {
-  const app = await site.visit(t, "?example=hand-merge-drops-requests");
+  const app = await site.revisit(t, "?example=hand-merge-drops-requests");
   await shows(app.findings, /metrics.*requests/s);
   await shows(app.page.locator(".row.gone"), /cpu: 10m.*memory: 32Mi/s);
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import axe from "axe-core";
-import { counts, eventually, linkTo, serve, shows, startSite } from "./harness.mjs";
+import { counts, eventually, hasFocus, linkTo, serve, shows, startSite } from "./harness.mjs";
 import { apply, configMap, crd, gateway } from "./inputs.mjs";
 
 const site = await startSite();
@@ -20,7 +20,7 @@ async function assertAccessible(page, state) {
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe-core finds nothing serious in the ${colorScheme} theme`, async (t) => {
-    const app = await site.visit(t, "", { colorScheme });
+    const app = await site.revisit(t, "", { colorScheme });
     const { page } = app;
     await page.evaluate(axe.source);
     await app.row(".spec.replicas").click();
@@ -57,7 +57,6 @@ for (const colorScheme of ["light", "dark"]) {
 test("the keyboard alone fixes a conflict, reads a field and uses a dialog", async (t) => {
   const app = await site.visit(t);
   const { keyboard } = app.page;
-  const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);
   const tabTo = async (locator) => {
     for (let presses = 0; !(await hasFocus(locator)); presses++) {
       assert.ok(presses < 60, `Tab does not reach ${locator}`);
@@ -88,7 +87,7 @@ test("the keyboard alone fixes a conflict, reads a field and uses a dialog", asy
 
 test("a phone has every action of the masthead, a lesson under its title, and its tabs in a row", async (t) => {
   for (const width of [320, 390]) {
-    const app = await site.visit(t, "", { viewport: { width, height: 844 } });
+    const app = await site.revisit(t, "", { viewport: { width, height: 844 } });
     for (const name of ["Paste your own", "Examples", "Embed", "Share"]) {
       const box = await app.button(name).boundingBox();
       // WCAG 2.2 asks for targets of 24 pixels.
@@ -129,7 +128,7 @@ test("neither the page nor its worker can reach another origin", async (t) => {
 });
 
 test("the engine starts afresh after a stack overflow, whatever the browser calls it", async (t) => {
-  const app = await site.visit(t, linkTo({ steps: [apply("a", configMap({ first: "one" }))] }));
+  const app = await site.revisit(t, linkTo({ steps: [apply("a", configMap({ first: "one" }))] }));
   await shows(app.row(".data.first"), "one");
   await app.page.workers()[0].evaluate(() => {
     const { decode } = TextDecoder.prototype;
@@ -147,7 +146,7 @@ test("the engine starts afresh after a stack overflow, whatever the browser call
 
 test("a 1 MB object draws only what is visible, and shows progress while the worker is busy", async (t) => {
   const keys = Array.from({ length: 12_000 }, (_, index) => [`key-${index}`, `value-${"x".repeat(60)}`]);
-  const app = await site.visit(t, linkTo({ steps: [apply("bulk", configMap({ first: "one" }))] }));
+  const app = await site.revisit(t, linkTo({ steps: [apply("bulk", configMap({ first: "one" }))] }));
   await app.upload(app.box("Applied config").getByText("Open file"), configMap(Object.fromEntries(keys)));
   await app.page.getByRole("progressbar").waitFor({ state: "attached" });
   await shows(app.page.locator(".legend"), "bulk 12000");
@@ -165,7 +164,7 @@ test("a 1 MB object draws only what is visible, and shows progress while the wor
 test("a CRD of 900 KB is used as the user types", async (t) => {
   const field = (index) => `              f${index}: {type: string, description: ${"words ".repeat(45)}}\n`;
   const schema = crd() + Array.from({ length: 3000 }, (_, index) => field(index)).join("");
-  const app = await site.visit(t, linkTo({ schema, steps: [apply("team", gateway)] }));
+  const app = await site.revisit(t, linkTo({ schema, steps: [apply("team", gateway)] }));
   await app.editor("Applied config").press("ControlOrMeta+End");
   await app.page.keyboard.type("  f2999: typed");
   await shows(app.row(".spec.f2999"), "f2999: typed");

@@ -19,12 +19,17 @@ const TYPES = {
   ".svg": "image/svg+xml",
 };
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
-  const onPath = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
-  const found = process.env.CHROMIUM || onPath.find(existsSync);
-  assert.ok(found, "Install Chromium, or set CHROMIUM to its executable.");
-  return found;
+/** The first of these programs that is on PATH. */
+export function findProgram(...names) {
+  const folders = process.env.PATH.split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+function launchChromium() {
+  const executablePath =
+    process.env.CHROMIUM || findProgram("chromium", "chromium-browser", "google-chrome", "google-chrome-stable");
+  assert.ok(executablePath, "Install Chromium, or set CHROMIUM to its executable.");
+  return chromium.launch({ executablePath });
 }
 
 /** A server on a port of its own, and so an origin of its own. */
@@ -45,34 +50,57 @@ export function sendFrom(folder, prefix) {
   };
 }
 
-export async function startSite() {
+export async function serveSite() {
   assert.ok(existsSync(join(ROOT, "dist/index.html")), "Run `make site` first.");
-  const [server, browser] = await Promise.all([
-    serve(sendFrom(join(ROOT, "dist"), PREFIX)),
-    chromium.launch({ executablePath: findChromium() }),
-  ]);
-  const url = server.origin + PREFIX;
+  const { origin, close } = await serve(sendFrom(join(ROOT, "dist"), PREFIX));
+  return { url: origin + PREFIX, close };
+}
+
+export async function startSite() {
+  const [{ url, close }, browser] = await Promise.all([serveSite(), launchChromium()]);
+  const viewport = { width: 1440, height: 900 };
+  const arrive = async (errors, options) => {
+    const permissions = ["clipboard-read", "clipboard-write"];
+    const context = await browser.newContext({ viewport, permissions, ...options });
+    context.setDefaultTimeout(20_000);
+    context.on("weberror", (error) => errors.push(error.error().message));
+    return new Playground(await context.newPage(), url);
+  };
+  const regular = { errors: [], app: undefined };
   return {
     url,
     /** A new visitor, with no drafts. An uncaught error on any of their pages fails the test. */
     async visitor(test, options = {}) {
-      const permissions = ["clipboard-read", "clipboard-write"];
-      const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, permissions, ...options });
       const errors = [];
-      context.setDefaultTimeout(20_000);
-      context.on("weberror", (error) => errors.push(error.error().message));
+      const app = await arrive(errors, options);
       test.after(async () => {
-        await context.close();
+        await app.page.context().close();
         assert.deepEqual(errors, []);
       });
-      return new Playground(await context.newPage(), url);
+      return app;
     },
     async visit(test, address = "", options = {}) {
       return (await this.visitor(test, options)).go(address);
     },
+    /** The same in a page that the file's tests share, for a test that is not about loading. */
+    async revisit(test, address = "", { colorScheme = "light", viewport: size = viewport } = {}) {
+      test.after(() => assert.deepEqual(regular.errors.splice(0), []));
+      const isFirst = !regular.app;
+      regular.app ??= await arrive(regular.errors);
+      const { app } = regular;
+      await Promise.all([app.page.setViewportSize(size), app.page.emulateMedia({ colorScheme })]);
+      if (isFirst) return app.go(address);
+      await app.page.evaluate(() => {
+        // A large draft is saved only now.
+        dispatchEvent(new Event("pagehide"));
+        localStorage.clear();
+        document.documentElement.dataset.theme = "";
+      });
+      return app.turnTo(address);
+    },
     async stop() {
       await browser.close();
-      server.close();
+      close();
     },
   };
 }
@@ -111,6 +139,10 @@ export function counts(locator, expected) {
   return eventually(async () => assert.equal(await locator.count(), expected, `${locator}`));
 }
 
+export function hasFocus(locator) {
+  return locator.evaluate((element) => element === document.activeElement);
+}
+
 /** A page or a frame that holds the playground. */
 export class Playground {
   constructor(page, url) {
@@ -133,8 +165,23 @@ export class Playground {
     return this.page.evaluate((fragment) => void location.assign(fragment), fragment);
   }
 
+  /** Goes to an address as Back and Forward do, in a fraction of the time that loading the page takes. */
+  async turnTo(address) {
+    const last = await this.page.locator("#answer").elementHandle();
+    await this.page.evaluate((url) => {
+      history.pushState(null, "", url);
+      dispatchEvent(new PopStateEvent("popstate"));
+    }, new URL(address, this.url).href);
+    await this.page.waitForFunction((last) => !last.isConnected, last);
+    return this.settled();
+  }
+
+  open(document, step) {
+    return this.turnTo(linkTo(document, step));
+  }
+
   async settled() {
-    await this.page.locator('main[aria-busy="false"]').waitFor();
+    await this.page.locator('main[aria-busy="false"]:not(:has(.editor > textarea))').waitFor();
     return this;
   }
 
@@ -155,6 +202,11 @@ export class Playground {
   async step(number) {
     await this.steps.nth(number - 1).click();
     await this.settled();
+  }
+
+  /** Each step's sign, such as `✓✕`. */
+  async fates() {
+    return (await this.steps.locator(".sign").allInnerTexts()).join("");
   }
 
   tab(name) {

@@ -21,14 +21,14 @@ const answersAs = (app, release) =>
   );
 
 test("a stored document that names no release is of 1.34, and a new one of the newest", async (t) => {
-  const app = await site.visitor(t);
-  for (const link of ["link-v1.txt", "link-v2.txt"]) await answersAs(await app.go(fixture(link)), "1.34");
+  const app = await site.revisit(t);
+  for (const link of ["link-v1.txt", "link-v2.txt"]) await answersAs(await app.turnTo(fixture(link)), "1.34");
   await app.click("Paste your own");
   await answersAs(app, "1.37");
 });
 
 test("the chosen release answers, can be undone, and travels in a draft, a link, a report and a file", async (t) => {
-  const app = await site.visit(t, linkTo(unnamed));
+  const app = await site.revisit(t, linkTo(unnamed));
   await shows(app.row(".spec.maxReplicas"), "5");
   await counts(app.row(TOLERANCE), 0);
   await app.choose("Kubernetes release", "Kubernetes 1.36");
@@ -36,7 +36,7 @@ test("the chosen release answers, can be undone, and travels in a draft, a link,
   await app.click("Undo the last fix or change of steps");
   await answersAs(app, "1.34");
   await app.click("Redo");
-  await answersAs(await app.go(""), "1.36");
+  await answersAs(await app.turnTo(""), "1.36");
   await app.click("Share");
   const link = await app.copied("Copy link");
   assert.match(link, /#v3\./);
@@ -46,7 +46,7 @@ test("the chosen release answers, can be undone, and travels in a draft, a link,
 });
 
 test("gates are among the options, and one that does not exist is a fault of the options", async (t) => {
-  const app = await site.visit(t, linkTo(unnamed));
+  const app = await site.revisit(t, linkTo(unnamed));
   await app.click("More options");
   await app.page.getByLabel("Feature gates").fill("NoSuchGate=true");
   await shows(app.page.locator(".problem"), /Cannot use the options.*no feature gate/s);
@@ -57,7 +57,7 @@ test("gates are among the options, and one that does not exist is a fault of the
 });
 
 test("the third versions of links and drafts open with their server", async (t) => {
-  const app = await site.visit(t, fixture("link-v3.txt"));
+  const app = await site.revisit(t, fixture("link-v3.txt"));
   const check = async () => {
     await answersAs(app, "1.35");
     assert.equal(await app.page.getByLabel("Runtime config").inputValue(), "resource.k8s.io/v1beta2=true");
@@ -66,22 +66,22 @@ test("the third versions of links and drafts open with their server", async (t) 
   };
   await check();
   await app.page.evaluate((draft) => localStorage.setItem("fieldlens:draft:old", draft), fixture("draft-v3.json"));
-  await app.go("");
+  await app.turnTo("");
   await check();
 });
 
 test("a fix switches the release", async (t) => {
-  const app = await site.visit(t, "?example=field-from-a-newer-release");
+  const app = await site.revisit(t, "?example=field-from-a-newer-release");
   await app.click(/Kubernetes 1\.3[5-7]/);
   await shows(app.row(TOLERANCE), "10m");
   await counts(app.findings, 0);
 });
 
-test("Compare releases shows what each one stores, for a write and for a deploy", async (t) => {
+test("Compare releases shows what each one stores, for a write, an object of a deploy and a whole deploy", async (t) => {
   const deploy = { pick: "HorizontalPodAutoscaler default/demo", steps: [{ op: "helm4", release: "shop", body }] };
-  const app = await site.visitor(t);
-  for (const document of [unnamed, deploy]) {
-    await app.go(linkTo(document));
+  const app = await site.revisit(t);
+  for (const document of [unnamed, deploy, { ...deploy, pick: "" }]) {
+    await app.open(document);
     await app.tab("Compare releases");
     await shows(app.page.locator("thead"), /1\.34 \(chosen\)\s+1\.35\s+1\.36\s+1\.37/);
     await shows(app.page.locator("tbody", { hasText: TOLERANCE }), /not set\s+10m\s+10m\s+10m/);
@@ -90,8 +90,8 @@ test("Compare releases shows what each one stores, for a write and for a deploy"
 });
 
 test("an address outranks its example's release, and its link keeps that", async (t) => {
-  const app = await site.visit(t, "?example=field-from-a-newer-release&kubernetes=1.35");
+  const app = await site.revisit(t, "?example=field-from-a-newer-release&kubernetes=1.35");
   await shows(app.row(TOLERANCE), "10m");
   await app.click("Share");
-  await answersAs(await app.go(await app.copied("Copy link")), "1.35");
+  await answersAs(await app.turnTo(await app.copied("Copy link")), "1.35");
 });

@@ -13,7 +13,6 @@ after(() => site.stop());
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8").trim();
 const objects = (app) => app.page.getByRole("region", { name: "Objects", exact: true }).getByRole("listitem");
 const strip = (app) => app.page.getByRole("region", { name: "The whole step" });
-const fates = async (app) => (await app.steps.locator(".sign").allInnerTexts()).join("");
 const joined = (texts) => texts.join("---\n");
 const claim = `apiVersion: v1
 kind: PersistentVolumeClaim
@@ -34,7 +33,7 @@ test("a chart with refused objects is never green", async (t) => {
   const chart = joined(
     Array.from({ length: 12 }, (_, at) => configMap({ mode: at % 4 === 3 ? "[1]" : "x" }, `c${at}`)),
   );
-  const app = await site.visit(t, linkTo({ steps: [apply("me", chart)] }));
+  const app = await site.revisit(t, linkTo({ steps: [apply("me", chart)] }));
   for (const method of ["apply", "create", "kubectl apply", "kubectl deploy", "Helm 4 deploy"]) {
     await app.choose("Method", method);
     await shows(app.verdict, "Fails: 3 of 12 objects are refused");
@@ -44,13 +43,13 @@ test("a chart with refused objects is never green", async (t) => {
     await shows(app.verdict, /^Accepted/);
     await shows(strip(app), "Fails: 3 of 12");
     await counts(app.page.locator(".verdict.good"), 0);
-    assert.equal(await fates(app), "✕");
+    assert.equal(await app.fates(), "✕");
     await app.click("← All objects");
   }
 });
 
 test("the dump's tool is suggested in place of the manager me", async (t) => {
-  const app = await site.visit(t);
+  const app = await site.revisit(t);
   await app.click("Paste your own");
   await app.paste("Live object", joined([byHelm("a", "old"), byHelm("b", "old")]));
   await app.paste("Applied config", joined([configMap({ mode: "new" }, "a"), configMap({ mode: "new" }, "c")]));
@@ -70,7 +69,7 @@ test("each step meets what the one before left, Helm's record included", async (
   const helm = (op, ...texts) => ({ op, release: "shop", body: joined(texts) });
   const first = configMap({ mode: "x" }, "a");
   const steps = [helm("helm3", first, claim), helm("helm4", first)];
-  const app = await site.visit(t, linkTo({ steps }).replace("v1", "v2"));
+  const app = await site.revisit(t, linkTo({ steps }).replace("v1", "v2"));
   await shows(app.verdict, "Goes through, and destroys 1 object");
   await shows(objects(app).first(), /Deleted.*PersistentVolumeClaim default\/data.*holds data/s);
   await objects(app).first().click();
@@ -88,9 +87,9 @@ test("each step meets what the one before left, Helm's record included", async (
 });
 
 test("a version 2 link and draft open as they always have, and a row's fix works", async (t) => {
-  const app = await site.visit(t, fixture("link-v2.txt"));
+  const app = await site.revisit(t, fixture("link-v2.txt"));
   await shows(app.verdict, "Fails: 1 of 2 objects is refused");
-  assert.equal(await fates(app), "✓✓✕");
+  assert.equal(await app.fates(), "✓✓✕");
   await objects(app).first().click();
   await shows(app.verdict, "Refused: 1 conflict");
   await app.click(/--force-conflicts/);
@@ -99,17 +98,17 @@ test("a version 2 link and draft open as they always have, and a row's fix works
 
   const versions = () => app.page.evaluate(() => Object.values(localStorage).map((text) => JSON.parse(text).version));
   await eventually(async () => assert.deepEqual(await versions(), [2]));
-  await app.go("");
+  await app.turnTo("");
   await shows(strip(app), "Goes through");
 
-  const other = await site.visit(t);
+  const other = await site.revisit(t);
   await other.page.evaluate((draft) => localStorage.setItem("fieldlens:draft:a", draft), fixture("draft-v2.json"));
-  await other.go("");
+  await other.turnTo("");
   await shows(other.verdict, "Fails: 1 of 2 objects is refused");
 });
 
 test("a deploy is shared as version 2 in a link, a file and an embed", async (t) => {
-  const app = await site.visit(t, fixture("link-v2.txt"));
+  const app = await site.revisit(t, fixture("link-v2.txt"));
   await app.click("Share");
   const link = await app.copied("Copy link");
   assert.match(link, /#v2\./);
@@ -118,18 +117,18 @@ test("a deploy is shared as version 2 in a link, a file and an embed", async (t)
   const file = await app.downloaded("Download as a scenario file");
   assert.match(file, /^version: 2\n.*tool: helm4/s);
 
-  const other = await site.visit(t);
+  const other = await site.revisit(t);
   await other.click("Examples");
   await other.upload(other.button("Open a scenario file"), file);
   await shows(other.verdict, "Fails: 1 of 2 objects is refused");
-  await other.go(link.replace("#", "?embed=1&readonly=1#"));
-  await objects(other).first().click();
-  await shows(other.verdict, "Refused: 1 conflict");
+  const embed = await site.visit(t, link.replace("#", "?embed=1&readonly=1#"));
+  await objects(embed).first().click();
+  await shows(embed.verdict, "Refused: 1 conflict");
 });
 
 for (const colorScheme of ["light", "dark"]) {
   test(`the overview is accessible and fits a phone in the ${colorScheme} theme`, async (t) => {
-    const app = await site.visit(t, fixture("link-v2.txt"), { colorScheme, viewport: { width: 360, height: 800 } });
+    const app = await site.revisit(t, fixture("link-v2.txt"), { colorScheme, viewport: { width: 360, height: 800 } });
     await app.page.evaluate(axe.source);
     for (const next of [objects(app).first(), app.button("← All objects")]) {
       await next.waitFor();
@@ -157,7 +156,7 @@ spec:
 `;
   const release = (tag) => joined(Array.from({ length: 500 }, (_, at) => deployment(at, tag)));
   const steps = [1, 2].map((tag) => ({ op: "helm4", release: "big", body: release(tag) }));
-  const app = await site.visit(t, linkTo({ steps }).replace("v1", "v2"));
+  const app = await site.revisit(t, linkTo({ steps }).replace("v1", "v2"));
   await shows(app.verdict, "writes 500 objects");
   await counts(objects(app), 100);
 

@@ -14,7 +14,7 @@ const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.u
 const linkOf = (app) => app.page.getByLabel("Link", { exact: true }).inputValue();
 
 test("a document travels as a link, a report and a file", async (t) => {
-  const app = await site.visit(t, linkTo(conflict));
+  const app = await site.revisit(t, linkTo(conflict));
   await app.tab("Changes");
   await app.click("Share");
   const link = await app.copied("Copy link");
@@ -24,7 +24,7 @@ test("a document travels as a link, a report and a file", async (t) => {
   assert.match(report, /^### Refused: 1 conflict\n.*\*\*conflict\*\* at `\.data\.mode`.*mode: safe/s);
   assert.ok(report.includes(link));
 
-  const other = await site.visit(t, link);
+  const other = await site.revisit(t, link);
   await shows(other.verdict, "Refused: 1 conflict");
   await shows(other.page.getByRole("tab", { selected: true }), "Changes");
   await other.click("Examples");
@@ -43,7 +43,7 @@ test("Secret values are redacted unless the user says otherwise, and the answer 
     { op: "kubectlApply", body: secret("stringData: {password: hunter2-value}") },
     apply("vault", secret(`data: {password: ${encoded}}`)),
   ];
-  const app = await site.visit(t, linkTo({ steps }));
+  const app = await site.revisit(t, linkTo({ steps }));
   await shows(app.verdict, /^Accepted.*changes only owners/);
   await app.click("Share");
   await shows(app.page.locator(".redaction"), "1 Secret value replaced");
@@ -58,13 +58,13 @@ test("Secret values are redacted unless the user says otherwise, and the answer 
   await shows(app.page.locator(".redaction"), "included as they are");
   assert.equal(contentOf(await linkOf(app)).document.steps[0].body, steps[0].body);
 
-  await app.go(link);
+  await app.turnTo(link);
   await shows(app.editor("Applied config"), btoa("redacted-1"));
   await shows(app.verdict, /^Accepted.*changes only owners/);
 });
 
 test("the first versions of links and drafts still open", async (t) => {
-  const app = await site.visit(t, fixture("link-v1.txt"));
+  const app = await site.revisit(t, fixture("link-v1.txt"));
   const check = async () => {
     await shows(app.steps, /helm · forced apply.*schema change.*admin · update/s);
     await shows(app.verdict, "Refused: the resourceVersion does not match");
@@ -77,7 +77,7 @@ test("the first versions of links and drafts still open", async (t) => {
     localStorage.setItem("fieldlens:draft:damaged", "{");
     localStorage.setItem("fieldlens:draft:newer", '{"version":4,"saved":9e12}');
   }, fixture("draft-v1.json"));
-  await app.go("");
+  await app.turnTo("");
   await check();
 });
 

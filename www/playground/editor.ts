@@ -1,4 +1,4 @@
-// A CodeMirror editor, as web/playground/src/editor.rs drives it.
+// A CodeMirror editor. This is a bundle of its own, which box.ts loads.
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
@@ -8,14 +8,7 @@ import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, Transaction } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import { messageOf } from "./error.js";
 import { fold, highlight, type Marks, mark, marking, rangeOf, type Span } from "./marks.js";
-
-interface Listeners {
-  onChange(text: string): void;
-  onError(message: string): void;
-  readFile(file: File): Promise<string | undefined>;
-}
 
 /** On a change that the page made, and so need not be told of. */
 const fromPage = Annotation.define<true>();
@@ -44,7 +37,7 @@ export class Editor {
   /** The first text is where the history starts, so that Ctrl+Z never empties the box. */
   #isNew = true;
 
-  constructor(parent: HTMLElement, listeners: Listeners) {
+  constructor(parent: HTMLElement, onChange: (text: string) => void) {
     const extensions = [
       lineNumbers(),
       foldGutter({ openText: "▾", closedText: "▸" }),
@@ -61,22 +54,12 @@ export class Editor {
       EditorView.updateListener.of(({ transactions, state }) => {
         const edits = transactions.filter((edit) => edit.docChanged && !edit.annotation(fromPage));
         if (edits.some((edit) => edit.isUserEvent("input.paste"))) this.#wantsFolding = true;
-        if (edits.length > 0) listeners.onChange(state.doc.toString());
+        if (edits.length > 0) onChange(state.doc.toString());
       }),
-      EditorView.domEventHandlers({ drop: (event) => this.#drop(event, listeners) }),
+      // A file is for the box around the editor. CodeMirror would insert it at the pointer.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
     ];
     this.#view = new EditorView({ parent, extensions });
-  }
-
-  #drop(event: DragEvent, { readFile, onError }: Listeners): boolean {
-    const file = event.dataTransfer?.files[0];
-    if (!file) return false;
-    if (this.#view.state.readOnly) return true;
-    const replace = (insert: string | undefined) =>
-      insert !== undefined &&
-      this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert }, userEvent: "input.paste" });
-    readFile(file).then(replace, (error: unknown) => onError(messageOf(error)));
-    return true;
   }
 
   configure(label: string, hint: string, isReadOnly: boolean): void {
@@ -117,6 +100,12 @@ export class Editor {
       this.#view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
       this.#view.focus();
     } else if (!this.#view.hasFocus) this.#scrollTo(span);
+  }
+
+  /** Goes on where the user was typing. */
+  resume(from: number, to: number): void {
+    this.#view.dispatch({ selection: { anchor: from, head: to } });
+    this.#view.focus();
   }
 
   /** CodeMirror's own scrolling would also move the page, and the page around an embed. */

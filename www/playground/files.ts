@@ -12,6 +12,13 @@ export function choose(): Promise<File | undefined> {
   });
 }
 
+/** Lets boxes take a dropped file. For one that misses them, the browser would leave the page. */
+export function acceptDrops(): void {
+  for (const type of ["dragover", "drop"] as const) {
+    addEventListener(type, (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  }
+}
+
 /** The engine decodes, because PowerShell writes kubectl's output as UTF-16. */
 export async function read(file: File, engine: Engine): Promise<string | undefined> {
   if (file.size > MAX_BYTES) throw new Error(`${file.name} is larger than the 16 MB that the playground opens.`);

@@ -22,7 +22,8 @@ export async function packLink(json: string, version: number): Promise<string> {
 }
 
 export async function unpackLink(fragment: string): Promise<string> {
-  const [, version, payload = ""] = /^v(\d+)\.(.*)$/s.exec(fragment) ?? [];
+  // Whatever follows the base64 was picked up on the way.
+  const [, version, payload = ""] = /^v(\d+)\.([\w-]*)/.exec(fragment) ?? [];
   if (Number(version) > NEWEST) {
     throw new Error("This link was made by a newer fieldlens. Reload the page, or open it where it was made.");
   }

@@ -1,13 +1,15 @@
 // Starts the page. web/playground/src/host.rs declares what the Yew application uses of `fieldlensHost`.
 
+import { Box, upgradeBoxes } from "./box.js";
 import * as drafts from "./drafts.js";
-import { Editor } from "./editor.js";
 import { Engine } from "./engine.js";
 import { messageOf } from "./error.js";
 import * as files from "./files.js";
 import * as frame from "./frame.js";
+import * as history from "./history.js";
 import * as link from "./link.js";
 import * as page from "./page.js";
+import { rebase } from "./rebase.js";
 
 interface PageModule {
   default(options: { module_or_path: string }): Promise<unknown>;
@@ -22,22 +24,24 @@ try {
   page.restoreTheme();
   if (origin === "null") throw new Error("a sandboxed frame needs allow-same-origin");
   const engine = new Engine(asset("worker"), asset("engine"));
-  const readFile = (file: File) => files.read(file, engine);
+  files.acceptDrops();
+  addEventListener("resize", page.showStep);
   Object.assign(globalThis, {
     fieldlensHost: {
       ...drafts,
       ...frame,
+      ...history,
       ...link,
       ...page,
       messageOf,
       download: files.download,
-      chooseFile: async () => {
-        const file = await files.choose();
-        return file && readFile(file);
-      },
+      rebase,
+      chooseFile: files.choose,
+      droppedFile: (event: DragEvent) => event.dataTransfer?.files[0],
+      readFile: async (file?: File) => file && files.read(file, engine),
       ask: (channel: string, query: string) => engine.ask(channel, query),
-      createEditor: (parent: HTMLElement, onChange: (text: string) => void, onError: (message: string) => void) =>
-        new Editor(parent, { onChange, onError, readFile }),
+      upgradeEditors: () => upgradeBoxes(asset("editor")),
+      createEditor: (parent: HTMLElement, onChange: (text: string) => void) => new Box(parent, onChange),
     },
   });
   const application: PageModule = await import(asset("page"));

@@ -1,4 +1,4 @@
-// What the engine says about an editor's text, as CodeMirror decorations. core/src/view/model has the shapes.
+// What the engine says about an editor's text, as CodeMirror decorations. web/protocol has the shapes.
 
 import { codeFolding, foldEffect } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";

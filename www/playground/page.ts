@@ -1,29 +1,8 @@
-// The address bar, the theme, the clipboard and the site's own files.
+// The theme, the clipboard, the focus, and the site's own files.
+
+import { parameter } from "./history.js";
 
 const THEME = "fieldlens:theme";
-
-export function parameter(name: string): string | undefined {
-  return new URLSearchParams(location.search).get(name) ?? undefined;
-}
-
-export function fragment(): string {
-  return location.hash.slice(1);
-}
-
-/** The site's folder with its last slash, or the address of the page that is all in one file. */
-export function baseUrl(): string {
-  return location.origin + location.pathname.replace(/\/index\.html$/, "/");
-}
-
-/** Sets what follows the page's path. */
-export function setAddress(suffix: string, isNewEntry: boolean): void {
-  if (location.search + location.hash === suffix) return;
-  history[isNewEntry ? "pushState" : "replaceState"](null, "", location.pathname + suffix);
-}
-
-export function onNavigate(listener: (nothing: string) => void): void {
-  addEventListener("popstate", () => listener(""));
-}
 
 export async function fetchText(path: string): Promise<string> {
   const response = await fetch(path);
@@ -71,4 +50,29 @@ export function toggleTheme(): void {
 /** Waits for the next frame, by when the element has been drawn. */
 export function focusSoon(selector: string): void {
   requestAnimationFrame(() => document.querySelector<HTMLElement>(selector)?.focus());
+}
+
+/** Scrolls as little as shows an element, in the page around an embed too. */
+export function showSoon(selector: string): void {
+  requestAnimationFrame(() => document.querySelector(selector)?.scrollIntoView({ block: "nearest" }));
+}
+
+/** Scrolls the row of steps to the current one. `scrollIntoView` would also move the page. */
+export function showStep(): void {
+  requestAnimationFrame(() => {
+    const item = document.querySelector<HTMLElement>(".timeline li:has([aria-current])");
+    const list = item?.parentElement;
+    if (!item || !list) return;
+    const [inner, outer] = [item.getBoundingClientRect(), list.getBoundingClientRect()];
+    const [before, after] = [inner.left - outer.left - 4, inner.right - outer.right + 4];
+    list.scrollBy(before < 0 ? before : Math.min(before, Math.max(after, 0)), 0);
+  });
+}
+
+/** Says now, and at each change, whether layout.css has one column. */
+export function watchWidth(listener: (width: "narrow" | "wide") => void): void {
+  const query = matchMedia("(width < 900px)");
+  const tell = () => listener(query.matches ? "narrow" : "wide");
+  query.addEventListener("change", tell);
+  tell();
 }

@@ -107,13 +107,26 @@ impl<'a> Case<'a> {
                     .map_or("`// +listType=atomic`".into(), |keyed| {
                         keyed.markers.clone()
                     });
+                let item = &list.items()[*index];
+                let is_atomic = self
+                    .body_kind
+                    .ty()
+                    .at(location)
+                    .item()
+                    .shape(item)
+                    .is_leaf();
+                let as_crd = if is_atomic {
+                    "accepts such a CRD, but"
+                } else {
+                    "refuses the CRD unless the items are atomic, and even then"
+                };
                 let message = format!(
                     "The schema declares {name} as a set (x-kubernetes-list-type: set), and this \
                      item is {}. The server can track only sets of strings, numbers and booleans: \
-                     it accepts such a CRD, but refuses every apply that meets such an item, and \
+                     it {as_crd} refuses every apply that meets such an item, and \
                      an update that writes one erases all managedFields. Make the list keyed or \
                      atomic in the schema; with kubebuilder, mark the field {markers}.",
-                    sort_of(&list.items()[*index])
+                    sort_of(item)
                 );
                 let mut finding = finding(Code::SetOfObjects, message, &location.index(*index));
                 finding = finding.see("The list's schema", self.in_schema(location));

@@ -10,23 +10,29 @@
 //! | A field's value, owners and merge rule | [`Object`] |
 //! | The owners of each line of an object | [`Listing`] |
 //! | What dropping a field does | [`dropping()`] |
-//! | How a write ends on each release | [`AcrossReleases`] |
+//! | What a change of schema does to an object | [`retyped()`] |
+//! | How a write ends by each method | [`AcrossMethods`] |
+//! | How a write, or a whole step, ends on each release | [`AcrossReleases`], [`RunAcrossReleases`] |
 //! | Where an object or a field is in a text | [`Sheet`] |
 
 mod dropping;
 mod listing;
+mod methods;
 mod object;
 mod play;
 mod releases;
+mod retyping;
 mod rounds;
 mod sheet;
 mod writes;
 
 pub use dropping::{DropEffect, DropScope, Dropping, dropping};
 pub use listing::{Line, Listing, Node, Unowned};
+pub use methods::{AcrossMethods, Attempt, Unsuited};
 pub use object::{Field, Merging, Object, TypeSource, Types};
 pub use play::Player;
-pub use releases::{AcrossReleases, RELEASES};
+pub use releases::{AcrossReleases, RELEASES, RunAcrossReleases};
+pub use retyping::{Retyped, retyped};
 pub use rounds::{patched_kind_in, tool_of};
 pub use sheet::{ManagedFields, Places, Sheet, Stretch};
 pub use writes::{default_manager, html_safe_json, read_time, repair_patch, status_object};

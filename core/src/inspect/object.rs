@@ -143,6 +143,15 @@ impl Object {
         Some(Object::new(first.value, types))
     }
 
+    /// The object as a server reads it from storage: pruned and defaulted by its type.
+    pub fn as_read(stored: &Value, types: &Types) -> Object {
+        let mut object = Object::new(stored.clone(), types);
+        if let Ok(read) = object.kind.codec().stored(stored, &mut Vec::new()) {
+            object.value = read;
+        }
+        object
+    }
+
     /// All of it, managedFields included.
     pub fn value(&self) -> &Value {
         &self.value
@@ -176,8 +185,14 @@ impl Object {
 
     /// The field at a path, if the object has one.
     pub fn field(&self, path: &Path) -> Option<Field> {
+        self.field_like(path, self)
+    }
+
+    /// The same for a path of `like`, whose schema may tell items apart otherwise.
+    pub fn field_like(&self, path: &Path, like: &Object) -> Option<Field> {
         let ty = self.kind.ty();
-        let location = find(&self.value, ty, path)?;
+        let location =
+            find(&self.value, like.kind.ty(), path).or_else(|| find(&self.value, ty, path))?;
         let (path, owned) = path_of(&self.value, &location, ty);
         let whole = &location[..owned];
         Some(Field {

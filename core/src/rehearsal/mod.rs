@@ -22,6 +22,7 @@ pub use report::{Rehearsed, RehearsedObject};
 pub use rows::DeployEffect;
 pub(crate) use rows::Row;
 pub(crate) use stage::Stage;
+pub(crate) use upgrade::paired;
 pub use upgrade::{Upgrade, UpgradeDifference};
 
 use crate::batch::{Presentation, Presenter};

@@ -139,7 +139,10 @@ impl UpgradeDifference {
 
 /// Each row of two runs with its counterpart. A manifest's rows go by its position, since the
 /// server may choose its name, and a tool that comes back to an object does so in both runs.
-fn paired<'a>(first: &'a [Row], second: &'a [Row]) -> Vec<(&'a ObjectKey, [Option<&'a Row>; 2])> {
+pub(crate) fn paired<'a>(
+    first: &'a [Row],
+    second: &'a [Row],
+) -> Vec<(&'a ObjectKey, [Option<&'a Row>; 2])> {
     let subject = |row: &'a Row| row.manifest.ok_or(&row.key);
     let mut waiting: HashMap<_, Vec<usize>> = HashMap::new();
     let mut pairs = Vec::from_iter(first.iter().map(|row| (&row.key, [Some(row), None])));

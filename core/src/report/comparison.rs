@@ -49,7 +49,7 @@ fn as_map<S: Serializer>(values: &[(Method, Value)], serializer: S) -> Result<S:
 }
 
 /// Each method, and its name in a sentence.
-const METHODS: [(Method, &str); 5] = [
+pub(crate) const COMPARED: [(Method, &str); 5] = [
     (Method::Apply, "server-side apply"),
     (Method::KubectlApply, "client-side apply"),
     (Method::StrategicPatch, "strategic patch"),
@@ -72,7 +72,7 @@ impl Request {
             .get_or_insert_with(|| "kubectl".into());
         let resolved = applying.resolve()?;
         let mut outcomes = Vec::new();
-        for (method, _) in METHODS {
+        for (method, _) in COMPARED {
             let mut request = if method == Method::Apply {
                 applying.clone()
             } else {
@@ -90,22 +90,29 @@ impl Request {
             }
             outcomes.push((method, request.run()?));
         }
+        let results = outcomes.iter().map(|one| one.1.result.as_ref().ok());
         Ok(Comparison {
-            differences: differences(&resolved, &outcomes),
+            differences: differences(&resolved, &Vec::from_iter(results), false),
             outcomes,
         })
     }
 }
 
-fn differences(resolved: &Resolved, outcomes: &[(Method, Outcome)]) -> Vec<Difference> {
+/// `results` has the object that each of [`COMPARED`] leaves, if it is accepted. `with_agreed` adds
+/// what they all remove or change alike.
+pub(crate) fn differences(
+    resolved: &Resolved,
+    results: &[Option<&Value>],
+    with_agreed: bool,
+) -> Vec<Difference> {
     let (ty, live) = (
         resolved.kind().ty(),
         resolved.stored.clone().unwrap_or_default(),
     );
-    let accepted: Vec<_> = outcomes
+    let accepted: Vec<_> = results
         .iter()
-        .zip(METHODS)
-        .filter_map(|((_, outcome), names)| Some((names, outcome.result.as_ref().ok()?)))
+        .zip(COMPARED)
+        .filter_map(|(result, names)| Some((names, (*result)?)))
         .collect();
     let bare = |object: &Value| {
         let mut object = object.clone();
@@ -122,9 +129,13 @@ fn differences(resolved: &Resolved, outcomes: &[(Method, Outcome)]) -> Vec<Diffe
         .iter()
         .skip(1)
         .map(|other| compare(&results[0], other, ty));
-    let sets: Vec<FieldSet> = deltas
+    let mut sets: Vec<FieldSet> = deltas
         .map(|delta| outline(&delta.written().union(&delta.removed)))
         .collect();
+    if let Some(first) = results.first().filter(|_| with_agreed) {
+        let delta = compare(&bare(&live), first, ty);
+        sets.push(outline(&delta.modified.union(&delta.removed)));
+    }
     let set = outline(&FieldSet::union_of(&sets)).difference(&NEVER_OWNED);
     let (before, sent) = (
         locate(&live, &set, ty),

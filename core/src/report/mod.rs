@@ -10,6 +10,7 @@ mod ownership;
 mod typescript;
 
 pub use boundary::{ComparisonReport, Format, OutcomeReport};
+pub(crate) use comparison::{COMPARED, differences};
 pub use comparison::{Comparison, Difference};
 pub use finding::{Change, Finding, Place};
 pub use outcome::{Caveat, Outcome};

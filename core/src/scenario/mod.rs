@@ -110,6 +110,9 @@ pub struct Step {
     pub read_at: Option<usize>,
     /// Who writes, where and when.
     pub options: WriteOptions,
+    /// A `now` that is no time, as it was typed. It is only carried to and from the file.
+    #[doc(hidden)]
+    pub unfinished_time: Option<String>,
 }
 
 impl Default for Cache {
@@ -135,6 +138,7 @@ impl Default for Step {
             edits: false,
             read_at: None,
             options: WriteOptions::default(),
+            unfinished_time: None,
         }
     }
 }

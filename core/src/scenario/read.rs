@@ -5,32 +5,53 @@ use crate::clients::Tool;
 use crate::manifests::{ErrorCode, Input, InputError, InputName, Manifest, single};
 use crate::request::{Kubernetes, Method};
 use crate::server::{FieldValidation, Subresource};
-use crate::value::{Location, Time, Value};
+use crate::value::{Location, Value};
 
 impl Scenario {
     /// Reads a scenario file. Inputs that it holds as text stay as they are, readable or not.
     pub fn parse(input: &Input) -> Result<Scenario, InputError> {
+        Scenario::read(input, Times::Valid)
+    }
+
+    /// The same for an editor, which takes a half-typed time as it takes a half-typed input.
+    #[doc(hidden)]
+    pub fn parse_unfinished(input: &Input) -> Result<Scenario, InputError> {
+        Scenario::read(input, Times::Any)
+    }
+
+    fn read(input: &Input, times: Times) -> Result<Scenario, InputError> {
         let file = single(
             Manifest::documents(input, InputName::Scenario)?,
             InputName::Scenario,
         )?;
-        scenario(&file.value)
+        scenario(&file.value, times)
             .map_err(|fault| file.error_at(fault.code, &fault.location, fault.message))
     }
 }
 
 impl<'de> serde::Deserialize<'de> for Scenario {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Scenario, D::Error> {
-        scenario(&Value::deserialize(deserializer)?)
+        scenario(&Value::deserialize(deserializer)?, Times::Valid)
             .map_err(|fault| serde::de::Error::custom(fault.message))
     }
 }
 
 impl<'de> serde::Deserialize<'de> for Step {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Step, D::Error> {
-        step(&Value::deserialize(deserializer)?, Location::default())
-            .map_err(|fault| serde::de::Error::custom(fault.message))
+        step(
+            &Value::deserialize(deserializer)?,
+            Location::default(),
+            Times::Valid,
+        )
+        .map_err(|fault| serde::de::Error::custom(fault.message))
     }
+}
+
+/// Which texts may stand under `now`.
+#[derive(Clone, Copy, PartialEq)]
+enum Times {
+    Valid,
+    Any,
 }
 
 struct ScenarioError {
@@ -186,9 +207,16 @@ impl<'a> Members<'a> {
         members.finish("`cache`").map(|()| Some(cache))
     }
 
-    fn time(&mut self) -> Result<Option<Time>, ScenarioError> {
-        let now = self.text("now")?.map(str::parse).transpose();
-        now.map_err(|_| self.must_be("now", "an RFC 3339 time, such as 2025-01-01T00:00:00Z"))
+    fn time(&mut self, step: &mut Step, times: Times) -> Result<(), ScenarioError> {
+        let text = self.text("now")?;
+        match text.map(str::parse).transpose() {
+            Ok(now) => step.options.now = now,
+            Err(_) if times == Times::Any => step.unfinished_time = text.map(String::from),
+            Err(_) => {
+                return Err(self.must_be("now", "an RFC 3339 time, such as 2025-01-01T00:00:00Z"));
+            }
+        }
+        Ok(())
     }
 
     fn finish(&self, what: &str) -> Result<(), ScenarioError> {
@@ -207,7 +235,7 @@ impl<'a> Members<'a> {
     }
 }
 
-fn scenario(file: &Value) -> Result<Scenario, ScenarioError> {
+fn scenario(file: &Value, times: Times) -> Result<Scenario, ScenarioError> {
     let mut members = Members::of(file, Location::default(), "A scenario")?;
     let cluster = match members.get("version").and_then(Value::as_i64) {
         Some(version @ (ONE_OBJECT | CLUSTER)) => version == CLUSTER,
@@ -247,7 +275,7 @@ fn scenario(file: &Value) -> Result<Scenario, ScenarioError> {
     }
     for (index, value) in file["steps"].items().iter().enumerate() {
         let location = members.location.key("steps").index(index);
-        let step = step(value, location.clone())?;
+        let step = step(value, location.clone(), times)?;
         if !cluster && (step.deploy.is_some() || step.target.is_some()) {
             let (key, what) = if step.deploy.is_some() {
                 ("op", "A deploy")
@@ -266,7 +294,7 @@ fn scenario(file: &Value) -> Result<Scenario, ScenarioError> {
     Ok(scenario)
 }
 
-fn step(value: &Value, location: Location) -> Result<Step, ScenarioError> {
+fn step(value: &Value, location: Location, times: Times) -> Result<Step, ScenarioError> {
     const OPS: [&str; 8] = [
         "apply",
         "create",
@@ -295,7 +323,7 @@ fn step(value: &Value, location: Location) -> Result<Step, ScenarioError> {
         }
         None => return members.finish("A step with no `op`").map(|()| step),
         Some("schema") => return members.finish("A schema change").map(|()| step),
-        Some("deploy") => return deploy(members, step),
+        Some("deploy") => return deploy(members, step, times),
         Some(op) => op,
     };
     let patch_type = if op == "patch" {
@@ -322,7 +350,7 @@ fn step(value: &Value, location: Location) -> Result<Step, ScenarioError> {
     } else {
         None
     };
-    step.options.now = members.time()?;
+    members.time(&mut step, times)?;
     step.options.manager = members.text("manager")?.map(String::from);
     step.options.namespace = members.text("namespace")?.map(String::from);
     step.options.force = members.flag("force")?.unwrap_or(false);
@@ -355,7 +383,7 @@ fn step(value: &Value, location: Location) -> Result<Step, ScenarioError> {
     }
 }
 
-fn deploy(mut members: Members, mut step: Step) -> Result<Step, ScenarioError> {
+fn deploy(mut members: Members, mut step: Step, times: Times) -> Result<Step, ScenarioError> {
     const TOOLS: [Tool; 5] = [
         Tool::Helm3,
         Tool::Helm4,
@@ -382,7 +410,7 @@ fn deploy(mut members: Members, mut step: Step) -> Result<Step, ScenarioError> {
         prune: members.flag("prune")?,
     });
     step.options.namespace = members.text("namespace")?.map(String::from);
-    step.options.now = members.time()?;
+    members.time(&mut step, times)?;
     let manifests = members.input("manifests")?;
     members.finish("A deploy")?;
     let body = manifests

@@ -46,6 +46,12 @@ fn cache(cache: Cache) -> Value {
 }
 
 impl Step {
+    fn time(&self) -> Option<Value> {
+        let now = self.options.now.map(|now| now.to_string());
+        now.or_else(|| self.unfinished_time.clone())
+            .map(Value::from)
+    }
+
     fn deploy_members(&self, deploy: &Deploy) -> Members {
         present([
             ("tool", text(deploy.tool.word())),
@@ -59,7 +65,7 @@ impl Step {
             ("takeOwnership", deploy.take_ownership.map(Value::from)),
             ("replace", deploy.replace.map(Value::from)),
             ("prune", deploy.prune.map(Value::from)),
-            ("now", self.options.now.map(|now| now.to_string().into())),
+            ("now", self.time()),
             ("previous", deploy.previous.as_ref().map(input)),
             ("manifests", Some(input(&self.body))),
         ])
@@ -110,7 +116,7 @@ impl Step {
                 "namespace",
                 self.options.namespace.as_deref().map(Value::from),
             ),
-            ("now", self.options.now.map(|now| now.to_string().into())),
+            ("now", self.time()),
             ("target", self.target.as_deref().map(Value::from)),
             ("readAt", self.read_at.map(count)),
             (

@@ -1,6 +1,6 @@
 //! The page as a whole, and what follows from a change of state: a new answer, and a saved draft.
 
-use std::{cell::RefCell, rc::Rc};
+use std::rc::Rc;
 
 use fieldlens_protocol::{Pane, Problem, Query, View};
 use yew::prelude::*;
@@ -24,8 +24,6 @@ const SAVE_DELAY_MS: u64 = 500;
 
 pub struct App {
     store: Store,
-    /// For saving as the page closes, when there is no time to wait for a message's turn.
-    latest: Rc<RefCell<Rc<State>>>,
     _listeners: Vec<Listener>,
 }
 
@@ -38,12 +36,12 @@ impl Component for App {
         let mode = Mode {
             is_embedded: is_set("embed"),
             is_read_only: is_set("embed") && is_set("readonly"),
+            is_narrow: false,
         };
         let state = Rc::new(State {
             mode,
             ..State::default()
         });
-        let latest = Rc::new(RefCell::new(state.clone()));
         let store = Store {
             state,
             send: context.link().callback(|update| update),
@@ -54,40 +52,46 @@ impl Component for App {
             register(&listener);
             listener
         };
-        let listeners = if mode.is_embedded {
-            vec![listen(host::connect_parent, |store, text| {
-                spawn(navigation::open_scenario(store.clone(), text))
-            })]
+        navigation::follow_address(&store);
+        let mut listeners = vec![listen(host::watch_width, |store, width| {
+            store.update(move |state| state.mode.is_narrow = width == "narrow")
+        })];
+        if mode.is_embedded {
+            listeners.push(listen(host::connect_parent, navigation::open_scenario));
         } else {
-            let latest = latest.clone();
-            let save = Listener::new(move |_| State::clone(&latest.borrow()).save());
-            host::on_leave(&save);
-            vec![
+            listeners.extend([
                 listen(host::on_navigate, |store, _| {
                     navigation::follow_address(store)
                 }),
-                save,
-            ]
-        };
-        navigation::follow_address(&store);
+                listen(host::on_leave, |store, _| store.update(State::save)),
+            ]);
+        }
         App {
             store,
-            latest,
             _listeners: listeners,
         }
     }
 
     fn update(&mut self, _: &Context<App>, update: Update) -> bool {
-        let (revision, opened) = (self.store.revision, self.store.opened);
-        let mut state = State::clone(&self.store);
+        let earlier = self.store.state.clone();
+        let mut state = State::clone(&earlier);
         update(&mut state);
+        if !Rc::ptr_eq(&state.document, &earlier.document) {
+            state.settle_notes();
+        }
+        state.note_place(&earlier);
         if !state.is_large() {
             state.save();
         }
+        state.mark_history();
         self.store.state = state.into();
-        self.latest.replace(self.store.state.clone());
-        if self.store.revision != revision {
-            self.schedule(self.store.opened != opened);
+        if self.store.revision != earlier.revision {
+            self.schedule(self.store.opened != earlier.opened);
+        }
+        if self.store.viewed != earlier.viewed {
+            host::upgrade_editors();
+            // A step's chip grows when its answer comes.
+            host::show_step();
         }
         true
     }
@@ -95,19 +99,21 @@ impl Component for App {
     fn view(&self, _: &Context<App>) -> Html {
         let store = &self.store;
         let is_open = store.origin.is_some();
+        // An embed that cannot open its document shows only why.
+        let is_loading = !is_open && store.notice.is_none();
+        let is_busy = is_loading || is_open && store.is_busy();
         html! {
             <div class="app">
                 { masthead(store) }
                 if is_open { { timeline(store) } }
-                <main aria-busy={(store.is_busy() || !is_open).to_string()}>
+                <main aria-busy={is_busy.to_string()}>
                     { notice(store) }
                     if is_open {
                         { lesson(store) }
                         <div class="columns">{ columns(store) }</div>
-                    } else {
+                    } else if is_loading {
                         <p class="nothing" role="status">{ "Loading the engine…" }</p>
                     }
-                    <div class="toast" role="status">{ toast(store) }</div>
                 </main>
                 { dialog(store) }
             </div>
@@ -168,17 +174,23 @@ async fn play(store: Store, query: Query, revision: u32) {
 fn columns(store: &Store) -> Html {
     // Keyed in a list of their own, so that a new document gets new editors, with no undo history
     // of the last one's.
-    let columns = [
+    let mut columns = [
         html! { <div class="column" key={format!("inputs{}", store.opened)}>{ inputs(store) }</div> },
         html! {
             <div class="column answer" id="answer" tabindex="-1" key={format!("answer{}", store.opened)}>
                 if store.is_busy() { <div class="progress" role="progressbar" aria-label="Working out the answer" /> }
+                <div class="toast" role="status">{ toast(store) }</div>
                 { suggestion(store) }
                 { verdict(store) }
                 { views(store) }
             </div>
         },
     ];
+    // Someone who follows a link on a phone came for the answer. CSS could put it first, but not
+    // for the Tab key.
+    if store.mode.is_narrow {
+        columns.reverse();
+    }
     columns.into_iter().collect()
 }
 
@@ -189,7 +201,9 @@ fn notice(store: &Store) -> Html {
     html! {
         <div class="notice error" role="alert">
             <p>{ prose(message) }</p>
-            { icon_button("✕", "Dismiss this message", true, store.on(|state| state.notice = None)) }
+            if store.origin.is_some() {
+                { icon_button("✕", "Dismiss this message", true, store.on(|state| state.notice = None)) }
+            }
         </div>
     }
 }
@@ -199,7 +213,7 @@ fn toast(store: &Store) -> Html {
         return Html::default();
     };
     let undo = store.on(|state| {
-        state.travel(true);
+        state.undo();
         host::focus_soon("#answer");
     });
     html! {

@@ -32,7 +32,7 @@ pub fn Compare(Props { store }: &Props) -> Html {
             html! {
                 <div class="scroll" role="group" aria-label={label} tabindex="0">
                     <table class={store.tab.name()}>
-                        <caption>{ prose(summary) }</caption>
+                        <caption><p>{ prose(summary) }</p></caption>
                         <thead><tr>{ for columns.iter().map(|column| html! { <th scope="col">{ column }</th> }) }</tr></thead>
                         { for rows.iter().map(group) }
                     </table>

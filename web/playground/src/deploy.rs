@@ -78,12 +78,12 @@ pub fn suggestion(store: &Store) -> Html {
     );
     let chosen = release.clone();
     let accept = store.on(move |state: &mut State| {
-        let step = state.step;
-        let document = state.change();
-        document.pick.clear();
-        document.steps[step].op = Op::Deploy(tool);
-        document.steps[step].release.clone_from(&chosen);
-        state.done = Some(format!("Now rehearsed as {name}."));
+        state.change(&mut |state| {
+            state.edit().pick.clear();
+            let write = state.edit_write();
+            (write.op, write.release) = (Op::Deploy(tool), chosen.clone());
+        });
+        state.announce(format!("Now rehearsed as {name}."));
     });
     html! {
         <section class="card suggestion" aria-label="Suggested tool">

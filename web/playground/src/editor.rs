@@ -17,8 +17,6 @@ pub struct EditorProps {
     /// With none, the text is read-only.
     #[prop_or_default]
     pub on_change: Option<Callback<String>>,
-    #[prop_or_default]
-    pub on_error: Callback<String>,
     /// As JSON. With none, the old marks follow the text until new ones come.
     #[prop_or_default]
     pub marks: Option<AttrValue>,
@@ -39,15 +37,10 @@ impl PartialEq for Revealed {
     }
 }
 
-pub enum Message {
-    Typed(String),
-    Failed(String),
-}
-
 #[derive(Default)]
 pub struct Editor {
     node: NodeRef,
-    mounted: Option<(CodeMirror, [Listener; 2])>,
+    mounted: Option<(CodeMirror, Listener)>,
     /// What CodeMirror holds, so that text which came from it is not sent back.
     text: Rc<RefCell<String>>,
 }
@@ -93,18 +86,17 @@ impl Editor {
 }
 
 impl Component for Editor {
-    type Message = Message;
+    /// What has been typed.
+    type Message = String;
     type Properties = EditorProps;
 
     fn create(_: &Context<Editor>) -> Editor {
         Editor::default()
     }
 
-    fn update(&mut self, context: &Context<Editor>, message: Message) -> bool {
-        match (message, &context.props().on_change) {
-            (Message::Typed(text), Some(on_change)) => on_change.emit(text),
-            (Message::Failed(message), _) => context.props().on_error.emit(message),
-            (Message::Typed(_), None) => {}
+    fn update(&mut self, context: &Context<Editor>, text: String) -> bool {
+        if let Some(on_change) = &context.props().on_change {
+            on_change.emit(text);
         }
         false
     }
@@ -125,14 +117,9 @@ impl Component for Editor {
         let (link, held) = (context.link().clone(), self.text.clone());
         let on_change = Listener::new(move |text: String| {
             held.replace(text.clone());
-            link.send_message(Message::Typed(text));
+            link.send_message(text);
         });
-        let link = context.link().clone();
-        let on_error = Listener::new(move |message| link.send_message(Message::Failed(message)));
-        self.mounted = Some((
-            host::create_editor(&parent, &on_change, &on_error),
-            [on_change, on_error],
-        ));
+        self.mounted = Some((host::create_editor(&parent, &on_change), on_change));
         self.sync(context.props(), None);
     }
 

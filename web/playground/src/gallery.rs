@@ -6,7 +6,7 @@ use yew::prelude::*;
 use crate::host;
 use crate::navigation;
 use crate::query::spawn;
-use crate::state::{Props, Store};
+use crate::state::{Props, State, Store};
 use crate::widgets::{button, nothing, prose};
 
 /// An entry of examples/index.json.
@@ -21,7 +21,8 @@ struct Example {
 struct Draft {
     id: String,
     label: String,
-    saved: String,
+    /// When it was last edited, or nothing if it has just been deleted.
+    saved: Option<String>,
 }
 
 #[component]
@@ -35,14 +36,15 @@ pub fn Gallery(Props { store }: &Props) -> Html {
             let list = json.and_then(|json| host::from_json::<Vec<Example>>(&json));
             setter.set(Some(list));
         });
+        host::forget_deleted
     });
     let drafts: Vec<Draft> = host::from_json(&host::list_drafts()).unwrap_or_default();
     let sender = store.clone();
     let import = move |_| {
         let store = sender.clone();
         spawn(async move {
-            match host::text(host::choose_file().await) {
-                Ok(Some(text)) => navigation::open_scenario(store, text).await,
+            match host::text(host::read_file(host::choose_file().await).await) {
+                Ok(Some(text)) => navigation::open_scenario(&store, text),
                 Ok(None) => {}
                 Err(message) => store.complain(message),
             }
@@ -58,12 +60,12 @@ pub fn Gallery(Props { store }: &Props) -> Html {
                 <h3>{ "Your drafts " }<span class="muted">{ "are kept in this browser only" }</span></h3>
                 <ul class="drafts">{ for drafts.into_iter().map(|one| draft(store, one)) }</ul>
             }
-            { for examples.iter().flatten().flat_map(|all| all.chunk_by(|a, b| a.group == b.group)).map(|group| html! {
+            { examples.iter().flatten().flat_map(|all| all.chunk_by(|a, b| a.group == b.group)).map(|group| html! {
                 <>
                     <h3>{ &group[0].group }</h3>
                     <ul class="gallery">{ for group.iter().map(|one| example(store, one)) }</ul>
                 </>
-            }) }
+            }).collect::<Html>() }
             if let Some(Err(error)) = &*examples { { nothing(&format!("The examples could not be loaded: {error}.")) } }
         </>
     }
@@ -74,7 +76,7 @@ fn example(store: &Store, example: &Example) -> Html {
     let onclick = move |event: MouseEvent| {
         if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
             event.prevent_default();
-            navigation::open_example(&store, &id);
+            navigation::open_example(&store, id.clone());
         }
     };
     html! {
@@ -82,27 +84,33 @@ fn example(store: &Store, example: &Example) -> Html {
     }
 }
 
+/// A deleted draft keeps its row, with Undo away from where Delete was, so that a double click
+/// meets neither that nor the next draft's Delete.
 fn draft(store: &Store, Draft { id, label, saved }: Draft) -> Html {
-    let doomed = id.clone();
-    let open = store.on(move |state| {
-        if navigation::open_draft(state, &id) {
-            host::set_address("", true);
-        } else {
-            (state.notice, state.dialog) = (
-                Some("This draft is damaged, or from a newer fieldlens.".into()),
-                None,
-            );
-        }
+    let on = |action: fn(&mut State, String)| {
+        let id = id.clone();
+        store.on(move |state| action(state, id.clone()))
+    };
+    let delete = on(|state, id| {
+        state.delete_draft(&id);
+        host::focus_soon(&format!("[data-draft={id:?}] button"));
     });
-    let delete = store.on(move |state| {
-        state.delete_draft(&doomed);
-        host::focus_soon("dialog .primary");
+    let restore = on(|state, id| {
+        if let Some(message) = host::restore_draft(&id) {
+            state.notice = Some(message);
+        }
+        host::focus_soon(&format!("[data-draft={id:?}] button"));
     });
     html! {
-        <li class="bar">
-            { button("", &label, open) }
-            <span class="muted">{ saved }</span>
-            <button type="button" class="quiet push" aria-label={format!("Delete the draft {label}")} onclick={delete}>{ "Delete" }</button>
+        <li key={id.clone()} data-draft={id.clone()}>
+            if let Some(saved) = saved {
+                { button("", &label, on(navigation::open_draft)) }
+                <span class="muted">{ saved }</span>
+                <button type="button" class="quiet push" aria-label={format!("Delete the draft {label}")} onclick={delete}>{ "Delete" }</button>
+            } else {
+                { button("", "Undo", restore) }
+                <span class="muted" role="status">{ format!("Deleted {label}") }</span>
+            }
         </li>
     }
 }

@@ -8,14 +8,17 @@ extern "C" {
     pub async fn ask(channel: &str, query: &str) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(js_name = createEditor)]
-    pub fn create_editor(
-        parent: &web_sys::Element,
-        on_change: &Listener,
-        on_error: &Listener,
-    ) -> CodeMirror;
+    pub fn create_editor(parent: &web_sys::Element, on_change: &Listener) -> CodeMirror;
+    #[wasm_bindgen(js_name = upgradeEditors)]
+    pub fn upgrade_editors();
+    pub fn rebase(base: &str, ours: &str, theirs: &str, sources: &[i32]) -> String;
 
-    #[wasm_bindgen(catch, js_name = chooseFile)]
-    pub async fn choose_file() -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = chooseFile)]
+    pub async fn choose_file() -> JsValue;
+    #[wasm_bindgen(js_name = droppedFile)]
+    pub fn dropped_file(event: &web_sys::Event) -> JsValue;
+    #[wasm_bindgen(catch, js_name = readFile)]
+    pub async fn read_file(file: JsValue) -> Result<JsValue, JsValue>;
     pub fn download(name: &str, text: &str);
     #[wasm_bindgen(catch)]
     pub async fn copy(text: &str) -> Result<JsValue, JsValue>;
@@ -33,14 +36,22 @@ extern "C" {
     pub fn last_draft() -> Option<String>;
     #[wasm_bindgen(js_name = readDraft)]
     pub fn read_draft(id: &str) -> Option<String>;
-    #[wasm_bindgen(js_name = resumeDraft)]
-    pub fn resume_draft(id: &str);
-    #[wasm_bindgen(js_name = leaveDraft)]
-    pub fn leave_draft();
-    #[wasm_bindgen(js_name = saveDraft)]
-    pub fn save_draft(label: &str, state: &str, version: u32) -> Option<String>;
+    #[wasm_bindgen(js_name = newDraft)]
+    pub fn new_draft() -> String;
+    #[wasm_bindgen(catch, js_name = saveDraft)]
+    pub fn save_draft(
+        id: &str,
+        label: &str,
+        state: &str,
+        version: u32,
+        is_edited: bool,
+    ) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_name = deleteDraft)]
-    pub fn delete_draft(id: &str) -> bool;
+    pub fn delete_draft(id: &str);
+    #[wasm_bindgen(js_name = restoreDraft)]
+    pub fn restore_draft(id: &str) -> Option<String>;
+    #[wasm_bindgen(js_name = forgetDeleted)]
+    pub fn forget_deleted();
     #[wasm_bindgen(js_name = onLeave)]
     pub fn on_leave(listener: &Listener);
 
@@ -48,8 +59,11 @@ extern "C" {
     pub fn fragment() -> String;
     #[wasm_bindgen(js_name = baseUrl)]
     pub fn base_url() -> String;
-    #[wasm_bindgen(js_name = setAddress)]
-    pub fn set_address(suffix: &str, is_new_entry: bool);
+    #[wasm_bindgen(js_name = pushEntry)]
+    pub fn push_entry(suffix: &str);
+    #[wasm_bindgen(js_name = markEntry)]
+    pub fn mark_entry(source: &str, id: &str, step: usize, view: &str, pick: &str);
+    pub fn recall(name: &str) -> Option<String>;
     #[wasm_bindgen(js_name = onNavigate)]
     pub fn on_navigate(listener: &Listener);
     #[wasm_bindgen(js_name = connectParent)]
@@ -59,6 +73,12 @@ extern "C" {
     pub fn toggle_theme();
     #[wasm_bindgen(js_name = focusSoon)]
     pub fn focus_soon(selector: &str);
+    #[wasm_bindgen(js_name = showSoon)]
+    pub fn show_soon(selector: &str);
+    #[wasm_bindgen(js_name = showStep)]
+    pub fn show_step();
+    #[wasm_bindgen(js_name = watchWidth)]
+    pub fn watch_width(listener: &Listener);
     #[wasm_bindgen(js_name = messageOf)]
     fn message_of(error: &JsValue) -> String;
 }

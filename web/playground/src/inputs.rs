@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use fieldlens_protocol::{InputName, Method, Op, Pane};
+use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use crate::editor::{Editor, Revealed};
@@ -10,6 +11,7 @@ use crate::host;
 use crate::options::{Circumstances, method};
 use crate::query::spawn;
 use crate::state::{State, Store};
+use crate::steps::StepId;
 use crate::widgets::{Select, button};
 
 const SCHEMA_HINT: &str = "Built-in kinds need none. Otherwise paste or drop the output \
@@ -123,7 +125,7 @@ struct Content<'a> {
     /// `None` where the text is worked out, not typed.
     set: Option<fn(&mut State, String)>,
     /// Which text this is, since each has its own editor and undo history.
-    key: usize,
+    key: StepId,
 }
 
 fn content(state: &State, pane: Pane) -> Content<'_> {
@@ -148,7 +150,7 @@ fn content(state: &State, pane: Pane) -> Content<'_> {
                     let step = state.step;
                     *state.edit().schema_at_mut(step) = text;
                 }),
-                key: change.map_or(0, |change| change + 1),
+                key: change.map_or(0, |change| state.ids[change]),
             }
         }
         Pane::Live if document.meets_given_live(step) => Content {
@@ -190,11 +192,11 @@ fn content(state: &State, pane: Pane) -> Content<'_> {
             about: "optional".into(),
             text: &state.write().previous,
             set: Some(|state, text| state.edit_write().previous = text),
-            key: step,
+            key: state.ids[step],
         },
         Pane::Body => {
             let (title, hint) = body_words(state.write().op);
-            let (title, hint) = if state.write().edits {
+            let (title, hint) = if state.write().has_edits() {
                 EDITS
             } else {
                 (title, hint)
@@ -206,27 +208,34 @@ fn content(state: &State, pane: Pane) -> Content<'_> {
                 about: String::new(),
                 text: &state.write().body,
                 set: Some(set),
-                key: step,
+                key: state.ids[step],
             }
         }
     }
 }
 
-fn open_file(store: &Store, set: fn(&mut State, String)) -> Callback<MouseEvent> {
-    let store = store.clone();
+fn choose_file(on_file: Callback<JsValue>) -> Callback<MouseEvent> {
     Callback::from(move |_| {
-        let store = store.clone();
-        spawn(async move {
-            match host::text(host::choose_file().await) {
-                Ok(Some(text)) => store.update(move |state| {
-                    state.change();
-                    set(state, text);
-                }),
-                Ok(None) => {}
-                Err(message) => store.complain(message),
-            }
-        });
+        let on_file = on_file.clone();
+        spawn(async move { on_file.emit(host::choose_file().await) });
     })
+}
+
+/// Puts the text of a file, if there is one, in a box, and opens the box.
+async fn take_file(
+    store: Store,
+    file: JsValue,
+    set: fn(&mut State, String),
+    choice: UseStateSetter<Option<bool>>,
+) {
+    match host::text(host::read_file(file).await) {
+        Ok(Some(text)) => {
+            choice.set(Some(true));
+            store.update(move |state| state.change(&mut |state| set(state, text.clone())));
+        }
+        Ok(None) => {}
+        Err(message) => store.complain(message),
+    }
 }
 
 #[derive(PartialEq, Properties)]
@@ -283,10 +292,17 @@ fn InputBox(BoxProps { store, pane }: &BoxProps) -> Html {
     if is_sought && *choice != Some(true) {
         choice.set(Some(true));
     }
-    let toggle = move |_| choice.set(Some(!is_open));
-
     let is_body = *pane == Pane::Body;
-    let has_editor = is_open && !(is_body && store.write().op == Op::Schema);
+    let has_text = !(is_body && store.write().op == Op::Schema);
+    let has_editor = is_open && has_text;
+    let on_file = set.filter(|_| has_text).map(|set| {
+        let (store, choice) = (store.clone(), choice.setter());
+        Callback::from(move |file| spawn(take_file(store.clone(), file, set, choice.clone())))
+    });
+    let ondrop = on_file
+        .as_ref()
+        .map(|on_file| on_file.reform(|event: DragEvent| host::dropped_file(&event)));
+    let toggle = move |_| choice.set(Some(!is_open));
     let editor = has_editor.then(|| {
         html! {
             <Editor
@@ -295,7 +311,6 @@ fn InputBox(BoxProps { store, pane }: &BoxProps) -> Html {
                 text={text.to_owned()}
                 {hint}
                 on_change={set.map(|set| store.on_text(set))}
-                on_error={store.on_text(|state, message| state.notice = Some(message))}
                 marks={(!store.is_busy()).then(|| AttrValue::from(host::json(&store.view.marks[*pane as usize])))}
                 reveal={Revealed { request: Some(store.reveal.clone()), span }}
             />
@@ -309,14 +324,15 @@ fn InputBox(BoxProps { store, pane }: &BoxProps) -> Html {
         text.is_empty().then_some("empty")
     );
     html! {
-        <section {class} aria-label={format!("{title} box")}>
+        <section {class} aria-label={format!("{title} box")} {ondrop}>
             <div class="bar">
                 <h2><button type="button" class="toggle" aria-expanded={is_open.to_string()} onclick={toggle}>{ title }</button></h2>
                 if is_body { { method(store) } } else { <span class="muted about">{ about }</span> }
-                if let Some(set) = set.filter(|_| !is_body || has_editor) { { button("push", "Open file", open_file(store, set)) } }
+                if let Some(on_file) = on_file { { button("push", "Open file", choose_file(on_file)) } }
             </div>
             if is_body && is_open { <Circumstances {store} /> }
-            { for editor }
+            // Always one child: with one fewer, Yew would make the bar anew, and that drops the focus.
+            { editor.unwrap_or_default() }
         </section>
     }
 }

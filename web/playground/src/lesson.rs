@@ -2,13 +2,29 @@
 
 use yew::prelude::*;
 
+use crate::host;
 use crate::state::{Lesson, Store};
 use crate::widgets::{button, icon_button, prose};
+
+fn has_lesson(store: &Store) -> bool {
+    !store.document.lesson.is_empty() || !store.write().note.is_empty() || store.has_lost_note()
+}
+
+/// The button that brings a hidden lesson back.
+pub fn show_lesson(store: &Store) -> Html {
+    let show = store.on(|state| {
+        state.lesson = Lesson::Short;
+        host::focus_soon(".lesson > button");
+    });
+    html! {
+        if store.lesson == Lesson::Hidden && has_lesson(store) { { button("quiet unhide", "Show the lesson", show) } }
+    }
+}
 
 /// The lesson's first paragraph and the step's note, or on request the whole lesson.
 pub fn lesson(store: &Store) -> Html {
     let (document, note) = (&store.document, &store.write().note);
-    if store.lesson == Lesson::Hidden || document.lesson.is_empty() && note.is_empty() {
+    if store.lesson == Lesson::Hidden || !has_lesson(store) {
         return Html::default();
     }
     let mut paragraphs = document.lesson.trim().split("\n\n");
@@ -18,6 +34,14 @@ pub fn lesson(store: &Store) -> Html {
     } else {
         ("Read more", Lesson::Whole)
     };
+    let hide = store.on(|state| {
+        state.lesson = Lesson::Hidden;
+        host::focus_soon(".unhide");
+    });
+    let keep = store.on(|state| {
+        state.keep_notes();
+        host::focus_soon(".lesson > button");
+    });
     html! {
         <section class="lesson" aria-label="Lesson">
             <div>
@@ -28,8 +52,14 @@ pub fn lesson(store: &Store) -> Html {
                 </p>
                 if store.lesson == Lesson::Whole { { for paragraphs.map(|text| html! { <p>{ prose(text) }</p> }) } }
                 if !note.is_empty() { <p><b>{ format!("Step {}: ", store.step + 1) }</b>{ prose(note) }</p> }
+                if store.has_lost_note() {
+                    <p class="muted">
+                        { "This was written before your edits, so the step's note is left out." }
+                        { button("textual", "Keep the notes", keep) }
+                    </p>
+                }
             </div>
-            { icon_button("✕", "Hide the lesson", true, store.on(|state| state.lesson = Lesson::Hidden)) }
+            { icon_button("✕", "Hide the lesson", true, hide) }
         </section>
     }
 }

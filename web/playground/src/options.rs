@@ -51,24 +51,6 @@ pub fn text_input(
     html! { <input aria-label={label} spellcheck="false" autocapitalize="off" {value} {placeholder} {disabled} {oninput} /> }
 }
 
-fn set_op(state: &mut State, index: usize) {
-    let (op, step) = (OPS[index], state.step);
-    let is_schema_toggled = (op == Op::Schema) != (state.write().op == Op::Schema);
-    let schema = (op == Op::Schema).then(|| state.document.schema_at(step).to_owned());
-    let picked = state.document.pick.clone();
-    let write = &mut state.change().steps[step];
-    // One tool's flags may be an error to another.
-    write.flags.clear();
-    if write.target.is_empty() && write.op.is_deploy() {
-        write.target = picked;
-    }
-    if is_schema_toggled {
-        write.schema = schema;
-    }
-    write.op = op;
-    write.edits &= op.takes_edits();
-}
-
 fn name(op: Op) -> String {
     if op.is_deploy() {
         format!("{} deploy", op.label())
@@ -94,7 +76,7 @@ pub fn method(store: &Store) -> Html {
         Callback::from(move |force| sender.update(move |state| state.edit_write().force = force));
     html! {
         <>
-            <span class="method">{ select(store, "Method", OPS.map(name).into(), chosen, set_op) }</span>
+            <span class="method">{ select(store, "Method", OPS.map(name).into(), chosen, |state, index| state.set_op(OPS[index])) }</span>
             if let Op::Deploy(tool) = write.op {
                 { deploy::release(store, tool) }
             } else if write.op != Op::Schema {
@@ -189,11 +171,16 @@ fn reading(store: &Store) -> Html {
                 format!("after step {steps}")
             }
         });
-    let options = [if write.edits { "just now" } else { "never" }.to_owned()]
-        .into_iter()
-        .chain(moments)
-        .collect();
-    let set = |state: &mut State, index: usize| state.edit_write().read_at = index.checked_sub(1);
+    let options = [if write.has_edits() {
+        "just now"
+    } else {
+        "never"
+    }
+    .to_owned()]
+    .into_iter()
+    .chain(moments)
+    .collect();
+    let set = |state: &mut State, index: usize| state.set_read(index.checked_sub(1));
     labelled(
         "Read",
         select(

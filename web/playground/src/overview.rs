@@ -40,24 +40,17 @@ pub fn run_strip(store: &Store, overview: &Overview) -> Html {
 #[derive(Properties)]
 pub struct ListProps {
     pub answer: Rc<Answer>,
-    pub is_stale: bool,
     pub send: Callback<Update>,
 }
 
 impl PartialEq for ListProps {
     fn eq(&self, other: &ListProps) -> bool {
-        Rc::ptr_eq(&self.answer, &other.answer) && self.is_stale == other.is_stale
+        Rc::ptr_eq(&self.answer, &other.answer)
     }
 }
 
 #[component]
-pub fn ObjectList(
-    ListProps {
-        answer,
-        is_stale,
-        send,
-    }: &ListProps,
-) -> Html {
+pub fn ObjectList(ListProps { answer, send }: &ListProps) -> Html {
     let (limit, search) = (use_state(|| PAGE), use_state(String::new));
     let rows = answer
         .overview
@@ -76,10 +69,9 @@ pub fn ObjectList(
     let oninput = search.setter().to_callback().reform(typed);
     let label = "Search objects";
     html! {
-        <section class={classes!("card", "views", is_stale.then_some("stale"))} aria-label="Objects">
+        <>
             <div class="bar">
-                <h2>{ "Objects" }</h2>
-                <span class="muted">{ "gravest first · select one for its fields and fixes" }</span>
+                <span class="muted">{ "Gravest first. Select one for its fields and fixes." }</span>
                 if rows.len() > SHORT || !sought.is_empty() {
                     <input
                         class="push"
@@ -100,7 +92,7 @@ pub fn ObjectList(
                     </p>
                 }
             </div>
-        </section>
+        </>
     }
 }
 

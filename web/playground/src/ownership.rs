@@ -6,7 +6,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use crate::query::{show, use_reply};
-use crate::state::{Props, State};
+use crate::state::{Props, State, Store};
 use crate::widgets::{colour_class, nothing, tag, typed};
 
 /// As `.row` in answer.css.
@@ -38,19 +38,21 @@ fn bring_into_view(list: &NodeRef, row: usize, margin: usize) {
 
 #[component]
 pub fn Ownership(Props { store }: &Props) -> Html {
-    let (filter, first, cursor) = (
-        use_state(Filter::default),
-        use_state_eq(|| 0),
-        use_state_eq(|| None::<usize>),
-    );
+    let filter = &store.filter;
+    let (first, cursor) = (use_state_eq(|| 0), use_state_eq(|| None::<usize>));
     let list = use_node_ref();
     let reply = use_reply::<Rows>(
         "rows",
         store.answered(),
-        Query::Rows((*filter).clone(), *first),
+        Query::Rows(filter.clone(), *first),
     );
     let rows = reply.as_deref().and_then(|reply| reply.as_ref().ok());
 
+    let (node, setter) = (list.clone(), first.setter());
+    use_effect_with(filter.clone(), move |_| {
+        setter.set(0);
+        bring_into_view(&node, 0, 0);
+    });
     use_effect_with(
         (list.clone(), rows.map(|rows| rows.focus)),
         |(list, focus)| {
@@ -71,7 +73,7 @@ pub fn Ownership(Props { store }: &Props) -> Html {
     });
     // A new answer or filter renumbers the rows, while the selection is a path, and stays.
     let setter = cursor.setter();
-    use_effect_with((store.answered(), (*filter).clone()), move |_| {
+    use_effect_with((store.answered(), filter.clone()), move |_| {
         setter.set(None)
     });
     let setter = cursor.setter();
@@ -136,7 +138,7 @@ pub fn Ownership(Props { store }: &Props) -> Html {
         let active = current.filter(|at| (rows.first..rows.first + rows.rows.len()).contains(at));
         html! {
             <>
-                { legend(rows, &filter) }
+                { legend(rows, store) }
                 if total == 0 { { nothing(if *filter == Filter::default() { "There is no object: nothing has created it." } else { "No field matches." }) } }
                 <div
                     ref={&list}
@@ -156,16 +158,12 @@ pub fn Ownership(Props { store }: &Props) -> Html {
     })
 }
 
-fn legend(rows: &Rows, filter: &UseStateHandle<Filter>) -> Html {
+fn legend(rows: &Rows, store: &Store) -> Html {
+    let filter = &store.filter;
     let choice = |holder: Holder, label: Html, count: usize| {
         let is_pressed = filter.holder.as_ref() == Some(&holder);
-        let filter = filter.clone();
-        let onclick = move |_| {
-            filter.set(Filter {
-                holder: (!is_pressed).then(|| holder.clone()),
-                ..(*filter).clone()
-            })
-        };
+        let onclick =
+            store.on(move |state| state.filter.holder = (!is_pressed).then(|| holder.clone()));
         html! {
             if count > 0 || is_pressed {
                 <button type="button" aria-pressed={is_pressed.to_string()} title="Show only these lines" {onclick}>
@@ -181,19 +179,17 @@ fn legend(rows: &Rows, filter: &UseStateHandle<Filter>) -> Html {
         }
         _ => None,
     };
-    let setter = filter.clone();
-    let oninput = move |event| {
-        setter.set(Filter {
-            search: typed(event),
-            ..(*setter).clone()
-        })
-    };
+    let oninput = store
+        .on_text(|state, text| state.filter.search = text)
+        .reform(typed);
     html! {
         <div class="bar legend" role="group" aria-label="Filter">
-            { for rows.legend.iter().map(|(manager, count)| choice(Holder::Manager(manager.name.clone()), tag(manager), *count)) }
-            { for absent.map(|name| choice(Holder::Manager(name.clone()), name.into(), 0)) }
-            { choice(Holder::Shared, "shared".into(), rows.shared) }
-            { choice(Holder::Nobody, "nobody".into(), rows.unowned) }
+            <div class="bar">
+                { for rows.legend.iter().map(|(manager, count)| choice(Holder::Manager(manager.name.clone()), tag(manager), *count)) }
+                { for absent.map(|name| choice(Holder::Manager(name.clone()), name.into(), 0)) }
+                { choice(Holder::Shared, "shared".into(), rows.shared) }
+                { choice(Holder::Nobody, "nobody".into(), rows.unowned) }
+            </div>
             <input class="push" type="search" placeholder="Search by path" aria-label="Search by path" value={filter.search.clone()} {oninput} />
         </div>
     }
@@ -215,9 +211,8 @@ fn row(
         None => ("", ""),
     };
     let indent = row.text.len() - row.text.trim_start_matches(' ').len();
-    // A run of lines with the same owners names them once, except to a screen reader and where
-    // something happens.
-    let is_named = !repeats || !row.remark.is_empty();
+    // Any line of a run may be the first in view, so each names its owners, if more faintly.
+    let is_faint = row.colours.is_empty() || repeats && row.remark.is_empty();
     html! {
         <div
             class={classes!("row", class, row.is_context.then_some("context"))}
@@ -230,9 +225,7 @@ fn row(
             {onclick}
         >
             <span class="stripes">{ for row.colours.iter().map(|colour| html! { <i class={colour_class(*colour)} /> }) }</span>
-            <span class={classes!("owners", row.colours.is_empty().then_some("muted"))} title={row.owners.clone()}>
-                <span class={(!is_named).then_some("unseen")}>{ &row.owners }</span>
-            </span>
+            <span class={classes!("owners", is_faint.then_some("muted"))} title={row.owners.clone()}>{ &row.owners }</span>
             <span class="sign" aria-hidden="true">{ sign }</span>
             <code>{ &row.text[..indent] }<span>{ &row.text[indent..] }</span></code>
             if !row.remark.is_empty() { <span class="badge remark">{ &row.remark }</span> }

@@ -19,7 +19,9 @@ pub fn release(store: &Store) -> Html {
     }
     let (sender, options) = (store.clone(), Vec::from_iter(all.iter().map(label)));
     let on_choose = move |index: usize| {
-        sender.update(move |state| state.change().kubernetes = releases().swap_remove(index));
+        sender.update(move |state| {
+            state.change(&mut |state| state.edit().kubernetes = releases().swap_remove(index))
+        });
     };
     html! { <Select label="Kubernetes release" {options} {chosen} disabled=false {on_choose} /> }
 }

@@ -2,12 +2,15 @@
 
 use std::{cell::Cell, rc::Rc};
 
-use fieldlens_protocol::{Answer, Document, PLACEHOLDER_MANAGER, Saved, Spot, View, Write};
+use fieldlens_protocol::{Answer, Document, Filter, Saved, Spot, View, Write};
 use yew::{Callback, html::ImplicitClone};
 
 use crate::host;
+use crate::notes::Note;
+use crate::saving::Unsaved;
+use crate::steps::{Shelf, StepId};
+use crate::undo::Change;
 
-const MAX_UNDO: usize = 30;
 /// Past this many bytes, copying the texts to the worker and to storage on every key would be felt.
 const LARGE_DOCUMENT: usize = 100_000;
 
@@ -17,17 +20,27 @@ pub struct State {
     /// `None` until the first document has been opened.
     pub origin: Option<Origin>,
     pub document: Rc<Document>,
+    /// One for each of its steps.
+    pub ids: Vec<StepId>,
+    pub shelf: Shelf,
+    pub notes: Vec<Note>,
     pub step: usize,
     pub tab: Tab,
+    /// Which lines the ownership view shows.
+    pub filter: Filter,
     /// Counts the documents opened, so that nothing of one carries over to the next.
     pub opened: u32,
     /// Counts changes to the document or the step.
     pub revision: u32,
-    pub is_unsaved: bool,
+    /// Counts edits and requests for a document. One that is slow to come is dropped at the next.
+    pub choices: u32,
+    /// Whether the current entry of the browser's history is of a document that is not the open one.
+    pub is_adrift: bool,
+    pub unsaved: Unsaved,
     /// Why the last save failed. The user is told once, and not on every key.
     pub save_failure: Option<String>,
-    pub undo: Vec<(Rc<Document>, usize)>,
-    pub redo: Vec<(Rc<Document>, usize)>,
+    pub undo: Vec<Rc<Change>>,
+    pub redo: Vec<Rc<Change>>,
 
     pub view: Rc<View>,
     /// The revision that `view` is of.
@@ -52,14 +65,17 @@ pub struct State {
 pub struct Mode {
     pub is_embedded: bool,
     pub is_read_only: bool,
+    /// Whether the page is one column.
+    pub is_narrow: bool,
 }
 
+/// Only a draft is saved, and the others become one when they are edited.
 #[derive(Clone, PartialEq)]
 pub enum Origin {
     Example(String),
-    /// A link, a file or a blank page, none of which is saved until it is edited.
-    Elsewhere,
-    Draft,
+    Link,
+    Blank,
+    Draft(String),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -170,11 +186,9 @@ impl State {
         origin: Origin,
     ) {
         if document.steps.is_empty() {
-            document.steps.push(Write {
-                manager: PLACEHOLDER_MANAGER.into(),
-                ..Write::default()
-            });
+            document.steps.push(Write::blank());
         }
+        self.save();
         *self = State {
             mode: self.mode,
             origin: Some(origin),
@@ -183,56 +197,25 @@ impl State {
             tab: Tab::named(&view),
             opened: self.opened + 1,
             revision: self.revision + 1,
+            choices: self.choices + 1,
             ..State::default()
         };
+        self.ids = (0..self.document.steps.len())
+            .map(|_| self.new_id())
+            .collect();
+        self.settle_notes();
     }
 
-    fn is_stored(&self) -> bool {
-        self.origin == Some(Origin::Draft) && !self.mode.is_embedded
-    }
-
-    pub fn save(&mut self) {
-        if self.is_unsaved {
-            let Document { title, steps, .. } = &*self.document;
-            let subject = [title, &self.view.picked]
-                .into_iter()
-                .find(|text| !text.is_empty());
-            let plural = if steps.len() == 1 { "" } else { "s" };
-            let label = format!(
-                "{} · {} step{plural}",
-                subject.map_or("Untitled", String::as_str),
-                steps.len()
-            );
-            let failure =
-                host::save_draft(&label, &self.saved(&self.document), self.document.version());
-            if failure != self.save_failure
-                && (failure.is_some() || self.notice == self.save_failure)
-            {
-                self.notice.clone_from(&failure);
-            }
-            (self.is_unsaved, self.save_failure) = (failure.is_some(), failure);
-        }
-    }
-
-    /// The open document stays on screen if the draft was its own, and is not stored again until it
-    /// is edited.
-    pub fn delete_draft(&mut self, id: &str) {
-        if host::delete_draft(id) && self.is_stored() {
-            (self.origin, self.is_unsaved) = (Some(Origin::Elsewhere), false);
-        }
-        // There may be room now.
-        self.save();
-    }
-
-    /// The document, to be changed by typing, which the editors undo themselves.
+    /// The document, to be changed. Outside [`State::change`], that counts as typing, which the
+    /// editors undo themselves.
     pub fn edit(&mut self) -> &mut Document {
-        if self.origin != Some(Origin::Draft) && !self.mode.is_embedded {
-            host::leave_draft();
-            host::set_address("", false);
+        if !matches!(self.origin, Some(Origin::Draft(_))) {
+            self.origin = Some(Origin::Draft(host::new_draft()));
         }
-        (self.origin, self.is_unsaved, self.done) =
-            (Some(Origin::Draft), !self.mode.is_embedded, None);
+        (self.unsaved, self.is_adrift, self.done) = (Unsaved::Edits, false, None);
         self.revision += 1;
+        // An embed's host decides what it shows.
+        self.choices += u32::from(!self.mode.is_embedded);
         Rc::make_mut(&mut self.document)
     }
 
@@ -241,30 +224,8 @@ impl State {
         &mut self.edit().steps[step]
     }
 
-    /// The document, to be changed in a way that Undo takes back.
-    pub fn change(&mut self) -> &mut Document {
-        self.undo.push((self.document.clone(), self.step));
-        self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDO));
-        self.redo.clear();
-        self.edit()
-    }
-
-    /// Undoes or redoes. What was typed since goes onto the other stack, so that it is never lost.
-    pub fn travel(&mut self, is_back: bool) {
-        let (from, to) = if is_back {
-            (&mut self.undo, &mut self.redo)
-        } else {
-            (&mut self.redo, &mut self.undo)
-        };
-        let Some(other) = from.pop() else { return };
-        to.push((self.document.clone(), self.step));
-        (self.document, self.step) = other;
-        self.edit();
-    }
-
     pub fn go_to(&mut self, step: usize) {
         self.step = step.min(self.document.steps.len() - 1);
-        self.is_unsaved |= self.is_stored();
         self.revision += 1;
     }
 
@@ -284,9 +245,6 @@ impl State {
         if view.problem.is_none() {
             self.answer = view.answer.take().map(|answer| (answer.into(), revision));
         }
-        // A draft is listed under its object's name.
-        self.is_unsaved |=
-            self.is_stored() && view.picked != self.view.picked && !self.view.steps.is_empty();
         if view.picked != self.view.picked && std::mem::take(&mut self.is_picking) {
             self.reveal = Rc::new(Reveal {
                 spots: view.starts.clone(),

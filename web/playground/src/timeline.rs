@@ -4,6 +4,7 @@ use fieldlens_protocol::{Fate, Write};
 use yew::prelude::*;
 
 use crate::host;
+use crate::lesson::show_lesson;
 use crate::state::{State, Store};
 use crate::widgets::{button, colour_class, icon_button, tag};
 
@@ -21,18 +22,19 @@ pub fn timeline(store: &Store) -> Html {
             <ol>{ for store.document.steps.iter().enumerate().map(|(index, write)| chip(store, index, write)) }</ol>
             if !store.mode.is_read_only {
                 { button("", "+ Step", store.on(State::add_step)) }
-                <span class="push">
+                <span class="bar push tools">
                     if count > 1 {
                         { icon_button("Move ←", "Move this step earlier", step > 0, then_refocus(|state| state.move_step(state.step.wrapping_sub(1)))) }
                         { icon_button("→", "Move this step later", step + 1 < count, then_refocus(|state| state.move_step(state.step + 1))) }
                         { icon_button("Delete", "Delete this step", true, then_refocus(State::delete_step)) }
                     }
                     if !store.undo.is_empty() || !store.redo.is_empty() {
-                        { icon_button("Undo", "Undo the last fix or change of steps", !store.undo.is_empty(), then_refocus(|state| state.travel(true))) }
-                        { icon_button("Redo", "Redo", !store.redo.is_empty(), then_refocus(|state| state.travel(false))) }
+                        { icon_button("Undo", "Undo the last fix or change of steps", !store.undo.is_empty(), then_refocus(State::undo)) }
+                        { icon_button("Redo", "Redo", !store.redo.is_empty(), then_refocus(State::redo)) }
                     }
                 </span>
             }
+            { show_lesson(store) }
         </nav>
     }
 }
@@ -52,10 +54,11 @@ fn chip(store: &Store, index: usize, write: &Write) -> Html {
     };
     let writer = summary.and_then(|summary| summary.writer.as_ref());
     html! {
-        <li>
+        <li key={store.ids[index]}>
             <button
                 type="button"
                 class="step"
+                title={writer.map(|writer| writer.name.clone())}
                 aria-current={(index == store.step).then_some("step")}
                 onclick={store.on(move |state| state.go_to(index))}
             >
@@ -63,7 +66,7 @@ fn chip(store: &Store, index: usize, write: &Write) -> Html {
                 if let Some(writer) = writer {
                     // A client's own names would only repeat the method.
                     if write.manager.is_empty() || write.op.is_deploy() {
-                        <span class={classes!("tag", colour_class(writer.colour))} title={writer.name.clone()} />
+                        <span class={classes!("tag", colour_class(writer.colour))} />
                     } else {
                         { tag(writer) }{ " · " }
                     }

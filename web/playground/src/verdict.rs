@@ -169,9 +169,9 @@ fn apply_fix(store: &Store, query: Query, title: &str) -> Callback<MouseEvent> {
                 // since.
                 _ if state.revision != answered => {}
                 Ok((document, step)) => {
-                    *state.change() = document;
-                    (state.step, state.done) = (step, Some(done));
+                    state.take_fix(&document, step);
                     host::focus_soon("#answer");
+                    state.announce(done);
                 }
                 Err(message) => state.notice = Some(message),
             });

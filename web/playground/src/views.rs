@@ -11,16 +11,20 @@ use crate::ownership::Ownership;
 use crate::raw::Raw;
 use crate::state::{Store, Tab};
 
+/// In an overview, the first tab lists the objects.
+const OF_OVERVIEW: [Tab; 2] = [Tab::Ownership, Tab::Releases];
+
 pub fn views(store: &Store) -> Html {
-    if let Some(answer) = store.overview() {
-        let (is_stale, send) = (store.view.problem.is_some(), store.send.clone());
-        return html! { <ObjectList answer={answer.clone()} {is_stale} {send} /> };
-    }
-    let Some((answer, _)) = store.answer.as_ref().filter(|(answer, _)| answer.has_views) else {
+    let is_overview = store.overview().is_some();
+    let shown = store.answer.as_ref();
+    let Some((answer, _)) = shown.filter(|(answer, _)| answer.has_views || is_overview) else {
         return Html::default();
     };
+    let tabs: &[Tab] = if is_overview { &OF_OVERVIEW } else { &Tab::ALL };
+    let at = tabs.iter().position(|tab| *tab == store.tab).unwrap_or(0);
+    let first = if is_overview { "Objects" } else { "Ownership" };
     let tab = |tab: Tab| {
-        let is_current = tab == store.tab;
+        let is_current = tab == tabs[at];
         html! {
             <button
                 type="button"
@@ -31,26 +35,29 @@ pub fn views(store: &Store) -> Html {
                 tabindex={if is_current { "0" } else { "-1" }}
                 onclick={store.on(move |state| state.tab = tab)}
             >
-                { ["Ownership", "Changes", "Compare methods", "Compare releases", "Raw"][tab as usize] }
+                { [first, "Changes", "Compare methods", "Compare releases", "Raw"][tab as usize] }
                 if tab == Tab::Changes && answer.changes > 0 { <span class="muted">{ format!(" {}", answer.changes) }</span> }
             </button>
         }
     };
     let sender = store.clone();
     let onkeydown = move |event: KeyboardEvent| {
-        let (count, current) = (Tab::ALL.len(), sender.tab as usize);
+        let count = tabs.len();
         let next = match event.key().as_str() {
-            "ArrowRight" => Tab::ALL[(current + 1) % count],
-            "ArrowLeft" => Tab::ALL[(current + count - 1) % count],
-            "Home" => Tab::ALL[0],
-            "End" => Tab::ALL[count - 1],
+            "ArrowRight" => tabs[(at + 1) % count],
+            "ArrowLeft" => tabs[(at + count - 1) % count],
+            "Home" => tabs[0],
+            "End" => tabs[count - 1],
             _ => return,
         };
         event.prevent_default();
         sender.update(move |state| state.tab = next);
         host::focus_soon(&format!("#tab-{}", next.name()));
     };
-    let panel = match store.tab {
+    let panel = match tabs[at] {
+        Tab::Ownership if is_overview => {
+            html! { <ObjectList answer={answer.clone()} send={store.send.clone()} /> }
+        }
         Tab::Ownership => {
             html! { <><Ownership {store} /> if store.selected.is_some() { <FieldDetails {store} /> }</> }
         }
@@ -59,10 +66,15 @@ pub fn views(store: &Store) -> Html {
         Tab::Releases => html! { <Compare key="releases" {store} /> },
         Tab::Raw => html! { <Raw {store} /> },
     };
+    let class = classes!(
+        "card",
+        "views",
+        store.view.problem.is_some().then_some("stale")
+    );
     html! {
-        <section class={classes!("card", "views", store.view.problem.is_some().then_some("stale"))} aria-label="The object">
-            <div class="bar tabs" role="tablist" aria-label="Views" {onkeydown}>{ for Tab::ALL.map(tab) }</div>
-            <div class="panel" id="panel" role="tabpanel" aria-labelledby={format!("tab-{}", store.tab.name())}>{ panel }</div>
+        <section {class} aria-label={if is_overview { "Objects" } else { "The object" }}>
+            <div class="bar tabs" role="tablist" aria-label="Views" {onkeydown}>{ for tabs.iter().copied().map(tab) }</div>
+            <div class="panel" id="panel" role="tabpanel" aria-labelledby={format!("tab-{}", tabs[at].name())}>{ panel }</div>
         </section>
     }
 }

@@ -209,6 +209,19 @@ impl Op {
 }
 
 impl Write {
+    /// The step of a document that has none.
+    pub fn blank() -> Write {
+        Write {
+            manager: crate::PLACEHOLDER_MANAGER.into(),
+            ..Write::default()
+        }
+    }
+
+    /// Whether its body holds only edits. The option waits, unused, while the method takes none.
+    pub fn has_edits(&self) -> bool {
+        self.edits && self.op.takes_edits()
+    }
+
     /// A flag's value, unless it is left to the tool.
     pub fn flag(&self, flag: Flag) -> Option<bool> {
         self.flags.get(&flag).copied()
@@ -227,6 +240,7 @@ impl Write {
         } else {
             ""
         };
+        let schema = self.schema.as_ref().map_or("", |_| ", new schema");
         match (self.op, &self.schema) {
             (Op::Schema, None) => if self.cache.is_some() {
                 "cache change"
@@ -235,10 +249,11 @@ impl Write {
             }
             .into(),
             (Op::Schema, Some(_)) => self.op.label().into(),
-            (Op::Deploy(_), _) => format!("{} deploy", self.op.label()),
-            (op, _) => format!("{force}{} {}", op.label(), self.subresource)
-                .trim_end()
-                .into(),
+            (Op::Deploy(_), _) => format!("{} deploy{schema}", self.op.label()),
+            (op, _) => {
+                let verb = format!("{force}{} {}", op.label(), self.subresource);
+                [verb.trim_end(), schema].concat()
+            }
         }
     }
 }

@@ -19,6 +19,8 @@ pub struct View {
     pub schema_note: String,
     /// Whether those are the release's own.
     pub is_built_in: bool,
+    /// Whether the step's body is a `Scale`, which only that subresource takes.
+    pub is_scale: bool,
     /// The object as earlier steps left it.
     pub live: String,
     /// For each [`Pane`].
@@ -303,7 +305,7 @@ pub struct Rows {
     pub unowned: usize,
     /// How many pass the filter.
     pub total: usize,
-    /// The first row that the write concerns.
+    /// The first row that the write concerns, or under a filter the first of all.
     pub focus: usize,
     /// The position of the first of `rows`.
     pub first: usize,

@@ -1,5 +1,7 @@
 //! The verdict, and the findings under it.
 
+use std::collections::BTreeSet;
+
 use fieldlens::inspect::{Code, Explained, Finding, Object};
 use fieldlens::{DeployEffect, Severity, Status, WriteEffect};
 use fieldlens_protocol::{Advice, Answer, Op, Pane, Remedy, Spot, Tone};
@@ -75,7 +77,9 @@ fn about_one(stage: &Stage, finder: &Finder) -> Option<Answer> {
     let mut answer = Answer {
         tone: gravest.map_or(Tone::Good, tone),
         has_views: stage.outcome().is_some() || stage.after().is_some(),
-        changes: stage.outcome().map_or(0, |outcome| outcome.changes.len()),
+        changes: stage
+            .outcome()
+            .map_or(stage.retyped.len(), |outcome| outcome.changes.len()),
         ..with_findings(stage, finder)
     };
     (answer.title, answer.detail) = match (stage.outcome(), stage.after()) {
@@ -155,17 +159,13 @@ fn by_status(status: &Status) -> String {
         .details
         .as_ref()
         .map_or(&[][..], |details| &details.causes);
+    // The server has a cause for each owner of a field, and the page a finding for each field.
+    let fields = BTreeSet::from_iter(causes.iter().map(|cause| cause.field.as_str())).len();
     match status.code {
         409 if causes.is_empty() => "a precondition fails".into(),
-        409 => count(
-            causes.chunk_by(|a, b| a.field == b.field).count(),
-            "conflict",
-        ),
+        409 => count(fields, "conflict"),
         422 if causes.is_empty() => "the request is invalid".into(),
-        422 => count(
-            causes.chunk_by(|a, b| a.field == b.field).count(),
-            "invalid field",
-        ),
+        422 => count(fields, "invalid field"),
         404 => "not found".into(),
         415 => "this kind does not take this type of patch".into(),
         400 => "bad request".into(),
@@ -189,12 +189,13 @@ fn without_write(effect: DeployEffect) -> Option<(&'static str, &'static str)> {
     }
 }
 
+fn warnings(stage: &Stage) -> usize {
+    let all = stage.findings.iter();
+    all.filter(|one| one.severity != Severity::Note).count()
+}
+
 fn accepted(stage: &Stage, outcome: &Explained) -> (String, String) {
-    let warnings = stage
-        .findings
-        .iter()
-        .filter(|finding| finding.severity != Severity::Note)
-        .count();
+    let warnings = warnings(stage);
     let verdict = if warnings == 0 {
         "Accepted".into()
     } else {
@@ -230,7 +231,10 @@ fn accepted(stage: &Stage, outcome: &Explained) -> (String, String) {
 fn read(stage: &Stage, subject: &Object) -> (String, String) {
     match (stage.write().op, stage.write().schema.is_some()) {
         (Op::Schema, true) => (
-            "The schema changes".into(),
+            match warnings(stage) {
+                0 => "The schema changes".into(),
+                warnings => format!("The schema changes, with {}", count(warnings, "warning")),
+            },
             "nothing is written · this is the object as it is now read".into(),
         ),
         (Op::Schema, false) => (

@@ -1,9 +1,10 @@
 //! The list of changes.
 
-use fieldlens::inspect::Change;
+use fieldlens::inspect::{Change, Retyped};
 use fieldlens::{Effect, Owner};
 use fieldlens_protocol::{Changes, Delta, Tag, Tone};
 
+use crate::retyping::wording;
 use crate::stage::Stage;
 use crate::words::excerpt;
 
@@ -38,9 +39,24 @@ pub(crate) fn list(stage: &Stage, limit: usize) -> Changes {
             owners_after: tags(&change.owners_after),
         }
     };
+    let of_schema = |change: &Retyped| {
+        let words = wording(change);
+        Delta {
+            path: change.path.to_string(),
+            effect: words.effect.into(),
+            tone: words.tone,
+            message: words.message,
+            before: change.before.as_ref().map(excerpt),
+            after: change.after.as_ref().map(excerpt),
+            owners_before: tags(&change.owners_before),
+            owners_after: tags(&change.owners_after),
+        }
+    };
+    let all = changes.iter().map(delta);
+    let all = all.chain(stage.retyped.iter().map(of_schema));
     Changes {
-        total: changes.len(),
+        total: changes.len() + stage.retyped.len(),
         is_refused: stage.is_refused(),
-        changes: changes.iter().take(limit).map(delta).collect(),
+        changes: all.take(limit).collect(),
     }
 }

@@ -74,6 +74,7 @@ fn write(step: &Step) -> Write {
             .options
             .now
             .map(|now| now.to_string())
+            .or_else(|| step.unfinished_time.clone())
             .unwrap_or_default(),
         target: step.target.clone().unwrap_or_default(),
         ..Write::default()
@@ -91,7 +92,34 @@ fn write(step: &Step) -> Write {
     write
 }
 
+/// The scenario to play, in which a step whose body is still empty only reads the object.
 pub(crate) fn scenario(document: &Document) -> Scenario {
+    let mut scenario = whole(document);
+    for (step, write) in scenario.steps.iter_mut().zip(&document.steps) {
+        if write.body.trim().is_empty() {
+            (step.method, step.deploy, step.target) = (None, None, None);
+        }
+    }
+    scenario
+}
+
+/// The scenario for a file, from which [`document`] gets all of it back. Writes to several objects
+/// replay only on a cluster, where a patch must name the one that is `picked`.
+pub(crate) fn file(document: &Document, picked: Option<&str>) -> Scenario {
+    let mut scenario = whole(document);
+    let writes = (document.steps.iter()).any(|write| !write.body.trim().is_empty());
+    if let Some(picked) = picked.filter(|_| writes && !scenario.cluster) {
+        scenario.cluster = true;
+        let partial = scenario.steps.iter_mut().filter(|step| step.needs_target());
+        partial.for_each(|step| step.target = given(picked));
+    }
+    if document.steps == [Write::blank()] {
+        scenario.steps.clear();
+    }
+    scenario
+}
+
+fn whole(document: &Document) -> Scenario {
     let mut scenario = Scenario::default();
     scenario.title.clone_from(&document.title);
     scenario.lesson.clone_from(&document.lesson);
@@ -110,7 +138,6 @@ pub(crate) fn scenario(document: &Document) -> Scenario {
     scenario
 }
 
-/// A step whose body is still empty only reads the object. A time that is half typed is left out.
 fn step(write: &Write) -> Step {
     let mut step = Step::default();
     step.note.clone_from(&write.note);
@@ -119,10 +146,10 @@ fn step(write: &Write) -> Step {
         .as_deref()
         .map(|text| input(text).into_iter().collect());
     step.cache = write.cache.map(server_cache);
-    step.method = write.op.method().filter(|_| !write.body.trim().is_empty());
-    step.deploy = deploy(write).filter(|_| !write.body.trim().is_empty());
+    step.method = write.op.method();
+    step.deploy = deploy(write);
     step.body = write.body.as_str().into();
-    step.edits = write.edits;
+    step.edits = write.has_edits();
     step.read_at = write.read_at;
 
     let mut subresources = [Subresource::Status, Subresource::Scale].into_iter();
@@ -135,6 +162,7 @@ fn step(write: &Write) -> Step {
         .map(FieldValidation::from);
     options.force = write.force && write.op.can_force();
     options.now = read_time(&write.now).unwrap_or_default();
+    step.unfinished_time = given(write.now.trim()).filter(|_| options.now.is_none());
     step
 }
 

@@ -56,7 +56,7 @@ pub(crate) fn details(stage: &Stage, row: &str) -> Option<Field> {
             Some(whole) => format!("It is part of `{whole}`. {rule}"),
             None => rule,
         },
-        history: history(stage, path),
+        history: history(stage, path, object),
         dropping: dropping
             .map(|dropping| (stage.tag(&dropping.manager).name, if_dropped(&dropping))),
         spots: spots.chain(in_schema).collect(),
@@ -76,10 +76,14 @@ fn how(owner: &Owner) -> String {
     words
 }
 
-fn history(stage: &Stage, path: &Path) -> Vec<(usize, String)> {
+/// Each state is read under the schema of its own time, so that what a later schema does is not
+/// laid to the step before it.
+fn history(stage: &Stage, path: &Path, like: &Object) -> Vec<(usize, String)> {
     let (mut history, mut last) = (Vec::new(), None);
-    for (steps, object) in stage.states.iter().enumerate() {
-        let field = object.as_ref().and_then(|object| object.field(path));
+    for (steps, stored) in stage.states.iter().enumerate() {
+        let field = stored.as_ref().and_then(|stored| {
+            Object::as_read(stored.value(), &stage.types_after(steps)).field_like(path, like)
+        });
         let now = field.map(|field| (field.value, labels(&field.owners)));
         let words = match (&last, &now) {
             _ if last == now => continue,
@@ -89,7 +93,12 @@ fn history(stage: &Stage, path: &Path) -> Vec<(usize, String)> {
             }
             (_, Some((value, owners))) => format!("`{}`, owned by {owners}.", brief(value)),
         };
-        history.push((steps, words));
+        let step = steps.checked_sub(1).map(|step| &stage.document.steps[step]);
+        let cause = match step {
+            Some(write) if write.schema.is_some() => "under the new schema, ",
+            _ => "",
+        };
+        history.push((steps, [cause, &words].concat()));
         last = now;
     }
     history

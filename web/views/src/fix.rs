@@ -41,8 +41,8 @@ fn amend(stage: &Stage, amendment: &Amendment) -> Option<(Document, usize)> {
     } else if let Some(body) = body {
         write.body = stage.choice.widen(Some(step), &write.body, body)?;
         // The fix is to the whole object that the edits made, resourceVersion included.
-        if std::mem::take(&mut write.edits) {
-            write.read_at = None;
+        if write.has_edits() {
+            (write.edits, write.read_at) = (false, None);
         }
     }
     set_options(write, amendment);

@@ -5,6 +5,8 @@
 //! Kubernetes.
 
 mod advice;
+#[cfg(test)]
+mod answer_tests;
 mod changes;
 mod comparison;
 mod convert;
@@ -21,7 +23,9 @@ mod redact;
 mod releases;
 mod remarks;
 mod report;
+mod retyping;
 mod rows;
+mod search;
 mod stage;
 #[cfg(test)]
 mod tests;
@@ -107,7 +111,7 @@ impl Session {
 }
 
 fn import(text: String) -> Result<Saved, String> {
-    let scenario = Scenario::parse(&text.into()).map_err(|error| match error.line {
+    let scenario = Scenario::parse_unfinished(&text.into()).map_err(|error| match error.line {
         Some(line) => format!("Line {line}: {}", error.message),
         None => error.message,
     })?;

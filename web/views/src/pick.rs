@@ -34,7 +34,7 @@ enum Part {
 
 /// The objects of a step's body. A patch or a list of edits holds none.
 fn written(write: &Write) -> Vec<Sheet> {
-    let is_whole = !write.edits
+    let is_whole = !write.has_edits()
         && write
             .op
             .body_name()

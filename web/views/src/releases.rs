@@ -1,6 +1,6 @@
 //! The table that compares releases.
 
-use fieldlens::inspect::{AcrossReleases, Divergence, Ending};
+use fieldlens::inspect::{AcrossReleases, Divergence, Ending, RELEASES, RunAcrossReleases};
 use fieldlens::{Aspect, Value};
 use fieldlens_protocol::{Cell, Comparison, Tone};
 
@@ -8,51 +8,97 @@ use crate::comparison::MAX_ROWS;
 use crate::stage::Stage;
 use crate::words::{clip, count, excerpt};
 
-pub(crate) fn table(stage: &Stage) -> Result<Comparison, String> {
-    let of_deploy = || {
-        let run = stage.focus.as_ref()?.round().result.as_ref().ok()?;
-        AcrossReleases::of_deploy(run, stage.deployed()?)
-    };
-    let across = stage.current().request.as_ref();
-    let AcrossReleases {
-        endings,
-        divergences,
-    } = across
-        .map(AcrossReleases::of_request)
-        .or_else(of_deploy)
-        .ok_or("This view sends one write to each release. Pick a step that has one.")?;
-    let shown = stage.current().release.to_string();
-    let is_shown = |ending: &Ending| ending.release.to_string() == shown;
-    let own = endings.iter().position(is_shown).unwrap_or(0);
+type Row = (String, Vec<Cell>);
 
-    let row = |divergence: &Divergence| {
-        let path = divergence.path.as_deref().unwrap_or_default();
-        let heading = match divergence.aspect {
-            Aspect::Field => path.into(),
-            Aspect::Owners => format!("Owners of {path}"),
-            Aspect::Warning => "Warning".into(),
+pub(crate) fn table(stage: &Stage) -> Result<Comparison, String> {
+    let chosen = stage.current().release;
+    let own = RELEASES.iter().position(|one| *one == chosen).unwrap_or(0);
+    let focus = stage.focus.as_ref();
+    let run = focus.and_then(|focus| focus.round().result.as_ref().ok());
+    let (subject, verdicts, mut rows, points) = match run {
+        Some(run) if stage.is_overview() => {
+            let whole = RunAcrossReleases::of(run);
+            let mut rows = Vec::new();
+            for (key, across) in &whole.objects {
+                let each = across.divergences.iter();
+                rows.extend(each.map(|one| row(&format!("{key}: "), one, across, own)));
+            }
+            let points = rows.len();
+            (
+                "step to the same objects",
+                run_verdicts(&whole),
+                rows,
+                points,
+            )
+        }
+        _ => {
+            let across = (stage.current().request.as_ref())
+                .map(AcrossReleases::of_request)
+                .or_else(|| AcrossReleases::of_deploy(run?, stage.deployed()?))
+                .ok_or("This view sends one write to each release. Pick a step that has one.")?;
             // The first row has the verdict and the effect.
-            _ => return None,
-        };
-        let cells = (0..endings.len()).map(|at| cell(divergence, &endings, at, own));
-        Some((heading, cells.collect()))
+            let details = across.divergences.iter().filter(|one| !is_of_whole(one));
+            let rows = details.map(|one| row("", one, &across, own)).collect();
+            let verdicts = across.endings.iter().map(verdict).collect();
+            let points = across.divergences.len();
+            ("write to the same object", verdicts, rows, points)
+        }
     };
-    let verdicts = ("Verdict".to_owned(), endings.iter().map(verdict).collect());
-    let rows = divergences.iter().take(MAX_ROWS).filter_map(row);
-    let found = match divergences.len() {
+    rows.truncate(MAX_ROWS);
+    rows.insert(0, ("Verdict".into(), verdicts));
+    let found = match points {
         0 => "It ends the same on all of them.".into(),
         all @ ..=MAX_ROWS => format!("They differ on {}.", count(all, "point")),
         all => format!("They differ on {all} points, of which these are the first {MAX_ROWS}."),
     };
-    let heading = |ending: &Ending| match is_shown(ending) {
-        true => format!("{shown} (chosen)"),
-        false => ending.release.to_string(),
-    };
+    let mut columns: Vec<String> = RELEASES.iter().map(ToString::to_string).collect();
+    columns[own] += " (chosen)";
     Ok(Comparison {
-        columns: endings.iter().map(heading).collect(),
-        rows: [verdicts].into_iter().chain(rows).collect(),
-        summary: format!("The same write to the same object, on each Kubernetes release. {found}"),
+        columns,
+        rows,
+        summary: format!("The same {subject}, on each Kubernetes release. {found}"),
     })
+}
+
+fn is_of_whole(divergence: &Divergence) -> bool {
+    matches!(divergence.aspect, Aspect::Verdict | Aspect::Effect)
+}
+
+/// `prefix` starts its heading.
+fn row(prefix: &str, divergence: &Divergence, across: &AcrossReleases, own: usize) -> Row {
+    let (path, endings) = (divergence.path.as_deref(), &across.endings);
+    let path = path.unwrap_or_default();
+    let heading = match divergence.aspect {
+        Aspect::Field => format!("{prefix}{path}"),
+        Aspect::Owners => format!("{prefix}Owners of {path}"),
+        Aspect::Warning => format!("{prefix}Warning"),
+        _ => format!("{prefix}Verdict"),
+    };
+    let cell = |at| match is_of_whole(divergence) {
+        true => verdict(&endings[at]),
+        false => cell(divergence, endings, at, own),
+    };
+    (heading, (0..endings.len()).map(cell).collect())
+}
+
+fn run_verdicts(whole: &RunAcrossReleases) -> Vec<Cell> {
+    let verdict = |(at, has_failed): (usize, &bool)| {
+        let endings = whole.objects.iter().map(|(_, across)| &across.endings[at]);
+        let (tone, remark) = match endings.filter(|one| one.refusal.is_some()).count() {
+            _ if !has_failed => (Tone::Good, "✓ Goes through".into()),
+            0 => (Tone::Error, "✕ Fails".into()),
+            refused => (
+                Tone::Error,
+                format!("✕ Fails: {} refused", count(refused, "object")),
+            ),
+        };
+        Cell {
+            tone: Some(tone),
+            value: String::new(),
+            remark,
+        }
+    };
+    whole.failures.iter().enumerate().map(verdict).collect()
 }
 
 fn verdict(ending: &Ending) -> Cell {

@@ -6,6 +6,7 @@ use fieldlens::inspect::{Change, ChangeReason, Code, Finding, Listing, Path};
 use fieldlens::{DeployEffect, Effect, Severity};
 use fieldlens_protocol::Sign;
 
+use crate::retyping::wording;
 use crate::stage::Stage;
 use crate::words::{brief, code_words, labels};
 
@@ -20,6 +21,15 @@ pub(crate) struct Remark {
 /// Also adds to the listing, as ghosts, the fields that are removed or would have been added.
 pub(crate) fn of(stage: &Stage, listing: &mut Listing) -> BTreeMap<Path, Remark> {
     let mut remarks = BTreeMap::new();
+    for (at, change) in stage.retyped.iter().enumerate() {
+        let words = wording(change);
+        if let Some(stored) = stage.before().filter(|_| at < MAX_GHOSTS) {
+            listing.add_ghost(stored.value(), &change.path);
+        }
+        let text = format!("{} by the schema", words.effect.to_ascii_lowercase());
+        let sign = words.sign;
+        remarks.insert(change.path.clone(), Remark { text, sign });
+    }
     // In a new object every line would say that it is new.
     let (Some(outcome), Some(before)) = (stage.outcome(), stage.before()) else {
         return remarks;

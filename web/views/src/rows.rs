@@ -7,6 +7,7 @@ use fieldlens::inspect::{self, Listing, Merging, Object, Path, Unowned};
 use fieldlens_protocol::{Filter, Holder, Row, Rows, Sign, WINDOW};
 
 use crate::remarks::{self, Remark};
+use crate::search::Search;
 use crate::stage::Stage;
 use crate::words::{clip, labels, merge_badge};
 
@@ -113,7 +114,7 @@ fn remark(
 }
 
 pub(crate) fn window(stage: &Stage, filter: &Filter, first: usize) -> Rows {
-    let (lines, search) = (lines(stage), filter.search.trim().to_ascii_lowercase());
+    let (lines, mut search) = (lines(stage), Search::new(&filter.search));
     let passes = |line: &Line| {
         let is_held = match &filter.holder {
             None => true,
@@ -121,14 +122,14 @@ pub(crate) fn window(stage: &Stage, filter: &Filter, first: usize) -> Rows {
             Some(Holder::Shared) => line.managers.len() > 1,
             Some(Holder::Nobody) => line.unowned.is_some(),
         };
-        is_held && (search.is_empty() || line.row.path.to_ascii_lowercase().contains(&search))
+        search.finds(&line.path, line.inherited) && is_held
     };
+    let matches: Vec<bool> = lines.iter().map(passes).collect();
     // Backwards, so that a line is kept if it starts a node around the next line that is kept.
     let mut shown: Vec<(&Line, bool)> = Vec::new();
     // How many fields are around both this line and the next one that is kept.
     let mut common = 0;
-    for line in lines.iter().rev() {
-        let is_match = passes(line);
+    for (line, is_match) in lines.iter().zip(matches).rev() {
         if is_match || common > line.inherited {
             shown.push((line, !is_match));
             common = line.inherited;
@@ -173,7 +174,10 @@ pub(crate) fn window(stage: &Stage, filter: &Filter, first: usize) -> Rows {
         shared: lines.iter().filter(|line| line.managers.len() > 1).count(),
         unowned: lines.iter().filter(|line| line.unowned.is_some()).count(),
         total: shown.len(),
-        focus: focus.or_else(|| signed(&|_| true)).unwrap_or(0),
+        focus: focus
+            .or_else(|| signed(&|_| true))
+            .filter(|_| *filter == Filter::default())
+            .unwrap_or(0),
         first,
         rows: shown[first..]
             .iter()

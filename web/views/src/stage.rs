@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 
 use fieldlens::inspect::{
-    self, About, Code, Explained, Finding, Object, Path, Played, Player, Turn, TypeSource, Types,
+    self, About, Code, Explained, Finding, Object, Path, Played, Player, Retyped, Turn, TypeSource,
+    Types,
 };
 use fieldlens::{InputError, InputName, Rehearsal, Scenario, Severity, Str, to_yaml};
 use fieldlens_protocol::{
@@ -15,7 +16,7 @@ use crate::marks::{Finder, Sheets};
 use crate::pick::{Choice, titled};
 use crate::rows::Line;
 use crate::words::{manager_name, title};
-use crate::{advice, convert, tools};
+use crate::{advice, convert, retyping, tools};
 
 pub(crate) struct Stage {
     pub document: Document,
@@ -29,6 +30,10 @@ pub(crate) struct Stage {
     pub states: Vec<Option<Object>>,
     /// The write's and the schema's.
     pub findings: Vec<Finding>,
+    /// The types before any step had changed the schema.
+    pub first_types: Types,
+    /// What the step does by changing the schema, if it writes nothing.
+    pub retyped: Vec<Retyped>,
     pub sheets: Sheets,
     pub lines: OnceCell<Vec<Line>>,
     /// In order of appearance, which gives each its colour.
@@ -78,7 +83,9 @@ impl Stage {
                 .map(to_yaml)
                 .unwrap_or_default();
         }
-        Stage {
+        let mut stage = Stage {
+            first_types: first_types(&document, &played[0], player),
+            retyped: Vec::new(),
             document,
             step,
             choice,
@@ -89,6 +96,35 @@ impl Stage {
             sheets,
             lines: OnceCell::new(),
             managers,
+        };
+        stage.add_schema_change();
+        stage
+    }
+
+    fn add_schema_change(&mut self) {
+        let is_change = self.write().schema.is_some() && self.outcome().is_none();
+        let Some(stored) = self.before().filter(|_| is_change) else {
+            return;
+        };
+        let read = self.after().unwrap_or(stored).value();
+        let old = Object::as_read(stored.value(), &self.types_after(self.step));
+        let new = Object::as_read(read, &self.types());
+        self.retyped = inspect::retyped(&old, &new);
+        self.states[self.step + 1] = Some(new);
+        let warnings = self.retyped.iter().filter_map(retyping::warning);
+        self.findings.extend(warnings);
+        self.findings.sort_by_key(|one| one.severity);
+    }
+
+    /// The types in force after a number of steps.
+    pub fn types_after(&self, steps: usize) -> Types {
+        let last = steps.checked_sub(1);
+        let change = last.and_then(|last| self.document.schema_change(last));
+        match change {
+            // Only the step in view knows of a CRD that is among the cluster's objects.
+            _ if change == self.document.schema_change(self.step) => self.types(),
+            Some(change) => Types::at(&self.played[change]),
+            None => self.first_types.clone(),
         }
     }
 
@@ -223,6 +259,7 @@ impl Stage {
             },
             schema_note,
             is_built_in: source == Some(TypeSource::BuiltIn),
+            is_scale: (self.sheets.body.as_ref()).is_some_and(|body| body.key().is_scale()),
             live: self.sheets.worked_out_live.clone(),
             marks: crate::marks::marks(self, &finder, problem.as_ref(), answer.as_ref()),
             starts: self.starts(&finder),
@@ -354,16 +391,28 @@ impl Stage {
         }
     }
 
-    /// The scenario of what is in view, open at this step.
+    /// The scenario for a file, open at this step.
     pub fn export(&self) -> Scenario {
-        let mut scenario = match self.on_cluster() {
-            Some(focus) => focus.scenario.clone(),
-            None => convert::scenario(&self.in_view()),
-        };
-        scenario.cluster = self.on_cluster().is_some();
+        // Under an overview, `choice` no longer says which object the patches go to.
+        let choice = (!self.document.is_on_cluster()).then(|| Choice::of(&self.document));
+        let picked = choice.filter(|choice| choice.key.is_some());
+        let picked = picked.as_ref().map(|choice| choice.picked.as_str());
+        let mut scenario = convert::file(&self.document, picked);
         scenario.open = Some(self.step + 1).filter(|number| *number != self.document.steps.len());
         scenario
     }
+}
+
+fn first_types(document: &Document, first: &Played, player: &mut Player) -> Types {
+    if document.steps[0].schema.is_none() {
+        return Types::at(first);
+    }
+    let start = Document {
+        live: String::new(),
+        steps: vec![Write::default()],
+        ..document.clone()
+    };
+    Types::at(&player.play(&convert::scenario(&start), usize::MAX)[0])
 }
 
 /// The object before each step, and after the last.
