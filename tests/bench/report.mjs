@@ -1,6 +1,7 @@
 // Prints the measurements as Markdown, with each target met or missed.
 import { cpus } from "node:os";
 import { LIST_SIZES } from "./inputs.mjs";
+import { REFUSED } from "./refusal.mjs";
 import { RELEASE_SIZE } from "./release.mjs";
 import { median, ratio } from "./timing.mjs";
 
@@ -29,7 +30,7 @@ function target(what, measured, limit, show, atLeast = false) {
   return [what, `${atLeast ? "≥" : "≤"} ${show(limit)}`, show(measured), verdict];
 }
 
-function targets({ speeds, scaling, releases, footprint }) {
+function targets({ speeds, scaling, releases, refusals, footprint }) {
   return [
     ...speeds.map((row) =>
       target(`${row.name}: speed against the faster native Go`, leadOverGo(row), row.lead, times, true),
@@ -49,6 +50,9 @@ function targets({ speeds, scaling, releases, footprint }) {
     ]),
     ...releases.map(({ name, whole, oneByOne }) =>
       target(`${RELEASE_SIZE} objects by ${name}: time against single writes`, ratio(whole, oneByOne), 2, times),
+    ),
+    ...refusals.map(({ name, refused, forced }) =>
+      target(`${REFUSED} refused ${name}: time against the forced write`, ratio(refused, forced), 3, times),
     ),
     ...(footprint
       ? [

@@ -8,11 +8,12 @@ import { INPUTS, LIST_SIZES } from "./inputs.mjs";
 import { reapplyJob, runnerOf, SCALING_JOBS } from "./jobs.mjs";
 import { WORK } from "./paths.mjs";
 import { startPeers } from "./peers.mjs";
+import { measureRefusals } from "./refusal.mjs";
 import { measureRelease } from "./release.mjs";
 import { FLOOR, NATIVE, report, WASM } from "./report.mjs";
 import { interleaved, timeOf } from "./timing.mjs";
 
-const PARTS = [...INPUTS.map(({ name }) => name), "scaling", "release", "footprint"];
+const PARTS = [...INPUTS.map(({ name }) => name), "scaling", "release", "refusal", "footprint"];
 const USAGE = `usage: node tests/bench/run.mjs [--quick] [--only PART] [--no-go] [--no-native]
   --quick       fewer and shorter rounds, and no Go wasm on inputs of over a megabyte
   --only PART   one of ${PARTS.join(", ")}
@@ -85,6 +86,7 @@ async function main() {
     results.scaling.push(await measureScaling(engine, name, effort));
   }
   results.releases = isWanted("release") ? await measureRelease(engine, effort) : [];
+  results.refusals = isWanted("refusal") ? await measureRefusals(engine, effort) : [];
   if (isWanted("footprint")) results.footprint = measureFootprint(engine, effort);
   report(results);
 }

@@ -19,9 +19,18 @@ const fresh = [holding("hunter-new")];
 /** Every value here starts with "hunter", or is this number. */
 const LEAK = new RegExp(`hunter|${base64("hunter")}|73519`);
 
+const long = (age) => `${"q".repeat(70)}hunter-${age}${"z".repeat(70)}`;
+
 // Each case: the command, and its files.
 const APPLY = "apply --live live -f chart";
 const SECRETS = {
+  "a long value that a ConfigMap has too, and that changes in its middle": [
+    `${APPLY} --field-manager helm`,
+    {
+      live: [stored(configMap({ url: `db://${long("old")}@host` })), stored(holding(long("old")))],
+      chart: [configMap({ url: `db://${long("new")}@host` }), holding(long("new"))],
+    },
+  ],
   "a new Secret": [APPLY, { live: "", chart: fresh }],
   "a change": [`${APPLY} --field-manager helm`, { live: old, chart: fresh }],
   "a conflict": [APPLY, { live: old, chart: fresh }],

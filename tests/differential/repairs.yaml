@@ -1,5 +1,7 @@
 # Scenarios whose last write gets a finding with a repair command. `fix` matches the start of the fix's title, and
-# `gone` is a path that the retried write must not leave. docs/testing.md describes the rest of the format.
+# `gone` is a path that the retried write must not leave. The engine is asked `without` the schema or the
+# resourceVersion if that is set, and `stale` is a patch after which the command must refuse to run.
+# docs/testing.md describes the rest of the format.
 types:
   - &string { type: string }
   - &ab { a: *string, b: *string }
@@ -138,3 +140,84 @@ scenarios:
       - { by: one, apply: { spec: { a: "1" } } }
       - { revise: { spec: { a: { type: integer } } } }
       - { by: one, apply: { spec: { a: 1 } }, refused: 500 }
+  - name: fold an entry of a kind whose CRD was not given
+    spec: *ab
+    without: schema
+    finding: conflict
+    fix: Fold
+    gone: [spec, b]
+    steps:
+      - { by: one, create: { spec: { a: x, b: x } } }
+      - { by: one, apply: { spec: { a: z } }, refused: 409 }
+  - name: remove an item that another manager added, by a paste with no resourceVersion
+    spec: &members
+      members:
+        type: array
+        items: { type: object, required: [a], properties: *ab }
+        x-kubernetes-list-type: map
+        x-kubernetes-list-map-keys: [a]
+    without: resourceVersion
+    stale: [{ op: add, path: /spec/members/0, value: { a: first } }]
+    finding: field-kept
+    fix: Remove .* from the live
+    gone: [spec, members, 1]
+    steps:
+      - { by: one, apply: { spec: { members: [{ a: p }] } } }
+      - { by: two, merge: { spec: { members: [{ a: p }, { a: *odd }] } } }
+      - { by: one, apply: { spec: { members: [{ a: p }] } } }
+  - name: fold an entry, by a paste with no resourceVersion
+    kind: ConfigMap
+    without: resourceVersion
+    stale: [{ op: replace, path: /metadata/managedFields/0/manager, value: another }]
+    finding: conflict
+    fix: Fold
+    steps:
+      - { by: one, create: { data: { a: x } } }
+      - { by: one, apply: { data: { a: z } }, refused: 409 }
+  - name: remove an item that lost its owner when the list became keyed
+    spec: { members: { type: array, items: { type: object, required: [a], properties: *ab } } }
+    finding: field-kept
+    fix: Remove .* from the live
+    gone: [spec, members, 1]
+    steps:
+      - { by: one, apply: { spec: { members: [{ a: p }, { a: q }] } } }
+      - { revise: { spec: *members } }
+      - { by: one, apply: { spec: { members: [{ a: p }] } } }
+  - name: take over from a manager whose item cannot be removed alone
+    kind: Service
+    finding: field-kept
+    fix: Give
+    gone: [spec, ports, 1]
+    steps:
+      - { by: *odd, create: { spec: { ports: [{ name: old, port: 80 }], selector: { a: x } } } }
+      - { by: two, apply: { spec: { ports: [{ name: new, port: 81 }], selector: { a: x } } } }
+  - name: remove what is left of an item
+    spec:
+      jobs:
+        type: array
+        items: { type: object, required: [name, a], properties: { name: *string, <<: *ab } }
+        x-kubernetes-list-type: map
+        x-kubernetes-list-map-keys: [name]
+    finding: leftover-item
+    fix: Remove .* from the live
+    gone: [spec, jobs, 1]
+    steps:
+      - { by: one, apply: { spec: { jobs: [{ name: p, a: x }, { name: q, a: x }] } } }
+      - { by: two, apply: { spec: { jobs: [{ name: q, b: x }] } } }
+      - { by: one, apply: { spec: { jobs: [{ name: p, a: x }] } }, refused: 422 }
+  - name: remove a field that breaks a rule
+    spec:
+      pair: { type: object, properties: *ab, x-kubernetes-validations: [{ rule: "!(has(self.a) && has(self.b))" }] }
+    finding: broken-rule
+    fix: Remove .* from the live
+    gone: [spec, pair, a]
+    steps:
+      - { by: one, apply: { spec: { pair: { a: x } } } }
+      - { by: two, apply: { spec: { pair: { b: x } } }, refused: 422 }
+  - name: remove an annotation that kubectl cannot read
+    kind: ConfigMap
+    finding: invalid-last-applied
+    fix: Remove the annotation
+    steps:
+      - { by: one, create: { metadata: { annotations: { kubectl.kubernetes.io/last-applied-configuration: "[" } } } }
+      - { kubectl: { data: { a: x } } }

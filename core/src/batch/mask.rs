@@ -1,7 +1,7 @@
 //! Keeps the values of Secrets out of an answer. `redact` says what they are, and this knows where
 //! an answer has values.
 
-use crate::explain::{About, Explained};
+use crate::explain::{About, Explained, is_long};
 use crate::fieldset::Element;
 use crate::manifests::{Input, InputError, Manifest};
 use crate::redact::{MASK, Secrets, is_hidden, may_hold_secret};
@@ -116,6 +116,17 @@ impl Mask {
         if !is_concerned {
             return false;
         }
+        // A sentence quotes only a part of a long text, and a part of a value is not recognised.
+        if objects.iter().any(|object| has_long_copy(secrets, object)) {
+            let of_findings = explained.findings.iter_mut().map(|one| &mut one.message);
+            let of_changes = explained.changes.iter_mut().map(|one| &mut one.message);
+            for message in of_findings
+                .chain(of_changes)
+                .filter(|one| one.contains('…'))
+            {
+                *message = WITHHELD.into();
+            }
+        }
         for change in &mut explained.changes {
             hide(&change.path, &mut change.before);
             hide(&change.path, &mut change.after);
@@ -172,4 +183,13 @@ impl Mask {
         }
         finding
     }
+}
+
+fn has_long_copy(secrets: &Secrets, value: &Value) -> bool {
+    let members = value.entries().iter().map(|(_, member)| member);
+    let text = value.text();
+    (is_long(text) || text.contains('\n')) && secrets.scrub(text) != text
+        || members
+            .chain(value.items())
+            .any(|one| has_long_copy(secrets, one))
 }

@@ -331,6 +331,17 @@ impl Presenter {
                 .spot
                 .as_mut()
                 .and_then(|(input, span)| place(*input, span.take()));
+            // A terminal shows only that a fix is in the schema, and a CRD can be a megabyte.
+            if self
+                .presentation
+                .is_some_and(|wanted| wanted.objects != Some(Format::Json))
+            {
+                let schemas = finding
+                    .fixes
+                    .iter_mut()
+                    .flat_map(|fix| &mut fix.request.schema);
+                schemas.for_each(Vec::clear);
+            }
             let mut finding = self.mask.finding(Finding::of(finding));
             if let Some(InFile {
                 file,

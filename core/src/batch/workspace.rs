@@ -1,7 +1,9 @@
 //! A dump as a cluster, with the way back from each of its objects and schemas to the text that it
 //! came from.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use crate::clients::Client;
 use crate::cluster::{Cluster, Definitions, ObjectKey, Unserved};
@@ -22,6 +24,8 @@ pub(crate) struct Workspace {
     by_name: HashMap<Str, Vec<ObjectKey>>,
     /// By the least key of the kind that each defines.
     crds: HashMap<ObjectKey, Manifest>,
+    /// The schema of each CRD that has been asked for, since it remembers its fixes.
+    of_crds: RefCell<Vec<Schema>>,
     for_built_in: Option<Schema>,
     for_custom: Option<Schema>,
 }
@@ -110,6 +114,7 @@ impl Workspace {
                 dump,
                 by_name,
                 crds,
+                of_crds: RefCell::default(),
                 for_built_in,
                 for_custom,
             },
@@ -310,11 +315,18 @@ impl Workspace {
                 let crd = self
                     .crds
                     .get(&ObjectKey::first_of(kind.group(), &kind.name));
-                Some(Schema::of_catalog(
-                    kind.release,
-                    kind.catalog().clone(),
-                    crd.as_slice(),
-                ))
+                let is_it = |schema: &&Schema| {
+                    let document = schema.documents().first().map(|(_, own)| &own.value);
+                    Arc::ptr_eq(schema.catalog(), kind.catalog())
+                        && document == crd.map(|crd| &crd.value)
+                };
+                let mut known = self.of_crds.borrow_mut();
+                if let Some(schema) = known.iter().find(is_it) {
+                    return Some(schema.clone());
+                }
+                let catalog = kind.catalog().clone();
+                known.push(Schema::of_catalog(kind.release, catalog, crd.as_slice()));
+                known.last().cloned()
             }
             _ if kind.is_builtin() => self.for_built_in.clone(),
             _ => self.for_custom.clone(),

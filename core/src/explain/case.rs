@@ -2,10 +2,10 @@
 
 use std::cell::OnceCell;
 
-use super::change::{Change, Effect};
+use super::change::{Change, Effect, Kept};
 use super::code::ChangeReason;
 use super::finding::{Finding, Fix, Spot};
-use super::kept::{Kept, kept};
+
 use super::trials::Trials;
 use super::words::brief;
 use crate::clients::{Delivery, Manner};
@@ -39,7 +39,8 @@ pub(super) struct Case<'a> {
     pub trials: Option<Trials>,
     /// Those of the write's objects that may be or hold a Secret.
     with_secrets: OnceCell<Vec<Value>>,
-    kept: OnceCell<Vec<Kept>>,
+    /// Worked out once, for the findings and the changes.
+    pub kept: OnceCell<Vec<Kept>>,
     locators: [OnceCell<Locator<'a>>; 2],
 }
 
@@ -137,10 +138,6 @@ impl<'a> Case<'a> {
         &self.furthest().trace
     }
 
-    pub fn kept(&self) -> &[Kept] {
-        self.kept.get_or_init(|| kept(self))
-    }
-
     pub fn with_secrets(&self) -> &[Value] {
         self.with_secrets.get_or_init(|| {
             // A patch does not say what it is for, and the objects do.
@@ -176,6 +173,12 @@ impl<'a> Case<'a> {
         self.trials
             .as_ref()
             .is_some_and(|trials| trials.touches(&fix.request, path))
+    }
+
+    /// Whether a fix that has been offered also ends another finding.
+    pub fn cures(&self, fix: &Fix, finding: &Finding) -> bool {
+        let trials = self.trials.as_ref();
+        trials.is_some_and(|trials| trials.cures(&fix.request, finding))
     }
 
     pub fn change(

@@ -42,3 +42,14 @@ pub enum Effect {
     /// The config no longer has it, and it stays all the same.
     Kept,
 }
+
+/// A part of the object that is not in the config, and stays.
+pub(super) struct Kept {
+    pub path: Path,
+    pub value: Value,
+    pub reason: ChangeReason,
+    pub holders: Vec<Owner>,
+    pub message: String,
+    /// Whether the writer is known to have asked for it once.
+    pub was_own: bool,
+}

@@ -4,7 +4,7 @@
 use super::case::Case;
 use super::change::{Change, Effect};
 use super::code::ChangeReason;
-use super::dispute::deleted_parts;
+use super::leaf_words::{deeds, entries};
 use super::sets::outline;
 use super::string_data;
 use super::words::{listed, names, tail};
@@ -215,16 +215,18 @@ fn new_value(
             ),
         });
     };
-    let mut message = match stages.before {
-        None if is_item => format!("{who} adds this item."),
-        None => format!("{who} sets it to {shown}."),
-        Some(before) if case.show(path, before) == shown => {
-            format!("{who} gives it another value.")
-        }
-        Some(before) => format!(
-            "{who} changes it from {} to {shown}.",
-            case.show(path, before)
+    let leaves = stages.before.map(|before| case.inside(path, before, after));
+    let mut message = match (stages.before, leaves.unwrap_or_default()) {
+        (None, _) if is_item => format!("{who} adds this item."),
+        (None, _) => format!("{who} sets it to {shown}."),
+        (_, leaves) if !leaves.is_empty() => format!(
+            "{who} replaces it as one value, which {}.",
+            deeds(path, &leaves, "s")
         ),
+        (Some(before), _) => match case.show_both(path, before, after) {
+            [old, new] if old == new => format!("{who} gives it another value."),
+            [old, new] => format!("{who} changes it from {old} to {new}."),
+        },
     };
     let mut reason = ChangeReason::Written;
     if requested != after && requested.is_scalar() {
@@ -234,11 +236,13 @@ fn new_value(
             case.show(path, requested)
         );
     }
-    if let Some(deleted) = stages
-        .before
-        .and_then(|before| deleted_parts(case, path, before, after))
-    {
-        message += &format!(" It is one value, so {deleted} goes with it.");
+    // Those in a new item are changes of their own.
+    if !is_item {
+        let mut filled = case.inside(path, requested, after);
+        filled.retain(|leaf| leaf.old.is_none() && !leaf.is_blank());
+        if !filled.is_empty() {
+            message += &format!(" The server fills in {}.", entries(path, &filled));
+        }
     }
     if lost.is_empty() {
         return Some((effect, reason, message));

@@ -1,7 +1,7 @@
 //! Commands that mend a live object, for a POSIX shell.
 
 use crate::clients::Pointer;
-use crate::cluster::{Address, Cluster};
+use crate::cluster::{Address, Cluster, ObjectKey};
 use crate::fieldset::{Element, FieldSet};
 use crate::kinds::Kind;
 use crate::ownership::{Managers, Owner};
@@ -39,14 +39,25 @@ pub(crate) fn kubectl(
         plural if plural.is_empty() => &kind.name,
         plural => plural,
     };
-    let metadata = &object["metadata"];
     let resource = match kind.api_version.split_once('/') {
         Some((group, version)) => format!("{name}.{version}.{group}"),
         None => name.to_string(),
     };
+    command(&[verb], &resource, object, arguments)
+}
+
+/// Sets an annotation. That needs no version, so the kind and its group name the type.
+pub(crate) fn annotate(key: &ObjectKey, object: &Value, name: &str, value: &str) -> Option<String> {
+    let resource = format!("{}.{}", key.kind.to_ascii_lowercase(), key.group);
+    let (verb, setting) = (["annotate", "--overwrite"], format!("{name}={value}"));
+    command(&verb, resource.trim_end_matches('.'), object, &[&setting])
+}
+
+fn command(verb: &[&str], resource: &str, object: &Value, arguments: &[&str]) -> Option<String> {
+    let metadata = &object["metadata"];
     let target = format!("{resource}/{}", metadata["name"].text());
     let namespace = format!("--namespace={}", metadata["namespace"].text());
-    let mut words = vec!["kubectl", verb, &target];
+    let mut words = [&["kubectl"], verb, &[&target]].concat();
     words.extend((!metadata["namespace"].text().is_empty()).then_some(namespace.as_str()));
     words.extend(arguments);
     let is_printable = |word: &&str| word.chars().all(Quoted::is_printable);
@@ -169,10 +180,12 @@ impl Repair {
         tests.into()
     }
 
-    /// The places that tell apart the items which the operations name by position.
+    /// The places that tell apart the items which the operations name by position, and any list
+    /// that they replace whole.
     fn identities(&self, kind: &Kind, live: &Value) -> Vec<Location> {
         let mut places = Vec::new();
-        for (_, at, _) in &self.operations {
+        for (op, at, _) in &self.operations {
+            places.extend((*op == "replace").then(|| at.clone()));
             for (depth, element) in path_of(live, at, kind.ty()).0.iter().enumerate() {
                 let item = Location(at[..=depth].to_vec());
                 match element {

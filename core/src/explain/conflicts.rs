@@ -4,8 +4,10 @@ use super::case::Case;
 use super::code::{Code, ConflictCause};
 use super::dispute::{Dispute, describe};
 use super::finding::{Finding, Fix};
+use super::schema_edits::Keyed;
 use super::sets::with_ancestors;
-use crate::fieldset::Path;
+use super::words::{listed, place};
+use crate::fieldset::{FieldSet, Path};
 use crate::ownership::{Conflicts, Converter, NEVER_OWNED, Operation, Owner};
 use crate::request::Amendment;
 use crate::schema::{Origin, TypeRef};
@@ -75,7 +77,7 @@ pub(super) fn findings(case: &Case, conflicts: &Conflicts) -> Vec<Finding> {
         .collect();
     drop(in_body);
     let in_live = case.find_in_live(&set);
-    let place = |((finding, path), spot): ((Finding, &Path), _)| match in_live.get(path) {
+    let placed = |((finding, path), spot): ((Finding, &Path), _)| match in_live.get(path) {
         Some(found) => finding
             .at(spot)
             .see("The current value", case.in_live(&found.location)),
@@ -85,7 +87,7 @@ pub(super) fn findings(case: &Case, conflicts: &Conflicts) -> Vec<Finding> {
         .into_iter()
         .zip(paths())
         .zip(spots)
-        .map(place)
+        .map(placed)
         .collect()
 }
 
@@ -104,6 +106,7 @@ fn with_fixes(case: &Case, conflicts: &Conflicts, fields: &[Holders]) -> Vec<Fin
         .then(|| case.edit_body("Leave out every conflicting field", &omissions()))
         .flatten();
 
+    let rivals = Rivals::new(case, fields);
     let mut findings = Vec::with_capacity(fields.len());
     for in_version in fields.chunk_by(|a, b| a[0].0.api_version == b[0].0.api_version) {
         let paths = || in_version.iter().map(|holders| &holders[0].1);
@@ -136,7 +139,15 @@ fn with_fixes(case: &Case, conflicts: &Conflicts, fields: &[Holders]) -> Vec<Fin
                 is_repeated,
             };
             let mut finding = describe(case, &dispute);
-            offer_fixes(case, &dispute, &in_body, &mut finding, leave_all.take());
+            let force = force_title(case, &dispute) + &rivals.besides(path);
+            offer_fixes(
+                case,
+                &dispute,
+                &in_body,
+                &mut finding,
+                force,
+                leave_all.take(),
+            );
             findings.push(finding);
         }
     }
@@ -156,45 +167,98 @@ fn on_parent(case: &Case, owner: &Owner) -> Owner {
     }
 }
 
+/// The fields in conflict. Force takes them all, whichever finding it is offered for.
+struct Rivals<'a> {
+    /// The first few, each with what forcing does to it.
+    named: Vec<(&'a Path, String)>,
+    count: usize,
+}
+
+impl<'a> Rivals<'a> {
+    const NAMED: usize = 3;
+
+    fn new(case: &Case, fields: &[Holders<'a>]) -> Rivals<'a> {
+        let paths = || {
+            fields
+                .iter()
+                .take(Self::NAMED + 1)
+                .map(|holders| &holders[0].1)
+        };
+        let set: FieldSet = paths().cloned().collect();
+        let [before, after] =
+            [Some(&case.before), case.after.as_ref()].map(|one| case.find(one, &set));
+        let deed = |path: &'a Path| {
+            let is_gone = case.after.is_some() && after.value(path).is_none_or(Value::is_null);
+            let verb = if is_gone && before.get(path).is_some() {
+                "deletes"
+            } else {
+                "overwrites"
+            };
+            (path, format!("{verb} {}", place(path)))
+        };
+        Rivals {
+            named: paths().map(deed).collect(),
+            count: fields.len(),
+        }
+    }
+
+    fn besides(&self, own: &Path) -> String {
+        let others = self.named.iter().filter(|(path, _)| *path != own);
+        let mut deeds: Vec<String> = others
+            .take(Self::NAMED)
+            .map(|(_, deed)| deed.clone())
+            .collect();
+        match self.count.saturating_sub(deeds.len() + 1) {
+            _ if deeds.is_empty() => return String::new(),
+            0 => {}
+            more => deeds.push(format!("takes {more} more")),
+        }
+        format!(" · also {}", listed(deeds))
+    }
+}
+
+/// ` · becomes 2`, if the value is short enough for a button.
+fn short(case: &Case, path: &Path, value: Option<&Value>, verb: &str) -> Option<String> {
+    let shown = case.show(path, value.filter(|value| value.is_scalar())?);
+    (shown.len() <= 24 && !shown.starts_with("a ")).then(|| format!(" · {verb} {shown}"))
+}
+
+fn force_title(case: &Case, dispute: &Dispute) -> String {
+    let (path, real) = (dispute.path, dispute.real_changes(case));
+    let deed = if dispute.is_repeated {
+        Some(" · replaces all the live copies".into())
+    } else if dispute.is_erased(case) {
+        Some(" · deletes the live value".into())
+    } else if dispute.defaulted == dispute.current.map(|found| found.value) {
+        short(case, path, dispute.defaulted, "own it alone at")
+    } else if real.is_empty() {
+        let becomes = short(case, path, dispute.defaulted, "becomes");
+        becomes.or(dispute
+            .current
+            .map(|_| " · overwrites the live value".into()))
+    } else {
+        let (lost, rest): (Vec<_>, Vec<_>) = real.iter().partition(|leaf| leaf.new.is_none());
+        let each = lost.into_iter().chain(rest);
+        let deeds = each.map(|leaf| format!("{}s {}", leaf.verb(), leaf.name(path)));
+        Some(format!(" · {}", listed(deeds)))
+    };
+    format!("Force{}", deed.unwrap_or_default())
+}
+
 fn offer_fixes(
     case: &Case,
     dispute: &Dispute,
     in_body: &Located,
     finding: &mut Finding,
+    force_title: String,
     leave_all: Option<Fix>,
 ) {
-    let short = |value: Option<&Value>, verb: &str| {
-        let shown = value
-            .filter(|value| value.is_scalar())
-            .map(|value| case.show(dispute.path, value));
-        shown
-            .filter(|shown| shown.len() <= 24 && !shown.starts_with("a "))
-            .map(|shown| format!(" · {verb} {shown}"))
-            .unwrap_or_default()
-    };
     // Tried first, so that it is known to work however many conflicts use up the trials.
-    let is_unchanged = dispute.defaulted == dispute.current.map(|found| found.value);
     let force = Amendment {
         force: Some(true),
         ..Amendment::default()
     };
-    case.offer(
-        finding,
-        Some(Fix::new(
-            format!(
-                "Force{}",
-                short(
-                    dispute.defaulted,
-                    if is_unchanged {
-                        "own it alone at"
-                    } else {
-                        "becomes"
-                    }
-                )
-            ),
-            force,
-        )),
-    );
+    case.offer(finding, Some(Fix::new(force_title, force)));
     let force = finding.fixes.pop();
     case.offer(finding, leave_all);
     let leave_all = finding.fixes.pop();
@@ -203,11 +267,10 @@ fn offer_fixes(
         .map(|found| &found.location)
         .filter(|_| case.can_try())
     {
-        let stays = short(dispute.current.map(|found| found.value), "stays");
-        case.offer(
-            finding,
-            case.edit_body(format!("Leave it out{stays}"), &[case.omission(place)]),
-        );
+        let current = dispute.current.map(|found| found.value);
+        let stays = short(case, dispute.path, current, "stays").unwrap_or_default();
+        let title = format!("Leave it out{stays}");
+        case.offer(finding, case.edit_body(&title, &[case.omission(place)]));
         let mut leave = finding.fixes.pop();
         // The value does not stay with its owner if the client first takes that owner's fields for
         // its own.
@@ -215,7 +278,10 @@ fn offer_fixes(
             .as_mut()
             .filter(|fix| !case.is_scale() && case.touches(fix, dispute.path))
         {
-            fix.title = "Leave it out · the live value is then removed".into();
+            fix.title.replace_range(
+                ..title.len(),
+                "Leave it out · the live value is then removed",
+            );
         }
         let matching = dispute
             .current
@@ -227,7 +293,7 @@ fn offer_fixes(
                 cause,
                 ConflictCause::Normalized | ConflictCause::Default | ConflictCause::Respelled
             )
-        });
+        }) && dispute.real_changes(case).is_empty();
         case.offer(finding, matching);
         let position = if is_same_value {
             finding.fixes.len()
@@ -270,7 +336,10 @@ fn offer_fixes(
         case.offer(
             finding,
             case.key_list(at, &[current.value, wanted])
-                .map(|keyed| keyed.fix),
+                .map(|Keyed { fix, .. }| Fix {
+                    title: fix.title + " · the live items lose their owner",
+                    ..fix
+                }),
         );
         // It comes first, as the only way out in which both managers get what they ask for.
         finding.fixes.rotate_left(others);

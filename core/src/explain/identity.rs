@@ -14,7 +14,8 @@ pub(super) fn wrong(case: &Case, error: &dyn Display) -> Finding {
         ("apiVersion", &case.kind.api_version),
         ("kind", &case.kind.name),
     ];
-    let mut types = types.into_iter();
+    // A patch need not say what it is for.
+    let mut types = types.into_iter().filter(|_| !case.manner().is_patch());
     let message = match types.find(|(key, _)| case.body().value[*key].text().is_empty()) {
         Some((key, live)) => format!(
             "There is no `{key}` in {body}. Every object needs one, even if it exists already: \

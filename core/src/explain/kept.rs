@@ -1,30 +1,26 @@
 //! Fields that are not in a config, and stay all the same.
 
 use super::case::Case;
-use super::change::{Change, Effect};
+use super::change::{Change, Effect, Kept};
 use super::code::ChangeReason;
 use super::sets::{outline, with_ancestors};
 use super::staying::{Staying, staying, was_wanted};
 use super::string_data;
-use super::usual::is_headless;
-use super::words::{names, tail};
-use crate::clients::{CLIENT_SIDE_APPLY, Client, Manner};
+use super::usual::{is_headless, speaks_for_a_person};
+use super::words::{names, tail, through_scale};
+use crate::clients::{CLIENT_SIDE_APPLY, Client, Manner, Tool};
 use crate::fieldset::{FieldSet, Path};
-use crate::ownership::{BEFORE_FIRST_APPLY, NEVER_OWNED, Owner, OwnerIndex};
+use crate::ownership::{BEFORE_FIRST_APPLY, NEVER_OWNED, Operation, Owner, OwnerIndex};
 use crate::typed::fields;
 use crate::value::Value;
 
-pub(super) struct Kept {
-    pub path: Path,
-    pub value: Value,
-    pub reason: ChangeReason,
-    pub holders: Vec<Owner>,
-    pub message: String,
-    /// Whether the writer is known to have asked for it once.
-    pub was_own: bool,
+impl Case<'_> {
+    pub fn kept(&self) -> &[Kept] {
+        self.kept.get_or_init(|| kept(self))
+    }
 }
 
-pub(super) fn kept(case: &Case) -> Vec<Kept> {
+fn kept(case: &Case) -> Vec<Kept> {
     let (trace, manner) = (case.trace(), case.manner());
     let is_apply = manner.is_server_side_apply();
     let is_deploy = case.resolved.parsed.client.tool().is_some();
@@ -98,7 +94,11 @@ pub(super) fn kept(case: &Case) -> Vec<Kept> {
             (survivor, _) => why_kept(case, &path, &holders, survivor.is_some()),
         };
         all.push(Kept {
-            message: format!("{} is not in the config, and stays: {why}", tail(&path)),
+            message: format!(
+                "{} is not in the config, and stays: {why}{}",
+                tail(&path),
+                how_taken(case, &path, &value, &holders)
+            ),
             path,
             value,
             reason,
@@ -134,7 +134,7 @@ fn why_kept(
     survived_pruning: bool,
 ) -> (ChangeReason, String) {
     const RULE: &str = "An apply removes a field only when its last owner drops it.";
-    let (who, them) = (case.who(), names(holders));
+    let (who, them) = (case.who(), names(holders) + &through_scale(holders));
     if survived_pruning && !case.manner().is_server_side_apply() {
         const PATCH: &str = "A patch removes only what the record of the last deploy has.";
         return match holders {
@@ -208,6 +208,37 @@ fn why_kept(
     }
 }
 
+/// A controller that never meant to own an atomic list may have taken it all the same.
+fn how_taken(case: &Case, path: &Path, value: &Value, holders: &[Owner]) -> String {
+    let is_controller =
+        |owner: &Owner| owner.operation == Operation::Update && !speaks_for_a_person(owner);
+    let is_atom = |owner: &Owner| {
+        let node = case
+            .owners_after
+            .get(owner)
+            .and_then(|all| all.fields.node_at(path));
+        node.is_some_and(|node| node.children.is_empty())
+    };
+    let has_objects = value
+        .items()
+        .first()
+        .is_some_and(|item| item.as_map().is_some());
+    let is_taken = |owner| is_controller(owner) && is_atom(owner) && !case.is_predecessor(owner);
+    if !has_objects || holders.is_empty() || !holders.iter().all(is_taken) {
+        return String::new();
+    }
+    let mut members = value.items().iter().flat_map(Value::entries);
+    let empty = members.find(|(_, member)| *member == Value::empty_map());
+    let sign = empty.map(|(name, _)| {
+        format!(" Here an item has {name}: {{}}, which a controller adds by only writing it back.")
+    });
+    format!(
+        " The list is atomic, so an update that changes anything in it takes all of it from its \
+         earlier owner.{}",
+        sign.unwrap_or_default()
+    )
+}
+
 fn how_orphaned(case: &Case, path: &Path) -> String {
     let parent = &path[..path.len().saturating_sub(1)];
     let is_item = path.last().is_some_and(|last| last.as_field().is_none());
@@ -257,7 +288,10 @@ fn of_predecessors(case: &Case) -> FieldSet {
             && entry.owner.manager != BEFORE_FIRST_APPLY
             && entry.owner.api_version == case.kind.api_version
     });
-    FieldSet::union_of(entries.map(|entry| &entry.fields))
+    // A deploy tool adds its marks by itself, so no config has ever had them.
+    let marks = Tool::of(&case.before).map_or(&[][..], |(tool, _)| tool.marks());
+    let marks = marks.iter().map(|mark| Path::of_fields(mark)).collect();
+    FieldSet::union_of(entries.map(|entry| &entry.fields)).difference(&marks)
 }
 
 /// What the object's manifest had at the last deploy, whichever tool made that.
@@ -276,6 +310,10 @@ fn of_last_release(case: &Case) -> FieldSet {
 }
 
 impl Kept {
+    pub fn is_held_by(&self, owner: &Owner) -> bool {
+        self.holders.iter().any(|holder| holder.is_same(owner))
+    }
+
     pub fn to_change(&self, case: &Case) -> Change {
         let (message, values) = (self.message.clone(), [Some(&self.value); 2]);
         Change {

@@ -2,16 +2,16 @@
 //! of it.
 
 use super::case::Case;
+use super::change::Kept;
 use super::code::{ChangeReason, Code};
 use super::finding::{Finding, Fix, Severity};
-use super::kept::Kept;
 use super::words::{listed, names, tail};
 use crate::fieldset::FieldSet;
 use crate::ownership::{Operation, Owner};
 use crate::value::Location;
 
-/// More parts than this that the same others hold are one finding.
-const MAX_APART: usize = 3;
+/// More parts than this that the writer never asked for are one finding. The changes have each.
+const MAX_APART: usize = 5;
 
 pub(super) fn findings(case: &Case) -> Vec<Finding> {
     // A default that comes back needs no finding.
@@ -31,25 +31,36 @@ pub(super) fn findings(case: &Case) -> Vec<Finding> {
             .at(case.in_live(pasted.nearest(&kept.path)))
     };
 
-    let mut grouped = Vec::new();
     others.sort_by_cached_key(|kept| names(&kept.holders));
-    for group in others.chunk_by(|a, b| a.holders == b.holders) {
-        let holders = &group[0].holders;
-        if holders.iter().any(|holder| is_main_applier(case, holder)) {
-            continue;
-        } else if group.len() <= MAX_APART {
-            apart.extend(group);
-            continue;
-        }
-        let message = format!(
-            "{} are not in the config, and stay: they are owned by {}.",
-            listed(group.iter().map(|kept| tail(&kept.path))),
-            match holders[..] {
-                [] => "nobody".into(),
-                _ => names(holders),
+    let groups = others.chunk_by(|a, b| a.holders == b.holders);
+    let is_fragment = |group: &&[&Kept]| {
+        group[0]
+            .holders
+            .iter()
+            .any(|one| is_main_applier(case, one))
+    };
+    let others: Vec<&[&Kept]> = groups.filter(|group| !is_fragment(group)).collect();
+    let mut grouped = None;
+    if others.iter().map(|group| group.len()).sum::<usize>() <= MAX_APART {
+        apart.extend(others.concat());
+    } else {
+        let each = others.iter().map(|group| {
+            let parts = listed(group.iter().map(|kept| tail(&kept.path)));
+            match group[0].holders[..] {
+                [] => format!("nobody owns {parts}"),
+                _ => format!("{} holds {parts}", names(&group[0].holders)),
             }
+        });
+        let message = format!(
+            "Several parts are not in the config, and stay: {}.",
+            listed(each)
         );
-        grouped.push(start(group[0], Severity::Note, message));
+        let mut finding = start(others[0][0], Severity::Note, message);
+        finding.owners = others
+            .iter()
+            .flat_map(|group| group[0].holders.clone())
+            .collect();
+        grouped = Some(finding);
     }
     let each = apart.into_iter().map(|kept| {
         let severity = match kept.reason {

@@ -4,6 +4,7 @@
 //! Each file that makes findings takes a [`Case`], and offers fixes through `Case::offer`, which
 //! tries them.
 
+mod atomic_defaults;
 mod body_edits;
 mod case;
 mod caveats;
@@ -13,6 +14,7 @@ mod code;
 mod command;
 mod conflicts;
 mod decoding;
+mod difference;
 mod dispute;
 mod field_manager;
 mod finding;
@@ -20,7 +22,9 @@ mod identity;
 mod invalid;
 mod kept;
 mod kept_findings;
+mod leaf_words;
 mod lint;
+mod manager_names;
 mod misfits;
 mod not_applied;
 mod notices;
@@ -32,6 +36,7 @@ mod releases;
 mod repairs;
 mod schema_edits;
 mod sets;
+mod side_effects;
 mod staying;
 mod string_data;
 mod trials;
@@ -42,7 +47,9 @@ mod workloads;
 
 pub use change::{Change, Effect};
 pub use code::{ChangeReason, Code};
-pub(crate) use command::kubectl;
+pub(crate) use command::{annotate, kubectl};
+pub use difference::first_difference;
+pub(crate) use difference::is_long;
 pub use finding::{About, Finding, Fix, Severity};
 pub(crate) use lint::lint;
 pub(crate) use notices::{about_objects, about_server, repeated_keys_in};
@@ -60,7 +67,7 @@ use crate::request::{InputCaveat, Request, Resolved};
 use crate::server::{Caveat, Refusal, Status, Trace, WriteEffect};
 use crate::value::Value;
 use case::Case;
-use trials::Trials;
+use trials::{Judge, Trials};
 
 /// All that is known of one write. `report` turns it into an [`Outcome`](crate::Outcome).
 #[derive(Clone, Debug)]
@@ -156,9 +163,12 @@ fn explain(resolved: &Resolved, delivery: &mut Delivery) -> (Vec<Change>, Vec<Fi
     } else {
         Vec::new()
     };
-    case.trials = Some(Trials::new(resolved, known, |resolved, delivery| {
-        findings(&Case::new(resolved, delivery, None))
-    }));
+    // A conflict hides all that an accepted write would bring, so its fixes are spared that work.
+    let judge: Judge = match conflicts {
+        true => |resolved, delivery| faults(&Case::new(resolved, delivery, None)),
+        false => |resolved, delivery| findings(&Case::new(resolved, delivery, None)),
+    };
+    case.trials = Some(Trials::new(resolved, case.furthest(), known, judge));
     let mut findings = findings(&case);
     case.forget_places();
     let mut changes = changes::changes(&case);
@@ -183,6 +193,25 @@ fn explain(resolved: &Resolved, delivery: &mut Delivery) -> (Vec<Change>, Vec<Fi
 
 /// The gravest come first, and so get the first tries at a fix.
 fn findings(case: &Case) -> Vec<Finding> {
+    let mut findings = faults(case);
+    if case.delivery.result.is_err() && case.kind.absence.is_some() {
+        return findings;
+    }
+    if let (Ok(_), Some(result)) = (&case.delivery.result, &case.after) {
+        findings.extend(string_data::overwrites(case));
+        findings.extend(not_applied::findings(case, result));
+        findings.extend(kept_findings::findings(case));
+        findings.extend(owner_changes::findings(case, result));
+        findings.extend(atomic_defaults::findings(case, result));
+    }
+    releases::point_elsewhere(case, &mut findings);
+    // A plain stable sort would ask for room for a copy of every finding.
+    findings.sort_by_cached_key(|finding| finding.severity);
+    findings
+}
+
+/// What may be said of a write whether or not it is accepted.
+fn faults(case: &Case) -> Vec<Finding> {
     let is_spurious = |caveat: &Caveat| matches!(caveat, Caveat::LaggingCache { retried: false });
     let mut findings = match &case.delivery.result {
         // The refusal is about an older object, so its usual causes and fixes would mislead.
@@ -197,14 +226,6 @@ fn findings(case: &Case) -> Vec<Finding> {
     findings.extend(notices::findings(case));
     findings.extend(owner_changes::reshaped(case));
     findings.extend(notices::deployed_by_tool(case));
-    if let (Ok(_), Some(result)) = (&case.delivery.result, &case.after) {
-        findings.extend(string_data::overwrites(case));
-        findings.extend(not_applied::findings(case, result));
-        findings.extend(kept_findings::findings(case));
-        findings.extend(owner_changes::findings(case, result));
-    }
-    releases::point_elsewhere(case, &mut findings);
-    // A plain stable sort would ask for room for a copy of every finding.
-    findings.sort_by_cached_key(|finding| finding.severity);
+    findings.extend(manager_names::finding(case));
     findings
 }

@@ -6,6 +6,7 @@ use super::finding::{Finding, Fix};
 use super::releases;
 use super::sets::{outline, with_ancestors};
 use super::string_data;
+use super::trials::Trials;
 use super::words::{listed, names, tail};
 use crate::clients::{Manner, Tool};
 use crate::fieldset::{Element, FieldSet, Path};
@@ -215,7 +216,7 @@ fn overruled(case: &Case, sent: &Found, stored: &Located, before: &Located) -> F
         Manner::ClientSideApply | Manner::Patch(PatchType::Strategic)
     ) && case.kind.is_builtin();
     let why = match merge_key.filter(|_| is_strategic) {
-        Some(key) if has.is_none() && before.get(path).is_some() => {
+        Some(key) if has.is_none() && before.get(path).is_some() && !has_twin(case, sent, key) => {
             format!(
                 "A strategic patch matches and deletes these list items by {key} alone, so \
                  deleting one of two items with the same {key} deletes both."
@@ -253,6 +254,18 @@ fn overruled(case: &Case, sent: &Found, stored: &Located, before: &Located) -> F
         wanted: Some(sent.value.clone()),
         ..finding
     }
+}
+
+/// Whether another item of the body's list has the same merge key.
+fn has_twin(case: &Case, sent: &Found, key: &str) -> bool {
+    let list = sent
+        .location
+        .split_last()
+        .and_then(|(_, list)| case.body().value.at(list));
+    let mut items = list.map_or(&[][..], Value::items).iter();
+    // Each search reads the whole list, so their number is bounded.
+    case.trials.as_ref().is_some_and(Trials::may_search)
+        && items.any(|item| item != sent.value && item[key] == sent.value[key])
 }
 
 /// An empty list, or a null, in an apply looks like a request to clear the field, and is none.

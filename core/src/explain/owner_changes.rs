@@ -5,8 +5,9 @@ use super::case::Case;
 use super::code::Code;
 use super::dispute::is_stand_in;
 use super::finding::{Finding, Severity};
-use super::sets::{outline, with_ancestors};
-use super::words::{listed, names};
+use super::leaf_words::deeds;
+use super::sets::{outline, wholes, with_ancestors};
+use super::words::{listed, names, through_scale};
 use crate::clients::{CLIENT_SIDE_APPLY, Manner, Tool, argocd};
 use crate::fieldset::{FieldSet, Path};
 use crate::ownership::{ANCIENT_CHANGES, KUBECTL, LAST_APPLIED, Managers, Operation, Owner};
@@ -120,6 +121,8 @@ fn taken(case: &Case, result: &Value) -> Option<Finding> {
                 && [KUBECTL, CLIENT_SIDE_APPLY].contains(&owner.manager.as_str())
     };
     let entries = case.owners_before.0.iter();
+    // `kubectl scale` has kubectl's name, and is no earlier self of its apply.
+    let is_own = |owner: &Owner| is_own(owner) && (owner.subresource != "scale" || case.is_scale());
     let rivals: Vec<_> = entries
         .filter(|entry| !is_own(&entry.owner) && !is_stand_in(&entry.owner))
         .collect();
@@ -150,14 +153,12 @@ fn taken(case: &Case, result: &Value) -> Option<Finding> {
         .filter(|(_, fields)| !fields.is_empty());
     let (owners, fields): (Vec<&Owner>, Vec<FieldSet>) = losses.unzip();
     let lost = FieldSet::union_of(&fields);
-    let [changed, removed] = [&delta.modified, &delta.removed].map(|set| {
-        listed(
-            outline(&lost.intersection(set))
-                .paths()
-                .iter()
-                .map(Path::to_string),
-        )
-    });
+    let changed = outline(&lost.intersection(&delta.modified));
+    let removed = with_ancestors(&lost.intersection(&delta.removed));
+    let removed = wholes(&delta.removed).intersection(&removed);
+    let inside = within(case, result, &changed);
+    let [changed, removed] =
+        [changed, removed].map(|set| listed(set.paths().iter().map(Path::to_string)));
     let (deed, sequel) = match (changed.is_empty(), removed.is_empty()) {
         (_, true) => (format!("changes {changed}"), "conflict"),
         (true, _) => (format!("removes {removed}"), "put that back"),
@@ -167,9 +168,11 @@ fn taken(case: &Case, result: &Value) -> Option<Finding> {
         ),
     };
     let mut message = format!(
-        "This write {deed}, which {} owned.",
-        names(owners.iter().copied())
+        "This write {deed}, which {} owned{}.",
+        names(owners.iter().copied()),
+        through_scale(&Vec::from_iter(owners.iter().copied().cloned()))
     );
+    message.extend(inside);
     match names(
         owners
             .iter()
@@ -212,5 +215,18 @@ fn taken(case: &Case, result: &Value) -> Option<Finding> {
     Some(Finding {
         owners: owners.into_iter().cloned().collect(),
         ..finding
+    })
+}
+
+/// What the write does inside the first of some fields that is an atomic list or map.
+fn within(case: &Case, result: &Value, changed: &FieldSet) -> Option<String> {
+    let after = case.find(Some(result), changed);
+    let before = case.find(Some(&case.before), changed);
+    before.0.iter().find_map(|old| {
+        let leaves = case.inside(&old.path, old.value, after.value(&old.path)?);
+        let deeds = (!leaves.is_empty()).then(|| deeds(&old.path, &leaves, "s"))?;
+        Some(format!(
+            " It {deeds}, and so takes that atomic value whole."
+        ))
     })
 }

@@ -7,12 +7,14 @@ use super::decoding;
 use super::finding::{Finding, Fix};
 use super::identity;
 use super::releases;
+use super::words::{listed, tail};
 use crate::clients::{KubectlError, Manner};
 use crate::manifests::InputName;
 use crate::ownership::LAST_APPLIED;
 use crate::patch::{JsonFault, JsonPatchError, StrategicError, StrategicFault};
 use crate::request::{Amendment, Method};
 use crate::text::TextEdit;
+use crate::typed::{Duplicates, Found, TypeFault, check};
 use crate::value::{Location, Quoted};
 
 pub(super) fn json(case: &Case, error: &JsonPatchError) -> Finding {
@@ -115,6 +117,10 @@ pub(super) fn strategic(case: &Case, error: &StrategicError) -> Finding {
         }
         other => other.to_string(),
     };
+    let is_about_order = matches!(error.fault, StrategicFault::OrderMismatch(..));
+    if let Some(finding) = is_about_order.then(|| repeated_item(case, error)).flatten() {
+        return finding;
+    }
     let message = format!("The strategic merge patch does not apply: {why}.");
     let mut finding = Finding::error(Code::InvalidPatch, message)
         .about(&error.location)
@@ -123,6 +129,49 @@ pub(super) fn strategic(case: &Case, error: &StrategicError) -> Finding {
         case.offer(&mut finding, Some(Fix::server_side()));
     }
     finding
+}
+
+/// The config's repeated item, for which its client has made a patch that contradicts itself.
+fn repeated_item(case: &Case, error: &StrategicError) -> Option<Finding> {
+    let body = (!case.manner().is_patch()).then_some(&case.body().value)?;
+    let errors = check(body, case.kind.ty(), Duplicates::Refused).err()?.0;
+    let repeats = errors.iter().filter_map(|one| match &one.fault {
+        TypeFault::Duplicate { key, .. } => Some(one.path.then(key.clone())),
+        _ => None,
+    });
+    let found = case.find_in_body(&repeats.collect());
+    let path = &found.0.first()?.path;
+    let [first, .., last] = found.all(path) else {
+        return None;
+    };
+    let message = format!(
+        "The config has {} more than once. A strategic patch matches items by that key, so the \
+         patch for this list contradicts itself, and the server refuses it for its order. \
+         Server-side apply refuses a repeated item too. Give each item once.",
+        tail(path)
+    );
+    let mut finding = Finding::error(Code::InvalidPatch, message)
+        .about(&error.location)
+        .at(case.in_body(&last.location))
+        .see(
+            "The first item with this key",
+            case.in_body(&first.location),
+        );
+    let copies = || found.0.chunk_by(|a, b| a.path == b.path);
+    let names = listed(copies().map(|same| tail(&same[0].path)));
+    let remove = |copy: &Found| TextEdit::Remove(copy.location.clone());
+    let earlier = copies()
+        .flat_map(|same| &same[..same.len() - 1])
+        .map(remove);
+    let later = copies().flat_map(|same| &same[1..]).map(remove);
+    for (which, edits) in [
+        ("last", Vec::from_iter(earlier)),
+        ("first", later.collect()),
+    ] {
+        let fix = case.edit_body(format!("Keep only the {which} {names}"), &edits);
+        case.offer(&mut finding, fix);
+    }
+    Some(finding)
 }
 
 impl Fix {

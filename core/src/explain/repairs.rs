@@ -4,6 +4,7 @@
 use super::case::Case;
 use super::command::Repair;
 use super::finding::Fix;
+use super::side_effects::RESTARTS;
 use super::words::names;
 use super::workloads::restarts_pods;
 use crate::clients::CLIENT_SIDE_APPLY;
@@ -19,7 +20,7 @@ impl Case<'_> {
         let (pasted, live) = (resolved.live.as_ref()?, resolved.stored.as_ref()?);
         let mut repaired = repair.result(&resolved.address, live, resolved.now)?;
         if restarts_pods(&resolved.address.key, live, &repaired, false) {
-            title += " · restarts its Pods";
+            title += RESTARTS;
         }
         // What was made up for a paste that lacks it must reach neither the command nor the paste.
         let (mut known, mut before) = (live.clone(), live.clone());

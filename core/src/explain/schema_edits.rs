@@ -7,13 +7,15 @@ use crate::kinds::BrokenRule;
 use crate::manifests::{InputName, Manifest, Schema};
 use crate::request::Amendment;
 use crate::schema::{LIST_KEYS, LIST_TYPE, bare_schema, is_required, version_schemas};
-use crate::text::TextEdit;
+use crate::text::{Span, TextEdit};
 use crate::value::{Location, Step, Str, Value};
 
 /// One schema document among a schema's inputs.
 #[derive(Clone, Copy)]
 pub(super) struct Document<'a> {
     pub schema: &'a Schema,
+    /// Its position among the documents, and that of its input among the inputs.
+    index: usize,
     pub input: usize,
     pub manifest: &'a Manifest,
 }
@@ -27,8 +29,10 @@ pub(super) fn documents(schema: &Schema) -> impl Iterator<Item = Document<'_>> {
     schema
         .documents()
         .iter()
-        .map(move |(input, manifest)| Document {
+        .enumerate()
+        .map(move |(index, (input, manifest))| Document {
             schema,
+            index,
             input: *input,
             manifest,
         })
@@ -102,8 +106,7 @@ pub(super) fn choose_keys(item: &Value, data: &[&Value]) -> Option<Vec<Str>> {
 
 impl Document<'_> {
     pub fn fix(&self, title: impl Into<String>, edits: &[TextEdit]) -> Option<Fix> {
-        let mut inputs = self.schema.inputs().to_vec();
-        *inputs.get_mut(self.input)? = self.manifest.edited(edits)?;
+        let inputs = self.schema.edited(self.index, edits)?;
         Some(Fix::new(
             title,
             Amendment {
@@ -111,6 +114,10 @@ impl Document<'_> {
                 ..Amendment::default()
             },
         ))
+    }
+
+    pub fn span(&self, at: Location) -> Option<Span> {
+        self.schema.span(self.index, at)
     }
 
     pub fn is_crd_of(&self, case: &Case) -> bool {
@@ -126,6 +133,11 @@ impl Document<'_> {
     /// A key has to be required or defaulted, so one that is neither becomes required.
     pub fn key_lists(&self, lists: &[Location], keys: &[Str]) -> Option<Fix> {
         let mut edits = Vec::new();
+        let mut title = format!(
+            "Key the list by {} in the schema",
+            listed(keys.iter().map(Str::to_string))
+        );
+        let mut requires = false;
         let names = Value::list(keys.iter().cloned().map(Value::from));
         for list in lists {
             if self.is_merge_schema() {
@@ -147,19 +159,17 @@ impl Document<'_> {
                 .chain(optional.cloned().map(Value::from))
                 .collect();
             if required.len() > item["required"].items().len() {
+                requires = true;
                 edits.push(TextEdit::Set(
                     list.key("items").key("required"),
                     required.into(),
                 ));
             }
         }
-        self.fix(
-            format!(
-                "Key the list by {} in the schema",
-                listed(keys.iter().map(Str::to_string))
-            ),
-            &edits,
-        )
+        if requires {
+            title += ", and require that in each item";
+        }
+        self.fix(title, &edits)
     }
 
     pub fn make_atomic(&self, lists: &[Location]) -> Option<Fix> {
@@ -261,12 +271,7 @@ impl Case<'_> {
             .flatten();
         (
             InputName::Schema,
-            found.and_then(|(document, places)| {
-                document
-                    .manifest
-                    .locator()
-                    .nearest(document.manifest, &places[0].key(LIST_TYPE))
-            }),
+            found.and_then(|(document, places)| document.span(places[0].key(LIST_TYPE))),
         )
     }
 
@@ -282,7 +287,7 @@ impl Case<'_> {
             };
             let node = nodes.iter().find(is_own_version).unwrap_or(&nodes[0]);
             let place = node.key("x-kubernetes-validations").index(rule.index);
-            manifest.locator().nearest(manifest, &place.key("rule"))
+            document.span(place.key("rule"))
         });
         (InputName::Schema, span)
     }

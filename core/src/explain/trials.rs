@@ -6,6 +6,7 @@ use std::cell::{Cell, RefCell};
 
 use super::code::Code;
 use super::finding::{About, Finding, Fix, Severity};
+use super::side_effects::{SideEffects, outcome};
 use crate::clients::{Delivery, Failure, Tool};
 use crate::fieldset::{FieldSet, Path};
 use crate::ownership::ManagerError;
@@ -39,7 +40,7 @@ impl Keys {
 }
 
 /// Works out the findings of a write, without their fixes.
-type Judge = fn(&Resolved, &Delivery) -> Vec<Finding>;
+pub(super) type Judge = fn(&Resolved, &Delivery) -> Vec<Finding>;
 
 /// A trial costs as much as the write, and its fix holds a copy of the text. So the number of
 /// trials is bounded, and the larger the inputs, the fewer findings get fixes.
@@ -54,6 +55,8 @@ pub(super) struct Trials {
     searches: Budget,
     /// The errors of the request itself.
     errors: Keys,
+    /// What the request itself leaves, if it gets as far as to tell.
+    outcome: Option<Value>,
     /// Each amendment so far, with what comes of it, or `None` if it is no good for any finding.
     tried: RefCell<Vec<(Amendment, Option<Retry>)>>,
 }
@@ -63,6 +66,30 @@ struct Retry {
     left: Keys,
     /// The fields of the live object that it changes or removes, if it gets as far as to tell.
     touched: FieldSet,
+    besides: SideEffects,
+    /// An error that the request's own refusal had hidden.
+    revealed: Option<Code>,
+}
+
+impl Retry {
+    /// What the fix does that its title does not say yet.
+    fn rest_of_title(&self, finding: &Finding, fix: &Fix) -> String {
+        let is_said = fix.request.live.is_some() || finding.code == Code::Conflict;
+        let own = match &finding.about {
+            Some(About::Field(path)) => Some(path),
+            _ => None,
+        };
+        let revealed = self.revealed.map(<&str>::from);
+        let revealed = revealed.map(|code| format!(" · another error then shows ({code})"));
+        let of_own = own
+            .filter(|_| !is_said)
+            .map_or("", |path| self.besides.of_field(path));
+        format!(
+            "{of_own}{}{}",
+            self.besides.beyond(own),
+            revealed.unwrap_or_default()
+        )
+    }
 }
 
 impl Budget {
@@ -80,8 +107,14 @@ impl Budget {
 }
 
 impl Trials {
-    /// `known` are the findings of the request itself.
-    pub fn new(resolved: &Resolved, mut known: Vec<Finding>, judge: Judge) -> Trials {
+    /// `known` are the findings of the request itself, and `furthest` is its delivery, forced if
+    /// it conflicts.
+    pub fn new(
+        resolved: &Resolved,
+        furthest: &Delivery,
+        mut known: Vec<Finding>,
+        judge: Judge,
+    ) -> Trials {
         known.retain(|finding| finding.severity == Severity::Error);
         let bytes =
             resolved.body.value.weight() + resolved.stored.as_ref().map_or(0, Value::weight);
@@ -92,6 +125,7 @@ impl Trials {
             budget,
             searches: Budget(Cell::new(100)),
             errors: Keys::of(known),
+            outcome: outcome(resolved, furthest),
             tried: RefCell::default(),
         }
     }
@@ -116,7 +150,7 @@ impl Trials {
         fix: Option<Fix>,
     ) {
         self.offers.spend();
-        let Some(fix) = fix else { return };
+        let Some(mut fix) = fix else { return };
         let mut tried = self.tried.borrow_mut();
         let index = match tried
             .iter()
@@ -132,11 +166,16 @@ impl Trials {
                 tried.len() - 1
             }
         };
-        if tried[index]
+        if let Some(retry) = tried[index]
             .1
             .as_ref()
-            .is_some_and(|retry| !retry.left.has(finding))
+            .filter(|retry| !retry.left.has(finding))
         {
+            let rest = retry.rest_of_title(finding, &fix);
+            // The fix of a cause is offered again for what it causes.
+            if !fix.title.ends_with(&rest) {
+                fix.title += &rest;
+            }
             // Room for four, which a first push takes, would be most of the memory of ten thousand
             // findings.
             finding.fixes.reserve_exact(1);
@@ -167,8 +206,12 @@ impl Trials {
         let mut errors = findings
             .iter()
             .filter(|finding| finding.severity == Severity::Error);
-        let is_no_worse =
-            hides_later_errors(delivery) || errors.all(|error| self.errors.has(error));
+        let revealed = errors.find(|error| !self.errors.has(error));
+        let revealed = revealed.map(|error| error.code);
+        // Another method is no step towards mending the request, so it has to go all the way.
+        if revealed.is_some() && (!hides_later_errors(delivery) || amendment.method.is_some()) {
+            return None;
+        }
         let after = again
             .result
             .as_ref()
@@ -182,10 +225,26 @@ impl Trials {
         let touched = delta
             .map(|delta| delta.modified.union(&delta.removed))
             .unwrap_or_default();
-        is_no_worse.then(|| Retry {
+        let outcomes = self.outcome.as_ref().filter(|_| !only_forces);
+        let besides = outcomes.and_then(|without| {
+            let with = outcome(&amended, &again)?;
+            Some(SideEffects::of(resolved, &amended, without, &with))
+        });
+        Some(Retry {
             left: Keys::of(findings),
             touched,
+            besides: besides.unwrap_or_default(),
+            revealed,
         })
+    }
+
+    /// Whether an amendment has been tried, and what came of it passes a test.
+    fn passes(&self, amendment: &Amendment, test: &dyn Fn(&Retry) -> bool) -> bool {
+        let tried = self.tried.borrow();
+        let found = tried.iter().find(|(other, _)| other == amendment);
+        found
+            .and_then(|(_, retry)| retry.as_ref())
+            .is_some_and(test)
     }
 
     /// Whether an amendment that has been tried leaves no finding about a field, or anything in it.
@@ -194,30 +253,20 @@ impl Trials {
             (About::Field(other), About::Field(path)) => other.starts_with(path),
             _ => other == about,
         };
-        let tried = self.tried.borrow();
-        let retry = tried
-            .iter()
-            .find(|(other, _)| other == amendment)
-            .and_then(|(_, retry)| retry.as_ref());
-        retry.is_some_and(|retry| {
-            !retry
-                .left
-                .0
-                .iter()
-                .filter_map(|(_, about)| about.as_ref())
-                .any(is_within)
+        self.passes(amendment, &|retry| {
+            let mut left = retry.left.0.iter().filter_map(|(_, about)| about.as_ref());
+            !left.any(is_within)
         })
+    }
+
+    pub fn cures(&self, amendment: &Amendment, finding: &Finding) -> bool {
+        self.passes(amendment, &|retry| !retry.left.has(finding))
     }
 
     /// Whether the live value at a path is changed or removed after an amendment that has been
     /// tried.
     pub fn touches(&self, amendment: &Amendment, path: &Path) -> bool {
-        let tried = self.tried.borrow();
-        let retry = tried
-            .iter()
-            .find(|(other, _)| other == amendment)
-            .and_then(|(_, retry)| retry.as_ref());
-        retry.is_some_and(|retry| retry.touched.node_at(path).is_some())
+        self.passes(amendment, &|retry| retry.touched.node_at(path).is_some())
     }
 }
 

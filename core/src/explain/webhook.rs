@@ -84,11 +84,7 @@ pub(super) fn on_write(case: &Case, mut finding: Finding) -> Finding {
         .flat_map(documents);
     let own = all.filter(|document| document.is_crd_of(case)).last();
     if let Some(fault) = own.and_then(|document| faults(document).into_iter().next()) {
-        let manifest = fault.document.manifest;
-        finding = finding.at((
-            InputName::Schema,
-            manifest.locator().nearest(manifest, &fault.at),
-        ));
+        finding = finding.at((InputName::Schema, fault.document.span(fault.at.clone())));
         fault
             .remedies
             .iter()

@@ -4,19 +4,21 @@ use crate::fieldset::Element;
 use crate::ownership::{Operation, Owner};
 use crate::value::{Quoted, Value};
 
+/// How many characters of a value a sentence has room for.
+pub(super) const MAX_SHOWN: usize = 60;
+
 /// A value, cut short enough for a sentence. Strings are quoted, with anything unprintable escaped.
 pub(super) fn brief(value: &Value) -> String {
-    const MAX: usize = 60;
     let count = |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     match value {
-        Value::String(text) => match text.char_indices().nth(MAX) {
+        Value::String(text) => match text.char_indices().nth(MAX_SHOWN) {
             Some((end, _)) => format!("{}…", Quoted(&text[..end])),
             None => Quoted(text).to_string(),
         },
-        Value::List(list) if value.weight() > MAX => {
+        Value::List(list) if value.weight() > MAX_SHOWN => {
             format!("a list of {}", count(list.len(), "item"))
         }
-        Value::Map(map) if value.weight() > MAX => {
+        Value::Map(map) if value.weight() > MAX_SHOWN => {
             format!("an object with {}", count(map.len(), "field"))
         }
         _ => value.to_string(),
@@ -55,6 +57,17 @@ pub(super) fn names<'a>(owners: impl IntoIterator<Item = &'a Owner>) -> String {
     listed(names)
 }
 
+/// ` through the scale subresource`, if all of the owners wrote so. Their names may well be the
+/// writer's own.
+pub(super) fn through_scale(owners: &[Owner]) -> String {
+    let all_scale = owners.iter().all(|owner| owner.subresource == "scale");
+    owners
+        .first()
+        .filter(|_| all_scale)
+        .map(manner)
+        .unwrap_or_default()
+}
+
 /// How an owner wrote, to follow a verb: ` with an update to the scale subresource`.
 pub(super) fn manner(owner: &Owner) -> String {
     match (owner.operation, owner.subresource.as_str()) {
@@ -88,6 +101,18 @@ pub(super) fn tail(path: &[Element]) -> String {
         .collect::<String>()
         .trim_start_matches('.')
         .to_owned()
+}
+
+/// More of the end of a path, to tell apart fields of one name: `labels.tier`, or
+/// `containers[name="web"].image`.
+pub(super) fn place(path: &[Element]) -> String {
+    let item = path.iter().rposition(|one| one.as_field().is_none());
+    let (head, rest) = path.split_at(
+        item.map_or(path.len().max(2) - 1, |at| at + 1)
+            .min(path.len()),
+    );
+    rest.iter()
+        .fold(tail(head), |name, one| format!("{name}{one}"))
 }
 
 /// How many single-character edits lead from one word to the other, whatever their case.

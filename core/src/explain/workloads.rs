@@ -26,6 +26,22 @@ pub(crate) fn data_in(key: &ObjectKey) -> Option<&'static str> {
     })
 }
 
+/// What to know before deleting an object by hand.
+pub(super) fn cost_of_deleting(key: &ObjectKey) -> Option<&'static str> {
+    match (key.group.as_str(), key.kind.as_str()) {
+        ("apps", "Deployment" | "StatefulSet" | "DaemonSet" | "ReplicaSet")
+        | ("", "ReplicationController") => Some(
+            "`kubectl delete --cascade=orphan` leaves its Pods running. The new object adopts \
+             those that its selector matches, and the rest have to be deleted by hand.",
+        ),
+        ("batch", "Job") => Some(
+            "The new Job runs from the start. `kubectl delete --cascade=orphan` leaves the old \
+             one's Pods, and their logs.",
+        ),
+        _ => data_in(key),
+    }
+}
+
 fn is_workload(key: &ObjectKey) -> bool {
     key.group == "apps"
         && matches!(

@@ -38,7 +38,7 @@ pub use sheet::{ManagedFields, Places, Sheet, Stretch};
 pub use writes::{default_manager, html_safe_json, read_time, repair_patch, status_object};
 
 pub use crate::cluster::ObjectKey;
-pub use crate::explain::{About, Change, ChangeReason, Code, Explained, Finding};
+pub use crate::explain::{About, Change, ChangeReason, Code, Explained, Finding, first_difference};
 pub use crate::fieldset::Path;
 pub use crate::redact::redact_with;
 pub use crate::rehearsal::{Divergence, Ending};

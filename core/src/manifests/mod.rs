@@ -6,6 +6,7 @@ mod files;
 mod fragment;
 mod input;
 mod manifest;
+mod memo;
 mod pair;
 mod schema;
 

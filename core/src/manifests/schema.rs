@@ -5,8 +5,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::error::{ErrorCode, InputError};
 use super::input::{Input, InputName};
 use super::manifest::Manifest;
+use super::memo::Memo;
 use crate::release::Release;
 use crate::schema::{Catalog, SchemaError, Table, is_schema};
+use crate::text::{Span, TextEdit};
+use crate::value::Location;
 
 /// Types, parsed once to serve many requests. A clone shares them.
 ///
@@ -33,6 +36,11 @@ struct Loaded {
     inputs: Vec<Input>,
     /// Each document that is a schema, with the index of its input.
     documents: Vec<(usize, Manifest)>,
+    /// Each object of a kind gets the same fixes and points at the same places. Working one out
+    /// reads a whole CRD, which can cost a hundred times as much as the write.
+    edits: Memo<(usize, Vec<TextEdit>), Option<Vec<Input>>>,
+    mended: Memo<Vec<Input>, Result<Schema, InputError>>,
+    spans: Memo<(usize, Location), Option<Span>>,
 }
 
 impl Schema {
@@ -82,6 +90,9 @@ impl Schema {
                 catalogs,
                 inputs,
                 documents,
+                edits: Memo::default(),
+                mended: Memo::default(),
+                spans: Memo::default(),
             }),
             release,
             catalog,
@@ -114,6 +125,29 @@ impl Schema {
             release,
             catalog,
         }
+    }
+
+    /// All the inputs, with the document at an index edited.
+    pub(crate) fn edited(&self, document: usize, edits: &[TextEdit]) -> Option<Vec<Input>> {
+        self.loaded.edits.get((document, edits.to_vec()), &|| {
+            let (input, manifest) = self.documents().get(document)?;
+            let mut inputs = self.inputs().to_vec();
+            *inputs.get_mut(*input)? = manifest.edited(edits)?;
+            Some(inputs)
+        })
+    }
+
+    /// The schema of inputs that a fix has made of this one's.
+    pub(crate) fn mended(&self, inputs: &[Input]) -> Result<Schema, InputError> {
+        (self.loaded.mended).get(inputs.to_vec(), &|| Schema::load(inputs.to_vec()))
+    }
+
+    /// A place in the document at an index, or the nearest one around it.
+    pub(crate) fn span(&self, document: usize, at: Location) -> Option<Span> {
+        self.loaded.spans.get((document, at.clone()), &|| {
+            let (_, manifest) = self.documents().get(document)?;
+            manifest.locator().nearest(manifest, &at)
+        })
     }
 
     fn as_inputs(documents: &[&Manifest]) -> (Vec<Input>, Vec<(usize, Manifest)>) {

@@ -68,7 +68,10 @@ impl Parsed {
         if let Some(method) = amendment.method {
             amended.client = amended.client.switched_to(method.client());
         }
-        amended.schema = amendment.load_schema()?.or(amended.schema);
+        amended.schema = match (&self.schema, &amendment.schema) {
+            (Some(schema), Some(inputs)) => Some(schema.mended(inputs)?),
+            _ => amendment.load_schema()?.or(amended.schema),
+        };
         amendment
             .live
             .iter()

@@ -401,3 +401,16 @@
 - title: invalid-ca-bundle, on a write
   schema: *hooked
   steps: [{<<: *helm, config: {<<: *thing, apiVersion: example.com/v2}}]
+- title: defaults-in-atomic
+  schema:
+    <<: *crd
+    spec:
+      <<: *names
+      versions:
+      - name: v1
+        schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {rules: {type: array, items: {type: object, properties: {to: {type: string}, weight: {type: integer, default: 1}}}}}}}}}
+  steps: [{op: apply, manager: argocd-controller, config: {<<: *thing, spec: {rules: [{to: web}]}}}]
+- title: manager-owns-nothing
+  steps: [{<<: *helm, config: {<<: *cm, data: {a: x, b: x}}}, {<<: *ci, config: {<<: *cm, data: {a: x}}}]
+- title: manager-shared
+  steps: [*fast, {<<: *helm, config: {<<: *cm, data: {size: large}}}]

@@ -62,6 +62,7 @@ export function writeOf(step, { name, kind, version }, live) {
   const whole = (body) => ({ ...version(step.version), kind, ...body, metadata: { name, ...body.metadata } });
   const options = { manager, force, subresource, fieldValidation };
   if (step.apply) return { op: "apply", ...options, body: whole(step.apply) };
+  if (step.kubectl) return { op: "kubectl-apply", ...options, body: whole(step.kubectl) };
   if (step.create) return { op: "create", ...options, body: whole(step.create) };
   if (step.update) return { op: "update", ...options, body: merged(live ?? whole({}), step.update) };
   const patchType = ["merge", "json", "strategic"].find((type) => step[type]);

@@ -6,7 +6,7 @@ use fieldlens_protocol::{Changes, Delta, Tag, Tone};
 
 use crate::retyping::wording;
 use crate::stage::Stage;
-use crate::words::excerpt;
+use crate::words::{excerpt, excerpt_beside};
 
 pub(crate) fn list(stage: &Stage, limit: usize) -> Changes {
     let changes = stage.outcome().map_or(&[][..], |outcome| &outcome.changes);
@@ -28,13 +28,14 @@ pub(crate) fn list(stage: &Stage, limit: usize) -> Changes {
             Effect::Kept => ("Stays", Tone::Note),
             _ => ("Changed", Tone::Good),
         };
+        let (before, after) = (change.before.as_ref(), change.after.as_ref());
         Delta {
             path: change.path.to_string(),
             effect: effect.into(),
             tone,
             message: change.message.clone(),
-            before: change.before.as_ref().map(excerpt),
-            after: change.after.as_ref().map(excerpt),
+            before: before.map(|value| excerpt_beside(value, after)),
+            after: after.map(|value| excerpt_beside(value, before)),
             owners_before: tags(&change.owners_before),
             owners_after: tags(&change.owners_after),
         }

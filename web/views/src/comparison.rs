@@ -6,7 +6,7 @@ use fieldlens_protocol::{Cell, Comparison, Op, Tone};
 
 use crate::advice::refusal;
 use crate::stage::Stage;
-use crate::words::{clip, count, excerpt, is_scalar};
+use crate::words::{clip, count, excerpt_beside, is_scalar};
 
 pub(crate) const MAX_ROWS: usize = 100;
 
@@ -158,7 +158,7 @@ fn cell(difference: &Difference, attempt: &Attempt) -> Cell {
     Cell {
         tone,
         value: value
-            .map(|value| clip(&excerpt(value), 240))
+            .map(|value| clip(&excerpt_beside(value, difference.before.as_ref()), 240))
             .unwrap_or_default(),
         remark: remark.into(),
     }

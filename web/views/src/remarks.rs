@@ -8,7 +8,7 @@ use fieldlens_protocol::Sign;
 
 use crate::retyping::wording;
 use crate::stage::Stage;
-use crate::words::{brief, code_words, labels};
+use crate::words::{brief_beside, code_words, labels};
 
 /// Placing a ghost searches its list, so their number is bounded. The Changes view has them all.
 const MAX_GHOSTS: usize = 100;
@@ -92,7 +92,11 @@ pub(crate) fn of(stage: &Stage, listing: &mut Listing) -> BTreeMap<Path, Remark>
 fn fault(stage: &Stage, finding: &Finding) -> Remark {
     let text = match (finding.code, &finding.wanted) {
         (Code::Conflict, Some(wanted)) => {
-            format!("conflict: {} wants {}", stage.writer(), brief(wanted))
+            format!(
+                "conflict: {} wants {}",
+                stage.writer(),
+                brief_beside(wanted, finding.current.as_ref())
+            )
         }
         (code, _) => code_words(code),
     };
@@ -137,17 +141,31 @@ fn words(change: &Change, is_refused: bool) -> Option<(Sign, String)> {
                 labels(&lost)
             ),
         ),
-        (_, _, Some(after)) if is_refused => {
-            (Sign::Changed, format!("would become {}", brief(after)))
-        }
+        (_, _, Some(after)) if is_refused => (
+            Sign::Changed,
+            format!(
+                "would become {}",
+                brief_beside(after, change.before.as_ref())
+            ),
+        ),
         (Effect::Reset, Some(before), _) => (
             Sign::Changed,
-            format!("back to its default, was {}", brief(before)),
+            format!(
+                "back to its default, was {}",
+                brief_beside(before, change.after.as_ref())
+            ),
         ),
         (Effect::TakenOver, Some(before), _) => (
             Sign::Changed,
-            format!("was {}, taken from {}", brief(before), labels(&lost)),
+            format!(
+                "was {}, taken from {}",
+                brief_beside(before, change.after.as_ref()),
+                labels(&lost)
+            ),
         ),
-        (_, Some(before), _) => (Sign::Changed, format!("was {}", brief(before))),
+        (_, Some(before), _) => (
+            Sign::Changed,
+            format!("was {}", brief_beside(before, change.after.as_ref())),
+        ),
     })
 }

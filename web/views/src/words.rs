@@ -1,6 +1,6 @@
 //! The words for values, owners and merge rules that several views share.
 
-use fieldlens::inspect::{Code, Merging, Object};
+use fieldlens::inspect::{Code, Merging, Object, first_difference};
 use fieldlens::{Operation, Owner, Str, Value, to_yaml};
 
 /// How a value merges in a word or three, or nothing for the usual ways.
@@ -94,19 +94,54 @@ pub(crate) fn brief(value: &Value) -> String {
     clip(yaml.unwrap_or_else(|| value.to_string()).trim_end(), 48)
 }
 
+/// The same, at its first difference from another if the start of it would not show that.
+pub(crate) fn brief_beside(value: &Value, other: Option<&Value>) -> String {
+    let start = brief(value);
+    let other = other.filter(|_| start.ends_with('…'));
+    let part = other.and_then(|other| first_difference(value, other));
+    part.unwrap_or(start)
+}
+
+const LINES: usize = 14;
+const COLUMNS: usize = 200;
+
 /// A value in a few lines.
 pub(crate) fn excerpt(value: &Value) -> String {
-    const LINES: usize = 14;
-    let yaml = to_yaml(value);
+    stretch(&to_yaml(value), 0, 0)
+}
+
+/// The same, from just before its first difference from another.
+pub(crate) fn excerpt_beside(value: &Value, other: Option<&Value>) -> String {
+    let (own, other) = (to_yaml(value), other.map(to_yaml).unwrap_or_default());
+    let same = own.chars().zip(other.chars()).take_while(|(a, b)| a == b);
+    let (line, column) = same.fold((0, 0), |(line, column), (one, _)| match one {
+        '\n' => (line + 1, 0),
+        _ => (line, column + 1),
+    });
+    let past = |at: usize, room: usize| match own != other && at >= room * 3 / 4 {
+        true => at - room / 4,
+        false => 0,
+    };
+    stretch(&own, past(line, LINES), past(column, COLUMNS))
+}
+
+/// Long lines start at a column, and the text at a line.
+fn stretch(yaml: &str, line: usize, column: usize) -> String {
+    let cut = |text: &str| match text.char_indices().nth(column) {
+        Some((start @ 1.., _)) => format!("…{}", clip(&text[start..], COLUMNS)),
+        _ => clip(text, COLUMNS),
+    };
+    let earlier = (line > 0).then(|| format!("… {}", count(line, "earlier line")));
     let more = yaml
         .lines()
+        .skip(line)
         .count()
         .checked_sub(LINES)
         .filter(|more| *more > 0)
         .map(|more| format!("… {}", count(more, "more line")));
-    yaml.lines()
-        .take(LINES)
-        .map(|line| clip(line, 200))
+    earlier
+        .into_iter()
+        .chain(yaml.lines().skip(line).take(LINES).map(cut))
         .chain(more)
         .collect::<Vec<_>>()
         .join("\n")
@@ -114,4 +149,23 @@ pub(crate) fn excerpt(value: &Value) -> String {
 
 pub(crate) fn count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_value_is_shown_where_it_differs() {
+        let lines = |changed: &str| {
+            let line = |number| format!("{number} {}\n", if number == 23 { changed } else { "" });
+            Value::from((1..=40).map(line).collect::<String>().replace(" \n", "\n"))
+        };
+        let wide = |end: &str| Value::from("x".repeat(500) + end);
+        for (old, new) in [(lines("off"), lines("on!")), (wide("off"), wide("on!"))] {
+            assert!(excerpt_beside(&old, Some(&new)).contains("off"));
+            assert!(excerpt_beside(&new, Some(&old)).contains("on!"));
+            assert!(brief_beside(&new, Some(&old)).contains("on!"));
+        }
+    }
 }

@@ -145,7 +145,14 @@ impl Refused<'_, '_> {
                 ];
                 case.offer(
                     &mut finding,
-                    case.patch_live(format!("Replace {} in the live object", tail(old)), &places),
+                    case.patch_live(
+                        format!(
+                            "Replace {} with {} in the live object",
+                            tail(old),
+                            tail(&new.path)
+                        ),
+                        &places,
+                    ),
                 );
             }
         }

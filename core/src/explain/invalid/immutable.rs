@@ -2,34 +2,39 @@
 
 use super::Refused;
 use crate::explain::code::Code;
+use crate::explain::difference;
 use crate::explain::finding::Finding;
-use crate::explain::sets::outline;
+use crate::explain::leaf_words::deeds;
 use crate::explain::words::{listed, tail};
+use crate::explain::workloads::cost_of_deleting;
 use crate::fieldset::Path;
 use crate::kinds::FieldError;
 use crate::text::TextEdit;
-use crate::typed::compare;
-use crate::value::{Location, Step};
+use crate::value::{Location, Step, Value};
 
 impl Refused<'_, '_> {
     pub(super) fn immutable(&self, error: &FieldError, path: &Path) -> Finding {
         let (case, old, sent) = (self.case, self.in_live.value(path), self.in_body.get(path));
-        let changed = old.zip(self.object.at(&error.location)).map(|(old, new)| {
-            let delta = compare(
-                old,
-                new,
-                self.in_live
-                    .get(path)
-                    .map_or(case.kind.ty(), |found| found.ty),
-            );
-            outline(&delta.written().union(&delta.removed)).paths()
-        });
-        let changed = listed(
-            changed
-                .into_iter()
-                .flatten()
-                .map(|inner| format!("{}{inner}", tail(path))),
-        );
+        let new = self.object.at(&error.location);
+        let leaves = old.zip(new).map(|(old, new)| case.inside(path, old, new));
+        let changed = match (old.zip(new), leaves.unwrap_or_default()) {
+            (Some((old, new)), leaves) if leaves.is_empty() && old.is_scalar() => {
+                match case.show_both(path, old, new) {
+                    [old, new] if old == new => String::new(),
+                    [old, new] => format!("changes it from {old} to {new}"),
+                }
+            }
+            (Some((old, new)), leaves) if leaves.is_empty() => {
+                let names = difference::leaves(old, new).into_iter();
+                let names = listed(names.map(|leaf| leaf.name(path)));
+                if names.is_empty() {
+                    names
+                } else {
+                    format!("changes {names}")
+                }
+            }
+            (_, leaves) => deeds(path, &leaves, "s"),
+        };
         let mut message = match error.detail.as_str() {
             "field is immutable" => format!("{} cannot change once the object exists.", tail(path)),
             detail => format!(
@@ -43,14 +48,15 @@ impl Refused<'_, '_> {
             ),
         };
         if !changed.is_empty() {
-            message += &format!(" This write changes {changed}.");
+            message += &format!(" This write {changed}.");
         } else if sent.is_none() {
             message += &format!(
                 " It is not in {}, and leaving it out removes it.",
                 case.the_body()
             );
         }
-        message += " Keep the value, or delete the object and create it again. Force cannot help.";
+        message += " Force cannot help. Keep the value, or delete the object and create it again.";
+        message.extend(cost_of_deleting(&case.resolved.address.key).map(|cost| format!(" {cost}")));
         let mut finding = self.start(Code::ImmutableField, message, path);
         if let Some(sent) = sent {
             case.offer(
@@ -66,7 +72,7 @@ impl Refused<'_, '_> {
             .map(Location);
         if let Some((old, place)) = old
             .zip(sent.map(|sent| sent.location.clone()).or(by_keys))
-            .filter(|_| path.len() > 1 || changed.is_empty())
+            .filter(|_| path.len() > 1 || old.is_some_and(Value::is_scalar) || changed.is_empty())
         {
             case.offer(
                 &mut finding,

@@ -42,7 +42,11 @@ impl Refused<'_, '_> {
 
     pub(super) fn why_it_stays(&self, holders: &[Owner]) -> String {
         match (holders, self.case.manner().is_server_side_apply()) {
-            (_, false) => "a patch leaves alone what it does not mention".into(),
+            ([], false) => "a patch leaves alone what it does not mention".into(),
+            (_, false) => format!(
+                "it is owned by {}, and a patch leaves alone what it does not mention",
+                names(holders)
+            ),
             ([], _) => "nobody owns it, as with a default, and an apply removes only what its own \
                         manager set"
                 .into(),
@@ -88,17 +92,25 @@ impl Refused<'_, '_> {
         let removals = leftovers
             .iter()
             .filter_map(|path| Some((self.in_live.get(path)?.location.clone(), None)));
-        let replacements = instead.iter().filter_map(|path| {
+        let replacement = |path: &Path| {
             let (last, parent) = path.split_last()?;
-            Some((
-                self.in_live.get(parent)?.location.key(last.as_field()?),
-                Some(self.in_body.value(path)?.clone()),
-            ))
-        });
-        let title = format!(
+            let (parent, name) = (self.in_live.get(parent)?, last.as_field()?);
+            let value = self
+                .in_body
+                .value(path)
+                .filter(|new| parent.value.get(name) != Some(new))?;
+            Some((parent.location.key(name), Some(value.clone())))
+        };
+        let replacements = instead.iter().filter_map(replacement);
+        let mut title = format!(
             "Remove {} from the live object",
             listed(leftovers.iter().map(|path| tail(path)))
         );
+        let set = instead.iter().filter(|path| replacement(path).is_some());
+        match listed(set.map(|path| tail(path))).as_str() {
+            "" => {}
+            set => title += &format!(", and set {set} there as in {}", case.the_body()),
+        }
         case.offer(
             finding,
             case.fold_predecessors(

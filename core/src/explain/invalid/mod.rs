@@ -3,6 +3,7 @@
 
 mod clash;
 mod immutable;
+mod knock_on;
 mod leftovers;
 mod missing;
 mod rule;
@@ -40,11 +41,13 @@ pub(super) fn findings(case: &Case, errors: &[FieldError]) -> Vec<Finding> {
     let is_remark = |error: &&FieldError| {
         error.location.is_empty() && error.value == Some(Value::Null) && errors.len() > 1
     };
-    errors
-        .iter()
-        .filter(|error| !is_remark(error))
-        .map(|error| refused.finding(error))
-        .collect()
+    let errors: Vec<&FieldError> = errors.iter().filter(|error| !is_remark(error)).collect();
+    let findings = errors.iter().map(|error| refused.finding(error)).collect();
+    // A fix is judged by every error that it leaves, also by one that follows from another.
+    match case.trials {
+        Some(_) => refused.fold(&errors, findings),
+        None => findings,
+    }
 }
 
 /// The server's warnings about an object, each at its field.

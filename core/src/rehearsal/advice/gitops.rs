@@ -3,7 +3,7 @@
 
 use crate::clients::{Action, Deploy, Run, Step};
 use crate::cluster::Cluster;
-use crate::explain::{Code, Finding, Fix, kubectl};
+use crate::explain::{Code, Finding, Fix, annotate, data_in, restarts_pods};
 use crate::fieldset::FieldSet;
 use crate::ownership::{LAST_APPLIED, Managers};
 use crate::rehearsal::stage::Stage;
@@ -56,10 +56,21 @@ pub(super) fn annotate_manifest(
             .iter_mut()
             .for_each(|item| item.body = apply_edits(&item.body, &edits));
     });
-    let title = format!(
+    let mut title = format!(
         "{purpose}, with the annotation `{}: {}`",
         annotation.0, annotation.1
     );
+    if let Some(Step {
+        action: Action::Recreated(_),
+        before: Some(live),
+        key,
+        ..
+    }) = run.steps.last()
+    {
+        let loss =
+            data_in(key).or(restarts_pods(key, live, live, true).then_some("Its Pods go too."));
+        title.extend(loss.map(|loss| format!(" · {}", loss.trim_end_matches('.'))));
+    }
     tried(
         Fix::new(
             title,
@@ -84,16 +95,13 @@ pub(super) fn spare_from_pruning(
         *live = live.as_ref().map(|live| apply_edits(live, &edits))
     });
     let (object, (name, value)) = (step.before.as_ref()?, annotation);
-    let cluster = &stage.setup.workspace.cluster;
-    let address = cluster.address(&step.key, object["apiVersion"].text()).ok();
-    let arguments = ["--overwrite", &format!("{name}={value}")];
     let fix = Fix {
         title: format!("Keep it, with the annotation `{name}: {value}` on the live object"),
         request: Amendment {
             live,
             ..Amendment::default()
         },
-        command: address.and_then(|address| kubectl("annotate", &address.kind, object, &arguments)),
+        command: annotate(&step.key, object, name, value),
     };
     tried(fix, run)
         .filter(|tried| matches!(tried.action, Action::Kept(_)))

@@ -1,0 +1,90 @@
+//! What a fix does to the live object besides what it is for, so that its title can say so.
+
+use super::sets::{wholes, with_ancestors};
+use super::words::{listed, place};
+use super::workloads::restarts_pods;
+use crate::clients::Delivery;
+use crate::fieldset::{FieldSet, Path};
+use crate::ownership::{LAST_APPLIED, NEVER_OWNED};
+use crate::request::Resolved;
+use crate::typed::{compare, fields};
+use crate::value::Value;
+
+pub(super) const RESTARTS: &str = " · restarts its Pods";
+
+#[derive(Default)]
+pub(super) struct SideEffects {
+    /// Live fields that go, and would have stayed without the fix.
+    removed: FieldSet,
+    /// Live values that change although nothing asks for it, as when a default takes their place.
+    reset: FieldSet,
+    restarts: bool,
+}
+
+/// What a write leaves, or would leave but for its conflicts or its faults.
+pub(super) fn outcome(resolved: &Resolved, delivery: &Delivery) -> Option<Value> {
+    let (trace, codec) = (&delivery.trace, resolved.kind().codec());
+    let whole = delivery.result.as_ref().ok().or(trace.validated.as_ref());
+    let completed = || {
+        let decoded = codec.decode_merged(trace.apply.pruned.as_ref()?, &mut Vec::new());
+        Some(codec.defaulted(decoded.ok()?))
+    };
+    let object = whole.cloned().or_else(completed)?;
+    // The stages of a write to the scale are no objects of the kind.
+    (object["kind"].text() == resolved.kind().name.as_str()).then_some(object)
+}
+
+impl SideEffects {
+    /// `without` and `with` are the outcomes of the request, and of the request as `amended`.
+    pub fn of(resolved: &Resolved, amended: &Resolved, without: &Value, with: &Value) -> Self {
+        let (Some(live), Some(mended)) = (&resolved.stored, &amended.stored) else {
+            return SideEffects::default();
+        };
+        let ty = amended.kind().ty();
+        // What the fix's own command does to the live object is in its title already.
+        let (by_write, by_fix) = (compare(mended, with, ty), compare(without, with, ty));
+        let bookkeeping =
+            FieldSet::from_iter([&LAST_APPLIED[..], &["status"]].map(Path::of_fields));
+        let unasked = |set: FieldSet| {
+            let around = with_ancestors(&bookkeeping);
+            let set = set.excluding(&bookkeeping).difference(&around);
+            set.excluding(&NEVER_OWNED.difference(&around))
+        };
+        let mut reset = by_write.modified.intersection(&by_fix.modified);
+        if !reset.is_empty() {
+            reset = reset.difference(&fields(&amended.body.value, ty));
+        }
+        let restarts = |old, new| restarts_pods(&resolved.address.key, old, new, false);
+        SideEffects {
+            removed: unasked(by_write.removed.intersection(&by_fix.removed)),
+            reset: unasked(reset),
+            restarts: restarts(live, with) && !restarts(live, without) && !restarts(live, mended),
+        }
+    }
+
+    /// Words for what becomes of one field, if it does not stay as it is.
+    pub fn of_field(&self, path: &Path) -> &'static str {
+        match [&self.removed, &self.reset].map(|set| set.contains(path)) {
+            [true, _] => " · the live value is then removed",
+            [_, true] => " · the live value is then reset",
+            _ => "",
+        }
+    }
+
+    /// Words for what becomes of all other fields.
+    pub fn beyond(&self, path: Option<&Path>) -> String {
+        let own = path.map(|path| FieldSet::of_path(path)).unwrap_or_default();
+        let mut words = String::new();
+        for (verb, set) in [("removes", &self.removed), ("resets", &self.reset)] {
+            let others = set.excluding(&own).difference(&with_ancestors(&own));
+            let paths = wholes(&others).paths();
+            if !paths.is_empty() {
+                words += &format!(
+                    " · also {verb} {}",
+                    listed(paths.iter().map(|one| place(one)))
+                );
+            }
+        }
+        words + if self.restarts { RESTARTS } else { "" }
+    }
+}
