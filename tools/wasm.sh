@@ -9,9 +9,9 @@ cd "$(dirname "$0")/.."
 
 name=$1 out=target/bindgen
 case $name in
-node) crate=bindings profile=fast level=-O1 flags=() ;;
-bindings) crate=bindings profile=small level=-O3 flags=(--no-default-features) ;;
-worker) crate=worker profile=small level=-O3 flags=() ;;
+node) crate=bindings profile=fast flags=() ;;
+bindings) crate=bindings profile=small flags=(--no-default-features) ;;
+worker) crate=worker profile=small flags=() ;;
 esac
 [ -z "${QUICK:-}" ] || profile=quick flags=()
 # shellcheck source=tools/small.sh
@@ -22,14 +22,5 @@ cmp -s "$built" "$out/$name.input" && exit
 
 wasm-bindgen "$built" --target web --out-dir "$out" --out-name "$name" --omit-default-module-path \
   --experimental-reset-state-function
-if [ "$profile" != quick ] && command -v wasm-opt >/dev/null; then
-  # The stack lies first in memory and is never full, which is what --low-memory-unused needs.
-  # Sorted by name, functions compress better.
-  esbuild tools/rank-functions.ts --format=cjs --log-level=warning | node - "$out/${name}_bg.wasm"
-  wasm-opt --one-caller-inline-max-function-size 0 --always-inline-max-function-size 0 \
-    --flexible-inline-max-function-size 0 "$level" --reorder-functions-by-name \
-    --low-memory-unused --zero-filled-memory --strip-debug --strip-producers \
-    --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext --enable-reference-types \
-    --enable-simd --enable-multivalue "$out/${name}_bg.wasm" -o "$out/${name}_bg.wasm"
-fi
+[ "$profile" = quick ] || tools/shrink.sh "$out/${name}_bg.wasm" "$profile"
 cp "$built" "$out/$name.input"
