@@ -23,6 +23,16 @@ for (const kind of new Set(cases.map(kindOf))) {
   });
 }
 
+// Steps of long runs in which the engine once differed. `run.mjs --keep FILE` adds to them.
+test("the engine answers rare steps as the server did", () => {
+  const { passed, failures } = replay(engine, readRecording(new URL("rare.jsonl.gz", import.meta.url)));
+  assert.deepEqual(
+    failures.map(({ name, turn, kind }) => `${name} step ${turn}: ${kind}`),
+    [],
+  );
+  assert.ok(passed > 0);
+});
+
 test("hardly any step is set apart", () => {
   const { passed, disclaimed, undecidable } = replay(engine, cases);
   assert.ok(passed >= 1700 && disclaimed.length + undecidable.length <= 30, `${passed} passed`);

@@ -17,6 +17,7 @@ const USAGE = `usage: tools/cluster.sh node tests/differential/run.mjs [options]
   --record FILE   also save the server's answers, as .jsonl.gz
   --record-only   do not load the engine
   --replay FILE   take the answers from a recording, and use no server
+  --keep FILE     add each step that disagrees to this recording, such as tests/differential/rare.jsonl.gz
   --show N        print the whole request for the N commonest kinds of disagreement (default 3)`;
 
 function readOptions() {
@@ -30,6 +31,7 @@ function readOptions() {
       case: text,
       record: text,
       replay: text,
+      keep: text,
       show: text,
       "record-only": flag,
       mistakes: flag,
@@ -70,14 +72,20 @@ async function main() {
   if (options["record-only"]) return playAgainstServer(options, () => {});
   const engine = await import("fieldlens");
   const results = emptyResults();
+  const judge = (recorded) => {
+    const known = results.failures.length;
+    replay(engine, [recorded], results);
+    const steps = results.failures.slice(known).map(({ turn }) => recorded.steps[turn]);
+    if (options.keep && steps.length) appendRecording(options.keep, [{ ...recorded, steps }]);
+  };
   if (options.replay) {
     const kinds = options.kind?.toLowerCase().split(",");
     const isChosen = ({ name }) => name.includes(options.case) && (kinds?.includes(name.split("-")[0]) ?? true);
     for (const recorded of readRecording(options.replay)) {
-      if (isChosen(recorded)) replay(engine, [recorded], results);
+      if (isChosen(recorded)) judge(recorded);
     }
   } else {
-    await playAgainstServer(options, (cases) => replay(engine, cases, results));
+    await playAgainstServer(options, (cases) => cases.forEach(judge));
   }
   report(results, options.show);
   process.exitCode = results.failures.length || !results.passed ? 1 : 0;

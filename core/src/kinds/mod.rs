@@ -24,7 +24,7 @@ pub(crate) use custom::ca_bundle_fault;
 pub(crate) use find::Uncovered;
 pub(crate) use go::{
     DecodeError, DecodeFault, Quantity, Url, decode_base64, difference, encode_base64,
-    parse_address, parse_duration, parse_integer, reported, to_int64,
+    has_fraction, parse_address, parse_duration, parse_integer, reported, to_int64,
 };
 pub(crate) use invalid::{BrokenRule, FieldError, Nature, Reading, Reason};
 pub(crate) use metadata::{decode_metadata, normalize_metadata};

@@ -285,12 +285,17 @@ impl<'a> Reading<'a> {
     }
 
     fn keep(&mut self, segment: Segment<'a>, loaded: Loaded) {
-        let mut server_lines = None;
+        // Go's YAML reader also ends a line at these. Each keeps its length in bytes.
+        let as_go_breaks = || {
+            let text = segment.text.replace(['\u{2028}', '\u{2029}'], "  \n");
+            text.replace('\u{85}', " \n")
+        };
+        let (server_text, mut server_lines) = (std::cell::OnceCell::new(), None);
         for (value, repeats) in loaded {
             let duplicate = |repeat: Repeat| {
                 let index = self.index.get_or_insert_with(|| LineIndex::new(self.text));
-                let server_lines =
-                    server_lines.get_or_insert_with(|| LineIndex::new(&segment.text));
+                let server_lines: &LineIndex = server_lines
+                    .get_or_insert_with(|| LineIndex::new(server_text.get_or_init(as_go_breaks)));
                 Duplicate {
                     location: repeat.location,
                     line: server_lines.position(repeat.value_offset).line,

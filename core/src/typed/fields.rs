@@ -22,9 +22,11 @@ pub(crate) fn fields(value: &Value, ty: TypeRef) -> FieldSet {
                 } else {
                     fields(child, child_type)
                 };
+                // Pruning can leave a list only items without keys. It is still there.
+                let is_keyless = children.is_empty() && !child.items().is_empty();
                 Node::new(
                     Element::Field(name.clone()),
-                    is_leaf || declared.is_none(),
+                    is_leaf || is_keyless || declared.is_none(),
                     children,
                 )
             });

@@ -71,8 +71,15 @@ function compareContent(step, object) {
     isAllocated(key) && value != null && ![value].flat().every((part) => known.has(part));
   // A dry run allocates small numbers, which the request may well have elsewhere.
   const isPretended = (key, ours) => step.dryRun && /odePort$/.test(key) && ours === undefined;
+  // A LimitRange with no name gets a random one.
+  const isInvented = (key, value) =>
+    object.kind === "LimitRange" && key === "name" && !known.has(value) && /^[\da-f-]{36}$/.test(value);
   const ignores = (key, value, ours) =>
-    key === "managedFields" || key === "resourceVersion" || isUnknowable(key, value) || isPretended(key, ours);
+    isInvented(key, value) ||
+    key === "managedFields" ||
+    key === "resourceVersion" ||
+    isUnknowable(key, value) ||
+    isPretended(key, ours);
   return describe("object", mismatch(step.expect.object, object, ignores), step);
 }
 

@@ -1,6 +1,7 @@
 // Steps whose answer depends on something that is in neither the request nor the live object.
 // Each rule says when it applies and what the hidden state could be. A step is counted apart, and not as a failure, only
 // if the engine agrees with the server in full on one of those `readings`.
+import { isMap, places } from "../json.mjs";
 
 const edited = (step, edit) => {
   const copy = structuredClone(step);
@@ -39,7 +40,13 @@ function withSwapped(step, definition, pair) {
   return { ...JSON.parse(JSON.stringify(step).replace(mention, other)), schema };
 }
 
-const DELETION = "$deleteFromPrimitiveList/finalizers";
+/** Each map of a patch that both sets a list and deletes from it, with the directive and the items that are set. */
+const deletionsIn = (patch) =>
+  places(patch ?? null).flatMap(({ value: map }) =>
+    Object.keys(isMap(map) ? map : {})
+      .map((key) => [map, key, map[key.split("$deleteFromPrimitiveList/")[1]]])
+      .filter(([, key, added]) => Array.isArray(added) && Array.isArray(map[key])),
+  );
 
 const UNDECLARED = /^\s*(\S*\.)[^.]*: field not declared in schema$/;
 
@@ -62,11 +69,11 @@ export const UNDECIDABLE = [
   },
   {
     reason: "a strategic patch adds and deletes one item, in the random order of a Go map",
-    applies: ({ patchType, body }) =>
-      patchType === "strategic" && body?.metadata?.finalizers && body.metadata[DELETION],
+    applies: ({ patchType, body }) => patchType === "strategic" && deletionsIn(body).length > 0,
     readings: (step) => [
-      edited(step, ({ body: { metadata } }) => {
-        metadata[DELETION] = metadata[DELETION].filter((name) => !metadata.finalizers.includes(name));
+      edited(step, ({ body }) => {
+        for (const [map, directive, added] of deletionsIn(body))
+          map[directive] = map[directive].filter((item) => !added.includes(item));
       }),
     ],
   },

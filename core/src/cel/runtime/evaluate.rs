@@ -64,7 +64,10 @@ impl<'a> Evaluator<'a, '_> {
             Form::Constant(value) => Ok(value.clone()),
             Form::Name(name) => {
                 let variable = self.variables.iter().rfind(|(known, _)| name == known);
-                variable.ok_or(Fault::Unknown)?.1.clone()
+                Ok(match variable.ok_or(Fault::Unknown)?.1.clone()? {
+                    Val::Optional(Some(inner)) => Val::optional(Some(self.unwrapped(&inner))),
+                    other => other,
+                })
             }
             Form::Select(field, selection) => {
                 let operand = self.part(children[0])?;
@@ -83,21 +86,23 @@ impl<'a> Evaluator<'a, '_> {
         }
     }
 
+    /// What an optional holds, once it was read from a variable or given by a call. Older servers
+    /// drop its schema there, so a null counts as set and an escaped name is not found.
+    fn unwrapped(&self, inner: &Val<'a>) -> Val<'a> {
+        match *inner {
+            _ if self.meter.release.since(37) => inner.clone(),
+            Val::Map(Map::Data(value, _)) => Val::Map(Map::Data(value, Declared::untyped())),
+            Val::List(List::Data(items, _)) => Val::List(List::Data(items, Declared::untyped())),
+            _ => inner.clone(),
+        }
+    }
+
     fn step(&mut self, from: Id, outer: Val<'a>, key: &Val, selection: Selection) -> Evaluated<'a> {
         self.meter.text(key.bytes())?;
         let is_required = selection == Selection::Plain && !matches!(outer, Val::Optional(_));
         let outer = match outer {
-            Val::Optional(Some(inner)) if self.is_step(from) || self.meter.release.since(37) => {
-                (*inner).clone()
-            }
-            // From an optional that is not the chain's own, older servers drop the schema.
-            Val::Optional(Some(inner)) => match *inner {
-                Val::Map(Map::Data(value, _)) => Val::Map(Map::Data(value, Declared::untyped())),
-                Val::List(List::Data(items, _)) => {
-                    Val::List(List::Data(items, Declared::untyped()))
-                }
-                ref built => built.clone(),
-            },
+            Val::Optional(Some(inner)) if self.is_step(from) => (*inner).clone(),
+            Val::Optional(Some(inner)) => self.unwrapped(&inner),
             other => other,
         };
         let found = match (&outer, key.whole()) {

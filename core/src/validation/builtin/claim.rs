@@ -108,7 +108,7 @@ fn update(report: &mut Report, claim: &Field, old: &Field) {
         (&[ATTRIBUTES_CLASS], is_bound),
         (
             &["resources", "requests", "storage"],
-            is_bound && !in_memory::value(report, &spec.at("resources.requests")).is_null(),
+            is_bound && in_memory::is_given(report, &spec.at("resources.requests")),
         ),
         // Preparing the update fills in either of these that the old claim lacks.
         (

@@ -13,6 +13,11 @@ pub(in crate::validation) fn value(report: &Report, field: &Field) -> Value {
     }
 }
 
+/// Whether a list or map is anything but `nil`.
+pub(in crate::validation) fn is_given(report: &Report, field: &Field) -> bool {
+    !value(report, field).is_null()
+}
+
 /// As `reflect.DeepEqual` sees it.
 pub(in crate::validation) fn differs(report: &Report, new: &Field, old: &Field) -> bool {
     value(report, new) != *old.value

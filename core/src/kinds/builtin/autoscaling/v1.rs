@@ -285,7 +285,9 @@ pub(super) fn to_v2(v1: &Value, release: Release) -> Value {
     if release.since(36) {
         metrics.iter_mut().for_each(drop_zero_value);
     }
-    let target = v2.remove_in(&["spec", "targetCPUUtilizationPercentage"]);
+    let target = v2
+        .remove_in(&["spec", "targetCPUUtilizationPercentage"])
+        .filter(|target| !target.is_null());
     metrics.extend(
         target
             .or(metrics.is_empty().then_some(80.into()))
@@ -293,7 +295,7 @@ pub(super) fn to_v2(v1: &Value, release: Release) -> Value {
     );
     let now = v2
         .remove_in(&["status", "currentCPUUtilizationPercentage"])
-        .filter(|_| current.is_empty());
+        .filter(|now| !now.is_null() && current.is_empty());
     current.extend(now.map(|now| cpu_metric("current", now)));
     let behavior = Some(convert_behavior(&annotation(BEHAVIOR), false, 0))
         .filter(|rules| !rules.entries().is_empty());

@@ -4,7 +4,7 @@
 //! controller keeps. Most of them count only when something that they look at changes.
 
 use super::{has_condition, indexes, is_indexed};
-use crate::kinds::{Nature, Reason};
+use crate::kinds::{Nature, Reason, has_fraction};
 use crate::release::Gate;
 use crate::validation::common::labels;
 use crate::validation::{Field, Report, Seen};
@@ -163,7 +163,10 @@ fn times(report: &mut Report, write: &Write) {
         write.status.at("startTime"),
         write.status.at("completionTime"),
     );
-    let (moves_start, moves_end) = (write.changes("startTime"), write.changes("completionTime"));
+    // Storage drops a fraction of a second, so a time that is sent with one never equals the old.
+    let sent = report.candidate.sent["status"].clone();
+    let moves = |name| write.changes(name) || has_fraction(sent[name].text());
+    let (moves_start, moves_end) = (moves("startTime"), moves("completionTime"));
     if now.complete != end.is_set() && (moves_end || now.complete != before.complete) {
         if now.complete {
             report.required(&end, "completionTime is required for Complete jobs");

@@ -4,6 +4,7 @@ use super::volumes::Volumes;
 use super::{Pod, env, is_sidecar, mounts, network, probes, resources, restarts, security};
 use crate::kinds::names;
 use crate::release::Gate;
+use crate::validation::common::in_memory;
 use crate::validation::{Field, Report, Seen};
 use crate::value::Value;
 
@@ -135,9 +136,20 @@ fn init_container(report: &mut Report, pod: &Pod, container: &Field) {
 
 fn ephemeral_container(report: &mut Report, container: &Field) {
     const DETAIL: &str = "cannot be set for an Ephemeral Container";
-    for name in ["ports", "resources", "resizePolicy", "restartPolicyRules"] {
-        if let Some(field) = container.filled(name) {
-            report.forbidden(&field, DETAIL);
+    for (name, parts) in [
+        ("ports", &["ports"][..]),
+        (
+            "resources",
+            &["resources.limits", "resources.requests", "resources.claims"],
+        ),
+        ("resizePolicy", &["resizePolicy"]),
+        ("restartPolicyRules", &["restartPolicyRules"]),
+    ] {
+        if parts
+            .iter()
+            .any(|part| in_memory::is_given(report, &container.at(part)))
+        {
+            report.forbidden(&container.at(name), DETAIL);
         }
     }
     report.forbid_all(

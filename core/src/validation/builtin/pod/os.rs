@@ -2,6 +2,7 @@
 
 use super::each_container;
 use crate::kinds::names;
+use crate::validation::common::in_memory;
 use crate::validation::{Field, Report};
 
 const LINUX_ONLY_IN_POD: &[&str] = &[
@@ -50,6 +51,10 @@ pub(super) fn check(report: &mut Report, spec: &Field) {
                 &["hostUsers", "hostPID", "hostIPC", "shareProcessNamespace"],
                 detail,
             );
+            let groups = spec.at("securityContext.supplementalGroups");
+            if !groups.is_set() && in_memory::is_given(report, &groups) {
+                report.forbidden(&groups, detail);
+            }
             (LINUX_ONLY_IN_POD, LINUX_ONLY_IN_CONTAINER, detail)
         }
         _ => return report.unsupported(&name.named(""), &["linux", "windows"]),

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{Pod, any_container};
 use crate::kinds::{Reason, container_total, names};
 use crate::release::Gate;
+use crate::validation::common::in_memory;
 use crate::validation::common::resources::{self as common, compare, is_huge_pages, millis};
 use crate::validation::{Field, Report, Seen};
 use crate::value::Value;
@@ -184,8 +185,10 @@ pub(super) fn pod_level(report: &mut Report, pod: &Pod) {
     if spec.at("os.name").text() == "windows" {
         return report.forbidden(&resources, "may not be set for a windows pod");
     }
-    let detail = "claims may not be set for Resources at pod-level";
-    report.forbid_all(&resources, &["claims"], detail);
+    let claims = resources.at("claims");
+    if in_memory::is_given(report, &claims) {
+        report.forbidden(&claims, "claims may not be set for Resources at pod-level");
+    }
     requirements(report, pod, &resources, pod_level_name);
     covers_containers(report, spec, "requests", &|_| true);
     covers_containers(report, spec, "limits", &is_huge_pages);

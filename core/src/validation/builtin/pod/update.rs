@@ -41,10 +41,15 @@ pub(super) fn check(report: &mut Report, spec: &Field, old: &Field) {
         return;
     }
     tolerations(report, &spec.at("tolerations"), &old.value["tolerations"]);
-    let gates = Seen::of(&old.value["schedulingGates"], "name");
-    for gate in spec.at("schedulingGates").items() {
+    // Of several new gates with one name, the server names the last.
+    let (mut known, gates) = (
+        Seen::of(&old.value["schedulingGates"], "name"),
+        spec.at("schedulingGates"),
+    );
+    for (index, value) in gates.value.items().iter().enumerate().rev() {
+        let gate = gates.item(index);
         let name = gate.at("name");
-        if !gates.has(name.text()) {
+        if known.repeat(value["name"].text(), index).is_none() {
             let detail = format!(
                 "only deletion is allowed, but found new scheduling gate '{}'",
                 name.text()

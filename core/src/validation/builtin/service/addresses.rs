@@ -113,7 +113,8 @@ pub(super) fn families(report: &mut Report, spec: &Field, old: &Field) {
 
 fn of_the_cluster(report: &mut Report, spec: &Field, old: &Field) {
     // With neither an address nor a selector, a Service may claim a family that the cluster lacks.
-    if is_headless(spec) && !spec.at("selector").is_set() {
+    let is_exempt = |spec: &Field| is_headless(spec) && !spec.at("selector").is_set();
+    if is_exempt(spec) {
         return;
     }
     let known = lists::texts(&old.at("clusterIPs"));
@@ -124,10 +125,16 @@ fn of_the_cluster(report: &mut Report, spec: &Field, old: &Field) {
         }
     }
     let (policy, families) = (spec.at("ipFamilyPolicy"), spec.at("ipFamilies"));
-    if policy.text() == "RequireDualStack" && old.at("ipFamilies").len() < 2 {
+    let had = old.at("ipFamilies");
+    let proven = if is_exempt(old) {
+        had.with(&Value::Null)
+    } else {
+        had
+    };
+    if policy.text() == "RequireDualStack" && proven.len() < 2 {
         let question = "whether the cluster is dual-stack. If not, the server refuses the write";
         report.not_checked(&policy, question);
-    } else if lists::has(&families, "IPv6") && !lists::has(&old.at("ipFamilies"), "IPv6") {
+    } else if lists::has(&families, "IPv6") && !lists::has(&proven, "IPv6") {
         let question = "whether the cluster has IPv6. If not, the server refuses the write";
         report.not_checked(&families, question);
     }

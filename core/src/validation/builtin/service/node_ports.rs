@@ -1,9 +1,8 @@
 //! The node ports that a Service asks for.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::{has_health_check, has_node_ports};
-use crate::validation::common::lists;
 use crate::validation::{Field, Report};
 use crate::value::Value;
 
@@ -12,7 +11,7 @@ pub(super) fn requests(report: &mut Report, spec: &Field, old: &Field) {
         return;
     }
     if !old.is_set() {
-        taken_twice(report, &spec.at("ports"));
+        taken_twice(report, spec);
     }
     let held = old.value["ports"].items().iter();
     let held: BTreeSet<&Value> = held.map(|port| &port["nodePort"]).collect();
@@ -28,13 +27,30 @@ pub(super) fn requests(report: &mut Report, spec: &Field, old: &Field) {
 
 /// On a create, ports share a node port only if they have one number. The first node port that is
 /// named for a number is taken when the allocator first meets that number.
-fn taken_twice(report: &mut Report, ports: &Field) {
-    for (port, first) in lists::repeats(ports, &["nodePort"]) {
-        if let Some(number) = port.get("nodePort")
-            && port.value["port"] != first.value["port"]
-        {
-            report.invalid(&number, "provided port is already allocated");
-            return report.clash(&[&first.at("nodePort"), &number]);
+fn taken_twice(report: &mut Report, spec: &Field) {
+    let ports = spec.at("ports");
+    // Positions in the list: by number, of the first to name a node port and the first to be met.
+    let (mut naming, mut met, mut taken) = (HashMap::new(), HashMap::new(), HashMap::new());
+    for (index, port) in ports.items().enumerate() {
+        if port.at("nodePort").is_set() {
+            naming.entry(port.at("port").int()).or_insert(index);
+        }
+    }
+    let allocates = spec.value["allocateLoadBalancerNodePorts"] != Value::Bool(false);
+    for (index, port) in ports.items().enumerate() {
+        let (number, own) = (port.at("port").int(), port.at("nodePort"));
+        let Some(&first) = naming.get(&number).filter(|_| allocates || own.is_set()) else {
+            continue;
+        };
+        let shared = ports.item(first).at("nodePort").int();
+        let wanted = match met.insert(number, index) {
+            None => shared,
+            Some(_) if own.is_set() && own.int() != shared => own.int(),
+            Some(_) => continue,
+        };
+        if let Some(holder) = taken.insert(wanted, index) {
+            report.invalid_as(&own, wanted.into(), "provided port is already allocated");
+            return report.clash(&[&ports.item(holder).at("nodePort"), &own]);
         }
     }
 }
