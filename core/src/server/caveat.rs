@@ -8,9 +8,10 @@ use crate::kinds::{FieldError, Kind, ca_bundle_fault};
 use crate::ownership::{ManagerError, Managers};
 use crate::release::Release;
 use crate::schema::Origin;
-use crate::value::{Location, Quoted, Str, Value};
+use crate::value::{Location, Quoted, Str, Trail, Value};
 
 const MAX_REQUEST_BYTES: usize = 3 << 20;
+const MAX_KEY_BYTES: usize = 1022;
 /// etcd's default limit.
 const MAX_OBJECT_BYTES: usize = 3 << 19;
 
@@ -120,6 +121,21 @@ impl Caveat {
             );
         }
         caveats
+    }
+
+    /// The server reads an apply as YAML, in which the limit on a key depends on how it is spelled.
+    pub fn of_long_key(config: &Value, at: &Trail) -> Option<Caveat> {
+        let in_map = config.entries().iter().find_map(|(key, member)| {
+            if key.len() > MAX_KEY_BYTES {
+                let question = "whether the server can read so long a key. In an apply that is \
+                                sent as JSON, it refuses one of over 1,022 characters";
+                return Some(Caveat::NotChecked(at.location(), question));
+            }
+            Caveat::of_long_key(member, &at.key(key))
+        });
+        let mut items = config.items().iter().enumerate();
+        in_map
+            .or_else(|| items.find_map(|(index, item)| Caveat::of_long_key(item, &at.index(index))))
     }
 
     /// The limits depend on the encoding and on etcd's settings, so passing one is a caveat and no

@@ -11,7 +11,16 @@ use crate::fieldset::FieldSet;
 use crate::kinds::{FieldError, Kind, reported};
 use crate::ownership::{Converter, FieldManager, ManagerError, Managers};
 use crate::patch::{MAX_OPERATIONS, json_patch, merge_patch, strategic_patch, unknown_members};
-use crate::value::{Location, Value};
+use crate::value::{Location, Str, Trail, Value};
+
+/// What a patch leaves with a kind and no version is decoded as the server's internal type, which
+/// has none of its fields, and so no name.
+fn is_read_as_internal(kind: &Kind, verb: Verb, object: &Value) -> bool {
+    matches!(verb, Verb::Patch(PatchType::Json | PatchType::Merge))
+        && kind.is_builtin()
+        && object["apiVersion"].text().is_empty()
+        && object["kind"].text() == kind.name.as_str()
+}
 
 impl Exchange<'_> {
     pub(super) fn wanted(&mut self, kind: &Kind, live: Option<&Value>) -> Result<Value, Refusal> {
@@ -83,6 +92,8 @@ impl Exchange<'_> {
         {
             return Err(BadRequest::ManagedFieldsInApply.into());
         }
+        self.caveats
+            .extend(Caveat::of_long_key(config, &Trail::Root));
         let (current, list) = live.map_or_else(|| (kind.empty(), Value::Null), Managers::split);
         let managers = Managers::decode(&list).map_err(ManagerError::Undecodable)?;
         let applied = manager.apply(
@@ -216,6 +227,29 @@ impl Exchange<'_> {
         let mut unknown = Vec::new();
         if write.verb == Verb::Patch(PatchType::Json) {
             unknown.extend(unknown_members(write.body.items()));
+        }
+        if let Some(live) = live.filter(|_| is_read_as_internal(kind, write.verb, object)) {
+            let members = object
+                .entries()
+                .iter()
+                .filter(|(name, _)| !matches!(name.as_str(), "apiVersion" | "kind"));
+            let unknown: Vec<Location> = members
+                .map(|(name, _)| Location::of_keys(&[name]))
+                .collect();
+            match write.field_validation {
+                FieldValidation::Strict => {
+                    return Err(refuse(Strictness::Strict {
+                        duplicates: Vec::new(),
+                        unknown,
+                    }));
+                }
+                FieldValidation::Warn => self
+                    .warnings
+                    .extend(unknown.into_iter().map(Warning::UnknownField)),
+                _ => {}
+            }
+            let url = live["metadata"]["name"].text();
+            return Err(BadRequest::WrongName(Str::default(), url.into()).into());
         }
         let decoded = match write.verb {
             Verb::Patch(PatchType::Strategic) => codec.decode_strategic(object, &mut unknown),

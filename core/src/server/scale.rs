@@ -2,7 +2,7 @@
 //! that field's owners.
 
 use super::store::check_uid;
-use super::{BadRequest, Exchange, Refusal, Target, Verb};
+use super::{BadRequest, Caveat, Exchange, Refusal, Target, Verb};
 use crate::fieldset::{FieldSet, Path};
 use crate::kinds::Kind;
 use crate::ownership::{Entry, ManagerError, Managers, Owner};
@@ -160,6 +160,12 @@ impl Exchange<'_> {
             return Err(
                 BadRequest::MissingReplicas(Location::of_keys(&paths.spec_replicas)).into(),
             );
+        }
+        if self.write.verb == Verb::Apply && !kind.is_builtin() {
+            let question = "whether the server can record an apply to a custom resource's scale. \
+                            It answers 500 where replicas has no owner, or a conflict is forced";
+            let at = Location::of_keys(&paths.spec_replicas);
+            self.caveats.push(Caveat::NotChecked(at, question));
         }
         let mut parent = live.clone();
         parent.set_in(&paths.spec_replicas, replicas);

@@ -38,12 +38,14 @@ pub(super) fn validate(report: &mut Report, spec: &Field, old: &Value) {
         client_config(report, &client);
         // Until a CRD is established, an injector may be yet to replace a placeholder.
         let bundle = client.at("caBundle");
-        if is_established(old)
-            && ca_bundle_fault(before["clientConfig"]["caBundle"].text()).is_none()
-            && let Some(fault) = ca_bundle_fault(bundle.text())
-        {
-            let detail = format!("unable to load root certificates: {fault}");
-            report.invalid(&bundle, &detail);
+        let old_bundle = before["clientConfig"]["caBundle"].text();
+        if is_established(old) && ca_bundle_fault(old_bundle).is_none() {
+            if let Some(fault) = ca_bundle_fault(bundle.text()) {
+                let detail = format!("unable to load root certificates: {fault}");
+                report.invalid(&bundle, &detail);
+            } else if !bundle.is_blank() && bundle.text() != old_bundle {
+                report.not_checked(&bundle, "whether each certificate is sound inside");
+            }
         }
     } else {
         report.required(&client, "required when strategy is set to Webhook");
