@@ -66,6 +66,7 @@ differential: package
 	@tools/setup.sh helm
 	tools/cluster.sh node tests/differential/from-cluster.mjs
 	tools/cluster.sh node tests/differential/files/against-tools.mjs
+	tests/differential/http/run.sh $$(grep -Eo -- '--seed[ =][0-9]+' <<<'$(ARGS)')
 	tools/cluster.sh node tests/differential/run.mjs $(ARGS)
 	$(MAKE) releases ARGS="$$(grep -Eo -- '--seed[ =][0-9]+' <<<'$(ARGS)')"
 

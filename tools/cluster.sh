@@ -38,9 +38,11 @@ etcd --data-dir "$state/etcd" --unsafe-no-fsync --log-level error \
   --initial-cluster "default=http://127.0.0.1:$peer_port" >"$state/etcd.log" 2>&1 &
 started+=($!)
 
-plugins=NamespaceLifecycle,LimitRanger,ServiceAccount,TaintNodesByCondition,PodSecurity,Priority,DefaultTolerationSeconds
+plugins=LimitRanger,ServiceAccount,TaintNodesByCondition,PodSecurity,Priority,DefaultTolerationSeconds
 plugins+=,DefaultStorageClass,StorageObjectInUseProtection,PersistentVolumeClaimResize,RuntimeClass,CertificateApproval
 plugins+=,CertificateSigning,ClusterTrustBundleAttest,CertificateSubjectRestriction,DefaultIngressClass,PodTopologyLabels
+# With KUBE_NAMESPACES=1, an object needs its Namespace.
+[ -n "${KUBE_NAMESPACES:-}" ] || plugins+=,NamespaceLifecycle
 plugins+=,MutatingAdmissionPolicy,MutatingAdmissionWebhook,ValidatingAdmissionPolicy,ValidatingAdmissionWebhook,ResourceQuota
 # shellcheck disable=SC2086
 kube-apiserver --etcd-servers "http://127.0.0.1:$etcd_port" --cert-dir "$state/certs" --secure-port "$api_port" \

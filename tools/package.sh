@@ -26,6 +26,11 @@ bundle www/package/browser.ts --alias:#wasm=./target/bindgen/bindings.js --forma
 for_node www/package/node.ts --format=esm --outfile=pkg/node.js
 commonjs www/package/node.ts --outfile=pkg/node.cjs
 inlined www/package/node.ts --outfile=pkg/node-inlined.js
+# `fieldlens/cluster` imports the engine, so that a program has only one.
+bundle www/package/cluster/browser.ts --alias:#engine=./browser.js --external:./browser.js --format=esm --outfile=pkg/cluster.js
+cluster=(www/package/cluster/node.ts --platform=node --alias:#engine=fieldlens --external:fieldlens)
+bundle "${cluster[@]}" --format=esm --outfile=pkg/cluster-node.js
+bundle "${cluster[@]}" --format=cjs --outfile=pkg/cluster-node.cjs
 bundle www/embed/package.ts --format=esm --outfile=pkg/embed.js
 commonjs www/embed/package.ts --outfile=pkg/embed.cjs
 for_node www/cli/main.ts --format=esm --outfile=pkg/cli.js \
@@ -33,6 +38,7 @@ for_node www/cli/main.ts --format=esm --outfile=pkg/cli.js \
 
 # The dev servers of Vite 5 to 7 move a dependency's scripts away from the files that they name, but leave .jsx in place.
 echo 'export * from "./browser.js";' >pkg/browser.jsx
+echo 'export * from "./cluster.js";' >pkg/cluster.jsx
 bundle www/embed/development.ts --format=esm --outfile=pkg/embed.jsx
 
 rm -rf pkg/types pkg/types-cjs

@@ -17,5 +17,6 @@ tools/server.sh "$1" table
 table=$FIELDLENS_TOOLS/kubernetes-$KUBERNETES/bin/table defaults=$(mktemp)
 trap 'rm "$defaults"' EXIT
 tools/cluster.sh "$table" defaults "$defaults"
-KUBE_APISERVER_FLAGS="--runtime-config=api/all=true --feature-gates=AllAlpha=true,AllBeta=true" \
-  tools/cluster.sh "$table" merge "$defaults" core/src/release/builtin.table
+export KUBE_APISERVER_FLAGS="--runtime-config=api/all=true --feature-gates=AllAlpha=true,AllBeta=true"
+tools/cluster.sh "$table" merge "$defaults" core/src/release/builtin.table
+tools/cluster.sh "$table" wire core/src/http/go/wire.table

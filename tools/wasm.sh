@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 name=$1 out=target/bindgen
 case $name in
 node) crate=bindings profile=fast flags=() ;;
-bindings) crate=bindings profile=small flags=(--no-default-features) ;;
+bindings) crate=bindings profile=small flags=(--no-default-features --features cluster) ;;
 worker) crate=worker profile=small flags=() ;;
 esac
 [ -z "${QUICK:-}" ] || profile=quick flags=()

@@ -11,6 +11,8 @@ mod explain;
 mod fieldset;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+#[cfg(feature = "http")]
+pub mod http;
 #[doc(hidden)]
 pub mod inspect;
 mod kinds;

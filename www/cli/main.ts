@@ -9,11 +9,12 @@ import { lint } from "./commands/lint.js";
 import { playground } from "./commands/playground.js";
 import { rehearse } from "./commands/rehearse.js";
 import { replay } from "./commands/replay.js";
+import { serve } from "./commands/serve.js";
 import { InputError, init } from "./engine.js";
 import { Gate } from "./gate.js";
 import { stderr, stdout } from "./terminal.js";
 
-const COMMANDS = new Map<string, Command>(Object.entries({ rehearse, apply, blame, lint, replay, playground }));
+const COMMANDS = new Map<string, Command>(Object.entries({ rehearse, apply, blame, lint, replay, serve, playground }));
 
 const HELP = `fieldlens: what the Kubernetes API server does with a write, and why, without a cluster.
 

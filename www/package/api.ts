@@ -36,6 +36,8 @@ import {
   writer,
 } from "./write.js";
 
+/** @internal */
+export { Session } from "./cluster/session.js";
 export { rehearse } from "./rehearse.js";
 export type * from "./types.js";
 export type { Schema };

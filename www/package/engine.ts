@@ -7,6 +7,9 @@ import type { Failure, InputName } from "./generated.js";
 /** Thrown when the schema that a call names has left the engine's cache. */
 export class Evicted extends Error {}
 
+/** How often the engine has had to start anew, which loses all that it held. */
+export let restarts = 0;
+
 let started = false;
 let compile: (() => WebAssembly.Module) | undefined;
 
@@ -50,6 +53,7 @@ export function call<T>(operation: (engine: typeof wasm) => T, input?: InputName
     if (!("message" in Object(thrown))) throw errorFor(revive(thrown as Failure), input);
     // Memory ran out in mid-call, which leaves the instance unusable. Schemas load again by themselves.
     wasm.__wbg_reset_state();
+    restarts++;
     if (!(thrown instanceof WebAssembly.RuntimeError || thrown instanceof RangeError)) throw thrown;
     const message = `The engine stopped, most likely because the inputs need more memory than there is (${thrown.message}).`;
     throw new InputError({ code: "engine-stopped", input: "request", message });

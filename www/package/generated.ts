@@ -183,6 +183,8 @@ ownersBefore: Array<Owner>,
  */
 ownersAfter: Array<Owner>, }
 
+export interface ClusterCall { objects: Array<Encoded>, kubernetes: Kubernetes, garbageCollection: boolean, }
+
 /**
  * A [`Comparison`].
  */
@@ -348,6 +350,31 @@ request: FixRequest,
  * For a repair of the live object, the shell command that makes it on the cluster.
  */
 command?: string, }
+
+/**
+ * Which writes are wanted. A member that is unset picks them all.
+ */
+export interface HistoryCall { 
+/**
+ * Only the writes after the one with this [`sequence`](Write::sequence).
+ */
+since: number, 
+/**
+ * The objects' kind.
+ */
+kind?: string | null, 
+/**
+ * Their namespace.
+ */
+namespace?: string | null, 
+/**
+ * Their name.
+ */
+name?: string | null, 
+/**
+ * Whether to work out changes, findings and fixes.
+ */
+explain: boolean, }
 
 /**
  * Which object something is about, and where its manifest starts. What the object leaves out is
@@ -860,6 +887,79 @@ after?: Json, }
  * How outcomes are wanted.
  */
 export interface Wanted { format: TextFormat, explain: boolean, }
+
+/**
+ * A request to change or delete one object, and what came of it.
+ */
+export interface Write { 
+/**
+ * Its number among the cluster's writes, from 1.
+ */
+sequence: number, 
+/**
+ * When it came.
+ */
+time: string, 
+/**
+ * Its `fieldManager`, or else the program in its `User-Agent`.
+ */
+manager: string, 
+/**
+ * `apply`, `create`, `update`, `patch` or `delete`.
+ */
+verb: "apply" | "create" | "update" | "patch" | "delete", 
+/**
+ * `status`, `scale` or `finalize`.
+ */
+subresource?: string, 
+/**
+ * Whether it was only tried, so that its effect was not stored.
+ */
+dryRun: boolean, 
+/**
+ * The version that it was sent to.
+ */
+apiVersion: string, 
+/**
+ * The object's kind.
+ */
+kind: string, 
+/**
+ * None for a kind that is not namespaced.
+ */
+namespace?: string, 
+/**
+ * The object's name.
+ */
+name: string, 
+/**
+ * What happened to the object. A delete that only marks it is `updated`.
+ */
+effect: WriteEffect, 
+/**
+ * Why it was refused.
+ */
+status?: Status, 
+/**
+ * The server's own warnings.
+ */
+warnings: Array<string>, 
+/**
+ * Each point on which a real server's answer may differ.
+ */
+caveats: Array<Caveat>, 
+/**
+ * With `explain`: what it changed, or would have changed had it not been refused.
+ */
+changes?: Array<Change>, 
+/**
+ * Any `field-fight`, and with `explain` all else that went wrong or may surprise.
+ */
+findings: Array<Finding>, 
+/**
+ * @internal
+ */
+diff?: Diff, }
 
 export interface WriteCall { method: AnyMethod, body: Encoded, live?: Encoded | null, 
 /**

@@ -33,7 +33,7 @@ function named(name: string, sources: readonly Source[]): Encoded[] {
   return sources.map((source, index) => ({ ...encode(source), name: sources.length > 1 ? `${name}[${index}]` : name }));
 }
 
-function inputs(name: string, given: unknown, input: InputName): Encoded[] {
+export function inputs(name: string, given: unknown, input: InputName): Encoded[] {
   return named(
     name,
     (Array.isArray(given) ? given : [given]).map((one) => toSource(one, input)),

@@ -33,6 +33,11 @@ impl Mask {
         Mask(Some(secrets))
     }
 
+    #[cfg(feature = "http")]
+    pub fn learn(&mut self, object: &Value) {
+        self.0.iter_mut().for_each(|secrets| secrets.learn(object));
+    }
+
     /// Whether nothing of an object's text may be quoted.
     pub fn covers(&self, object: &Manifest) -> bool {
         let quotes = |secrets: &Secrets| secrets.scrub(object.text()) != object.text();

@@ -156,6 +156,12 @@ impl Presenter {
         }
     }
 
+    /// From now on, the values of a Secret that was in no file are masked too.
+    #[cfg(feature = "http")]
+    pub fn learn(&mut self, object: &Value) {
+        self.mask.learn(object);
+    }
+
     pub fn is_for_program(&self) -> bool {
         self.presentation.is_none()
     }

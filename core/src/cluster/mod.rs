@@ -278,6 +278,7 @@ impl Cluster {
             now: self.now,
             revision,
             cache,
+            entropy: None,
         };
         let (before, answer) = match self.get(address) {
             Ok(live) => (live.clone(), handle(&context, live.as_ref())),

@@ -26,6 +26,7 @@ pub enum Code {
     DuplicateOwnerReference,
     DuplicateValue,
     EmptiedObject,
+    FieldFight,
     FieldKept,
     FieldsTaken,
     HookNotRun,

@@ -17,8 +17,13 @@ const SOURCE: &str = include_str!("builtin.table");
 const MARK_WIDTH: usize = " # 35-36".len();
 
 pub(super) fn lines(minor: u32) -> impl Iterator<Item = &'static str> {
+    marked_lines(SOURCE, minor)
+}
+
+/// The lines of a table that hold for a release, without their marks.
+pub(crate) fn marked_lines(table: &'static str, minor: u32) -> impl Iterator<Item = &'static str> {
     // The first line is a comment.
-    SOURCE.lines().skip(1).filter_map(move |line| {
+    table.lines().skip(1).filter_map(move |line| {
         let start = line.len().saturating_sub(MARK_WIDTH);
         let [b' ', b'#', b' ', a, b, b'-', c, d] = line.as_bytes()[start..] else {
             return Some(line);

@@ -13,6 +13,8 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use apis::Absence;
 pub(crate) use gate::Gate;
+#[cfg(feature = "go-clients")]
+pub(crate) use listing::marked_lines;
 pub(crate) use settings::Approximation;
 
 use crate::schema::{Catalog, Table, TypeId, TypeRef};

@@ -25,6 +25,8 @@ pub use options::WriteOptions;
 pub(crate) use parsed::Parsed;
 pub(crate) use resolve::just_after;
 pub(crate) use resolved::Resolved;
+#[cfg(feature = "http")]
+pub(crate) use spelling::of as spelling_of;
 
 use crate::manifests::{Input, InputError, Schema};
 

@@ -11,7 +11,7 @@ use crate::value::{Escaping, Location, Step, Trail, Value};
 
 const JSON_PATCH: Verb = Verb::Patch(PatchType::Json);
 
-pub(super) fn of(body: &Manifest, client: &Client, kind: &Kind) -> Spelling {
+pub(crate) fn of(body: &Manifest, client: &Client, kind: &Kind) -> Spelling {
     let mut spelling = Spelling {
         duplicates: body.duplicates.clone(),
         ..Spelling::default()

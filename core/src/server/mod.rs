@@ -21,7 +21,11 @@ pub(crate) use delete::delete;
 pub use options::{FieldValidation, Subresource};
 pub(crate) use options::{PatchType, Verb};
 pub(crate) use refusal::{BadRequest, Refusal, Strictness, Target};
+#[cfg(feature = "http")]
+pub(crate) use scale::shown_scale;
 pub use status::{Cause, Status, StatusDetails};
+#[cfg(feature = "http")]
+pub(crate) use store::{generated_name, uid_from};
 pub(crate) use warning::Warning;
 pub use write::WriteEffect;
 pub(crate) use write::{Answer, Context, Spelling, StaleCache, Trace, Write};

@@ -72,6 +72,20 @@ fn scale_of(kind: &Kind, live: &Value, paths: &ScalePaths, managers: &Managers) 
         .unwrap_or(scale)
 }
 
+/// The `Scale` in a response, which has no owners. The error is in the server's words.
+#[cfg(feature = "http")]
+pub(crate) fn shown_scale(kind: &Kind, object: &Value) -> Result<Value, String> {
+    let paths = kind.version().scale.as_ref().ok_or("there is no scale")?;
+    let scale = scale_of(kind, object, paths, &Managers::default());
+    if scale["spec"]["replicas"].as_i64() == Some(UNSET) {
+        let path = Location::of_keys(&paths.spec_replicas);
+        return Err(format!(
+            "the spec replicas field \".{path}\" does not exist"
+        ));
+    }
+    Ok(scale)
+}
+
 /// The parent's owners after a write to its `Scale`.
 ///
 /// An updater's identity includes its API version, which on the `Scale` is another. So updaters are

@@ -69,6 +69,17 @@ fn with_old_times(new: &Value, old: &Value) -> Option<Value> {
     Some(object)
 }
 
+pub(crate) fn generated_name(prefix: &str, entropy: u64) -> String {
+    let letter = |byte: u8| char::from(b"bcdfghjklmnpqrstvwxz2456789"[usize::from(byte) % 27]);
+    let suffix = entropy.to_le_bytes().map(letter).into_iter().take(5);
+    prefix.chars().take(58).chain(suffix).collect()
+}
+
+pub(crate) fn uid_from(entropy: u64) -> String {
+    let (high, low) = (entropy >> 32, entropy & 0xFFFF_FFFF_FFFF);
+    format!("{high:08x}-0000-4000-8000-{low:012x}")
+}
+
 impl Exchange<'_> {
     /// `existing` is an object of the same name, which a create finds only when it comes to store
     /// its own.
@@ -130,23 +141,11 @@ impl Exchange<'_> {
         }
         let hash = hasher.finish();
         if is_generated {
-            let suffix = hash
-                .to_le_bytes()
-                .map(|byte| char::from(b"bcdfghjklmnpqrstvwxz2456789"[usize::from(byte) % 27]));
-            let name: String = prefix
-                .chars()
-                .take(58)
-                .chain(suffix.into_iter().take(5))
-                .collect();
-            object.set_in(&["metadata", "name"], name);
+            object.set_in(&["metadata", "name"], generated_name(prefix, hash));
         }
         object.set_in(
             &["metadata", "uid"],
-            format!(
-                "{:08x}-0000-4000-8000-{:012x}",
-                hash >> 32,
-                hash & 0xFFFF_FFFF_FFFF
-            ),
+            uid_from(self.context.entropy.unwrap_or(hash)),
         );
         object.set_in(
             &["metadata", "creationTimestamp"],

@@ -53,6 +53,8 @@ pub(crate) struct Context<'a> {
     /// The `resourceVersion` that the object gets if it is written.
     pub revision: u64,
     pub cache: Option<&'a StaleCache>,
+    /// What a new object's uid is made from. With none, that is the request.
+    pub entropy: Option<u64>,
 }
 
 /// An older version of the object, against which the server tries a write first to spare etcd a

@@ -28,6 +28,8 @@ type resource struct {
 	Name, Kind   string
 	Namespaced   bool
 	Verbs        []string
+	ShortNames   []string
+	Categories   []string
 	apiVersion   string
 	path         string
 	subresources []string

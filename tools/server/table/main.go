@@ -1,9 +1,11 @@
-// Command table puts one release into core/src/release/builtin.table. tools/release.sh runs it twice:
+// Command table puts one release into core/src/release/builtin.table and core/src/http/go/wire.table. tools/release.sh
+// runs it three times:
 //
 //	table defaults FILE     beside a default server, notes its gates and APIs in FILE
 //	table merge FILE TABLE  beside a server with everything on, rewrites that release's lines of TABLE
+//	table wire TABLE        the same, for the table that only the HTTP layer reads
 //
-// core/src/release/listing.rs and core/src/schema/table.rs describe the format.
+// core/src/release/listing.rs, core/src/schema/table.rs and core/src/http/go/wire.rs describe the formats.
 package main
 
 import (
@@ -26,11 +28,17 @@ func main() {
 		check(os.WriteFile(os.Args[2], must(json.Marshal(usual)), 0o644))
 		return
 	}
-	var usual defaults
-	check(json.Unmarshal(must(os.ReadFile(os.Args[2])), &usual))
-	var version struct{ Minor string }
+	var version struct{ Minor, GitVersion string }
 	getJSON("/version", &version)
 	minor := must(strconv.Atoi(version.Minor))
+	if os.Args[1] == "wire" {
+		all := unmerge(string(must(os.ReadFile(os.Args[2]))))
+		all[minor] = append(wireLines(readTypes()), "version "+version.GitVersion)
+		check(os.WriteFile(os.Args[2], []byte(all.merge()), 0o644))
+		return
+	}
+	var usual defaults
+	check(json.Unmarshal(must(os.ReadFile(os.Args[2])), &usual))
 
 	all, types := unmerge(string(must(os.ReadFile(os.Args[3])))), readTypes()
 	head := slices.Concat(usual.Gates, apiLines(types, usual.APIs))

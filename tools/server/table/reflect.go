@@ -10,7 +10,11 @@ import (
 	registration "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 )
 
-type goField struct{ reflect.StructField }
+type goField struct {
+	reflect.StructField
+	// The protobuf numbers of the embedded structs that hold the field, each with a dot after it.
+	within string
+}
 
 // words says what the field's type and tags do to its zero value, and how a strategic patch treats it.
 func (f goField) words() (words []string) {
@@ -38,7 +42,7 @@ func (f goField) words() (words []string) {
 func reflectAll() map[string]map[string]goField {
 	all := map[string]map[string]goField{}
 	var visit func(reflect.Type)
-	var collect func(reflect.Type, map[string]goField)
+	var collect func(reflect.Type, string, map[string]goField)
 	visit = func(t reflect.Type) {
 		switch t.Kind() {
 		case reflect.Pointer, reflect.Slice, reflect.Map:
@@ -47,18 +51,18 @@ func reflectAll() map[string]map[string]goField {
 			name := "io.k8s." + strings.ReplaceAll(strings.TrimPrefix(t.PkgPath(), "k8s.io/"), "/", ".") + "." + t.Name()
 			if all[name] == nil {
 				all[name] = map[string]goField{}
-				collect(t, all[name])
+				collect(t, "", all[name])
 			}
 		}
 	}
-	collect = func(t reflect.Type, fields map[string]goField) {
+	collect = func(t reflect.Type, within string, fields map[string]goField) {
 		for i := range t.NumField() {
 			field := t.Field(i)
 			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
-				fields[name] = goField{field}
+				fields[name] = goField{field, within}
 				visit(field.Type)
 			} else if field.Anonymous && field.Type.Kind() == reflect.Struct {
-				collect(field.Type, fields)
+				collect(field.Type, within+protobufNumber(field)+".", fields)
 			}
 		}
 	}

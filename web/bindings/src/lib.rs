@@ -8,6 +8,8 @@
 mod api;
 mod boundary;
 mod calls;
+#[cfg(feature = "cluster")]
+mod cluster;
 #[cfg(feature = "commands")]
 mod commands;
 mod rehearsal;

@@ -83,6 +83,11 @@ fn the_generated_types_are_those_of_the_rust_ones() {
         fieldlens::Redaction,
         fieldlens::Amendment
     );
+    visit!(
+        crate::cluster::ClusterCall,
+        fieldlens::http::HistoryOptions,
+        fieldlens::http::Write
+    );
     let generated = HEAD.to_owned() + &all.0.into_values().collect::<String>();
     if std::env::var_os("WRITE_TYPES").is_some() {
         std::fs::write(FILE, &generated).unwrap();

@@ -128,7 +128,7 @@ async function collect(
   }));
 }
 
-function reportJson({ objects, findings, ...rest }: Rehearsed): object {
+export function reportJson({ objects, findings, ...rest }: Rehearsed): object {
   const all = [...findings, ...objects.flatMap((object) => object.findings ?? [])];
   return {
     version: 1,

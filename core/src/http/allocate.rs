@@ -1,0 +1,219 @@
+//! Cluster IPs and node ports. The cluster is single-stack IPv4.
+
+use std::collections::BTreeSet;
+use std::net::Ipv4Addr;
+use std::ops::RangeInclusive;
+
+use super::failure::Failure;
+use crate::kinds::{FieldError, Kind};
+use crate::server::{Refusal, Target};
+use crate::value::{Location, Value};
+
+const NODE_PORTS: RangeInclusive<i64> = 30000..=32767;
+/// The server takes from the low end of each range last, and leaves it to those who ask for a
+/// fixed value.
+const LOW_PORTS: i64 = 86;
+const LOW_ADDRESSES: u32 = 257;
+/// `10.96.0.0/16`, as the first two octets.
+const USUAL_NETWORK: u32 = 10 << 8 | 96;
+
+#[derive(Default)]
+pub(super) struct Pools {
+    /// Addresses as strings, and ports as numbers.
+    taken: BTreeSet<Value>,
+    /// The /16 of each Service that the cluster started with, since a dump does not say its range.
+    networks: BTreeSet<u32>,
+    next_address: u32,
+}
+
+fn address_of(value: &Value) -> Option<u32> {
+    value.text().parse::<Ipv4Addr>().ok().map(u32::from)
+}
+
+fn held(service: &Value) -> BTreeSet<Value> {
+    let spec = &service["spec"];
+    let ports = spec["ports"].items().iter().map(|port| &port["nodePort"]);
+    let all = ports.chain([&spec["healthCheckNodePort"], &spec["clusterIP"]]);
+    all.filter(|one| !one.is_null() && one.text() != "None")
+        .cloned()
+        .collect()
+}
+
+fn at(field: &str) -> Location {
+    Location::of_keys(&["spec", field])
+}
+
+fn full(what: &str) -> Failure {
+    let message = format!("Internal error occurred: failed to allocate a {what}: range is full");
+    Failure::new(500, "InternalError", message)
+}
+
+impl Pools {
+    /// Sets aside what a Service that the cluster starts with holds.
+    pub fn learn(&mut self, object: &Value) {
+        if object["kind"].text() == "Service" && object["apiVersion"].text() == "v1" {
+            self.taken.extend(held(object));
+            self.networks
+                .extend(address_of(&object["spec"]["clusterIP"]).map(|address| address >> 16));
+        }
+    }
+
+    pub fn exchange(&mut self, before: &Value, after: &Value) {
+        for freed in held(before) {
+            self.taken.remove(&freed);
+        }
+        self.taken.extend(held(after));
+    }
+
+    /// Fills in what a Service lacks, and refuses what it may not have. `old` is null for a new one.
+    pub fn allocate(
+        &mut self,
+        kind: &Kind,
+        service: &mut Value,
+        old: &Value,
+    ) -> Result<(), Failure> {
+        let target = Target::kind(kind, service);
+        let invalid = |error| Failure::from(Refusal::Invalid(target.clone(), vec![error]));
+        let (mut spec, own) = (service["spec"].clone(), held(old));
+        if spec["type"].text() == "ExternalName" {
+            return Ok(());
+        }
+        if let Some(error) = self.address_fault(&spec, &old["spec"], &own) {
+            return Err(invalid(error));
+        }
+        if spec["clusterIP"].is_null() {
+            let address = self.free_address().ok_or_else(|| full("serviceIP"))?;
+            spec.set("clusterIPs", Value::list([address.clone()]));
+            spec.set("clusterIP", address);
+        }
+        let mut ports = spec["ports"].items().to_vec();
+        for (index, port) in ports.iter().enumerate() {
+            if let Some(why) = self.port_fault(&port["nodePort"], &own) {
+                let place = at("ports").index(index).key("nodePort");
+                return Err(invalid(FieldError::invalid(
+                    place,
+                    port["nodePort"].clone(),
+                    why,
+                )));
+            }
+        }
+        if let Some(why) = self.port_fault(&spec["healthCheckNodePort"], &own) {
+            let port = &spec["healthCheckNodePort"];
+            let why = format!("failed to allocate requested HealthCheck NodePort {port}: {why}");
+            let message = format!("Internal error occurred: {why}");
+            return Err(Failure::new(500, "InternalError", message).because("", &why, ""));
+        }
+
+        let (asked, first) = (held(service), NODE_PORTS.start() + LOW_PORTS);
+        let candidates = (first..=*NODE_PORTS.end())
+            .chain(*NODE_PORTS.start()..first)
+            .map(Value::from);
+        let mut free =
+            candidates.filter(|port| !self.taken.contains(port) && !asked.contains(port));
+        let is_balanced = spec["type"].text() == "LoadBalancer";
+        if spec["type"].text() == "NodePort"
+            || is_balanced && spec["allocateLoadBalancerNodePorts"].is_true()
+        {
+            for index in 0..ports.len() {
+                if ports[index]["nodePort"].is_null() {
+                    // In a new Service, the protocols of one port share a node port.
+                    let is_twin =
+                        |other: &&Value| old.is_null() && other["port"] == ports[index]["port"];
+                    let shared = ports
+                        .iter()
+                        .filter(is_twin)
+                        .find_map(|twin| twin.get("nodePort"))
+                        .cloned();
+                    let port = shared
+                        .or_else(|| free.next())
+                        .ok_or_else(|| full("nodePort"))?;
+                    ports[index].set("nodePort", port);
+                }
+            }
+            spec.set("ports", ports);
+        }
+        if is_balanced
+            && spec["externalTrafficPolicy"].text() == "Local"
+            && spec["healthCheckNodePort"].is_null()
+        {
+            spec.set(
+                "healthCheckNodePort",
+                free.next().ok_or_else(|| full("nodePort"))?,
+            );
+        }
+        service.set("spec", spec);
+        Ok(())
+    }
+
+    fn address_fault(
+        &self,
+        spec: &Value,
+        old: &Value,
+        own: &BTreeSet<Value>,
+    ) -> Option<FieldError> {
+        let address = &spec["clusterIP"];
+        // With neither an address nor a selector, a Service may claim any family.
+        if address.text() == "None" && spec["selector"].is_null() {
+            return None;
+        }
+        let (policy, families) = (&spec["ipFamilyPolicy"], &spec["ipFamilies"]);
+        if policy.text() == "RequireDualStack" && *policy != old["ipFamilyPolicy"] {
+            let why = "this cluster is not configured for dual-stack services";
+            return Some(FieldError::invalid(
+                at("ipFamilyPolicy"),
+                policy.clone(),
+                why,
+            ));
+        }
+        let other = families
+            .items()
+            .iter()
+            .position(|family| family.text() == "IPv6");
+        if let Some(index) =
+            other.filter(|_| *families != old["ipFamilies"] && !own.contains(address))
+        {
+            let place = at("ipFamilies").index(index);
+            return Some(FieldError::invalid(
+                place,
+                "IPv6",
+                "not configured on this cluster",
+            ));
+        }
+        let network = address_of(address).filter(|_| !own.contains(address))? >> 16;
+        let why = if self.taken.contains(address) {
+            "provided IP is already allocated"
+        } else if network != USUAL_NETWORK && !self.networks.contains(&network) {
+            "the provided network does not match the current range"
+        } else {
+            return None;
+        };
+        let why = format!("failed to allocate IP {}: {why}", address.text());
+        Some(FieldError::invalid(
+            at("clusterIPs"),
+            spec["clusterIPs"].clone(),
+            why,
+        ))
+    }
+
+    fn port_fault(&self, port: &Value, own: &BTreeSet<Value>) -> Option<&'static str> {
+        let number = port.as_i64().filter(|_| !own.contains(port))?;
+        if !NODE_PORTS.contains(&number) {
+            return Some(
+                "provided port is not in the valid range. The range of valid ports is 30000-32767",
+            );
+        }
+        self.taken
+            .contains(port)
+            .then_some("provided port is already allocated")
+    }
+
+    fn free_address(&mut self) -> Option<Value> {
+        const COUNT: u32 = 0xFFFF - LOW_ADDRESSES;
+        let base = (self.networks.first().unwrap_or(&USUAL_NETWORK) << 16) + LOW_ADDRESSES;
+        (0..COUNT).find_map(|_| {
+            let address = Value::from(Ipv4Addr::from(base + self.next_address).to_string());
+            self.next_address = (self.next_address + 1) % COUNT;
+            Some(address).filter(|address| !self.taken.contains(address))
+        })
+    }
+}
