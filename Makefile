@@ -36,7 +36,7 @@ lint: package worker
 	$(RUN) tsc --noEmit
 
 test: bundle
-	@tools/setup.sh browser firefox consumers
+	@tools/setup.sh browser firefox consumers kubectl helm
 	$(RUN) cargo test --quiet --locked --workspace --exclude fieldlens-playground
 	node --test --test-concurrency=2 --test-reporter=spec $$(find tests -name '*.test.mjs' -not -path '*/node_modules/*')
 
@@ -87,6 +87,7 @@ bench: package site
 	@tools/setup.sh go kube
 	$(RUN) cargo build --quiet --locked --release --package fieldlens --example bench
 	$(RUN) node tests/bench/run.mjs $(ARGS)
+	$(if $(ARGS),,node tests/bench/cluster.mjs)
 
 # Adds a Kubernetes release: see docs/releases.md. For example: make release VERSION=1.37.2
 release:

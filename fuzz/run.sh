@@ -12,7 +12,7 @@ if ! command -v cargo-fuzz >/dev/null || ! command -v "${CXX:-c++}" >/dev/null; 
 fi
 seconds=${1:-600}
 targets=("${@:2}")
-[ $# -gt 1 ] || targets=(quantity cel fields_v1 reader schema request)
+[ $# -gt 1 ] || targets=(quantity cel fields_v1 reader schema request http protobuf)
 
 # The engine has no unsafe code for a sanitizer to check, and without one a stable toolchain will do.
 cargo fuzz build --sanitizer none --codegen-units 16

@@ -15,6 +15,8 @@ const seeds = {
   cel: new Set(),
   schema: new Set(),
   request: new Set(),
+  http: new Set(),
+  protobuf: new Set(),
 };
 function add(target, seed) {
   const text = typeof seed === "string" ? seed : JSON.stringify(seed);
@@ -89,7 +91,24 @@ function addCase({ schemas, steps }) {
   }
 }
 
+function addHttp() {
+  const [{ pairs }, ...played] = readRecording(
+    new URL("../tests/differential/http/recorded.jsonl.gz", import.meta.url),
+  );
+  for (const { path, protobuf } of pairs)
+    seeds.protobuf.add(Buffer.concat([Buffer.from(`${path}\n`), Buffer.from(protobuf, "base64")]));
+  const text = ({ method = "GET", path, type = "", accept = "", body = "" }) =>
+    [method, path, type, accept, typeof body === "object" ? JSON.stringify(body) : body]
+      .join("\n")
+      .replace(/s\d+-\w+(-[ab])?/g, "default");
+  for (const { sequence } of played) {
+    const all = [...sequence.watches, ...sequence.steps].map(text);
+    for (let at = 0; at < all.length; at += 5) add("http", all.slice(at, at + 5).join("\0"));
+  }
+}
+
 addExamples();
+addHttp();
 for (let n = 0; n < MAX_SEEDS; n++) add("cel", randomRule(new Random(n)));
 for (const quantity of ["1500m 1.5Gi", "-0.5e3 +1E", "1e-10 8Ei", ".5Ki 100n"]) add("quantity", quantity);
 for (const file of process.argv.slice(2)) for (const recorded of readRecording(file)) addCase(recorded);

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing of the named needs into .tools/, or says exactly what to install.
-# Usage: tools/setup.sh [rust] [bindgen] [trunk] [crates] [npm] [consumers] [next] [browser] [firefox] [kube] [helm] [go]
+# Usage: tools/setup.sh [rust] [bindgen] [trunk] [crates] [npm] [consumers] [next] [browser] [firefox] [kube] [kubectl] [helm] [go]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 cd "$root"
@@ -105,6 +105,13 @@ need_kube() {
   has_server && return
   say "building kube-apiserver and kubectl $version, which takes ten minutes or more once"
   tools/server.sh "$version" kube-apiserver kubectl
+}
+
+# The client alone, for the tests of the cluster in memory.
+need_kubectl() {
+  [ -x "$FIELDLENS_TOOLS/kube/bin/kubectl" ] || [ -x "$FIELDLENS_TOOLS/kubectl/bin/kubectl" ] ||
+    conda kubectl "kubernetes-client=$KUBERNETES_VERSION" ||
+    stop "install micromamba (https://mamba.readthedocs.io), or put kubectl $KUBERNETES_VERSION at .tools/kubectl/bin/kubectl"
 }
 
 # Both commands are named helm, so neither goes on PATH.

@@ -25,7 +25,7 @@ export function findProgram(...names) {
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
-function launchChromium() {
+export function launchChromium() {
   const executablePath =
     process.env.CHROMIUM || findProgram("chromium", "chromium-browser", "google-chrome", "google-chrome-stable");
   assert.ok(executablePath, "Install Chromium, or set CHROMIUM to its executable.");

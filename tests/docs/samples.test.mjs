@@ -42,6 +42,7 @@ for (const page of [
   "docs/cli.md",
   "docs/embedding.md",
   "docs/releases.md",
+  "docs/cluster.md",
   ...TASKS,
 ]) {
   const blocksIn = (wanted) => blocksOf(page).filter(({ language, title }) => language === wanted && !title);

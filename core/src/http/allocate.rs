@@ -71,6 +71,7 @@ impl Pools {
         kind: &Kind,
         service: &mut Value,
         old: &Value,
+        is_dry_run: bool,
     ) -> Result<(), Failure> {
         let target = Target::kind(kind, service);
         let invalid = |error| Failure::from(Refusal::Invalid(target.clone(), vec![error]));
@@ -82,7 +83,9 @@ impl Pools {
             return Err(invalid(error));
         }
         if spec["clusterIP"].is_null() {
-            let address = self.free_address().ok_or_else(|| full("serviceIP"))?;
+            let address = self
+                .free_address(is_dry_run)
+                .ok_or_else(|| full("serviceIP"))?;
             spec.set("clusterIPs", Value::list([address.clone()]));
             spec.set("clusterIP", address);
         }
@@ -207,9 +210,14 @@ impl Pools {
             .then_some("provided port is already allocated")
     }
 
-    fn free_address(&mut self) -> Option<Value> {
+    /// A dry run gets the network's own address, which is nobody's.
+    fn free_address(&mut self, is_dry_run: bool) -> Option<Value> {
         const COUNT: u32 = 0xFFFF - LOW_ADDRESSES;
-        let base = (self.networks.first().unwrap_or(&USUAL_NETWORK) << 16) + LOW_ADDRESSES;
+        let network = self.networks.first().unwrap_or(&USUAL_NETWORK) << 16;
+        if is_dry_run {
+            return Some(Ipv4Addr::from(network).to_string().into());
+        }
+        let base = network + LOW_ADDRESSES;
         (0..COUNT).find_map(|_| {
             let address = Value::from(Ipv4Addr::from(base + self.next_address).to_string());
             self.next_address = (self.next_address + 1) % COUNT;

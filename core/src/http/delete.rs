@@ -39,7 +39,7 @@ pub(super) struct Deletion {
 
 impl Deletion {
     /// A body outranks the whole of the query.
-    fn of(call: &Call) -> Result<Deletion, Failure> {
+    fn of(call: &mut Call) -> Result<Deletion, Failure> {
         let (mut options, query) = (call.delete_options()?, &call.query);
         if call.request.body.is_empty() {
             options = texts(&[("propagationPolicy", query.text("propagationPolicy"))]);
@@ -96,6 +96,14 @@ impl Deletion {
             errors.push(FieldError::not_supported(at, policy, &supported));
         }
         Failure::check_options("DeleteOptions", errors)?;
+        if call.resource.is("batch", "Job") && policy.is_null() && orphans.is_null() {
+            call.warnings.push(
+                "child pods are preserved by default when jobs are deleted; set \
+                 propagationPolicy=Background to remove them or set propagationPolicy=Orphan to \
+                 suppress this warning"
+                    .into(),
+            );
+        }
         Ok(Deletion {
             manager: call.agent(),
             policy: match orphans {
@@ -256,14 +264,6 @@ fn set_finalizers(object: &mut Value, finalizers: Vec<Value>) {
 impl Cluster {
     pub(super) fn delete(&mut self, call: &mut Call) -> Result<Response, Failure> {
         let (deletion, resource) = (Deletion::of(call)?, &call.resource);
-        if resource.is("batch", "Job") && deletion.policy.is_empty() {
-            call.warnings.push(
-                "child pods are preserved by default when jobs are deleted; set \
-                 propagationPolicy=Background to remove them or set propagationPolicy=Orphan to \
-                 suppress this warning"
-                    .into(),
-            );
-        }
         let (effect, object) = self.delete_one(resource, &call.address, &deletion)?;
         if effect != WriteEffect::Deleted
             || resource.is_builtin && RETURNED.split(' ').any(|kind| resource.kind == kind)

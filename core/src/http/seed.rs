@@ -125,7 +125,7 @@ impl Cluster {
             if key.is_of("", "Service") {
                 let known = manifest.value.clone();
                 self.pools
-                    .allocate(&address.kind, &mut object, &known)
+                    .allocate(&address.kind, &mut object, &known, false)
                     .map_err(unusable)?;
             }
         }

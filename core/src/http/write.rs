@@ -209,6 +209,13 @@ impl Cluster {
         }
         entry.warnings = warnings.iter().map(ToString::to_string).collect();
         entry.effect = effect;
+        // A Service's address and ports are found to be taken before its name is.
+        if let (Err(Refusal::AlreadyExists { .. }), Some(mut service)) = (&result, trace.validated)
+            && key.is_of("", "Service")
+        {
+            self.pools
+                .allocate(kind, &mut service, &Value::Null, true)?;
+        }
         let mut object = result.map_err(|mut refusal| {
             // A dry run never reaches etcd, whose keys have the prefix.
             if let (Refusal::UidPrecondition { key, .. }, true) = (&mut refusal, entry.is_dry_run) {
@@ -221,10 +228,14 @@ impl Cluster {
                 refusal
             }
         })?;
-        if matches!(effect, WriteEffect::Created | WriteEffect::Updated) {
+        if effect != WriteEffect::Unchanged {
             if key.is_of("", "Service") {
-                self.pools
-                    .allocate(kind, &mut object, live.as_ref().unwrap_or(&Value::Null))?;
+                self.pools.allocate(
+                    kind,
+                    &mut object,
+                    live.as_ref().unwrap_or(&Value::Null),
+                    entry.is_dry_run,
+                )?;
             }
             self.check_room(address, &object)?;
         }

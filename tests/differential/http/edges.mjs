@@ -11,11 +11,38 @@ const GROUPS = `admissionregistration.k8s.io apiextensions.k8s.io apiregistratio
   discovery.k8s.io events.k8s.io flowcontrol.apiserver.k8s.io networking.k8s.io node.k8s.io policy resource.k8s.io
   rbac.authorization.k8s.io scheduling.k8s.io storage.k8s.io autoscaling certificates.k8s.io example.com`.split(/\s+/);
 
-const discovery = ["/api/v1", "/apis/autoscaling/v2", ...GROUPS.flatMap((group) => [`/apis/${group}`, `/apis/${group}/v1`])];
+const discovery = [
+  "/api/v1",
+  "/apis/autoscaling/v2",
+  ...GROUPS.flatMap((group) => [`/apis/${group}`, `/apis/${group}/v1`]),
+];
 
 const BAD_LISTS = [
-  ...["a=b=c", "a in b", "a in (b", "a in ()", "a in (,b)", "=b", "a,", "!", "a b", "a>b", "-a=b", "a=-", "a==b,!c", "(a)"].map((labelSelector) => ({ labelSelector })),
-  ...["a", "a=b", "metadata.name==a", "metadata.name=a=b", "metadata.name=a\\b", "metadata.name=a\\,b", "metadata.namespace!=x"].map((fieldSelector) => ({ fieldSelector })),
+  ...[
+    "a=b=c",
+    "a in b",
+    "a in (b",
+    "a in ()",
+    "a in (,b)",
+    "=b",
+    "a,",
+    "!",
+    "a b",
+    "a>b",
+    "-a=b",
+    "a=-",
+    "a==b,!c",
+    "(a)",
+  ].map((labelSelector) => ({ labelSelector })),
+  ...[
+    "a",
+    "a=b",
+    "metadata.name==a",
+    "metadata.name=a=b",
+    "metadata.name=a\\b",
+    "metadata.name=a\\,b",
+    "metadata.namespace!=x",
+  ].map((fieldSelector) => ({ fieldSelector })),
   { limit: "x" },
   { limit: -1 },
   { resourceVersion: "x" },
@@ -37,9 +64,18 @@ function malformed(namespace) {
     ...["a", "b"].map((name) => send("POST", maps, named(name))),
     send("POST", customs, widget("a")),
     ...BAD_LISTS.map((parameters) => get(maps + queryOf(parameters))),
-    ...["pods", "secrets", "services"].map((plural) => get(`/api/v1/namespaces/${namespace}/${plural}?fieldSelector=a%3Db`)),
+    ...["pods", "secrets", "services"].map((plural) =>
+      get(`/api/v1/namespaces/${namespace}/${plural}?fieldSelector=a%3Db`),
+    ),
     get(`${customs}?fieldSelector=spec.size%3D1`),
-    ...[`${maps}/a/status`, `${maps}/none`, `${customs}/a/other`, `${customs}/a/scale`, "/api/v1/configmaps/a", "/api/v1/things"].map((path) => get(path)),
+    ...[
+      `${maps}/a/status`,
+      `${maps}/none`,
+      `${customs}/a/other`,
+      `${customs}/a/scale`,
+      "/api/v1/configmaps/a",
+      "/api/v1/things",
+    ].map((path) => get(path)),
     get(`${maps}/a%25b`),
     send("POST", `${maps}/a`, named("a")),
     send("PUT", maps, named("a")),
@@ -125,5 +161,10 @@ function definitionLife(group) {
 
 export function edgeSequences(seed) {
   const described = { name: "discovery", steps: discovery.map((path) => get(path)), watches: [] };
-  return [described, malformed(`s${seed}-edges`), namespaceLife(`s${seed}-life`), definitionLife(`s${seed}.example.com`)];
+  return [
+    described,
+    malformed(`s${seed}-edges`),
+    namespaceLife(`s${seed}-life`),
+    definitionLife(`s${seed}.example.com`),
+  ];
 }

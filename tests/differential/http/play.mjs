@@ -94,6 +94,9 @@ export async function play({ steps, watches }, send, waits) {
     const events = text.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
     // When a plain bookmark comes is up to the server.
     const told = events.filter(({ type, object }) => type !== "BOOKMARK" || object.metadata.annotations);
+    // The rest of a bookmark is the zero value of a Go type.
+    const bare = ({ apiVersion, kind, metadata }) => ({ apiVersion, kind, metadata });
+    for (const event of told) if (event.type === "BOOKMARK") event.object = bare(event.object);
     answers.push({ code, warnings, body: side.plain(told) });
   }
   return answers;

@@ -17,7 +17,8 @@ export async function encodings(send) {
     if (!resource) continue;
     const path = `${root}${resource.namespaced ? "/namespaces/default" : ""}/${resource.name}?dryRun=All`;
     const body = JSON.stringify({ ...object, metadata: { ...object.metadata, namespace: "", resourceVersion: "" } });
-    const post = (accept) => send(path, { method: "POST", body, headers: { accept, "content-type": "application/json" } });
+    const post = (accept) =>
+      send(path, { method: "POST", body, headers: { accept, "content-type": "application/json" } });
     const [json, protobuf] = [await post("application/json"), await post(PROTOBUF)];
     if (json.code === 201) pairs.push({ path, json: json.text, protobuf: protobuf.bytes.toString("base64") });
   }
@@ -34,7 +35,10 @@ export async function protobufDisagreements(pairs, release) {
   };
   const found = [];
   for (const { path, json, protobuf } of pairs) {
-    const lines = differences(await post(path, "application/json", json), await post(path, PROTOBUF, Buffer.from(protobuf, "base64")));
+    const lines = differences(
+      await post(path, "application/json", json),
+      await post(path, PROTOBUF, Buffer.from(protobuf, "base64")),
+    );
     if (lines.length > 0) found.push(`protobuf for ${path}\n  ${lines.slice(0, 5).join("\n  ")}`);
   }
   await cluster.close();

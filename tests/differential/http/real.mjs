@@ -8,7 +8,9 @@ export function senderTo({ url, token, ca } = fromEnvironment()) {
   return async (path, { method, headers, body } = {}) => {
     const all = { ...headers, authorization: `Bearer ${token}`, "content-length": Buffer.byteLength(body ?? "") };
     const response = await new Promise((resolve, reject) => {
-      request(url + path, { method, headers: all, agent }, resolve).on("error", reject).end(body);
+      request(url + path, { method, headers: all, agent }, resolve)
+        .on("error", reject)
+        .end(body);
     });
     const bytes = await buffer(response);
     return { code: response.statusCode, warnings: response.headers.warning ?? "", text: bytes.toString(), bytes };

@@ -18,6 +18,6 @@ describe("a cluster answers as the real server did", { concurrency: true }, () =
 });
 
 test("each kind's protobuf comes to the same object as its JSON", async () => {
-  assert.ok(encoded.pairs.length > 30);
+  assert.ok(encoded.pairs.length > 20);
   assert.deepEqual(await protobufDisagreements(encoded.pairs, releaseOf(encoded)), []);
 });

@@ -19,7 +19,11 @@ const [seed, count, length] = [values.seed, values.sequences, values.length].map
 if (count > 80) throw new Error("one server has fixed node ports for 80 sequences at most");
 
 const send = senderTo();
-const definition = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(widgets("example.com")) };
+const definition = {
+  method: "POST",
+  headers: { "content-type": "application/json" },
+  body: JSON.stringify(widgets("example.com")),
+};
 await send("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", definition);
 await until("the CRD", async () => (await send("/apis/example.com/v1/widgets")).code === 200);
 

@@ -16,7 +16,10 @@ export const PATCH = {
 
 export function widgets(group) {
   const [integer, string] = [{ type: "integer" }, { type: "string" }];
-  const spec = { type: "object", properties: { size: { ...integer, minimum: 0 }, colour: { ...string, default: "red" } } };
+  const spec = {
+    type: "object",
+    properties: { size: { ...integer, minimum: 0 }, colour: { ...string, default: "red" } },
+  };
   const crd = definitionOf("Widget", { spec, status: { type: "object", properties: { size: integer } } }, { group });
   crd.spec.names.shortNames = ["wd"];
   Object.assign(crd.spec.versions[0], {
@@ -41,7 +44,9 @@ function service(r, index) {
   if (type === "ExternalName") return { type, externalName: "example.com" };
   // The server's own choices start above these.
   const nodePort = type !== "ClusterIP" && r.chance(0.4) ? r.pick([30000 + index, 30000 + index, 80]) : undefined;
-  const clusterIP = r.chance(0.3) ? r.pick([`10.96.0.${10 + index}`, `10.96.0.${10 + index}`, "None", "192.0.2.1"]) : undefined;
+  const clusterIP = r.chance(0.3)
+    ? r.pick([`10.96.0.${10 + index}`, `10.96.0.${10 + index}`, "None", "192.0.2.1"])
+    : undefined;
   return { type, clusterIP, selector: labels, ports: [{ name: "http", port: r.pick([80, 81]), nodePort }] };
 }
 
@@ -49,7 +54,12 @@ function service(r, index) {
 const KINDS = [
   { api: "v1", kind: "ConfigMap", content: (r) => ({ data: { [r.pick(["a", "b"])]: r.pick(["1", "2"]) } }) },
   { api: "v1", kind: "Secret", content: (r) => ({ stringData: { a: r.pick(["1", "2"]) } }), fields: ["type=Opaque"] },
-  { api: "v1", kind: "Service", content: (r, index) => ({ spec: service(r, index) }), fields: ["spec.type!=ClusterIP"] },
+  {
+    api: "v1",
+    kind: "Service",
+    content: (r, index) => ({ spec: service(r, index) }),
+    fields: ["spec.type!=ClusterIP"],
+  },
   {
     api: "v1",
     kind: "Pod",
@@ -57,30 +67,61 @@ const KINDS = [
     status: (r) => ({ phase: r.pick(["Running", "Succeeded"]) }),
     fields: ["spec.nodeName=node", "status.phase!=Running", "spec.nodeName="],
   },
-  { api: "apps/v1", kind: "Deployment", content: (r) => ({ spec: { replicas: r.int(-1, 3), ...workload(r) } }), ...scaled },
-  { api: "apps/v1", kind: "StatefulSet", content: (r) => ({ spec: { replicas: r.int(0, 3), ...workload(r) } }), ...scaled },
+  {
+    api: "apps/v1",
+    kind: "Deployment",
+    content: (r) => ({ spec: { replicas: r.int(-1, 3), ...workload(r) } }),
+    ...scaled,
+  },
+  {
+    api: "apps/v1",
+    kind: "StatefulSet",
+    content: (r) => ({ spec: { replicas: r.int(0, 3), ...workload(r) } }),
+    ...scaled,
+  },
   { api: "apps/v1", kind: "DaemonSet", content: (r) => ({ spec: workload(r) }) },
   { api: "batch/v1", kind: "Job", content: (r) => ({ spec: job(r) }), fields: ["status.successful=0"] },
-  { api: "batch/v1", kind: "CronJob", content: (r) => ({ spec: { schedule: "0 * * * *", jobTemplate: { spec: job(r) } } }) },
+  {
+    api: "batch/v1",
+    kind: "CronJob",
+    content: (r) => ({ spec: { schedule: "0 * * * *", jobTemplate: { spec: job(r) } } }),
+  },
   { api: "coordination.k8s.io/v1", kind: "Lease", content: (r) => ({ spec: { holderIdentity: r.pick(["a", "b"]) } }) },
   {
     api: "example.com/v1",
     kind: "Widget",
-    content: (r) => ({ spec: { size: r.pick([undefined, -1, 1, 2, 3]), colour: r.pick([undefined, "blue"]), odd: r.pick([undefined, undefined, 1]) } }),
+    content: (r) => ({
+      spec: {
+        size: r.pick([undefined, -1, 1, 2, 3]),
+        colour: r.pick([undefined, "blue"]),
+        odd: r.pick([undefined, undefined, 1]),
+      },
+    }),
     scale: true,
     status: (r) => ({ size: r.int(0, 3) }),
     fields: ["spec.colour=red", "spec.colour!=red"],
   },
 ];
 
-const LABEL_SELECTORS = ["tier=a", "tier!=a", "tier", "!tier", "tier in (a,b)", "tier notin (b),rank", "rank>1", "rank<3"];
+const LABEL_SELECTORS = [
+  "tier=a",
+  "tier!=a",
+  "tier",
+  "!tier",
+  "tier in (a,b)",
+  "tier notin (b),rank",
+  "rank>1",
+  "rank<3",
+];
 /** With the etcd of conda-forge, the server's cache cannot start a watch from the present. run.sh turns it off for these. */
 const UNCACHED = ["Secret", "Pod", "Deployment"];
 const HOLD = "example.com/hold";
 
 export const queryOf = (parameters) => {
   const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
-  return given.length > 0 ? `?${given.map(([key, value]) => `${key}=${encodeURIComponent(value).replaceAll("%24", "$")}`).join("&")}` : "";
+  return given.length > 0
+    ? `?${given.map(([key, value]) => `${key}=${encodeURIComponent(value).replaceAll("%24", "$")}`).join("&")}`
+    : "";
 };
 
 export const namespaceStep = (name) => ({ method: "POST", path: "/api/v1/namespaces", body: { metadata: { name } } });
@@ -109,8 +150,14 @@ export function sequenceOf(seed, index, length) {
     };
     const body = { apiVersion: api, kind, metadata, ...content(r, index) };
     const options = { fieldManager: r.pick(["alpha", "beta"]), dryRun: sometimes("All", 0.1) };
-    const read = { ...metadata, resourceVersion: r.pick(["$version", "$version", "$stale", undefined]), uid: sometimes("$uid") };
-    const write = (method, to, type, sent, more) => [{ method, path: to + queryOf({ ...options, ...more }), type, body: sent }];
+    const read = {
+      ...metadata,
+      resourceVersion: r.pick(["$version", "$version", "$stale", undefined]),
+      uid: sometimes("$uid"),
+    };
+    const write = (method, to, type, sent, more) => [
+      { method, path: to + queryOf({ ...options, ...more }), type, body: sent },
+    ];
     const deleteOptions = {
       propagationPolicy: sometimes(r.pick(["Background", "Foreground", "Orphan"]), 0.3),
       gracePeriodSeconds: sometimes(r.pick([0, 0, 5]), 0.4),
@@ -121,17 +168,27 @@ export function sequenceOf(seed, index, length) {
       create: () => write("POST", parent, undefined, body),
       apply: () => write("PATCH", path, PATCH.apply, body, { force: sometimes(true, 0.5) }),
       update: () => write("PUT", path, undefined, { ...body, metadata: read }),
-      label: () => write("PATCH", path, r.pick([PATCH.merge, PATCH.strategic]), { metadata: { labels: { tier: r.pick(["a", "b", null]) } } }),
+      label: () =>
+        write("PATCH", path, r.pick([PATCH.merge, PATCH.strategic]), {
+          metadata: { labels: { tier: r.pick(["a", "b", null]) } },
+        }),
       release: () => write("PATCH", path, PATCH.json, [{ op: "remove", path: "/metadata/finalizers" }]),
       status: () => write("PATCH", `${path}/status`, PATCH.merge, { status: status(r) }),
       scale: () =>
         r.pick([
           write("PATCH", `${path}/scale`, PATCH.merge, replicas),
-          write("PUT", `${path}/scale`, undefined, { apiVersion: "autoscaling/v1", kind: "Scale", metadata: { name }, ...replicas }),
+          write("PUT", `${path}/scale`, undefined, {
+            apiVersion: "autoscaling/v1",
+            kind: "Scale",
+            metadata: { name },
+            ...replicas,
+          }),
           [{ method: "GET", path: `${path}/scale` }],
         ]),
       get: () => [{ method: "GET", path, accept: sometimes(TABLE) }],
-      list: () => [{ method: "GET", path: parent + queryOf(selectors()), accept: sometimes(r.pick([TABLE, METADATA]), 0.4) }],
+      list: () => [
+        { method: "GET", path: parent + queryOf(selectors()), accept: sometimes(r.pick([TABLE, METADATA]), 0.4) },
+      ],
       everywhere: () => [{ method: "GET", path: `${root}/${plural}?labelSelector=run%3D${run}` }],
       // A write comes between the pages, and must not show in the second.
       pages: () => [
@@ -140,18 +197,37 @@ export function sequenceOf(seed, index, length) {
         { method: "GET", path: `${parent}?limit=5&continue=$continue` },
       ],
       delete: () => {
-        const preconditions = sometimes(r.pick([{ uid: "$uid" }, { uid: "other" }, { resourceVersion: "$version" }, { resourceVersion: "$stale" }]));
+        const preconditions = sometimes(
+          r.pick([{ uid: "$uid" }, { uid: "other" }, { resourceVersion: "$version" }, { resourceVersion: "$stale" }]),
+        );
         const sent = { ...deleteOptions, preconditions };
-        return [r.chance(0.7) ? { method: "DELETE", path, body: sent } : { method: "DELETE", path: path + queryOf(deleteOptions) }];
+        return [
+          r.chance(0.7)
+            ? { method: "DELETE", path, body: sent }
+            : { method: "DELETE", path: path + queryOf(deleteOptions) },
+        ];
       },
       deleteAll: () => [{ method: "DELETE", path: parent + queryOf(selectors()), body: deleteOptions }],
     };
-    const weights = { create: 5, apply: 5, update: 3, label: 3, release: 2, get: 2, list: 3, everywhere: 1, pages: 1, delete: 4, deleteAll: 0.5 };
+    const weights = {
+      create: 5,
+      apply: 5,
+      update: 3,
+      label: 3,
+      release: 2,
+      get: 2,
+      list: 3,
+      everywhere: 1,
+      pages: 1,
+      delete: 4,
+      deleteAll: 0.5,
+    };
     return makers[r.weighted({ ...weights, status: status ? 2 : 0, scale: scale ? 3 : 0 })]();
   }
 
   const [steps, watches] = [namespaces.map(namespaceStep), []];
-  const watch = (path, parameters, accept) => watches.push({ path: path + queryOf({ watch: 1, timeoutSeconds: 1, ...parameters }), accept });
+  const watch = (path, parameters, accept) =>
+    watches.push({ path: path + queryOf({ watch: 1, timeoutSeconds: 1, ...parameters }), accept });
   for (let count = 0; count < length; count++) {
     if (count % Math.ceil(length / 3) === 0) {
       // Each watch is opened at the end, and resumes from the version of this list.
@@ -164,6 +240,7 @@ export function sequenceOf(seed, index, length) {
   }
   const isUncached = UNCACHED.includes(kind);
   watch(collection(), { ...selectors(), resourceVersion: isUncached ? undefined : 0 });
-  if (isUncached) watch(collection(), { sendInitialEvents: true, resourceVersionMatch: "NotOlderThan", allowWatchBookmarks: true });
+  if (isUncached)
+    watch(collection(), { sendInitialEvents: true, resourceVersionMatch: "NotOlderThan", allowWatchBookmarks: true });
   return { name: `${kind} ${run}`, steps, watches };
 }

@@ -5,7 +5,7 @@ import { Session } from "../../package/cluster/session.js";
 import { type Command, Failure, parseOptions } from "../command.js";
 import { nameFixes, type Write } from "../engine.js";
 import { readFiles } from "../files.js";
-import { about, GATE_OPTIONS, GATE_USAGE } from "../gate.js";
+import { about, GATE_OPTIONS } from "../gate.js";
 import { renderRehearsed, summaryOf } from "../rehearsed.js";
 import { presentationOf, printObjects, renderResult, resultOf, title } from "../result.js";
 import { SERVER_OPTIONS, serverFlags, serverOf, serverUsage, shellWord } from "../server.js";
@@ -14,7 +14,8 @@ import { reportJson } from "./rehearse.js";
 
 const OPTIONS = {
   ...SERVER_OPTIONS,
-  ...GATE_OPTIONS,
+  "fail-on": GATE_OPTIONS["fail-on"],
+  ignore: GATE_OPTIONS.ignore,
   live: { type: "string", multiple: true, default: [] as string[] },
   recursive: { type: "boolean", short: "R", default: false },
   kubeconfig: { type: "string" },
@@ -70,18 +71,19 @@ It runs until Ctrl+C, and then reports what the writes come to.
       --garbage-collection  Delete what has lost its owners, and the contents of a deleted Namespace
 ${serverUsage(28, "latest")}
   -v, --verbose             Show every note and every diff
-  -o, --output FORMAT       yaml for the resulting objects, json for the whole report
+  -o, --output FORMAT       The report as json, sarif, github or markdown, or yaml for the resulting objects
+      --fail-on LEVEL       Exit with 1 from this severity up: error, warning, note or never. Default: error
+      --ignore CODE[:PATH]  Drop findings from the report by code, and by field or Kind/namespace/name
       --show-managed-fields Include managedFields in diffs
-      --show-secrets        Do not mask the values of Secrets
-
-${GATE_USAGE}`,
+      --show-secrets        Do not mask the values of Secrets`,
 
   async run(args, gate) {
     const { values, positionals } = parseOptions(args, OPTIONS);
-    if (positionals.length > 0) throw new Failure("Give a dump with --live. serve starts no command: run yours beside it.");
+    if (positionals.length > 0)
+      throw new Failure("Give a dump with --live. serve starts no command: run yours beside it.");
     if (!/^\d+$/.test(values.port) || Number(values.port) > 65535)
       throw new Failure(`--port must be from 0 to 65535, not "${values.port}".`);
-    const output = gate.open(values, ["yaml", "json"]);
+    const output = gate.open({ ...values, quiet: false, "detailed-exitcode": false }, ["yaml", "json"]);
     const terminal = values.output ? stderr : stdout;
     const request = {
       objects: await readFiles(values.live, values.recursive),
@@ -94,7 +96,7 @@ ${GATE_USAGE}`,
     session.waiting.add(() => {
       for (const write of session.ask((cluster) => cluster.tell())) {
         hasWrites = true;
-        if (!values.quiet) terminal.print(renderWrite(write, terminal, values.verbose));
+        terminal.print(renderWrite(write, terminal, values.verbose));
       }
     });
 
@@ -125,7 +127,8 @@ ${GATE_USAGE}`,
     else if (output) printObjects(report.objects);
     if (!hasWrites) terminal.print(["", "No write has arrived, so there is nothing to report."]);
     else if (report.objects.length === 0) terminal.print(["", "The writes have left nothing changed."]);
-    else if (output !== "json" && gate.wantsProse) terminal.print(["", ...renderRehearsed(report, terminal, values.verbose)]);
+    else if (output !== "json" && gate.wantsProse)
+      terminal.print(["", ...renderRehearsed(report, terminal, values.verbose)]);
     return gate.close(summaryOf(report));
   },
 };

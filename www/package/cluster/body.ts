@@ -2,7 +2,9 @@
 export const TOO_MANY_BYTES = (3 << 20) + 1;
 
 /** A request's body, of which no more is read than the engine needs to see. */
-export async function readBody(next: () => Promise<IteratorResult<Uint8Array, unknown> | ReadableStreamReadResult<Uint8Array>>): Promise<Uint8Array> {
+export async function readBody(
+  next: () => Promise<IteratorResult<Uint8Array, unknown> | ReadableStreamReadResult<Uint8Array>>,
+): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   while (size < TOO_MANY_BYTES) {

@@ -35,8 +35,7 @@ export interface Watch {
 /** The longest that `setTimeout` can wait. */
 const MAX_DELAY = 2 ** 31 - 1;
 
-const asBytes = (text: string) =>
-  /[^ -~]/.test(text) ? String.fromCharCode(...new TextEncoder().encode(text)) : text;
+const asBytes = (text: string) => (/[^ -~]/.test(text) ? String.fromCharCode(...new TextEncoder().encode(text)) : text);
 
 function seconds(clock: (() => Date) | undefined): number {
   const now = clock ? clock()?.getTime?.() : Date.now();
