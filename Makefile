@@ -65,6 +65,8 @@ differential: package
 	tools/cluster.sh node tests/differential/openapi.mjs
 	@tools/setup.sh helm
 	tools/cluster.sh node tests/differential/from-cluster.mjs
+	tools/cluster.sh node tests/differential/audit/repairs.mjs
+	KUBE_ADMISSION=1 tools/cluster.sh node tests/differential/audit/healthy.mjs
 	tools/cluster.sh node tests/differential/files/against-tools.mjs
 	tests/differential/http/run.sh $$(grep -Eo -- '--seed[ =][0-9]+' <<<'$(ARGS)')
 	tools/cluster.sh node tests/differential/run.mjs $(ARGS)

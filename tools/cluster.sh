@@ -2,7 +2,7 @@
 # Runs a command beside a throw-away kube-apiserver on loopback, with no admission plugins and no controllers.
 # Usage: tools/cluster.sh COMMAND...
 # The command gets KUBECONFIG, KUBE_SERVER, KUBE_TOKEN and KUBE_CA. KUBE_APISERVER_FLAGS adds flags to the server.
-# KUBERNETES=1.37 picks a release other than 1.34.
+# KUBERNETES=1.37 picks a release other than 1.34, and KUBE_ADMISSION=1 leaves the default admission plugins on.
 set -euo pipefail
 here=$PWD
 cd "$(dirname "$0")/.."
@@ -44,6 +44,7 @@ plugins+=,CertificateSigning,ClusterTrustBundleAttest,CertificateSubjectRestrict
 # With KUBE_NAMESPACES=1, an object needs its Namespace.
 [ -n "${KUBE_NAMESPACES:-}" ] || plugins+=,NamespaceLifecycle
 plugins+=,MutatingAdmissionPolicy,MutatingAdmissionWebhook,ValidatingAdmissionPolicy,ValidatingAdmissionWebhook,ResourceQuota
+[ -z "${KUBE_ADMISSION:-}" ] || plugins=
 # shellcheck disable=SC2086
 kube-apiserver --etcd-servers "http://127.0.0.1:$etcd_port" --cert-dir "$state/certs" --secure-port "$api_port" \
   --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --endpoint-reconciler-type none \

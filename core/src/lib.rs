@@ -3,6 +3,7 @@
 //! Start at [`Request::run`]. The reference is kube-apiserver and kubectl, 1.34 to 1.37, with no admission
 //! plugins.
 
+mod audit;
 mod batch;
 mod cel;
 mod clients;
@@ -32,6 +33,7 @@ mod typed;
 mod validation;
 mod value;
 
+pub use audit::{Audit, Audited, ManagerRole, ManagerSummary};
 pub use clients::Tool;
 pub use explain::{Effect, Fix, Severity};
 pub use manifests::{Input, InputError, InputName, Schema};
@@ -42,8 +44,8 @@ pub use rehearsal::{
 };
 pub use release::Release;
 pub use report::{
-    Caveat, Change, Comparison, Difference, Finding, Outcome, OwnedField, Ownership, Place,
-    Reading, lint, lint_on, read,
+    Caveat, Change, Comparison, Difference, Finding, ObjectName, Outcome, OwnedField, Ownership,
+    Place, Reading, lint, lint_on, read,
 };
 pub use request::{Amendment, Kubernetes, Method, Request, WriteOptions};
 pub use scenario::{Cache, Deploy, Scenario, Step};
@@ -55,6 +57,7 @@ pub use value::{List, Map, Str, Time, TimeError, Value};
 /// else.
 #[doc(hidden)]
 pub mod unstable {
+    pub use crate::audit::Listener;
     pub use crate::batch::{
         Applied, Apply, Blamed, Blaming, Diff, Identity, Linted, Presentation, Screened, Screening,
         Written, blame, lint_files,

@@ -1,5 +1,6 @@
 // Prints the measurements as Markdown, with each target met or missed.
 import { cpus } from "node:os";
+import { DUMP_SIZES } from "./audit.mjs";
 import { LIST_SIZES } from "./inputs.mjs";
 import { REFUSED } from "./refusal.mjs";
 import { RELEASE_SIZE } from "./release.mjs";
@@ -30,7 +31,7 @@ function target(what, measured, limit, show, atLeast = false) {
   return [what, `${atLeast ? "≥" : "≤"} ${show(limit)}`, show(measured), verdict];
 }
 
-function targets({ speeds, scaling, releases, refusals, footprint }) {
+function targets({ speeds, scaling, releases, refusals, audit, footprint }) {
   return [
     ...speeds.map((row) =>
       target(`${row.name}: speed against the faster native Go`, leadOverGo(row), row.lead, times, true),
@@ -54,6 +55,7 @@ function targets({ speeds, scaling, releases, refusals, footprint }) {
     ...refusals.map(({ name, refused, forced }) =>
       target(`${REFUSED} refused ${name}: time against the forced write`, ratio(refused, forced), 3, times),
     ),
+    ...(audit ? [target("An audit: time for ten times the objects", worstGrowth(audit, ratio), 13, times)] : []),
     ...(footprint
       ? [
           ...footprint.megabyteMemory.map(([name, bytes]) => target(`${name}: wasm memory for 1 MB`, bytes, 64e6, mb)),
@@ -66,7 +68,7 @@ function targets({ speeds, scaling, releases, refusals, footprint }) {
 }
 
 export function report(results) {
-  const { speeds, scaling, footprint } = results;
+  const { speeds, scaling, audit, footprint } = results;
   console.log(
     `${cpus()[0]?.model}, ${cpus().length} cores, ${process.platform} ${process.arch}, Node ${process.version}`,
   );
@@ -87,6 +89,13 @@ export function report(results) {
       "Time and wasm memory by size",
       ["Job", ...LIST_SIZES.map((count) => `${round(count)} items`)],
       scaling.map(row),
+    );
+  }
+  if (audit) {
+    table(
+      "An audit",
+      ["Objects", "Time"],
+      DUMP_SIZES.map((size, n) => [round(size), ms(median(audit[n]))]),
     );
   }
   const rows = targets(results);

@@ -2,6 +2,7 @@
 // Measures the package beside its native build, upstream's Go implementation and the cost of JSON alone.
 import { mkdirSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { measureAudit } from "./audit.mjs";
 import { checkAgreement, floor, inWasm, native } from "./contenders.mjs";
 import { inFreshProcess, measureFootprint } from "./footprint.mjs";
 import { INPUTS, LIST_SIZES } from "./inputs.mjs";
@@ -13,7 +14,7 @@ import { measureRelease } from "./release.mjs";
 import { FLOOR, NATIVE, report, WASM } from "./report.mjs";
 import { interleaved, timeOf } from "./timing.mjs";
 
-const PARTS = [...INPUTS.map(({ name }) => name), "scaling", "release", "refusal", "footprint"];
+const PARTS = [...INPUTS.map(({ name }) => name), "scaling", "release", "refusal", "audit", "footprint"];
 const USAGE = `usage: node tests/bench/run.mjs [--quick] [--only PART] [--no-go] [--no-native]
   --quick       fewer and shorter rounds, and no Go wasm on inputs of over a megabyte
   --only PART   one of ${PARTS.join(", ")}
@@ -87,6 +88,7 @@ async function main() {
   }
   results.releases = isWanted("release") ? await measureRelease(engine, effort) : [];
   results.refusals = isWanted("refusal") ? await measureRefusals(engine, effort) : [];
+  if (isWanted("audit")) results.audit = await measureAudit(engine, effort);
   if (isWanted("footprint")) results.footprint = measureFootprint(engine, effort);
   report(results);
 }

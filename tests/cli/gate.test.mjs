@@ -37,6 +37,7 @@ const COMMANDS = [
   [APPLY, "conflict", 1],
   ["rehearse --tool kubectl --server-side --live live -f app", "conflict", 1],
   ["blame same", "managed-fields-missing", 0],
+  ["audit same", "managed-fields-missing", 0],
   ["lint set", "set-of-objects", 1],
   ["replay scenario", "conflict", 1],
 ];
@@ -105,7 +106,7 @@ const REPOSITORY = {
   "repo/flux/kustomization.yaml": [configMap({ url: "db://me:hunter-new@db" }, "misnamed")],
   "repo/crd.json": [crd("Box", {})],
 };
-for (const command of ["apply", "rehearse -v --tool kubectl", "blame", "lint"]) {
+for (const command of ["apply", "rehearse -v --tool kubectl", "blame", "audit", "lint"]) {
   test(`${command} goes on past the files of a repository that it cannot use`, () => {
     const { stdout, status } = cli(`${command} -R repo -o json --fail-on never`, REPOSITORY);
     const { findings, objects, summary, ok } = JSON.parse(stdout);
@@ -113,7 +114,7 @@ for (const command of ["apply", "rehearse -v --tool kubectl", "blame", "lint"]) 
       findings.filter(({ severity }) => severity === "error").map(({ code, file }) => `${code} ${file}`),
       ["bad-encoding repo/b/binary.yaml", "syntax-error repo/b/broken.yaml"],
     );
-    assert.deepEqual([objects?.length ?? summary.schemas + 2, ok ?? false, status], [3, false, 2]);
+    assert.deepEqual([objects?.length ?? summary.objects ?? summary.schemas + 2, ok ?? false, status], [3, false, 2]);
     assert.doesNotMatch(stdout, /hunter/);
   });
 }

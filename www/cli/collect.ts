@@ -1,5 +1,7 @@
 // Fetches what the engine asks for from a real cluster.
 
+import { writeFileSync } from "node:fs";
+import { Failure } from "./command.js";
 import { type Encoded, fileOf, type Lookup } from "./engine.js";
 import type { Kubectl } from "./kubectl.js";
 import { stderr } from "./terminal.js";
@@ -20,6 +22,15 @@ const CRDS: Lookup = {
 function resourceOf({ apiVersion, kind }: Lookup): string {
   const [version, group = ""] = apiVersion.split("/").reverse();
   return `${kind}.${version}.${group}`;
+}
+
+export function saveDump(file: string, version: string, dump: string): void {
+  try {
+    // It holds Secrets.
+    writeFileSync(file, `# Kubernetes ${version}\n${dump}`, { mode: 0o600 });
+  } catch (error) {
+    throw new Failure(`The dump could not be saved: ${(error as Error).message}`, { file });
+  }
 }
 
 export class Collector {

@@ -72,10 +72,14 @@ export class Gate {
     return !this.#format && !this.#flags.quiet;
   }
 
+  ignores(finding: Finding, object: Subject["object"]): boolean {
+    return this.#rules.some((matches) => matches(finding, object));
+  }
+
   /** Takes note of some findings, and returns those that are not ignored. */
   sift(findings: Finding[], subject?: Subject): Finding[] {
     return findings.filter((finding) => {
-      const isIgnored = this.#rules.some((matches) => matches(finding, subject?.object));
+      const isIgnored = this.ignores(finding, subject?.object);
       if (isIgnored) this.#ignored.push(finding);
       else this.#entries.push({ finding, ...subject });
       return !isIgnored;

@@ -4,6 +4,7 @@
 import { version } from "../../package.json";
 import { type Command, Exit, Failure, placeOf } from "./command.js";
 import { apply } from "./commands/apply.js";
+import { audit } from "./commands/audit.js";
 import { blame } from "./commands/blame.js";
 import { lint } from "./commands/lint.js";
 import { playground } from "./commands/playground.js";
@@ -14,7 +15,9 @@ import { InputError, init } from "./engine.js";
 import { Gate } from "./gate.js";
 import { stderr, stdout } from "./terminal.js";
 
-const COMMANDS = new Map<string, Command>(Object.entries({ rehearse, apply, blame, lint, replay, serve, playground }));
+const COMMANDS = new Map<string, Command>(
+  Object.entries({ rehearse, apply, audit, blame, lint, replay, serve, playground }),
+);
 
 const HELP = `fieldlens: what the Kubernetes API server does with a write, and why, without a cluster.
 

@@ -38,6 +38,7 @@ import {
 
 /** @internal */
 export { Session } from "./cluster/session.js";
+export { audit } from "./audit.js";
 export { rehearse } from "./rehearse.js";
 export type * from "./types.js";
 export type { Schema };

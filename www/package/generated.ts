@@ -101,6 +101,33 @@ export interface ApplyCall { method: AnyMethod, configs: Array<Encoded>, live: A
  */
 export type Aspect = "verdict" | "effect" | "field" | "owners" | "warning";
 
+export interface AuditCall { live: Array<Encoded>, manifests: Array<Encoded>, schema: Array<Encoded>, namespace?: string | null, kubernetes: Kubernetes, }
+
+/**
+ * What an audit has found.
+ */
+export interface Audited { 
+/**
+ * Each manager by name: deployers first, then people, then controllers.
+ */
+managers: Array<ManagerSummary>, 
+/**
+ * The most harmful first. A fix's `request.live` is its one object, as the command leaves it.
+ */
+findings: Array<Finding>, 
+/**
+ * The repairs for a POSIX shell, or nothing if there are none.
+ */
+script: string, 
+/**
+ * How many objects the dump has.
+ */
+objects: number, 
+/**
+ * The release of Kubernetes that this is the answer of.
+ */
+kubernetes: string, }
+
 export interface BlameCall { live: Array<Encoded>, schema: Array<Encoded>, kubernetes: Kubernetes, presentation: Presentation, }
 
 /**
@@ -277,6 +304,10 @@ severity: Severity,
  * What happened, why, and what to do.
  */
 message: string, 
+/**
+ * In an audit, the object that it is about.
+ */
+object?: ObjectName, 
 /**
  * The field, as the server writes paths.
  */
@@ -478,6 +509,65 @@ isCustom: boolean,
  * Empty for that of kubectl's context, or for a kind that has none.
  */
 namespace: string, allNamespaces: boolean, names: Array<string>, selector?: string, fieldSelector?: string, }
+
+/**
+ * What a manager is taken to be. One that writes in several ways has the first that fits.
+ */
+export type ManagerRole = "deployer" | "person" | "controller";
+
+/**
+ * All that one manager owns in a dump.
+ */
+export interface ManagerSummary { 
+/**
+ * The name that it writes under.
+ */
+manager: string, 
+/**
+ * What it is taken to be.
+ */
+role: ManagerRole, 
+/**
+ * In how many objects it has an entry.
+ */
+objects: number, 
+/**
+ * In how many of them that is by server-side apply.
+ */
+applied: number, 
+/**
+ * How many fields it owns in them.
+ */
+fields: number, 
+/**
+ * How many findings name it among their `owners`.
+ */
+findings: number, 
+/**
+ * When it last changed a value.
+ */
+lastWrite?: string, }
+
+/**
+ * Which object something is about.
+ */
+export interface ObjectName { 
+/**
+ * As the input has it.
+ */
+apiVersion: string, 
+/**
+ * Its kind.
+ */
+kind: string, 
+/**
+ * None for an object that names none.
+ */
+namespace?: string, 
+/**
+ * Its name.
+ */
+name: string, }
 
 /**
  * How a manager came to own its fields.
@@ -758,6 +848,10 @@ tool?: Tool | null,
  * Whether an object that does not say what it is would end the command.
  */
 needsTypes: boolean, 
+/**
+ * Whether the command reports objects that are defined twice by itself.
+ */
+allowsCopies?: boolean | null, 
 /**
  * For the objects that name none.
  */

@@ -29,7 +29,7 @@ const OPTIONS = ["tool", "manifests", "live", "previous", "schema", "now", ...Ob
 const MISNAMED = { force: "forceConflicts", config: "manifests" };
 
 /** Findings and errors name an input `manifests`, or among several `manifests[1]`. */
-function named(name: string, sources: readonly Source[]): Encoded[] {
+export function named(name: string, sources: readonly Source[]): Encoded[] {
   return sources.map((source, index) => ({ ...encode(source), name: sources.length > 1 ? `${name}[${index}]` : name }));
 }
 

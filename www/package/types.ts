@@ -5,6 +5,7 @@ import type { Schema } from "./schema.js";
 
 export type {
   Aspect,
+  Audited,
   Caveat,
   Change,
   DeployEffect,
@@ -12,6 +13,9 @@ export type {
   Finding,
   Fix,
   InputName,
+  ManagerRole,
+  ManagerSummary,
+  ObjectName,
   OwnedField,
   Owner,
   Redaction,
@@ -130,6 +134,18 @@ export interface Inspection extends Server {
   live: Input;
   /** It tells list items apart. Built-in kinds need none. */
   schema?: Schema | Input | readonly Input[] | undefined;
+}
+
+/** A dump to be audited. */
+export interface Audit extends Server {
+  /** The objects, with their managedFields. The CRDs among them are those that are installed. */
+  live: Input | readonly Input[];
+  /** What is deployed next. They tell a change that a deploy will undo from one that it will leave. */
+  manifests?: Input | readonly Input[] | null | undefined;
+  /** CRDs and other schemas. A CRD here or in the manifests is about to replace the dump's. */
+  schema?: Schema | Input | readonly Input[] | undefined;
+  /** For the manifests that name none. It defaults to that of their live objects. */
+  namespace?: string | undefined;
 }
 
 /** A deploy to be tried. */

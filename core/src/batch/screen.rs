@@ -29,6 +29,8 @@ pub struct Screening {
     tool: Option<Tool>,
     /// Whether an object that does not say what it is would end the command.
     needs_types: bool,
+    /// Whether the command reports objects that are defined twice by itself.
+    allows_copies: Option<bool>,
     /// For the objects that name none.
     namespace: Option<String>,
     presentation: Presentation,
@@ -73,7 +75,9 @@ impl Screening {
                 }
             }
         }
-        screened.findings = self.defined_twice(&objects, &|| &presenter);
+        if self.allows_copies != Some(true) {
+            screened.findings = self.defined_twice(&objects, &|| &presenter);
+        }
         screened
     }
 

@@ -140,6 +140,30 @@ impl Repair {
         })
     }
 
+    /// Makes managedFields what `wanted` has, and leaves alone the entries that are so already.
+    pub fn of_managers(live: &Value, wanted: &Managers) -> Option<Repair> {
+        let at = Location::of_keys(&Managers::KEYS);
+        let (mut missing, mut operations) = (wanted.clone(), Vec::new());
+        for (index, entry) in live.at(&at)?.items().iter().enumerate().rev() {
+            let old = Managers::decode(&Value::list([entry.clone()]))
+                .ok()?
+                .0
+                .pop()?;
+            let count = missing.0.len();
+            (missing.0).retain(|new| new.owner != old.owner || new.fields != old.fields);
+            if missing.0.len() == count {
+                operations.push(("remove", at.index(index), None));
+            }
+        }
+        for entry in missing.encode().items() {
+            operations.push(("add", at.key("-"), Some(entry.clone())));
+        }
+        Some(Repair {
+            operations,
+            subresource: None,
+        })
+    }
+
     /// The object that the patch leaves, if the server takes it. `live` is as the server stores it.
     pub fn result(&self, address: &Address, live: &Value, now: Time) -> Option<Value> {
         let patch = self.patch(Vec::new());

@@ -47,13 +47,15 @@ mod workloads;
 
 pub use change::{Change, Effect};
 pub use code::{ChangeReason, Code};
-pub(crate) use command::{annotate, kubectl};
+pub(crate) use command::{Repair, annotate, kubectl};
 pub use difference::first_difference;
 pub(crate) use difference::is_long;
 pub use finding::{About, Finding, Fix, Severity};
 pub(crate) use lint::lint;
 pub(crate) use notices::{about_objects, about_server, repeated_keys_in};
 pub(crate) use sets::outline;
+pub(crate) use staying::staying;
+pub(crate) use usual::{is_system, is_usual, speaks_for_a_person};
 pub(crate) use words::listed;
 pub(crate) use workloads::{data_in, restarts_pods};
 

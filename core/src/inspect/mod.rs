@@ -7,6 +7,7 @@
 //! | --- | --- |
 //! | How each step of a scenario went | [`Player`] |
 //! | What a step on a cluster did to each object | [`Round`] |
+//! | What is wrong with the owners of a dump | [`Player::audit`] |
 //! | A field's value, owners and merge rule | [`Object`] |
 //! | The owners of each line of an object | [`Listing`] |
 //! | What dropping a field does | [`dropping()`] |
@@ -15,6 +16,7 @@
 //! | How a write, or a whole step, ends on each release | [`AcrossReleases`], [`RunAcrossReleases`] |
 //! | Where an object or a field is in a text | [`Sheet`] |
 
+mod audit;
 mod dropping;
 mod listing;
 mod methods;
@@ -37,6 +39,7 @@ pub use rounds::{patched_kind_in, tool_of};
 pub use sheet::{ManagedFields, Places, Sheet, Stretch};
 pub use writes::{default_manager, html_safe_json, read_time, repair_patch, status_object};
 
+pub use crate::audit::{AuditFinding, AuditResult};
 pub use crate::cluster::ObjectKey;
 pub use crate::explain::{About, Change, ChangeReason, Code, Explained, Finding, first_difference};
 pub use crate::fieldset::Path;

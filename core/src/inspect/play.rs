@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::audit::{AuditResult, with_installed_schema};
 use crate::explain::{Finding, lint};
 use crate::manifests::{Input, InputError, Schema};
 use crate::release::Release;
@@ -23,6 +24,8 @@ pub struct Player {
     schemas: Vec<Kept>,
     /// The last play on a cluster, so that to look at another of its objects costs no second one.
     last: Option<(Scenario, usize, Rc<[Round]>)>,
+    /// The same for an audit.
+    audited: Option<(Scenario, Rc<AuditResult>)>,
 }
 
 impl Player {
@@ -45,6 +48,19 @@ impl Player {
         };
         self.last = Some((scenario.clone(), explained, rounds.clone()));
         rounds
+    }
+
+    /// Audits the live objects that a scenario starts with.
+    pub fn audit(&mut self, scenario: &Scenario) -> Result<Rc<AuditResult>, InputError> {
+        let result = match self.audited.take().filter(|(last, _)| last == scenario) {
+            Some((_, result)) => result,
+            None => {
+                let live = scenario.live.clone().unwrap_or_else(|| "".into());
+                with_installed_schema(&live, &scenario.schema, &scenario.kubernetes)?.into()
+            }
+        };
+        self.audited = Some((scenario.clone(), result.clone()));
+        Ok(result)
     }
 
     /// The findings of [`lint`](crate::lint).

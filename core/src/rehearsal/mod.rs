@@ -104,7 +104,7 @@ pub struct Files {
 }
 
 impl Files {
-    fn all(&self) -> impl Iterator<Item = &File> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = &File> {
         self.manifests
             .iter()
             .chain(&self.live)
@@ -114,7 +114,7 @@ impl Files {
 }
 
 /// `manifests`, or among several `manifests[1]`.
-fn named(name: &str, inputs: &[Input]) -> Vec<File> {
+pub(crate) fn named(name: &str, inputs: &[Input]) -> Vec<File> {
     let name = |index| {
         if inputs.len() == 1 {
             name.to_owned()

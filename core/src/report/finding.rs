@@ -20,6 +20,9 @@ pub struct Finding {
     pub severity: Severity,
     /// What happened, why, and what to do.
     pub message: String,
+    /// In an audit, the object that it is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub object: Option<Box<ObjectName>>,
     /// The field, as the server writes paths.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
@@ -65,6 +68,34 @@ pub struct Finding {
     pub causes: Vec<String>,
     /// Ways out, each of which has been tried. The likeliest comes first.
     pub fixes: Vec<Fix>,
+}
+
+/// Which object something is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ObjectName {
+    /// As the input has it.
+    pub api_version: String,
+    /// Its kind.
+    pub kind: String,
+    /// None for an object that names none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+    /// Its name.
+    pub name: String,
+}
+
+impl ObjectName {
+    pub(crate) fn of(object: &Value) -> ObjectName {
+        ObjectName {
+            api_version: object["apiVersion"].text().into(),
+            kind: object["kind"].text().into(),
+            namespace: object["metadata"]["namespace"].as_str().map(Into::into),
+            name: object["metadata"]["name"].text().into(),
+        }
+    }
 }
 
 /// A stretch of an input's text.
@@ -179,6 +210,7 @@ impl Finding {
             code,
             severity,
             message,
+            object: None,
             path: None,
             input: None,
             file: None,

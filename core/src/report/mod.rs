@@ -12,7 +12,7 @@ mod typescript;
 pub use boundary::{ComparisonReport, Format, OutcomeReport};
 pub(crate) use comparison::{COMPARED, differences};
 pub use comparison::{Comparison, Difference};
-pub use finding::{Change, Finding, Place};
+pub use finding::{Change, Finding, ObjectName, Place};
 pub use outcome::{Caveat, Outcome};
 pub use ownership::{OwnedField, Ownership};
 

@@ -1,12 +1,13 @@
 //! The operations of the command line. Each hands its answers to `report` one by one, as they
 //! become known.
 
-use fieldlens::unstable::{self, Apply, Blaming, Presentation, Screening};
-use fieldlens::{Input, InputName, Kubernetes, Method};
+use fieldlens::unstable::{self, Apply, Blaming, Listener, Presentation, Screening};
+use fieldlens::{Finding, Input, InputName, Kubernetes, Method};
 use js_sys::Function;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
+use crate::audit::AuditCall;
 use crate::boundary::{Failure, Reply, receive, send};
 use crate::calls::{Encoded, Options, files};
 use crate::rehearsal::RehearseCall;
@@ -32,15 +33,17 @@ pub struct BlameCall {
     presentation: Presentation,
 }
 
-/// An answer that is lost must not pass for one that was never due, so `report` throws right
+/// An answer that is lost must not pass for one that was never due, so `callback` throws right
 /// through the engine.
+fn ask<T: Serialize>(callback: &Function, argument: &T) -> JsValue {
+    let reply = send(argument)
+        .map_err(JsValue::from)
+        .and_then(|argument| callback.call1(&JsValue::NULL, &argument));
+    reply.unwrap_or_else(|error| wasm_bindgen::throw_val(error))
+}
+
 fn reporter<T: Serialize>(report: &Function) -> impl FnMut(T) {
-    move |answer| {
-        let sent = send(&answer)
-            .map_err(JsValue::from)
-            .and_then(|answer| report.call1(&JsValue::NULL, &answer));
-        sent.unwrap_or_else(|error| wasm_bindgen::throw_val(error));
-    }
+    move |answer| drop(ask(report, &answer))
 }
 
 /// Returns how many objects the dump has.
@@ -170,4 +173,33 @@ pub fn lookups(
 ) -> Reply {
     let (rehearsal, files) = receive::<RehearseCall>(call)?.parse()?;
     send(&rehearsal.lookups(&files, receive(presentation)?)?)
+}
+
+struct Callbacks<'a> {
+    progress: &'a Function,
+    ignores: &'a Function,
+}
+
+impl Listener for Callbacks<'_> {
+    fn progress(&mut self, done: usize, total: usize) {
+        reporter(self.progress)((done, total));
+    }
+
+    fn ignores(&mut self, finding: &Finding) -> bool {
+        ask(self.ignores, finding).is_truthy()
+    }
+}
+
+/// An audit for a terminal. The script leaves out the repairs of each finding that it `ignores`.
+#[wasm_bindgen(js_name = auditFiles, unchecked_return_type = "T.Audited")]
+pub fn audit_files(
+    #[wasm_bindgen(unchecked_param_type = "T.AuditCall")] call: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "T.Presentation")] presentation: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "(counts: [number, number]) => void")]
+    progress: &Function,
+    #[wasm_bindgen(unchecked_param_type = "(finding: T.Finding) => boolean")] ignores: &Function,
+) -> Reply {
+    let (audit, files) = receive::<AuditCall>(call)?.parse()?;
+    let mut callbacks = Callbacks { progress, ignores };
+    send(&audit.run_files(&files, Some(receive(presentation)?), &mut callbacks)?)
 }

@@ -6,6 +6,7 @@
 //! fast.
 
 mod api;
+mod audit;
 mod boundary;
 mod calls;
 #[cfg(feature = "cluster")]

@@ -70,6 +70,7 @@ fn the_generated_types_are_those_of_the_rust_ones() {
         Failure
     );
     visit!(fieldlens::Rehearsed, Lookup);
+    visit!(crate::audit::AuditCall, fieldlens::Audited);
     visit!(
         fieldlens::unstable::Screening,
         fieldlens::unstable::Screened

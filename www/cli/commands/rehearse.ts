@@ -1,7 +1,6 @@
-import { writeFileSync } from "node:fs";
 import { parse as parseJson } from "../../package/json.js";
 import { TOOLS } from "../../package/rehearse.js";
-import { Collector } from "../collect.js";
+import { Collector, saveDump } from "../collect.js";
 import { type Command, Failure, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
 import { hunks } from "../diff.js";
 import {
@@ -114,12 +113,7 @@ async function collect(
     request.live = collector.files(file ?? "<cluster>");
     wanted = lookups();
   }
-  try {
-    // It holds Secrets.
-    if (file) writeFileSync(file, `# Kubernetes ${request.kubernetes.version}\n${collector.dump}`, { mode: 0o600 });
-  } catch (error) {
-    throw new Failure(`The dump could not be saved: ${(error as Error).message}`, { file: file ?? "" });
-  }
+  if (file) saveDump(file, request.kubernetes.version, collector.dump);
   return [...collector.refusals].map((why) => ({
     code: "read-refused",
     severity: "error",

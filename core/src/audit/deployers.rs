@@ -1,0 +1,234 @@
+//! Several deployers of one object: one that has been replaced, or two that both go on.
+
+use super::mend::{Edit, Issue};
+use super::role::Role;
+use super::subject::{Subject, Writer, named, subtrees, within};
+use crate::clients::Tool;
+use crate::explain::{Code, Finding, Severity, data_in, staying};
+use crate::fieldset::{FieldSet, Path};
+use crate::value::Quoted;
+
+pub(super) fn issues(subject: &Subject) -> Vec<Issue> {
+    let has_made =
+        |one: &Writer| !one.values.is_empty() && (one.role.deploys() || one.role == Role::Creator);
+    let mut updated = FieldSet::default();
+    for writer in subject
+        .writers
+        .iter()
+        .filter(|one| has_made(one) && !one.applies())
+    {
+        updated = updated.union(&writer.body());
+    }
+    let mut issues = Vec::new();
+    for (index, earlier) in subject
+        .writers
+        .iter()
+        .enumerate()
+        .filter(|(_, one)| has_made(one))
+    {
+        let later = || {
+            subject.writers[index + 1..]
+                .iter()
+                .rev()
+                .filter(|one| one.role.deploys())
+        };
+        let heir =
+            later().find(|one| one.applies() && !earlier.applies() && one.succeeds(&updated));
+        if let Some((issue, heir)) = heir
+            .and_then(|heir| stale(subject, earlier, heir))
+            .zip(heir)
+        {
+            issues.push(issue);
+            issues.extend(still_in_release(subject, earlier, heir));
+        } else if let Some(rival) = later().find(|later| are_rivals(subject, earlier, later)) {
+            issues.push(both(subject, earlier, rival));
+        }
+    }
+    issues
+}
+
+/// Appliers under names of their own are meant to divide an object between them.
+fn are_rivals(subject: &Subject, earlier: &Writer, later: &Writer) -> bool {
+    // What they share only because the schema has changed is no fault of theirs.
+    let own = |one: &Writer| {
+        subject
+            .recorded
+            .get(&one.owner)
+            .map(|entry| entry.fields.intersection(&one.body()))
+            .unwrap_or_default()
+    };
+    match (earlier.role, later.role) {
+        (Role::Creator, _) => false,
+        (Role::Tool(one), Role::Tool(other)) => one != other,
+        _ if earlier.owner.manager == later.owner.manager => false,
+        _ => {
+            earlier.applies() != later.applies()
+                || !own(earlier).intersection(&own(later)).is_empty()
+        }
+    }
+}
+
+/// Helm goes by its own record of a release, which another tool's take-over leaves as it is.
+fn still_in_release(subject: &Subject, old: &Writer, heir: &Writer) -> Option<Issue> {
+    let mark = Tool::Helm3.marks().first()?;
+    let (release, path) = (subject.object.get_in(mark)?, Path::of_fields(mark));
+    let message = format!(
+        "{} deploys it, and it is still marked as part of the Helm release {}. If that exists, an upgrade \
+         overwrites this object and an uninstall deletes it. Delete the release's Secrets to make Helm \
+         forget it, and then drop the entry of {}.",
+        heir.name(),
+        Quoted(release.text()),
+        old.name()
+    );
+    let finding = Finding::warning(Code::TwoDeployers, message);
+    (old.role.is_tool(Tool::Helm3) && !heir.role.is_tool(Tool::Helm3)).then(|| {
+        Issue::new(
+            finding,
+            &FieldSet::of_path(&path),
+            &[&old.owner, &heir.owner],
+        )
+    })
+}
+
+/// What `one` holds that is no default, and that `other` does not ask for.
+fn leftovers(subject: &Subject, one: &Writer, other: &Writer) -> FieldSet {
+    let mut wanted = subject.with_data(&other.fields);
+    if let Some(manifest) = &subject.manifest {
+        wanted = wanted.union(&subject.wanted_by(manifest));
+    }
+    if !subject.has_schema() {
+        return subtrees(&one.values.difference(&wanted), &one.fields, &wanted);
+    }
+    let all = staying(
+        subject.kind(),
+        &subject.object,
+        &subject.owners,
+        &wanted,
+        &FieldSet::default(),
+    );
+    let mut held: Vec<Path> = Vec::new();
+    for subtree in all {
+        if one.values.node_at(&subtree.path).is_some() && subtree.holders.contains(&one.owner) {
+            held.push(subtree.path);
+        }
+    }
+    held.into_iter().collect()
+}
+
+/// Drops the entry of `from`. Its defaults become nobody's, as they are after any apply, and
+/// `leftovers` go to `to`, whose next apply then removes them.
+fn hand_over(
+    subject: &Subject,
+    from: &Writer,
+    to: &Writer,
+    leftovers: &FieldSet,
+) -> Option<(String, Vec<Edit>)> {
+    let what = match from.owner.manager == to.owner.manager {
+        true => format!("the Update entry of {}", from.name()),
+        false => format!("the entry of {}", from.name()),
+    };
+    let drop = Edit::Drop(from.owner.clone());
+    if leftovers.is_empty() {
+        return Some((format!("Drop {what} · no value changes"), vec![drop]));
+    }
+    if to.owner.api_version != subject.kind().api_version {
+        return None;
+    }
+    let (given, sequel) = if to.applies() {
+        subject.repair(&[&Edit::Remove(leftovers.clone())])?;
+        (
+            within(&from.fields, leftovers),
+            format!("its next apply removes {}", named(leftovers)),
+        )
+    } else {
+        (from.fields.clone(), "no value changes".into())
+    };
+    let give = Edit::Give(to.owner.clone(), given);
+    let title = format!("Drop {what}, and give the rest to {} · {sequel}", to.name());
+    Some((title, vec![drop, give]))
+}
+
+/// `None` if the object cannot do without what only `old` has, which has then not been replaced.
+fn stale(subject: &Subject, old: &Writer, heir: &Writer) -> Option<Issue> {
+    let (shared, leftovers) = (
+        old.values.intersection(&heir.values),
+        leftovers(subject, old, heir),
+    );
+    if shared.is_empty() && leftovers.is_empty() && old.role == Role::Creator {
+        return None;
+    }
+    let mend = hand_over(subject, old, heir, &leftovers);
+    if mend.is_none() && (shared.is_empty() || are_rivals(subject, old, heir)) {
+        return None;
+    }
+    let mut message = format!(
+        "{} applies it now, and {} still owns what it once wrote.",
+        heir.name(),
+        old.name()
+    );
+    if !shared.is_empty() {
+        message += &format!(
+            " They share {}: changing one conflicts unless forced, and dropping one from the manifest \
+             does not remove it.",
+            named(&shared)
+        );
+    }
+    if !leftovers.is_empty() {
+        message += &format!(
+            " No apply will remove {}, which the applier does not have.",
+            named(&leftovers)
+        );
+    }
+    let paths = if leftovers.is_empty() {
+        &shared
+    } else {
+        &leftovers
+    };
+    let severity = if paths.is_empty() {
+        message += " Those are defaults, and an apply that sets one will conflict unless forced.";
+        Severity::Note
+    } else {
+        Severity::Warning
+    };
+
+    let mut issue = Issue::new(
+        Finding::new(Code::StaleOwner, severity, message),
+        paths,
+        &[&old.owner],
+    );
+    // What was made by hand, and data, may be in no repository.
+    let is_replaceable = old.role != Role::Creator && data_in(&subject.address.key).is_none();
+    if let Some((title, edits)) = mend {
+        issue.offer(title, edits, leftovers.is_empty() || is_replaceable);
+    }
+    Some(issue)
+}
+
+fn both(subject: &Subject, earlier: &Writer, later: &Writer) -> Issue {
+    let shared = earlier.values.intersection(&later.values);
+    let mut message = format!(
+        "Both {} and {} have deployed it.",
+        earlier.name(),
+        later.name()
+    );
+    if !shared.is_empty() {
+        message += &format!(" They share {}.", named(&shared));
+    }
+    message += " If both go on, each conflicts with or undoes what the other changes, and either may \
+                delete the object. If one has stopped, nothing removes what only it has written.";
+    let mut issue = Issue::new(
+        Finding::warning(Code::TwoDeployers, message),
+        &shared,
+        &[&earlier.owner, &later.owner],
+    );
+    for (from, to) in [(earlier, later), (later, earlier)] {
+        if let Some((title, edits)) = hand_over(subject, from, to, &leftovers(subject, from, to)) {
+            issue.offer(
+                format!("If only {} deploys it: {title}", to.name()),
+                edits,
+                false,
+            );
+        }
+    }
+    issue
+}
