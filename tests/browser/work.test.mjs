@@ -67,7 +67,8 @@ test("changes of steps", async (t) => {
 
   await t.test("a step that is moved and moved back reads when it did", async () => {
     await app.open({ steps: [conflict.steps[0], apply("flux", configMap({ b: "c" })), { ...update, readAt: 2 }] });
-    for (const _ of [1, 2]) await app.click("Move this step earlier");
+    await app.button("Move this step earlier").dblclick();
+    await shows(app.steps.first(), "admin");
     assert.equal(await option(app, "Read"), "at the start");
     for (const _ of [1, 2]) await app.click("Move this step later");
     assert.deepEqual([await option(app, "Read"), await app.fates()], ["after step 2", "✓✓✓"]);

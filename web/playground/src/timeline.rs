@@ -22,16 +22,13 @@ pub fn timeline(store: &Store) -> Html {
             <ol>{ for store.document.steps.iter().enumerate().map(|(index, write)| chip(store, index, write)) }</ol>
             if !store.mode.is_read_only {
                 { button("", "+ Step", store.on(State::add_step)) }
+                // All are always there, so that a second click meets the button that the first did.
                 <span class="bar push tools">
-                    if count > 1 {
-                        { icon_button("Move ←", "Move this step earlier", step > 0, then_refocus(|state| state.move_step(state.step.wrapping_sub(1)))) }
-                        { icon_button("→", "Move this step later", step + 1 < count, then_refocus(|state| state.move_step(state.step + 1))) }
-                        { icon_button("Delete", "Delete this step", true, then_refocus(State::delete_step)) }
-                    }
-                    if !store.undo.is_empty() || !store.redo.is_empty() {
-                        { icon_button("Undo", "Undo the last fix or change of steps", !store.undo.is_empty(), then_refocus(State::undo)) }
-                        { icon_button("Redo", "Redo", !store.redo.is_empty(), then_refocus(State::redo)) }
-                    }
+                    { icon_button("Move ←", "Move this step earlier", step > 0, then_refocus(|state| state.move_step(state.step.wrapping_sub(1)))) }
+                    { icon_button("→", "Move this step later", step + 1 < count, then_refocus(|state| state.move_step(state.step + 1))) }
+                    { icon_button("Delete", "Delete this step", count > 1, then_refocus(State::delete_step)) }
+                    { icon_button("Undo", "Undo the last fix or change of steps", !store.undo.is_empty(), then_refocus(State::undo)) }
+                    { icon_button("Redo", "Redo", !store.redo.is_empty(), then_refocus(State::redo)) }
                 </span>
             }
             { show_lesson(store) }

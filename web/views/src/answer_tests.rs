@@ -66,7 +66,8 @@ fn a_stale_update_is_refused_in_its_own_column() {
     let table = comparison::table(&example(text, 2)).unwrap();
     assert!(table.columns[4].ends_with("(this step)"));
     let own = &table.rows[0].1[4];
-    assert!(own.remark.contains("Refused") && own.value.contains("the object has been modified"));
+    assert_eq!(own.remark, "✕ Refused: the resourceVersion does not match");
+    assert!(own.value.contains("the object has been modified"));
 }
 
 #[test]
@@ -131,6 +132,21 @@ fn a_schema_change_lists_what_it_costs() {
     let stage = play(with_schema_change(crd(SIZE, KEYED), harmless, &[]));
     let answer = stage.view().answer.unwrap();
     assert_eq!((answer.changes, answer.findings.len()), (0, 0));
+}
+
+#[test]
+fn a_schema_change_warns_of_objects_that_are_not_in_view() {
+    for op in [APPLY, Op::Deploy(Tool::Helm4)] {
+        let mut document = with_schema_change(crd(SIZE, KEYED), crd("", KEYED), &[]);
+        document.steps[0].op = op;
+        document.steps[0].body = format!("{}---\n{WIDGET}", config_map("a", "x"));
+        let view = play(document).view();
+        assert!(view.picked.starts_with("ConfigMap"));
+        let [finding] = &view.answer.as_ref().unwrap().findings[..] else {
+            panic!("{:?}", view.answer);
+        };
+        assert!(finding.message.starts_with("In Widget") && finding.message.contains(".spec.size"));
+    }
 }
 
 #[test]

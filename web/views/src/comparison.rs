@@ -76,7 +76,10 @@ pub(crate) fn table(stage: &Stage) -> Result<Comparison, String> {
         summary += &format!(" These are the first {MAX_ROWS} of {} rows.", rows.len());
         rows.truncate(MAX_ROWS);
     }
-    let verdicts = attempts.iter().zip(losses).map(verdict).collect();
+    let verdicts = attempts.iter().zip(losses);
+    let verdicts = verdicts
+        .map(|(one, losses)| verdict(one, losses, stage))
+        .collect();
     rows.insert(0, ("Verdict".into(), verdicts));
     let heading = |attempt| heading(attempt, request.method);
     Ok(Comparison {
@@ -107,7 +110,7 @@ fn heading(attempt: &Attempt, own: Method) -> String {
     [name, if attempt.is_own { " (this step)" } else { "" }].concat()
 }
 
-fn verdict((attempt, losses): (&Attempt, usize)) -> Cell {
+fn verdict(attempt: &Attempt, losses: usize, stage: &Stage) -> Cell {
     let (tone, remark, reason) = match &attempt.result {
         Ok(Ok(_)) if losses == 0 => (Some(Tone::Good), "✓ Accepted".into(), ""),
         Ok(Ok(_)) => {
@@ -115,7 +118,8 @@ fn verdict((attempt, losses): (&Attempt, usize)) -> Cell {
             (Some(Tone::Warning), remark, "")
         }
         Ok(Err(status)) => {
-            let remark = format!("✕ Refused: {}", refusal(status, &[]));
+            let findings: &[_] = if attempt.is_own { &stage.findings } else { &[] };
+            let remark = format!("✕ Refused: {}", refusal(status, findings));
             (Some(Tone::Error), remark, status.message.as_str())
         }
         Err(unsuited) => {

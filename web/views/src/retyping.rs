@@ -1,7 +1,9 @@
 //! What a step that only changes the schema does to the object's fields and their owners.
 
 use fieldlens::Severity;
-use fieldlens::inspect::{About, Code, Finding, Merging, Retyped};
+use fieldlens::inspect::{
+    About, Code, Finding, Merging, Object, ObjectKey, Retyped, Round, Types, retyped,
+};
 use fieldlens_protocol::{Sign, Tone};
 
 use crate::words::{labels, merge_badge};
@@ -91,4 +93,28 @@ pub(crate) fn warning(change: &Retyped) -> Option<Finding> {
         causes: Vec::new(),
         fixes: Vec::new(),
     })
+}
+
+/// The warnings for the objects that are not in view, whose losses must not pass unseen.
+pub(crate) fn of_others(
+    round: &Round,
+    in_view: Option<&ObjectKey>,
+    types: [&Types; 2],
+) -> Vec<Finding> {
+    let mut all = Vec::new();
+    for key in round.keys() {
+        let is_other = in_view.is_none_or(|own| !own.may_be(key));
+        let Some(stored) = round.before(key).filter(|_| is_other) else {
+            continue;
+        };
+        let [old, new] = types.map(|types| Object::as_read(stored, types));
+        for change in retyped(&old, &new) {
+            all.extend(warning(&change).map(|finding| Finding {
+                message: format!("In {key}, `{}`: {}", change.path, finding.message),
+                about: None,
+                ..finding
+            }));
+        }
+    }
+    all
 }

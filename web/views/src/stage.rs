@@ -102,17 +102,23 @@ impl Stage {
     }
 
     fn add_schema_change(&mut self) {
-        let is_change = self.write().schema.is_some() && self.outcome().is_none();
-        let Some(stored) = self.before().filter(|_| is_change) else {
+        if self.write().schema.is_none() || self.outcome().is_some() || self.is_overview() {
             return;
-        };
-        let read = self.after().unwrap_or(stored).value();
-        let old = Object::as_read(stored.value(), &self.types_after(self.step));
-        let new = Object::as_read(read, &self.types());
-        self.retyped = inspect::retyped(&old, &new);
-        self.states[self.step + 1] = Some(new);
-        let warnings = self.retyped.iter().filter_map(retyping::warning);
-        self.findings.extend(warnings);
+        }
+        let (was, is) = (self.types_after(self.step), self.types());
+        if let Some(stored) = self.before() {
+            let read = self.after().unwrap_or(stored).value();
+            let new = Object::as_read(read, &is);
+            self.retyped = inspect::retyped(&Object::as_read(stored.value(), &was), &new);
+            self.states[self.step + 1] = Some(new);
+            let warnings = self.retyped.iter().filter_map(retyping::warning);
+            self.findings.extend(warnings);
+        }
+        if let Some(focus) = &self.focus {
+            let (round, in_view) = (focus.round(), self.choice.key.as_ref());
+            let others = retyping::of_others(round, in_view, [&was, &is]);
+            self.findings.extend(others);
+        }
         self.findings.sort_by_key(|one| one.severity);
     }
 
