@@ -31,7 +31,7 @@ function target(what, measured, limit, show, atLeast = false) {
   return [what, `${atLeast ? "≥" : "≤"} ${show(limit)}`, show(measured), verdict];
 }
 
-function targets({ speeds, scaling, releases, refusals, audit, footprint }) {
+function targets({ speeds, scaling, releases, refusals, audit, dumps, footprint }) {
   return [
     ...speeds.map((row) =>
       target(`${row.name}: speed against the faster native Go`, leadOverGo(row), row.lead, times, true),
@@ -56,6 +56,7 @@ function targets({ speeds, scaling, releases, refusals, audit, footprint }) {
       target(`${REFUSED} refused ${name}: time against the forced write`, ratio(refused, forced), 3, times),
     ),
     ...(audit ? [target("An audit: time for ten times the objects", worstGrowth(audit, ratio), 13, times)] : []),
+    ...dumps.map((row) => target(row.what, row.ratio, row.limit, times)),
     ...(footprint
       ? [
           ...footprint.megabyteMemory.map(([name, bytes]) => target(`${name}: wasm memory for 1 MB`, bytes, 64e6, mb)),
@@ -68,7 +69,7 @@ function targets({ speeds, scaling, releases, refusals, audit, footprint }) {
 }
 
 export function report(results) {
-  const { speeds, scaling, audit, footprint } = results;
+  const { speeds, scaling, audit, dumps, footprint } = results;
   console.log(
     `${cpus()[0]?.model}, ${cpus().length} cores, ${process.platform} ${process.arch}, Node ${process.version}`,
   );
@@ -97,6 +98,10 @@ export function report(results) {
       ["Objects", "Time"],
       DUMP_SIZES.map((size, n) => [round(size), ms(median(audit[n]))]),
     );
+  }
+  if (dumps.length) {
+    const timed = dumps.filter((row) => row.times.length).map((row) => [row.what, ...row.times.map(ms)]);
+    table("Whole dumps", ["Job", "Time", "Against"], timed);
   }
   const rows = targets(results);
   table("Targets", ["Target", "Limit", "Measured", "Result"], rows);

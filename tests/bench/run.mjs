@@ -4,6 +4,7 @@ import { mkdirSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { measureAudit } from "./audit.mjs";
 import { checkAgreement, floor, inWasm, native } from "./contenders.mjs";
+import { measureDumps } from "./dumps.mjs";
 import { inFreshProcess, measureFootprint } from "./footprint.mjs";
 import { INPUTS, LIST_SIZES } from "./inputs.mjs";
 import { reapplyJob, runnerOf, SCALING_JOBS } from "./jobs.mjs";
@@ -14,11 +15,12 @@ import { measureRelease } from "./release.mjs";
 import { FLOOR, NATIVE, report, WASM } from "./report.mjs";
 import { interleaved, timeOf } from "./timing.mjs";
 
-const PARTS = [...INPUTS.map(({ name }) => name), "scaling", "release", "refusal", "audit", "footprint"];
-const USAGE = `usage: node tests/bench/run.mjs [--quick] [--only PART] [--no-go] [--no-native]
+const PARTS = [...INPUTS.map(({ name }) => name), "scaling", "release", "refusal", "audit", "dumps", "footprint"];
+const USAGE = `usage: node tests/bench/run.mjs [--quick] [--only PART] [--crd FILE] [--no-go] [--no-native]
   --quick       fewer and shorter rounds, and no Go wasm on inputs of over a megabyte
   --only PART   one of ${PARTS.join(", ")}
-  --no-go       leave out upstream's Go implementation
+  --crd FILE    the large CRD to lint, in place of a generated one
+  --no-go       leave out upstream's Go implementation, and kubeconform
   --no-native   leave out the native Rust build`;
 
 const timerOf = (engine, job) => {
@@ -55,7 +57,14 @@ async function measureScaling(engine, name, effort) {
 async function main() {
   const flag = { type: "boolean" };
   const { values: options } = parseArgs({
-    options: { quick: flag, only: { type: "string" }, "no-go": flag, "no-native": flag, help: flag },
+    options: {
+      quick: flag,
+      only: { type: "string" },
+      crd: { type: "string" },
+      "no-go": flag,
+      "no-native": flag,
+      help: flag,
+    },
   });
   if (options.help) return console.log(USAGE);
   if (options.only && !PARTS.includes(options.only)) throw new Error(`--only takes one of ${PARTS.join(", ")}`);
@@ -89,6 +98,7 @@ async function main() {
   results.releases = isWanted("release") ? await measureRelease(engine, effort) : [];
   results.refusals = isWanted("refusal") ? await measureRefusals(engine, effort) : [];
   if (isWanted("audit")) results.audit = await measureAudit(engine, effort);
+  results.dumps = isWanted("dumps") ? await measureDumps(engine, effort, options) : [];
   if (isWanted("footprint")) results.footprint = measureFootprint(engine, effort);
   report(results);
 }

@@ -3,7 +3,7 @@
 
 use crate::explain::{About, Explained, is_long};
 use crate::fieldset::Element;
-use crate::manifests::{Input, InputError, Manifest};
+use crate::manifests::{File, Input, InputError, Manifest};
 use crate::redact::{MASK, Secrets, is_hidden, may_hold_secret};
 use crate::report::{Change, Finding};
 use crate::request::Amendment;
@@ -22,11 +22,14 @@ impl Mask {
         Mask(None)
     }
 
-    pub fn of(inputs: &[&Input]) -> Mask {
+    pub fn of(files: &[&File]) -> Mask {
         let mut secrets = Secrets::default();
-        for input in inputs {
-            match input {
-                Input::Text(text) => secrets.learn_text(text),
+        for file in files {
+            match &file.input {
+                Input::Text(text) => {
+                    let contents = file.contents(text).as_ref().ok();
+                    secrets.learn_text(text, contents.map(|read| read.documents.clone()));
+                }
                 Input::Value(value) => secrets.learn(value),
             }
         }

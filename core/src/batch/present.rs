@@ -145,11 +145,11 @@ impl Presenter {
         files: impl IntoIterator<Item = &'a File>,
     ) -> Presenter {
         let masks = presentation.is_some_and(|presentation| !presentation.show_secrets);
-        let inputs: Vec<&Input> = files.into_iter().map(|file| &file.input).collect();
+        let files: Vec<&File> = files.into_iter().collect();
         Presenter {
             presentation,
             mask: if masks {
-                Mask::of(&inputs)
+                Mask::of(&files)
             } else {
                 Mask::none()
             },

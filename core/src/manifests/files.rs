@@ -1,20 +1,23 @@
 //! The objects of several files, such as a rendered chart or a dump.
 
+use std::sync::{Arc, OnceLock};
+
 use super::error::InputError;
 use super::input::{Input, InputName};
 use super::manifest::Manifest;
-use crate::text::Splitter;
+use crate::text::{Contents, ReadError, Splitter};
 
 /// One of several inputs, with a name by which findings and errors tell it from the others.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone)]
 pub struct File {
     /// Usually a path.
     pub name: String,
     /// What it holds.
-    pub input: Input,
+    pub(crate) input: Input,
     /// Whether its objects do not count. The values of its Secrets are still masked elsewhere.
     pub is_left_out: bool,
+    /// The search for Secrets and the reading of objects share one parse.
+    contents: Arc<OnceLock<Result<Contents, ReadError>>>,
 }
 
 impl File {
@@ -24,7 +27,13 @@ impl File {
             name: name.into(),
             input: input.into(),
             is_left_out: false,
+            contents: Arc::default(),
         }
+    }
+
+    /// What its text holds. `text` is that of its input.
+    pub(crate) fn contents(&self, text: &str) -> &Result<Contents, ReadError> {
+        self.contents.get_or_init(|| Contents::of(text))
     }
 
     /// Manifests as their client reads them. One with no splitter takes YAML as it is.
@@ -36,7 +45,9 @@ impl File {
         for file in files.iter_mut().filter(|file| !file.is_left_out) {
             let Some(splitter) = splitter else { break };
             let split = file.input.split_by(splitter, InputName::Config);
-            file.input = split.map_err(|error| file.blamed(error))?;
+            if let Some(input) = split.map_err(|error| file.blamed(error))? {
+                *file = File::new(&file.name, input);
+            }
         }
         Ok(files)
     }
@@ -63,7 +74,11 @@ impl Manifests {
             .enumerate()
             .filter(|(_, file)| !file.is_left_out)
         {
-            let objects = Manifest::in_file(&file.input, &file.name, index, name);
+            let contents = match &file.input {
+                Input::Text(text) => Some(file.contents(text)),
+                Input::Value(_) => None,
+            };
+            let objects = Manifest::in_file(&file.input, contents, &file.name, index, name);
             all.extend(objects.map_err(|error| file.blamed(error))?);
         }
         Ok(Manifests(all))

@@ -8,7 +8,8 @@ use super::fragment::sketch_of;
 use super::input::{Input, InputName};
 use crate::cluster::ObjectKey;
 use crate::text::{
-    self, Document, Duplicate, Format, Position, ReadErrorKind, Source, Span, TextEdit,
+    self, Contents, Document, Duplicate, Format, Position, ReadError, ReadErrorKind, Source, Span,
+    TextEdit,
 };
 use crate::value::{Location, MAX_DEPTH, Step, Str, Value};
 
@@ -90,22 +91,25 @@ impl Manifest {
         }
     }
 
-    /// Each object of a file, on its own.
+    /// Each object of a file, on its own. `contents` are those of its text.
     pub(super) fn in_file(
         input: &Input,
+        contents: Option<&Result<Contents, ReadError>>,
         file: &str,
         index: usize,
         name: InputName,
     ) -> Result<Vec<Manifest>, InputError> {
-        let (documents, source) = match input {
-            Input::Text(text) => match Source::read(text) {
-                Ok((documents, source)) => (
-                    Ok(Manifest::of_documents(documents, input, name)),
-                    Some(source),
-                ),
-                Err(error) => (Err(InputError::unreadable(name, &error)), None),
-            },
-            Input::Value(_) => (Manifest::documents(input, name), None),
+        let (documents, source) = match (input, contents) {
+            (Input::Text(text), Some(Ok(contents))) => (
+                Ok(Manifest::of_documents(
+                    contents.documents.clone(),
+                    input,
+                    name,
+                )),
+                Some(contents.source(text)),
+            ),
+            (_, Some(Err(error))) => (Err(InputError::unreadable(name, error)), None),
+            _ => (Manifest::documents(input, name), None),
         };
         let (objects, locator) = (Manifest::among(documents, input, name)?, Locator { source });
         let templates = if let Input::Text(text) = input {

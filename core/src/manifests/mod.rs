@@ -23,18 +23,18 @@ pub use schema::Schema;
 use crate::text::{self, Splitter};
 
 impl Input {
-    /// The input as a client that splits files in this way reads it.
+    /// The input as a client that splits files in this way reads it, if that differs.
     pub(crate) fn split_by(
         &self,
         splitter: Splitter,
         name: InputName,
-    ) -> Result<Input, InputError> {
+    ) -> Result<Option<Input>, InputError> {
         let adapted = match self {
             Input::Text(text) => splitter.adapt(text),
             Input::Value(_) => Ok(None),
         };
         let adapted = adapted.map_err(|error| InputError::unreadable(name, &error))?;
-        Ok(adapted.map_or_else(|| self.clone(), Input::from))
+        Ok(adapted.map(Input::from))
     }
 
     /// Text from a file's bytes, in UTF-8 or UTF-16.

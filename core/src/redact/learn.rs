@@ -88,11 +88,14 @@ impl Learner<'_> {
     }
 
     /// Learns from a text that stands by itself.
-    pub fn manifests(&mut self, text: &str) {
-        let pieces = pieces(text);
+    pub fn alone(&mut self, pieces: &[Piece]) {
         let mut targets = Targets::new(None);
-        targets.add_text(&pieces);
-        self.pieces(&pieces, &targets);
+        targets.add_text(pieces);
+        self.pieces(pieces, &targets);
+    }
+
+    fn manifests(&mut self, text: &str) {
+        self.alone(&pieces(text));
     }
 
     fn guess(&mut self, text: &str) {

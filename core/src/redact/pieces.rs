@@ -28,7 +28,12 @@ impl Piece<'_> {
 
 /// The pieces, which with their separators add up to the text.
 pub(super) fn pieces(text: &str) -> Vec<Piece<'_>> {
-    if let Some(documents) = trusted(text) {
+    pieces_of(text, read(text).ok())
+}
+
+/// The same for a text that has been read, if it can be.
+pub(super) fn pieces_of(text: &str, documents: Option<Vec<Document>>) -> Vec<Piece<'_>> {
+    if let Some(documents) = documents.filter(|documents| is_trusted(text, documents)) {
         return vec![Piece {
             separator: "",
             text,
@@ -68,15 +73,19 @@ pub(super) fn has_repeated_keys(documents: &[Document]) -> bool {
         .any(|document| !document.duplicates.is_empty())
 }
 
-/// With no `---` after it, a Secret runs into the next object, whose `kind` wins.
 fn trusted(text: &str) -> Option<Vec<Document>> {
-    let documents = read(text).ok()?;
+    read(text)
+        .ok()
+        .filter(|documents| is_trusted(text, documents))
+}
+
+/// With no `---` after it, a Secret runs into the next object, whose `kind` wins.
+fn is_trusted(text: &str, documents: &[Document]) -> bool {
     let kind = Step::Key("kind".into());
     let mut repeated = documents.iter().flat_map(|document| &document.duplicates);
     let has_two_kinds = repeated.any(|duplicate| duplicate.location.last() == Some(&kind));
     let is_prose = documents.iter().any(|document| document.value.is_scalar());
-    let is_trusted = !(is_prose || has_two_kinds && declares_secret(text));
-    is_trusted.then_some(documents)
+    !(is_prose || has_two_kinds && declares_secret(text))
 }
 
 /// The objects of a document that lacks separators. Each starts with the first key to be repeated.

@@ -6,8 +6,10 @@ use std::collections::HashMap;
 use super::copies::{Copies, Replacement};
 use super::detect::may_be_secret;
 use super::learn::Learner;
+use super::pieces::pieces_of;
 use super::place::{Place, Role, Target};
 use super::walk::{Hider, walk};
+use crate::text::Document;
 use crate::value::Value;
 
 pub(crate) const MASK: &str = "***";
@@ -34,13 +36,14 @@ impl Secrets {
     }
 
     /// The same for a text. It also finds what the parsed objects have lost: a Secret that is
-    /// unreadable, commented out, or run together with the next object.
-    pub fn learn_text(&mut self, text: &str) {
+    /// unreadable, commented out, or run together with the next object. `documents` are what it reads
+    /// as, if it does.
+    pub fn learn_text(&mut self, text: &str, documents: Option<Vec<Document>>) {
         Learner {
             secrets: self,
             nesting: 0,
         }
-        .manifests(text);
+        .alone(&pieces_of(text, documents));
     }
 
     /// The object with `***` for whatever may be a Secret's value and for each copy of a known one.

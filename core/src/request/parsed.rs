@@ -52,10 +52,11 @@ impl Parsed {
             Manifest::objects
         };
         let name = self.body_name();
-        self.bodies = match self.client.splitter() {
-            Some(splitter) => read(&input.split_by(splitter, name)?, name),
-            None => read(input, name),
-        }?;
+        let split = match self.client.splitter() {
+            Some(splitter) => input.split_by(splitter, name)?,
+            None => None,
+        };
+        self.bodies = read(split.as_ref().unwrap_or(input), name)?;
         Ok(())
     }
 

@@ -11,6 +11,7 @@ pub(super) trait Events<'a> {
     fn next(&mut self) -> Result<Event<'a>, OffsetError>;
 }
 
+#[derive(Clone)]
 pub(super) struct Event<'a> {
     pub kind: Kind<'a>,
     /// The number of the node's anchor, or 0.
@@ -18,6 +19,7 @@ pub(super) struct Event<'a> {
     pub place: Place,
 }
 
+#[derive(Clone)]
 pub(super) enum Kind<'a> {
     Scalar(Scalar<'a>),
     Alias { anchor: usize, name: &'a str },
@@ -26,6 +28,7 @@ pub(super) enum Kind<'a> {
     End,
 }
 
+#[derive(Clone)]
 pub(super) struct Scalar<'a> {
     pub text: Cow<'a, str>,
     pub style: Style,

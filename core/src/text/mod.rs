@@ -27,6 +27,7 @@ mod quote;
 mod read;
 mod refuse;
 mod scalar;
+mod shallow;
 mod source;
 mod splice;
 mod splitter;
@@ -45,7 +46,7 @@ pub(crate) use plan::{TextEdit, apply_edits};
 pub use position::{Position, Span};
 pub(crate) use printout::{Printout, templates};
 pub(crate) use read::{Document, Duplicate, Format, read, through_apply_body};
-pub(crate) use source::Source;
+pub(crate) use source::{Contents, Source};
 pub(crate) use splitter::Splitter;
 
 /// The most text that is read.

@@ -73,22 +73,25 @@ impl Outline {
     pub fn new(segments: &[Segment]) -> Outline {
         let mut outline = Outline::default();
         for segment in segments {
-            let mut events = segment.events();
-            let mut builder = Builder {
-                outline,
-                events: &mut *events,
-                offset: segment.offset,
-                anchors: Vec::new(),
-            };
-            while let Some(event) = builder.child() {
-                if !event.is_absent() {
-                    let root = builder.node(event);
-                    builder.outline.roots.push(root);
-                }
-            }
-            outline = builder.outline;
+            outline.add(&mut *segment.events(), segment.offset);
         }
         outline
+    }
+
+    /// Adds the documents of a segment that starts at `offset`.
+    pub fn add(&mut self, events: &mut dyn Events, offset: usize) {
+        let mut builder = Builder {
+            outline: self,
+            events,
+            offset,
+            anchors: Vec::new(),
+        };
+        while let Some(event) = builder.child() {
+            if !event.is_absent() {
+                let root = builder.node(event);
+                builder.outline.roots.push(root);
+            }
+        }
     }
 
     pub fn root(&self, document: usize) -> Option<usize> {
@@ -147,7 +150,7 @@ impl Outline {
 
 /// Follows events that the loader has accepted, so it meets no errors and stays within the limits.
 struct Builder<'a, 'e> {
-    outline: Outline,
+    outline: &'e mut Outline,
     events: &'e mut dyn Events<'a>,
     offset: usize,
     /// By number: the node, and its name as a key.

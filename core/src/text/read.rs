@@ -7,7 +7,9 @@ use super::error::OffsetError;
 use super::event::Events;
 use super::json::{self, JsonEvents};
 use super::load::{Loader, Repeat, Spent};
+use super::outline::Outline;
 use super::position::{BOM, LineIndex, Position, line_end, next_line};
+use super::shallow::Shallow;
 use super::yaml::YamlEvents;
 use super::{MAX_BYTES, ReadError, ReadErrorKind, diagnose, paste, refuse};
 use crate::value::{Escaping, Location, Quoted, Value};
@@ -112,6 +114,8 @@ impl Segment<'_> {
 pub(super) struct Reading<'a> {
     pub documents: Vec<Document>,
     pub segments: Vec<Segment<'a>>,
+    /// Where the objects are, if that was asked for.
+    pub outline: Option<Outline>,
     text: &'a str,
     /// Made for the first repeated key.
     index: Option<LineIndex<'a>>,
@@ -128,12 +132,16 @@ type Loaded = Vec<(Value, Vec<Repeat>)>;
 
 impl<'a> Reading<'a> {
     pub fn of(text: &'a str) -> Result<Reading<'a>, ReadError> {
+        Reading::new(text, false)
+    }
+
+    pub fn new(text: &'a str, is_outlined: bool) -> Result<Reading<'a>, ReadError> {
         if text.len() > MAX_BYTES {
             return Err(ReadErrorKind::TooLarge.into());
         }
         // Text that reads as it stands is never searched for wrappers, so no guess can spoil an
         // ordinary file.
-        let whole = Reading::of_ranges(text, std::slice::from_ref(&(0..text.len())));
+        let whole = Reading::of_ranges(text, std::slice::from_ref(&(0..text.len())), is_outlined);
         let is_settled = match &whole {
             Ok(reading) => !reading
                 .documents
@@ -146,7 +154,7 @@ impl<'a> Reading<'a> {
         } else {
             paste::unwrap(text)
         };
-        match unwrapped.map(|ranges| Reading::of_ranges(text, &ranges)) {
+        match unwrapped.map(|ranges| Reading::of_ranges(text, &ranges, is_outlined)) {
             Some(Ok(reading))
                 if reading
                     .documents
@@ -161,10 +169,15 @@ impl<'a> Reading<'a> {
         .map_err(|fault| fault.in_text(text))
     }
 
-    fn of_ranges(text: &'a str, ranges: &[Range<usize>]) -> Result<Reading<'a>, OffsetError> {
+    fn of_ranges(
+        text: &'a str,
+        ranges: &[Range<usize>],
+        is_outlined: bool,
+    ) -> Result<Reading<'a>, OffsetError> {
         let mut reading = Reading {
             documents: Vec::new(),
             segments: Vec::new(),
+            outline: is_outlined.then(Outline::default),
             text,
             index: None,
             spent: Spent::default(),
@@ -224,6 +237,7 @@ impl<'a> Reading<'a> {
         let repeats = if stream.has_duplicates {
             self.load(&segment)?
         } else {
+            self.add_outline(&segment, Shallow::new(&mut *segment.events()));
             Vec::new()
         };
         let mut repeats = repeats.into_iter().map(|(_, repeats)| repeats);
@@ -277,11 +291,26 @@ impl<'a> Reading<'a> {
         let mut events = segment.events();
         // An attempt that fails spends none of the budget.
         let mut spent = self.spent;
-        let mut loader = Loader::new(&mut *events, &mut spent);
+        let mut shallow = Shallow::new(&mut *events);
+        let mut loader = match self.outline {
+            Some(_) => Loader::new(&mut shallow, &mut spent),
+            None => Loader::new(shallow.events, &mut spent),
+        };
         let loaded =
             std::iter::from_fn(|| loader.document().transpose()).collect::<Result<_, _>>()?;
         self.spent = spent;
+        self.add_outline(segment, shallow);
         Ok(loaded)
+    }
+
+    fn add_outline(&mut self, segment: &Segment, shallow: Shallow) {
+        let Some(outline) = &mut self.outline else {
+            return;
+        };
+        match shallow.finish() {
+            Some(mut events) => outline.add(&mut events, segment.offset),
+            None => outline.add(&mut *segment.events(), segment.offset),
+        }
     }
 
     fn keep(&mut self, segment: Segment<'a>, loaded: Loaded) {

@@ -1,5 +1,7 @@
 //! Positions in the user's text for places in its values.
 
+use std::sync::Arc;
+
 use super::ReadError;
 use super::outline::{Outline, Shape};
 use super::position::{BREAKS, LineIndex, Position, Span, line_end, next_line};
@@ -13,8 +15,34 @@ use crate::value::Step;
 /// into the anchored value, which is where the user can change it.
 pub(crate) struct Source<'a> {
     text: &'a str,
-    outline: Outline,
+    outline: Arc<Outline>,
     index: LineIndex<'a>,
+}
+
+/// A text's documents, and where they and the items of their lists of objects are. That takes one
+/// parse.
+pub(crate) struct Contents {
+    pub documents: Vec<Document>,
+    outline: Arc<Outline>,
+}
+
+impl Contents {
+    pub fn of(text: &str) -> Result<Contents, ReadError> {
+        let reading = Reading::new(text, true)?;
+        Ok(Contents {
+            documents: reading.documents,
+            outline: reading.outline.unwrap_or_default().into(),
+        })
+    }
+
+    /// `text` is the one that was read. The result finds objects, and nothing inside one.
+    pub fn source<'a>(&self, text: &'a str) -> Source<'a> {
+        Source {
+            text,
+            outline: self.outline.clone(),
+            index: LineIndex::new(text),
+        }
+    }
 }
 
 impl<'a> Source<'a> {
@@ -24,26 +52,15 @@ impl<'a> Source<'a> {
         match Reading::of(text).map(|reading| reading.segments) {
             Ok(segments) => Source {
                 text,
-                outline: Outline::new(&segments),
+                outline: Outline::new(&segments).into(),
                 index: LineIndex::new(text),
             },
             Err(_) => Source {
                 text: "",
-                outline: Outline::default(),
+                outline: Arc::default(),
                 index: LineIndex::new(""),
             },
         }
-    }
-
-    /// A text's documents along with their places, for one parse less than `read` and `new` take.
-    pub fn read(text: &'a str) -> Result<(Vec<Document>, Source<'a>), ReadError> {
-        let reading = Reading::of(text)?;
-        let source = Source {
-            text,
-            outline: Outline::new(&reading.segments),
-            index: LineIndex::new(text),
-        };
-        Ok((reading.documents, source))
     }
 
     /// What an editor should underline: from the key or the item to the end of a one-line scalar,

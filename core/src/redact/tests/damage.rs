@@ -158,7 +158,7 @@ fn check(text: &str, copy: &str) -> Result<(), TestCaseError> {
     }
 
     let mut secrets = Secrets::default();
-    secrets.learn_text(text);
+    secrets.learn_text(text, crate::text::read(text).ok());
     for input in [text, copy] {
         for object in Manifest::objects(&input.into(), InputName::Input).unwrap_or_default() {
             let masked = secrets.mask(&object.value, None, "").to_string();
