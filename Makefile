@@ -1,8 +1,11 @@
 # Each target first installs what it lacks into .tools/ and node_modules/: see tools/setup.sh.
 SHELL := bash
 RUN := . tools/env.sh &&
+# Under `make --jobs`, Cargo would look for a job server that it is not given.
+unexport MAKEFLAGS MFLAGS
 
-.PHONY: serve site bundle worker package lint test next types drivers differential releases fuzz sizes bench release
+.PHONY: serve site bundle worker package next types drivers differential releases fuzz sizes bench release
+.PHONY: lint lint-rust lint-scripts test test-rust test-node
 
 TRUNK_FLAGS := $(if $(QUICK),,--release)
 
@@ -29,15 +32,26 @@ package:
 	@tools/setup.sh rust bindgen npm
 	tools/package.sh
 
-lint: package worker
+lint: lint-rust lint-scripts
+
+lint-rust:
+	@tools/setup.sh rust
 	$(RUN) cargo fmt --all --check
 	$(RUN) cargo clippy --quiet --locked --workspace --all-targets -- --deny warnings
+
+# The scripts import the types of the wasm's glue.
+lint-scripts: package worker
 	$(RUN) biome ci --error-on-warnings
 	$(RUN) tsc --noEmit
 
-test: bundle
-	@tools/setup.sh browser firefox consumers kubectl helm
+test: test-rust test-node
+
+test-rust:
+	@tools/setup.sh rust
 	$(RUN) cargo test --quiet --locked --workspace --exclude fieldlens-playground
+
+test-node: bundle
+	@tools/setup.sh browser firefox consumers kubectl helm
 	node --test --test-concurrency=2 --test-reporter=spec $$(find tests -name '*.test.mjs' -not -path '*/node_modules/*')
 
 # The package in a Next.js build, which is too heavy for `make test`.

@@ -36,9 +36,9 @@ import {
   writer,
 } from "./write.js";
 
+export { audit } from "./audit.js";
 /** @internal */
 export { Session } from "./cluster/session.js";
-export { audit } from "./audit.js";
 export { rehearse } from "./rehearse.js";
 export type * from "./types.js";
 export type { Schema };

@@ -197,12 +197,8 @@ impl Auditor<'_> {
              webhook. Dump them in that version for an exact answer.",
             kind.api_version
         );
-        (is_converted && kind.resource().webhook && self.is_first_doubt(&live.key())).then(|| {
-            Issue::of(Finding::warning(
-                Code::ConversionNotModelled,
-                message,
-            ))
-        })
+        (is_converted && kind.resource().webhook && self.is_first_doubt(&live.key()))
+            .then(|| Issue::of(Finding::warning(Code::ConversionNotModelled, message)))
     }
 
     fn is_first_doubt(&mut self, key: &ObjectKey) -> bool {

@@ -50,7 +50,13 @@ pub(super) fn audited(
     presenter: &Presenter,
     listener: &mut dyn Listener,
 ) -> Result<Audited, InputError> {
-    let result = auditor::run(dump, &mut Caller { presenter, listener })?;
+    let result = auditor::run(
+        dump,
+        &mut Caller {
+            presenter,
+            listener,
+        },
+    )?;
     let present = |AuditFinding { finding, object }| presented(presenter, finding, object.as_ref());
     Ok(Audited {
         managers: result.managers,

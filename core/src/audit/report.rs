@@ -143,9 +143,7 @@ impl Tally {
                 self.managers[position].findings += usize::from(is_first);
             }
         }
-        let harm = BY_HARM
-            .iter()
-            .position(|code| *code == finding.code);
+        let harm = BY_HARM.iter().position(|code| *code == finding.code);
         let rank = finding.severity as usize * (BY_HARM.len() + 1) + harm.unwrap_or(BY_HARM.len());
         while self.ranks.len() <= rank {
             self.ranks.push(Vec::new());
