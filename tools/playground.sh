@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Trunk's pre_build hook: stages the playground's scripts, its worker's engine and the examples.
+# Trunk's pre_build hook: stages the playground's scripts and styles, its worker's engine and the examples.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=target/playground
@@ -16,9 +16,10 @@ stage() {
 
 bundle() { esbuild --bundle --minify --format=esm --target=es2022 --log-level=warning "$@"; }
 
-bundle www/playground/main.ts --outdir="$work" \
-  --footer:js="/*! This file includes jsdiff."$'\n\n'"$(cat node_modules/diff/LICENSE) */"
-bundle www/playground/worker.ts www/playground/editor.ts --outdir="$work"
+bundle www/playground/main.ts www/playground/worker.ts --outdir="$work"
+bundle www/playground/editor.ts --outdir="$work" \
+  --footer:js="/*! This file includes jsdiff and CodeMirror."$'\n\n'"$(cat node_modules/{diff,@codemirror/view}/LICENSE) */"
+esbuild --bundle --minify --log-level=warning www/playground/styles/index.css --outfile="$work/styles.css"
 printf 'src="%s" data-editor="%s" data-worker="%s" data-engine="%s"' "$(stage "$work/main.js")" \
   "$(stage "$work/editor.js")" "$(stage "$work/worker.js")" "$(stage target/bindgen/worker_bg.wasm)" >"$work/assets"
 bundle www/embed/site.ts --outfile="$TRUNK_STAGING_DIR/embed.js"

@@ -2,21 +2,13 @@
 // so a plain text area stands in until the first answer is drawn.
 
 import type { Editor } from "./editor.js";
+import { later } from "./later.js";
 
-type EditorClass = typeof Editor;
-
-let CodeMirror: EditorClass | undefined;
-let isAskedFor = false;
 const plain = new Set<Box>();
 
-/** Loads CodeMirror, once, and puts it in every box. Should that fail, the text areas go on working. */
-export async function upgradeBoxes(url: string): Promise<void> {
-  if (isAskedFor) return;
-  isAskedFor = true;
-  const module: { Editor: EditorClass } | undefined = await import(url).catch(console.error);
-  if (!module) return;
-  CodeMirror = module.Editor;
-  for (const box of plain) box.upgrade(CodeMirror);
+/** Puts CodeMirror in every box, if it has arrived. */
+export function upgradeBoxes(): void {
+  if (later) for (const box of plain) box.upgrade(later.Editor);
 }
 
 export class Box {
@@ -29,8 +21,8 @@ export class Box {
 
   constructor(parent: HTMLElement, onChange: (text: string) => void) {
     [this.#parent, this.#onChange] = [parent, onChange];
-    if (CodeMirror) {
-      this.#editor = new CodeMirror(parent, onChange);
+    if (later) {
+      this.#editor = new later.Editor(parent, onChange);
       return;
     }
     this.#area.oninput = () => onChange(this.#area.value);
@@ -38,7 +30,7 @@ export class Box {
     plain.add(this);
   }
 
-  upgrade(Class: EditorClass): void {
+  upgrade(Class: typeof Editor): void {
     const [area, editor] = [this.#area, new Class(this.#parent, this.#onChange)];
     editor.setText(area.value);
     if (document.activeElement === area) editor.resume(area.selectionStart, area.selectionEnd);

@@ -1,4 +1,4 @@
-// A CodeMirror editor. This is a bundle of its own, which box.ts loads.
+// A CodeMirror editor. This is a bundle of its own, which later.ts loads.
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
@@ -9,6 +9,8 @@ import { Annotation, Compartment, EditorState, Transaction } from "@codemirror/s
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { fold, highlight, type Marks, mark, marking, rangeOf, type Span } from "./marks.js";
+
+export { diffArrays } from "diff";
 
 /** On a change that the page made, and so need not be told of. */
 const fromPage = Annotation.define<true>();

@@ -7,6 +7,7 @@ import { messageOf } from "./error.js";
 import * as files from "./files.js";
 import * as frame from "./frame.js";
 import * as history from "./history.js";
+import { loadLater } from "./later.js";
 import * as link from "./link.js";
 import * as page from "./page.js";
 import { rebase } from "./rebase.js";
@@ -40,7 +41,7 @@ try {
       droppedFile: (event: DragEvent) => event.dataTransfer?.files[0],
       readFile: async (file?: File) => file && files.read(file, engine),
       ask: (channel: string, query: string) => engine.ask(channel, query),
-      upgradeEditors: () => upgradeBoxes(asset("editor")),
+      upgradeEditors: () => loadLater(asset("editor"), upgradeBoxes),
       createEditor: (parent: HTMLElement, onChange: (text: string) => void) => new Box(parent, onChange),
     },
   });

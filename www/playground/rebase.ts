@@ -1,6 +1,6 @@
 // Undo as a three-way merge: a change is taken back, and what has been typed since stays.
 
-import { diffArrays } from "diff";
+import { later } from "./later.js";
 
 type Members = Record<string, unknown>;
 type Document = Members & { steps: Members[] };
@@ -12,12 +12,12 @@ interface Hunk {
   lines: string[];
 }
 
-/** Past this many differing lines, a text counts as replaced whole. Comparing takes their square. */
+/** Comparing takes the square of the differing lines. Past this many, or until jsdiff arrives, all count as differing. */
 const MAX_EDIT_LENGTH = 1000;
 
 function hunks(base: string[], text: string): Hunk[] {
   const lines = text.split("\n");
-  const parts = diffArrays(base, lines, { maxEditLength: MAX_EDIT_LENGTH });
+  const parts = later?.diffArrays(base, lines, { maxEditLength: MAX_EDIT_LENGTH });
   if (!parts) return [{ from: 0, to: base.length, lines }];
   const all: Hunk[] = [];
   let at = 0;

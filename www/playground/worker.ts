@@ -23,7 +23,7 @@ async function run(job: Job): Promise<Done> {
  */
 function answerOrReset(query: string): string {
   try {
-    return answer(query);
+    return answer(JSON.parse(query));
   } catch (error) {
     __wbg_reset_state();
     const cause = messageOf(error);

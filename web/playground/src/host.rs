@@ -1,6 +1,7 @@
 //! What www/playground/main.ts provides.
 
 use wasm_bindgen::prelude::*;
+use web_sys::js_sys::JSON;
 
 #[wasm_bindgen(js_namespace = fieldlensHost)]
 extern "C" {
@@ -107,12 +108,14 @@ pub fn text(settled: Result<JsValue, JsValue>) -> Result<Option<String>, String>
         .map_err(|error| message_of(&error))
 }
 
+/// The browser prints and parses JSON, which spares the page the code for both.
 pub fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default()
+    let value = value.serialize(&serde_wasm_bindgen::Serializer::json_compatible());
+    let text = value.ok().and_then(|value| JSON::stringify(&value).ok());
+    text.map(String::from).unwrap_or_default()
 }
 
-/// The browser parses the text, which spares the page a parser of its own.
 pub fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
-    let parsed = web_sys::js_sys::JSON::parse(text).map_err(|error| message_of(&error))?;
+    let parsed = JSON::parse(text).map_err(|error| message_of(&error))?;
     serde_wasm_bindgen::from_value(parsed).map_err(|error| error.to_string())
 }

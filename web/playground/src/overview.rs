@@ -56,10 +56,10 @@ pub fn ObjectList(ListProps { answer, send }: &ListProps) -> Html {
         .overview
         .as_ref()
         .map_or(&[][..], |overview| &overview.rows);
-    let sought = search.trim().to_lowercase();
+    let sought = search.trim().to_ascii_lowercase();
     let fits = |row: &&ObjectRow| {
         format!("{} {}", row.effect, row.title)
-            .to_lowercase()
+            .to_ascii_lowercase()
             .contains(&sought)
     };
     let found: Vec<&ObjectRow> = rows.iter().filter(fits).collect();

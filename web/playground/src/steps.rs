@@ -1,8 +1,6 @@
 //! Adding, moving and deleting steps, and changing what one does.
 
-use std::collections::BTreeMap;
-
-use fieldlens_protocol::{Document, Flag, Op, Write};
+use fieldlens_protocol::{Document, Flags, Op, Write};
 
 use crate::state::State;
 
@@ -16,7 +14,7 @@ pub struct Shelf {
     /// A step, and the one that it read after until it was moved ahead of that.
     reads: Vec<(StepId, StepId)>,
     /// One tool's flags may be an error to another.
-    flags: Vec<(StepId, Op, BTreeMap<Flag, bool>)>,
+    flags: Vec<(StepId, Op, Flags)>,
 }
 
 impl State {
@@ -125,7 +123,7 @@ impl State {
         let flags = &mut self.shelf.flags;
         flags.push((id, write.op, write.flags));
         let own = flags.iter().rfind(|one| (one.0, one.1) == (id, op));
-        write.flags = own.map(|one| one.2.clone()).unwrap_or_default();
+        write.flags = own.map(|one| one.2).unwrap_or_default();
         if write.target.is_empty() && write.op.is_deploy() {
             write.target.clone_from(&self.document.pick);
         }

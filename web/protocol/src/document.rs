@@ -1,9 +1,8 @@
 //! What the user edits. Links and drafts store it, so its JSON may only grow:
 //! tests/browser/fixtures holds samples.
 
-use std::collections::BTreeMap;
-
 use fieldlens::{InputName, Method, Tool};
+use serde::de::value::{Error, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
 /// A scenario as it stands in the editors, where any text may be empty or half typed.
@@ -78,12 +77,28 @@ pub struct Write {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub previous: String,
     /// The flags that a deploy does not leave to its tool.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub flags: BTreeMap<Flag, bool>,
+    #[serde(skip_serializing_if = "Flags::is_empty")]
+    pub flags: Flags,
+}
+
+/// A value for each [`Flag`] that is not left to the tool.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Flags {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    server_side: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    force_conflicts: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    take_ownership: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replace: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prune: Option<bool>,
 }
 
 /// A flag of a deploy, as a rehearsal names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Flag {
     /// The tool applies on the server.
@@ -109,7 +124,7 @@ pub struct Cache {
 
 /// What a step does. Its JSON is one word.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", try_from = "String")]
 pub enum Op {
     /// No write.
     Schema,
@@ -141,6 +156,47 @@ impl Saved {
         let mut saved = Saved::default();
         saved.document.kubernetes = crate::releases().pop().unwrap_or_default();
         saved
+    }
+}
+
+impl Flag {
+    /// Each of them.
+    pub const ALL: [Flag; 5] = [
+        Flag::ServerSide,
+        Flag::ForceConflicts,
+        Flag::TakeOwnership,
+        Flag::Replace,
+        Flag::Prune,
+    ];
+}
+
+impl Flags {
+    fn is_empty(&self) -> bool {
+        *self == Flags::default()
+    }
+
+    fn slot(&mut self, flag: Flag) -> &mut Option<bool> {
+        match flag {
+            Flag::ServerSide => &mut self.server_side,
+            Flag::ForceConflicts => &mut self.force_conflicts,
+            Flag::TakeOwnership => &mut self.take_ownership,
+            Flag::Replace => &mut self.replace,
+            Flag::Prune => &mut self.prune,
+        }
+    }
+}
+
+/// Serde would read untagged variants through a tree of its own, whose code is large.
+impl TryFrom<String> for Op {
+    type Error = Error;
+
+    fn try_from(word: String) -> Result<Op, Error> {
+        if word == "schema" {
+            return Ok(Op::Schema);
+        }
+        let word = StrDeserializer::<Error>::new(&word);
+        let method = Method::deserialize(word).map(Op::Send);
+        method.or_else(|_| Tool::deserialize(word).map(Op::Deploy))
     }
 }
 
@@ -224,13 +280,13 @@ impl Write {
 
     /// A flag's value, unless it is left to the tool.
     pub fn flag(&self, flag: Flag) -> Option<bool> {
-        self.flags.get(&flag).copied()
+        let mut flags = self.flags;
+        *flags.slot(flag)
     }
 
     /// Sets a flag, or leaves it to the tool.
     pub fn set_flag(&mut self, flag: Flag, value: Option<bool>) {
-        self.flags.remove(&flag);
-        self.flags.extend(value.map(|value| (flag, value)));
+        *self.flags.slot(flag) = value;
     }
 
     /// `update scale`.

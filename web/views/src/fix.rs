@@ -111,11 +111,9 @@ fn set_options(write: &mut Write, amendment: &Amendment) {
         (Flag::Replace, amendment.replace),
         (Flag::Prune, amendment.prune),
     ];
-    write.flags.extend(
-        flags
-            .into_iter()
-            .filter_map(|(flag, value)| Some((flag, value?))),
-    );
+    for (flag, value) in flags {
+        write.set_flag(flag, value.or(write.flag(flag)));
+    }
 }
 
 fn repair(old: &Value, new: &Value) -> Write {

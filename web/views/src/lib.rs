@@ -52,13 +52,13 @@ fn json<T: serde::Serialize>(reply: Result<T, String>) -> String {
 }
 
 impl Session {
-    /// Answers a query. Both are JSON.
-    pub fn answer(&mut self, query: &str) -> String {
+    /// Answers a query, or says that it could not be read, in JSON.
+    pub fn answer(&mut self, query: Result<Query, String>) -> String {
         let stage = self
             .stage
             .as_ref()
             .ok_or_else(|| "There is no answer to show yet.".to_owned());
-        match serde_json::from_str(query) {
+        match query {
             Ok(Query::Play(document, step)) => {
                 let stage = Stage::play(document, step, &mut self.player);
                 let view = stage.view();

@@ -157,6 +157,7 @@ fn a_report_keeps_the_users_text_as_text() {
 
 #[test]
 fn a_stored_op_is_one_word() {
+    assert!(serde_json::from_str::<Op>(r#""send""#).is_err());
     let stored = r#"{"document": {"steps": [{"op": "kubectlApply"}, {"op": "schema"}, {}]}}"#;
     let saved: Saved = serde_json::from_str(stored).unwrap();
     let ops: Vec<Op> = saved.document.steps.iter().map(|write| write.op).collect();

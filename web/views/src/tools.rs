@@ -41,12 +41,10 @@ pub(crate) fn flags(write: &Write) -> Vec<FlagOffer> {
         return Vec::new();
     };
     let own = offers(tool);
-    let is_foreign = |flag: &&Flag| own.iter().all(|(known, ..)| known != *flag);
-    let foreign = write
-        .flags
-        .keys()
-        .filter(is_foreign)
-        .map(|flag| (*flag, plain_name(*flag), true));
+    let is_foreign =
+        |flag: &Flag| write.flag(*flag).is_some() && own.iter().all(|(known, ..)| known != flag);
+    let foreign = Flag::ALL.into_iter().filter(is_foreign);
+    let foreign = foreign.map(|flag| (flag, plain_name(flag), true));
     let offer = |(flag, label, has_default): Offer| FlagOffer {
         flag,
         label: label.into(),

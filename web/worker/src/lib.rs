@@ -5,15 +5,22 @@ use std::cell::RefCell;
 
 use fieldlens::{Input, InputName};
 use fieldlens_views::Session;
-use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
+
+/// Faster than the default, and smaller.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 thread_local! {
     static SESSION: RefCell<Session> = RefCell::default();
 }
 
-/// Answers one of the page's queries. Both are JSON.
+/// Answers one of the page's queries, in JSON. The query comes as an object, which spares the
+/// worker a second JSON parser.
 #[wasm_bindgen]
-pub fn answer(query: &str) -> String {
+pub fn answer(query: JsValue) -> String {
+    let query = serde_wasm_bindgen::from_value(query).map_err(|error| error.to_string());
     SESSION.with_borrow_mut(|session| session.answer(query))
 }
 
