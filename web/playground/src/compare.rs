@@ -1,4 +1,4 @@
-//! One manifest, sent in five ways or to each release.
+//! One manifest, sent in five ways or to each release. The managers of a dump have the same table.
 
 use fieldlens_protocol::{Cell, Comparison, Query};
 use yew::prelude::*;
@@ -11,6 +11,7 @@ use crate::widgets::{code, prose, tone_class};
 pub fn Compare(Props { store }: &Props) -> Html {
     let (query, label) = match store.tab {
         Tab::Releases => (Query::Releases, "Comparison of releases"),
+        _ if store.is_audit() => (Query::Managers, "Managers"),
         _ => (Query::Compare, "Comparison of methods"),
     };
     let reply = use_reply::<Comparison>("compare", store.answered(), query);

@@ -1,4 +1,4 @@
-//! The server's reply as text.
+//! The server's reply as text, or the repairs of an audit.
 
 use fieldlens_protocol::Query;
 use yew::prelude::*;
@@ -12,24 +12,32 @@ use crate::widgets::{CopyButton, Select, button};
 #[component]
 pub fn Raw(Props { store }: &Props) -> Html {
     let format = use_state(|| 0);
-    let reply = use_reply::<String>("raw", store.answered(), Query::Raw { json: *format == 1 });
+    let is_script = store.is_audit();
+    let (query, name, label) = match (is_script, *format) {
+        (true, _) => (Query::Script, "repair.sh", "Repair script"),
+        (_, 0) => (Query::Raw { json: false }, "result.yaml", "Raw result"),
+        _ => (Query::Raw { json: true }, "result.json", "Raw result"),
+    };
+    let reply = use_reply::<String>("raw", store.answered(), query);
     show(&reply, |text| {
         let text = AttrValue::from(text.clone());
-        let (name, content) = (["result.yaml", "result.json"][*format], text.clone());
+        let content = text.clone();
         html! {
             <>
                 <div class="bar">
-                    <Select
-                        label="Format"
-                        options={vec!["YAML".to_owned(), "JSON".to_owned()]}
-                        chosen={*format}
-                        disabled=false
-                        on_choose={format.setter().to_callback()}
-                    />
+                    if !is_script {
+                        <Select
+                            label="Format"
+                            options={vec!["YAML".to_owned(), "JSON".to_owned()]}
+                            chosen={*format}
+                            disabled=false
+                            on_choose={format.setter().to_callback()}
+                        />
+                    }
                     <CopyButton class="push" label="Copy" text={&text} />
                     { button("", "Download", Callback::from(move |_| host::download(name, &content))) }
                 </div>
-                <Editor label="Raw result" {text} />
+                <Editor {label} {text} />
             </>
         }
     })

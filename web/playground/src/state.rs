@@ -168,6 +168,12 @@ impl State {
             .map(|_| answer)
     }
 
+    /// Whether that is the audit of a dump.
+    pub fn is_audit(&self) -> bool {
+        let whole = self.overview().and_then(|answer| answer.overview.as_ref());
+        whole.is_some_and(|whole| whole.is_audit)
+    }
+
     pub fn saved(&self, document: &Document) -> String {
         host::json(&Saved {
             document: document.clone(),

@@ -35,7 +35,7 @@ fn invitation() -> Html {
     html! {
         <section class="card verdict" aria-label="Verdict">
             <h2>{ "Paste something to begin" }</h2>
-            <p><b>{ "A live object" }</b>{ " shows who owns each field." }</p>
+            <p><b>{ "A live object" }</b>{ " shows who owns each field, and a dump of many is audited." }</p>
             <p><b>{ "A config" }</b>{ " beside it shows what the API server would do with it, and why." }</p>
             <p><b>{ "A whole chart" }</b>{ " is rehearsed as Helm, Argo CD, Flux or kubectl deploys it." }</p>
             <p><b>{ "A CRD" }</b>{ " on its own is checked for lists that will not merge as meant." }</p>

@@ -13,6 +13,8 @@ use crate::state::{Store, Tab};
 
 /// In an overview, the first tab lists the objects.
 const OF_OVERVIEW: [Tab; 2] = [Tab::Ownership, Tab::Releases];
+/// In an audit, the other two have the managers and the repairs.
+const OF_AUDIT: [Tab; 3] = [Tab::Ownership, Tab::Compare, Tab::Raw];
 
 pub fn views(store: &Store) -> Html {
     let is_overview = store.overview().is_some();
@@ -20,9 +22,23 @@ pub fn views(store: &Store) -> Html {
     let Some((answer, _)) = shown.filter(|(answer, _)| answer.has_views || is_overview) else {
         return Html::default();
     };
-    let tabs: &[Tab] = if is_overview { &OF_OVERVIEW } else { &Tab::ALL };
+    let mut labels = [
+        "Ownership",
+        "Changes",
+        "Compare methods",
+        "Compare releases",
+        "Raw",
+    ];
+    let mut tabs: &[Tab] = &Tab::ALL;
+    if is_overview {
+        (tabs, labels[Tab::Ownership as usize]) = (&OF_OVERVIEW, "Objects");
+    }
+    if store.is_audit() {
+        tabs = &OF_AUDIT;
+        labels[Tab::Compare as usize] = "Managers";
+        labels[Tab::Raw as usize] = "Repair script";
+    }
     let at = tabs.iter().position(|tab| *tab == store.tab).unwrap_or(0);
-    let first = if is_overview { "Objects" } else { "Ownership" };
     let tab = |tab: Tab| {
         let is_current = tab == tabs[at];
         html! {
@@ -35,7 +51,7 @@ pub fn views(store: &Store) -> Html {
                 tabindex={if is_current { "0" } else { "-1" }}
                 onclick={store.on(move |state| state.tab = tab)}
             >
-                { [first, "Changes", "Compare methods", "Compare releases", "Raw"][tab as usize] }
+                { labels[tab as usize] }
                 if tab == Tab::Changes && answer.changes > 0 { <span class="muted">{ format!(" {}", answer.changes) }</span> }
             </button>
         }

@@ -38,6 +38,10 @@ pub enum Query {
     Compare,
     /// [`Comparison`]: of releases.
     Releases,
+    /// [`Comparison`]: the managers of an audited dump.
+    Managers,
+    /// `String`: the repairs of an audited dump.
+    Script,
     /// `String`: the object or the refusal, as YAML or else as JSON.
     Raw {
         /// Whether it is JSON.

@@ -59,7 +59,7 @@ pub struct Suggestion {
     pub release: String,
 }
 
-/// A step that concerns several objects, or is a deploy.
+/// A step that concerns several objects or is a deploy, or a dump with no write.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
     /// The colour of the verdict.
@@ -70,6 +70,8 @@ pub struct Overview {
     pub tally: String,
     /// The gravest first. There are none while one of them is open.
     pub rows: Vec<ObjectRow>,
+    /// Whether it is of a dump.
+    pub is_audit: bool,
 }
 
 /// What a step does to one of its objects.
@@ -381,7 +383,7 @@ pub struct Delta {
     pub owners_after: Vec<Tag>,
 }
 
-/// One manifest, sent in several ways or to several releases.
+/// One manifest, sent in several ways or to several releases. Or the managers of a dump.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     /// The column headings.

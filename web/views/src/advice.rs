@@ -6,6 +6,7 @@ use fieldlens::inspect::{Code, Explained, Finding, Object};
 use fieldlens::{DeployEffect, Severity, Status, WriteEffect};
 use fieldlens_protocol::{Advice, Answer, Op, Pane, Remedy, Spot, Tone};
 
+use crate::audit;
 use crate::marks::{Finder, span};
 use crate::overview::overview;
 use crate::stage::{Stage, pane};
@@ -25,6 +26,14 @@ pub(crate) fn tone(severity: Severity) -> Tone {
 
 /// `None` while there is nothing to answer.
 pub(crate) fn answer(stage: &Stage, finder: &Finder) -> Option<Answer> {
+    if stage.audit.is_some() {
+        let mut answer = match stage.is_overview() {
+            true => with_findings(stage, finder),
+            false => about_one(stage, finder)?,
+        };
+        audit::add_overview(stage, &mut answer);
+        return Some(answer);
+    }
     let many = stage
         .focus
         .as_ref()

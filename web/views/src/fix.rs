@@ -4,9 +4,9 @@ use fieldlens::inspect::{Object, repair_patch};
 use fieldlens::{Amendment, Method, Value, to_yaml};
 use fieldlens_protocol::{Document, Flag, Op, Write};
 
-use crate::convert;
 use crate::focus::Focus;
 use crate::stage::Stage;
+use crate::{audit, convert};
 
 /// The document after the fix, and where the fixed step is in it.
 pub(crate) fn apply(
@@ -54,6 +54,7 @@ fn amend(stage: &Stage, amendment: &Amendment) -> Option<(Document, usize)> {
     if document.meets_given_live(step) {
         document.live = match dump {
             Some(dump) => convert::text(dump),
+            None if stage.audit.is_some() => audit::repaired(stage, live)?,
             None => stage.choice.widen(None, &document.live, live)?,
         };
         return Some((document, step));

@@ -36,10 +36,12 @@ pub(crate) enum Subject {
 }
 
 impl Focus {
-    /// `None` for a document about one object. `choice` is then left as it is.
+    /// `None` for a document about one object. `choice` is then left as it is. A dump that
+    /// `is_audited` has an overview, though nothing is written.
     pub fn of(
         document: &Document,
         step: usize,
+        is_audited: bool,
         choice: &mut Choice,
         player: &mut Player,
     ) -> Option<Focus> {
@@ -71,6 +73,9 @@ impl Focus {
             .or(only.as_ref());
         let (subject, titles, title) = match picked {
             None if !entries.is_empty() => (Subject::Run, titles_of(&entries), String::new()),
+            None if is_audited && round.result.is_ok() && choice.picked != document.pick => {
+                (Subject::Run, choice.titles.clone(), String::new())
+            }
             _ if !is_on_cluster => (Subject::Alone, Vec::new(), String::new()),
             Some(entry) => (
                 Subject::Turn(entry.turn),

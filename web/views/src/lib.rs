@@ -7,6 +7,9 @@
 mod advice;
 #[cfg(test)]
 mod answer_tests;
+mod audit;
+#[cfg(test)]
+mod audit_tests;
 mod changes;
 mod comparison;
 mod convert;
@@ -73,6 +76,8 @@ impl Session {
             Ok(Query::Changes(limit)) => json(stage.map(|stage| changes::list(stage, limit))),
             Ok(Query::Compare) => json(stage.and_then(comparison::table)),
             Ok(Query::Releases) => json(stage.and_then(releases::table)),
+            Ok(Query::Managers) => json(stage.map(audit::managers)),
+            Ok(Query::Script) => json(stage.and_then(audit::script)),
             Ok(Query::Raw { json: as_json }) => json(stage.map(|stage| raw::text(stage, as_json))),
             Ok(Query::Field(path)) => json(stage.map(|stage| field::details(stage, &path))),
             Ok(Query::Fix(finding, number)) => {

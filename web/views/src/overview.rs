@@ -167,6 +167,7 @@ pub(crate) fn overview(round: &Round, entries: &[Entry], has_dump: bool) -> Opti
         title,
         tally: tally.join(" · "),
         rows: rows.collect(),
+        is_audit: false,
     })
 }
 

@@ -11,6 +11,7 @@ use fieldlens_protocol::{
     Document, Fate, Op, Pane, Problem, Span, Spot, StepSummary, Tag, View, Write,
 };
 
+use crate::audit::{self, Audit};
 use crate::focus::{Focus, Subject};
 use crate::marks::{Finder, Sheets};
 use crate::pick::{Choice, titled};
@@ -24,11 +25,13 @@ pub(crate) struct Stage {
     pub choice: Choice,
     /// `None` for a document about one object.
     pub focus: Option<Focus>,
+    /// `None` unless the document is only a dump.
+    pub audit: Option<Audit>,
     /// One for each step.
     pub played: Vec<Played>,
     /// The object before each step up to this one, and after it.
     pub states: Vec<Option<Object>>,
-    /// The write's and the schema's.
+    /// The write's or the audit's, and the schema's.
     pub findings: Vec<Finding>,
     /// The types before any step had changed the schema.
     pub first_types: Types,
@@ -51,7 +54,9 @@ impl Stage {
         } else {
             Choice::of(&document)
         };
-        let focus = Focus::of(&document, step, &mut choice, player);
+        let audit = audit::of(&document, player);
+        let is_audited = matches!(audit, Some(Ok(_)));
+        let focus = Focus::of(&document, step, is_audited, &mut choice, player);
         let on_cluster = focus
             .as_ref()
             .filter(|focus| !matches!(focus.subject, Subject::Alone));
@@ -90,6 +95,7 @@ impl Stage {
             step,
             choice,
             focus,
+            audit,
             played,
             states,
             findings,
@@ -98,6 +104,11 @@ impl Stage {
             managers,
         };
         stage.add_schema_change();
+        if is_audited {
+            let found = audit::findings(&stage);
+            stage.findings.extend(found);
+            stage.findings.sort_by_key(|one| one.severity);
+        }
         stage
     }
 
