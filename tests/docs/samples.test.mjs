@@ -40,6 +40,7 @@ for (const page of [
   "README.md",
   "docs/javascript.md",
   "docs/cli.md",
+  "docs/audit.md",
   "docs/embedding.md",
   "docs/releases.md",
   "docs/cluster.md",
