@@ -55,7 +55,7 @@ function targets({ speeds, scaling, releases, refusals, audit, dumps, footprint 
     ...refusals.map(({ name, refused, forced }) =>
       target(`${REFUSED} refused ${name}: time against the forced write`, ratio(refused, forced), 3, times),
     ),
-    ...(audit ? [target("An audit: time for ten times the objects", worstGrowth(audit, ratio), 13, times)] : []),
+    ...(audit ? [target("An audit: time for ten times the objects", worstGrowth(audit, ratio), 11, times)] : []),
     ...dumps.map((row) => target(row.what, row.ratio, row.limit, times)),
     ...(footprint
       ? [
