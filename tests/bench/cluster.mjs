@@ -9,11 +9,14 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { senderTo } from "../differential/http/real.mjs";
 import { ROOT } from "./paths.mjs";
+import { ms, table, target, times } from "./report.mjs";
 import { median } from "./timing.mjs";
 
 const isQuick = process.argv.includes("--quick");
-const [ROUNDS, APPLIES, WRITES] = isQuick ? [1, 300, 10_000] : [3, 3000, 100_000];
+const [ROUNDS, APPLIES, WRITES] = isQuick ? [1, 300, 20_000] : [3, 3000, 100_000];
 const [OBJECTS, CLIENTS] = [1000, 4];
+/** By this many writes the history and the past of watches are full, and nothing may grow any more. */
+const WARM = 10_000;
 
 /** Each prints one line of JSON as soon as it has somewhere to listen, and ends with its standard input. */
 const SERVERS = {
@@ -129,22 +132,44 @@ const viaFetch = async (path, init) => {
 const [rates, sizes] = [[], []];
 for (let done = 0; done < WRITES; done += WRITES / 10) {
   rates.push(await appliesPerSecond(viaFetch, done, WRITES / 10, 1));
-  sizes.push([memory.buffer.byteLength, process.memoryUsage.rss()].map((bytes) => Math.round(bytes / 1e6)));
+  sizes.push([memory.buffer.byteLength, process.memoryUsage.rss()]);
 }
 
 const of = (name, key) => median(rounds[name].map((one) => one[key]));
-const row = (label, real, ours, ratio, target) =>
-  console.log(`| ${label} | ${real.toFixed(0)} | ${ours.toFixed(0)} | ${ratio.toFixed(1)} | ${target} |`);
-const time = (label, key) =>
-  row(label, of("real", "ready"), of("ours", key), of("real", "ready") / of("ours", key), 20);
-const rate = (label, key, ours = of("ours", key)) => row(label, of("real", key), ours, ours / of("real", key), 5);
-console.log("| | kube-apiserver with etcd | fieldlens | Times as fast | Target |\n| --- | --- | --- | --- | --- |");
-time("Ready over HTTPS, from a new Node process (ms)", "ready");
-time("Ready over HTTPS, from the first import (ms)", "withoutNode");
-rate("Applies a second over HTTPS, one client", "one");
-rate(`Applies a second over HTTPS, ${CLIENTS} clients`, "several");
-rate("Applies a second through `fetch`", "one", median(rates));
-console.log(`\nMB after each ${WRITES / 10} writes to ${OBJECTS} Deployments`);
-console.log(
-  `  the engine:  ${sizes.map(([engine]) => engine).join(" ")}\n  the process: ${sizes.map(([, all]) => all).join(" ")}`,
+const comparisons = [
+  ["Ready over HTTPS, from a new Node process", "ready", of("ours", "ready")],
+  ["Ready over HTTPS, from the first import", "ready", of("ours", "withoutNode")],
+  ["Applies a second over HTTPS, one client", "one", of("ours", "one")],
+  [`Applies a second over HTTPS, ${CLIENTS} clients`, "several", of("ours", "several")],
+  ["Applies a second through `fetch`", "one", median(rates)],
+].map(([what, key, ours]) => {
+  const real = of("real", key);
+  return key === "ready"
+    ? { cells: [what, ms(real), ms(ours)], verdict: target(what, real / ours, 20, times, true) }
+    : { cells: [what, Math.round(real), Math.round(ours)], verdict: target(what, ours / real, 5, times, true) };
+});
+const warm = sizes[WARM / (WRITES / 10) - 1];
+const growth = (whose, index, limit) =>
+  target(
+    `${whose} memory after ${WRITES} writes, against that after ${WARM}`,
+    sizes.at(-1)[index] / warm[index],
+    limit,
+    times,
+  );
+
+table(
+  "The cluster in memory",
+  ["", "kube-apiserver with etcd", "fieldlens"],
+  comparisons.map(({ cells }) => cells),
+);
+table(
+  `MB after so many writes to ${OBJECTS} Deployments`,
+  ["", ...sizes.map((_, index) => ((index + 1) * WRITES) / 10)],
+  ["The engine", "The process"].map((whose, index) => [whose, ...sizes.map((size) => Math.round(size[index] / 1e6))]),
+);
+// The size of a process also depends on when its garbage was last collected.
+table(
+  "The cluster's targets",
+  ["Target", "Limit", "Measured", "Result"],
+  [...comparisons.map(({ verdict }) => verdict), growth("The engine's", 0, 1.05), growth("The process's", 1, 1.25)],
 );

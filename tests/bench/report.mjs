@@ -10,9 +10,9 @@ export const [WASM, NATIVE, FLOOR] = ["fieldlens wasm", "fieldlens native", "Flo
 
 const round = (number) => Number(number.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 4 });
 const inUnit = (unit, size) => (number) => (Number.isFinite(number) ? `${round(number / size)}${unit}` : "–");
-const [ms, times, kb, mb] = [inUnit(" ms", 1), inUnit("×", 1), inUnit(" KB", 1e3), inUnit(" MB", 1e6)];
+export const [ms, times, kb, mb] = [inUnit(" ms", 1), inUnit("×", 1), inUnit(" KB", 1e3), inUnit(" MB", 1e6)];
 
-function table(title, header, rows) {
+export function table(title, header, rows) {
   const line = (cells) => `| ${cells.join(" | ")} |`;
   console.log([`\n## ${title}\n`, line(header), line(header.map(() => "---")), ...rows.map(line)].join("\n"));
 }
@@ -25,7 +25,7 @@ function leadOverGo({ time }) {
 const overFloor = ({ time }) => ratio(time[WASM], time[FLOOR]);
 const worstGrowth = (costs, divide) => Math.max(...costs.slice(1).map((cost, n) => divide(cost, costs[n])));
 
-function target(what, measured, limit, show, atLeast = false) {
+export function target(what, measured, limit, show, atLeast = false) {
   const isMet = atLeast ? measured >= limit : measured <= limit;
   const verdict = Number.isFinite(measured) ? (isMet ? "met" : "**missed**") : "not measured";
   return [what, `${atLeast ? "≥" : "≤"} ${show(limit)}`, show(measured), verdict];
