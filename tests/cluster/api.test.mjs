@@ -169,6 +169,25 @@ test("the history has every write, and explains it on request", async (t) => {
   );
 });
 
+test("it has the writes that were refused before they met an object too, and no read", async (t) => {
+  const cluster = await clusterFor(t);
+  await cluster.fetch(`${MAPS}/a?fieldManager=one`, { method: "PUT", body: new Blob(["{"]) });
+  await cluster.send("PATCH", `${MAPS}/a`, {}, "text/plain");
+  await cluster.send("PATCH", `${MAPS}/a`, configMap({ a: " ".repeat(3 << 20) }), PATCH.apply);
+  await cluster.send("DELETE", `${MAPS}/a`, { propagationPolicy: "Sideways" });
+  await cluster.send("POST", "/api/v1/namespaces/default/pods/a/eviction", {});
+  await cluster.send("GET", `${MAPS}/a`);
+  const writes = cluster.history({ explain: true });
+  assert.deepEqual(
+    writes.map(({ manager, verb, subresource = "", status }) =>
+      `${status.code} ${manager} ${verb} ${subresource}`.trim(),
+    ),
+    ["400 one update", "415 fetch patch", "413 fetch apply", "422 fetch delete", "405 fetch create eviction"],
+  );
+  assert.ok(writes.every((write) => write.effect === "refused" && codes(write)[0] === "object-refused"));
+  assert.equal(cluster.scenario({ name: "a" }), undefined);
+});
+
 test("a write to an object that was given without its owners says so", async (t) => {
   const cluster = await clusterFor(t, { objects: configMap({ a: "1" }) });
   await cluster.apply("one", MAPS, configMap({ a: "1" }));

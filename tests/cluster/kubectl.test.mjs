@@ -44,7 +44,7 @@ describe("kubectl", { concurrency: 2 }, () => {
     );
     assert.match(await kubectl("delete -f two.json"), /"web" deleted/);
     assert.equal(cluster.find("Deployment", "web"), undefined);
-    const managers = cluster.history().flatMap(({ manager, dryRun }) => (dryRun ? [] : manager));
+    const managers = cluster.history().flatMap(({ manager, dryRun, status }) => (dryRun || status ? [] : manager));
     assert.deepEqual([...new Set(managers)], ["kubectl-client-side-apply", "kubectl-edit", "kubectl", "kubectl-patch"]);
   });
 

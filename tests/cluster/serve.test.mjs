@@ -1,4 +1,4 @@
-// `fieldlens serve`, with the real kubectl beside it.
+// `fieldlens serve`, with the real kubectl and Helm beside it.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -82,6 +82,39 @@ test("a refusal that its writer overcomes does not fail the report", async (t) =
     objects.map(({ name, effect, object }) => [name, effect, object.spec.replicas]),
     [["web", "updated", 3]],
   );
+});
+
+test("neither a dry run nor another manager's success hides a refusal", async (t) => {
+  const { stop, kubectl } = await serve(t, ["-o", "json"]);
+  const apply = "apply -n shop --server-side -f web.json --field-manager";
+  await kubectl(`${apply} one`, { code: 1 });
+  await kubectl(`${apply} one --force-conflicts --dry-run=server`);
+  await kubectl(`${apply} two`, { code: 1 });
+  await kubectl(`${apply} two --force-conflicts`);
+  await kubectl("delete namespace default", { code: 1 });
+  const { code, stdout } = await stop();
+  const rows = JSON.parse(stdout).objects.map(({ name, effect, status }) => `${name} ${effect} ${status.code}`);
+  assert.deepEqual([code, rows], [1, ["web refused 409", "default refused 403"]]);
+});
+
+test("a deploy that Helm rolls back has failed, until a later one goes through", async (t) => {
+  const chart = {
+    "chart/Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0}",
+    "chart/templates/map.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: map}\ndata: { {{ .Values.key }}: a}",
+  };
+  const reportAfter = async (...keys) => {
+    const { path, stop } = await serve(t, ["-o", "json"]);
+    const helm = client("helm4", readFileSync(path), chart);
+    await helm("install shop chart --set key=first");
+    for (const key of keys)
+      await helm(`upgrade shop chart --rollback-on-failure --set key=${key}`, { code: key === "b/ad" ? 1 : 0 });
+    const { code, stdout } = await stop();
+    return [code, ...JSON.parse(stdout).findings.map(({ code, severity }) => `${severity} ${code}`)];
+  };
+  assert.deepEqual(await Promise.all([reportAfter("b/ad"), reportAfter("b/ad", "good")]), [
+    [1, "error release-partial", "warning object-refused"],
+    [0, "warning object-refused"],
+  ]);
 });
 
 test("with no write, it does not say that a deploy goes through", async (t) => {

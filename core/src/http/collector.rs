@@ -239,7 +239,7 @@ impl Cluster {
         {
             let (mut object, mut entry) = (
                 namespace.clone(),
-                self.entry(&resource, &address, MANAGER, false),
+                self.entry(&resource, &address, MANAGER, "update", false),
             );
             entry.before = Some(namespace.clone());
             object.remove_in(&["spec", "finalizers"]);

@@ -319,7 +319,13 @@ impl Cluster {
         address: &Address,
         deletion: &Deletion,
     ) -> Result<(WriteEffect, Value), Failure> {
-        let mut entry = self.entry(resource, address, &deletion.manager, deletion.is_dry_run);
+        let mut entry = self.entry(
+            resource,
+            address,
+            &deletion.manager,
+            "delete",
+            deletion.is_dry_run,
+        );
         entry.result = self.attempt_delete(address, deletion, &mut entry);
         let answer = entry.result.clone().map(|object| (entry.effect, object));
         self.record(entry);
@@ -392,7 +398,13 @@ impl Cluster {
             )
             .into());
         }
-        let mut entry = self.entry(&call.resource, &call.address, &call.agent(), is_dry_run);
+        let mut entry = self.entry(
+            &call.resource,
+            &call.address,
+            &call.manager(),
+            "update",
+            is_dry_run,
+        );
         entry.before = Some(object.clone());
         object.copy_in(&["spec", "finalizers"], &body);
         let object = self.finalize_namespace(&call.address, object, entry);
@@ -405,7 +417,7 @@ impl Cluster {
         mut object: Value,
         mut entry: Entry,
     ) -> Value {
-        entry.is_finalize = true;
+        entry.subresource = Some("finalize");
         entry.effect =
             if is_terminating(&object) && !address.kind.strategy().has_finalizers(&object) {
                 WriteEffect::Deleted

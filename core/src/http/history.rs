@@ -8,13 +8,14 @@ use super::Cluster;
 use super::failure::Failure;
 use super::fights::{self, Taken};
 use super::resource::Resource;
+use super::route::Call;
 use super::storage::Window;
 use super::write::Sent;
 use crate::batch::{Diff, Presenter, Sources};
 use crate::cluster::{Address, ObjectKey};
 use crate::explain::{self, Explained};
 use crate::report::{Caveat, Change, Finding};
-use crate::server::{self, Status, Subresource, Verb, WriteEffect};
+use crate::server::{self, Status, Verb, WriteEffect};
 use crate::value::{Time, Value};
 
 /// Which writes are wanted. A member that is unset picks them all.
@@ -65,7 +66,7 @@ pub struct Write {
         ts(type = r#""apply" | "create" | "update" | "patch" | "delete""#)
     )]
     pub verb: &'static str,
-    /// `status`, `scale` or `finalize`.
+    /// Such as `status` or `scale`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subresource: Option<&'static str>,
     /// Whether it was only tried, so that its effect was not stored.
@@ -105,9 +106,10 @@ pub(super) struct Entry {
     pub resource: Arc<Resource>,
     pub address: Address,
     pub manager: String,
+    pub verb: &'static str,
+    pub subresource: Option<&'static str>,
     pub is_dry_run: bool,
-    pub is_finalize: bool,
-    /// None for a delete, and for a write to `finalize`.
+    /// None for a delete, for a write to `finalize`, and for a request that could not be read.
     pub sent: Option<Sent>,
     /// The object that it met.
     pub before: Option<Value>,
@@ -127,15 +129,12 @@ pub(super) struct History {
     pub start: u64,
 }
 
-impl Entry {
-    pub fn verb(&self) -> &'static str {
-        match self.sent.as_ref().map(|sent| sent.verb) {
-            Some(Verb::Apply) => "apply",
-            Some(Verb::Create) => "create",
-            Some(Verb::Patch(_)) => "patch",
-            None if !self.is_finalize => "delete",
-            _ => "update",
-        }
+pub(super) fn word_for(verb: Verb) -> &'static str {
+    match verb {
+        Verb::Apply => "apply",
+        Verb::Create => "create",
+        Verb::Update => "update",
+        Verb::Patch(_) => "patch",
     }
 }
 
@@ -167,19 +166,13 @@ impl Cluster {
             ..request.as_ref().map(Sources::of).unwrap_or_default()
         };
         let written = presenter.written(explained, entry.before.as_ref(), sources);
-        let subresource = entry
-            .sent
-            .as_ref()
-            .and_then(|sent| sent.options.subresource);
         let key = &entry.address.key;
         Write {
             sequence: entry.sequence,
             time: entry.time,
             manager: entry.manager.clone(),
-            verb: entry.verb(),
-            subresource: subresource
-                .map(Subresource::as_str)
-                .or(entry.is_finalize.then_some("finalize")),
+            verb: entry.verb,
+            subresource: entry.subresource,
             dry_run: entry.is_dry_run,
             api_version: entry.resource.api_version.to_string(),
             kind: key.kind.to_string(),
@@ -201,6 +194,7 @@ impl Cluster {
         resource: &Arc<Resource>,
         address: &Address,
         manager: &str,
+        verb: &'static str,
         is_dry_run: bool,
     ) -> Entry {
         Entry {
@@ -210,7 +204,8 @@ impl Cluster {
             address: address.clone(),
             manager: manager.into(),
             is_dry_run,
-            is_finalize: false,
+            verb,
+            subresource: None,
             sent: None,
             before: None,
             result: Ok(Value::Null),
@@ -221,6 +216,26 @@ impl Cluster {
             taken: Vec::new(),
             fights: Vec::new(),
         }
+    }
+
+    /// A write that was refused before it met an object, as for its body or its options. Other
+    /// requests leave no entry.
+    pub(super) fn record_unread(&mut self, call: &Call, mut failure: Failure) {
+        let verb = match call.request.method {
+            "DELETE" => "delete",
+            "POST" | "PUT" | "PATCH" => call.verb().map_or("patch", word_for),
+            _ => return,
+        };
+        // A reader's words may quote a value, which nothing could mask without the body.
+        if failure.0.code == 400 && call.resource.is("", "Secret") {
+            failure = Failure::bad_request("the request cannot be read");
+        }
+        let (manager, is_dry_run) = (call.manager(), !call.query.text("dryRun").is_empty());
+        self.record(Entry {
+            subresource: call.subresource_name,
+            result: Err(failure),
+            ..self.entry(&call.resource, &call.address, &manager, verb, is_dry_run)
+        });
     }
 
     pub(super) fn record(&mut self, mut entry: Entry) {

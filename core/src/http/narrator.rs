@@ -1,12 +1,13 @@
 //! For `fieldlens serve`: each write explained for a terminal as it arrives, and what they all come
 //! to, as a rehearsal reports it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::history::{Entry, Write};
 use super::storage::{is_terminating, shown};
 use super::{Cluster, ClusterOptions};
 use crate::batch::{Presentation, Presenter, Sources};
+use crate::clients::helm::record;
 use crate::cluster::{Address, ObjectKey};
 use crate::explain::{self, Code, Severity, about_server, data_in, listed, restarts_pods};
 use crate::manifests::{File, InputError};
@@ -26,6 +27,8 @@ pub struct Narrator {
     /// How many left the history before they were.
     missed: u64,
     objects: BTreeMap<ObjectKey, Story>,
+    /// The Helm releases whose last deploy has failed, as `namespace/name`.
+    failed_releases: BTreeSet<String>,
     caveats: Vec<Caveat>,
 }
 
@@ -37,8 +40,10 @@ struct Story {
     /// Those of the last that was stored.
     changes: Vec<Change>,
     findings: Vec<Finding>,
-    /// The last that was refused, until its manager has had one accepted.
-    refusal: Option<Write>,
+    /// Each manager's last that was refused, until it has had one accepted.
+    refusals: Vec<Write>,
+    /// Whether a manager has put up with a refusal that no mere retry overcomes.
+    was_refused: bool,
 }
 
 fn keep<T: Clone>(kept: &mut Vec<T>, new: &[T], is_same: fn(&T, &T) -> bool) {
@@ -65,6 +70,7 @@ impl Narrator {
             told: 0,
             missed: 0,
             objects: BTreeMap::new(),
+            failed_releases: BTreeSet::new(),
             caveats: Vec::new(),
         };
         Ok((cluster, narrator))
@@ -90,13 +96,17 @@ impl Narrator {
     }
 
     fn note(&mut self, entry: &Entry, write: &Write) {
-        let (key, object) = (
-            &entry.address.key,
-            entry.result.as_ref().ok().or(entry.before.as_ref()),
-        );
+        let key = &entry.address.key;
         // Helm's record of a release is no part of it, and what is not there needs no deleting.
-        let is_record = object.is_some_and(|object| object["type"].text() == "helm.sh/release.v1");
-        if is_record && write.status.is_none() || write.verb == "delete" && object.is_none() {
+        let record = entry
+            .result
+            .as_ref()
+            .ok()
+            .filter(|_| key.is_of("", "Secret"));
+        if let Some(secret) = record.filter(|secret| secret["type"].text() == record::SECRET_TYPE) {
+            return self.note_release(entry, secret);
+        }
+        if write.verb == "delete" && code_of(write) == 404 {
             return;
         }
         keep(&mut self.caveats, &write.caveats, Caveat::eq);
@@ -105,18 +115,13 @@ impl Narrator {
             first: (entry.sequence, entry.before.clone()),
             changes: Vec::new(),
             findings: Vec::new(),
-            refusal: None,
+            refusals: Vec::new(),
+            was_refused: false,
         });
         if write.effect == WriteEffect::Refused {
-            // A create of what exists must not hide a graver refusal.
-            if story.refusal.is_none() || !is_expected(write) {
-                story.refusal = Some(write.clone());
-            }
-            return;
+            return story.refuse(write);
         }
-        story.refusal.take_if(|refusal| {
-            refusal.manager == write.manager && refusal.subresource == write.subresource
-        });
+        story.accept(write);
         if write.dry_run {
             return;
         }
@@ -128,10 +133,32 @@ impl Narrator {
         }
         if write.effect == WriteEffect::Deleted
             && story.first.1.is_none()
-            && story.refusal.is_none()
+            && story.refusals.is_empty()
         {
             self.objects.remove(key);
         }
+    }
+
+    /// Helm may undo a deploy that has failed, with writes that are all accepted.
+    fn note_release(&mut self, entry: &Entry, secret: &Value) {
+        let labels = &secret["metadata"]["labels"];
+        let before = &entry.before.as_ref().unwrap_or(&Value::Null)["metadata"]["labels"];
+        if entry.is_dry_run || labels["status"] == before["status"] {
+            return;
+        }
+        let name = format!("{}/{}", entry.address.key.namespace, labels["name"].text());
+        let is_rollback = |release: Value| {
+            release["info"]["description"]
+                .text()
+                .starts_with("Rollback")
+        };
+        match labels["status"].text() {
+            "failed" => self.failed_releases.insert(name),
+            "deployed" if !record::decode(secret).is_ok_and(is_rollback) => {
+                self.failed_releases.remove(&name)
+            }
+            _ => return,
+        };
     }
 
     /// What the writes that have been told come to.
@@ -152,7 +179,8 @@ impl Narrator {
                 .cloned(),
         );
         Rehearsed {
-            ok: !rows.iter().any(|(story, _)| story.has_failed()),
+            ok: self.failed_releases.is_empty()
+                && !rows.iter().any(|(story, _)| story.has_failed()),
             kubernetes: cluster.store.release,
             objects: rows.into_iter().map(|(_, row)| row).collect(),
             findings,
@@ -184,7 +212,7 @@ impl Narrator {
             (Some(old), Some(new)) if differ(old, new, "resourceVersion") => DeployEffect::Updated,
             _ => DeployEffect::Unchanged,
         };
-        let refusal = story.refusal.as_ref().filter(|_| story.has_failed());
+        let refusal = story.failure();
         let mut findings = refusal
             .map(|write| write.findings.clone())
             .unwrap_or_default();
@@ -216,7 +244,7 @@ impl Narrator {
         rows: &[(&Story, RehearsedObject)],
     ) -> Vec<explain::Finding> {
         type Test = fn(&Story, &RehearsedObject) -> bool;
-        const PARTS: [(Code, Severity, &str, Test); 6] = [
+        const PARTS: [(Code, Severity, &str, Test); 7] = [
             (
                 Code::ObjectPruned,
                 Severity::Warning,
@@ -247,10 +275,16 @@ impl Narrator {
                 |story, _| story.has_failed(),
             ),
             (
+                Code::ObjectRefused,
+                Severity::Warning,
+                "Refused, before another write of the same manager was accepted:",
+                |story, _| story.was_refused && !story.has_failed(),
+            ),
+            (
                 Code::AlreadyExists,
                 Severity::Warning,
                 "A create found these there already, which fails the deploy unless its tool expects that:",
-                |story, _| story.refusal.as_ref().is_some_and(is_expected),
+                |story, _| story.refusals.iter().any(is_expected),
             ),
             (
                 Code::PodsRestart,
@@ -270,6 +304,14 @@ impl Narrator {
                 self.missed
             );
             findings.push(explain::Finding::error(Code::NotChecked, message));
+        }
+        if !self.failed_releases.is_empty() {
+            let message = format!(
+                "Helm has recorded its deploy of {} as failed. Its own output says why. Nothing \
+                 here becomes ready, so waiting for that fails too.",
+                listed(self.failed_releases.iter().cloned())
+            );
+            findings.push(explain::Finding::error(Code::ReleasePartial, message));
         }
         for (code, severity, lead, is_meant) in PARTS {
             let meant = with_data
@@ -295,10 +337,42 @@ fn is_expected(refused: &Write) -> bool {
         .is_some_and(|status| status.reason == "AlreadyExists")
 }
 
+fn code_of(write: &Write) -> u16 {
+    write.status.as_ref().map_or(0, |status| status.code)
+}
+
+/// Whether a later write stands in for an earlier one. A dry run does not for a real one.
+fn supersedes(later: &Write, earlier: &Write) -> bool {
+    later.manager == earlier.manager
+        && later.subresource == earlier.subresource
+        && (earlier.dry_run || !later.dry_run)
+}
+
 impl Story {
+    fn refuse(&mut self, write: &Write) {
+        // A create of what exists must not hide a graver refusal.
+        let is_hidden = |earlier: &Write| {
+            supersedes(write, earlier) && (is_expected(earlier) || !is_expected(write))
+        };
+        self.refusals.retain(|earlier| !is_hidden(earlier));
+        self.refusals.push(write.clone());
+    }
+
+    fn accept(&mut self, write: &Write) {
+        for overcome in self
+            .refusals
+            .extract_if(.., |earlier| supersedes(write, earlier))
+        {
+            self.was_refused |= !overcome.dry_run && !matches!(code_of(&overcome), 404 | 409);
+        }
+    }
+
+    /// The last refusal that stands.
+    fn failure(&self) -> Option<&Write> {
+        self.refusals.iter().rfind(|write| !is_expected(write))
+    }
+
     fn has_failed(&self) -> bool {
-        self.refusal
-            .as_ref()
-            .is_some_and(|write| !is_expected(write))
+        self.failure().is_some()
     }
 }

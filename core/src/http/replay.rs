@@ -119,7 +119,7 @@ impl Cluster {
             } else {
                 &status.message
             };
-            let message = format!("The server refuses to {} {key}: {why}.", entry.verb());
+            let message = format!("The server refuses to {} {key}: {why}.", entry.verb);
             explained
                 .findings
                 .push(Finding::error(Code::ObjectRefused, message));

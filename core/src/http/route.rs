@@ -24,6 +24,8 @@ pub(super) struct Call<'a> {
     /// The key's name is empty for a collection, and so is its namespace for all namespaces.
     pub address: Address,
     pub subresource: Option<Subresource>,
+    /// Also of those that `Subresource` lacks.
+    pub subresource_name: Option<&'static str>,
     pub view: View,
     pub warnings: &'a mut Vec<String>,
 }
@@ -31,6 +33,13 @@ pub(super) struct Call<'a> {
 impl Call<'_> {
     pub fn not_found(&self) -> Failure {
         Refusal::NotFound(self.resource.target(&self.address.key.name)).into()
+    }
+
+    pub fn manager(&self) -> String {
+        match self.query.text("fieldManager") {
+            "" => self.agent(),
+            given => given.into(),
+        }
     }
 
     /// The writer's name where it gives none: its program's.
@@ -55,13 +64,6 @@ impl Cluster {
         request: &Request,
         warnings: &mut Vec<String>,
     ) -> Result<Response, Failure> {
-        if request.body.len() > Request::MAX_BODY_BYTES {
-            let message = format!(
-                "Request entity too large: limit is {}",
-                Request::MAX_BODY_BYTES
-            );
-            return Err(Failure::new(413, "RequestEntityTooLarge", message));
-        }
         let (path, query) = request
             .target
             .split_once('?')
@@ -106,21 +108,14 @@ impl Cluster {
             let message = format!("Name parameter invalid: {}: {fault}", Quoted(name));
             return Err(Failure::bad_request(message));
         }
-        let is_finalize = subresource == "finalize" && resource.is("", "Namespace");
-        let subresource = match subresource {
-            _ if resource.is_builtin
-                && UNSERVED_SUBRESOURCES
-                    .split(' ')
-                    .any(|one| one == subresource) =>
-            {
-                return Err(Failure::not_served(&format!("{plural}/{subresource}")));
-            }
-            _ if rest.len() > 3 => return Err(Failure::no_such_path()),
-            "status" if resource.has_status => Some(Subresource::Status),
-            "scale" if resource.has_scale => Some(Subresource::Scale),
-            _ if subresource.is_empty() || is_finalize => None,
-            _ if resource.is_builtin => return Err(Failure::no_such_path()),
-            _ => return Err(Refusal::NotFound(resource.target(name)).into()),
+        let subresource_name = match subresource {
+            "" => None,
+            _ => Some(subresource_of(&resource, name, &rest[2..])?),
+        };
+        let subresource = match subresource_name {
+            Some("status") => Some(Subresource::Status),
+            Some("scale") => Some(Subresource::Scale),
+            _ => None,
         };
         let mut address = self.address(&resource, &resource.key(namespace, name))?;
         address.kind.has_status |= subresource == Some(Subresource::Status);
@@ -135,8 +130,6 @@ impl Cluster {
 
         let query = Query::parse(query);
         let is_watch = is_watch || name.is_empty() && query.flag("watch") == Some(true);
-        let is_placed = !resource.is_namespaced || !namespace.is_empty();
-        let has_delete_all = is_placed && !resource.is("", "Namespace");
         let call = &mut Call {
             request,
             view: View::negotiate(request.accept, &query)?,
@@ -144,20 +137,57 @@ impl Cluster {
             resource,
             address,
             subresource,
+            subresource_name,
             warnings,
         };
-        match (request.method, name.is_empty()) {
-            ("PUT", _) if is_finalize => self.finalize(call),
-            _ if is_finalize => Err(Failure::no_such_method()),
+        let recorded = self.history.entries.last();
+        self.dispatch(call, is_watch).inspect_err(|failure| {
+            if self.history.entries.last() == recorded {
+                self.record_unread(call, failure.clone());
+            }
+        })
+    }
+
+    fn dispatch(&mut self, call: &mut Call, is_watch: bool) -> Result<Response, Failure> {
+        let (method, key, resource) = (call.request.method, &call.address.key, &call.resource);
+        if call.request.body.len() > Request::MAX_BODY_BYTES {
+            let limit = Request::MAX_BODY_BYTES;
+            let message = format!("Request entity too large: limit is {limit}");
+            return Err(Failure::new(413, "RequestEntityTooLarge", message));
+        }
+        if let (Some(name), None) = (call.subresource_name, call.subresource) {
+            return match (name, method) {
+                ("finalize", "PUT") => self.finalize(call),
+                ("finalize", _) => Err(Failure::no_such_method()),
+                _ => Err(Failure::not_served(&format!("{}/{name}", resource.plural))),
+            };
+        }
+        let is_placed = !resource.is_namespaced || !key.namespace.is_empty();
+        let has_delete_all = is_placed && !resource.is("", "Namespace");
+        match (method, key.name.is_empty()) {
             ("GET", _) if is_watch => self.watch(call),
             ("GET" | "HEAD", true) => self.list(call),
             ("GET" | "HEAD", false) => self.get(call),
             ("POST", true) if is_placed => self.write(call),
             ("PUT" | "PATCH", false) => self.write(call),
             ("DELETE", true) if has_delete_all => self.delete_collection(call),
-            ("DELETE", false) if subresource.is_none() => self.delete(call),
+            ("DELETE", false) if call.subresource.is_none() => self.delete(call),
             _ => Err(Failure::no_such_method()),
         }
+    }
+}
+
+/// The subresource of a real server that `rest` names, which is the path after the object's name.
+fn subresource_of(resource: &Resource, name: &str, rest: &[&str]) -> Result<&'static str, Failure> {
+    let unserved = UNSERVED_SUBRESOURCES
+        .split(' ')
+        .find(|one| resource.is_builtin && rest.first() == Some(one));
+    match *rest {
+        ["status"] if resource.has_status => Ok("status"),
+        ["scale"] if resource.has_scale => Ok("scale"),
+        ["finalize"] if resource.is("", "Namespace") => Ok("finalize"),
+        [_] if !resource.is_builtin => Err(Refusal::NotFound(resource.target(name)).into()),
+        _ => unserved.ok_or_else(Failure::no_such_path),
     }
 }
 

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::failure::Failure;
-use super::history::Entry;
+use super::history::{Entry, word_for};
 use super::resource::Resource;
 use super::route::Call;
 use super::storage::{RESOURCE_VERSION, is_terminating};
@@ -58,9 +58,10 @@ impl Cluster {
         if verb == Verb::Create {
             self.name(&mut address.key, &mut body);
         }
-        let manager = match query.text("fieldManager") {
-            "" if verb != Verb::Apply => call.agent(),
-            given => given.into(),
+        // An apply has to name its manager.
+        let manager = match verb {
+            Verb::Apply => query.text("fieldManager").into(),
+            _ => call.manager(),
         };
         let options = WriteOptions {
             manager: Some(manager),
@@ -73,28 +74,20 @@ impl Cluster {
             },
             ..WriteOptions::default()
         };
-        let entry = self.submit(
-            &call.resource,
-            address,
-            Sent {
-                verb,
-                body,
-                options,
-            },
-            is_dry_run,
-        );
+        let sent = Sent {
+            verb,
+            body,
+            options,
+        };
+        let entry = self.submit(&call.resource, address, sent, is_dry_run);
         call.warnings.extend(entry.warnings.iter().cloned());
-        let (result, effect) = (entry.result.clone(), entry.effect);
+        let result = entry.result.clone();
+        let code = match entry.effect {
+            WriteEffect::Created => 201,
+            _ => 200,
+        };
         self.record(entry);
-        self.respond(
-            call,
-            if effect == WriteEffect::Created {
-                201
-            } else {
-                200
-            },
-            result?,
-        )
+        self.respond(call, code, result?)
     }
 
     /// Gives a create's key its name. One that is generated goes into the body, so that the write
@@ -140,7 +133,8 @@ impl Cluster {
         is_dry_run: bool,
     ) -> Entry {
         let manager = sent.options.manager.as_deref().unwrap_or_default();
-        let mut entry = self.entry(resource, &address, manager, is_dry_run);
+        let mut entry = self.entry(resource, &address, manager, word_for(sent.verb), is_dry_run);
+        entry.subresource = sent.options.subresource.map(Subresource::as_str);
         entry.result = self.attempt(&address, &sent, &mut entry);
         if entry.result.is_err() {
             entry.effect = WriteEffect::Refused;
@@ -155,14 +149,12 @@ impl Cluster {
         sent: &Sent,
         entry: &mut Entry,
     ) -> Result<Value, Failure> {
-        let (
-            Address { kind, key },
-            Sent {
-                verb,
-                body,
-                options,
-            },
-        ) = (address, sent);
+        let Address { kind, key } = address;
+        let Sent {
+            verb,
+            body,
+            options,
+        } = sent;
         let live = self.store.get(address)?;
         entry.before = live.clone().map(|live| kind.codec().shown(live));
         let write = server::Write {

@@ -29,6 +29,8 @@ const OPTIONS = {
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
+const UNSEEN = "This covers the writes that arrived. Check that your tool did not stop early with an error of its own.";
+
 /** Writes a new file that only its owner can read, and that goes with the process. Returns its path. */
 function writeKubeconfig(text: string, given: string | undefined): string {
   const folder = given === undefined ? mkdtempSync(join(tmpdir(), "fieldlens-")) : undefined;
@@ -126,9 +128,10 @@ ${serverUsage(28, "latest")}
     if (output === "json") stdout.json(reportJson(report));
     else if (output) printObjects(report.objects);
     if (!hasWrites) terminal.print(["", "No write has arrived, so there is nothing to report."]);
-    else if (report.objects.length === 0) terminal.print(["", "The writes have left nothing changed."]);
+    else if (report.ok && report.objects.length === 0) terminal.print(["", "The writes have left nothing changed."]);
     else if (output !== "json" && gate.wantsProse)
       terminal.print(["", ...renderRehearsed(report, terminal, values.verbose)]);
+    if (hasWrites && report.ok) terminal.print([paint("dim", UNSEEN)]);
     return gate.close(summaryOf(report));
   },
 };

@@ -7,7 +7,7 @@ use crate::text::gzip::{self, GzipError};
 use crate::text::parse_json;
 use crate::value::{Escaping, Value};
 
-const SECRET_TYPE: &str = "helm.sh/release.v1";
+pub(crate) const SECRET_TYPE: &str = "helm.sh/release.v1";
 
 /// Why a Secret yields no release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
