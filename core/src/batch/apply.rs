@@ -113,7 +113,8 @@ impl Apply {
         options: &WriteOptions,
         config: &Manifest,
     ) -> Result<(Identity, Written), InputError> {
-        let resolved = workspace.resolve(self.method.client(), options, config)?;
+        let mut resolved = workspace.resolve(self.method.client(), options, config)?;
+        resolved.edits_text = presenter.shows_edits();
         let mut explained = Explained::new(&resolved, resolved.send(&mut workspace.cluster), true)?;
         // kubectl drops a repeated key without a word, so the server has nothing to say about it.
         if let Client::Kubectl(_) = resolved.parsed.client {

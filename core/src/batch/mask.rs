@@ -102,14 +102,22 @@ impl Mask {
                 secrets.mask(value, None, "")
             };
         };
+        let mut harmless: Vec<Input> = Vec::new();
         let is_concerned = objects.iter().any(|object| secrets.concerns(object));
         for finding in &mut explained.findings {
             // An edited text has all that the user's has, also in comments and in values that a
             // repeated key overwrites.
             for fix in &mut finding.fixes {
                 let texts = fix.request.body().into_iter().chain(&fix.request.live);
-                let has_secret = |input: &Input| matches!(input, Input::Text(text) if may_hold_secret(text) || secrets.scrub(text) != **text);
-                if is_concerned || texts.into_iter().any(has_secret) {
+                let mut has_secret = |input: &Input| {
+                    let (Input::Text(text), false) = (input, harmless.contains(input)) else {
+                        return false;
+                    };
+                    let has_secret = may_hold_secret(text) || secrets.scrub(text) != **text;
+                    harmless.extend((!has_secret).then(|| input.clone()));
+                    has_secret
+                };
+                if is_concerned || texts.into_iter().any(&mut has_secret) {
                     fix.request = Amendment {
                         config: None,
                         object: None,

@@ -6,7 +6,7 @@ use std::cell::LazyCell;
 use serde::{Deserialize, Serialize};
 
 use super::mask::Mask;
-use crate::explain::{self, Explained, Severity};
+use crate::explain::{self, Explained, Fix, Severity};
 use crate::manifests::{Excerpt, File, Input, InputError, InputName, Manifest};
 use crate::report::{Change, Finding, Format, Place};
 use crate::request::Resolved;
@@ -160,6 +160,12 @@ impl Presenter {
     #[cfg(feature = "http")]
     pub fn learn(&mut self, object: &Value) {
         self.mask.learn(object);
+    }
+
+    /// Whether the texts that fixes edit are wanted, or only titles and commands.
+    pub fn shows_edits(&self) -> bool {
+        let is_json = |wanted: Presentation| wanted.objects == Some(Format::Json);
+        self.presentation.is_none_or(is_json)
     }
 
     pub fn is_for_program(&self) -> bool {
@@ -337,16 +343,12 @@ impl Presenter {
                 .spot
                 .as_mut()
                 .and_then(|(input, span)| place(*input, span.take()));
-            // A terminal shows only that a fix is in the schema, and a CRD can be a megabyte.
-            if self
-                .presentation
-                .is_some_and(|wanted| wanted.objects != Some(Format::Json))
-            {
-                let schemas = finding
-                    .fixes
-                    .iter_mut()
-                    .flat_map(|fix| &mut fix.request.schema);
-                schemas.for_each(Vec::clear);
+            if !self.shows_edits() {
+                for Fix { request, .. } in &mut finding.fixes {
+                    (request.config, request.live) = (None, None);
+                    // That it is in the schema is still said.
+                    request.schema.iter_mut().for_each(Vec::clear);
+                }
             }
             let mut finding = self.mask.finding(Finding::of(finding));
             if let Some(InFile {

@@ -1,9 +1,10 @@
 //! One write and its answer, laid out for the code that explains them.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use super::change::{Change, Effect, Kept};
 use super::code::ChangeReason;
+use super::command::Repair;
 use super::finding::{Finding, Fix, Spot};
 
 use super::trials::Trials;
@@ -41,6 +42,8 @@ pub(super) struct Case<'a> {
     with_secrets: OnceCell<Vec<Value>>,
     /// Worked out once, for the findings and the changes.
     pub kept: OnceCell<Vec<Kept>>,
+    /// The repairs so far, each with its fix if it has one.
+    pub repairs: RefCell<Vec<(Repair, Option<Fix>)>>,
     locators: [OnceCell<Locator<'a>>; 2],
 }
 
@@ -117,6 +120,7 @@ impl<'a> Case<'a> {
             trials: None,
             with_secrets: OnceCell::new(),
             kept: OnceCell::new(),
+            repairs: RefCell::default(),
             locators: Default::default(),
         }
     }

@@ -81,6 +81,7 @@ fn ascii_json(value: &Value) -> String {
 }
 
 /// A JSON patch of a live object.
+#[derive(PartialEq)]
 pub(crate) struct Repair {
     /// Each an `op`, a place and a value.
     operations: Vec<(&'static str, Location, Option<Value>)>,

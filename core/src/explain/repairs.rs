@@ -15,7 +15,25 @@ use crate::text::TextEdit;
 use crate::value::{Location, Quoted, Value};
 
 impl Case<'_> {
-    fn repair(&self, mut title: String, repair: &Repair) -> Option<Fix> {
+    /// Each field that an owner holds may get the same repair, which is worked out once.
+    fn repair(&self, title: String, repair: Repair) -> Option<Fix> {
+        let mut known = self.repairs.borrow_mut();
+        let index = known.iter().position(|(other, _)| *other == repair);
+        let index = index.unwrap_or_else(|| {
+            let fix = self.untitled(&repair);
+            known.push((repair, fix));
+            known.len() - 1
+        });
+        let fix = known[index].1.clone()?;
+        Some(Fix {
+            title: title + &fix.title,
+            ..fix
+        })
+    }
+
+    /// A fix whose title has only the repair's consequences.
+    fn untitled(&self, repair: &Repair) -> Option<Fix> {
+        let mut title = String::new();
         let resolved = self.resolved;
         let (pasted, live) = (resolved.live.as_ref()?, resolved.stored.as_ref()?);
         let mut repaired = repair.result(&resolved.address, live, resolved.now)?;
@@ -40,7 +58,7 @@ impl Case<'_> {
         Some(Fix {
             title,
             request: Amendment {
-                live: Some(pasted.edited(&TextEdit::between(&before, &repaired))?),
+                live: Some(resolved.edited(pasted, &TextEdit::between(&before, &repaired))?),
                 ..Amendment::default()
             },
             command: Some(repair.command(self.kind, &known)?),
@@ -54,7 +72,7 @@ impl Case<'_> {
         replacement: Option<(Owner, FieldSet)>,
     ) -> Option<Fix> {
         let live = self.resolved.stored.as_ref().filter(|_| self.can_try())?;
-        self.repair(title, &Repair::of_owners(live, drop, replacement)?)
+        self.repair(title, Repair::of_owners(live, drop, replacement)?)
     }
 
     /// Whether an owner is what the applier was before it used server-side apply.
@@ -151,6 +169,6 @@ impl Case<'_> {
     /// or `None` to remove it.
     pub fn patch_live(&self, title: String, places: &[(Location, Option<Value>)]) -> Option<Fix> {
         let repair = self.can_try().then(|| Repair::of_places(self.kind, places));
-        self.repair(title, &repair??)
+        self.repair(title, repair??)
     }
 }

@@ -194,7 +194,8 @@ impl Rehearsal {
     ) -> Result<Rehearsed, InputError> {
         let presenter = Presenter::new(presentation, files.all());
         let mut run = || {
-            let stage = Stage::run(self, files)?;
+            let mut stage = Stage::run(self, files)?;
+            stage.setup.edits_text = presenter.shows_edits();
             let rows = rows::all(&stage, progress)?;
             let upgrade = self
                 .upgrade_to

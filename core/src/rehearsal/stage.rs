@@ -23,6 +23,8 @@ pub(crate) struct Setup {
     pub dump: Manifests,
     pub printout: Printout,
     pub explains: bool,
+    /// See [`Resolved::edits_text`].
+    pub edits_text: bool,
 }
 
 pub(crate) struct Stage {
@@ -72,6 +74,7 @@ impl Setup {
             dump,
             printout,
             explains: rehearsal.explain,
+            edits_text: true,
         })
     }
 
@@ -322,6 +325,7 @@ impl Stage {
                 live,
             )?;
         }
+        resolved.edits_text = self.setup.edits_text;
         // These hold for the whole run, and are said once.
         resolved
             .caveats

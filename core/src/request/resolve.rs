@@ -59,6 +59,7 @@ impl Parsed {
             body,
             stored,
             caveats,
+            edits_text: true,
         })
     }
 

@@ -7,9 +7,10 @@ use super::spelling;
 use crate::clients::{Delivery, Failure, KubectlError, Submission};
 use crate::cluster::{Address, Cluster};
 use crate::kinds::Kind;
-use crate::manifests::{ErrorCode, InputError, Manifest};
+use crate::manifests::{ErrorCode, Input, InputError, Manifest};
 use crate::patch::{JsonFault, StrategicFault};
 use crate::server::{Caveat, FieldValidation, Refusal, StaleCache, Target, Verb};
+use crate::text::{TextEdit, apply_edits};
 use crate::value::{MAX_DEPTH, Step, Time, Value};
 
 #[derive(Clone)]
@@ -23,6 +24,9 @@ pub(crate) struct Resolved {
     pub stored: Option<Value>,
     pub now: Time,
     pub caveats: Vec<InputCaveat>,
+    /// Whether anybody will read a fix's edited text. Making it costs several times as much as
+    /// trying the fix.
+    pub edits_text: bool,
     pub(super) stale_cache: Option<StaleCache>,
 }
 
@@ -36,6 +40,15 @@ impl Resolved {
         let mut amended = self.parsed.amended(amendment)?;
         amended.options.now = Some(self.now);
         amended.resolve()
+    }
+
+    /// The body or the live object as a fix leaves it.
+    pub fn edited(&self, object: &Manifest, edits: &[TextEdit]) -> Option<Input> {
+        // Only the text has a repeated key, which the server may refuse.
+        match self.edits_text || !object.duplicates.is_empty() {
+            true => object.edited(edits),
+            false => Some(apply_edits(&object.value, edits).into()),
+        }
     }
 
     /// Sends the body to a cluster that holds only the live object.
