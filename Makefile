@@ -4,7 +4,7 @@ RUN := . tools/env.sh &&
 # Under `make --jobs`, Cargo would look for a job server that it is not given.
 unexport MAKEFLAGS MFLAGS
 
-.PHONY: serve site bundle worker package next types drivers differential releases fuzz sizes bench release
+.PHONY: serve site bundle worker package next types findings drivers differential releases fuzz sizes bench release
 .PHONY: lint lint-rust lint-scripts test test-rust test-node
 
 TRUNK_FLAGS := $(if $(QUICK),,--release)
@@ -63,6 +63,11 @@ next: bundle
 types:
 	@tools/setup.sh rust
 	$(RUN) WRITE_TYPES=1 cargo test --quiet --locked --package fieldlens-bindings
+
+# Writes the tables of docs/findings.md anew, after a change to a code or to a message.
+findings:
+	@tools/setup.sh rust
+	$(RUN) WRITE_FINDINGS=1 cargo test --quiet --locked --package fieldlens --test findings manual
 
 # Flux's and Argo CD's own libraries. They are some 950 packages, so the compiler is spared all the work that it can be.
 drivers:

@@ -62,6 +62,7 @@ pub mod unstable {
         Applied, Apply, Blamed, Blaming, Diff, Identity, Linted, Presentation, Screened, Screening,
         Written, blame, lint_files,
     };
+    pub use crate::explain::{ChangeReason, Code, ConflictCause};
     pub use crate::manifests::{Excerpt, File};
     pub use crate::rehearsal::{Files, Lookup};
     pub use crate::report::{ComparisonReport, Format, OutcomeReport};

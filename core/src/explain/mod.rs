@@ -46,7 +46,7 @@ mod words;
 mod workloads;
 
 pub use change::{Change, Effect};
-pub use code::{ChangeReason, Code};
+pub use code::{ChangeReason, Code, ConflictCause};
 pub(crate) use command::{Repair, annotate, kubectl};
 pub use difference::first_difference;
 pub(crate) use difference::is_long;

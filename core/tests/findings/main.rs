@@ -2,11 +2,11 @@
 
 #![cfg(test)]
 
+mod manual;
+
 use std::fmt::Write;
 
 use fieldlens::{Change, Finding, Input, Scenario, Schema, Value, lint, read};
-
-const MANUAL: &str = include_str!("../../../docs/findings.md");
 
 struct Explained {
     title: String,
@@ -106,29 +106,4 @@ fn wording() {
         text.push('\n');
     }
     insta::assert_snapshot!(text);
-}
-
-#[test]
-fn the_manual_has_each_code_with_its_real_message() {
-    let rows: Vec<&str> = MANUAL
-        .lines()
-        .filter(|line| line.starts_with("| `"))
-        .collect();
-    for case in cases().iter().filter(|case| !case.title.contains(',')) {
-        let row = rows
-            .iter()
-            .find(|row| row.starts_with(&format!("| `{}` |", case.title)));
-        let example = row
-            .and_then(|row| row.trim_end_matches(" |").rsplit(" | ").next())
-            .unwrap_or_else(|| panic!("no row for {}", case.title));
-        let (example, message) = (
-            example.trim_end_matches(" …").replace('`', ""),
-            case.findings[0].message.replace('`', ""),
-        );
-        assert!(
-            example.len() > 20 && message.starts_with(&example),
-            "{}: the message is now: {message}",
-            case.title
-        );
-    }
 }
