@@ -25,7 +25,7 @@ pub(crate) use list_keys::{
     LIST_KEYS, LIST_TYPE, ListFault, is_inline_list, is_required, list_fault,
 };
 pub(crate) use pattern::Pattern;
-pub(crate) use pattern_syntax::pattern_fault;
+pub(crate) use pattern_syntax::{may_be_too_large, pattern_fault};
 pub(crate) use resource::{Catalog, Origin, Resource, ScalePaths, Version, group_of};
 pub(crate) use structural::{Additional, Bound, Constraints, Count, Structural};
 pub(crate) use table::Table;

@@ -11,13 +11,17 @@ const POSIX_CLASSES: &str =
 const UNICODE_CLASSES: &str = include_str!("unicode_classes.txt");
 
 pub(crate) fn pattern_fault(source: &str) -> Option<String> {
-    let mut scanner = Scanner {
-        source,
-        at: 0,
-        last_posix_end: source.rfind(":]").unwrap_or(0),
-    };
-    let (words, piece) = scanner.expression().err()?;
+    let (words, piece) = Scanner::new(source).expression().err()?;
     Some(format!("error parsing regexp: {words}: `{piece}`"))
+}
+
+/// Go also limits what a pattern compiles to: 3.3 million instructions, 33 million characters in
+/// classes, and a tree 1,000 high. A pattern for which this is false is well within all three.
+pub(crate) fn may_be_too_large(source: &str) -> bool {
+    let weight = Scanner::new(source).expression().unwrap_or(1);
+    source.len() > 20_000
+        || source.len() * weight as usize > 1_000_000
+        || source.matches('(').count() > 200
 }
 
 /// What is wrong, and with which piece of the source.
@@ -50,6 +54,14 @@ impl Group {
 }
 
 impl<'a> Scanner<'a> {
+    fn new(source: &'a str) -> Self {
+        Scanner {
+            source,
+            at: 0,
+            last_posix_end: source.rfind(":]").unwrap_or(0),
+        }
+    }
+
     fn rest(&self) -> &'a str {
         &self.source[self.at..]
     }
@@ -77,7 +89,8 @@ impl<'a> Scanner<'a> {
         Err((words, &self.source[start..self.at]))
     }
 
-    fn expression(&mut self) -> Scanned<'a, ()> {
+    /// Reads the whole pattern, and gives its weight.
+    fn expression(&mut self) -> Scanned<'a, u32> {
         let (mut group, mut outer) = (Group::default(), Vec::new());
         let mut last_repetition = None;
         loop {
@@ -96,7 +109,7 @@ impl<'a> Scanner<'a> {
                 continue;
             }
             match self.next() {
-                None if outer.is_empty() => return Ok(()),
+                None if outer.is_empty() => return Ok(group.weight()),
                 None => return Err(("missing closing )", self.source)),
                 Some('(') => {
                     if self.opens_group(start)? {

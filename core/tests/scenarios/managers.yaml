@@ -132,3 +132,10 @@ scenarios:
   steps:
   - {by: one, apply: {stringData: {a: x}}}
   - {by: one, apply: {stringData: {b: x}}}
+- name: a patch that removes a built-in kind's apiVersion is refused
+  kind: ConfigMap
+  steps:
+  - {by: one, create: {data: {a: x}}}
+  - {by: one, merge: {apiVersion: null}, refused: 400}
+  - {by: one, merge: {apiVersion: null}, fieldValidation: Strict, refused: 422}
+  - {by: one, json: [{op: remove, path: /apiVersion}], fieldValidation: Ignore, refused: 400}

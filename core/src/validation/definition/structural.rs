@@ -4,7 +4,7 @@
 use super::keywords::{EMBEDDED, INT_OR_STRING, PRESERVE};
 use super::lists::{MAP_TYPE, expect};
 use super::nodes::{each_child, each_node, is_schema, was_sent_empty};
-use crate::schema::{LIST_KEYS, LIST_TYPE, pattern_fault};
+use crate::schema::{LIST_KEYS, LIST_TYPE, may_be_too_large, pattern_fault};
 use crate::validation::{Field, Report};
 use crate::value::Value;
 
@@ -104,11 +104,14 @@ fn validate_type(report: &mut Report, schema: &Field, level: Level) {
 }
 
 fn validate_pattern(report: &mut Report, schema: &Field) {
-    if let Some(pattern) = schema.filled("pattern")
-        && let Some(fault) = pattern_fault(pattern.text())
-    {
+    let Some(pattern) = schema.filled("pattern") else {
+        return;
+    };
+    if let Some(fault) = pattern_fault(pattern.text()) {
         let detail = format!("must be a valid regular expression, but isn't: {fault}");
         report.invalid(&pattern, &detail);
+    } else if may_be_too_large(pattern.text()) {
+        report.not_checked(&pattern, "whether so large a pattern is within Go's limits");
     }
 }
 
