@@ -89,6 +89,12 @@ impl Pools {
             spec.set("clusterIPs", Value::list([address.clone()]));
             spec.set("clusterIP", address);
         }
+        let is_balanced = spec["type"].text() == "LoadBalancer";
+        if !is_balanced && spec["type"].text() != "NodePort" {
+            service.set("spec", spec);
+            return Ok(());
+        }
+        let has_health_check = is_balanced && spec["externalTrafficPolicy"].text() == "Local";
         let mut ports = spec["ports"].items().to_vec();
         for (index, port) in ports.iter().enumerate() {
             if let Some(why) = self.port_fault(&port["nodePort"], &own) {
@@ -100,7 +106,7 @@ impl Pools {
                 )));
             }
         }
-        if let Some(why) = self.port_fault(&spec["healthCheckNodePort"], &own) {
+        if has_health_check && let Some(why) = self.port_fault(&spec["healthCheckNodePort"], &own) {
             let port = &spec["healthCheckNodePort"];
             let why = format!("failed to allocate requested HealthCheck NodePort {port}: {why}");
             let message = format!("Internal error occurred: {why}");
@@ -113,10 +119,7 @@ impl Pools {
             .map(Value::from);
         let mut free =
             candidates.filter(|port| !self.taken.contains(port) && !asked.contains(port));
-        let is_balanced = spec["type"].text() == "LoadBalancer";
-        if spec["type"].text() == "NodePort"
-            || is_balanced && spec["allocateLoadBalancerNodePorts"].is_true()
-        {
+        if !is_balanced || spec["allocateLoadBalancerNodePorts"].is_true() {
             for index in 0..ports.len() {
                 if ports[index]["nodePort"].is_null() {
                     // In a new Service, the protocols of one port share a node port.
@@ -135,10 +138,7 @@ impl Pools {
             }
             spec.set("ports", ports);
         }
-        if is_balanced
-            && spec["externalTrafficPolicy"].text() == "Local"
-            && spec["healthCheckNodePort"].is_null()
-        {
+        if has_health_check && spec["healthCheckNodePort"].is_null() {
             spec.set(
                 "healthCheckNodePort",
                 free.next().ok_or_else(|| full("nodePort"))?,
@@ -182,7 +182,8 @@ impl Pools {
                 "not configured on this cluster",
             ));
         }
-        let network = address_of(address).filter(|_| !own.contains(address))? >> 16;
+        // One that has an address is given no other, and validation refuses the change.
+        let network = address_of(address).filter(|_| old["clusterIP"].is_null())? >> 16;
         let why = if self.taken.contains(address) {
             "provided IP is already allocated"
         } else if network != USUAL_NETWORK && !self.networks.contains(&network) {

@@ -7,7 +7,7 @@ use super::failure::{Failure, status, texts};
 use super::history::Entry;
 use super::resource::Resource;
 use super::route::Call;
-use super::storage::{RESOURCE_VERSION, is_terminating};
+use super::storage::{RESOURCE_VERSION, blank, is_terminating};
 use super::write::is_dry_run;
 use super::{Cluster, Response};
 use crate::cluster::{Address, ObjectKey};
@@ -265,6 +265,15 @@ impl Cluster {
     pub(super) fn delete(&mut self, call: &mut Call) -> Result<Response, Failure> {
         let (deletion, resource) = (Deletion::of(call)?, &call.resource);
         let (effect, object) = self.delete_one(resource, &call.address, &deletion)?;
+        // A dry run that would take off the last finalizer answers with an object never filled in.
+        let is_held = |live: &Value| {
+            !live["metadata"]["finalizers"].items().is_empty()
+                && (!resource.is("", "Pod") || live.get_in(&GRACE) == Some(&0.into()))
+        };
+        let live = self.store.stored(&call.address.key);
+        if effect == WriteEffect::Deleted && deletion.is_dry_run && live.is_some_and(is_held) {
+            return self.respond(call, 200, blank(&call.address.kind));
+        }
         if effect != WriteEffect::Deleted
             || resource.is_builtin && RETURNED.split(' ').any(|kind| resource.kind == kind)
         {

@@ -76,6 +76,14 @@ pub(super) fn is_terminating(object: &Value) -> bool {
     !object["metadata"]["deletionTimestamp"].is_null()
 }
 
+/// An object that has nothing but its type, as Go's zero value of it.
+pub(super) fn blank(kind: &Kind) -> Value {
+    let mut object = kind.codec().zero();
+    object.set("apiVersion", kind.api_version.clone());
+    object.set("kind", kind.name.clone());
+    object
+}
+
 /// A stored object as a kind's endpoint shows it.
 pub(super) fn shown(kind: &Kind, object: &Value) -> Result<Value, Failure> {
     if kind.is_builtin() && object["apiVersion"].text() == kind.api_version.as_str() {

@@ -10,7 +10,7 @@ use super::message::{JSON, line};
 use super::read::{Selection, check_list_options, resource_version};
 use super::resource::Resource;
 use super::route::Call;
-use super::storage::{Change, RESOURCE_VERSION};
+use super::storage::{Change, RESOURCE_VERSION, blank};
 use super::view::{Form, View};
 use super::{Cluster, Response};
 use crate::value::{Time, Value};
@@ -231,9 +231,7 @@ impl Watch {
             Form::Table(_) => self.view.meta("Table", metadata),
             Form::Metadata => self.view.meta("PartialObjectMetadata", metadata),
             Form::Whole => {
-                let mut object = self.selection.address.kind.codec().zero();
-                object.set("apiVersion", self.resource.api_version.clone());
-                object.set("kind", self.resource.kind.clone());
+                let mut object = blank(&self.selection.address.kind);
                 object.set("metadata", metadata);
                 object
             }

@@ -201,12 +201,15 @@ impl Cluster {
         }
         entry.warnings = warnings.iter().map(ToString::to_string).collect();
         entry.effect = effect;
-        // A Service's address and ports are found to be taken before its name is.
-        if let (Err(Refusal::AlreadyExists { .. }), Some(mut service)) = (&result, trace.validated)
+        // A Service's address and ports are found to be taken before it is validated, and before
+        // its name is.
+        if let (Err(Refusal::AlreadyExists { .. } | Refusal::Invalid(..)), Some(mut service)) =
+            (&result, trace.validated)
             && key.is_of("", "Service")
         {
+            let old = live.as_ref().filter(|_| *verb != Verb::Create);
             self.pools
-                .allocate(kind, &mut service, &Value::Null, true)?;
+                .allocate(kind, &mut service, old.unwrap_or(&Value::Null), true)?;
         }
         let mut object = result.map_err(|mut refusal| {
             // A dry run never reaches etcd, whose keys have the prefix.

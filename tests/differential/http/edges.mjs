@@ -1,4 +1,5 @@
 // Sequences that chance would not come up with: discovery, malformed requests, and the lives of a Namespace and a CRD.
+import { otherKinds } from "./others.mjs";
 import { namespaceStep, PATCH, queryOf, TABLE, widgets } from "./sequences.mjs";
 
 const get = (path, accept) => ({ method: "GET", path, accept });
@@ -115,6 +116,56 @@ function malformed(namespace) {
   return { name: "malformed requests", steps, watches };
 }
 
+/** What the seeded sequences come upon too seldom. */
+function rarities(namespace) {
+  const at = (root, plural) => `${root}/namespaces/${namespace}/${plural}`;
+  const [pods, services] = [at("/api/v1", "pods"), at("/api/v1", "services")];
+  const [labels, spec] = [{ app: "web" }, { containers: [{ name: "app", image: "app:1" }] }];
+  const dryDeletes = [
+    [at("/api/v1", "configmaps")],
+    [at("/apis/coordination.k8s.io/v1", "leases")],
+    [at("/apis/example.com/v1", "widgets"), { apiVersion: "example.com/v1", kind: "Widget" }],
+    [
+      at("/apis/apps/v1", "deployments"),
+      { spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec } } },
+    ],
+    [services, { spec: { clusterIP: "None" } }],
+    [pods, { spec }],
+  ].flatMap(([all, content]) => {
+    const tried = send("DELETE", `${all}/held`, { propagationPolicy: "Background", dryRun: ["All"] });
+    return [
+      send("POST", all, { ...named("held", { finalizers: ["orphan"] }), ...content }),
+      tried,
+      send("DELETE", `${all}/held`),
+      tried,
+    ];
+  });
+  const ended = ["Succeeded", "Failed"].flatMap((phase) => [
+    send("POST", pods, { ...named(phase.toLowerCase()), spec }),
+    send("PATCH", `${pods}/${phase.toLowerCase()}/status`, { status: { phase } }, PATCH.merge),
+  ]);
+  // The seeded sequences have no use for this address and this port.
+  const [clusterIP, ports] = ["10.96.0.200", [{ port: 80, nodePort: 30085 }]];
+  const invalid = { selector: labels, sessionAffinity: "Odd" };
+  const wishes = [
+    { clusterIP, ports: [{ port: 80 }] },
+    { type: "NodePort", ports },
+    { type: "ClusterIP", ports },
+    { type: "NodePort", ports: [{ port: 80, nodePort: 70000 }] },
+    { type: "LoadBalancer", ports: [{ port: 80 }], healthCheckNodePort: 30085 },
+  ];
+  const taken = [
+    send("POST", services, { ...named("first"), spec: { type: "NodePort", clusterIP, ports } }),
+    send("POST", services, { ...named("second"), spec: { ports: [{ port: 80 }] } }),
+    ...wishes.flatMap((wish) => [
+      send("POST", services, { ...named("third"), spec: { ...invalid, ...wish } }),
+      send("PATCH", `${services}/second`, { spec: { ...invalid, ...wish } }, PATCH.merge),
+    ]),
+  ];
+  const steps = [namespaceStep(namespace), ...dryDeletes, ...ended, get(pods, TABLE), ...taken];
+  return { name: "rarities", steps, watches: [] };
+}
+
 function namespaceLife(name) {
   const path = `/api/v1/namespaces/${name}`;
   const steps = [
@@ -166,5 +217,7 @@ export function edgeSequences(seed) {
     malformed(`s${seed}-edges`),
     namespaceLife(`s${seed}-life`),
     definitionLife(`s${seed}.example.com`),
+    rarities(`s${seed}-rare`),
+    ...otherKinds(`s${seed}-others`),
   ];
 }

@@ -64,7 +64,7 @@ const KINDS = [
     api: "v1",
     kind: "Pod",
     content: (r) => ({ spec: pod(r, r.chance(0.5) ? { nodeName: "node" } : {}) }),
-    status: (r) => ({ phase: r.pick(["Running", "Succeeded"]) }),
+    status: (r) => ({ phase: r.pick(["Running", "Succeeded", "Failed"]) }),
     fields: ["spec.nodeName=node", "status.phase!=Running", "spec.nodeName="],
   },
   {

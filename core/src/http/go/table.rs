@@ -1,6 +1,7 @@
 //! The `Table` that `kubectl get` prints.
 
 use super::columns::{self, age};
+use crate::http::failure::texts;
 use crate::http::json_path;
 use crate::http::resource::Resource;
 use crate::http::view::{Form, Part, View};
@@ -27,6 +28,22 @@ fn printed(column: &Value, object: &Value, now: Time) -> Value {
         | ("boolean", Some(value @ Value::Bool(_))) => value.clone(),
         _ => Value::Null,
     }
+}
+
+/// What marks the row of a Pod that has ended.
+fn completion(pod: &Value) -> Option<Value> {
+    let phase = pod["status"]["phase"].text();
+    let message = match phase {
+        "Succeeded" => "The pod has completed successfully.",
+        "Failed" => "The pod failed.",
+        _ => return None,
+    };
+    Some(texts(&[
+        ("type", "Completed"),
+        ("status", "True"),
+        ("reason", phase),
+        ("message", message),
+    ]))
 }
 
 pub(in crate::http) fn table(
@@ -77,7 +94,11 @@ pub(in crate::http) fn table(
             Form::Table(Some(Part::Metadata)) => view.metadata_of(object),
             _ => Value::Null,
         };
-        Value::map([("cells", Value::list(cells)), ("object", included)])
+        let mut row = Value::map([("cells", Value::list(cells)), ("object", included)]);
+        if let Some(condition) = completion(object).filter(|_| resource.is("", "Pod")) {
+            row.set("conditions", vec![condition]);
+        }
+        row
     };
     let mut table = view.meta("Table", metadata);
     table.set("columnDefinitions", definitions);
