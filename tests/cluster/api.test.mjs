@@ -5,9 +5,8 @@ import { test } from "node:test";
 import { InputError, replay } from "fieldlens";
 import { createCluster } from "fieldlens/cluster";
 import { configMap, custom } from "../package/support.mjs";
-import { clusterFor, DEPLOYMENTS, deployment, eventsOf, MAPS, PATCH, widgets } from "./support.mjs";
+import { clusterFor, DEPLOYMENTS, deployment, eventsOf, MAPS, PATCH, WIDGETS, widgets } from "./support.mjs";
 
-const WIDGETS = "/apis/example.com/v1/namespaces/default/widgets";
 const codes = (write) => write.findings.map(({ code }) => code);
 
 test("each cluster is separate, has its own release and clock, and is of no use once closed", async (t) => {

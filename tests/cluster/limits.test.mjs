@@ -5,8 +5,8 @@ import { request } from "node:https";
 import { test } from "node:test";
 import { connect } from "node:tls";
 import { senderTo } from "../differential/http/real.mjs";
-import { configMap, ROOT, run } from "../package/support.mjs";
-import { clusterFor, eventsOf, MAPS } from "./support.mjs";
+import { configMap, custom, ROOT, run } from "../package/support.mjs";
+import { clusterFor, eventsOf, MAPS, WIDGETS, widgets } from "./support.mjs";
 
 const JSON_BODY = { "content-type": "application/json" };
 const large = (mark, name) => configMap({ text: String(mark).padEnd(900_000) }, name);
@@ -56,6 +56,15 @@ test("a body past 3 MiB is refused, even one that never ends", async (t) => {
   endless.write(Buffer.alloc(4 << 20));
   assert.equal((await once(endless, "response"))[0].statusCode, 413);
   endless.on("error", () => {}).destroy();
+});
+
+test("an object that etcd would not take is refused, and the stored one stays", async (t) => {
+  const cluster = await clusterFor(t, { objects: widgets("example.com") });
+  const put = (size) => cluster.apply("one", WIDGETS, custom("Widget", { colour: "a".repeat(size) }));
+  assert.equal((await put(1_500_000)).code, 201);
+  const { code, body } = await put(1_600_000);
+  assert.deepEqual([code, body.message], [500, "etcdserver: request is too large"]);
+  assert.equal(cluster.find("Widget", "demo").spec.colour.length, 1_500_000);
 });
 
 test("there are at most 1,000 watches, and one that is cancelled or whose client has gone frees its place", async (t) => {

@@ -13,6 +13,7 @@ import { ROOT, scratch } from "../package/support.mjs";
 export { PATCH, widgets } from "../differential/http/sequences.mjs";
 
 export const MAPS = "/api/v1/namespaces/default/configmaps";
+export const WIDGETS = "/apis/example.com/v1/namespaces/default/widgets";
 export const DEPLOYMENTS = "/apis/apps/v1/namespaces/default/deployments";
 
 export function deployment(spec = {}, name = "web") {

@@ -119,7 +119,9 @@ impl Cluster {
             } else {
                 &status.message
             };
-            let message = format!("The server refuses to {} {key}: {why}.", entry.verb);
+            let part = entry.subresource.map(|name| format!("the {name} of "));
+            let (verb, part) = (entry.verb, part.unwrap_or_default());
+            let message = format!("The server refuses to {verb} {part}{key}: {why}.");
             explained
                 .findings
                 .push(Finding::error(Code::ObjectRefused, message));

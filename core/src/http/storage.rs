@@ -11,6 +11,8 @@ use crate::value::Value;
 
 pub(super) const RESOURCE_VERSION: [&str; 2] = ["metadata", "resourceVersion"];
 
+pub(super) const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
+
 /// How much of its past a cluster keeps, both for watches and as its history.
 const MAX_REMEMBERED: usize = 5_000;
 const MAX_REMEMBERED_BYTES: usize = 32 << 20;
@@ -81,6 +83,12 @@ pub(super) fn blank(kind: &Kind) -> Value {
     let mut object = kind.codec().zero();
     object.set("apiVersion", kind.api_version.clone());
     object.set("kind", kind.name.clone());
+    // In the server's own form of a workload these are plain numbers, which cannot be unset.
+    if kind.is_builtin() && kind.version().scale.is_some() {
+        object.set_in(&["spec", "replicas"], 0);
+    } else if kind.is_builtin() && kind.name == "DaemonSet" {
+        object.set_in(&["metadata", "annotations", TEMPLATE_GENERATION], "0");
+    }
     object
 }
 

@@ -5,6 +5,7 @@ use super::failure::Failure;
 use super::go;
 use super::message::Query;
 use super::resource::Resource;
+use super::storage::TEMPLATE_GENERATION;
 use crate::text::to_yaml;
 use crate::value::{Time, Value};
 
@@ -107,11 +108,10 @@ impl View {
     }
 
     pub fn metadata_of(self, object: &Value) -> Value {
-        const ANNOTATION: [&str; 2] = ["annotations", "deprecated.daemonset.template.generation"];
         let mut metadata = object["metadata"].clone();
         // The server takes this from its own form of the object, where that annotation is a field.
         if object["kind"].text() == "DaemonSet" && object["apiVersion"].text() == "apps/v1" {
-            metadata.remove_in(&ANNOTATION);
+            metadata.remove_in(&["annotations", TEMPLATE_GENERATION]);
             if metadata["annotations"].entries().is_empty() {
                 metadata.remove("annotations");
             }

@@ -121,14 +121,13 @@ function rarities(namespace) {
   const at = (root, plural) => `${root}/namespaces/${namespace}/${plural}`;
   const [pods, services] = [at("/api/v1", "pods"), at("/api/v1", "services")];
   const [labels, spec] = [{ app: "web" }, { containers: [{ name: "app", image: "app:1" }] }];
+  const workload = { selector: { matchLabels: labels }, template: { metadata: { labels }, spec } };
   const dryDeletes = [
     [at("/api/v1", "configmaps")],
     [at("/apis/coordination.k8s.io/v1", "leases")],
     [at("/apis/example.com/v1", "widgets"), { apiVersion: "example.com/v1", kind: "Widget" }],
-    [
-      at("/apis/apps/v1", "deployments"),
-      { spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec } } },
-    ],
+    ...["deployments", "statefulsets", "daemonsets"].map((plural) => [at("/apis/apps/v1", plural), { spec: workload }]),
+    [at("/apis/batch/v1", "jobs"), { spec: { template: { spec: { ...spec, restartPolicy: "Never" } } } }],
     [services, { spec: { clusterIP: "None" } }],
     [pods, { spec }],
   ].flatMap(([all, content]) => {
