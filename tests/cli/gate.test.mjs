@@ -1,11 +1,13 @@
 // What a pipeline needs of every command: report formats, exit codes, and a repository as the input.
 
 import assert from "node:assert/strict";
+import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
+import { basename, join } from "node:path";
 import { test } from "node:test";
 import Ajv from "ajv";
-import { configMap, crd } from "../package/support.mjs";
-import { cli, inNamespace, report, stored } from "./harness.mjs";
+import { configMap, crd, scratch, spawn } from "../package/support.mjs";
+import { CLI, cli, inNamespace, report, stored } from "./harness.mjs";
 
 const require = createRequire(import.meta.url);
 const ajv = new Ajv({ schemaId: "auto", format: "full", logger: false });
@@ -48,7 +50,7 @@ for (const [words, code, status] of COMMANDS) {
     assert.deepEqual([run.tool.driver.rules[ruleIndex].id, run.status], [code, status]);
     assert.ok(run.results.every(({ locations }) => locations[0].physicalLocation.artifactLocation.uri));
     const github = cli(`${words} -o github --fail-on never`, FILES);
-    assert.match(github.stdout, new RegExp(`^::(error|warning) file=.*title=fieldlens ${code}::`, "m"));
+    assert.match(github.stdout, new RegExp(`^::(error|warning) .*title=fieldlens ${code}::`, "m"));
     const markdown = cli(`${words} -o markdown --fail-on warning`, FILES);
     assert.match(markdown.stdout, new RegExp(`^### fieldlens \\w+: failed\n.*\\*\\* \`${code}\` in `, "s"));
     assert.deepEqual([github.status, markdown.status], [0, 1]);
@@ -86,6 +88,38 @@ const EXITS = {
 for (const [words, status] of Object.entries(EXITS)) {
   test(`${words} exits with ${status}`, () => assert.equal(cli(words, FILES).status, status));
 }
+
+const REHEARSE = "rehearse --tool kubectl --server-side --live live -f app";
+const FORCED = `${REHEARSE} --force-conflicts --fail-on warning`;
+
+test("in a rehearsal, what sums up ignored findings goes with them", () => {
+  const files = { ...FILES, bad: [configMap({}, "Bad_Name")] };
+  const exits = {
+    [`${REHEARSE} --ignore conflict:.data.mode`]: 0,
+    [`${REHEARSE} --ignore object-refused`]: 1,
+    [`${REHEARSE} -f bad --ignore conflict`]: 1,
+    [`${FORCED} --ignore fields-taken:.data.mode`]: 0,
+    [`${FORCED} --ignore *:app`]: 0,
+    [`${FORCED} --ignore fields-taken:ConfigMap/*/demo`]: 0,
+    [`${FORCED} --ignore fields-taken:ConfigMap/*/other`]: 1,
+  };
+  for (const [words, status] of Object.entries(exits)) assert.equal(cli(words, files).status, status, words);
+});
+
+test("a finding about several fields is ignored only if all of them are", () => {
+  const files = { live: [stored(configMap({ a: "1", b: "1" }))], "app/a.json": [configMap({ a: "2", b: "2" })] };
+  for (const words of [FORCED, `${APPLY} --force-conflicts --fail-on note`]) {
+    const statusOf = (...paths) => cli(`${words} --ignore *:${paths.join(" --ignore *:")}`, files).status;
+    assert.deepEqual([statusOf(".data.a"), statusOf(".data.a", ".data.b"), statusOf(".data")], [1, 0, 0], words);
+  }
+  assert.doesNotMatch(JSON.stringify(report(FORCED, files)), /covers/);
+});
+
+test("a pattern does not match the folders around the working one", () => {
+  const folder = realpathSync(scratch({ "app/a.json": JSON.stringify(configMap({}, "Bad_Name")) }));
+  const statusOf = (where) => spawn(folder, [CLI, "apply", join(folder, "app"), "--ignore", `*:${where}`]).status;
+  assert.deepEqual([basename(folder), "app", join(folder, "app")].map(statusOf), [1, 0, 0]);
+});
 
 test("what is ignored is in no format, and --quiet prints only what fails", () => {
   const { summary, objects } = report(`${APPLY} --ignore conflict`, FILES);

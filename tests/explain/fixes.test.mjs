@@ -65,8 +65,15 @@ test("a repair that swaps a value for its source says both, and that Pods restar
 test("a repair of the owners names what the next apply then removes", () => {
   const { object: live } = create({ manager: "helm", object: configMap({ a: "1", b: "2" }) });
   const fix = fixOf(only(explained("helm", configMap({ a: "3" }), live), "conflict"), "Fold");
-  assert.match(fix.title, / · also removes data\.b$/);
+  assert.match(fix.title, / · the apply then overwrites data\.a · also removes data\.b$/);
   assert.deepEqual(applied("helm", configMap({ a: "3" }), fix.request).data, { a: "3" });
+});
+
+test("a repair names what the server then drops or fills in", () => {
+  const live = patched("kubectl-patch", applied("ci", it.service()), { spec: { type: "NodePort" } });
+  const [{ title, request }] = only(explained("ci", it.service(), live), "field-kept").fixes;
+  assert.match(title, /^Remove type .* · its default takes its place · also removes spec\.externalTrafficPolicy$/);
+  assert.deepEqual([request.live.spec.type, request.live.spec.externalTrafficPolicy], ["ClusterIP", undefined]);
 });
 
 test("leaving out a refused value says what becomes of the live one", () => {
@@ -148,6 +155,7 @@ function foldCommand(object, change, edit = () => {}) {
 test("without a CRD, a command names the kind and guesses no plural", () => {
   const object = { ...thing({ a: "1" }), kind: "Elasticsearch" };
   assert.equal(foldCommand(object, { spec: { a: "2" } })[1], "Elasticsearch.v1.example.com/demo");
+  assert.match(only(explained("ci", object), "no-schema").message, /`kubectl get crd PLURAL\.example\.com /);
 });
 
 test("a command tests no resourceVersion that the paste lacks, but the entry that it removes", () => {

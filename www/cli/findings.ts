@@ -7,8 +7,12 @@ import { type Colour, escapeControls, type Line, paint, type Terminal, wrap } fr
 const COLOURS: Record<Finding["severity"], Colour> = { error: "red", warning: "yellow", note: "cyan" };
 
 /** For `-o json`, which has no excerpts. */
-export function findingJson({ excerpt, related, ...finding }: Finding): object {
+export function findingJson({ excerpt, covers, related, ...finding }: Finding): object {
   return { ...finding, related: related?.map(({ excerpt, ...place }) => place) };
+}
+
+export function faultOf({ code, message, place }: Failure): Finding {
+  return { code: code ?? (place ? "unreadable-file" : "bad-option"), severity: "error", message, ...place, fixes: [] };
 }
 
 export function tally(findings: Finding[]): { errors: number; warnings: number; notes: number } {

@@ -1,8 +1,8 @@
 // What a command's findings come to in a pipeline: which are ignored, how the rest are reported, and the exit code.
 
 import { count, Exit, type Failure, oneOf } from "./command.js";
-import type { Finding } from "./engine.js";
-import { describeTally, renderFailure, renderFinding } from "./findings.js";
+import { type Finding, nameFixes, type Rehearsed, type RehearsedObject } from "./engine.js";
+import { describeTally, faultOf, renderFailure, renderFinding } from "./findings.js";
 import { annotations } from "./formats/github.js";
 import { markdown } from "./formats/markdown.js";
 import type { Entry, Report, Subject, Summary } from "./formats/report.js";
@@ -73,7 +73,10 @@ export class Gate {
   }
 
   ignores(finding: Finding, object: Subject["object"]): boolean {
-    return this.#rules.some((matches) => matches(finding, object));
+    const isIgnored = (one: Finding) => this.#rules.some((matches) => matches(one, object));
+    // A rule for one field must not hide what a finding says of the others.
+    if (finding.path && finding.covers) return finding.covers.every((path) => isIgnored({ ...finding, path }));
+    return isIgnored(finding);
   }
 
   /** Takes note of some findings, and returns those that are not ignored. */
@@ -86,7 +89,24 @@ export class Gate {
     });
   }
 
-  /** The same, where each error is about input that could not be used. */
+  /** Sifts a deploy in place. A finding that sums up some objects goes if it is ignored for each of them. */
+  siftRun(run: Pick<Rehearsed, "findings" | "objects">): void {
+    const byName = new Map<string, RehearsedObject[]>();
+    for (const one of run.objects) byName.set(title(one), [...(byName.get(title(one)) ?? []), one]);
+    const isSettled = (sum: Finding, object: RehearsedObject) => {
+      const isBehind = ({ code, severity }: Finding) =>
+        sum.severity === "error" ? severity === "error" : code === sum.code;
+      const behind = object.findings?.filter(isBehind) ?? [];
+      return this.ignores(sum, object) || (behind.length > 0 && behind.every((one) => this.ignores(one, object)));
+    };
+    const isMoot = (sum: Finding) =>
+      !sum.path && sum.covers?.every((name) => byName.get(name)?.every((object) => isSettled(sum, object)));
+    this.#ignored.push(...run.findings.filter(isMoot));
+    run.findings = this.sift(nameFixes(run.findings.filter((sum) => !isMoot(sum))));
+    for (const one of run.objects) one.findings &&= this.sift(nameFixes(one.findings), about(one));
+  }
+
+  /** As `sift`, where each error is about input that could not be used. */
   siftFaults(findings: Finding[], subject?: Subject): Finding[] {
     const kept = this.sift(findings, subject);
     for (const finding of kept) if (finding.severity === "error") this.#faults.add(finding);
@@ -118,8 +138,7 @@ export class Gate {
     stderr.print([...this.#faults].flatMap((finding) => renderFinding(finding, stderr)));
     stderr.print(renderFailure(failure, stderr));
     if (!this.#format) return;
-    const { code = "bad-option", message, place } = failure;
-    const finding: Finding = { code, severity: "error", message, ...place, fixes: [] };
+    const finding = faultOf(failure);
     this.#faults.add(finding);
     this.#print({ headline: "The input cannot be used" }, [...this.#entries, { finding }], true);
   }

@@ -1,6 +1,6 @@
 // The patterns of `--exclude` and `--ignore`.
 
-import { relative, resolve, sep } from "node:path";
+import { isAbsolute, relative, resolve, sep } from "node:path";
 import { Failure } from "./command.js";
 import type { Finding } from "./engine.js";
 
@@ -17,7 +17,8 @@ export function filePattern(glob: string): (file: string) => boolean {
   const parts = glob.replace(/^(\.\/)+|\/+$/g, "").split(/(\*\*\/?|[*?])/);
   const source = parts.map((part, index) => (index % 2 ? WILDCARDS[part] : literal(part))).join("");
   const pattern = new RegExp(`(?:^|/)${source}(?:/|$)`, "s");
-  return (file) => pattern.test(file.split(sep).join("/")) || pattern.test(projectPath(file));
+  // The folders around the working one are no part of a name, unless the pattern starts at the root too.
+  return (file) => pattern.test(isAbsolute(glob) ? resolve(file).split(sep).join("/") : projectPath(file));
 }
 
 /** `*` is any text. A field's pattern takes what is in the field too. */

@@ -3,6 +3,7 @@
 import { Failure } from "./command.js";
 import { call, type Encoded, type Finding, type Screening } from "./engine.js";
 import { filesUnder, readFile } from "./files.js";
+import { faultOf } from "./findings.js";
 import type { Gate } from "./gate.js";
 import { filePattern } from "./patterns.js";
 import { stderr } from "./terminal.js";
@@ -22,10 +23,6 @@ export function chosen(paths: string[], flags: { recursive: boolean; exclude: st
   const kept = all.filter((path) => path === "-" || !patterns.some((matches) => matches(path)));
   if (kept.length === 0 && all.length > 0) throw new Failure("--exclude leaves no file.", undefined, "empty-input");
   return kept;
-}
-
-export function faultOf({ code = "unreadable-file", message, place }: Failure): Finding {
-  return { code, severity: "error", message, ...place, fixes: [] };
 }
 
 /** `others` are the command's other inputs. A fault in the only file ends the command. */

@@ -341,6 +341,10 @@ endColumn?: number,
  */
 excerpt?: Excerpt, 
 /**
+ * @internal All the fields that it is about, if several. With no path, the objects.
+ */
+covers?: Array<string>, 
+/**
  * Other places that take part, such as the first of two duplicates.
  */
 related?: Array<Related>, 

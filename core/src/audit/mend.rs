@@ -33,7 +33,7 @@ pub(super) enum Edit {
 impl Issue {
     /// The finding is about the first of `paths`.
     pub fn new(finding: Finding, paths: &FieldSet, owners: &[&Owner]) -> Issue {
-        let mut finding = finding.about(&for_reading(paths).into_iter().next().unwrap_or_default());
+        let mut finding = finding.about_all(&for_reading(paths));
         finding.owners = owners.iter().map(|&owner| owner.clone()).collect();
         Issue::of(finding)
     }

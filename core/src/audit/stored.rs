@@ -16,13 +16,13 @@ pub(super) fn issues(kind: &Kind, object: &Value, pruned: &[Location], is_new: b
         true => ("the new schema", Severity::Error),
         false => ("its schema", Severity::Warning),
     };
-    if let Some(first) = pruned.first() {
+    if !pruned.is_empty() {
         let message = format!(
             "It loses {}, which {schema} does not have. No read shows that any more, the next write \
              deletes it for good, and an apply that has it is refused.",
             listed(pruned.iter().map(|place| format!(".{place}")))
         );
-        findings.push(Finding::new(Code::StoredFieldPruned, severity, message).about(first));
+        findings.push(Finding::new(Code::StoredFieldPruned, severity, message).about_all(pruned));
     }
     let verdict = |old| {
         let mut verdict = validate(Candidate {
@@ -64,7 +64,7 @@ pub(super) fn issues(kind: &Kind, object: &Value, pruned: &[Location], is_new: b
         findings.push(if first.location.is_empty() {
             finding
         } else {
-            finding.about(&first.location)
+            finding.about_all(created.errors.iter().map(|error| &error.location))
         });
     }
     let (rules, text) = (created.unchecked.rules, created.unchecked.text);

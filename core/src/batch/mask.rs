@@ -1,6 +1,8 @@
 //! Keeps the values of Secrets out of an answer. `redact` says what they are, and this knows where
 //! an answer has values.
 
+use std::collections::BTreeMap;
+
 use crate::explain::{About, Explained, is_long};
 use crate::fieldset::Element;
 use crate::manifests::{File, Input, InputError, Manifest};
@@ -102,22 +104,20 @@ impl Mask {
                 secrets.mask(value, None, "")
             };
         };
-        let mut harmless: Vec<Input> = Vec::new();
         let is_concerned = objects.iter().any(|object| secrets.concerns(object));
+        // An edited text has all that the user's has, also in comments and in values that a
+        // repeated key overwrites. Many fixes have the same text.
+        let mut verdicts = BTreeMap::new();
+        let mut has_secret = |input: &Input| match input {
+            Input::Text(text) => *verdicts
+                .entry(text.clone())
+                .or_insert_with(|| may_hold_secret(text) || secrets.scrub(text) != **text),
+            Input::Value(_) => false,
+        };
         for finding in &mut explained.findings {
-            // An edited text has all that the user's has, also in comments and in values that a
-            // repeated key overwrites.
             for fix in &mut finding.fixes {
-                let texts = fix.request.body().into_iter().chain(&fix.request.live);
-                let mut has_secret = |input: &Input| {
-                    let (Input::Text(text), false) = (input, harmless.contains(input)) else {
-                        return false;
-                    };
-                    let has_secret = may_hold_secret(text) || secrets.scrub(text) != **text;
-                    harmless.extend((!has_secret).then(|| input.clone()));
-                    has_secret
-                };
-                if is_concerned || texts.into_iter().any(&mut has_secret) {
+                let mut texts = fix.request.body().into_iter().chain(&fix.request.live);
+                if is_concerned || texts.any(&mut has_secret) {
                     fix.request = Amendment {
                         config: None,
                         object: None,
@@ -194,6 +194,9 @@ impl Mask {
     pub fn finding(&self, mut finding: Finding) -> Finding {
         finding.message = self.prose(&finding.message);
         finding.path = finding.path.map(|path| self.prose(&path));
+        for name in &mut finding.covers {
+            *name = self.prose(name);
+        }
         for fix in &mut finding.fixes {
             fix.title = self.prose(&fix.title);
         }

@@ -350,7 +350,14 @@ impl Presenter {
                     request.schema.iter_mut().for_each(Vec::clear);
                 }
             }
-            let mut finding = self.mask.finding(Finding::of(finding));
+            // Only the command line ignores findings.
+            let covers = self
+                .presentation
+                .map(|_| std::mem::take(&mut finding.covers));
+            let mut finding = self.mask.finding(Finding {
+                covers: covers.unwrap_or_default(),
+                ..Finding::of(finding)
+            });
             if let Some(InFile {
                 file,
                 start,

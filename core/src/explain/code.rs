@@ -309,7 +309,8 @@ pub enum Code {
     /// The last revision is pending or cannot be upgraded from, or has an API version that is no
     /// longer served.
     ReleaseBlocked,
-    /// The deploy fails after it has written some objects.
+    /// The deploy fails after it has written some objects. Under `serve`, Helm records its deploy
+    /// as failed.
     ReleasePartial,
     /// A custom resource's live value is not the manifest's, and Helm's patch leaves it.
     ///

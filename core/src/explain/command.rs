@@ -165,6 +165,15 @@ impl Repair {
         })
     }
 
+    pub fn places(&self) -> impl Iterator<Item = &Location> {
+        self.operations.iter().map(|(_, at, _)| at)
+    }
+
+    pub fn removals(&self) -> impl Iterator<Item = &Location> {
+        let each = self.operations.iter();
+        each.filter_map(|(_, at, value)| value.is_none().then_some(at))
+    }
+
     /// The object that the patch leaves, if the server takes it. `live` is as the server stores it.
     pub fn result(&self, address: &Address, live: &Value, now: Time) -> Option<Value> {
         let patch = self.patch(Vec::new());

@@ -139,13 +139,12 @@ fn with_fixes(case: &Case, conflicts: &Conflicts, fields: &[Holders]) -> Vec<Fin
                 is_repeated,
             };
             let mut finding = describe(case, &dispute);
-            let force = force_title(case, &dispute) + &rivals.besides(path);
             offer_fixes(
                 case,
                 &dispute,
                 &in_body,
                 &mut finding,
-                force,
+                &rivals,
                 leave_all.take(),
             );
             findings.push(finding);
@@ -171,13 +170,13 @@ fn on_parent(case: &Case, owner: &Owner) -> Owner {
 struct Rivals<'a> {
     /// The first few, each with what forcing does to it.
     named: Vec<(&'a Path, String)>,
-    count: usize,
+    all: &'a [Holders<'a>],
 }
 
 impl<'a> Rivals<'a> {
     const NAMED: usize = 3;
 
-    fn new(case: &Case, fields: &[Holders<'a>]) -> Rivals<'a> {
+    fn new(case: &Case, fields: &'a [Holders<'a>]) -> Rivals<'a> {
         let paths = || {
             fields
                 .iter()
@@ -198,8 +197,23 @@ impl<'a> Rivals<'a> {
         };
         Rivals {
             named: paths().map(deed).collect(),
-            count: fields.len(),
+            all: fields,
         }
+    }
+
+    /// Completes the title of a repair that gives the writer what some owners have.
+    fn after_hand_over(&self, mut fix: Fix, is_giver: &dyn Fn(&Owner) -> bool) -> Fix {
+        let is_freed = |holders: &&Holders| holders.iter().all(|(owner, _)| is_giver(owner));
+        let mut freed = self.all.iter().filter(is_freed);
+        let named = freed.by_ref().take(Self::NAMED);
+        let mut names: Vec<String> = named.map(|holders| place(&holders[0].1)).collect();
+        names.extend(
+            Some(freed.count())
+                .filter(|more| *more > 0)
+                .map(|more| format!("{more} more")),
+        );
+        fix.title += &format!(" · the apply then overwrites {}", listed(names));
+        fix
     }
 
     fn besides(&self, own: &Path) -> String {
@@ -208,7 +222,7 @@ impl<'a> Rivals<'a> {
             .take(Self::NAMED)
             .map(|(_, deed)| deed.clone())
             .collect();
-        match self.count.saturating_sub(deeds.len() + 1) {
+        match self.all.len().saturating_sub(deeds.len() + 1) {
             _ if deeds.is_empty() => return String::new(),
             0 => {}
             more => deeds.push(format!("takes {more} more")),
@@ -250,7 +264,7 @@ fn offer_fixes(
     dispute: &Dispute,
     in_body: &Located,
     finding: &mut Finding,
-    force_title: String,
+    rivals: &Rivals,
     leave_all: Option<Fix>,
 ) {
     // Tried first, so that it is known to work however many conflicts use up the trials.
@@ -258,7 +272,8 @@ fn offer_fixes(
         force: Some(true),
         ..Amendment::default()
     };
-    case.offer(finding, Some(Fix::new(force_title, force)));
+    let title = force_title(case, dispute) + &rivals.besides(dispute.path);
+    case.offer(finding, Some(Fix::new(title, force)));
     let force = finding.fixes.pop();
     case.offer(finding, leave_all);
     let leave_all = finding.fixes.pop();
@@ -306,7 +321,12 @@ fn offer_fixes(
     if !case.can_try() || case.is_scale() {
         return;
     }
-    case.offer(finding, case.fold_predecessors(&dispute.owners));
+    let is_giver = |owner: &Owner| dispute.owners.iter().any(|one| one.is_same(owner));
+    let hand_over = |fix| rivals.after_hand_over(fix, &is_giver);
+    case.offer(
+        finding,
+        case.fold_predecessors(&dispute.owners).map(hand_over),
+    );
     if let [owner] = &dispute.owners[..] {
         // An applier whose every field is in this config too is most likely the same tool under an
         // earlier name.
@@ -324,7 +344,10 @@ fn offer_fixes(
                 Quoted(&owner.manager),
                 case.who()
             );
-            case.offer(finding, case.hand_over(title, &dispute.owners));
+            case.offer(
+                finding,
+                case.hand_over(title, &dispute.owners).map(hand_over),
+            );
         }
     }
     if let (Some(current), Some(wanted), Origin::Crd | Origin::BareSchema) =

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::code::{Code, ConflictCause};
+use super::words::listed;
 use crate::fieldset::Path;
 use crate::manifests::{InputError, InputName};
 use crate::ownership::Owner;
@@ -21,6 +22,8 @@ pub struct Finding {
     pub severity: Severity,
     pub message: String,
     pub about: Option<About>,
+    /// All the fields, if it is about several. For one that sums up a run, its objects.
+    pub covers: Vec<String>,
     pub spot: Option<Spot>,
     pub related: Vec<(&'static str, InputName, Span)>,
     pub owners: Vec<Owner>,
@@ -124,6 +127,7 @@ impl Finding {
             severity,
             message: message.into(),
             about: None,
+            covers: Vec::new(),
             spot: None,
             related: Vec::new(),
             owners: Vec::new(),
@@ -138,7 +142,7 @@ impl Finding {
         Finding::new(code, Severity::Error, message)
     }
 
-    pub(crate) fn warning(code: Code, message: impl Into<String>) -> Finding {
+    pub fn warning(code: Code, message: impl Into<String>) -> Finding {
         Finding::new(code, Severity::Warning, message)
     }
 
@@ -147,7 +151,7 @@ impl Finding {
     }
 
     /// The empty path is the whole object, which a finding need not name.
-    pub(crate) fn about(self, about: impl Into<About>) -> Finding {
+    pub fn about(self, about: impl Into<About>) -> Finding {
         let is_named = |about: &About| match about {
             About::Field(path) => !path.is_empty(),
             About::Place(_) => true,
@@ -157,6 +161,31 @@ impl Finding {
             about: Some(about.into()).filter(is_named),
             ..self
         }
+    }
+
+    /// Its path is the first of several fields. To ignore it by path, one has to ignore them all.
+    pub(crate) fn about_all<T: Into<About>>(self, all: impl IntoIterator<Item = T>) -> Finding {
+        let all: Vec<About> = all.into_iter().map(Into::into).collect();
+        let covers = match all.len() {
+            0 | 1 => Vec::new(),
+            _ => all.iter().map(About::to_string).collect(),
+        };
+        let first = all.into_iter().next().unwrap_or("".into());
+        Finding { covers, ..self }.about(first)
+    }
+
+    /// A sentence that ends with the names of some objects, if there are any.
+    pub(crate) fn summing_up(
+        code: Code,
+        severity: Severity,
+        lead: &str,
+        objects: Vec<String>,
+    ) -> Option<Finding> {
+        let message = format!("{lead} {}.", listed(objects.iter().cloned()));
+        (!objects.is_empty()).then(|| Finding {
+            covers: objects,
+            ..Finding::new(code, severity, message)
+        })
     }
 
     pub(crate) fn at(self, spot: Spot) -> Finding {

@@ -55,7 +55,8 @@ pub(super) fn findings(case: &Case) -> Vec<Finding> {
             "Several parts are not in the config, and stay: {}.",
             listed(each)
         );
-        let mut finding = start(others[0][0], Severity::Note, message);
+        let paths = others.iter().copied().flatten().map(|kept| &kept.path);
+        let mut finding = start(others[0][0], Severity::Note, message).about_all(paths);
         finding.owners = others
             .iter()
             .flat_map(|group| group[0].holders.clone())

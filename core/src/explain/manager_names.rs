@@ -49,7 +49,7 @@ fn shared(case: &Case, own: &Entry, claimed: &FieldSet, after: &Value) -> Option
     if Tool::of(&case.before).is_some() && Tool::of(after).is_none() {
         return None;
     }
-    let lost = wholes(&removed).paths();
+    let lost = Some(wholes(&removed).paths()).filter(|lost| !lost.is_empty())?;
     let message = format!(
         "This config has next to nothing in common with what {who} applied last time, and the \
          apply removes {}. Each apply replaces all that its manager asked for before. If two \
@@ -57,7 +57,7 @@ fn shared(case: &Case, own: &Entry, claimed: &FieldSet, after: &Value) -> Option
         listed(lost.iter().map(|path| place(path))),
         who = case.who(),
     );
-    let mut finding = Finding::note(Code::ManagerShared, message).about(lost.first()?);
+    let mut finding = Finding::note(Code::ManagerShared, message).about_all(&lost);
     finding.owners = vec![own.owner.clone()];
     let name = format!("{}-2", case.writer.manager);
     case.offer(&mut finding, Some(as_manager(&name)));

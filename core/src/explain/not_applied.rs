@@ -116,7 +116,7 @@ pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
         );
         findings.push(
             Finding::warning(Code::NotApplied, message)
-                .about(&first.path)
+                .about_all(ignored.iter().map(|sent| &sent.path))
                 .at(case.in_body(&first.location)),
         );
     }

@@ -106,7 +106,8 @@ pub(super) fn reshaped(case: &Case) -> Option<Finding> {
          back, they will hold the container and nothing in it.",
         listed(containers.iter().map(Path::to_string))
     );
-    Some(Finding::note(Code::OwnershipReshaped, message).about(containers.first()?))
+    let finding = Finding::note(Code::OwnershipReshaped, message).about_all(&containers);
+    (!containers.is_empty()).then_some(finding)
 }
 
 /// Other managers' fields that this write changes or removes without their say.
@@ -199,7 +200,7 @@ fn taken(case: &Case, result: &Value) -> Option<Finding> {
     let first = all.first()?;
     let in_body = case.find_in_body(&with_ancestors(&FieldSet::of_path(first)));
     let mut finding = Finding::new(Code::FieldsTaken, severity, message)
-        .about(first)
+        .about_all(&all)
         .at(case.in_body(in_body.nearest(first)));
     if tool.is_some() && case.can_try() {
         let theirs = extract(&case.before, &lost, case.kind.ty());

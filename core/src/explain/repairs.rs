@@ -4,9 +4,8 @@
 use super::case::Case;
 use super::command::Repair;
 use super::finding::Fix;
-use super::side_effects::RESTARTS;
+use super::side_effects::of_repair;
 use super::words::names;
-use super::workloads::restarts_pods;
 use crate::clients::CLIENT_SIDE_APPLY;
 use crate::fieldset::FieldSet;
 use crate::ownership::{BEFORE_FIRST_APPLY, Operation, Owner};
@@ -33,13 +32,10 @@ impl Case<'_> {
 
     /// A fix whose title has only the repair's consequences.
     fn untitled(&self, repair: &Repair) -> Option<Fix> {
-        let mut title = String::new();
         let resolved = self.resolved;
         let (pasted, live) = (resolved.live.as_ref()?, resolved.stored.as_ref()?);
         let mut repaired = repair.result(&resolved.address, live, resolved.now)?;
-        if restarts_pods(&resolved.address.key, live, &repaired, false) {
-            title += RESTARTS;
-        }
+        let title = of_repair(resolved, repair, [live, &repaired]);
         // What was made up for a paste that lacks it must reach neither the command nor the paste.
         let (mut known, mut before) = (live.clone(), live.clone());
         if pasted.metadata("resourceVersion").is_empty() {

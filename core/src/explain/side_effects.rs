@@ -1,5 +1,6 @@
 //! What a fix does to the live object besides what it is for, so that its title can say so.
 
+use super::command::Repair;
 use super::sets::{wholes, with_ancestors};
 use super::words::{listed, place};
 use super::workloads::restarts_pods;
@@ -7,10 +8,8 @@ use crate::clients::Delivery;
 use crate::fieldset::{FieldSet, Path};
 use crate::ownership::{LAST_APPLIED, NEVER_OWNED};
 use crate::request::Resolved;
-use crate::typed::{compare, fields};
-use crate::value::Value;
-
-pub(super) const RESTARTS: &str = " · restarts its Pods";
+use crate::typed::{compare, fields, path_of};
+use crate::value::{Location, Value};
 
 #[derive(Default)]
 pub(super) struct SideEffects {
@@ -34,6 +33,38 @@ pub(super) fn outcome(resolved: &Resolved, delivery: &Delivery) -> Option<Value>
     (object["kind"].text() == resolved.kind().name.as_str()).then_some(object)
 }
 
+fn without_bookkeeping(set: FieldSet) -> FieldSet {
+    let bookkeeping = FieldSet::from_iter([&LAST_APPLIED[..], &["status"]].map(Path::of_fields));
+    let around = with_ancestors(&bookkeeping);
+    let set = set.excluding(&bookkeeping).difference(&around);
+    set.excluding(&NEVER_OWNED.difference(&around))
+}
+
+/// Words for what the server does besides, when it takes a repair of the live object.
+pub(super) fn of_repair(
+    resolved: &Resolved,
+    repair: &Repair,
+    [live, repaired]: [&Value; 2],
+) -> String {
+    let ty = resolved.kind().ty();
+    let delta = compare(live, repaired, ty);
+    let path = |at: &Location| path_of(live, at, ty).0;
+    let is_default = |at| delta.modified.contains(&path(at));
+    let default = match repair.removals().any(is_default) {
+        true => " · its default takes its place",
+        false => "",
+    };
+    let effects = SideEffects {
+        removed: without_bookkeeping(delta.removed),
+        reset: without_bookkeeping(delta.modified),
+        restarts: restarts_pods(&resolved.address.key, live, repaired, false),
+    };
+    format!(
+        "{default}{}",
+        effects.beyond(&repair.places().map(path).collect())
+    )
+}
+
 impl SideEffects {
     /// `without` and `with` are the outcomes of the request, and of the request as `amended`.
     pub fn of(resolved: &Resolved, amended: &Resolved, without: &Value, with: &Value) -> Self {
@@ -43,21 +74,14 @@ impl SideEffects {
         let ty = amended.kind().ty();
         // What the fix's own command does to the live object is in its title already.
         let (by_write, by_fix) = (compare(mended, with, ty), compare(without, with, ty));
-        let bookkeeping =
-            FieldSet::from_iter([&LAST_APPLIED[..], &["status"]].map(Path::of_fields));
-        let unasked = |set: FieldSet| {
-            let around = with_ancestors(&bookkeeping);
-            let set = set.excluding(&bookkeeping).difference(&around);
-            set.excluding(&NEVER_OWNED.difference(&around))
-        };
         let mut reset = by_write.modified.intersection(&by_fix.modified);
         if !reset.is_empty() {
             reset = reset.difference(&fields(&amended.body.value, ty));
         }
         let restarts = |old, new| restarts_pods(&resolved.address.key, old, new, false);
         SideEffects {
-            removed: unasked(by_write.removed.intersection(&by_fix.removed)),
-            reset: unasked(reset),
+            removed: without_bookkeeping(by_write.removed.intersection(&by_fix.removed)),
+            reset: without_bookkeeping(reset),
             restarts: restarts(live, with) && !restarts(live, without) && !restarts(live, mended),
         }
     }
@@ -72,11 +96,10 @@ impl SideEffects {
     }
 
     /// Words for what becomes of all other fields.
-    pub fn beyond(&self, path: Option<&Path>) -> String {
-        let own = path.map(|path| FieldSet::of_path(path)).unwrap_or_default();
+    pub fn beyond(&self, own: &FieldSet) -> String {
         let mut words = String::new();
         for (verb, set) in [("removes", &self.removed), ("resets", &self.reset)] {
-            let others = set.excluding(&own).difference(&with_ancestors(&own));
+            let others = set.excluding(own).difference(&with_ancestors(own));
             let paths = wholes(&others).paths();
             if !paths.is_empty() {
                 words += &format!(
@@ -85,6 +108,11 @@ impl SideEffects {
                 );
             }
         }
-        words + if self.restarts { RESTARTS } else { "" }
+        words
+            + if self.restarts {
+                " · restarts its Pods"
+            } else {
+                ""
+            }
     }
 }

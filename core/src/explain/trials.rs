@@ -86,7 +86,7 @@ impl Retry {
             .map_or("", |path| self.besides.of_field(path));
         format!(
             "{of_own}{}{}",
-            self.besides.beyond(own),
+            self.besides.beyond(&own.cloned().into_iter().collect()),
             revealed.unwrap_or_default()
         )
     }

@@ -318,11 +318,9 @@ impl Narrator {
                 .iter()
                 .chain(&others)
                 .filter(|(story, row)| is_meant(story, row));
-            let names = listed(meant.map(|(story, _)| story.address.key.to_string()));
-            findings.extend(
-                (!names.is_empty())
-                    .then(|| explain::Finding::new(code, severity, format!("{lead} {names}."))),
-            );
+            let names = meant.map(|(story, _)| story.address.key.to_string());
+            let finding = explain::Finding::summing_up(code, severity, lead, names.collect());
+            findings.extend(finding);
         }
         findings.extend(about_server(&cluster.approximations));
         findings

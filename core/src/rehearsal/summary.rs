@@ -4,7 +4,7 @@
 use super::advice;
 use super::rows::{DeployEffect, Row};
 use super::stage::Stage;
-use crate::explain::{Code, Finding, Severity, about_server, listed};
+use crate::explain::{Code, Finding, Severity, about_server};
 
 pub(crate) fn findings(stage: &Stage, rows: &[Row]) -> Vec<Finding> {
     let tool = stage.setup.tool.name();
@@ -17,13 +17,9 @@ pub(crate) fn findings(stage: &Stage, rows: &[Row]) -> Vec<Finding> {
     let mut by_harm: Vec<&Row> = rows.iter().collect();
     by_harm.sort_by_key(|row| !row.holds_data());
     let about = |code, severity, lead: &str, is_meant: &dyn Fn(&Row) -> bool| {
-        let names = listed(
-            by_harm
-                .iter()
-                .filter(|row| is_meant(row))
-                .map(|row| row.key.to_string()),
-        );
-        (!names.is_empty()).then(|| Finding::new(code, severity, format!("{lead} {names}.")))
+        let meant = by_harm.iter().filter(|row| is_meant(row));
+        let names = meant.map(|row| row.key.to_string()).collect();
+        Finding::summing_up(code, severity, lead, names)
     };
     let has = |code| {
         move |row: &Row| {

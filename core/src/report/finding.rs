@@ -48,6 +48,11 @@ pub struct Finding {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<Box<Excerpt>>,
+    /// @internal All the fields that it is about, if several. With no path, the objects.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
+    pub covers: Vec<String>,
     /// Other places that take part, such as the first of two duplicates.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "typescript", ts(as = "Option<_>"))]
@@ -172,6 +177,7 @@ impl Finding {
             severity,
             message,
             about,
+            covers: _,
             spot,
             related,
             owners,
@@ -219,6 +225,7 @@ impl Finding {
             end_line: None,
             end_column: None,
             excerpt: None,
+            covers: Vec::new(),
             related: Vec::new(),
             owners: Vec::new(),
             current: None,

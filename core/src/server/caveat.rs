@@ -63,7 +63,7 @@ impl Caveat {
             _ if kind.absence.is_some() => {}
             Origin::Deduced => {
                 caveats.push(match kind.group().contains('.') {
-                    true => Caveat::NoSchema(kind.name.clone(), kind.qualified(&kind.plural())),
+                    true => Caveat::NoSchema(kind.name.clone(), likely_crd_name(kind)),
                     false => Caveat::NotModelled(kind.name.clone()),
                 });
                 caveats.extend(
@@ -212,7 +212,8 @@ impl fmt::Display for Caveat {
                 "There is no schema for {kind}, so types were deduced: every map merges key by \
                  key and every list is one value. The server may differ on keyed lists, atomic \
                  maps, defaults, pruning, validation and status. Fetch the CRD with `kubectl get \
-                 crd {name} -o yaml` and give it as the schema."
+                 crd {name} -o yaml` and give it as the schema. `kubectl api-resources` has the \
+                 kind's plural."
             ),
             Caveat::PartialSchema(origin) => f.write_str(match origin {
                 Origin::BareSchema => {
@@ -322,5 +323,19 @@ impl fmt::Display for Caveat {
                  refuses every request for the kind. This answer assumes that it is served.",
             ),
         }
+    }
+}
+
+/// With a placeholder where English has more than one way to form the plural.
+fn likely_crd_name(kind: &Kind) -> String {
+    let is_regular = !kind
+        .name
+        .ends_with(['a', 'f', 'h', 'i', 'o', 's', 'x', 'y', 'z']);
+    let name = kind.qualified(&kind.plural());
+    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || b".-".contains(&byte);
+    match (name.bytes().all(is_word), is_regular) {
+        (true, true) => name,
+        (true, false) => kind.qualified("PLURAL"),
+        (false, _) => "PLURAL.GROUP".into(),
     }
 }

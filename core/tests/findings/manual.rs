@@ -40,8 +40,9 @@ fn example(cases: &[Explained], code: Code) -> String {
 fn table(header: &[&str], rows: &[Vec<String>]) -> String {
     let is_used = |column: &usize| rows.iter().any(|row| !row[*column].is_empty());
     let line = |cell: &dyn Fn(usize) -> String| {
-        let cells: Vec<_> = (0..header.len()).filter(is_used).map(cell).collect();
-        format!("| {} |\n", cells.join(" | ")).replace("|  |", "| |")
+        let cells = (0..header.len()).filter(is_used).map(cell);
+        let cells = cells.map(|text| format!("| {text}").trim_end().to_owned() + " ");
+        cells.collect::<String>() + "|\n"
     };
     let body = rows.iter().map(|row| line(&|column| row[column].clone()));
     line(&|column| header[column].into()) + &line(&|_| "---".into()) + &body.collect::<String>()

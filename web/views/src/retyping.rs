@@ -1,8 +1,7 @@
 //! What a step that only changes the schema does to the object's fields and their owners.
 
-use fieldlens::Severity;
 use fieldlens::inspect::{
-    About, Code, Finding, Merging, Object, ObjectKey, Retyped, Round, Types, retyped,
+    Code, Finding, Merging, Object, ObjectKey, Retyped, Round, Types, retyped,
 };
 use fieldlens_protocol::{Sign, Tone};
 
@@ -77,22 +76,11 @@ pub(crate) fn wording(change: &Retyped) -> Wording {
 /// A warning for a change that costs a value or an owner.
 pub(crate) fn warning(change: &Retyped) -> Option<Finding> {
     let Wording { tone, message, .. } = wording(change);
-    (tone == Tone::Warning).then(|| Finding {
-        code: match change.merging {
-            Some(_) => Code::OwnershipReshaped,
-            None => Code::DroppedFromLive,
-        },
-        severity: Severity::Warning,
-        message,
-        about: Some(About::from(&change.path)),
-        spot: None,
-        related: Vec::new(),
-        owners: Vec::new(),
-        current: None,
-        wanted: None,
-        causes: Vec::new(),
-        fixes: Vec::new(),
-    })
+    let code = match change.merging {
+        Some(_) => Code::OwnershipReshaped,
+        None => Code::DroppedFromLive,
+    };
+    (tone == Tone::Warning).then(|| Finding::warning(code, message).about(&change.path))
 }
 
 /// The warnings for the objects that are not in view, whose losses must not pass unseen.

@@ -14,7 +14,7 @@ import {
 } from "../engine.js";
 import { mainPaths, readFiles } from "../files.js";
 import { findingJson, tally } from "../findings.js";
-import { about, GATE_OPTIONS, GATE_USAGE, type Gate } from "../gate.js";
+import { GATE_OPTIONS, GATE_USAGE, type Gate } from "../gate.js";
 import { Kubectl } from "../kubectl.js";
 import { countEffects, renderRehearsed, summaryOf } from "../rehearsed.js";
 import { chosen, readRepository } from "../repository.js";
@@ -129,6 +129,7 @@ export function reportJson({ objects, findings, ...rest }: Rehearsed): object {
     ...rest,
     summary: { ...Object.fromEntries(countEffects(objects)), ...tally(all) },
     findings: findings.map(findingJson),
+    upgrade: rest.upgrade && { ...rest.upgrade, findings: rest.upgrade.findings.map(findingJson) },
     objects: objects.map(({ text, diff, findings, ...object }) => ({
       ...object,
       object: text && parseJson(text),
@@ -186,8 +187,9 @@ ${GATE_USAGE}`,
     const { kubernetes, upgrade } = rehearsed;
     // No tool deploys manifests that it cannot read.
     rehearsed.ok &&= repository.isComplete;
-    rehearsed.findings = [...repository.findings, ...gate.sift(nameFixes([...unread, ...rehearsed.findings]))];
-    for (const one of rehearsed.objects) one.findings &&= gate.sift(nameFixes(one.findings), about(one));
+    rehearsed.findings.unshift(...unread);
+    gate.siftRun(rehearsed);
+    rehearsed.findings = [...repository.findings, ...rehearsed.findings];
     if (upgrade) upgrade.findings = gate.sift(nameFixes(upgrade.findings), { label: `On ${upgrade.kubernetes}` });
 
     if (output === "json") stdout.json(reportJson(rehearsed));

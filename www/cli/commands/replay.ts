@@ -1,9 +1,9 @@
 import { type Command, count, Failure, FILE_OPTIONS, parseOptions, placeOf } from "../command.js";
 import { call, type Encoded, InputError, type Kubernetes, type Presentation } from "../engine.js";
 import { mainPaths } from "../files.js";
-import { describeTally, findingJson, renderFinding } from "../findings.js";
+import { describeTally, faultOf, findingJson, renderFinding } from "../findings.js";
 import { GATE_OPTIONS, GATE_USAGE, type Gate } from "../gate.js";
-import { chosen, faultOf, readRepository } from "../repository.js";
+import { chosen, readRepository } from "../repository.js";
 import {
   describeVerdicts,
   outcomeOf,

@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Session } from "../../package/cluster/session.js";
 import { type Command, Failure, parseOptions } from "../command.js";
-import { nameFixes, type Write } from "../engine.js";
+import type { Write } from "../engine.js";
 import { readFiles } from "../files.js";
-import { about, GATE_OPTIONS } from "../gate.js";
+import { GATE_OPTIONS } from "../gate.js";
 import { renderRehearsed, summaryOf } from "../rehearsed.js";
 import { presentationOf, printObjects, renderResult, resultOf, title } from "../result.js";
 import { SERVER_OPTIONS, serverFlags, serverOf, serverUsage, shellWord } from "../server.js";
@@ -123,8 +123,7 @@ ${serverUsage(28, "latest")}
     }
 
     const report = session.ask((cluster) => cluster.report());
-    report.findings = gate.sift(report.findings);
-    for (const one of report.objects) one.findings &&= gate.sift(nameFixes(one.findings), about(one));
+    gate.siftRun(report);
     if (output === "json") stdout.json(reportJson(report));
     else if (output) printObjects(report.objects);
     if (!hasWrites) terminal.print(["", "No write has arrived, so there is nothing to report."]);
