@@ -67,6 +67,12 @@ for (const [name, old] of Object.entries({ atomic: ATOMIC, "keyed by other field
   });
 }
 
+test("items that come to have one key stop their manifest", () => {
+  const request = change(pools({ members: ATOMIC }), pools({ members: keyedBy("name") }), ["ci", members("a", "a")]);
+  assert.match(audit(request).findings[0].message, /Duplicate value.*an apply that has those duplicates is refused/);
+  assert.ok(apply({ live: request.live[1], schema: request.schema, manager: "ci", config: members("a", "a") }).status);
+});
+
 test("the owners of a list that becomes atomic share all of it", () => {
   const request = change(
     pools({ members: keyedBy("name") }),

@@ -17,6 +17,8 @@ const restart = patches("kubectl-rollout", { spec: { template: annotation("kubec
 const scales = (manager) => patches(manager, { spec: { replicas: 4 } }, { subresource: "scale", type: "merge" });
 const partial = (spec) => ({ ...plain, spec });
 
+const labelled = (object) => ({ ...object, metadata: { ...object.metadata, labels: { app: "web" } } });
+
 function withOwners(live, change) {
   return { ...live, metadata: { ...live.metadata, managedFields: change(live.metadata.managedFields) } };
 }
@@ -40,6 +42,12 @@ const HEALTHY = {
     after(appliesClientSide(plain), patches("operator", annotation("example.com/seen"))),
   "a controller that applies one field": () =>
     after(creates("helm", plain), applies("tuner", partial({ minReadySeconds: 5 }))),
+  "a controller that fills in an empty object": () =>
+    after(creates("helm", labelled(configMap())), applies("injector", configMap({ ca: "1" }))),
+  "a controller that adds as much as the tool has": () =>
+    after(appliesClientSide(configMap({ a: "1" })), applies("injector", configMap({ ca: "1" }))),
+  "a pull policy that was the default for an earlier tag": () =>
+    after(applies("ci", deployment({ image: "web:latest" })), applies("ci", plain)),
   "two appliers that divide an object": () =>
     after(applies("a", configMap({ a: "1" })), applies("b", configMap({ b: "1" }))),
   "a change by hand to what was made by hand": () => after(creates("kubectl-create", plain), hotfix),
@@ -64,6 +72,20 @@ const FAULTY = {
     () => after(appliesClientSide(probed, "jenkins"), applies("ci", plain)),
     [`warning stale-owner ${WEB}.livenessProbe`],
   ],
+  "Helm's entry, with a probe that the next manifest drops": [
+    () => after(creates("helm", probed), applies("argocd-controller", probed)),
+    [`warning stale-owner ${WEB}.livenessProbe`],
+    plain,
+  ],
+  "a pipeline that has changed all that it took from client-side apply": [
+    () =>
+      after(appliesClientSide(configMap({ a: "1", b: "1" })), applies("ci", configMap({ a: "2" }), { force: true })),
+    ["warning stale-owner .data.b"],
+  ],
+  "a pipeline that shares only a label with Helm": [
+    () => after(creates("helm", labelled(configMap())), applies("ci", labelled(configMap()))),
+    ["warning stale-owner .metadata.labels.app"],
+  ],
   "a hotfix that the manifest has caught up with": [
     () => after(applies("ci", plain), hotfix, applies("ci", deployment({ image: "web:2" }))),
     [`warning stale-owner ${WEB}.image`],
@@ -74,6 +96,10 @@ const FAULTY = {
   ],
   "kubectl over Helm 4": [
     () => after(applies("helm", plain), appliesClientSide(deployment({ image: "web:2" }))),
+    ["warning two-deployers"],
+  ],
+  "Helm over a pipeline": [
+    () => after(applies("ci", plain), patches("helm", inContainer({ image: "web:2" }))),
     ["warning two-deployers"],
   ],
   "two pipelines on one field": [
@@ -140,6 +166,8 @@ test("an object that another tool has taken from a Helm release is still in that
   const codes = (heir) =>
     audit({ live: after(creates("helm", released), applies(heir, plain)) }).findings.map(({ code }) => code);
   assert.deepEqual([codes("argocd-controller"), codes("helm")], [["two-deployers", "stale-owner"], ["stale-owner"]]);
+  const { script } = audit({ live: after(creates("helm", released), applies("ci", plain)) });
+  assert.match(script, /does not take it out of the Helm release "x"\nkubectl patch/);
 });
 
 test("a hotfix that the manifest now has is no finding, however it is spelled", () => {
@@ -185,9 +213,20 @@ test("the script leaves a Secret's keys to a decision", () => {
   assert.match(audit({ live }).script, /removes \.data\.generated\n# kubectl patch/);
 });
 
+test("the script hands values only to an applier that shares more than it lacks", () => {
+  const runs = (data) => {
+    const live = after(creates("helm", configMap({ a: "1", b: "1", c: "1" })), applies("kubectl", configMap(data)));
+    return /^kubectl patch/m.test(audit({ live }).script);
+  };
+  assert.deepEqual([runs({ a: "1" }), runs({ a: "1", b: "1" })], [false, true]);
+});
+
 test("a name or a key cannot add a line to the script", () => {
   const thing = (spec) => custom("Thing", spec);
-  const live = after(creates("helm", thing({ a: 1, "x\ntouch pwned\n'": 1 })), applies("ci", thing({ a: 1 })));
+  const live = after(
+    creates("helm", thing({ a: 1, b: 1, "x\ntouch pwned\n'": 1 })),
+    applies("ci", thing({ a: 1, b: 1 })),
+  );
   const lines = audit({ live })
     .script.split("\n")
     .filter((line) => line && !line.startsWith("#"));

@@ -26,9 +26,13 @@ test("it prints the managers, then the findings by harm", () => {
 });
 
 test("beside --live, -f is the manifests", () => {
-  for (const words of ["--live live -f chart", "live --manifests chart"]) {
-    assert.deepEqual(report(`audit ${words}`, files).summary, { objects: 2, errors: 0, warnings: 1, notes: 1 });
-  }
+  assert.deepEqual(report("audit --live live -f chart", files).summary, {
+    objects: 2,
+    errors: 0,
+    warnings: 1,
+    notes: 1,
+  });
+  assert.equal(cli("audit --live live chart", files).status, 2);
 });
 
 test("the script is alone on standard output, and lacks what is ignored", () => {

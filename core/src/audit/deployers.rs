@@ -2,7 +2,7 @@
 
 use super::mend::{Edit, Issue};
 use super::role::Role;
-use super::subject::{Subject, Writer, named, subtrees, within};
+use super::subject::{Subject, Writer, count, named, subtrees, within};
 use crate::clients::Tool;
 use crate::explain::{Code, Finding, Severity, data_in, staying};
 use crate::fieldset::{FieldSet, Path};
@@ -35,7 +35,7 @@ pub(super) fn issues(subject: &Subject) -> Vec<Issue> {
         let heir =
             later().find(|one| one.applies() && !earlier.applies() && one.succeeds(&updated));
         if let Some((issue, heir)) = heir
-            .and_then(|heir| stale(subject, earlier, heir))
+            .and_then(|heir| stale(subject, earlier, heir, &updated))
             .zip(heir)
         {
             issues.push(issue);
@@ -68,26 +68,43 @@ fn are_rivals(subject: &Subject, earlier: &Writer, later: &Writer) -> bool {
     }
 }
 
-/// Helm goes by its own record of a release, which another tool's take-over leaves as it is.
+/// The Helm release that has the object, if `heir` takes it from Helm. Helm goes by its own record,
+/// which a take-over leaves as it is.
+fn release_of<'a>(subject: &'a Subject, old: &Writer, heir: &Writer) -> Option<Quoted<'a>> {
+    let release = subject.object.get_in(Tool::Helm3.marks().first()?)?;
+    (old.role.is_tool(Tool::Helm3) && !heir.role.is_tool(Tool::Helm3))
+        .then(|| Quoted(release.text()))
+}
+
 fn still_in_release(subject: &Subject, old: &Writer, heir: &Writer) -> Option<Issue> {
-    let mark = Tool::Helm3.marks().first()?;
-    let (release, path) = (subject.object.get_in(mark)?, Path::of_fields(mark));
     let message = format!(
         "{} deploys it, and it is still marked as part of the Helm release {}. If that exists, an upgrade \
-         overwrites this object and an uninstall deletes it. Delete the release's Secrets to make Helm \
-         forget it, and then drop the entry of {}.",
+         overwrites this object and an uninstall deletes it. Once all of its objects have moved, delete \
+         the release's Secrets to make Helm forget it, and then drop the entry of {}.",
         heir.name(),
-        Quoted(release.text()),
+        release_of(subject, old, heir)?,
         old.name()
     );
-    let finding = Finding::warning(Code::TwoDeployers, message);
-    (old.role.is_tool(Tool::Helm3) && !heir.role.is_tool(Tool::Helm3)).then(|| {
-        Issue::new(
-            finding,
-            &FieldSet::of_path(&path),
-            &[&old.owner, &heir.owner],
-        )
-    })
+    Some(Issue::new(
+        Finding::warning(Code::TwoDeployers, message),
+        &FieldSet::of_path(&Path::of_fields(Tool::Helm3.marks().first()?)),
+        &[&old.owner, &heir.owner],
+    ))
+}
+
+/// What the next deploy by `heir` would remove, if it were not for `old`.
+fn held_back(subject: &Subject, old: &Writer, heir: &Writer) -> FieldSet {
+    let Some(manifest) = subject.manifest.as_ref().filter(|_| heir.applies()) else {
+        return FieldSet::default();
+    };
+    let mut wanted = subject.wanted_by(manifest);
+    for other in &subject.writers {
+        if other.owner != old.owner && other.owner != heir.owner {
+            wanted = wanted.union(&other.fields);
+        }
+    }
+    let dropped = old.body().intersection(&heir.values).difference(&wanted);
+    subtrees(&dropped, &old.fields, &wanted)
 }
 
 /// What `one` holds that is no default, and that `other` does not ask for.
@@ -127,29 +144,36 @@ fn hand_over(
         true => format!("the Update entry of {}", from.name()),
         false => format!("the entry of {}", from.name()),
     };
-    let drop = Edit::Drop(from.owner.clone());
-    if leftovers.is_empty() {
-        return Some((format!("Drop {what} · no value changes"), vec![drop]));
+    let (mut title, mut edits) = (format!("Drop {what}"), vec![Edit::Drop(from.owner.clone())]);
+    let mut removed = held_back(subject, from, to);
+    if !leftovers.is_empty() {
+        if to.owner.api_version != subject.kind().api_version {
+            return None;
+        }
+        let given = if to.applies() {
+            subject.repair(&[&Edit::Remove(leftovers.clone())])?;
+            removed = removed.union(leftovers);
+            within(&from.fields, leftovers)
+        } else {
+            from.fields.clone()
+        };
+        edits.push(Edit::Give(to.owner.clone(), given));
+        title += &format!(", and give the rest to {}", to.name());
     }
-    if to.owner.api_version != subject.kind().api_version {
-        return None;
-    }
-    let (given, sequel) = if to.applies() {
-        subject.repair(&[&Edit::Remove(leftovers.clone())])?;
-        (
-            within(&from.fields, leftovers),
-            format!("its next apply removes {}", named(leftovers)),
-        )
-    } else {
-        (from.fields.clone(), "no value changes".into())
+    title += &match (removed.is_empty(), leftovers.is_empty()) {
+        (true, _) => " · no value changes".into(),
+        (_, true) => format!(" · the next deploy removes {}", named(&removed)),
+        _ => format!(" · its next apply removes {}", named(&removed)),
     };
-    let give = Edit::Give(to.owner.clone(), given);
-    let title = format!("Drop {what}, and give the rest to {} · {sequel}", to.name());
-    Some((title, vec![drop, give]))
+    if let Some(release) = release_of(subject, from, to) {
+        title += &format!(" · does not take it out of the Helm release {release}");
+    }
+    Some((title, edits))
 }
 
 /// `None` if the object cannot do without what only `old` has, which has then not been replaced.
-fn stale(subject: &Subject, old: &Writer, heir: &Writer) -> Option<Issue> {
+/// `updated` is what all the updaters that have made the object hold.
+fn stale(subject: &Subject, old: &Writer, heir: &Writer, updated: &FieldSet) -> Option<Issue> {
     let (shared, leftovers) = (
         old.values.intersection(&heir.values),
         leftovers(subject, old, heir),
@@ -161,11 +185,21 @@ fn stale(subject: &Subject, old: &Writer, heir: &Writer) -> Option<Issue> {
     if mend.is_none() && (shared.is_empty() || are_rivals(subject, old, heir)) {
         return None;
     }
+    let earlier = match old.owner.manager == heir.owner.manager {
+        true => "its Update entry".into(),
+        false => old.name(),
+    };
     let mut message = format!(
-        "{} applies it now, and {} still owns what it once wrote.",
-        heir.name(),
-        old.name()
+        "{} applies it now, and {earlier} still owns what it once wrote.",
+        heir.name()
     );
+    let held = held_back(subject, old, heir);
+    if !held.is_empty() {
+        message += &format!(
+            " So the next deploy leaves {}, which the manifest no longer has.",
+            named(&held)
+        );
+    }
     if !shared.is_empty() {
         message += &format!(
             " They share {}: changing one conflicts unless forced, and dropping one from the manifest \
@@ -179,11 +213,8 @@ fn stale(subject: &Subject, old: &Writer, heir: &Writer) -> Option<Issue> {
             named(&leftovers)
         );
     }
-    let paths = if leftovers.is_empty() {
-        &shared
-    } else {
-        &leftovers
-    };
+    let paths = [&held, &leftovers].into_iter().find(|set| !set.is_empty());
+    let paths = paths.unwrap_or(&shared);
     let severity = if paths.is_empty() {
         message += " Those are defaults, and an apply that sets one will conflict unless forced.";
         Severity::Note
@@ -198,8 +229,11 @@ fn stale(subject: &Subject, old: &Writer, heir: &Writer) -> Option<Issue> {
     );
     // What was made by hand, and data, may be in no repository.
     let is_replaceable = old.role != Role::Creator && data_in(&subject.address.key).is_none();
+    // An applier that lacks as much as it shares may only have added to the object.
+    let is_successor = count(&heir.values.intersection(updated).union(&shared)) > count(&leftovers);
     if let Some((title, edits)) = mend {
-        issue.offer(title, edits, leftovers.is_empty() || is_replaceable);
+        let is_plain = leftovers.is_empty() || is_replaceable && is_successor;
+        issue.offer(title, edits, is_plain);
     }
     Some(issue)
 }

@@ -50,6 +50,10 @@ pub(super) fn issues(kind: &Kind, object: &Value, pruned: &[Location], is_new: b
                 Severity::Error,
                 "Every apply fails, and an update cannot be tracked.",
             )
+        } else if check(object, kind.ty(), Duplicates::Refused).is_err() {
+            let sequel = "It stays stored, but an apply that has those duplicates is refused, and so \
+                          is creating it anew, as a restore does.";
+            (severity, sequel)
         } else {
             let sequel = "It stays stored, and a write passes as long as it leaves that part as it is. \
                           Creating it anew, as a restore does, is refused.";

@@ -1,5 +1,6 @@
 //! One live object, with what each of its owners is and what each has a say in.
 
+use super::mend::Edit;
 use super::role::Role;
 use crate::cluster::Address;
 use crate::explain::{is_usual, listed};
@@ -131,22 +132,11 @@ impl Subject {
             let place = writers.partition_point(|other| other.recency() <= writer.recency());
             writers.insert(place, writer);
         }
-        // A pipeline applies under any name, and so does a controller that adds one field.
-        let mut deployed = FieldSet::default();
-        for writer in &writers {
-            if matches!(writer.role, Role::Tool(_) | Role::Creator) {
-                deployed = deployed.union(&writer.body());
-            }
-        }
         for index in 0..writers.len() {
-            let writer = &mut writers[index];
-            if writer.role != Role::Other
-                || !writer.applies()
-                || writer.body().is_empty()
-                || !writer.succeeds(&deployed)
-            {
+            if !self.is_pipeline(&writers[index], &writers) {
                 continue;
             }
+            let writer = &mut writers[index];
             writer.role = Role::Applier;
             // Its updates are from before it took to applying.
             let name = writer.owner.manager.clone();
@@ -157,6 +147,30 @@ impl Subject {
             }
         }
         writers
+    }
+
+    /// A pipeline applies under any name, and so does a controller that fills in a part. In a small
+    /// object that part may be the larger one, so beside a tool, size alone proves nothing.
+    fn is_pipeline(&self, writer: &Writer, all: &[Writer]) -> bool {
+        if writer.role != Role::Other || !writer.applies() {
+            return false;
+        }
+        let (mut deployed, mut has_tool) = (FieldSet::default(), false);
+        for other in all {
+            let is_tool = matches!(other.role, Role::Tool(_));
+            has_tool |= is_tool;
+            if is_tool || other.role == Role::Creator {
+                deployed = deployed.union(&other.values);
+            }
+        }
+        let overlaps = |fields: &FieldSet| !writer.values.intersection(fields).is_empty();
+        let mut configs = self.manifest.iter().chain(&self.last_applied);
+        let is_needed = || self.repair(&[&Edit::Remove(writer.body())]).is_none();
+        writer.succeeds(&without_metadata(&deployed))
+            && (!has_tool && !writer.body().is_empty()
+                || overlaps(&deployed)
+                || configs.any(|config| overlaps(&self.wanted_by(config)))
+                || !writer.body().is_empty() && is_needed())
     }
 
     /// See [`Writer::values`]. An item that has none of them counts as one itself.

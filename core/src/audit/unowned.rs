@@ -44,8 +44,11 @@ pub(super) fn issues(subject: &Subject, is_new: bool) -> Vec<Issue> {
             .iter()
             .any(|step| step.as_field().is_some_and(|name| name == "metadata"));
         let is_status = one.path.first() == Some(&Element::Field("status".into()));
+        // Its default goes by the image's first tag, and stays when the tag changes.
+        let is_old_default = one.path.last() == Some(&Element::Field("imagePullPolicy".into()));
         // The server does not track a write to the scale subresource while nobody owns the replicas.
         if is_metadata
+            || is_old_default && kind.is_builtin()
             || kind
                 .version()
                 .scale
@@ -181,8 +184,8 @@ fn collapsed(subject: &Subject) -> Option<Issue> {
 fn stray(subject: &Subject, strays: &FieldSet, all: &FieldSet) -> Option<Issue> {
     let deployer = subject.deployer().filter(|_| !strays.is_empty())?;
     let message = format!(
-        "Nobody owns {}, so no apply removes that. It comes from an admission webhook, or from an owner \
-         whose entry is gone.",
+        "Nobody owns {}, so no apply removes that. It comes from an admission webhook, an earlier \
+         default, or an owner whose entry is gone.",
         named(strays)
     );
     let mut issue = Issue::new(Finding::note(Code::UnownedField, message), strays, &[]);

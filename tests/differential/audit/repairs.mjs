@@ -62,7 +62,10 @@ const stranded = (kind, code, type) => ({
   holds: (live) => live.metadata.managedFields.length === 2,
 });
 
-/** `next` is the deploy after the repair, and `holds` what must then be true. Before the repair, `next` may be one that `fails`. */
+/**
+ * `next` is the deploy after the repair, and `holds` what must then be true. Before the repair, `next` may be one that `fails`.
+ * The findings `beside` the repaired one are passed over.
+ */
 const CASES = {
   "drop-stale": {
     code: "stale-owner",
@@ -130,6 +133,19 @@ const CASES = {
     next: applies("ci", pool("a")),
     holds: (live) => live.spec.members.length === 1,
   },
+  "owners-lost-twice": {
+    kind: "Team",
+    code: "owners-lost",
+    beside: ["stored-object-invalid"],
+    steps: [
+      installs(crd("Team", { members: LIST })),
+      applies("ci", { ...pool("a", "a", "b"), kind: "Team" }),
+      installs(crd("Team", { members: KEYED })),
+      (target) => assert.rejects(applies("ci", { ...pool("a", "a", "b"), kind: "Team" })(target), /duplicate entries/),
+    ],
+    next: applies("ci", { ...pool("b"), kind: "Team" }),
+    holds: (live) => live.spec.members.length === 1,
+  },
   "removed-version": stranded("Jar", "owner-in-removed-version"),
   "version-misfit": stranded("Tin", "owner-version-misfit", "string"),
 };
@@ -138,13 +154,13 @@ const read = async ({ kind, name }) => JSON.parse(await kubectl(`get ${kind}/${n
 const shell = (command) => run("sh", [], { input: command });
 const entries = ({ metadata }) => metadata.managedFields.map(({ time, ...entry }) => JSON.stringify(entry)).sort();
 
-async function cures(name, { kind = "Deployment", code, steps, fails, next, holds }) {
+async function cures(name, { kind = "Deployment", code, beside = [], steps, fails, next, holds }) {
   const target = { kind: kind === "Deployment" ? kind : `${kind}.v1.example.com`, name };
   for (const step of steps) await step(target);
   const definitions = kind === "Deployment" ? [] : [await kubectl("get crds -o json --show-managed-fields")];
   const findings = async () =>
     audit({ ...RELEASE, live: [...definitions, await read(target)] }).findings.filter(
-      ({ object }) => object?.name === name,
+      ({ object, code }) => object?.name === name && !beside.includes(code),
     );
   if (fails) await assert.rejects(next(target), "the deploy goes through without the repair");
   const before = await findings();

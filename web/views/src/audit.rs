@@ -162,7 +162,10 @@ fn manager(one: &ManagerSummary) -> (String, Vec<Cell>) {
             tone: (one.findings > 0).then_some(Tone::Warning),
             ..cell(one.findings.to_string())
         },
-        cell(one.last_write.map_or("–".into(), |time| time.to_string())),
+        cell(
+            one.last_write
+                .map_or("–".into(), |time| time.to_string().replace('T', " ")),
+        ),
     ];
     (manager_name(&one.manager).into(), cells)
 }

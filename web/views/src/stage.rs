@@ -282,7 +282,8 @@ impl Stage {
             starts: self.starts(&finder),
             flags: tools::flags(self.write()),
             targets: self.targets(),
-            suggestion: tools::suggestion(&self.document, self.step),
+            suggestion: tools::suggestion(&self.document, self.step)
+                .filter(|_| self.audit.is_none()),
             problem,
             answer,
         }

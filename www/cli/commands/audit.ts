@@ -16,7 +16,6 @@ const OPTIONS = {
   ...SERVER_OPTIONS,
   ...GATE_OPTIONS,
   live: { type: "string", multiple: true, default: [] as string[] },
-  manifests: { type: "string", multiple: true, default: [] as string[] },
   schema: { type: "string", multiple: true, default: [] as string[] },
   namespace: { type: "string", short: "n" },
   "from-cluster": { type: "boolean", default: false },
@@ -35,9 +34,11 @@ function pathsOf(given: { values: Flags; positionals: string[] }): { live: strin
   if (values["from-cluster"] && values.live.length > 0) throw new Failure("--live does not go with --from-cluster.");
   const needless = (["context", "kind", "save-dump"] as const).find((name) => values[name] !== undefined);
   if (needless && !values["from-cluster"]) throw new Failure(`--${needless} needs --from-cluster.`);
-  if (!values["from-cluster"] && values.live.length === 0)
-    return { live: mainPaths(given), manifests: values.manifests };
-  return { live: values.live, manifests: [...values.manifests, ...values.filename, ...given.positionals] };
+  if (!values["from-cluster"] && values.live.length === 0) return { live: mainPaths(given), manifests: [] };
+  // The shell makes that of `--live *.yaml`, and all files but the first would go unaudited.
+  if (values.live.length > 0 && given.positionals.length > 0)
+    throw new Failure("--live takes one file or folder. Repeat it for more, and name the manifests with -f.");
+  return { live: values.live, manifests: [...values.filename, ...given.positionals] };
 }
 
 /** Fills in the request's dump and version. Returns a finding for each read that failed. */
@@ -136,8 +137,7 @@ A FILE may be a folder, or - for standard input, and may be given more than once
       --context NAME        kubectl's context
       --kind LIST           Fetch only these kinds, and CRDs
       --save-dump FILE      Save what was fetched, Secrets included, for --live
-      --manifests FILE      What is deployed next, to tell which changes by hand it will undo
-  -f, --filename FILE       With --live or --from-cluster, the manifests. Otherwise the dump. Default: standard input
+  -f, --filename FILE       With --live or --from-cluster, what is deployed next. Otherwise the dump
       --schema FILE         CRDs, each of which is about to replace the dump's, or OpenAPI documents
 ${serverUsage(28, "the server's, or latest")}
   -R, --recursive           Read the folders within a folder too
