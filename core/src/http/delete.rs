@@ -253,6 +253,12 @@ impl Deletion {
     }
 }
 
+/// Whether only finalizers hold an object up, with no grace period to begin or to shorten.
+fn waits_for_finalizers(resource: &Resource, live: &Value) -> bool {
+    !live["metadata"]["finalizers"].items().is_empty()
+        && (!resource.is("", "Pod") || live.get_in(&GRACE) == Some(&0.into()))
+}
+
 fn set_finalizers(object: &mut Value, finalizers: Vec<Value>) {
     if finalizers.is_empty() {
         object.remove_in(&FINALIZERS);
@@ -266,11 +272,8 @@ impl Cluster {
         let (deletion, resource) = (Deletion::of(call)?, &call.resource);
         let (effect, object) = self.delete_one(resource, &call.address, &deletion)?;
         // A dry run that would take off the last finalizer answers with an object never filled in.
-        let is_held = |live: &Value| {
-            !live["metadata"]["finalizers"].items().is_empty()
-                && (!resource.is("", "Pod") || live.get_in(&GRACE) == Some(&0.into()))
-        };
         let live = self.store.stored(&call.address.key);
+        let is_held = |live| waits_for_finalizers(resource, live);
         if effect == WriteEffect::Deleted && deletion.is_dry_run && live.is_some_and(is_held) {
             return self.respond(call, 200, blank(&call.address.kind));
         }
@@ -371,8 +374,11 @@ impl Cluster {
         if deletion.is_dry_run {
             return Ok(object);
         }
-        // Watchers see a Pod marked even when it goes at once.
-        if object != live && (!is_due || resource.is("", "Pod")) {
+        if is_due && waits_for_finalizers(resource, &live) {
+            // It goes as it is stored, with the finalizer that this delete overrules.
+            object = live;
+        } else if object != live && (!is_due || resource.is("", "Pod")) {
+            // Watchers see a Pod marked even when it goes at once.
             object = self.commit(address, object);
         }
         if is_due {

@@ -12,12 +12,12 @@ use super::storage::{RESOURCE_VERSION, is_terminating};
 use super::{Cluster, Response};
 use crate::clients::Client;
 use crate::cluster::{Address, ObjectKey};
-use crate::kinds::FieldError;
+use crate::kinds::{FieldError, Kind};
 use crate::manifests::{InputName, Manifest};
 use crate::request::{WriteOptions, spelling_of};
 use crate::server::{
     self, Answer, BadRequest, Caveat, Context, PatchType, Refusal, Subresource, Target, Verb,
-    WriteEffect, generated_name,
+    Warning, WriteEffect, generated_name,
 };
 use crate::value::{Location, Value};
 
@@ -177,7 +177,7 @@ impl Cluster {
             entropy: live.is_none().then(|| self.random()),
         };
         let Answer {
-            result,
+            mut result,
             effect,
             warnings,
             caveats,
@@ -199,18 +199,19 @@ impl Cluster {
         if trace.validated.is_some() && (live.is_none() || *verb == Verb::Create) {
             self.admit(&entry.resource, key)?;
         }
-        entry.warnings = warnings.iter().map(ToString::to_string).collect();
         entry.effect = effect;
-        // A Service's address and ports are found to be taken before it is validated, and before
-        // its name is.
-        if let (Err(Refusal::AlreadyExists { .. } | Refusal::Invalid(..)), Some(mut service)) =
-            (&result, trace.validated)
-            && key.is_of("", "Service")
-        {
-            let old = live.as_ref().filter(|_| *verb != Verb::Create);
-            self.pools
-                .allocate(kind, &mut service, old.unwrap_or(&Value::Null), true)?;
-        }
+        let allocated = match key.is_of("", "Service") {
+            true => self.allocate(kind, &mut result, trace.validated, live.as_ref(), entry),
+            false => Ok(()),
+        };
+        // Addresses and ports come before validation, and so before its advice.
+        let is_sent = |one: &&Warning| allocated.is_ok() || !matches!(one, Warning::Advice(_));
+        entry.warnings = warnings
+            .iter()
+            .filter(is_sent)
+            .map(ToString::to_string)
+            .collect();
+        allocated?;
         let mut object = result.map_err(|mut refusal| {
             // A dry run never reaches etcd, whose keys have the prefix.
             if let (Refusal::UidPrecondition { key, .. }, true) = (&mut refusal, entry.is_dry_run) {
@@ -224,26 +225,47 @@ impl Cluster {
             }
         })?;
         if effect != WriteEffect::Unchanged {
-            if key.is_of("", "Service") {
-                self.pools.allocate(
-                    kind,
-                    &mut object,
-                    live.as_ref().unwrap_or(&Value::Null),
-                    entry.is_dry_run,
-                )?;
-            }
             self.check_room(address, &object)?;
         }
         entry.can_replay = true;
         match effect {
             _ if entry.is_dry_run => {
-                object.copy_in(&RESOURCE_VERSION, live.as_ref().unwrap_or(&Value::Null))
+                // An update that would create the object gets back the version that it sent.
+                let has_version = !body.metadata("resourceVersion").is_empty();
+                let origin = live.as_ref().or(has_version.then_some(&body.value));
+                object.copy_in(&RESOURCE_VERSION, origin.unwrap_or(&Value::Null))
             }
             WriteEffect::Created | WriteEffect::Updated => return Ok(self.commit(address, object)),
             WriteEffect::Deleted => self.remove(key),
             _ => {}
         }
         Ok(object)
+    }
+
+    /// Gives a Service its address and ports. That they are taken is found out before it is found
+    /// to be invalid, or its name to be taken.
+    fn allocate(
+        &mut self,
+        kind: &Kind,
+        result: &mut Result<Value, Refusal>,
+        validated: Option<Value>,
+        live: Option<&Value>,
+        entry: &Entry,
+    ) -> Result<(), Failure> {
+        let old = live.unwrap_or(&Value::Null);
+        match (result, validated) {
+            (Ok(_), _) if entry.effect == WriteEffect::Unchanged => Ok(()),
+            (Ok(service), _) => self.pools.allocate(kind, service, old, entry.is_dry_run),
+            (Err(Refusal::AlreadyExists { .. } | Refusal::Invalid(..)), Some(mut service)) => {
+                let old = if entry.verb == "create" {
+                    &Value::Null
+                } else {
+                    old
+                };
+                self.pools.allocate(kind, &mut service, old, true)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Whether a new object may go where it is meant to.

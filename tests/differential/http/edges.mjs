@@ -137,6 +137,7 @@ function rarities(namespace) {
       tried,
       send("DELETE", `${all}/held`),
       tried,
+      send("DELETE", `${all}/held`, { propagationPolicy: "Background" }),
     ];
   });
   const ended = ["Succeeded", "Failed"].flatMap((phase) => [
@@ -156,6 +157,14 @@ function rarities(namespace) {
   const taken = [
     send("POST", services, { ...named("first"), spec: { type: "NodePort", clusterIP, ports } }),
     send("POST", services, { ...named("second"), spec: { ports: [{ port: 80 }] } }),
+    send("POST", services, {
+      ...named("third"),
+      spec: { clusterIP, ports: [{ port: 80 }], externalName: "a.example" },
+    }),
+    send("PUT", `${services}/third?dryRun=All`, {
+      ...named("third", { resourceVersion: "5" }),
+      spec: { clusterIP: "None" },
+    }),
     ...wishes.flatMap((wish) => [
       send("POST", services, { ...named("third"), spec: { ...invalid, ...wish } }),
       send("PATCH", `${services}/second`, { spec: { ...invalid, ...wish } }, PATCH.merge),

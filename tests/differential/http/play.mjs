@@ -90,6 +90,8 @@ export async function play({ steps, watches }, send, waits) {
     side.learn(step, index, body);
     answers.push({ code, warnings, body: side.plain(step.only ? body[step.only] : body) });
   }
+  // A watch from version 0 starts from the server's cache, which may be a moment behind.
+  if (waits) await sleep(1000);
   for (const { code, warnings, text } of await Promise.all(watches.map(ask))) {
     const events = text.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
     // When a plain bookmark comes is up to the server.

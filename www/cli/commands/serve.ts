@@ -53,7 +53,7 @@ function renderWrite(write: Write, terminal: Terminal, isFull: boolean): Line[] 
   const showsDiff = diff && (isFull || effect === "updated");
   const result = resultOf({ effect, changes, findings, ...(status && { status }), ...(showsDiff && { diff }) });
   const what = [verb, subresource && `${subresource} of`, title(write), dryRun && "(dry run)"].filter(Boolean);
-  const lines = renderResult(`${sequence}. ${manager}: ${what.join(" ")}`, result, terminal, serverFlags);
+  const lines = renderResult(`${sequence}. ${manager || "unknown"}: ${what.join(" ")}`, result, terminal, serverFlags);
   return lines.length > 2 ? lines : lines.slice(0, 1);
 }
 
