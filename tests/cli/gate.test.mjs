@@ -6,6 +6,7 @@ import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import Ajv from "ajv";
+import { create } from "fieldlens";
 import { configMap, crd, scratch, spawn } from "../package/support.mjs";
 import { CLI, cli, inNamespace, report, stored } from "./harness.mjs";
 
@@ -27,6 +28,7 @@ const step = (manager, config) => ({ op: "apply", manager, config });
 const FILES = {
   live: [stored(fast)],
   "app/chart.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: demo}\ndata:\n  mode: safe\n",
+  edited: [create({ manager: "kubectl-edit", object: fast }).object],
   same: [fast],
   other: [configMap({}, "other")],
   set: [set],
@@ -39,7 +41,7 @@ const COMMANDS = [
   [APPLY, "conflict", 1],
   ["rehearse --tool kubectl --server-side --live live -f app", "conflict", 1],
   ["blame same", "managed-fields-missing", 0],
-  ["audit same", "managed-fields-missing", 0],
+  ["audit --live edited -f app", "changed-by-hand", 0],
   ["lint set", "set-of-objects", 1],
   ["replay scenario", "conflict", 1],
 ];
@@ -50,7 +52,7 @@ for (const [words, code, status] of COMMANDS) {
     assert.deepEqual([run.tool.driver.rules[ruleIndex].id, run.status], [code, status]);
     assert.ok(run.results.every(({ locations }) => locations[0].physicalLocation.artifactLocation.uri));
     const github = cli(`${words} -o github --fail-on never`, FILES);
-    assert.match(github.stdout, new RegExp(`^::(error|warning) .*title=fieldlens ${code}::`, "m"));
+    assert.match(github.stdout, new RegExp(`^::(error|warning) file=.*title=fieldlens ${code}::`, "m"));
     const markdown = cli(`${words} -o markdown --fail-on warning`, FILES);
     assert.match(markdown.stdout, new RegExp(`^### fieldlens \\w+: failed\n.*\\*\\* \`${code}\` in `, "s"));
     assert.deepEqual([github.status, markdown.status], [0, 1]);
