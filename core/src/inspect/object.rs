@@ -162,6 +162,11 @@ impl Object {
         ObjectKey::of(&self.value)
     }
 
+    /// Whether nothing is known of it but its managedFields.
+    pub fn is_sketch(&self) -> bool {
+        is_sketch(&self.value)
+    }
+
     /// The version that it is shown in.
     pub fn api_version(&self) -> &str {
         self.value["apiVersion"].text()

@@ -44,6 +44,26 @@ pub struct ManagedFields {
     pub managers: usize,
 }
 
+impl ManagedFields {
+    /// Those of each object of a text.
+    pub fn all(text: &str) -> Vec<ManagedFields> {
+        let sheets = Sheet::all(text);
+        let locator = sheets.first().map(|first| first.0.locator());
+        let of = |sheet: &Sheet| ManagedFields::of(&sheet.0, locator.as_ref()?);
+        sheets.iter().filter_map(of).collect()
+    }
+
+    fn of(object: &Manifest, locator: &Locator) -> Option<ManagedFields> {
+        let at = Location::of_keys(&Managers::KEYS);
+        object.value.at(&at)?;
+        Some(ManagedFields {
+            first_line: locator.nearest(object, &at)?.start.line,
+            last_line: locator.last_line(object, &at)?,
+            managers: managers(&object.value).collect::<BTreeSet<_>>().len(),
+        })
+    }
+}
+
 impl Sheet {
     /// The objects of a text, with each `List` unpacked. A text that cannot be read has none.
     pub fn all(text: &str) -> Vec<Sheet> {
@@ -111,13 +131,7 @@ impl Places<'_> {
 
     /// `None` if the object has no managedFields.
     pub fn managed_fields(&self) -> Option<ManagedFields> {
-        let at = Location::of_keys(&Managers::KEYS);
-        self.sheet.value.at(&at)?;
-        Some(ManagedFields {
-            first_line: self.locator.nearest(self.sheet, &at)?.start.line,
-            last_line: self.locator.last_line(self.sheet, &at)?,
-            managers: managers(&self.sheet.value).collect::<BTreeSet<_>>().len(),
-        })
+        ManagedFields::of(self.sheet, &self.locator)
     }
 
     /// The first line of each list and atomic map, in the type of `like`, up to a number of them.

@@ -47,14 +47,14 @@ pub fn lesson(store: &Store) -> Html {
             <div>
                 if !document.title.is_empty() { <h2>{ prose(&document.title) }</h2> }
                 <p>
-                    { prose(first) }
+                    { prose(first) }{ " " }
                     if document.lesson.trim() != first { { button("textual", label, store.on(move |state| state.lesson = other)) } }
                 </p>
                 if store.lesson == Lesson::Whole { { for paragraphs.map(|text| html! { <p>{ prose(text) }</p> }) } }
                 if !note.is_empty() { <p><b>{ format!("Step {}: ", store.step + 1) }</b>{ prose(note) }</p> }
                 if store.has_lost_note() {
                     <p class="muted">
-                        { "This was written before your edits, so the step's note is left out." }
+                        { "This was written before your edits, so the step's note is left out. " }
                         { button("textual", "Keep the notes", keep) }
                     </p>
                 }

@@ -103,7 +103,8 @@ fn row(row: &ObjectRow, send: &Callback<Update>) -> Html {
                 <span class={classes!("pill", tone_class(row.tone))}>{ &row.effect }</span>
                 <span>
                     <code>{ &row.title }</code>
-                    <span class="muted">{ format!(" {}", row.remark) }</span>
+                    { " " }
+                    <span class="muted">{ &row.remark }</span>
                 </span>
                 if !row.message.is_empty() { <span class="why">{ prose(&row.message) }</span> }
             </button>

@@ -250,6 +250,10 @@ fn read(stage: &Stage, subject: &Object) -> (String, String) {
             "Nothing is written".into(),
             "this is the object as it is now read".into(),
         ),
+        _ if subject.is_sketch() => (
+            "Who owns what in these managedFields".into(),
+            "for the values, or to try a write, paste the whole object".into(),
+        ),
         _ => (
             format!("Who owns what in {}", title(subject)),
             "select a line, or paste a write to try it".into(),

@@ -2,7 +2,7 @@
 
 use fieldlens::inspect::Player;
 use fieldlens::{Method, Tool};
-use fieldlens_protocol::{Comparison, Document, Filter, Op, Tone, Write};
+use fieldlens_protocol::{Comparison, Document, Filter, Op, Pane, Tone, Write};
 
 use crate::stage::Stage;
 use crate::tests::{APPLY, config_map, document, play};
@@ -274,5 +274,51 @@ fn an_overview_compares_each_of_its_objects_across_releases() {
         let broken = chart.replace("mode: x", "mode: [1]");
         let table = releases::table(&play(document("", &[(op, "me", &broken)]))).unwrap();
         assert_eq!(remarks(&table, "Verdict"), ["✕ Fails: 1 object refused"; 4]);
+    }
+}
+
+#[test]
+fn a_refusal_on_another_release_is_not_crowded_out() {
+    let autoscaler = |at| {
+        format!(
+            "{{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {{name: \
+             h{at}}}, spec: {{maxReplicas: 5, scaleTargetRef: {{apiVersion: apps/v1, kind: \
+             Deployment, name: a}}, behavior: {{scaleUp: {{tolerance: 10m}}}}}}}}\n---\n"
+        )
+    };
+    // Only 1.35 has `workloadRef`.
+    let pod = "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {workloadRef: {name: a, \
+               podGroup: b}, containers: [{name: c, image: d}]}}";
+    let chart = String::from_iter((0..comparison::MAX_ROWS).map(autoscaler)) + pod;
+    let table = releases::table(&play(document("", &[(APPLY, "me", &chart)]))).unwrap();
+    assert_eq!(
+        remarks(&table, "p: Verdict"),
+        ["✕ Refused", "✓ created", "✕ Refused", "✕ Refused"]
+    );
+}
+
+#[test]
+fn managed_fields_alone_are_not_taken_for_an_object() {
+    let entry = "{manager: scaler, operation: Update, apiVersion: apps/v1, fieldsType: FieldsV1, \
+                 fieldsV1: {f:spec: {f:replicas: {}}}}";
+    let view = play(document(entry, &[(APPLY, "me", "")])).view();
+    assert_eq!(view.schema_note, "only for custom resources");
+    let title = &view.answer.as_ref().unwrap().title;
+    assert_eq!(title, "Who owns what in these managedFields");
+}
+
+#[test]
+fn each_object_of_a_dump_has_its_managed_fields_folded() {
+    let chart = [config_map("a", "x"), config_map("b", "x")].join("---\n");
+    let deploy = (Op::Deploy(Tool::Kubectl), "", chart.as_str());
+    let worked_out = play(document("", &[deploy, deploy])).view();
+    let dump = &worked_out.live;
+    let lines = (1..).zip(dump.lines());
+    let keys = lines.filter(|(_, line)| line.ends_with("managedFields:"));
+    let expected = Vec::from_iter(keys.map(|(number, _)| number));
+    assert_eq!(expected.len(), 2);
+    for view in [&worked_out, &play(document(dump, &[deploy])).view()] {
+        let folds = view.marks[Pane::Live as usize].folds.iter();
+        assert_eq!(Vec::from_iter(folds.map(|fold| fold.line)), expected);
     }
 }

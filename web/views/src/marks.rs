@@ -1,6 +1,6 @@
 //! Squiggles, badges and folds for the three editors.
 
-use fieldlens::inspect::{self, About, Object, Places, Sheet};
+use fieldlens::inspect::{self, About, ManagedFields, Object, Places, Sheet};
 use fieldlens::{Method, Severity, to_yaml};
 use fieldlens_protocol::{
     Answer, Badge, Document, Fold, Marks, Op, Pane, Problem, Span, Spot, Squiggle, Tone,
@@ -13,6 +13,9 @@ use crate::words::{count, merge_badge, merge_rule};
 /// Nobody reads more than this many, and each costs the page time while the user types.
 const MAX_BADGES: usize = 1000;
 const MAX_FAULTS: usize = 200;
+/// Folding all of a dump reads it again for each answer, so a longer one has only its object in view
+/// folded.
+const MAX_FOLDED_BYTES: usize = 1 << 18;
 
 /// The objects in the live and body editors, where their positions are known.
 pub(crate) struct Sheets {
@@ -120,11 +123,20 @@ pub(crate) fn marks(
     }
     for (pane, sheet, places) in &finder.sheets {
         let marks = &mut marks[*pane as usize];
-        marks.folds.extend(fold(places));
+        marks.folds.extend(places.managed_fields().and_then(fold));
         // The other methods do not merge by these rules.
         if *pane == Pane::Body && stage.write().op.can_force() {
             marks.badges = badges(places, &Object::new(sheet.value().clone(), &stage.types()));
         }
+    }
+    let live = match stage.document.meets_given_live(stage.step) {
+        true => &stage.document.live,
+        false => &stage.sheets.worked_out_live,
+    };
+    let has_several = stage.focus.is_some() || !stage.choice.titles.is_empty();
+    if has_several && live.len() <= MAX_FOLDED_BYTES {
+        let lists = ManagedFields::all(live).into_iter();
+        marks[Pane::Live as usize].folds = lists.filter_map(fold).collect();
     }
     marks
 }
@@ -157,11 +169,8 @@ fn faults(stage: &Stage) -> impl Iterator<Item = (Pane, Squiggle)> {
     })
 }
 
-fn fold(places: &Places) -> Option<Fold> {
-    let list = places
-        .managed_fields()
-        .filter(|list| list.last_line > list.first_line)?;
-    Some(Fold {
+fn fold(list: ManagedFields) -> Option<Fold> {
+    (list.last_line > list.first_line).then(|| Fold {
         line: list.first_line,
         end_line: list.last_line,
         label: count(list.managers, "manager"),

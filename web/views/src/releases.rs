@@ -19,11 +19,17 @@ pub(crate) fn table(stage: &Stage) -> Result<Comparison, String> {
         Some(run) if stage.is_overview() => {
             let whole = RunAcrossReleases::of(run);
             let mut rows = Vec::new();
-            for (key, across) in &whole.objects {
-                let each = across.divergences.iter();
-                rows.extend(each.map(|one| row(&format!("{key}: "), one, across, own)));
+            // Verdicts come first, so that no number of fields can crowd one out.
+            for are_verdicts in [true, false] {
+                for (key, across) in &whole.objects {
+                    let each = across.divergences.iter();
+                    let each = each.filter(|one| is_of_whole(one) == are_verdicts);
+                    rows.extend(each.map(|one| row(&format!("{key}: "), one, across, own)));
+                }
             }
-            let points = rows.len();
+            // A tool can fail without a difference in any object.
+            let is_split = whole.failures.iter().any(|one| *one != whole.failures[own]);
+            let points = rows.len().max(is_split.into());
             (
                 "step to the same objects",
                 run_verdicts(&whole),

@@ -376,7 +376,7 @@ impl Stage {
         let Some(object) = self
             .after()
             .or(sent.as_ref())
-            .filter(|object| !object.key().kind().is_empty())
+            .filter(|object| !object.key().kind().is_empty() && !object.is_sketch())
         else {
             return (
                 None,

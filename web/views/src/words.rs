@@ -47,6 +47,9 @@ pub(crate) fn code_words(code: Code) -> String {
 
 /// `Deployment web`.
 pub(crate) fn title(object: &Object) -> String {
+    if object.is_sketch() {
+        return "managedFields".into();
+    }
     let key = object.key();
     format!("{} {}", key.kind(), key.name())
 }
