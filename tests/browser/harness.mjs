@@ -29,7 +29,8 @@ export function launchChromium() {
   const executablePath =
     process.env.CHROMIUM || findProgram("chromium", "chromium-browser", "google-chrome", "google-chrome-stable");
   assert.ok(executablePath, "Install Chromium, or set CHROMIUM to its executable.");
-  return chromium.launch({ executablePath });
+  // Where there is no GPU, emulating one takes nearly a third of a test's time.
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-software-rasterizer"] });
 }
 
 /** A server on a port of its own, and so an origin of its own. */

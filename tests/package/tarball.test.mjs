@@ -99,7 +99,7 @@ test("the types are right under every module resolution", () => {
 
 test("the types have no any", () => {
   const types = join(folder, "node_modules/fieldlens/pkg/types");
-  for (const name of readdirSync(types)) {
+  for (const name of readdirSync(types, { recursive: true }).filter((name) => name.endsWith(".ts"))) {
     assert.doesNotMatch(
       readFileSync(join(types, name), "utf8").replace(/\/\*.*?\*\/|\/\/[^\n]*/gs, ""),
       /\bany\b/,
