@@ -106,6 +106,15 @@ test("using the page", async (t) => {
     assert.ok((await heightOf(page.getByRole("listbox"))) >= 8 * 20);
   });
 
+  await t.test("and an object of a deploy opens with its fixes in view", async () => {
+    await app.turnTo("?example=helm-3-to-helm-4");
+    await page.locator("button.object").first().click();
+    const fix = await page.locator(".fixes button").first().boundingBox();
+    const verdict = await page.locator(".verdict").boundingBox();
+    assert.ok(fix.y + fix.height <= verdict.y + verdict.height);
+    await app.turnTo("?example=autoscaler-owns-replicas");
+  });
+
   await t.test("on a phone, nothing is cut off, and controls take a finger", async () => {
     await page.setViewportSize({ width: 360, height: 740 });
     await app.choose("Method", "kubectl apply --server-side");
