@@ -18,5 +18,6 @@ else
   # Repeated code compresses better than the locals that would save it.
   optimise --skip-pass=local-cse -O3 --gufa -O3 --code-folding
   esbuild "$(dirname "$0")/order-functions.ts" --format=cjs --log-level=warning | node - "$file"
-  optimise --reorder-functions-by-name
+  # Without a level, the file would be written with more locals than it was read with.
+  optimise --optimize-level=3 --reorder-functions-by-name
 fi
