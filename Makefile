@@ -105,7 +105,7 @@ sizes: package site
 	node tests/bench/sizes.mjs
 
 bench: package site
-	@tools/setup.sh go kube
+	@tools/setup.sh go kube kubeconform
 	$(RUN) cargo build --quiet --locked --release --package fieldlens --example bench
 	$(RUN) node tests/bench/run.mjs $(ARGS)
 	$(if $(ARGS),,node tests/bench/cluster.mjs)

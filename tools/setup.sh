@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing of the named needs into .tools/, or says exactly what to install.
-# Usage: tools/setup.sh [rust] [bindgen] [trunk] [crates] [npm] [consumers] [next] [browser] [firefox] [kube] [kubectl] [helm] [go]
+# Usage: tools/setup.sh [rust] [bindgen] [trunk] [crates] [npm] [consumers] [next] [browser] [firefox] [kube] [kubectl] [helm] [go] [kubeconform]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 cd "$root"
@@ -11,6 +11,7 @@ RUST_VERSION=1.96.0
 # The newest that conda-forge has. The other releases of tools/server/versions are built.
 KUBERNETES_VERSION=1.34.3
 HELM_VERSIONS=(3.19.0 4.2.0)
+KUBECONFORM_VERSION=0.7.0
 
 has() { command -v "$1" >/dev/null 2>&1; }
 say() { echo "setup: $*" >&2; }
@@ -125,5 +126,14 @@ need_helm() {
 }
 
 need_go() { has go || conda go go || stop "install Go 1.26 or later (https://go.dev/dl)"; }
+
+# What the benchmark holds the checking of manifests against.
+need_kubeconform() {
+  [ -x "$FIELDLENS_TOOLS/kubeconform/bin/kubeconform" ] && return
+  need_go
+  say "building kubeconform $KUBECONFORM_VERSION"
+  GOBIN=$FIELDLENS_TOOLS/kubeconform/bin CGO_ENABLED=0 \
+    go install "github.com/yannh/kubeconform/cmd/kubeconform@v$KUBECONFORM_VERSION"
+}
 
 for need in "$@"; do "need_$need"; done

@@ -9,7 +9,6 @@ import { ROOT, WORK } from "./paths.mjs";
 import { interleaved, median, ratio, timeOf } from "./timing.mjs";
 
 const FOLDER = join(WORK, "dumps");
-const KUBECONFORM = "github.com/yannh/kubeconform/cmd/kubeconform@v0.7.0";
 const NAME = "the-name";
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 
@@ -52,11 +51,7 @@ function fieldlens(expected, ...words) {
 }
 
 /** kubeconform on as many cores as there are, with a real server's schema of a Deployment in a local file. */
-function kubeconform(manifests) {
-  const program = join(WORK, "kubeconform");
-  if (!existsSync(program)) {
-    execFileSync("go", ["install", KUBECONFORM], { env: { ...process.env, GOBIN: WORK, CGO_ENABLED: "0" } });
-  }
+function kubeconform(manifests, count) {
   const schema = join(FOLDER, "deployment.json");
   if (!existsSync(schema)) {
     const get = ["kubectl", "get", "--raw", "/openapi/v3/apis/apps/v1"];
@@ -64,7 +59,10 @@ function kubeconform(manifests) {
     writeFileSync(schema, JSON.stringify({ $ref: "#/components/schemas/io.k8s.api.apps.v1.Deployment", components }));
   }
   const words = ["-n", availableParallelism(), "-schema-location", join(FOLDER, "{{.ResourceKind}}.json"), manifests];
-  return () => execFileSync(program, words);
+  return () => {
+    const summary = execFileSync("kubeconform", ["-summary", ...words], { encoding: "utf8" });
+    if (!summary.includes(`Valid: ${count},`)) throw new Error(`kubeconform does not pass them all: ${summary}`);
+  };
 }
 
 /** Shaped like an operator's: mostly descriptions, with some lists that look keyed and say nothing of it. */
@@ -89,7 +87,7 @@ export async function measureDumps(engine, effort, { crd, "no-go": lacksGo }) {
     const time = await interleaved(timers, { ...effort, rounds: 3 });
     rows.push({ what, limit, ratio: ratio(time.job, time.base), times: [median(time.job), median(time.base)] });
   }
-  const counts = [500, 1800, 5000, 10000, 18000];
+  const counts = [500, 2300, 5000, 10000, 23000];
   const dumps = Object.fromEntries(counts.map((count) => [count, dumpOf(engine, count)]));
   const inputs = (count) => ["--live", dumps[count].live, dumps[count].manifests];
   const apply = (count, ...flags) => fieldlens(`${count} configured`, "apply", ...flags, ...inputs(count));
@@ -113,7 +111,7 @@ export async function measureDumps(engine, effort, { crd, "no-go": lacksGo }) {
       "10,000 manifests with no live objects against kubeconform",
       1.5,
       () => fieldlens("10000 created", "apply", dumps[10000].manifests),
-      kubeconform(dumps[10000].manifests),
+      kubeconform(dumps[10000].manifests, 10000),
     );
   }
 
@@ -121,7 +119,7 @@ export async function measureDumps(engine, effort, { crd, "no-go": lacksGo }) {
   const sized = (count, index) => () => {
     peaks[index] = apply(count);
   };
-  await compare("Time for ten times the objects, up to a dump of 60 MB", 11, sized(18000, 0), sized(1800, 1));
+  await compare("Time for ten times the objects, up to a dump of 62 MiB", 11, sized(23000, 0), sized(2300, 1));
   rows.push({ what: "Memory for those", limit: 11, ratio: peaks[0] / peaks[1], times: [] });
 
   const definition = crd ? readFileSync(crd, "utf8") : largeDefinition(engine);

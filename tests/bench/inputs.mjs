@@ -133,11 +133,10 @@ export const list = (count, changed) =>
 
 export const LIST_SIZES = [100, 1000, 10000];
 
-/** `lead` is how many times as fast as native Go the package should be. */
 export const INPUTS = [
-  { name: "pod", lead: 3, manifest: pod },
-  { name: "node", lead: 2, manifest: node },
-  { name: "endpoints", lead: 2, manifest: endpoints },
-  { name: "custom", lead: 2, ...router },
-  ...LIST_SIZES.map((count) => ({ name: `list-${count}`, lead: 3, ...list(count) })),
+  { name: "pod", manifest: pod },
+  { name: "node", manifest: node },
+  { name: "endpoints", manifest: endpoints },
+  { name: "custom", ...router },
+  ...LIST_SIZES.map((count) => ({ name: `list-${count}`, ...list(count) })),
 ];

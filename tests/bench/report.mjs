@@ -31,12 +31,11 @@ export function target(what, measured, limit, show, atLeast = false) {
   return [what, `${atLeast ? "≥" : "≤"} ${show(limit)}`, show(measured), verdict];
 }
 
-function targets({ speeds, scaling, releases, refusals, audit, dumps, footprint }) {
+function targets({ speeds, validation, scaling, releases, refusals, audit, dumps, footprint }) {
   return [
-    ...speeds.map((row) =>
-      target(`${row.name}: speed against the faster native Go`, leadOverGo(row), row.lead, times, true),
-    ),
-    ...speeds.map((row) => target(`${row.name}: time against the floor`, overFloor(row), 6, times)),
+    ...speeds.map((row) => target(`${row.name}: speed against the faster native Go`, leadOverGo(row), 3, times, true)),
+    ...speeds.map((row) => target(`${row.name}: time against the floor`, overFloor(row), 3, times)),
+    ...(validation ? [target("pod: what validation adds", validation, 0.3, inUnit("%", 0.01))] : []),
     ...speeds.map(({ name, time, explained }) =>
       target(`${name}: cost of \`explain\``, ratio(explained, time[WASM]), 4, times),
     ),

@@ -14,8 +14,18 @@ import { measureRefusals } from "./refusal.mjs";
 import { measureRelease } from "./release.mjs";
 import { FLOOR, NATIVE, report, WASM } from "./report.mjs";
 import { interleaved, timeOf } from "./timing.mjs";
+import { measureValidation } from "./validation.mjs";
 
-const PARTS = [...INPUTS.map(({ name }) => name), "scaling", "release", "refusal", "audit", "dumps", "footprint"];
+const PARTS = [
+  ...INPUTS.map(({ name }) => name),
+  "validation",
+  "scaling",
+  "release",
+  "refusal",
+  "audit",
+  "dumps",
+  "footprint",
+];
 const USAGE = `usage: node tests/bench/run.mjs [--quick] [--only PART] [--crd FILE] [--no-go] [--no-native]
   --quick       fewer and shorter rounds, and no Go wasm on inputs of over a megabyte
   --only PART   one of ${PARTS.join(", ")}
@@ -45,7 +55,7 @@ async function measureSpeed(engine, input, contenders, effort) {
   const timers = Object.fromEntries(names.map((name) => [name, timer(name)]));
   timers.explained = timerOf(engine, { ...job, request: { ...job.request, explain: true } });
   const { explained, ...time } = await interleaved(timers, effort);
-  return { name: input.name, lead: input.lead, configBytes: config.length, liveBytes: live.length, time, explained };
+  return { name: input.name, configBytes: config.length, liveBytes: live.length, time, explained };
 }
 
 async function measureScaling(engine, name, effort) {
@@ -95,6 +105,7 @@ async function main() {
     console.error(`bench: scaling of ${name}`);
     results.scaling.push(await measureScaling(engine, name, effort));
   }
+  if (isWanted("validation")) results.validation = measureValidation();
   results.releases = isWanted("release") ? await measureRelease(engine, effort) : [];
   results.refusals = isWanted("refusal") ? await measureRefusals(engine, effort) : [];
   if (isWanted("audit")) results.audit = await measureAudit(engine, effort);
