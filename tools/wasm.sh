@@ -10,12 +10,14 @@ cd "$(dirname "$0")/.."
 name=$1 out=target/bindgen
 case $name in
 node) crate=bindings profile=fast flags=() ;;
-bindings) crate=bindings profile=small flags=(--no-default-features --features cluster) ;;
-worker) crate=worker profile=small flags=() ;;
+bindings) crate=bindings profile=small flags=(--no-default-features --features cluster,fieldlens/small) ;;
+worker) crate=worker profile=small flags=(--features fieldlens/small) ;;
 esac
 [ -z "${QUICK:-}" ] || profile=quick flags=()
 # shellcheck source=tools/small.sh
 [ "$profile" != small ] || . tools/small.sh
+# Node's engine is not fetched, so it may inline more than .cargo/config.toml allows. Yet more slows its first call.
+[ "$profile" != fast ] || export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Cllvm-args=-inline-max-stacksize=64
 cargo build --quiet --locked --package "fieldlens-$crate" --target wasm32-unknown-unknown --profile "$profile" ${flags[@]+"${flags[@]}"}
 built=${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/$profile/fieldlens_$crate.wasm
 cmp -s "$built" "$out/$name.input" && exit

@@ -21,6 +21,7 @@ const MAP_TYPE: &str = "x-kubernetes-map-type";
 
 /// See [`lint`](crate::lint).
 pub(crate) fn lint(schema: &Schema) -> Vec<Finding> {
+    let schema = &schema.detached();
     let budget = Budget::for_bytes(
         schema
             .documents()
@@ -47,8 +48,8 @@ pub(crate) fn lint(schema: &Schema) -> Vec<Finding> {
             let is_cured = |fix: &Fix| {
                 fix.request
                     .schema
-                    .clone()
-                    .and_then(|inputs| Schema::load(inputs).ok())
+                    .as_ref()
+                    .and_then(|inputs| schema.mended(inputs).ok())
                     .map(|mended| mended.on(schema.release()))
                     .is_some_and(|mended| count(&mended) == 0)
             };
@@ -57,7 +58,7 @@ pub(crate) fn lint(schema: &Schema) -> Vec<Finding> {
                 .filter_map(|remedy| budget.spend().and_then(|()| remedy.fix(document)));
             finding.fixes = fixes.filter(is_cured).collect();
             let locator =
-                locators[document.input].get_or_insert_with(|| document.manifest.locator());
+                locators[document.input].get_or_insert_with(|| schema.locator(document.input));
             finding.at((InputName::Schema, locator.nearest(document.manifest, &at)))
         },
     );

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::text::Editor;
 use crate::value::Value;
 
 /// YAML or JSON, as pasted or already parsed.
@@ -42,6 +43,16 @@ pub enum InputName {
     Input,
     /// An option, such as the time.
     Request,
+}
+
+impl Input {
+    /// There is none for a value, or for a text that cannot be read.
+    pub(super) fn editor(&self) -> Option<Editor> {
+        match self {
+            Input::Text(text) => Editor::new(text.clone()),
+            Input::Value(_) => None,
+        }
+    }
 }
 
 impl From<&str> for Input {

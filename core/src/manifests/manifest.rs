@@ -8,8 +8,8 @@ use super::fragment::sketch_of;
 use super::input::{Input, InputName};
 use crate::cluster::ObjectKey;
 use crate::text::{
-    self, Contents, Document, Duplicate, Format, Position, ReadError, ReadErrorKind, Source, Span,
-    TextEdit,
+    self, Contents, Document, Duplicate, Editor, Format, Position, ReadError, ReadErrorKind,
+    Source, Span, TextEdit,
 };
 use crate::value::{Location, MAX_DEPTH, Step, Str, Value};
 
@@ -200,6 +200,19 @@ impl Manifest {
         Manifest::among(Manifest::documents(input, name), input, name)
     }
 
+    /// The same, of a text that has been read.
+    pub(super) fn objects_in(
+        documents: Vec<Document>,
+        input: &Input,
+        name: InputName,
+    ) -> Result<Vec<Manifest>, InputError> {
+        Manifest::among(
+            Ok(Manifest::of_documents(documents, input, name)),
+            input,
+            name,
+        )
+    }
+
     fn among(
         documents: Result<Vec<Manifest>, InputError>,
         input: &Input,
@@ -369,19 +382,38 @@ impl Manifest {
 
     /// The whole input with this object edited. Text keeps its comments and layout.
     pub fn edited(&self, edits: &[TextEdit]) -> Option<Input> {
+        let (input, _) = self.edited_with(self.input.editor().as_ref(), edits)?;
+        Some(input)
+    }
+
+    /// The same, with the editor of its input. A text comes with its documents.
+    pub(super) fn edited_with(
+        &self,
+        editor: Option<&Editor>,
+        edits: &[TextEdit],
+    ) -> Option<(Input, Option<Vec<Document>>)> {
         let edits = edits.iter().map(|edit| match edit {
             TextEdit::Set(at, value) => TextEdit::Set(self.in_document(at), value.clone()),
             TextEdit::Remove(at) => TextEdit::Remove(self.in_document(at)),
             TextEdit::RenameKey(at, key) => TextEdit::RenameKey(self.in_document(at), key.clone()),
         });
         let edits: Vec<_> = edits.collect();
-        match &self.input {
-            Input::Text(_) if self.origin.is_some() && self.reread().is_none() => {
-                Some(text::apply_edits(&self.value, &edits).into())
+        // See `reread`.
+        let stands_alone = |editor: &Editor| {
+            let again = Manifest::objects_in(editor.documents.clone(), &self.input, self.name);
+            again.is_ok_and(|all| all.last().is_some_and(|last| last.value == self.value))
+        };
+        let value = match &self.input {
+            Input::Value(value) => value,
+            Input::Text(_) if self.origin.is_some() && !editor.is_some_and(stands_alone) => {
+                &self.value
             }
-            Input::Text(text) => text::edit(text, self.document, &edits).map(Input::from),
-            Input::Value(value) => Some(text::apply_edits(value, &edits).into()),
-        }
+            Input::Text(_) => {
+                let (text, documents) = editor?.edit(self.document, &edits)?;
+                return Some((text.into(), Some(documents)));
+            }
+        };
+        Some((text::apply_edits(value, &edits).into(), None))
     }
 }
 
@@ -391,6 +423,12 @@ pub(crate) struct Locator<'a> {
 }
 
 impl Locator<'_> {
+    pub(super) fn of(editor: Option<&Editor>) -> Locator<'_> {
+        Locator {
+            source: editor.map(Editor::source),
+        }
+    }
+
     /// The place itself, or the nearest one around it.
     pub fn nearest(&self, object: &Manifest, steps: &[Step]) -> Option<Span> {
         self.source

@@ -1,14 +1,14 @@
 //! A loaded schema.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::error::{ErrorCode, InputError};
 use super::input::{Input, InputName};
-use super::manifest::Manifest;
+use super::manifest::{Locator, Manifest};
 use super::memo::Memo;
 use crate::release::Release;
 use crate::schema::{Catalog, SchemaError, Table, is_schema};
-use crate::text::{Span, TextEdit};
+use crate::text::{Document, Editor, Span, TextEdit};
 use crate::value::Location;
 
 /// Types, parsed once to serve many requests. A clone shares them.
@@ -41,20 +41,31 @@ struct Loaded {
     edits: Memo<(usize, Vec<TextEdit>), Option<Vec<Input>>>,
     mended: Memo<Vec<Input>, Result<Schema, InputError>>,
     spans: Memo<(usize, Location), Option<Span>>,
+    /// One for each input.
+    editors: Vec<OnceLock<Option<Editor>>>,
 }
 
 impl Schema {
     /// Reads every schema in the inputs, and passes over other objects, such as the rest of a
     /// rendered chart.
     pub fn load(inputs: impl IntoIterator<Item = Input>) -> Result<Schema, InputError> {
-        let inputs: Vec<Input> = inputs.into_iter().collect();
+        Schema::load_with(inputs.into_iter().collect(), None)
+    }
+
+    /// `read` is the index and the documents of an input that need not be read again.
+    fn load_with(
+        inputs: Vec<Input>,
+        read: Option<(usize, &[Document])>,
+    ) -> Result<Schema, InputError> {
         let mut objects = Vec::new();
         for (index, input) in inputs.iter().enumerate() {
-            objects.extend(
-                Manifest::objects(input, InputName::Schema)?
-                    .into_iter()
-                    .map(|object| (index, object)),
-            );
+            let own = match read {
+                Some((at, documents)) if at == index => {
+                    Manifest::objects_in(documents.to_vec(), input, InputName::Schema)
+                }
+                _ => Manifest::objects(input, InputName::Schema),
+            };
+            objects.extend(own?.into_iter().map(|object| (index, object)));
         }
         Schema::from_objects(Release::V1_34, inputs, objects)
     }
@@ -88,6 +99,7 @@ impl Schema {
         Schema {
             loaded: Arc::new(Loaded {
                 catalogs,
+                editors: inputs.iter().map(|_| OnceLock::new()).collect(),
                 inputs,
                 documents,
                 edits: Memo::default(),
@@ -132,9 +144,31 @@ impl Schema {
         self.loaded.edits.get((document, edits.to_vec()), &|| {
             let (input, manifest) = self.documents().get(document)?;
             let mut inputs = self.inputs().to_vec();
-            *inputs.get_mut(*input)? = manifest.edited(edits)?;
+            let (edited, documents) = manifest.edited_with(self.editor(*input), edits)?;
+            *inputs.get_mut(*input)? = edited;
+            // Each fix is tried next, and the edit has just read its text back.
+            if let Some(documents) = documents {
+                let load = || Schema::load_with(inputs.clone(), Some((*input, &documents)));
+                drop(self.loaded.mended.get(inputs.clone(), &load));
+            }
             Some(inputs)
         })
+    }
+
+    fn editor(&self, input: usize) -> Option<&Editor> {
+        let (editor, input) = (self.loaded.editors.get(input)?, self.inputs().get(input)?);
+        editor.get_or_init(|| input.editor()).as_ref()
+    }
+
+    /// Finds places in the input at an index.
+    pub(crate) fn locator(&self, input: usize) -> Locator<'_> {
+        Locator::of(self.editor(input))
+    }
+
+    /// A copy that takes along, when it goes, whatever is worked out for its fixes.
+    pub(crate) fn detached(&self) -> Schema {
+        let (inputs, documents) = (self.inputs().to_vec(), self.documents().to_vec());
+        Schema::new(self.release, self.catalog.clone(), inputs, documents)
     }
 
     /// The schema of inputs that a fix has made of this one's.
@@ -145,8 +179,8 @@ impl Schema {
     /// A place in the document at an index, or the nearest one around it.
     pub(crate) fn span(&self, document: usize, at: Location) -> Option<Span> {
         self.loaded.spans.get((document, at.clone()), &|| {
-            let (_, manifest) = self.documents().get(document)?;
-            manifest.locator().nearest(manifest, &at)
+            let (input, manifest) = self.documents().get(document)?;
+            self.locator(*input).nearest(manifest, &at)
         })
     }
 

@@ -73,6 +73,13 @@ impl Emitter {
         self
     }
 
+    /// Only `lines` need the path.
+    fn enter(&mut self, step: impl FnOnce() -> Step) {
+        if self.lines.is_some() {
+            self.path.push(step());
+        }
+    }
+
     fn end_line(&mut self, continuation: bool) {
         match &mut self.lines {
             Some(lines) => {
@@ -91,7 +98,9 @@ impl Emitter {
     /// Pads the line, which holds at most indicators so far, up to a column.
     fn indent(&mut self, column: usize) {
         let missing = (self.line_start + column).saturating_sub(self.out.len());
-        self.out.extend(std::iter::repeat_n(' ', missing));
+        for _ in 0..missing {
+            self.out.push(' ');
+        }
     }
 
     /// Writes a node and ends its last line. A block's entries start at `column`, a string's
@@ -100,14 +109,14 @@ impl Emitter {
         match value {
             Value::Map(map) if !map.is_empty() => {
                 for (key, member) in natural_order(map.entries()) {
-                    self.path.push(Step::Key(key.clone()));
+                    self.enter(|| Step::Key(key.clone()));
                     self.member(key, member, column);
                     self.path.pop();
                 }
             }
             Value::List(list) if !list.is_empty() => {
                 for (index, item) in list.iter().enumerate() {
-                    self.path.push(Step::Index(index));
+                    self.enter(|| Step::Index(index));
                     self.indent(column);
                     self.out.push_str("- ");
                     self.node(item, column + 2, column + 2);
@@ -124,14 +133,16 @@ impl Emitter {
 
     fn member(&mut self, key: &str, value: &Value, column: usize) {
         self.indent(column);
-        if key.len() > MAX_SIMPLE_KEY || key.contains(['\n', '\r', '\u{85}']) {
+        let quoting = Quoting::of_key(key);
+        let has_break = quoting == Quoting::Double && key.contains(['\n', '\r', '\u{85}']);
+        if key.len() > MAX_SIMPLE_KEY || has_break {
             self.out.push_str("? ");
             self.string(key, Quoting::of(key), column + 2);
             self.indent(column);
             self.out.push_str(": ");
             return self.node(value, column + 2, column + 2);
         }
-        Quoting::of_key(key).write(&mut self.out, key);
+        quoting.write(&mut self.out, key);
         self.out.push(':');
         if is_block(value) {
             self.end_line(false);

@@ -28,21 +28,21 @@ pub(super) enum Kind<'a> {
     End,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Scalar<'a> {
     pub text: Cow<'a, str>,
     pub style: Style,
     pub tag: Tag,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub(super) enum Style {
     Plain,
     Quoted,
     Block,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub(super) enum Tag {
     None,
     /// One of the `!!` tags that change how a scalar is read, without the `!!`.
@@ -51,7 +51,7 @@ pub(super) enum Tag {
 }
 
 /// Byte offsets in `- &anchor value`, in ascending order.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Debug)]
 pub(super) struct Place {
     /// The `-`, `?` or `:` that introduces the node, if one does.
     pub indicator: Option<usize>,
@@ -60,6 +60,16 @@ pub(super) struct Place {
     pub start: usize,
     /// For a list or map, its `End` event has the true end.
     pub end: usize,
+}
+
+impl Place {
+    /// Moves it from a stretch of a text that starts at `offset` to the whole.
+    pub fn shift(&mut self, offset: usize) {
+        self.indicator = self.indicator.map(|at| at + offset);
+        self.lead += offset;
+        self.start += offset;
+        self.end += offset;
+    }
 }
 
 impl Event<'_> {

@@ -1,8 +1,8 @@
 //! YAML and JSON in, with source positions kept beside the value; kubectl-style YAML out.
 //!
-//! `read` cuts a paste into segments (`paste`), turns each into events (`yaml`, `json`) and builds
-//! values from those (`load`, `scalar`). Whatever adapts a segment for a parser keeps its length in
-//! bytes, so an offset means the same in the segment as in the user's text. `outline` follows the
+//! `read` cuts a paste into segments (`paste`), turns each into events (`simple`, `yaml`, `json`)
+//! and builds values from those (`load`, `scalar`). Whatever adapts a segment for a parser keeps its
+//! length in bytes, so an offset means the same in the segment as in the user's text. `outline` follows the
 //! same events to learn where each node is, for `source` and for `edit`, which carries out a `plan`
 //! with `splice`.
 
@@ -28,6 +28,7 @@ mod read;
 mod refuse;
 mod scalar;
 mod shallow;
+mod simple;
 mod source;
 mod splice;
 mod splitter;
@@ -36,7 +37,7 @@ mod tests;
 mod yaml;
 
 pub(crate) use decode::decode;
-pub(crate) use edit::edit;
+pub(crate) use edit::{Editor, edit};
 pub use emit::to_yaml;
 pub(crate) use emit::yaml_lines;
 pub(crate) use error::{ReadError, ReadErrorKind};

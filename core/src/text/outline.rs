@@ -164,16 +164,7 @@ impl<'a> Builder<'a, '_> {
             anchor: 0,
             place: Place::default(),
         });
-        let Place {
-            indicator,
-            lead,
-            start,
-            end,
-        } = &mut event.place;
-        indicator
-            .iter_mut()
-            .chain([lead, start, end])
-            .for_each(|at| *at += self.offset);
+        event.place.shift(self.offset);
         event
     }
 

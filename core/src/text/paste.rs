@@ -49,6 +49,9 @@ pub(crate) fn unwrapped(text: &str) -> Vec<&str> {
 /// `---` keep theirs.
 pub(super) fn at_marks(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
     let part = &text[range.clone()];
+    if part.is_ascii() {
+        return vec![range];
+    }
     let marks = part.match_indices("\n\u{feff}").map(|(at, _)| at);
     let starts = marks.filter(|at| {
         let end = part[..*at].trim_end_matches('\r').len();
@@ -67,7 +70,8 @@ pub(super) fn without_notices(text: &str, range: Range<usize>) -> Vec<Range<usiz
     let part = &text[range.clone()];
     let is_release = |part: &str| RELEASE.iter().any(|word| part.starts_with(word));
     let opening = part.trim_start_matches(BOM);
-    if !is_notice(opening) && !is_release(opening) {
+    // JSON may be megabytes on one line.
+    if opening.starts_with("{\"") || !is_notice(opening) && !is_release(opening) {
         return vec![range];
     }
     let start_of = |test: &dyn Fn(&str) -> bool| {
@@ -317,7 +321,7 @@ fn is_command(line: &str) -> bool {
 pub(super) fn without_margin(text: &str) -> Option<String> {
     let mut margins = lines(text)
         .filter_map(|(_, line)| Some(&line[..line.find(|c| !matches!(c, ' ' | '\t' | '>'))?]));
-    let first = margins.next()?;
+    let first = margins.next().filter(|first| !first.is_empty())?;
     // A blank line has no margin to measure, and is blanked as far as it goes.
     let width = margins.fold(first.len(), |width, margin| {
         first

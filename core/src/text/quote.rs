@@ -23,10 +23,18 @@ fn is_printable(character: char) -> bool {
         )
 }
 
+/// Most strings are spelt so, and have nothing in them that YAML takes for syntax or a number.
+fn is_name(text: &str) -> bool {
+    let is_inner = |byte| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'-'..=b'9' | b'_');
+    matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', ..]) && text.bytes().all(is_inner)
+}
+
 impl Quoting {
     /// The choice for a value or key of a block.
     pub fn of(text: &str) -> Quoting {
-        if !text.chars().all(is_printable) {
+        if is_name(text) && resolve_plain(text).is_none() {
+            Quoting::Plain
+        } else if !text.chars().all(is_printable) {
             Quoting::Double
         } else if text.contains('\n') {
             if text.ends_with(' ') || text.contains(" \n") {

@@ -10,9 +10,13 @@ use super::load::{Loader, Repeat, Spent};
 use super::outline::Outline;
 use super::position::{BOM, LineIndex, Position, line_end, next_line};
 use super::shallow::Shallow;
+use super::simple::SimpleEvents;
 use super::yaml::YamlEvents;
 use super::{MAX_BYTES, ReadError, ReadErrorKind, diagnose, paste, refuse};
 use crate::value::{Escaping, Location, Quoted, Value};
+
+/// The browsers' engine does without code that only saves time.
+const HAS_SHORTCUTS: bool = !cfg!(feature = "small");
 
 /// One YAML document, or one value of a JSON stream.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,6 +91,8 @@ pub(super) struct Segment<'a> {
     text: Cow<'a, str>,
     /// `text` with masks, if the parser has refused it without.
     masked: Option<String>,
+    /// Whether `simple` can read it.
+    is_simple: bool,
     format: Format,
 }
 
@@ -99,6 +105,9 @@ impl Segment<'_> {
     pub fn events(&self) -> Box<dyn Events<'_> + '_> {
         if self.format == Format::Json {
             return Box::new(JsonEvents::new(&self.text));
+        }
+        if HAS_SHORTCUTS && self.is_simple {
+            return Box::new(SimpleEvents::new(self.original));
         }
         let parsed = self.masked.as_deref().unwrap_or(&self.text);
         let events = YamlEvents::new(&self.text, parsed);
@@ -232,6 +241,7 @@ impl<'a> Reading<'a> {
             original: text,
             text: json,
             masked: None,
+            is_simple: false,
             format: Format::Json,
         };
         let repeats = if stream.has_duplicates {
@@ -259,11 +269,15 @@ impl<'a> Reading<'a> {
         let mut segment = Segment {
             offset,
             original: text,
+            is_simple: HAS_SHORTCUTS && matches!(adapted, Cow::Borrowed(_)),
             text: adapted,
             masked: None,
             format: Format::Yaml,
         };
         let mut loaded = self.load(&segment);
+        if loaded.is_err() && std::mem::take(&mut segment.is_simple) {
+            loaded = self.load(&segment);
+        }
         if loaded.as_ref().is_err_and(|fault| {
             matches!(
                 fault.kind,

@@ -130,11 +130,14 @@ pub(super) fn check_property(text: &str, start: usize, end: usize) -> Result<(),
 /// Refuses the characters that YAML does not allow anywhere.
 pub(super) fn check_characters(text: &str) -> Result<(), OffsetError> {
     let is_allowed = |character| matches!(character, ' '..='~' | '\n' | '\r' | '\t' | '\u{85}' | '\u{a0}'..='\u{fffd}' | '\u{10000}'..);
-    match text
+    // Bytes are quicker to pass than characters.
+    let is_unusual = |byte| !matches!(byte, b' '..=b'~' | b'\n');
+    let from = text.bytes().position(is_unusual).unwrap_or(text.len());
+    match text[from..]
         .char_indices()
         .find(|(_, character)| !is_allowed(*character))
     {
-        Some((at, character)) => Err(ReadErrorKind::ControlCharacter(character).at(at)),
+        Some((at, character)) => Err(ReadErrorKind::ControlCharacter(character).at(from + at)),
         None => Ok(()),
     }
 }

@@ -37,11 +37,7 @@ impl Contents {
 
     /// `text` is the one that was read. The result finds objects, and nothing inside one.
     pub fn source<'a>(&self, text: &'a str) -> Source<'a> {
-        Source {
-            text,
-            outline: self.outline.clone(),
-            index: LineIndex::new(text),
-        }
+        Source::outlined(text, self.outline.clone())
     }
 }
 
@@ -50,16 +46,16 @@ impl<'a> Source<'a> {
     pub fn new(text: &'a str) -> Source<'a> {
         // The values go before the outline comes, which halves the peak of memory.
         match Reading::of(text).map(|reading| reading.segments) {
-            Ok(segments) => Source {
-                text,
-                outline: Outline::new(&segments).into(),
-                index: LineIndex::new(text),
-            },
-            Err(_) => Source {
-                text: "",
-                outline: Arc::default(),
-                index: LineIndex::new(""),
-            },
+            Ok(segments) => Source::outlined(text, Outline::new(&segments).into()),
+            Err(_) => Source::outlined("", Arc::default()),
+        }
+    }
+
+    pub(super) fn outlined(text: &'a str, outline: Arc<Outline>) -> Source<'a> {
+        Source {
+            text,
+            outline,
+            index: LineIndex::new(text),
         }
     }
 

@@ -7,6 +7,7 @@ mod output;
 mod pastes;
 mod positions;
 mod properties;
+mod simple;
 
 use super::read;
 use crate::value::{Location, Step, Value};

@@ -58,12 +58,12 @@ const PIECES: &[&str] = &[
     "a long run of words that takes a string well past the column at which it folds",
 ];
 
-fn strings(most: usize) -> impl Strategy<Value = String> {
+pub(super) fn strings(most: usize) -> impl Strategy<Value = String> {
     let piece = prop_oneof![9 => select(PIECES).prop_map(str::to_owned), 1 => any::<char>().prop_map(String::from)];
     vec(piece, 0..most).prop_map(|pieces| pieces.concat())
 }
 
-fn values() -> impl Strategy<Value = Value> {
+pub(super) fn values() -> impl Strategy<Value = Value> {
     let leaf = prop_oneof![
         6 => strings(6).prop_map(Value::from),
         1 => any::<i64>().prop_map(Value::Int),
