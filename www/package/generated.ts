@@ -666,7 +666,11 @@ showManagedFields: boolean,
 /**
  * The form in which each resulting object is wanted, if at all.
  */
-objects?: TextFormat, }
+objects?: TextFormat, 
+/**
+ * Whether neither diffs nor changes are shown, so that they need not be worked out.
+ */
+isBrief?: boolean, }
 
 /**
  * Inputs without their Secret values, and what was done to them.

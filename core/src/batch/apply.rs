@@ -115,6 +115,8 @@ impl Apply {
     ) -> Result<(Identity, Written), InputError> {
         let mut resolved = workspace.resolve(self.method.client(), options, config)?;
         resolved.edits_text = presenter.shows_edits();
+        // All that a create changes is in its diff, so only the whole report lists it as well.
+        resolved.lists_changes = resolved.stored.is_some() || presenter.shows_edits();
         let mut explained = Explained::new(&resolved, resolved.send(&mut workspace.cluster), true)?;
         // kubectl drops a repeated key without a word, so the server has nothing to say about it.
         if let Client::Kubectl(_) = resolved.parsed.client {

@@ -25,6 +25,8 @@ pub struct Presentation {
     pub show_managed_fields: bool,
     /// The form in which each resulting object is wanted, if at all.
     pub objects: Option<Format>,
+    /// Whether neither diffs nor changes are shown, so that they need not be worked out.
+    pub is_brief: Option<bool>,
 }
 
 /// Which object something is about, and where its manifest starts. What the object leaves out is
@@ -168,6 +170,11 @@ impl Presenter {
         self.presentation.is_none_or(is_json)
     }
 
+    pub fn is_brief(&self) -> bool {
+        self.presentation
+            .is_some_and(|wanted| wanted.is_brief == Some(true))
+    }
+
     pub fn is_for_program(&self) -> bool {
         self.presentation.is_none()
     }
@@ -227,13 +234,21 @@ impl Presenter {
         sources: Sources,
     ) -> Written {
         let after = explained.result.as_ref().ok().cloned();
-        let objects: Vec<&Value> = sources
+        let mut objects: Vec<&Value> = sources
             .objects()
             .map(|object| &object.value)
             .chain(before)
             .chain(&after)
             .collect();
-        let is_secret = self.mask.explained(&mut explained, &objects);
+        objects.dedup_by(|a, b| a.is_same(b));
+        let says_nothing =
+            after.is_some() && explained.changes.is_empty() && explained.findings.is_empty();
+        let may_be_secret = says_nothing || self.mask.explained(&mut explained, &objects);
+        let mask = if may_be_secret {
+            &self.mask
+        } else {
+            &Mask::none()
+        };
         let Explained {
             result,
             effect,
@@ -244,8 +259,8 @@ impl Presenter {
         let after = after.as_ref();
         let diff = match effect {
             WriteEffect::Unchanged | WriteEffect::Refused => None,
-            WriteEffect::Deleted => self.diff(before, None),
-            _ => self.diff(before, after),
+            WriteEffect::Deleted => self.diff_under(mask, before, None),
+            _ => self.diff_under(mask, before, after),
         };
         let changes = changes.into_iter().map(Change::of);
         Written {
@@ -253,15 +268,7 @@ impl Presenter {
             text: after.and_then(|object| self.text(object)),
             status: result.err(),
             diff,
-            changes: changes
-                .map(|change| {
-                    if is_secret {
-                        self.mask.change(change)
-                    } else {
-                        change
-                    }
-                })
-                .collect(),
+            changes: changes.map(|change| mask.change(change)).collect(),
             findings: self.findings(findings, sources),
         }
     }
@@ -288,16 +295,26 @@ impl Presenter {
     }
 
     pub fn diff(&self, before: Option<&Value>, after: Option<&Value>) -> Option<Diff> {
-        let owners = (!self.presentation?.show_managed_fields).then_some("managedFields");
+        self.diff_under(&self.mask, before, after)
+    }
+
+    fn diff_under(
+        &self,
+        mask: &Mask,
+        before: Option<&Value>,
+        after: Option<&Value>,
+    ) -> Option<Diff> {
+        let wanted = self.presentation.filter(|_| !self.is_brief())?;
+        let owners = (!wanted.show_managed_fields).then_some("managedFields");
         let side = |object: Option<&Value>, other, label| {
-            let mut object = self.mask.object(object?, other, label);
+            let mut object = object?.clone();
             for key in ["resourceVersion", "uid", "creationTimestamp"]
                 .into_iter()
                 .chain(owners)
             {
                 object.remove_in(&["metadata", key]);
             }
-            Some(to_yaml(&object))
+            Some(to_yaml(&mask.object(&object, other, label)))
         };
         let (before, after) = (side(before, after, "before"), side(after, before, "after"));
         (before != after).then(|| Diff {

@@ -1,6 +1,6 @@
 //! One write and its answer, laid out for the code that explains them.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{LazyCell, OnceCell, RefCell};
 
 use super::change::{Change, Effect, Kept};
 use super::code::ChangeReason;
@@ -34,7 +34,7 @@ pub(super) struct Case<'a> {
     /// tell.
     pub after: Option<Value>,
     pub owners_before: OwnerIndex,
-    pub owners_after: OwnerIndex,
+    pub owners_after: LazyCell<OwnerIndex, Box<dyn FnOnce() -> OwnerIndex>>,
     pub writer: Owner,
     /// `None` while only the codes and paths of findings are wanted, as when a fix is being tried.
     pub trials: Option<Trials>,
@@ -104,8 +104,9 @@ impl<'a> Case<'a> {
         } else {
             kind.clone()
         };
-        let owners_after =
-            OwnerIndex::new(Managers::decode(&list_after.unwrap_or_default()).unwrap_or_default());
+        let owners_after = || {
+            OwnerIndex::new(Managers::decode(&list_after.unwrap_or_default()).unwrap_or_default())
+        };
         Case {
             resolved,
             delivery,
@@ -115,7 +116,7 @@ impl<'a> Case<'a> {
             before,
             after,
             owners_before: OwnerIndex::new(owners_before),
-            owners_after,
+            owners_after: LazyCell::new(Box::new(owners_after)),
             writer,
             trials: None,
             with_secrets: OnceCell::new(),

@@ -44,7 +44,7 @@ fn kept(case: &Case) -> Vec<Kept> {
     let unknown = OwnerIndex::default();
     let owners = match live["metadata"]["managedFields"].items() {
         [] => &unknown,
-        _ => &case.owners_after,
+        _ => &*case.owners_after,
     };
     let mut subtrees = staying(case.kind, after, owners, &wanted, &once_wanted);
     let whole: FieldSet = subtrees.iter().map(|one| one.path.clone()).collect();

@@ -23,10 +23,11 @@ pub(super) fn finding(case: &Case) -> Option<Finding> {
     if !is_by_name || !case.manner().is_server_side_apply() || case.resolved.stored.is_none() {
         return None;
     }
-    let claimed = leaves_of(&case.trace().apply.claimed.difference(&NEVER_OWNED));
+    let claimed = case.trace().apply.claimed.difference(&NEVER_OWNED);
     let finding = match case.owners_before.get(&case.writer) {
-        Some(own) => shared(case, own, &claimed, after),
-        None => unknown(case, &claimed),
+        Some(own) if own.fields == claimed => None,
+        Some(own) => shared(case, own, &leaves_of(&claimed), after),
+        None => unknown(case, &leaves_of(&claimed)),
     };
     Some(finding?.at((InputName::Request, None)))
 }

@@ -173,10 +173,13 @@ fn explain(resolved: &Resolved, delivery: &mut Delivery) -> (Vec<Change>, Vec<Fi
     case.trials = Some(Trials::new(resolved, case.furthest(), known, judge));
     let mut findings = findings(&case);
     case.forget_places();
-    let mut changes = changes::changes(&case);
+    let mut changes = match resolved.lists_changes {
+        true => changes::changes(&case),
+        false => Vec::new(),
+    };
     // A Secret's value may also stand where nothing marks it as one: in an annotation, in a URL, or
     // in a key.
-    if case.may_quote_secret() {
+    if !(findings.is_empty() && changes.is_empty()) && case.may_quote_secret() {
         let mut secrets = Secrets::default();
         case.with_secrets()
             .iter()

@@ -270,7 +270,7 @@ fn has_twin(case: &Case, sent: &Found, key: &str) -> bool {
 
 /// An empty list, or a null, in an apply looks like a request to clear the field, and is none.
 fn empty_containers(case: &Case, added: &FieldSet, result: &Value) -> Vec<Finding> {
-    if !case.manner().is_server_side_apply() {
+    if !case.manner().is_server_side_apply() || !has_empty(&case.body().value) {
         return Vec::new();
     }
     // An empty container in the config is a parent of what the result adds to it.
@@ -279,7 +279,7 @@ fn empty_containers(case: &Case, added: &FieldSet, result: &Value) -> Vec<Findin
         .find_in_body(&parents)
         .0
         .into_iter()
-        .filter(|sent| sent.value.is_null() || *sent.value == Value::list([]));
+        .filter(|sent| is_empty(sent.value));
     let empties: Vec<Found> = empties
         .filter(|sent| {
             !NEVER_OWNED.contains(&sent.path) && sent.path[0] != Element::Field("status".into())
@@ -328,4 +328,13 @@ fn empty_containers(case: &Case, added: &FieldSet, result: &Value) -> Vec<Findin
         })
     });
     findings.collect()
+}
+
+fn is_empty(value: &Value) -> bool {
+    value.is_null() || *value == Value::list([])
+}
+
+fn has_empty(value: &Value) -> bool {
+    let members = value.entries().iter().map(|(_, member)| member);
+    is_empty(value) || members.chain(value.items()).any(has_empty)
 }

@@ -24,8 +24,8 @@ pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
             Caveat::ManagedFieldsErased(_) | Caveat::UpdateNotTracked(_)
         )
     });
-    if case.owners_after.0.is_empty()
-        && !case.owners_before.0.is_empty()
+    if !case.owners_before.0.is_empty()
+        && case.owners_after.0.is_empty()
         && !is_erased
         && case.writer.operation == Operation::Update
     {
@@ -40,8 +40,10 @@ pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
         findings.extend(taken(case, result));
     }
     let is_bucket = |entry: &&crate::ownership::Entry| entry.owner.manager == ANCIENT_CHANGES;
-    if case.owners_after.0.iter().filter(is_bucket).count()
-        > case.owners_before.0.iter().filter(is_bucket).count()
+    let is_first_apply = case.resolved.stored.is_none() && case.manner().is_server_side_apply();
+    if !is_first_apply
+        && case.owners_after.0.iter().filter(is_bucket).count()
+            > case.owners_before.0.iter().filter(is_bucket).count()
     {
         let message = "The server keeps ten Update entries at most, so the oldest are now merged \
                        into one named \"ancient-changes\".";

@@ -97,7 +97,7 @@ pub(super) fn closed_gates(resolved: &Resolved, delivery: &Delivery) -> Vec<&'st
 
 /// Adds to each finding about a field that another release or a gate would let through.
 pub(super) fn point_elsewhere(case: &Case, findings: &mut [Finding]) {
-    if !case.can_try() || !case.kind.is_builtin() {
+    if findings.is_empty() || !case.can_try() || !case.kind.is_builtin() {
         return;
     }
     let is_about_content = |finding: &&mut Finding| {

@@ -77,15 +77,15 @@ impl FieldManager<'_> {
             self.check_keys(&pruned)?;
         }
         trace.pruned = Some(pruned.clone());
-        trace.conflicts = self
-            .transfer(
-                live,
-                &pruned,
-                &FieldSet::default(),
-                &mut managers,
-                Some(&owner),
-            )?
-            .1;
+        let is_alone = managers.0.len() == 1;
+        trace.conflicts = match is_alone {
+            true => Conflicts::default(),
+            false => {
+                let rewritten = FieldSet::default();
+                self.transfer(live, &pruned, &rewritten, &mut managers, Some(&owner))?
+                    .1
+            }
+        };
         if !force && !trace.conflicts.0.is_empty() {
             let excused = if manager == KUBECTL {
                 self.still_as_last_applied(live)

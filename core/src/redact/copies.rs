@@ -129,13 +129,17 @@ impl Copies {
         })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.forms.is_empty()
+    }
+
     pub fn is_in(&self, text: &str) -> bool {
         self.replace(text, &mut Replacement::Mask("")).is_some()
     }
 
     /// `None` if the text holds no copy.
     pub fn replace(&self, text: &str, with: &mut Replacement) -> Option<String> {
-        if self.forms.is_empty() || text.len() < MIN_LENGTH {
+        if self.is_empty() || text.len() < MIN_LENGTH {
             return None;
         }
         let decoded = self.replace_in_runs(text, with);

@@ -114,6 +114,10 @@ impl Hider for Finder {
         None
     }
 
+    fn reads_words(&self) -> bool {
+        false
+    }
+
     fn secret(&mut self) {
         self.is_found = true;
     }

@@ -102,6 +102,10 @@ impl Hider for Masker<'_> {
         Some(self.mask(differs).into())
     }
 
+    fn reads_words(&self) -> bool {
+        !self.copies.is_empty()
+    }
+
     fn text(&mut self, text: &str, differs: bool) -> Option<String> {
         self.copies
             .replace(text, &mut Replacement::Mask(self.mask(differs)))

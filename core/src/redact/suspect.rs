@@ -4,11 +4,19 @@ use crate::kinds::decode_base64;
 use crate::value::Value;
 
 /// Whether `word` is `expected` but for case and one letter added, dropped, changed or swapped.
+/// `expected` has at least four letters.
 pub(super) fn resembles(word: &str, expected: &str) -> bool {
-    if word.len().abs_diff(expected.len()) > 1 {
-        return false;
-    }
     let (word, expected) = (word.as_bytes(), expected.as_bytes());
+    // Every key of every object is asked about, and one slip cannot spoil both ends of a word.
+    let (&[first, .., last], &[start, .., end]) = (word, expected) else {
+        return false;
+    };
+    word.len().abs_diff(expected.len()) <= 1
+        && (first.eq_ignore_ascii_case(&start) || last.eq_ignore_ascii_case(&end))
+        && is_one_slip(word, expected)
+}
+
+fn is_one_slip(word: &[u8], expected: &[u8]) -> bool {
     let pairs = word.iter().zip(expected);
     let alike = pairs.take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
     let (word, expected) = (&word[alike..], &expected[alike..]);
@@ -29,10 +37,15 @@ pub(super) fn resembles(word: &str, expected: &str) -> bool {
 
 /// With no space after its colon, the key runs on into its first member.
 pub(super) fn is_string_data(key: &str) -> bool {
-    resembles(
-        key.split_once(':').map_or(key, |(key, _)| key),
-        "stringData",
-    )
+    const NAME: &str = "stringData";
+    if key.len() < NAME.len() - 1 {
+        return false;
+    }
+    let colon = key
+        .bytes()
+        .take(NAME.len() + 2)
+        .position(|byte| byte == b':');
+    resembles(colon.map_or(key, |colon| &key[..colon]), NAME)
 }
 
 /// Whether a key is `data` or `stringData`.
@@ -83,7 +96,9 @@ fn has_misspelt_kind(object: &Value) -> bool {
 
 /// For a map inside another object, where `kind: Secret` beside a name is only a reference.
 pub(super) fn is_nested_secret(map: &Value) -> bool {
-    if has_kind(map) {
+    if map.entries().is_empty() {
+        false
+    } else if has_kind(map) {
         is_secret(map) && (map.get("metadata").is_some() || has_payload(map))
     } else {
         has_payload(map) && (map["apiVersion"].text() == "v1" || has_misspelt_kind(map))

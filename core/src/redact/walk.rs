@@ -4,7 +4,7 @@ use super::detect::string_holds_secret;
 use super::forms::MIN_LENGTH;
 use super::place::{Place, Role};
 use super::suspect::is_string_data;
-use crate::value::{Map, Str, Value};
+use crate::value::{FIELDS_KEY, Map, Str, Value};
 
 /// How many strings, one inside another, are opened. A Secret deeper down is hidden unread.
 pub(super) const MAX_NESTING: usize = 3;
@@ -19,6 +19,11 @@ pub(super) trait Hider {
     /// Any other text, which may hold a copy of one.
     fn text(&mut self, _text: &str, _differs: bool) -> Option<String> {
         None
+    }
+
+    /// Whether `text` or `word` has anything to do.
+    fn reads_words(&self) -> bool {
+        true
     }
 
     /// A key, a name or a label, which is never rewritten.
@@ -71,7 +76,12 @@ fn members(
     let mut changed: Option<Vec<(Str, Value)>> = None;
     for (index, (key, value)) in map.entries().iter().enumerate() {
         let theirs = other.and_then(|other| other.get(key));
-        let new_value = walk(hider, value, place.member(parent, key, value), theirs);
+        // Half of a live object is its field sets.
+        let is_inert = place == Place::Open && key == FIELDS_KEY && !hider.reads_words();
+        let new_value = match is_inert && is_field_set(value) {
+            true => None,
+            false => walk(hider, value, place.member(parent, key, value), theirs),
+        };
         let new_key = member_key(hider, key, place);
         if changed.is_some() || new_key.is_some() || new_value.is_some() {
             let entries = changed.get_or_insert_with(|| map.entries()[..index].to_vec());
@@ -82,21 +92,31 @@ fn members(
     changed.map(|entries| Value::Map(entries.into_iter().collect()))
 }
 
+/// Whether a value is only maps under the keys of FieldsV1, none of which can lead to a Secret.
+fn is_field_set(value: &Value) -> bool {
+    let is_step = |key: &str| matches!(key.as_bytes(), [b'.'] | [_, b':', ..]);
+    let mut members = value.entries().iter();
+    value.as_map().is_some() && members.all(|(key, member)| is_step(key) && is_field_set(member))
+}
+
 fn member_key(hider: &mut dyn Hider, key: &str, place: Place) -> Option<String> {
     // A field set spells a key as `f:key`, and a list item as `k:{…}` or `v:…`.
-    let name = key.strip_prefix("f:").unwrap_or(key);
-    let is_item = place == Place::Record && (key.starts_with("k:") || key.starts_with("v:"));
-    if is_word(name) && !name.contains(':') {
+    let name = match key.as_bytes() {
+        [b'f', b':', ..] => &key[2..],
+        _ => key,
+    };
+    if name.bytes().all(is_in_names) {
         hider.word(name);
         return None;
     }
-    let is_garbled = name.contains(|c: char| c.is_whitespace() || matches!(c, ':' | '='));
+    let is_item = place == Place::Record && (key.starts_with("k:") || key.starts_with("v:"));
+    let is_garbled = || name.contains(|c: char| c.is_whitespace() || matches!(c, ':' | '='));
     let is_secret = place.is_in_secret()
         || place
             == Place::Operation {
                 is_for_secret: true,
             };
-    if is_garbled && (is_secret || is_string_data(key)) && !is_item {
+    if (is_secret || is_string_data(key)) && !is_item && is_garbled() {
         let hidden = hider.value(&name.into(), Role::Garbled, false)?;
         return Some([&key[..key.len() - name.len()], hidden.text()].concat());
     }
@@ -105,8 +125,16 @@ fn member_key(hider: &mut dyn Hider, key: &str, place: Place) -> Option<String> 
 
 /// Whether a text is spelt as names, labels and keys are. A URL or a sentence is not.
 fn is_word(text: &str) -> bool {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./:~".contains(&byte);
-    text.bytes().all(is_allowed) && !text.contains("://")
+    let bytes = text.as_bytes();
+    (0..bytes.len()).all(|at| match bytes[at..] {
+        [b':', b'/', b'/', ..] => false,
+        _ => bytes[at] == b':' || is_in_names(bytes[at]),
+    })
+}
+
+#[inline(always)]
+fn is_in_names(byte: u8) -> bool {
+    matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'_' | b'.' | b'/' | b'~')
 }
 
 fn scalar(hider: &mut dyn Hider, value: &Value, place: Place, differs: bool) -> Option<Value> {

@@ -196,6 +196,7 @@ impl Rehearsal {
         let mut run = || {
             let mut stage = Stage::run(self, files)?;
             stage.setup.edits_text = presenter.shows_edits();
+            stage.setup.lists_changes = !presenter.is_brief();
             let rows = rows::all(&stage, progress)?;
             let upgrade = self
                 .upgrade_to

@@ -25,6 +25,8 @@ pub(crate) struct Setup {
     pub explains: bool,
     /// See [`Resolved::edits_text`].
     pub edits_text: bool,
+    /// See [`Resolved::lists_changes`].
+    pub lists_changes: bool,
 }
 
 pub(crate) struct Stage {
@@ -75,6 +77,7 @@ impl Setup {
             printout,
             explains: rehearsal.explain,
             edits_text: true,
+            lists_changes: true,
         })
     }
 
@@ -326,6 +329,7 @@ impl Stage {
             )?;
         }
         resolved.edits_text = self.setup.edits_text;
+        resolved.lists_changes = self.setup.lists_changes;
         // These hold for the whole run, and are said once.
         resolved
             .caveats

@@ -60,6 +60,7 @@ impl Parsed {
             stored,
             caveats,
             edits_text: true,
+            lists_changes: true,
         })
     }
 

@@ -27,6 +27,8 @@ pub(crate) struct Resolved {
     /// Whether anybody will read a fix's edited text. Making it costs several times as much as
     /// trying the fix.
     pub edits_text: bool,
+    /// Whether an explanation has the changes, besides the findings.
+    pub lists_changes: bool,
     pub(super) stale_cache: Option<StaleCache>,
 }
 

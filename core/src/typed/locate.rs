@@ -2,7 +2,7 @@
 //! position.
 
 use super::Items;
-use crate::fieldset::{Element, FieldSet, Path};
+use crate::fieldset::{Element, FieldSet, Node, Path};
 use crate::schema::{Shape, TypeRef};
 use crate::value::{Location, Step, Value};
 
@@ -52,58 +52,63 @@ impl<'a> Located<'a> {
 
 /// Those members of `set` that `value` has. Of duplicate items, each is found.
 pub(crate) fn locate<'a>(value: &'a Value, set: &FieldSet, ty: TypeRef<'a>) -> Located<'a> {
-    fn walk<'a>(here: &Found<'a>, set: &FieldSet, found: &mut Vec<Found<'a>>) {
-        let mut visit = |element: Element, step: Step, value: &'a Value, ty: TypeRef<'a>| {
-            let Some(node) = set.node(&element) else {
-                return;
-            };
-            let location = Location(here.location.iter().cloned().chain([step]).collect());
-            let child = Found {
-                path: here.path.then(element),
-                location,
-                value,
-                ty,
-            };
-            walk(&child, &node.children, found);
-            found.extend(node.member.then_some(child));
-        };
+    let mut search = Search::default();
+    search.walk(value, ty, set);
+    let mut found = search.found;
+    found.sort_by(|a, b| a.path.cmp(&b.path));
+    Located(found)
+}
+
+#[derive(Default)]
+struct Search<'a> {
+    path: Path,
+    location: Location,
+    found: Vec<Found<'a>>,
+}
+
+impl<'a> Search<'a> {
+    fn walk(&mut self, value: &'a Value, ty: TypeRef<'a>, set: &FieldSet) {
         if set.is_empty() {
             return;
         }
-        for (name, child) in here.value.entries() {
-            visit(
-                Element::Field(name.clone()),
-                Step::Key(name.clone()),
-                child,
-                here.ty.member(name),
-            );
+        for (name, child) in value.entries() {
+            if let Some(node) = set.node(&Element::Field(name.clone())) {
+                let (element, step) = (Element::Field(name.clone()), Step::Key(name.clone()));
+                self.visit(node, element, step, child, ty.member(name));
+            }
         }
-        let items = Items::unsorted(here.value.items(), here.ty);
-        for (at, item) in here.value.items().iter().enumerate() {
-            let element = items
-                .element(at)
-                .filter(|_| !here.ty.shape(here.value).is_leaf());
-            visit(
-                element.unwrap_or(Element::Index(at as i64)),
-                Step::Index(at),
-                item,
-                here.ty.item(),
-            );
+        let items = Items::unsorted(value.items(), ty);
+        for (at, item) in value.items().iter().enumerate() {
+            let element = items.element(at).filter(|_| !ty.shape(value).is_leaf());
+            let element = element.unwrap_or(Element::Index(at as i64));
+            if let Some(node) = set.node(&element) {
+                self.visit(node, element, Step::Index(at), item, ty.item());
+            }
         }
     }
-    let mut found = Vec::new();
-    walk(
-        &Found {
-            path: Path::default(),
-            location: Location::default(),
-            value,
-            ty,
-        },
-        set,
-        &mut found,
-    );
-    found.sort_by(|a, b| a.path.cmp(&b.path));
-    Located(found)
+
+    fn visit(
+        &mut self,
+        node: &Node,
+        element: Element,
+        step: Step,
+        value: &'a Value,
+        ty: TypeRef<'a>,
+    ) {
+        self.path.0.push(element);
+        self.location.0.push(step);
+        self.walk(value, ty, &node.children);
+        if node.member {
+            self.found.push(Found {
+                path: self.path.clone(),
+                location: self.location.clone(),
+                value,
+                ty,
+            });
+        }
+        self.path.0.pop();
+        self.location.0.pop();
+    }
 }
 
 /// The path of a location, and how many of its elements lead to the field that is owned: fewer than

@@ -8,6 +8,7 @@ use js_sys::Uint8Array;
 use serde::Deserialize;
 
 use crate::boundary::Failure;
+use crate::large::{make_room, recall};
 use crate::schemas;
 
 /// An input, as text in UTF-8: `TextEncoder` is faster than wasm-bindgen's own copying of a string.
@@ -17,7 +18,7 @@ use crate::schemas;
 pub struct Encoded {
     #[serde(with = "serde_wasm_bindgen::preserve")]
     #[cfg_attr(test, ts(type = "Uint8Array"))]
-    bytes: Uint8Array,
+    pub bytes: Uint8Array,
     /// Whether it was an object, so that positions in the text mean nothing to the caller.
     is_json: bool,
     /// For one of several inputs.
@@ -40,7 +41,11 @@ impl Encoded {
     }
 
     pub fn file(&self, name: InputName) -> Result<File, InputError> {
-        let mut file = File::new(self.name.clone().unwrap_or_default(), self.input(name)?);
+        let mut file = match recall(&self.bytes) {
+            Some(file) => file,
+            None => File::new("", self.input(name)?),
+        };
+        file.name = self.name.clone().unwrap_or_default();
         file.is_left_out = self.is_left_out == Some(true);
         Ok(file)
     }
@@ -51,6 +56,7 @@ pub fn inputs(all: &[Encoded], name: InputName) -> Result<Vec<Input>, InputError
 }
 
 pub fn files(all: &[Encoded], name: InputName) -> Result<Vec<File>, InputError> {
+    make_room(all.iter().map(Encoded::size).fold(0, usize::saturating_add));
     all.iter().map(|one| one.file(name)).collect()
 }
 

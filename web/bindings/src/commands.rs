@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 use crate::audit::AuditCall;
 use crate::boundary::{Failure, Reply, receive, send};
 use crate::calls::{Encoded, Options, files};
+use crate::large;
 use crate::rehearsal::RehearseCall;
 
 #[derive(Deserialize)]
@@ -111,8 +112,14 @@ pub fn screen_files(
     #[wasm_bindgen(unchecked_param_type = "T.Encoded[]")] others: JsValue,
     #[wasm_bindgen(unchecked_param_type = "T.Screening")] screening: JsValue,
 ) -> Reply {
-    let read =
-        |sources| Ok::<_, Failure>(files(&receive::<Vec<Encoded>>(sources)?, InputName::Input)?);
+    let read = |sources| {
+        let sources: Vec<Encoded> = receive(sources)?;
+        let files = files(&sources, InputName::Input)?;
+        for (source, file) in sources.iter().zip(&files) {
+            large::remember(&source.bytes, file);
+        }
+        Ok::<_, Failure>(files)
+    };
     send(&receive::<Screening>(screening)?.run(&read(sources)?, &read(others)?))
 }
 

@@ -13,6 +13,7 @@ mod calls;
 mod cluster;
 #[cfg(feature = "commands")]
 mod commands;
+mod large;
 mod rehearsal;
 mod schemas;
 #[cfg(test)]

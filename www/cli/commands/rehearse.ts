@@ -60,7 +60,8 @@ async function parse(args: string[], gate: Gate) {
   const needless = (["context", "save-dump"] as const).find((name) => values[name] !== undefined);
   if (needless && !values["from-cluster"]) throw new Failure(`--${needless} needs --from-cluster.`);
   const output = gate.open(values, ["yaml", "json"]);
-  const presentation = presentationOf(values, output);
+  const isBrief = !values.verbose && output !== "json" && values.output !== "markdown";
+  const presentation = { ...presentationOf(values, output), isBrief };
   // A tool's settings count unless a flag says otherwise, so `--prune=false` is not the same as no flag.
   const flag = (name: "server-side" | "force-conflicts" | "take-ownership" | "replace" | "prune") => {
     const isOff = args.includes(`--${name}=false`);
