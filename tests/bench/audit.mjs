@@ -19,6 +19,8 @@ export async function measureAudit(engine, effort) {
     const run = () => {
       if (engine.audit({ live }).findings.length !== size / 10) throw new Error("not every stale owner is found");
     };
+    // The first run grows the wasm's memory, and `interleaved` would keep so slow a round as its only one.
+    run();
     return (slice) => timeOf(run, slice);
   });
   return Object.values(await interleaved({ ...timers }, effort));

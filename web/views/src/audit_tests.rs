@@ -89,8 +89,8 @@ fn a_dump_that_could_not_be_audited_is_never_green() {
         (Tone::Warning, vec!["managed-fields-missing"])
     );
     let twice = answer(&[sound("a"), sound("b"), stale("b")].join("---\n"), "");
-    assert_eq!((twice.tone, twice.overview), (Tone::Note, None));
-    assert!(twice.caveats[0].starts_with("The dump as a whole was not audited"));
+    assert_eq!(twice.tone, Tone::Warning);
+    assert_eq!(twice.overview.unwrap().rows[0].remark, "defined twice");
 }
 
 #[test]
