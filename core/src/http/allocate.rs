@@ -79,7 +79,7 @@ impl Pools {
         if spec["type"].text() == "ExternalName" {
             return Ok(());
         }
-        if let Some(error) = self.address_fault(&spec, &old["spec"], &own) {
+        if let Some(error) = self.address_fault(&spec, &old["spec"], &own, is_dry_run) {
             return Err(invalid(error));
         }
         if spec["clusterIP"].is_null() {
@@ -97,7 +97,7 @@ impl Pools {
         let has_health_check = is_balanced && spec["externalTrafficPolicy"].text() == "Local";
         let mut ports = spec["ports"].items().to_vec();
         for (index, port) in ports.iter().enumerate() {
-            if let Some(why) = self.port_fault(&port["nodePort"], &own) {
+            if let Some(why) = self.port_fault(&port["nodePort"], &own, is_dry_run) {
                 let place = at("ports").index(index).key("nodePort");
                 return Err(invalid(FieldError::invalid(
                     place,
@@ -106,7 +106,9 @@ impl Pools {
                 )));
             }
         }
-        if has_health_check && let Some(why) = self.port_fault(&spec["healthCheckNodePort"], &own) {
+        if has_health_check
+            && let Some(why) = self.port_fault(&spec["healthCheckNodePort"], &own, is_dry_run)
+        {
             let port = &spec["healthCheckNodePort"];
             let why = format!("failed to allocate requested HealthCheck NodePort {port}: {why}");
             let message = format!("Internal error occurred: {why}");
@@ -153,6 +155,7 @@ impl Pools {
         spec: &Value,
         old: &Value,
         own: &BTreeSet<Value>,
+        is_dry_run: bool,
     ) -> Option<FieldError> {
         let address = &spec["clusterIP"];
         // With neither an address nor a selector, a Service may claim any family.
@@ -184,12 +187,19 @@ impl Pools {
         }
         // One that has an address is given no other, and validation refuses the change.
         let network = address_of(address).filter(|_| old["clusterIP"].is_null())? >> 16;
-        let why = if self.taken.contains(address) {
-            "provided IP is already allocated"
-        } else if network != USUAL_NETWORK && !self.networks.contains(&network) {
-            "the provided network does not match the current range"
-        } else {
-            return None;
+        let is_in_range = network == USUAL_NETWORK || self.networks.contains(&network);
+        // A dry run only asks whether an address is in range.
+        let why = match (is_in_range, is_dry_run) {
+            (false, true) => format!(
+                "the provided IP ({}) is not in the valid range. The range of valid IPs is {}/16",
+                address.text(),
+                Ipv4Addr::from(self.network())
+            ),
+            (false, false) => "the provided network does not match the current range".into(),
+            (true, false) if self.taken.contains(address) => {
+                "provided IP is already allocated".into()
+            }
+            (true, _) => return None,
         };
         let why = format!("failed to allocate IP {}: {why}", address.text());
         Some(FieldError::invalid(
@@ -199,9 +209,15 @@ impl Pools {
         ))
     }
 
-    fn port_fault(&self, port: &Value, own: &BTreeSet<Value>) -> Option<&'static str> {
+    fn port_fault(
+        &self,
+        port: &Value,
+        own: &BTreeSet<Value>,
+        is_dry_run: bool,
+    ) -> Option<&'static str> {
         let number = port.as_i64().filter(|_| !own.contains(port))?;
-        if !NODE_PORTS.contains(&number) {
+        // A dry run only asks whether a port is taken.
+        if !NODE_PORTS.contains(&number) && !is_dry_run {
             return Some(
                 "provided port is not in the valid range. The range of valid ports is 30000-32767",
             );
@@ -211,10 +227,15 @@ impl Pools {
             .then_some("provided port is already allocated")
     }
 
+    /// The first address of the range that new Services get theirs from.
+    fn network(&self) -> u32 {
+        self.networks.first().unwrap_or(&USUAL_NETWORK) << 16
+    }
+
     /// A dry run gets the network's own address, which is nobody's.
     fn free_address(&mut self, is_dry_run: bool) -> Option<Value> {
         const COUNT: u32 = 0xFFFF - LOW_ADDRESSES;
-        let network = self.networks.first().unwrap_or(&USUAL_NETWORK) << 16;
+        let network = self.network();
         if is_dry_run {
             return Some(Ipv4Addr::from(network).to_string().into());
         }

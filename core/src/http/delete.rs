@@ -277,6 +277,11 @@ impl Cluster {
         if effect == WriteEffect::Deleted && deletion.is_dry_run && live.is_some_and(is_held) {
             return self.respond(call, 200, blank(&call.address.kind));
         }
+        // One that is only marked comes back with the defaults that its endpoint hides elsewhere.
+        if effect != WriteEffect::Deleted && resource.is("", "Service") {
+            let stored = call.address.kind.codec().stored(&object, &mut Vec::new());
+            return self.respond(call, 200, stored.unwrap_or(object));
+        }
         if effect != WriteEffect::Deleted
             || resource.is_builtin && RETURNED.split(' ').any(|kind| resource.kind == kind)
         {

@@ -262,7 +262,8 @@ impl Cluster {
                 } else {
                     old
                 };
-                self.pools.allocate(kind, &mut service, old, true)
+                self.pools
+                    .allocate(kind, &mut service, old, entry.is_dry_run)
             }
             _ => Ok(()),
         }

@@ -129,6 +129,7 @@ function rarities(namespace) {
     ...["deployments", "statefulsets", "daemonsets"].map((plural) => [at("/apis/apps/v1", plural), { spec: workload }]),
     [at("/apis/batch/v1", "jobs"), { spec: { template: { spec: { ...spec, restartPolicy: "Never" } } } }],
     [services, { spec: { clusterIP: "None" } }],
+    [services, { spec: { type: "ExternalName", externalName: "a.example" } }],
     [pods, { spec }],
   ].flatMap(([all, content]) => {
     const tried = send("DELETE", `${all}/held`, { propagationPolicy: "Background", dryRun: ["All"] });
@@ -149,7 +150,9 @@ function rarities(namespace) {
   const invalid = { selector: labels, sessionAffinity: "Odd" };
   const wishes = [
     { clusterIP, ports: [{ port: 80 }] },
+    { clusterIP: "192.0.2.1", ports: [{ port: 80 }] },
     { type: "NodePort", ports },
+    { type: "NodePort", ports: [{ port: 80, nodePort: 80 }] },
     { type: "ClusterIP", ports },
     { type: "NodePort", ports: [{ port: 80, nodePort: 70000 }] },
     { type: "LoadBalancer", ports: [{ port: 80 }], healthCheckNodePort: 30085 },
@@ -166,6 +169,7 @@ function rarities(namespace) {
       spec: { clusterIP: "None" },
     }),
     ...wishes.flatMap((wish) => [
+      send("POST", `${services}?dryRun=All`, { ...named("third"), spec: wish }),
       send("POST", services, { ...named("third"), spec: { ...invalid, ...wish } }),
       send("PATCH", `${services}/second`, { spec: { ...invalid, ...wish } }, PATCH.merge),
     ]),

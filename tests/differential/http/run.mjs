@@ -1,5 +1,5 @@
 // Sends the same HTTP sequences to the real server and to a cluster in memory, and compares codes, bodies and events.
-// Usage: tests/differential/http/run.sh [--seed N] [--sequences N] [--length N] [--record FILE]
+// Usage: tests/differential/http/run.sh [--seed N] [--sequences N] [--length N] [--kind KIND] [--record FILE]
 import { rmSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { until } from "../record/server.mjs";
@@ -13,7 +13,13 @@ import { sequenceOf, widgets } from "./sequences.mjs";
 
 const number = (value) => ({ type: "string", default: String(value) });
 const { values } = parseArgs({
-  options: { seed: number(1), sequences: number(44), length: number(80), record: { type: "string" } },
+  options: {
+    seed: number(1),
+    sequences: number(44),
+    length: number(80),
+    kind: { type: "string" },
+    record: { type: "string" },
+  },
 });
 const [seed, count, length] = [values.seed, values.sequences, values.length].map(Number);
 if (count > 80) throw new Error("one server has fixed node ports for 80 sequences at most");
@@ -28,7 +34,10 @@ await send("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", definition
 await until("the CRD", async () => (await send("/apis/example.com/v1/widgets")).code === 200);
 
 const [edges, found, recorded] = [edgeSequences(seed), [], []];
-const waiting = [...edges, ...Array.from({ length: count }, (_, index) => sequenceOf(seed, index, length))];
+const waiting = [
+  ...edges,
+  ...Array.from({ length: count }, (_, index) => sequenceOf(seed, index, length, values.kind)),
+];
 const work = async () => {
   for (let sequence = waiting.shift(); sequence; sequence = waiting.shift()) {
     const answers = await play(sequence, send, true);

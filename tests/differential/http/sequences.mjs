@@ -127,9 +127,16 @@ export const queryOf = (parameters) => {
 export const namespaceStep = (name) => ({ method: "POST", path: "/api/v1/namespaces", body: { metadata: { name } } });
 
 /** No two sequences of a run may share an `index`, which is below 80. */
-export function sequenceOf(seed, index, length) {
+export function sequenceOf(seed, index, length, onlyKind) {
   const r = new Random(seed).at(index);
-  const { api, kind, content, status, scale, fields = [] } = KINDS[index % KINDS.length];
+  const {
+    api,
+    kind,
+    content,
+    status,
+    scale,
+    fields = [],
+  } = KINDS.find(({ kind }) => kind === onlyKind) ?? KINDS[index % KINDS.length];
   const [root, plural] = [api === "v1" ? "/api/v1" : `/apis/${api}`, `${kind.toLowerCase()}s`];
   const run = `s${seed}-${index}`;
   const namespaces = [`${run}-a`, `${run}-b`];
