@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 . tools/env.sh
 
 if ! command -v cargo-fuzz >/dev/null || ! command -v "${CXX:-c++}" >/dev/null; then
-  echo "fuzz: this needs a C++ compiler, to build libFuzzer, and: cargo install cargo-fuzz" >&2
+  echo "fuzz: this needs a C++ compiler, to build libFuzzer, and: cargo install --locked cargo-fuzz" >&2
   exit 1
 fi
 seconds=${1:-600}

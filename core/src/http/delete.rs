@@ -277,15 +277,12 @@ impl Cluster {
         if effect == WriteEffect::Deleted && deletion.is_dry_run && live.is_some_and(is_held) {
             return self.respond(call, 200, blank(&call.address.kind));
         }
-        // One that is only marked comes back with the defaults that its endpoint hides elsewhere.
-        if effect != WriteEffect::Deleted && resource.is("", "Service") {
-            let stored = call.address.kind.codec().stored(&object, &mut Vec::new());
-            return self.respond(call, 200, stored.unwrap_or(object));
-        }
-        if effect != WriteEffect::Deleted
-            || resource.is_builtin && RETURNED.split(' ').any(|kind| resource.kind == kind)
-        {
+        // One that is only marked comes back as it is stored, with what its endpoint hides.
+        if effect != WriteEffect::Deleted {
             return self.respond(call, 200, object);
+        }
+        if resource.is_builtin && RETURNED.split(' ').any(|kind| resource.kind == kind) {
+            return self.respond(call, 200, call.address.kind.codec().shown(object));
         }
         let mut answer = status("Success", &[]);
         let details = texts(&[
@@ -366,8 +363,7 @@ impl Cluster {
             ));
         }
         let live = self.store.get(address)?.ok_or(Refusal::NotFound(target))?;
-        let live = address.kind.codec().shown(live);
-        entry.before = Some(live.clone());
+        entry.before = Some(address.kind.codec().shown(live.clone()));
         deletion.check_preconditions(resource, &live)?;
         let mut object = live.clone();
         let is_due = deletion.mark(resource, &mut object, self.store.now);

@@ -116,6 +116,13 @@ impl Cluster {
     /// Every object, by group, kind, name and namespace, in the version of its last write.
     pub fn objects(&self) -> Vec<Value> {
         let all = self.store.objects();
-        all.map(|(_, object)| object.clone()).collect()
+        let services = self
+            .store
+            .address(&ObjectKey::first_of("", "Service"), "v1");
+        all.map(|(key, object)| match &services {
+            Ok(address) if key.is_of("", "Service") => address.kind.codec().shown(object.clone()),
+            _ => object.clone(),
+        })
+        .collect()
     }
 }

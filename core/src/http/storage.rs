@@ -95,7 +95,7 @@ pub(super) fn blank(kind: &Kind) -> Value {
 /// A stored object as a kind's endpoint shows it.
 pub(super) fn shown(kind: &Kind, object: &Value) -> Result<Value, Failure> {
     if kind.is_builtin() && object["apiVersion"].text() == kind.api_version.as_str() {
-        return Ok(object.clone());
+        return Ok(kind.codec().shown(object.clone()));
     }
     let codec = kind.codec();
     let read = codec.stored(object, &mut Vec::new());
@@ -135,7 +135,7 @@ impl Cluster {
         self.store.forget(key);
     }
 
-    /// A Service's endpoint hides a default that storage has, so it is read anew each time.
+    /// A Service is given its address and ports after it was read, so it is read anew each time.
     pub(super) fn place(&mut self, address: &Address, object: Value) {
         if address.key.is_of("", "Service") {
             self.store.insert(object);

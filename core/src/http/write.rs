@@ -235,11 +235,16 @@ impl Cluster {
                 let origin = live.as_ref().or(has_version.then_some(&body.value));
                 object.copy_in(&RESOURCE_VERSION, origin.unwrap_or(&Value::Null))
             }
-            WriteEffect::Created | WriteEffect::Updated => return Ok(self.commit(address, object)),
+            WriteEffect::Created | WriteEffect::Updated => object = self.commit(address, object),
             WriteEffect::Deleted => self.remove(key),
             _ => {}
         }
-        Ok(object)
+        let hides = options.subresource.is_none() && effect != WriteEffect::Deleted;
+        Ok(if hides {
+            kind.codec().shown(object)
+        } else {
+            object
+        })
     }
 
     /// Gives a Service its address and ports. That they are taken is found out before it is found
@@ -255,7 +260,14 @@ impl Cluster {
         let old = live.unwrap_or(&Value::Null);
         match (result, validated) {
             (Ok(_), _) if entry.effect == WriteEffect::Unchanged => Ok(()),
-            (Ok(service), _) => self.pools.allocate(kind, service, old, entry.is_dry_run),
+            (Ok(service), validated) => {
+                // An ExternalName Service stores this too, though its endpoint hides it.
+                service.copy_in(
+                    &["spec", "internalTrafficPolicy"],
+                    &validated.unwrap_or_default(),
+                );
+                self.pools.allocate(kind, service, old, entry.is_dry_run)
+            }
             (Err(Refusal::AlreadyExists { .. } | Refusal::Invalid(..)), Some(mut service)) => {
                 let old = if entry.verb == "create" {
                     &Value::Null

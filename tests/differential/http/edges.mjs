@@ -174,7 +174,20 @@ function rarities(namespace) {
       send("PATCH", `${services}/second`, { spec: { ...invalid, ...wish } }, PATCH.merge),
     ]),
   ];
-  const steps = [namespaceStep(namespace), ...dryDeletes, ...ended, get(pods, TABLE), ...taken];
+  // It keeps an `internalTrafficPolicy` that only some answers show.
+  const alias = `${services}/alias`;
+  const hidden = [
+    send("POST", services, {
+      ...named("alias", { finalizers: ["example.com/hold"] }),
+      spec: { ports: [{ port: 80 }] },
+    }),
+    send("PATCH", alias, { spec: { type: "ExternalName", externalName: "a.example" } }, PATCH.merge),
+    get(`${services}?fieldSelector=metadata.name%3Dalias`),
+    send("DELETE", alias),
+    send("PATCH", `${alias}?dryRun=All`, { spec: { type: "ClusterIP", externalName: null } }, PATCH.merge),
+    send("PATCH", alias, { metadata: { finalizers: null } }, PATCH.merge),
+  ];
+  const steps = [namespaceStep(namespace), ...dryDeletes, ...ended, get(pods, TABLE), ...taken, ...hidden];
   return { name: "rarities", steps, watches: [] };
 }
 
