@@ -83,8 +83,8 @@ debian() {
 
 need_browser() {
   [ -n "${CHROMIUM:-}" ] && return
-  for name in chromium chromium-browser google-chrome google-chrome-stable; do has "$name" && return; done
-  debian chromium ||
+  for name in chromium{-headless-shell,,-browser} google-chrome{,-stable}; do has "$name" && return; done
+  debian chromium-headless-shell || debian chromium ||
     stop "install Chromium or Chrome (Debian: sudo apt-get install chromium), or set CHROMIUM to its executable"
 }
 

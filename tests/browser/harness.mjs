@@ -25,9 +25,11 @@ export function findProgram(...names) {
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
+/** The headless shell comes first, since a whole browser also draws its own controls for each visitor. */
+const CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
 export function launchChromium() {
-  const executablePath =
-    process.env.CHROMIUM || findProgram("chromium", "chromium-browser", "google-chrome", "google-chrome-stable");
+  const executablePath = process.env.CHROMIUM || findProgram(...CHROMIUMS);
   assert.ok(executablePath, "Install Chromium, or set CHROMIUM to its executable.");
   // Where there is no GPU, emulating one takes nearly a third of a test's time.
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-software-rasterizer"] });

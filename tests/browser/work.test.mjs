@@ -199,7 +199,7 @@ test("drafts and the browser's history", async (t) => {
     await app.upload(app.button("Open a scenario file"), file);
     await counts(page.locator("dialog"), 0);
     await app.settled();
-    await shows(app.verdict, "Who owns what in ConfigMap first");
+    await shows(app.verdict, /^Audit: .* in 2 objects/);
     await shows(app.editor("Live object"), /first.*second/s);
     assert.equal(await option(app, "Method"), "apply");
   });

@@ -63,9 +63,10 @@ test("a plain module script and a plain worker load the engine and nothing else"
 
 test("init takes the wasm as a URL, a response, bytes or a module, and may be tried again", async (t) => {
   writeFiles(folder, { "empty.html": "<!doctype html>" });
+  symlinkSync(join(folder, "node_modules/fieldlens/pkg/fieldlens.wasm"), join(folder, "given.wasm"));
   const { page, host } = await open(t, folder, "empty.html");
   const kinds = await page.evaluate(async () => {
-    const url = "./node_modules/fieldlens/pkg/fieldlens.wasm";
+    const url = "./given.wasm";
     const bytes = await (await fetch(url)).arrayBuffer();
     const kinds = [];
     for (const wasm of [url, fetch(url), bytes, await WebAssembly.compile(bytes)]) {
@@ -77,7 +78,7 @@ test("init takes the wasm as a URL, a response, bytes or a module, and may be tr
     return kinds;
   });
   assert.deepEqual(kinds, ["Pod", "Pod", "Pod", "Pod"]);
-  assert.equal(host.requested.filter((path) => path.endsWith("fieldlens.wasm")).length, 3);
+  assert.ok(!host.requested.some((path) => path.endsWith("fieldlens.wasm")));
 });
 
 test("two embeds work in a VitePress site under a path prefix, and open the full page", async (t) => {
