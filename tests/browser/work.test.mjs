@@ -138,6 +138,17 @@ test("drafts and the browser's history", async (t) => {
     }
   });
 
+  await t.test("an update that is still queued does not write over the entry that Back has reached", async () => {
+    await page.evaluate(() => {
+      document.querySelector("#tab-raw").click();
+      history.pushState({ blank: "" }, "");
+      dispatchEvent(new PopStateEvent("popstate"));
+    });
+    await shows(app.verdict, "Paste something");
+    await page.goBack();
+    await shows(config, "draft: two");
+  });
+
   await t.test("looking at a draft in two tabs makes no copy", async () => {
     const before = await drafts(app);
     const other = await new Playground(await page.context().newPage(), site.url).go("");

@@ -3,6 +3,9 @@
 /** What a sentence puts after a link, and a chat tool then takes for a part of it. */
 const PUNCTUATION = /([.,;:!?*')\]]|%22|%27|%29|%3E|%5D|%60)+$/i;
 
+/** From Back or Forward until the page gets to it. Updates that were queued before are of the entry that was left. */
+let isEntryUnread = false;
+
 export function parameter(name: string): string | undefined {
   return new URLSearchParams(location.search.replace(PUNCTUATION, "")).get(name) ?? undefined;
 }
@@ -24,7 +27,7 @@ export function pushEntry(suffix: string): void {
 /** Records which document the current entry shows, and where its reader is. */
 export function markEntry(source: string, id: string, step: number, view: string, pick: string): void {
   const entry = { [source]: id, step: `${step}`, view, pick };
-  if (JSON.stringify(entry) === JSON.stringify(history.state)) return;
+  if (isEntryUnread || JSON.stringify(entry) === JSON.stringify(history.state)) return;
   // The address of an example or a link no longer leads to what has been made of it.
   const address = source === "draft" ? location.pathname : null;
   try {
@@ -41,5 +44,13 @@ export function recall(name: string): string | undefined {
 }
 
 export function onNavigate(listener: (nothing: string) => void): void {
-  addEventListener("popstate", () => listener(""));
+  addEventListener("popstate", () => {
+    isEntryUnread = true;
+    listener("");
+  });
+}
+
+/** Lets `markEntry` write again, after `onNavigate` has told of another entry. */
+export function acceptEntry(): void {
+  isEntryUnread = false;
 }

@@ -58,6 +58,8 @@ extern "C" {
 
     pub fn parameter(name: &str) -> Option<String>;
     pub fn fragment() -> String;
+    #[wasm_bindgen(js_name = acceptEntry)]
+    pub fn accept_entry();
     #[wasm_bindgen(js_name = baseUrl)]
     pub fn base_url() -> String;
     #[wasm_bindgen(js_name = pushEntry)]

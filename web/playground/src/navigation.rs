@@ -141,6 +141,7 @@ pub fn follow_address(store: &Store) {
     let later = store.clone();
     store.update(move |state| {
         state.is_adrift = true;
+        host::accept_entry();
         state.save();
         let loading = addressed().unwrap_or_else(|| usual(state));
         let store = later.clone();
