@@ -15,8 +15,8 @@ import { median } from "./timing.mjs";
 const isQuick = process.argv.includes("--quick");
 const [ROUNDS, APPLIES, WRITES] = isQuick ? [1, 300, 20_000] : [3, 3000, 100_000];
 const [OBJECTS, CLIENTS] = [1000, 4];
-/** By this many writes the history and the past of watches are full, and nothing may grow any more. */
-const WARM = 10_000;
+/** The history is full after 5,000 writes, and the allocator's gaps settle later. The second half may add nothing. */
+const WARM = WRITES / 2;
 
 /** Each prints one line of JSON as soon as it has somewhere to listen, and ends with its standard input. */
 const SERVERS = {
