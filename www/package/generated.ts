@@ -1011,7 +1011,7 @@ manager: string,
  */
 verb: "apply" | "create" | "update" | "patch" | "delete", 
 /**
- * `status`, `scale` or `finalize`.
+ * Such as `status` or `scale`.
  */
 subresource?: string, 
 /**
