@@ -3,7 +3,7 @@
 use super::Rules;
 use super::rule::Rule::{In, Int, Run};
 use super::rule::{edit, fill, has, include};
-use crate::value::Value;
+use crate::value::{Location, Step, Value};
 
 pub(super) const KINDS: &[Rules] = &[Rules {
     kind: "CustomResourceDefinition",
@@ -65,4 +65,15 @@ fn note_storage_version(definition: &mut Value) {
             include(status, "storedVersions", name.clone())
         });
     }
+}
+
+/// A part that all versions have alike, such as their schema, is kept once in the server's memory,
+/// as the first version spells it. Whether this place is in a later version's copy of such a part.
+pub(super) fn is_in_copy(definition: &Value, place: &Location) -> bool {
+    let [_, Step::Key(list), Step::Index(1..), Step::Key(part), ..] = &place[..] else {
+        return false;
+    };
+    let versions = definition["spec"]["versions"].items();
+    let is_shared = |pair: &[Value]| pair[0][part.as_str()] == pair[1][part.as_str()];
+    list.as_str() == "versions" && versions.windows(2).all(is_shared)
 }

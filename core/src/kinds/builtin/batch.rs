@@ -75,7 +75,8 @@ fn generate_selector(job: &mut Value, creation: &Creation) {
     if job["spec"]["manualSelector"].is_true() {
         return;
     }
-    let (name, uid) = (&job["metadata"]["name"], &job["metadata"]["uid"]);
+    let name = &Value::from(job["metadata"]["name"].text());
+    let uid = &job["metadata"]["uid"];
     let labels = [
         ("job-name", name),
         ("batch.kubernetes.io/job-name", name),

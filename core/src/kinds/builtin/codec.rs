@@ -1,6 +1,7 @@
 //! A built-in kind passes through its Go struct, which drops, adds and respells values.
 
 use super::Rules;
+use super::apiextensions::is_in_copy;
 use super::rule::apply;
 use crate::fieldset::FieldSet;
 use crate::kinds::go::{
@@ -194,6 +195,9 @@ impl Codec for BuiltInCodec<'_> {
     fn rewritten_fields(&self, sent: &Value, decoded: &Value) -> FieldSet {
         let mut found = Vec::new();
         in_memory_differences(sent, decoded, self.kind.ty(), &Trail::Root, &mut found);
+        if self.kind.group() == "apiextensions.k8s.io" {
+            found.retain(|place| !is_in_copy(decoded, place));
+        }
         // Only lists are compared in memory, so the difference has to lie in a list that is, or is
         // in, the atomic field.
         let field = |location: &Location| {

@@ -134,7 +134,8 @@ fn of_the_cluster(report: &mut Report, spec: &Field, old: &Field) {
     if policy.text() == "RequireDualStack" && proven.len() < 2 {
         let question = "whether the cluster is dual-stack. If not, the server refuses the write";
         report.not_checked(&policy, question);
-    } else if lists::has(&families, "IPv6") && !lists::has(&proven, "IPv6") {
+    }
+    if lists::has(&families, "IPv6") && !lists::has(&proven, "IPv6") {
         let question = "whether the cluster has IPv6. If not, the server refuses the write";
         report.not_checked(&families, question);
     }
