@@ -294,6 +294,7 @@ impl Presenter {
         Some(self.presentation?.objects?.write(&self.masked(object)))
     }
 
+    #[cfg(feature = "http")]
     pub fn diff(&self, before: Option<&Value>, after: Option<&Value>) -> Option<Diff> {
         self.diff_under(&self.mask, before, after)
     }

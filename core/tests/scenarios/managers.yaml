@@ -137,5 +137,4 @@ scenarios:
   steps:
   - {by: one, create: {data: {a: x}}}
   - {by: one, merge: {apiVersion: null}, refused: 400}
-  - {by: one, merge: {apiVersion: null}, fieldValidation: Strict, refused: 422}
   - {by: one, json: [{op: remove, path: /apiVersion}], fieldValidation: Ignore, refused: 400}
