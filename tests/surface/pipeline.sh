@@ -120,12 +120,15 @@ spec:
   selector: {matchLabels: {app: web}}
   template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: "web:1"}]}}
 END
-{ config_map web fast a; config_map web safe; cat web.yaml; } | fieldlens 0 apply --namespace b --output yaml
+# 0.1.0 took an object outside --namespace, which is wrong of kubectl's apply. A bare request still does.
+config_map web fast a | fieldlens 1 apply --namespace b
+{ config_map web fast a; config_map web safe; cat web.yaml; } |
+  fieldlens 0 apply --namespace b --output yaml --raw --field-manager kubectl
 says err '^3 objects: 3 created'
 cp out dump.yaml
 
 { config_map web fast a; config_map web fast; config_map web slow; config_map web fast c; cat web.yaml; } |
-  fieldlens 0 apply --live dump.yaml -f - -n b -o=json
+  fieldlens 0 apply --live dump.yaml -f - -n b -o=json --raw --field-manager kubectl
 json '{summary: {created: 1, configured: 2, unchanged: 2}, objects: [
   {namespace: "a", verdict: "unchanged", diff: "", object: {data: {mode: "fast"}}, file: String},
   {namespace: "b", verdict: "configured", diff: /^-  mode: safe\n\+  mode: fast$/m},

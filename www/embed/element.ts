@@ -24,7 +24,7 @@ async function download(source: string): Promise<string> {
 export function define(page: () => URL): void {
   if (typeof customElements === "undefined" || customElements.get("fieldlens-playground")) return;
   // jsdom has elements, and none of what this one needs.
-  if (!("adoptedStyleSheets" in document)) return;
+  if (typeof CSSStyleSheet === "undefined" || !("replaceSync" in CSSStyleSheet.prototype)) return;
   // Unlike a style element, this needs no exception in the host's content security policy.
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(STYLE);

@@ -1,7 +1,6 @@
 // Raw requests to a server over TLS, by default the one that tools/cluster.sh describes in the environment.
 import { readFileSync } from "node:fs";
 import { Agent, request } from "node:https";
-import { buffer } from "node:stream/consumers";
 
 export function senderTo({ url, token, ca } = fromEnvironment()) {
   const agent = new Agent({ keepAlive: true, ca });
@@ -12,7 +11,7 @@ export function senderTo({ url, token, ca } = fromEnvironment()) {
         .on("error", reject)
         .end(body);
     });
-    const bytes = await buffer(response);
+    const bytes = Buffer.concat(await response.toArray());
     return { code: response.statusCode, warnings: response.headers.warning ?? "", text: bytes.toString(), bytes };
   };
 }
