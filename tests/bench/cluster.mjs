@@ -43,7 +43,8 @@ async function start(name) {
   const [spawned, [command, ...args]] = [performance.now(), SERVERS[name]];
   const child = spawn(command, args, {
     cwd: ROOT,
-    env: { ...process.env, KUBE_NO_WAIT: "1" },
+    // Node would read a whole bundle of certificates before it starts.
+    env: { ...process.env, KUBE_NO_WAIT: "1", NODE_EXTRA_CA_CERTS: undefined },
     stdio: ["pipe", "pipe", "inherit"],
   });
   const ended = once(child, "close");

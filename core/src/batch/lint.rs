@@ -6,7 +6,7 @@ use super::present::{Presentation, Presenter, Sources};
 use super::workspace::{read_some, schemas_among};
 use crate::explain;
 use crate::manifests::{File, InputError, InputName, Manifest, Schema};
-use crate::report::Finding;
+use crate::report::{Finding, Format};
 use crate::request::Kubernetes;
 use crate::schema::is_schema;
 
@@ -29,7 +29,12 @@ pub fn lint_files(
     files: &[File],
     report: &mut dyn FnMut(Linted),
 ) -> Result<(), InputError> {
-    let presenter = Presenter::new(Some(Presentation::default()), files);
+    // As in JSON, each fix has its mended schema.
+    let presentation = Presentation {
+        objects: Some(Format::Json),
+        ..Presentation::default()
+    };
+    let presenter = Presenter::new(Some(presentation), files);
     let mut run = || {
         let (release, mut approximations) = kubernetes.configure()?;
         let objects = read_some(files, InputName::Schema)?;
