@@ -32,8 +32,9 @@ const SERVERS = {
     "--eval",
     `const start = performance.now();
     const cluster = await (await import("fieldlens/cluster")).createCluster({ kubernetes: "1.34" });
+    const created = performance.now() - start;
     const { url, token, ca } = await cluster.listen();
-    console.log(JSON.stringify([url, token, ca, performance.now() - start]));
+    console.log(JSON.stringify([url, token, ca, performance.now() - start, created]));
     process.stdin.resume().on("end", cluster.close);`,
   ],
 };
@@ -50,7 +51,7 @@ async function start(name) {
   const ended = once(child, "close");
   const { value: line } = await createInterface({ input: child.stdout })[Symbol.asyncIterator]().next();
   if (!line) throw new Error(`the server "${name}" did not start`);
-  const [[url, token, ca, inProcess = 0], announced] = [JSON.parse(line), performance.now()];
+  const [[url, token, ca, inProcess = 0, created], announced] = [JSON.parse(line), performance.now()];
   for (; performance.now() - spawned < 180_000; await sleep(20)) {
     try {
       const send = senderTo({ url, token, ca: name === "real" ? readFileSync(ca) : ca });
@@ -59,6 +60,7 @@ async function start(name) {
       return {
         send,
         ready,
+        created,
         withoutNode: inProcess + performance.now() - announced,
         stop: () => child.stdin.end() && ended,
       };
@@ -138,6 +140,7 @@ for (let done = 0; done < WRITES; done += WRITES / 10) {
 
 const of = (name, key) => median(rounds[name].map((one) => one[key]));
 const comparisons = [
+  ["Ready in the process, from the first import", "ready", of("ours", "created")],
   ["Ready over HTTPS, from a new Node process", "ready", of("ours", "ready")],
   ["Ready over HTTPS, from the first import", "ready", of("ours", "withoutNode")],
   ["Applies a second over HTTPS, one client", "one", of("ours", "one")],
