@@ -33,6 +33,7 @@ mod stage;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod view;
 mod words;
 
 use fieldlens::Scenario;
