@@ -81,7 +81,9 @@ export function define(page: () => URL): void {
     #address(hasScenario: boolean): URL {
       const base = this.getAttribute("base");
       // In Next.js, the page's address is only a path.
-      const url = new URL(base ? `${base.replace(/\/?$/, "/")}index.html` : page().href, document.baseURI);
+      const url = base
+        ? new URL("index.html", new URL(base.replace(/\/?$/, "/"), document.baseURI))
+        : new URL(page().href, document.baseURI);
       if (!/^https?:$/.test(url.protocol)) throw new Error("it must be served over HTTP or HTTPS");
       url.searchParams.set("embed", "1");
       for (const name of PARAMETERS) {
