@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use fieldlens::inspect::{AuditFinding, AuditResult, Finding, ObjectKey, Player};
+use fieldlens::inspect::{AuditFinding, AuditResult, Code, Finding, ObjectKey, Player};
 use fieldlens::{Input, InputError, ManagerRole, ManagerSummary};
 use fieldlens_protocol::{Answer, Cell, Comparison, Document, ObjectRow, Op, Overview, Tone};
 
@@ -83,7 +83,7 @@ pub(crate) fn add_overview(stage: &Stage, answer: &mut Answer) {
     answer.overview = Some(whole);
 }
 
-/// In the order of each object's gravest finding, and then those with none.
+/// In the order of each object's gravest finding, and then the others.
 fn rows(result: &AuditResult) -> Vec<ObjectRow> {
     let each = titled(result.keys.iter().cloned()).into_iter();
     let mut titles: BTreeMap<ObjectKey, String> = each.map(|(title, key)| (key, title)).collect();
@@ -99,8 +99,18 @@ fn rows(result: &AuditResult) -> Vec<ObjectRow> {
         remarks.insert(key, remark);
     }
     let gravest = found().map(|(key, finding)| (key, Some(finding)));
+    // The audit says these once for a kind, and they hold for each of its objects.
+    let doubts: Vec<_> = found()
+        .filter(|(_, one)| matches!(one.code, Code::NoSchema | Code::ConversionNotModelled))
+        .collect();
+    let others = result.keys.iter().map(|key| {
+        let is_of_kind =
+            |other: &ObjectKey| other.group() == key.group() && other.kind() == key.kind();
+        let doubt = doubts.iter().find(|(other, _)| is_of_kind(other));
+        (key.clone(), doubt.map(|(_, finding)| *finding))
+    });
     let mut rows = Vec::new();
-    for (key, finding) in gravest.chain(result.keys.iter().map(|key| (key.clone(), None))) {
+    for (key, finding) in gravest.chain(others) {
         let Some(title) = titles.remove(&key) else {
             continue;
         };
@@ -113,7 +123,9 @@ fn rows(result: &AuditResult) -> Vec<ObjectRow> {
                 })
                 .into(),
             tone: severity.map_or(Tone::Note, tone),
-            remark: remarks.remove(&key).unwrap_or_default(),
+            remark: (remarks.remove(&key))
+                .or(finding.map(|finding| code_words(finding.code)))
+                .unwrap_or_default(),
             message: clip(finding.map_or("", |finding| &finding.message), 240),
         });
     }

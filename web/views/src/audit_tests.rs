@@ -117,3 +117,18 @@ fn a_crd_in_the_schema_box_is_new_only_if_the_dump_has_the_old_one() {
     );
     assert_eq!(new.findings[0].spots[0].pane, Pane::Schema);
 }
+
+#[test]
+fn no_object_of_a_kind_without_a_schema_is_shown_as_sound() {
+    let pool = |name| {
+        let text = sound(name).replace("ConfigMap", "Pool");
+        text.replace("apiVersion: v1", "apiVersion: example.com/v1")
+    };
+    let live = [pool("a"), pool("b"), sound("c")].join("---\n");
+    let rows = answer(&live, "").overview.unwrap().rows;
+    let remark = |title: &str| &rows.iter().find(|row| row.title == title).unwrap().remark;
+    assert_eq!(
+        ["Pool a", "Pool b", "ConfigMap c"].map(remark),
+        ["no schema", "no schema", ""]
+    );
+}
