@@ -7,16 +7,16 @@ unexport MAKEFLAGS MFLAGS
 .PHONY: serve site bundle worker package next types findings drivers differential releases fuzz sizes bench release
 .PHONY: lint lint-rust lint-scripts test test-rust test-node
 
-TRUNK_FLAGS := $(if $(QUICK),,--release)
-
-# QUICK=1 builds in a fraction of the time, and the result is large and slow.
+# Size does not matter on loopback, and the quick build of the engine is as fast as the small one.
+serve: export QUICK := 1
 serve: worker
 	@tools/setup.sh trunk crates
-	$(RUN) . tools/small.sh && trunk serve $(TRUNK_FLAGS) --public-url / --dist target/serve --port $(or $(PORT),8080)
+	$(RUN) trunk serve --cargo-profile page --public-url / --dist target/serve --port $(or $(PORT),8080)
 
+# Here and below, QUICK=1 builds in a fraction of the time, and the result is large.
 site: worker
 	@tools/setup.sh trunk crates
-	$(RUN) . tools/small.sh && trunk --log warn build $(TRUNK_FLAGS)
+	$(RUN) . tools/small.sh && trunk --log warn build $(if $(QUICK),,--release)
 
 # All that the npm tarball holds: pkg/, dist/, and the page once more as the one file that `fieldlens/embed` loads.
 bundle: package site

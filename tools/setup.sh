@@ -32,20 +32,33 @@ conda() {
 
 has_wasm_target() { has rustc && [ -d "$(rustc --print sysroot 2>/dev/null)/lib/rustlib/wasm32-unknown-unknown" ]; }
 
+# Only tools/small.sh compiles this source. As it comes, a Vec sizes itself from each type of iterator, in code that
+# differs for each and adds 20 KB to what browsers fetch. A plain loop gives the same Vec.
+collect_by_pushing() {
+  local file=$FIELDLENS_TOOLS/rust/lib/rustlib/src/rust/library/alloc/src/vec/mod.rs
+  ! grep -q 'as SpecFromIter<T, I::IntoIter>>' "$file" || sed -i.orig \
+    -e 's/<Self as SpecFromIter<T, I::IntoIter>>.*/let mut all = Vec::new(); for item in iter { all.push(item) } all/' \
+    -e 's/<Self as SpecExtend<T, I::IntoIter>>.*/for item in iter { self.push(item) }/' "$file"
+}
+
 need_rust() {
-  [ -d "$FIELDLENS_TOOLS/rust/lib/rustlib/src" ] && return
   # The size budgets are met with this compiler and its library's source: see tools/small.sh.
-  conda rust "rust=$RUST_VERSION" "rust-std-wasm32-unknown-unknown=$RUST_VERSION" "rust-src=$RUST_VERSION" && return
+  if [ -d "$FIELDLENS_TOOLS/rust/lib/rustlib/src" ] ||
+    conda rust "rust=$RUST_VERSION" "rust-std-wasm32-unknown-unknown=$RUST_VERSION" "rust-src=$RUST_VERSION"; then
+    collect_by_pushing
+    return
+  fi
   has_wasm_target && return
   # rustup comes last because it hangs where it has no network.
   has rustup && rustup target add wasm32-unknown-unknown && return
   stop "install Rust (https://rustup.rs), then run: rustup target add wasm32-unknown-unknown"
 }
 
-# crate NAME ARGUMENT...: builds a command from its crate. Light optimisation halves the wait and is fast enough.
+# crate NAME ARGUMENT...: builds a command from its crate. Unoptimised, it builds in a fraction of the time
+# and is fast enough.
 crate() {
   say "building $1, which takes a few minutes once"
-  env -u CARGO_TARGET_DIR CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install --quiet --force --root "$FIELDLENS_TOOLS/cargo" "$@"
+  env -u CARGO_TARGET_DIR CARGO_PROFILE_RELEASE_OPT_LEVEL=0 cargo install --quiet --force --root "$FIELDLENS_TOOLS/cargo" "$@"
   hash -r
 }
 

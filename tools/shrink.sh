@@ -16,8 +16,11 @@ if [ "$profile" = fast ]; then
   optimise -O1
 else
   # Repeated code compresses better than the locals that would save it.
-  optimise --skip-pass=local-cse -O3 --gufa -O3 --code-folding
-  esbuild "$(dirname "$0")/order-functions.ts" --format=cjs --log-level=warning | node - "$file"
-  # Without a level, the file would be written with more locals than it was read with.
-  optimise --optimize-level=3 --reorder-functions-by-name
+  # Zeros in the data compress better than the segments that would skip them.
+  optimise --skip-pass=local-cse --skip-pass=memory-packing -O3 --gufa -O3 --code-folding
+  # This tool runs on the machine itself, so the settings of tools/small.sh are not for it.
+  (
+    unset "${!CARGO_UNSTABLE_@}" CARGO_PROFILE_SMALL_PANIC RUSTC_BOOTSTRAP
+    cargo run --quiet --locked --package fieldlens-arrange --profile tool -- "$file"
+  )
 fi

@@ -16,9 +16,16 @@ esac
 [ -z "${QUICK:-}" ] || profile=quick flags=()
 # shellcheck source=tools/small.sh
 [ "$profile" != small ] || . tools/small.sh
-# Node's engine is not fetched, so it may inline more than .cargo/config.toml allows. Yet more slows its first call.
-[ "$profile" != fast ] || export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Cllvm-args=-inline-max-stacksize=64
-cargo build --quiet --locked --package "fieldlens-$crate" --target wasm32-unknown-unknown --profile "$profile" ${flags[@]+"${flags[@]}"}
+# Node's engine is not fetched, so it may inline more than .cargo/config.toml allows. Yet more, or unrolled loops, would
+# slow its first call.
+[ "$profile" != fast ] || export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Cllvm-args=-inline-max-stacksize=64 \
+  -Cllvm-args=-inline-threshold=100 -Cllvm-args=-unroll-threshold=0"
+# A panic's place names a source file, which must not give away this machine's folders.
+cargo fetch --quiet --locked
+for folder in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/* "$(rustc --print sysroot)"; do
+  flags+=(--config "target.wasm32-unknown-unknown.rustflags=['--remap-path-prefix=$folder=']")
+done
+cargo build --quiet --locked --package "fieldlens-$crate" --target wasm32-unknown-unknown --profile "$profile" "${flags[@]}"
 built=${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/$profile/fieldlens_$crate.wasm
 cmp -s "$built" "$out/$name.input" && exit
 
