@@ -1,4 +1,4 @@
-// Download sizes. Run by itself, it prints each against its budget, and fails if one is over its limit.
+// Download sizes. Run by itself, it prints each against its budget, and fails if one is over it.
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -29,13 +29,12 @@ export function siteSize() {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  // The engine misses its budget: see docs/performance.md. Its limit keeps it from growing until it meets it.
-  for (const { name, size, budget, limit = budget } of [
-    { name: "The engine for browsers", size: engineSize(), budget: 900_000, limit: 975_000 },
+  for (const { name, size, budget } of [
+    { name: "The engine for browsers", size: engineSize(), budget: 900_000 },
     { name: "The playground", size: siteSize(), budget: 1_300_000 },
   ]) {
     const verdict = size <= budget ? "within" : "OVER";
-    console.log(`${name}: ${size} bytes gzipped, ${verdict} its budget of ${budget}. This check fails above ${limit}`);
-    if (!(size <= limit)) process.exitCode = 1;
+    console.log(`${name}: ${size} bytes gzipped, ${verdict} its budget of ${budget}`);
+    if (!(size <= budget)) process.exitCode = 1;
   }
 }

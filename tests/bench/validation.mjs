@@ -10,7 +10,7 @@ import { timeOf } from "./timing.mjs";
 
 const SELF = fileURLToPath(import.meta.url);
 
-/** Validation's time over that of the rest of the write. */
+/** Validation's time over that of the rest of the engine's work. */
 export function measureValidation() {
   // The package's wasm has no names. This is the same build from before they were taken out.
   const built = join(ROOT, "target/bindgen/node.input");
@@ -43,7 +43,8 @@ async function profile(wasm) {
   const { profile } = await session.post("Profiler.stop");
   const validation = samplesIn(profile, (name) => name.includes("fieldlens::validation::"));
   if (validation === 0) throw new Error("the profile does not show validation");
-  return validation / (samplesIn(profile, (name) => name === timeOf.name) - validation);
+  // A frame of JavaScript may be missing from a profile, so the whole is the time in the engine.
+  return validation / (samplesIn(profile, (name) => name.includes("fieldlens")) - validation);
 }
 
 if (process.argv[1] === SELF) console.log(await profile(process.argv[2]));

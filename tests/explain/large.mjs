@@ -85,6 +85,14 @@ export const CASES = {
     body: widget("long"),
     code: 422,
   }),
+  "calls inside each other in a CEL rule": (n = 190) => ({
+    schema: specOf({
+      ...string,
+      "x-kubernetes-validations": [{ rule: `${nest(n, (a) => `dyn(${a})`, "self")} == ''` }],
+    }),
+    body: widget("a"),
+    code: 422,
+  }),
   "references that double at each level": (n = 60) => ({
     schema: {
       openapi: "3.0.0",

@@ -97,3 +97,13 @@ test("a change that an immutable field refuses shows both values", () => {
   const { message } = only(explained("helm", config, live), "immutable-field");
   assert.match(message, /adds selector\.matchLabels\.tier \("front"\).*--cascade=orphan/);
 });
+
+test("an item that the config gives as {} is pruned, and is not said to be left out", () => {
+  const items = objectOf({ name: { ...string, default: "a" } });
+  const keyed = { "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"] };
+  const schema = things({ jobs: { type: "array", items, ...keyed } });
+  const config = thing({ jobs: [{ name: "b" }, {}] });
+  const { object, changes } = explained("ci", config, applied("ci", config, { schema }), { schema });
+  assert.deepEqual(object.spec.jobs, [{ name: "b" }]);
+  assert.match(changes.find(({ effect }) => effect === "removed").message, /gives this item as \{\}/);
+});

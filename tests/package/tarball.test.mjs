@@ -22,6 +22,13 @@ const folder = project(tarball);
 
 test("the tarball installs with no network and nothing to build, and works", (t) => checkInstalled(t, folder));
 
+test("neither engine names a folder of the machine that built it", () => {
+  for (const name of ["fieldlens.wasm", "fieldlens-node.wasm"]) {
+    const wasm = readFileSync(join(folder, "node_modules/fieldlens/pkg", name));
+    for (const path of [ROOT, "/registry/src/"]) assert.ok(!wasm.includes(path), `${name} has ${path}`);
+  }
+});
+
 const script = (load) => `${load}${CONFLICT}\nconsole.log(verdict);`;
 
 test("esbuild's bundles for Node run far from the package", () => {

@@ -609,6 +609,11 @@ caveats: Array<Caveat>,
  */
 changes?: Array<Change>, 
 /**
+ * The `before` and `after` of each change, as a JSON list of pairs. The changes themselves
+ * have `null` for those that there are.
+ */
+values?: string, 
+/**
  * With `explain`: what went wrong or may surprise, the gravest first.
  */
 findings?: Array<Finding>, }

@@ -1,12 +1,12 @@
 // Requests on their way into the engine, and outcomes on their way out.
 
 import { call } from "./engine.js";
-import type { Amendment, AnyMethod, OutcomeReport, Wanted, WriteCall } from "./generated.js";
-import { parse } from "./json.js";
+import type { Amendment, AnyMethod, Change, OutcomeReport, Wanted, WriteCall } from "./generated.js";
+import { parse, parseInt64 } from "./json.js";
 import { checkTypes, oneOf, server, timestamp } from "./options.js";
 import { Schema } from "./schema.js";
 import { encoded } from "./source.js";
-import type { Answer, Finding, Format, Input, PatchType, Request, Write } from "./types.js";
+import type { Answer, Finding, Fix, Format, Input, PatchType, Request, Write } from "./types.js";
 import { SERVER_OPTIONS, warnOfUnknown, withCaveats } from "./unknown.js";
 
 type BodyName = "config" | "object" | "patch";
@@ -65,25 +65,36 @@ export function send<T>(method: AnyMethod, request: Request, name: BodyName, ope
 
 /** Gives each fix's members the names that a request has for them. */
 export function nameFixes(findings: Finding[]): Finding[] {
-  for (const fix of findings.flatMap((finding) => finding.fixes)) {
-    const { method, schema, dump, ...rest } = fix.request as Amendment;
-    const type = PATCH_TYPES.find((type) => PATCH_METHODS[type] === method);
-    fix.request = {
-      ...rest,
-      ...(dump && { live: dump }),
-      ...(type && { type }),
-      ...(method === "kubectlServerSideApply" && { serverSide: true }),
-      ...(schema && { schema: schema.length === 1 ? (schema[0] as Input) : schema }),
-    };
-  }
+  for (const { fixes } of findings) fixes.forEach(nameFix);
   return findings;
 }
 
-export function answer<F extends Format>({ text, ...report }: OutcomeReport, format: F | undefined): Answer<F> {
-  nameFixes(report.findings ?? []);
+function nameFix(fix: Fix): void {
+  const amendment = fix.request as Amendment;
+  if (!amendment.method && !amendment.schema && !amendment.dump) return;
+  const { method, schema, dump, ...rest } = amendment;
+  const type = PATCH_TYPES.find((type) => PATCH_METHODS[type] === method);
+  fix.request = {
+    ...rest,
+    ...(dump && { live: dump }),
+    ...(type && { type }),
+    ...(method === "kubectlServerSideApply" && { serverSide: true }),
+    ...(schema && { schema: schema.length === 1 ? (schema[0] as Input) : schema }),
+  };
+}
+
+export function answer<F extends Format>(report: OutcomeReport, format: F | undefined): Answer<F> {
+  const { text, values, status, effect, kubernetes, warnings, caveats, changes, findings } = report;
+  const pairs = (values ? parseInt64(values) : []) as [Change["before"], Change["after"]][];
+  changes?.forEach((change, index) => {
+    if ("before" in change) change.before = pairs[index]?.[0] ?? null;
+    if ("after" in change) change.after = pairs[index]?.[1] ?? null;
+  });
+  const ok = text !== undefined;
   const isText = format === "json" || format === "yaml";
-  const result = text === undefined ? { ok: false } : { ok: true, ...(isText ? { text } : { object: parse(text) }) };
-  return { ...result, ...report } as Answer<F>;
+  const result = ok ? (isText ? { ok, text } : { ok, object: parse(text) }) : { ok, status };
+  const explanation = findings && { changes, findings: nameFixes(findings) };
+  return Object.assign(result, { effect, kubernetes, warnings, caveats }, explanation) as Answer<F>;
 }
 
 export function write<F extends Format>(method: AnyMethod, request: Request<F>, name: BodyName): Answer<F> {

@@ -275,10 +275,11 @@ impl Auditor<'_> {
     fn write_script(&mut self, subject: &Subject, repairs: &[(&Finding, &Fix, &Mend)]) {
         let plain = repairs.iter().filter(|(.., mend)| mend.is_plain);
         let edits: Vec<&Edit> = plain.clone().flat_map(|(.., mend)| &mend.edits).collect();
-        let together = plain
-            .clone()
-            .next()
-            .and_then(|_| self.command(subject, &edits));
+        let together = match plain.clone().collect::<Vec<_>>()[..] {
+            [] => None,
+            [(_, only, _)] => only.command.clone(),
+            _ => self.command(subject, &edits).map(|(command, _)| command),
+        };
         let (script, reader) = (&mut self.script, &self.reader);
         let caption = |finding: &Finding, condition: &str, fix: &Fix| {
             let code = <&str>::from(finding.code);
@@ -292,7 +293,7 @@ impl Auditor<'_> {
             return script
                 .comment("It has no resourceVersion to guard a patch with. Dump it whole.");
         }
-        if let Some((command, _)) = together {
+        if let Some(command) = together {
             for (finding, fix, _) in plain {
                 script.comment(&caption(finding, "", fix));
             }

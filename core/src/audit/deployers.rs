@@ -6,7 +6,7 @@ use super::subject::{Subject, Writer, count, named, subtrees, within};
 use crate::clients::Tool;
 use crate::explain::{Code, Finding, Severity, data_in, staying};
 use crate::fieldset::{FieldSet, Path};
-use crate::value::Quoted;
+use crate::value::{Quoted, Value};
 
 pub(super) fn issues(subject: &Subject) -> Vec<Issue> {
     let has_made =
@@ -120,6 +120,7 @@ fn leftovers(subject: &Subject, one: &Writer, other: &Writer) -> FieldSet {
         subject.kind(),
         &subject.object,
         &subject.owners,
+        &Value::Null,
         &wanted,
         &FieldSet::default(),
     );

@@ -6,7 +6,7 @@ use crate::explain::{Code, Finding, is_usual, listed, staying};
 use crate::fieldset::{Element, FieldSet, Path};
 use crate::ownership::{Entry, Owner};
 use crate::typed::{fields, locate};
-use crate::value::Quoted;
+use crate::value::{Quoted, Value};
 
 /// `is_new` is whether the schema has yet to be installed.
 pub(super) fn issues(subject: &Subject, is_new: bool) -> Vec<Issue> {
@@ -25,7 +25,14 @@ pub(super) fn issues(subject: &Subject, is_new: bool) -> Vec<Issue> {
         subject.owners.0.iter().map(|entry| &entry.fields),
     ));
     let all = fields(&subject.object, kind.ty());
-    let ownerless = staying(kind, &subject.object, &subject.owners, &owned, &all);
+    let ownerless = staying(
+        kind,
+        &subject.object,
+        &subject.owners,
+        &Value::Null,
+        &owned,
+        &all,
+    );
     let emptied: Vec<FieldSet> = subject
         .owners
         .0

@@ -6,6 +6,7 @@ use super::present::{Identity, Presentation, Presenter, Sources, Written};
 use super::workspace::{Workspace, read_some};
 use crate::clients::Client;
 use crate::explain::{self, Explained};
+use crate::fieldset::RecentTrees;
 use crate::manifests::{File, InputError, InputName, Manifest, Manifests};
 use crate::request::{Kubernetes, Method, WriteOptions};
 use crate::value::Time;
@@ -113,10 +114,12 @@ impl Apply {
         options: &WriteOptions,
         config: &Manifest,
     ) -> Result<(Identity, Written), InputError> {
+        let _trees = RecentTrees::keep();
         let mut resolved = workspace.resolve(self.method.client(), options, config)?;
         resolved.edits_text = presenter.shows_edits();
         // All that a create changes is in its diff, so only the whole report lists it as well.
         resolved.lists_changes = resolved.stored.is_some() || presenter.shows_edits();
+        resolved.lists_new_values = presenter.shows_edits();
         let mut explained = Explained::new(&resolved, resolved.send(&mut workspace.cluster), true)?;
         // kubectl drops a repeated key without a word, so the server has nothing to say about it.
         if let Client::Kubectl(_) = resolved.parsed.client {

@@ -1,7 +1,7 @@
 //! Keeps the values of Secrets out of an answer. `redact` says what they are, and this knows where
 //! an answer has values.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::explain::{About, Explained, is_long};
 use crate::fieldset::Element;
@@ -104,10 +104,10 @@ impl Mask {
                 secrets.mask(value, None, "")
             };
         };
-        let is_concerned = objects.iter().any(|object| secrets.concerns(object));
+        let is_concerned = secrets.concerns_any(objects);
         // An edited text has all that the user's has, also in comments and in values that a
         // repeated key overwrites. Many fixes have the same text.
-        let mut verdicts = BTreeMap::new();
+        let mut verdicts = HashMap::new();
         let mut has_secret = |input: &Input| match input {
             Input::Text(text) => *verdicts
                 .entry(text.clone())

@@ -2,7 +2,7 @@
 //! came from.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use crate::clients::Client;
@@ -18,7 +18,7 @@ pub(crate) struct Workspace {
     pub cluster: Cluster,
     kubernetes: Kubernetes,
     pub approximations: Vec<Approximation>,
-    dump: BTreeMap<ObjectKey, Manifest>,
+    dump: HashMap<ObjectKey, Manifest>,
     /// The key of each live object by its name, for a `Scale`, which does not say of which kind
     /// its parent is.
     by_name: HashMap<Str, Vec<ObjectKey>>,
@@ -153,7 +153,7 @@ impl Workspace {
         let named: HashMap<ObjectKey, Str> = named
             .map(|key| (key.in_namespace(""), key.namespace))
             .collect();
-        let unplaced: Vec<ObjectKey> = self
+        let unplaced: BTreeSet<ObjectKey> = self
             .dump
             .keys()
             .filter(|key| key.namespace.is_empty())

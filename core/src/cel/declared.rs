@@ -144,6 +144,10 @@ impl<'a> Declared<'a> {
         })
     }
 
+    pub fn has_elements(self) -> bool {
+        matches!(self.outer_tag(), Some(Tag::List | Tag::Map))
+    }
+
     /// Whether rules can see the node at all. One without a type is hidden from them.
     pub fn is_typed(self) -> bool {
         match self.outer_tag() {

@@ -9,10 +9,7 @@ use crate::value::{Location, Step};
 
 impl Case<'_> {
     pub fn edit_body(&self, title: impl Into<String>, edits: &[TextEdit]) -> Option<Fix> {
-        let edited: Option<Input> = Some(
-            self.can_try()
-                .then(|| self.resolved.edited(self.body(), edits))??,
-        );
+        let edited: Option<Input> = Some(self.can_try().then(|| self.edited(self.body(), edits))??);
         let amendment = match self.body().name {
             InputName::Object => Amendment {
                 object: edited,

@@ -12,11 +12,12 @@ use super::words::brief;
 use crate::clients::{Delivery, Manner};
 use crate::fieldset::{Element, FieldSet, Path};
 use crate::kinds::Kind;
-use crate::manifests::{InputName, Locator, Manifest};
+use crate::manifests::{Input, InputName, Locator, Manifest};
 use crate::ownership::{Managers, Operation, Owner, OwnerIndex};
-use crate::redact::is_hidden;
+use crate::redact::{holding_secrets, is_hidden};
 use crate::request::Resolved;
 use crate::server::{Refusal, Subresource, Trace};
+use crate::text::{Editor, TextEdit, apply_edits};
 use crate::typed::{Located, locate, path_of};
 use crate::value::{Quoted, Step, Value};
 
@@ -44,6 +45,8 @@ pub(super) struct Case<'a> {
     pub kept: OnceCell<Vec<Kept>>,
     /// The repairs so far, each with its fix if it has one.
     pub repairs: RefCell<Vec<(Repair, Option<Fix>)>>,
+    /// These two are for the body and the live object.
+    editors: [OnceCell<Option<Editor>>; 2],
     locators: [OnceCell<Locator<'a>>; 2],
 }
 
@@ -122,6 +125,7 @@ impl<'a> Case<'a> {
             with_secrets: OnceCell::new(),
             kept: OnceCell::new(),
             repairs: RefCell::default(),
+            editors: Default::default(),
             locators: Default::default(),
         }
     }
@@ -147,11 +151,8 @@ impl<'a> Case<'a> {
         self.with_secrets.get_or_init(|| {
             // A patch does not say what it is for, and the objects do.
             let body = Some(&self.body().value).filter(|_| !self.manner().is_patch());
-            let objects = self.resolved.stored.iter().chain(&self.after).chain(body);
-            objects
-                .filter(|object| is_hidden(object, &[], object))
-                .cloned()
-                .collect()
+            let mut objects = self.resolved.stored.iter().chain(&self.after).chain(body);
+            holding_secrets(&mut objects)
         })
     }
 
@@ -274,13 +275,31 @@ impl<'a> Case<'a> {
         self.trials.as_ref()?;
         Some(
             self.locators[usize::from(object.name == InputName::Live)]
-                .get_or_init(|| object.locator()),
+                .get_or_init(|| object.locator_with(self.editor(object))),
         )
+    }
+
+    fn editor(&self, object: &Manifest) -> Option<&Editor> {
+        let editor = &self.editors[usize::from(object.name == InputName::Live)];
+        editor.get_or_init(|| object.editor()).as_ref()
+    }
+
+    /// The body or the live object as a fix leaves it.
+    pub fn edited(&self, object: &Manifest, edits: &[TextEdit]) -> Option<Input> {
+        // Only the text has a repeated key, which the server may refuse.
+        if !self.resolved.edits_text && object.duplicates.is_empty() {
+            return Some(apply_edits(&object.value, edits).into());
+        }
+        let (input, parse) = object.edited_with(self.editor(object), edits)?;
+        if let (Some(trials), InputName::Live) = (&self.trials, object.name) {
+            trials.edited.set(parse);
+        }
+        Some(input)
     }
 
     /// Frees the indexes of the texts, which are larger than the objects.
     pub fn forget_places(&mut self) {
-        self.locators = Default::default();
+        (self.editors, self.locators) = Default::default();
     }
 
     pub fn spot(&self, object: &'a Manifest, location: &[Step]) -> Spot {

@@ -152,11 +152,15 @@ fn new_value(
     stages: &Stages,
     lost: &[Owner],
 ) -> Option<(Effect, ChangeReason, String)> {
-    let (who, shown) = (case.who(), case.show(path, after));
     let is_item = path.last()?.as_field().is_none();
     let requested = stages
         .requested
         .filter(|value| !value.is_null() || after.is_null());
+    let may_be_reset = stages.before.is_some() && requested.is_none();
+    if !case.resolved.lists_new_values && lost.is_empty() && !may_be_reset {
+        return None;
+    }
+    let (who, shown) = (case.who(), case.show(path, after));
     let effect = if stages.before.is_some() {
         Effect::Changed
     } else {
@@ -281,6 +285,9 @@ fn removal(
         .previous
         .as_ref()
         .is_some_and(|entry| entry.fields.node_at(path).is_some());
+    let is_bare_item = || {
+        matches!(path.last(), Some(Element::Key(_))) && case.trace().apply.claimed.contains(path)
+    };
     let (reason, why) = match (case.manner(), stages.merged) {
         _ if stages.requested.is_some_and(|value| value != before) => (
             ChangeReason::ZeroValue,
@@ -313,6 +320,12 @@ fn removal(
             };
             return (Effect::Removed, ChangeReason::Migrated, message);
         }
+        (_, Some(_)) if was_own && is_bare_item() => (
+            ChangeReason::Pruned,
+            "The config gives this item as {}, and pruning loses track of an item that has none of \
+             its keys. Write the keys out to keep it."
+                .into(),
+        ),
         (_, Some(_)) if was_own => {
             let why = "Each apply replaces all that its manager asked for before, and nobody else \
                        owns this.";

@@ -107,7 +107,8 @@ fn with_fixes(case: &Case, conflicts: &Conflicts, fields: &[Holders]) -> Vec<Fin
         .flatten();
 
     let rivals = Rivals::new(case, fields);
-    let mut findings = Vec::with_capacity(fields.len());
+    // With room for the write's other findings, so that these need not be copied.
+    let mut findings = Vec::with_capacity(fields.len() + 8);
     for in_version in fields.chunk_by(|a, b| a[0].0.api_version == b[0].0.api_version) {
         let paths = || in_version.iter().map(|holders| &holders[0].1);
         let version = &in_version[0][0].0.api_version;

@@ -1,6 +1,6 @@
 //! Where two values differ, down to the leaf, also inside what the server takes as one value.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::words::{MAX_SHOWN, brief};
 use crate::fieldset::{Element, Path};
@@ -82,7 +82,7 @@ type Pair<'a> = (Element, Option<&'a Value>, Option<&'a Value>);
 fn by_key<'a>(old: &'a [Value], new: &'a [Value]) -> Option<Vec<Pair<'a>>> {
     ["name", "uid", "id", "type", "key"].iter().find_map(|key| {
         let index = |items: &'a [Value]| {
-            let mut index = BTreeMap::new();
+            let mut index = HashMap::new();
             let is_new = |item: &'a Value| {
                 item[*key].is_scalar() && index.insert(&item[*key], item).is_none()
             };
@@ -102,9 +102,15 @@ fn by_key<'a>(old: &'a [Value], new: &'a [Value]) -> Option<Vec<Pair<'a>>> {
 /// Sets aside the items that both lists have, and pairs the rest in order where they look alike.
 fn by_position<'a>(old: &'a [Value], new: &'a [Value]) -> Vec<Pair<'a>> {
     let only_in = |items: &'a [Value], others: &'a [Value]| {
-        let others: BTreeSet<&Value> = others.iter().collect();
-        let each = (0..).zip(items);
-        Vec::from_iter(each.filter(|(_, item)| !others.contains(item)))
+        let is_moved = |(at, item): &(i64, &Value)| others.get(*at as usize) != Some(item);
+        let mut moved = Vec::from_iter((0..).zip(items).filter(is_moved));
+        // Mostly there are few, so it is they that are indexed.
+        let mut missing: BTreeSet<&Value> = moved.iter().map(|(_, item)| *item).collect();
+        for other in others {
+            missing.remove(other);
+        }
+        moved.retain(|(_, item)| missing.contains(item));
+        moved
     };
     let (gone, come) = (only_in(old, new), only_in(new, old));
     let is_one_for_one = gone.len() == come.len();

@@ -73,6 +73,7 @@ pub(super) fn findings(case: &Case, error: &ManagerError, severity: Severity) ->
 fn owner_version(case: &Case, error: &VersionError) -> Finding {
     let (VersionError::Removed(version)
     | VersionError::Malformed(version)
+    | VersionError::Undecodable(version)
     | VersionError::Untypable(version, _)) = error;
     let owners = case
         .owners_before

@@ -46,7 +46,8 @@ fn kept(case: &Case) -> Vec<Kept> {
         [] => &unknown,
         _ => &*case.owners_after,
     };
-    let mut subtrees = staying(case.kind, after, owners, &wanted, &once_wanted);
+    let config = case.delivery.config.as_ref().unwrap_or(&case.body().value);
+    let mut subtrees = staying(case.kind, after, owners, config, &wanted, &once_wanted);
     let whole: FieldSet = subtrees.iter().map(|one| one.path.clone()).collect();
 
     // A dropped field that is back at its default has not gone either.
@@ -288,10 +289,14 @@ fn of_predecessors(case: &Case) -> FieldSet {
             && entry.owner.manager != BEFORE_FIRST_APPLY
             && entry.owner.api_version == case.kind.api_version
     });
+    let fields = FieldSet::union_of(entries.map(|entry| &entry.fields));
+    if fields.is_empty() {
+        return fields;
+    }
     // A deploy tool adds its marks by itself, so no config has ever had them.
     let marks = Tool::of(&case.before).map_or(&[][..], |(tool, _)| tool.marks());
     let marks = marks.iter().map(|mark| Path::of_fields(mark)).collect();
-    FieldSet::union_of(entries.map(|entry| &entry.fields)).difference(&marks)
+    fields.difference(&marks)
 }
 
 /// What the object's manifest had at the last deploy, whichever tool made that.

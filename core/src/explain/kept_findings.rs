@@ -5,6 +5,7 @@ use super::case::Case;
 use super::change::Kept;
 use super::code::{ChangeReason, Code};
 use super::finding::{Finding, Fix, Severity};
+use super::sets::count;
 use super::words::{listed, names, tail};
 use crate::fieldset::FieldSet;
 use crate::ownership::{Operation, Owner};
@@ -91,8 +92,7 @@ fn is_main_applier(case: &Case, holder: &Owner) -> bool {
         && case.manner().is_server_side_apply()
         && entry.is_some_and(|entry| {
             let own = case.owners_after.get(&case.writer);
-            entry.fields.difference(claimed).paths().len()
-                >= own.map_or(0, |own| own.fields.paths().len())
+            count(&entry.fields.difference(claimed)) >= own.map_or(0, |own| count(&own.fields))
         })
 }
 

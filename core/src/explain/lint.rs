@@ -2,7 +2,7 @@
 //! somebody applies.
 
 use super::code::Code;
-use super::finding::{Finding, Fix, Severity};
+use super::finding::{About, Finding, Fix, Severity};
 use super::schema_edits::{
     Document, Remedy, SchemaProblem, choose_keys, documents, is_scalar_schema, markers,
 };
@@ -29,7 +29,7 @@ pub(crate) fn lint(schema: &Schema) -> Vec<Finding> {
             .map(|(_, document)| document.value.weight())
             .sum(),
     );
-    let mut all = survey(schema, true);
+    let mut all = survey(schema, None);
     all.sort_by_key(|one| one.finding.severity);
     let mut locators: Vec<Option<Locator>> = schema.inputs().iter().map(|_| None).collect();
     let findings = all.into_iter().map(
@@ -39,27 +39,30 @@ pub(crate) fn lint(schema: &Schema) -> Vec<Finding> {
              at,
              remedies,
          }| {
-            let count = |schema: &Schema| {
-                survey(schema, finding.code == Code::InvalidDefinition)
-                    .iter()
-                    .filter(|other| other.is_at(document, &finding))
-                    .count()
+            let is_cured = |remedy: &Remedy, fix: &Fix| {
+                let inputs = fix.request.schema.as_deref().unwrap_or_default();
+                // How a list merges has no bearing on whether the types can be read.
+                let mended = match remedy {
+                    Remedy::Key(..) | Remedy::Atomic(_) => schema.with_documents_of(inputs),
+                    Remedy::Edit(..) => schema.mended(inputs),
+                };
+                mended.is_ok_and(|mended| {
+                    let mended = mended.on(schema.release());
+                    let left = survey(&mended, Some(&finding));
+                    !left.iter().any(|other| other.is_at(document, &finding))
+                })
             };
-            let is_cured = |fix: &Fix| {
-                fix.request
-                    .schema
-                    .as_ref()
-                    .and_then(|inputs| schema.mended(inputs).ok())
-                    .map(|mended| mended.on(schema.release()))
-                    .is_some_and(|mended| count(&mended) == 0)
-            };
-            let fixes = remedies
-                .iter()
-                .filter_map(|remedy| budget.spend().and_then(|()| remedy.fix(document)));
-            finding.fixes = fixes.filter(is_cured).collect();
-            let locator =
-                locators[document.input].get_or_insert_with(|| schema.locator(document.input));
-            finding.at((InputName::Schema, locator.nearest(document.manifest, &at)))
+            let fixes = remedies.iter().filter_map(|remedy| {
+                budget.spend()?;
+                remedy.fix(document).filter(|fix| is_cured(remedy, fix))
+            });
+            finding.fixes = fixes.collect();
+            let locator = &mut locators[document.input];
+            *locator = locator.take().or_else(|| schema.locator(document.index));
+            let span = locator
+                .as_ref()
+                .and_then(|locator| locator.nearest(document.manifest, &at));
+            finding.at((InputName::Schema, span))
         },
     );
     findings.collect()
@@ -81,16 +84,19 @@ struct Container<'a> {
     schema: &'a Value,
 }
 
+/// With a `goal`, only the containers on the way to that path.
 fn collect<'a>(
     schema: &'a Value,
     version: &'a str,
     path: &str,
     at: Location,
+    goal: Option<&str>,
     found: &mut Vec<Container<'a>>,
 ) {
     let mut child = |schema: &'a Value, path: String, at: &dyn Fn() -> Location| {
-        if schema.as_map().is_some() && !is_scalar_schema(schema) {
-            collect(schema, version, &path, at(), found);
+        let is_on_the_way = goal.is_none_or(|goal| goal.starts_with(&path));
+        if is_on_the_way && schema.as_map().is_some() && !is_scalar_schema(schema) {
+            collect(schema, version, &path, at(), goal, found);
         }
     };
     for (name, property) in schema["properties"].entries() {
@@ -112,8 +118,14 @@ fn collect<'a>(
     });
 }
 
-/// Validating a CRD costs far more than the rest, so it is done only if `validates`.
-fn survey(schema: &Schema, validates: bool) -> Vec<SchemaProblem<'_>> {
+/// All faults, or at least those that may be the one that is `sought`.
+fn survey<'a>(schema: &'a Schema, sought: Option<&Finding>) -> Vec<SchemaProblem<'a>> {
+    // Validating a CRD costs far more than the rest, and needs all of its lists.
+    let validates = sought.is_none_or(|finding| finding.code == Code::InvalidDefinition);
+    let goal = match sought.and_then(|finding| finding.about.as_ref()) {
+        Some(About::Pattern(path)) if !validates => Some(path.as_str()),
+        _ => None,
+    };
     let mut faults = Vec::new();
     for document in documents(schema) {
         let value = &document.manifest.value;
@@ -127,6 +139,7 @@ fn survey(schema: &Schema, validates: bool) -> Vec<SchemaProblem<'_>> {
                 version,
                 "",
                 place,
+                goal,
                 &mut containers,
             );
         }
@@ -142,6 +155,7 @@ fn survey(schema: &Schema, validates: bool) -> Vec<SchemaProblem<'_>> {
                     "",
                     name,
                     Location::of_keys(keys).key(name),
+                    goal,
                     &mut containers,
                 )
             });

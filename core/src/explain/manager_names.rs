@@ -3,7 +3,7 @@
 use super::case::Case;
 use super::code::Code;
 use super::finding::{Finding, Fix};
-use super::sets::{leaves_of, wholes};
+use super::sets::{count, leaves_of, wholes};
 use super::words::{distance, listed, names, place};
 use crate::clients::Tool;
 use crate::fieldset::FieldSet;
@@ -30,12 +30,6 @@ pub(super) fn finding(case: &Case) -> Option<Finding> {
         None => unknown(case, &leaves_of(&claimed)),
     };
     Some(finding?.at((InputName::Request, None)))
-}
-
-fn count(set: &FieldSet) -> usize {
-    let each = set.nodes().iter();
-    each.map(|node| usize::from(node.member) + count(&node.children))
-        .sum()
 }
 
 fn shared(case: &Case, own: &Entry, claimed: &FieldSet, after: &Value) -> Option<Finding> {
@@ -101,7 +95,8 @@ fn unknown(case: &Case, claimed: &FieldSet) -> Option<Finding> {
         case.who(),
         names(peers.iter().map(|entry| &entry.owner)),
     );
-    let kept = case.kept().iter();
+    // A trial does not read the message.
+    let kept = case.trials.iter().flat_map(|_| case.kept());
     let stays = kept.filter(|kept| meant.is_some_and(|owner| kept.is_held_by(owner)));
     let stays = listed(stays.map(|kept| place(&kept.path)));
     let mut finding = Finding::note(Code::ManagerOwnsNothing, "");

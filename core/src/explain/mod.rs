@@ -61,6 +61,7 @@ pub(crate) use workloads::{data_in, restarts_pods};
 
 use crate::clients::helm::HelmError;
 use crate::clients::{Delivery, Failure};
+use crate::fieldset::RecentTrees;
 use crate::manifests::InputError;
 use crate::ownership::ManagerError;
 use crate::redact::Secrets;
@@ -87,6 +88,7 @@ pub struct Explained {
 
 impl Explained {
     pub(crate) fn run(request: &Request) -> Result<Explained, InputError> {
+        let _trees = request.explain.then(RecentTrees::keep);
         let resolved = request.resolve()?;
         Explained::new(&resolved, resolved.execute(), request.explain)
     }
@@ -112,7 +114,7 @@ impl Explained {
             release: resolved.kind().release,
             result: delivery.result.map_err(|failure| failure.to_status()),
             effect: delivery.effect,
-            warnings: delivery.warnings.iter().map(ToString::to_string).collect(),
+            warnings: crate::server::Warning::as_sent(&delivery.warnings),
             caveats,
             changes,
             findings,
@@ -147,6 +149,7 @@ impl Explained {
 /// The trace of a write that conflicts is used up: that of the same write when forced has all of
 /// its stages and more.
 fn explain(resolved: &Resolved, delivery: &mut Delivery) -> (Vec<Change>, Vec<Finding>) {
+    let _trees = RecentTrees::keep();
     let conflicts = matches!(
         delivery.refusal(),
         Some(Refusal::FieldManager(ManagerError::Conflicts(_)))

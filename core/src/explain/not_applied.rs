@@ -12,7 +12,7 @@ use crate::clients::{Manner, Tool};
 use crate::fieldset::{Element, FieldSet, Path};
 use crate::ownership::{Converter, NEVER_OWNED, Owner};
 use crate::server::{PatchType, Warning};
-use crate::typed::{Found, Located, compare};
+use crate::typed::{Found, Located, compare, losses};
 use crate::value::Value;
 
 /// Whether a value asks for nothing: typed clients send these for fields that they never set.
@@ -47,10 +47,11 @@ pub(super) fn findings(case: &Case, result: &Value) -> Vec<Finding> {
     if case.is_scale() || case.manner() == Manner::Patch(PatchType::Json) {
         return Vec::new();
     }
-    let delta = compare(body, result, ty);
-    let set = outline(&delta.removed.union(&delta.modified))
-        .excluding(&NEVER_OWNED.difference(&FieldSet::of_path(&Path::dotted("metadata"))));
-    let mut findings = empty_containers(case, &delta.added, result);
+    let mut findings = empty_containers(case, result);
+    let mut set = outline(&losses(body, result, ty));
+    if !set.is_empty() {
+        set = set.excluding(&NEVER_OWNED.difference(&FieldSet::of_path(&Path::dotted("metadata"))));
+    }
     if set.is_empty() {
         return findings;
     }
@@ -269,10 +270,11 @@ fn has_twin(case: &Case, sent: &Found, key: &str) -> bool {
 }
 
 /// An empty list, or a null, in an apply looks like a request to clear the field, and is none.
-fn empty_containers(case: &Case, added: &FieldSet, result: &Value) -> Vec<Finding> {
+fn empty_containers(case: &Case, result: &Value) -> Vec<Finding> {
     if !case.manner().is_server_side_apply() || !has_empty(&case.body().value) {
         return Vec::new();
     }
+    let added = &compare(&case.body().value, result, case.kind.ty()).added;
     // An empty container in the config is a parent of what the result adds to it.
     let parents = with_ancestors(&outline(added)).difference(added);
     let empties = case
@@ -331,10 +333,12 @@ fn empty_containers(case: &Case, added: &FieldSet, result: &Value) -> Vec<Findin
 }
 
 fn is_empty(value: &Value) -> bool {
-    value.is_null() || *value == Value::list([])
+    value.is_null() || value.as_list().is_some_and(|list| list.is_empty())
 }
 
 fn has_empty(value: &Value) -> bool {
-    let members = value.entries().iter().map(|(_, member)| member);
-    is_empty(value) || members.chain(value.items()).any(has_empty)
+    let mut members = value.entries().iter();
+    is_empty(value)
+        || members.any(|(_, member)| !member.is_scalar() && has_empty(member))
+        || value.items().iter().any(has_empty)
 }

@@ -107,7 +107,7 @@ pub(super) fn point_elsewhere(case: &Case, findings: &mut [Finding]) {
             UndeclaredField | NotApplied | InvalidValue | MissingField | ImmutableField
         )
     };
-    let gates = closed_gates(case.resolved, case.furthest());
+    let gates = std::cell::LazyCell::new(|| closed_gates(case.resolved, case.furthest()));
     for finding in findings
         .iter_mut()
         .filter(is_about_content)
@@ -123,7 +123,10 @@ pub(super) fn point_elsewhere(case: &Case, findings: &mut [Finding]) {
             let other = others
                 .last()
                 .filter(|_| having.is_empty() && finding.code == Code::UndeclaredField)?;
-            let there = case.resolved.amended(&switch_to(*other).request).ok()?;
+            let there = case
+                .resolved
+                .amended(&switch_to(*other).request, None)
+                .ok()?;
             let (gate, fix) = gated_fix(
                 case,
                 finding,

@@ -54,7 +54,7 @@ impl Case<'_> {
         Some(Fix {
             title,
             request: Amendment {
-                live: Some(resolved.edited(pasted, &TextEdit::between(&before, &repaired))?),
+                live: Some(self.edited(pasted, &TextEdit::between(&before, &repaired))?),
                 ..Amendment::default()
             },
             command: Some(repair.command(self.kind, &known)?),

@@ -15,7 +15,7 @@ use crate::value::{Location, Step, Str, Value};
 pub(super) struct Document<'a> {
     pub schema: &'a Schema,
     /// Its position among the documents, and that of its input among the inputs.
-    index: usize,
+    pub index: usize,
     pub input: usize,
     pub manifest: &'a Manifest,
 }

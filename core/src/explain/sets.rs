@@ -48,9 +48,19 @@ pub(super) fn wholes(set: &FieldSet) -> FieldSet {
 
 /// The members that no other member lies within.
 pub(super) fn leaves_of(set: &FieldSet) -> FieldSet {
+    if set.nodes().iter().all(|node| node.children.is_empty()) {
+        return set.clone();
+    }
     let nodes = set.nodes().iter().filter_map(|node| {
         let is_leaf = node.children.is_empty();
         Node::new(node.element.clone(), is_leaf, leaves_of(&node.children))
     });
     FieldSet::from_nodes(nodes.collect())
+}
+
+/// How many members a set has.
+pub(super) fn count(set: &FieldSet) -> usize {
+    let each = set.nodes().iter();
+    each.map(|node| usize::from(node.member) + count(&node.children))
+        .sum()
 }

@@ -34,6 +34,9 @@ pub(super) fn outcome(resolved: &Resolved, delivery: &Delivery) -> Option<Value>
 }
 
 fn without_bookkeeping(set: FieldSet) -> FieldSet {
+    if set.is_empty() {
+        return set;
+    }
     let bookkeeping = FieldSet::from_iter([&LAST_APPLIED[..], &["status"]].map(Path::of_fields));
     let around = with_ancestors(&bookkeeping);
     let set = set.excluding(&bookkeeping).difference(&around);
@@ -74,14 +77,14 @@ impl SideEffects {
         let ty = amended.kind().ty();
         // What the fix's own command does to the live object is in its title already.
         let (by_write, by_fix) = (compare(mended, with, ty), compare(without, with, ty));
-        let mut reset = by_write.modified.intersection(&by_fix.modified);
+        let mut reset = without_bookkeeping(by_write.modified.intersection(&by_fix.modified));
         if !reset.is_empty() {
             reset = reset.difference(&fields(&amended.body.value, ty));
         }
         let restarts = |old, new| restarts_pods(&resolved.address.key, old, new, false);
         SideEffects {
             removed: without_bookkeeping(by_write.removed.intersection(&by_fix.removed)),
-            reset: without_bookkeeping(reset),
+            reset,
             restarts: restarts(live, with) && !restarts(live, without) && !restarts(live, mended),
         }
     }

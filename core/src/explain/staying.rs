@@ -1,13 +1,15 @@
 //! What an object has and its config does not, by whole subtree, and who holds it.
 
+use std::cell::LazyCell;
+
 use super::usual::is_usual;
-use crate::fieldset::{Element, FieldSet, Path};
+use crate::fieldset::{Element, FieldSet, Node, Path};
 use crate::kinds::Kind;
 use crate::ownership::{LAST_APPLIED, NEVER_OWNED, Owner, OwnerIndex};
 use crate::schema::{Shape, TypeRef};
 use crate::text::{TextEdit, apply_edits};
-use crate::typed::{Found, Items, compare, locate};
-use crate::value::Value;
+use crate::typed::{Found, Items, locate, losses};
+use crate::value::{Value, zip_entries};
 
 /// Up to this many subtrees, each is also tested alone for being a default of the others.
 const FEW: usize = 8;
@@ -21,7 +23,7 @@ pub(crate) struct Staying {
 }
 
 /// The outermost parts of `object` of which `wanted` has nothing, sorted by path. `object` is as
-/// the server stores it.
+/// the server stores it, and `config` is a value of which `wanted` has every field, or null.
 ///
 /// Defaults are left out. So are the status and what controllers usually write, unless it is among
 /// the fields that were `once_wanted`.
@@ -29,6 +31,7 @@ pub(crate) fn staying(
     kind: &Kind,
     object: &Value,
     owners: &OwnerIndex,
+    config: &Value,
     wanted: &FieldSet,
     once_wanted: &FieldSet,
 ) -> Vec<Staying> {
@@ -41,7 +44,8 @@ pub(crate) fn staying(
             unwanted.push(path);
         }
     };
-    walk(object, kind.ty(), &Path::default(), wanted, &mut visit);
+    let mut at = Path::default();
+    walk([object, config], kind.ty(), &mut at, wanted, &mut visit);
     if unwanted.is_empty() {
         return Vec::new();
     }
@@ -78,48 +82,71 @@ pub(super) fn was_wanted(once_wanted: &FieldSet, path: &[Element], holders: &[Ow
 
 /// Visits the outermost values under `at` of which `wanted` has nothing.
 fn walk(
-    value: &Value,
+    [value, config]: [&Value; 2],
     ty: TypeRef,
-    at: &Path,
+    at: &mut Path,
     wanted: &FieldSet,
     visit: &mut dyn FnMut(Path, &Value),
 ) {
-    let mut child = |element: Element, value: &Value, ty: TypeRef| {
-        let (node, shape) = (wanted.node(&element), ty.shape(value));
-        // Duplicate items are wanted as one leaf.
-        let is_whole = node.is_some_and(|node| {
-            shape.is_leaf() || node.children.is_empty() && element.as_field().is_none()
-        });
-        if is_whole || value.is_null() || *value == Value::empty_map() && !at.is_empty() {
-            return;
-        }
-        let path = at.then(element);
-        if path.len() > 1 && NEVER_OWNED.contains(&path) || is_last_applied(&path) {
-            return;
-        }
-        match node {
-            Some(node) => walk(value, ty, &path, &node.children, visit),
-            None if is_only_a_container(&path, value, shape) => {
-                walk(value, ty, &path, &FieldSet::default(), visit)
+    // No endpoint resets a field in an item, so there the config's word is enough.
+    let is_in_item = at.iter().any(|element| element.as_field().is_none());
+    let mut child =
+        |element: Element, node: Option<&Node>, [value, config]: [&Value; 2], ty: TypeRef| {
+            let shape = ty.shape(value);
+            // Duplicate items are wanted as one leaf.
+            let is_whole = node.is_some_and(|node| {
+                shape.is_leaf() || node.children.is_empty() && element.as_field().is_none()
+            });
+            if is_whole || value.is_null() || *value == Value::empty_map() && !at.is_empty() {
+                return;
             }
-            None if NEVER_OWNED.contains(&path) => {}
-            None => visit(path, value),
+            at.0.push(element);
+            match node {
+                _ if at.len() == 2 && NEVER_OWNED.contains(at) || is_last_applied(at) => {}
+                Some(node) => walk([value, config], ty, at, &node.children, visit),
+                None if is_only_a_container(at, value, shape) => {
+                    walk([value, &Value::Null], ty, at, &FieldSet::default(), visit)
+                }
+                None if NEVER_OWNED.contains(at) => {}
+                None => visit(at.clone(), value),
+            }
+            at.0.pop();
+        };
+    let mut nodes = wanted.nodes().iter().peekable();
+    for (name, member, sent) in zip_entries(value.entries(), config.entries()) {
+        let Some(member) = member.filter(|_| !is_in_item || member != sent) else {
+            continue;
+        };
+        // The members mostly are the wanted ones, in the same order.
+        let next = nodes.next_if(|node| node.element.as_field() == Some(name));
+        let node = next.or_else(|| wanted.field(name));
+        // Most of an object is scalars that are wanted.
+        if node.is_none() || !member.is_scalar() {
+            let values = [member, sent.unwrap_or(&Value::Null)];
+            child(Element::Field(name.clone()), node, values, ty.member(name));
         }
-    };
-    for (name, member) in value.entries() {
-        child(Element::Field(name.clone()), member, ty.member(name));
     }
-    let items = Items::unsorted(value.items(), ty);
+    let [items, sent_items] =
+        [value, config].map(|list| LazyCell::new(move || Items::unsorted(list.items(), ty)));
     for (index, item) in value.items().iter().enumerate() {
-        if let Some(element) = items.element(index) {
-            child(element, item, ty.item());
+        if config.items().get(index) != Some(item)
+            && let Some(element) = items.element(index)
+        {
+            let is_twin = |_: &&Value| items.is_aligned_at(&sent_items, index);
+            let sent = config
+                .items()
+                .get(index)
+                .filter(is_twin)
+                .unwrap_or(&Value::Null);
+            let node = wanted.node(&element);
+            child(element, node, [item, sent], ty.item());
         }
     }
 }
 
 fn is_last_applied(path: &[Element]) -> bool {
     let names = path.iter().map(|one| one.as_field().map(|name| &**name));
-    names.eq(LAST_APPLIED.map(Some))
+    path.len() == LAST_APPLIED.len() && names.eq(LAST_APPLIED.map(Some))
 }
 
 /// Whether a value says less than the parts in it: the object's top level, metadata and its
@@ -144,11 +171,10 @@ fn lost_without(kind: &Kind, object: &Value, places: &mut dyn Iterator<Item = &F
     let edits: Vec<_> = places
         .map(|found| TextEdit::Remove(found.location.clone()))
         .collect();
-    let (without, codec) = (apply_edits(object, &edits), kind.codec());
+    let (without, codec) = (apply_edits(object, &edits), kind.codec_over(Some(object)));
     let decoded = codec.decode_merged(&without, &mut Vec::new());
     let refilled = codec.defaulted(decoded.unwrap_or(without));
-    let delta = compare(object, &refilled, kind.ty());
-    delta.removed.union(&delta.modified)
+    losses(object, &refilled, kind.ty())
 }
 
 /// Leaves out what follows from the rest, as a Service's traffic policy does from its type.

@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 
 use super::code::Code;
 use super::finding::{About, Finding, Fix, Severity};
@@ -12,7 +13,8 @@ use crate::fieldset::{FieldSet, Path};
 use crate::ownership::ManagerError;
 use crate::request::{Amendment, Resolved};
 use crate::server::Refusal;
-use crate::typed::compare;
+use crate::text::Parse;
+use crate::typed::losses;
 use crate::value::Value;
 
 /// What tells a finding from the others.
@@ -59,6 +61,8 @@ pub(super) struct Trials {
     outcome: Option<Value>,
     /// Each amendment so far, with what comes of it, or `None` if it is no good for any finding.
     tried: RefCell<Vec<(Amendment, Option<Retry>)>>,
+    /// The reading of the text that was edited last, which is tried next.
+    pub edited: Cell<Option<Arc<Parse>>>,
 }
 
 struct Retry {
@@ -127,6 +131,7 @@ impl Trials {
             errors: Keys::of(known),
             outcome: outcome(resolved, furthest),
             tried: RefCell::default(),
+            edited: Cell::default(),
         }
     }
 
@@ -190,7 +195,9 @@ impl Trials {
         forced: Option<&Delivery>,
         amendment: &Amendment,
     ) -> Option<Retry> {
-        let amended = resolved.amended(amendment).ok()?;
+        let amended = resolved
+            .amended(amendment, self.edited.take().as_ref())
+            .ok()?;
         let only_forces = *amendment
             == Amendment {
                 force: Some(true),
@@ -217,13 +224,9 @@ impl Trials {
             .as_ref()
             .ok()
             .or(again.trace.apply.pruned.as_ref());
-        let delta = resolved
-            .stored
-            .as_ref()
-            .zip(after)
-            .map(|(before, after)| compare(before, after, resolved.kind().ty()));
-        let touched = delta
-            .map(|delta| delta.modified.union(&delta.removed))
+        let stages = resolved.stored.as_ref().zip(after);
+        let touched = stages
+            .map(|(before, after)| losses(before, after, resolved.kind().ty()))
             .unwrap_or_default();
         let outcomes = self.outcome.as_ref().filter(|_| !only_forces);
         let besides = outcomes.and_then(|without| {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Element, FieldSet, Node};
+use super::{Element, FieldSet, Node, RecentTrees};
 use crate::text::parse_json;
 use crate::value::{Escaping, JsonWriter, Map, Quoted, Str, Value};
 
@@ -126,11 +126,13 @@ impl FieldSet {
     /// The set, and whether the tree is spelled exactly as [`FieldSet::to_fields_v1`] would spell
     /// it.
     pub fn from_fields_v1(tree: &Value) -> Result<(FieldSet, bool), FieldsError> {
-        let mut decoder = Decoder {
-            canonical: tree.get(".").is_none(),
-            scratch: JsonWriter::new(Escaping::FieldsV1),
-        };
-        Ok((decoder.tree(tree)?, decoder.canonical))
+        RecentTrees::decode(tree, |tree| {
+            let mut decoder = Decoder {
+                canonical: tree.get(".").is_none(),
+                scratch: JsonWriter::new(Escaping::FieldsV1),
+            };
+            Ok((decoder.tree(tree)?, decoder.canonical))
+        })
     }
 
     pub fn to_fields_v1(&self) -> Value {

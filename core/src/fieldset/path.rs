@@ -53,14 +53,17 @@ impl Ord for Element {
         match (self, other) {
             (Element::Field(a), Element::Field(b)) => a.cmp(b),
             (Element::Key(a), Element::Key(b)) => {
-                let mut orders = a
-                    .entries()
-                    .iter()
-                    .zip(b.entries())
-                    .map(|(a, b)| a.0.cmp(&b.0).then_with(|| compare_identity(&a.1, &b.1)));
-                orders
-                    .find(|order| order.is_ne())
-                    .unwrap_or_else(|| a.len().cmp(&b.len()))
+                let (mut a, mut b) = (a.entries(), b.entries());
+                while let ([ours, a_rest @ ..], [theirs, b_rest @ ..]) = (a, b) {
+                    match ours.0.cmp(&theirs.0) {
+                        Ordering::Equal => match compare_identity(&ours.1, &theirs.1) {
+                            Ordering::Equal => (a, b) = (a_rest, b_rest),
+                            order => return order,
+                        },
+                        order => return order,
+                    }
+                }
+                a.len().cmp(&b.len())
             }
             (Element::Value(a), Element::Value(b)) => compare_identity(a, b),
             (Element::Index(a), Element::Index(b)) => a.cmp(b),

@@ -3,6 +3,7 @@
 use std::{cmp::Ordering, sync::Arc};
 
 use super::{Element, Path};
+use crate::value::Str;
 
 /// An immutable set of paths. Holding `.a.b` does not imply holding `.a`, nor the reverse.
 #[derive(Clone, Debug, Default, Eq)]
@@ -79,6 +80,22 @@ impl FieldSet {
         )
     }
 
+    fn of_paths(mut paths: Vec<Path>) -> FieldSet {
+        /// `paths` are sorted, and share their first `depth` elements.
+        fn below(paths: &[Path], depth: usize) -> FieldSet {
+            let longer = &paths[paths.partition_point(|path| path.len() == depth)..];
+            let groups = longer.chunk_by(|a, b| a[depth] == b[depth]);
+            let nodes = groups.map(|group| Node {
+                element: group[0][depth].clone(),
+                member: group[0].len() == depth + 1,
+                children: below(group, depth + 1),
+            });
+            FieldSet::from_sorted(nodes.collect())
+        }
+        paths.sort();
+        below(&paths, 0)
+    }
+
     pub fn of_path(path: &[Element]) -> FieldSet {
         path.iter()
             .rev()
@@ -105,6 +122,15 @@ impl FieldSet {
             .binary_search_by(|node| node.element.cmp(element))
             .ok()
             .map(|index| &nodes[index])
+    }
+
+    pub fn field(&self, name: &Str) -> Option<&Node> {
+        let nodes = self.nodes();
+        let order = |node: &Node| match &node.element {
+            Element::Field(other) => other.cmp(name),
+            _ => Ordering::Greater,
+        };
+        nodes.binary_search_by(order).ok().map(|at| &nodes[at])
     }
 
     pub fn node_at(&self, path: &[Element]) -> Option<&Node> {
@@ -171,6 +197,14 @@ impl FieldSet {
             };
             return survivor.cloned().unwrap_or_default();
         }
+        if self.is_same(other) {
+            let is_kept = matches!(operation, Operation::Union | Operation::Intersection);
+            return if is_kept {
+                self.clone()
+            } else {
+                FieldSet::default()
+            };
+        }
         let (mut left, mut right) = (self.nodes(), other.nodes());
         let mut nodes = Vec::new();
         while let (Some(a), Some(b)) = (left.first(), right.first()) {
@@ -218,7 +252,6 @@ impl PartialEq for FieldSet {
 
 impl FromIterator<Path> for FieldSet {
     fn from_iter<I: IntoIterator<Item = Path>>(paths: I) -> FieldSet {
-        let each = paths.into_iter().map(|path| FieldSet::of_path(&path));
-        FieldSet::union_of(&crate::value::gather(each))
+        FieldSet::of_paths(crate::value::gather(paths))
     }
 }

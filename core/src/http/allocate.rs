@@ -1,6 +1,6 @@
 //! Cluster IPs and node ports. The cluster is single-stack IPv4.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::net::Ipv4Addr;
 use std::ops::RangeInclusive;
 
@@ -20,9 +20,9 @@ const USUAL_NETWORK: u32 = 10 << 8 | 96;
 #[derive(Default)]
 pub(super) struct Pools {
     /// Addresses as strings, and ports as numbers.
-    taken: BTreeSet<Value>,
+    taken: HashSet<Value>,
     /// The /16 of each Service that the cluster started with, since a dump does not say its range.
-    networks: BTreeSet<u32>,
+    networks: HashSet<u32>,
     next_address: u32,
 }
 
@@ -30,7 +30,7 @@ fn address_of(value: &Value) -> Option<u32> {
     value.text().parse::<Ipv4Addr>().ok().map(u32::from)
 }
 
-fn held(service: &Value) -> BTreeSet<Value> {
+fn held(service: &Value) -> HashSet<Value> {
     let spec = &service["spec"];
     let ports = spec["ports"].items().iter().map(|port| &port["nodePort"]);
     let all = ports.chain([&spec["healthCheckNodePort"], &spec["clusterIP"]]);
@@ -154,7 +154,7 @@ impl Pools {
         &self,
         spec: &Value,
         old: &Value,
-        own: &BTreeSet<Value>,
+        own: &HashSet<Value>,
         is_dry_run: bool,
     ) -> Option<FieldError> {
         let address = &spec["clusterIP"];
@@ -212,7 +212,7 @@ impl Pools {
     fn port_fault(
         &self,
         port: &Value,
-        own: &BTreeSet<Value>,
+        own: &HashSet<Value>,
         is_dry_run: bool,
     ) -> Option<&'static str> {
         let number = port.as_i64().filter(|_| !own.contains(port))?;
@@ -229,7 +229,7 @@ impl Pools {
 
     /// The first address of the range that new Services get theirs from.
     fn network(&self) -> u32 {
-        self.networks.first().unwrap_or(&USUAL_NETWORK) << 16
+        self.networks.iter().min().unwrap_or(&USUAL_NETWORK) << 16
     }
 
     /// A dry run gets the network's own address, which is nobody's.

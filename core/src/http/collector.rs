@@ -1,7 +1,7 @@
 //! The work that a change leaves, done before its response: that on CRDs, and with garbage
 //! collection, that of the garbage collector and the namespace controller.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Cluster;
 use super::crds::is_crd_key;
@@ -16,9 +16,9 @@ const MANAGER: &str = "kube-controller-manager";
 #[derive(Default)]
 pub(super) struct Graph {
     /// By the uid of their owner.
-    dependents: BTreeMap<Str, BTreeSet<ObjectKey>>,
+    dependents: HashMap<Str, BTreeSet<ObjectKey>>,
     /// The uids of the owners that a dump refers to and lacks. They are taken to exist.
-    unseen: BTreeSet<Str>,
+    unseen: HashSet<Str>,
 }
 
 fn references(object: &Value) -> &[Value] {

@@ -1,7 +1,7 @@
 //! Gets and lists. The pages of one list all show the revision of the first, for as long as the
 //! journal reaches back to it.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -208,10 +208,9 @@ impl Cluster {
         // Any version is served from the server's cache, which does not page.
         let limit = limit.filter(|_| wanted != Some(0));
         let (revision, start) = self.start_of_page(call, wanted.unwrap_or(0), limit.is_some())?;
-        let mut rest = self
-            .snapshot(&selection, revision)
-            .split_off(&start)
-            .into_iter();
+        let mut rest = self.snapshot(&selection, revision);
+        rest.retain(|(key, _)| *key >= start);
+        let mut rest = rest.into_iter();
         let mut metadata = Value::map([("resourceVersion", revision.to_string().into())]);
         let mut items = Vec::new();
         while let Some((key, stored)) = rest.next() {
@@ -276,13 +275,13 @@ impl Cluster {
         &'a self,
         selection: &'a Selection,
         revision: u64,
-    ) -> BTreeMap<String, &'a Value> {
+    ) -> Vec<(String, &'a Value)> {
         let own = &selection.address.key;
         let name = |key: &ObjectKey| match own.namespace == key.namespace {
             true => key.name.to_string(),
             false => format!("{}/{}", key.namespace, key.name),
         };
-        let mut objects = BTreeMap::new();
+        let mut objects = HashMap::new();
         for (key, object) in self.store.list(&own.group, &own.kind) {
             objects.extend(selection.covers(key).then(|| (name(key), object)));
         }
@@ -293,6 +292,8 @@ impl Cluster {
                 None => objects.remove(&name(&change.key)),
             };
         }
+        let mut objects = Vec::from_iter(objects);
+        objects.sort_by(|a, b| a.0.cmp(&b.0));
         objects
     }
 }

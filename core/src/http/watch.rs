@@ -84,8 +84,8 @@ impl Cluster {
             self.check_reached(from)?;
             initial.extend(
                 self.snapshot(&selection, self.revision())
-                    .into_values()
-                    .cloned(),
+                    .into_iter()
+                    .map(|(_, object)| object.clone()),
             );
         }
         let cursor = if has_initial || from == 0 {

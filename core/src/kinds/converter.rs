@@ -32,6 +32,14 @@ impl Converter for Kind {
         if api_version.matches('/').count() > 1 {
             return Err(VersionError::Malformed(api_version.into()));
         }
+        let source = object["apiVersion"].text();
+        if self.is_builtin()
+            && source != api_version
+            && let Some(source) = self.in_version(source)
+            && (source.codec().decode_merged(object, &mut Vec::new())).is_err()
+        {
+            return Err(VersionError::Undecodable(api_version.into()));
+        }
         let target = match self.in_version(api_version) {
             Some(target) => target,
             None if self.resource().origin == Origin::Crd => {
@@ -57,6 +65,14 @@ impl Converter for Kind {
     fn reset_fields(&self, api_version: &str, subresource: &str) -> FieldSet {
         self.update_strategy(subresource == "status")
             .reset_fields(api_version)
+    }
+
+    /// The way back ends in a Go struct, which the server compares in memory, as after an update.
+    fn rewritten_by(&self, api_version: &str, object: &Value) -> FieldSet {
+        match api_version != self.api_version.as_str() && self.in_version(api_version).is_some() {
+            true => self.codec().rewritten_fields(object, object),
+            false => FieldSet::default(),
+        }
     }
 
     fn empty(&self) -> Value {

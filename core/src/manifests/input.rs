@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::text::Editor;
 use crate::value::Value;
 
 /// YAML or JSON, as pasted or already parsed.
@@ -12,7 +11,7 @@ use crate::value::Value;
 /// assert_eq!(fieldlens::read(&input)?.objects[0]["metadata"]["name"].as_str(), Some("demo"));
 /// # Ok::<(), fieldlens::InputError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Input {
     /// Text. Errors and findings point into it, and fixes edit it in place.
@@ -45,12 +44,13 @@ pub enum InputName {
     Request,
 }
 
-impl Input {
-    /// There is none for a value, or for a text that cannot be read.
-    pub(super) fn editor(&self) -> Option<Editor> {
-        match self {
-            Input::Text(text) => Editor::new(text.clone()),
-            Input::Value(_) => None,
+/// A fix's text is compared with itself each time that it is offered, and may be megabytes long.
+impl PartialEq for Input {
+    fn eq(&self, other: &Input) -> bool {
+        match (self, other) {
+            (Input::Text(a), Input::Text(b)) => Arc::ptr_eq(a, b) || a == b,
+            (Input::Value(a), Input::Value(b)) => a == b,
+            _ => false,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::fragment::sketch_of;
 use super::input::{Input, InputName};
 use crate::cluster::ObjectKey;
 use crate::text::{
-    self, Contents, Document, Duplicate, Editor, Format, Position, ReadError, ReadErrorKind,
+    self, Contents, Document, Duplicate, Editor, Format, Parse, Position, ReadError, ReadErrorKind,
     Source, Span, TextEdit,
 };
 use crate::value::{Location, MAX_DEPTH, Step, Str, Value};
@@ -21,6 +21,8 @@ pub(crate) struct Manifest {
     pub name: InputName,
     pub duplicates: Vec<Duplicate>,
     pub format: Format,
+    /// The reading of the text that it came from, unless that was a file of many.
+    parse: Option<Arc<Parse>>,
     document: usize,
     /// Where the object is in its document.
     prefix: Location,
@@ -84,6 +86,7 @@ impl Manifest {
             name,
             duplicates: Vec::new(),
             format: Format::Yaml,
+            parse: None,
             document: 0,
             prefix,
             list: None,
@@ -102,7 +105,8 @@ impl Manifest {
         let (documents, source) = match (input, contents) {
             (Input::Text(text), Some(Ok(contents))) => (
                 Ok(Manifest::of_documents(
-                    contents.documents.clone(),
+                    &contents.documents,
+                    None,
                     input,
                     name,
                 )),
@@ -172,8 +176,8 @@ impl Manifest {
     /// Each document as it is.
     pub fn documents(input: &Input, name: InputName) -> Result<Vec<Manifest>, InputError> {
         match input {
-            Input::Text(text) => text::read(text)
-                .map(|documents| Manifest::of_documents(documents, input, name))
+            Input::Text(text) => Parse::of(text.clone())
+                .map(|parse| Manifest::of_documents(&parse.documents, Some(&parse), input, name))
                 .map_err(|error| InputError::unreadable(name, &error)),
             Input::Value(Value::Null) => Ok(Vec::new()),
             Input::Value(value) if value.is_deeper_than(MAX_DEPTH) => {
@@ -183,34 +187,40 @@ impl Manifest {
         }
     }
 
-    fn of_documents(documents: Vec<Document>, input: &Input, name: InputName) -> Vec<Manifest> {
-        let each = documents.into_iter().enumerate();
+    fn of_documents(
+        documents: &[Document],
+        parse: Option<&Arc<Parse>>,
+        input: &Input,
+        name: InputName,
+    ) -> Vec<Manifest> {
+        let each = documents.iter().enumerate();
         each.map(|(document, read)| Manifest {
             input: input.clone(),
-            duplicates: read.duplicates,
+            duplicates: read.duplicates.clone(),
             format: read.format,
+            parse: parse.cloned(),
             document,
-            ..Manifest::of_value(read.value, name)
+            ..Manifest::of_value(read.value.clone(), name)
         })
         .collect()
     }
 
     /// Each object, with lists of objects unpacked.
     pub fn objects(input: &Input, name: InputName) -> Result<Vec<Manifest>, InputError> {
-        Manifest::among(Manifest::documents(input, name), input, name)
+        Manifest::objects_given(None, input, name)
     }
 
-    /// The same, of a text that has been read.
-    pub(super) fn objects_in(
-        documents: Vec<Document>,
+    /// The same, for an input that may be the text of `known`, and then is not read again.
+    pub fn objects_given(
+        known: Option<&Arc<Parse>>,
         input: &Input,
         name: InputName,
     ) -> Result<Vec<Manifest>, InputError> {
-        Manifest::among(
-            Ok(Manifest::of_documents(documents, input, name)),
-            input,
-            name,
-        )
+        let documents = match known.filter(|parse| is_of(parse, input)) {
+            Some(parse) => Ok(Manifest::of_documents(&parse.documents, known, input, name)),
+            None => Manifest::documents(input, name),
+        };
+        Manifest::among(documents, input, name)
     }
 
     fn among(
@@ -291,6 +301,7 @@ impl Manifest {
                     prefix: at.index(index),
                     list: list.cloned(),
                     input: self.input.clone(),
+                    parse: self.parse.clone(),
                     origin: None,
                     ..self
                 }
@@ -322,11 +333,32 @@ impl Manifest {
 
     /// Indexes the text, which costs as much as reading it: keep the result for all look-ups.
     pub fn locator(&self) -> Locator<'_> {
-        let source = match &self.input {
-            Input::Text(text) => Some(Source::new(text)),
-            Input::Value(_) => None,
+        let source = match (self.known_parse(), &self.input) {
+            (Some(parse), _) => Some(Editor::new(parse).source(self.text())),
+            (None, Input::Text(text)) => Some(Source::new(text)),
+            (None, Input::Value(_)) => None,
         };
         Locator { source }
+    }
+
+    /// A locator that shares its index with the editor of this input.
+    pub fn locator_with(&self, editor: Option<&Editor>) -> Locator<'_> {
+        Locator {
+            source: editor.map(|editor| editor.source(self.text())),
+        }
+    }
+
+    /// There is none for a value, or for a text that cannot be read.
+    pub fn editor(&self) -> Option<Editor> {
+        let Input::Text(text) = &self.input else {
+            return None;
+        };
+        let parse = self.known_parse().or_else(|| Parse::of(text.clone()).ok());
+        parse.map(Editor::new)
+    }
+
+    fn known_parse(&self) -> Option<Arc<Parse>> {
+        self.parse.clone().filter(|parse| is_of(parse, &self.input))
     }
 
     fn in_document(&self, steps: &[Step]) -> Location {
@@ -382,16 +414,16 @@ impl Manifest {
 
     /// The whole input with this object edited. Text keeps its comments and layout.
     pub fn edited(&self, edits: &[TextEdit]) -> Option<Input> {
-        let (input, _) = self.edited_with(self.input.editor().as_ref(), edits)?;
+        let (input, _) = self.edited_with(self.editor().as_ref(), edits)?;
         Some(input)
     }
 
-    /// The same, with the editor of its input. A text comes with its documents.
-    pub(super) fn edited_with(
+    /// The same, with the editor of its input. A text comes with its reading.
+    pub fn edited_with(
         &self,
         editor: Option<&Editor>,
         edits: &[TextEdit],
-    ) -> Option<(Input, Option<Vec<Document>>)> {
+    ) -> Option<(Input, Option<Arc<Parse>>)> {
         let edits = edits.iter().map(|edit| match edit {
             TextEdit::Set(at, value) => TextEdit::Set(self.in_document(at), value.clone()),
             TextEdit::Remove(at) => TextEdit::Remove(self.in_document(at)),
@@ -400,7 +432,7 @@ impl Manifest {
         let edits: Vec<_> = edits.collect();
         // See `reread`.
         let stands_alone = |editor: &Editor| {
-            let again = Manifest::objects_in(editor.documents.clone(), &self.input, self.name);
+            let again = Manifest::objects_given(Some(&editor.parse), &self.input, self.name);
             again.is_ok_and(|all| all.last().is_some_and(|last| last.value == self.value))
         };
         let value = match &self.input {
@@ -409,12 +441,16 @@ impl Manifest {
                 &self.value
             }
             Input::Text(_) => {
-                let (text, documents) = editor?.edit(self.document, &edits)?;
-                return Some((text.into(), Some(documents)));
+                let parse = editor?.edit(self.document, &edits)?;
+                return Some((Input::Text(parse.text.clone()), Some(parse)));
             }
         };
         Some((text::apply_edits(value, &edits).into(), None))
     }
+}
+
+fn is_of(parse: &Parse, input: &Input) -> bool {
+    matches!(input, Input::Text(text) if Arc::ptr_eq(text, &parse.text))
 }
 
 /// Finds places in one input's text. For a parsed value it finds none.
@@ -423,12 +459,6 @@ pub(crate) struct Locator<'a> {
 }
 
 impl Locator<'_> {
-    pub(super) fn of(editor: Option<&Editor>) -> Locator<'_> {
-        Locator {
-            source: editor.map(Editor::source),
-        }
-    }
-
     /// The place itself, or the nearest one around it.
     pub fn nearest(&self, object: &Manifest, steps: &[Step]) -> Option<Span> {
         self.source

@@ -1,6 +1,6 @@
 //! A loaded schema.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::error::{ErrorCode, InputError};
 use super::input::{Input, InputName};
@@ -8,7 +8,7 @@ use super::manifest::{Locator, Manifest};
 use super::memo::Memo;
 use crate::release::Release;
 use crate::schema::{Catalog, SchemaError, Table, is_schema};
-use crate::text::{Document, Editor, Span, TextEdit};
+use crate::text::{Editor, Parse, Span, TextEdit};
 use crate::value::Location;
 
 /// Types, parsed once to serve many requests. A clone shares them.
@@ -40,6 +40,8 @@ struct Loaded {
     /// reads a whole CRD, which can cost a hundred times as much as the write.
     edits: Memo<(usize, Vec<TextEdit>), Option<Vec<Input>>>,
     mended: Memo<Vec<Input>, Result<Schema, InputError>>,
+    /// The reading of the text that was edited last, which is tried next.
+    last_edited: Mutex<Option<Arc<Parse>>>,
     spans: Memo<(usize, Location), Option<Span>>,
     /// One for each input.
     editors: Vec<OnceLock<Option<Editor>>>,
@@ -52,21 +54,9 @@ impl Schema {
         Schema::load_with(inputs.into_iter().collect(), None)
     }
 
-    /// `read` is the index and the documents of an input that need not be read again.
-    fn load_with(
-        inputs: Vec<Input>,
-        read: Option<(usize, &[Document])>,
-    ) -> Result<Schema, InputError> {
-        let mut objects = Vec::new();
-        for (index, input) in inputs.iter().enumerate() {
-            let own = match read {
-                Some((at, documents)) if at == index => {
-                    Manifest::objects_in(documents.to_vec(), input, InputName::Schema)
-                }
-                _ => Manifest::objects(input, InputName::Schema),
-            };
-            objects.extend(own?.into_iter().map(|object| (index, object)));
-        }
+    /// `known` is the reading of an input that need not be read again.
+    fn load_with(inputs: Vec<Input>, known: Option<&Arc<Parse>>) -> Result<Schema, InputError> {
+        let objects = objects_of(&inputs, known)?;
         Schema::from_objects(Release::V1_34, inputs, objects)
     }
 
@@ -104,6 +94,7 @@ impl Schema {
                 documents,
                 edits: Memo::default(),
                 mended: Memo::default(),
+                last_edited: Mutex::default(),
                 spans: Memo::default(),
             }),
             release,
@@ -144,25 +135,28 @@ impl Schema {
         self.loaded.edits.get((document, edits.to_vec()), &|| {
             let (input, manifest) = self.documents().get(document)?;
             let mut inputs = self.inputs().to_vec();
-            let (edited, documents) = manifest.edited_with(self.editor(*input), edits)?;
+            let (edited, parse) = manifest.edited_with(self.editor(document), edits)?;
             *inputs.get_mut(*input)? = edited;
-            // Each fix is tried next, and the edit has just read its text back.
-            if let Some(documents) = documents {
-                let load = || Schema::load_with(inputs.clone(), Some((*input, &documents)));
-                drop(self.loaded.mended.get(inputs.clone(), &load));
-            }
+            *self.last_edited() = parse;
             Some(inputs)
         })
     }
 
-    fn editor(&self, input: usize) -> Option<&Editor> {
-        let (editor, input) = (self.loaded.editors.get(input)?, self.inputs().get(input)?);
-        editor.get_or_init(|| input.editor()).as_ref()
+    fn last_edited(&self) -> MutexGuard<'_, Option<Arc<Parse>>> {
+        (self.loaded.last_edited.lock()).unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Finds places in the input at an index.
-    pub(crate) fn locator(&self, input: usize) -> Locator<'_> {
-        Locator::of(self.editor(input))
+    /// That of the input of the document at an index.
+    fn editor(&self, document: usize) -> Option<&Editor> {
+        let (input, manifest) = self.documents().get(document)?;
+        let editor = self.loaded.editors.get(*input)?;
+        editor.get_or_init(|| manifest.editor()).as_ref()
+    }
+
+    /// Finds places in the input of the document at an index.
+    pub(crate) fn locator(&self, document: usize) -> Option<Locator<'_>> {
+        let (_, manifest) = self.documents().get(document)?;
+        Some(manifest.locator_with(self.editor(document)))
     }
 
     /// A copy that takes along, when it goes, whatever is worked out for its fixes.
@@ -173,14 +167,24 @@ impl Schema {
 
     /// The schema of inputs that a fix has made of this one's.
     pub(crate) fn mended(&self, inputs: &[Input]) -> Result<Schema, InputError> {
-        (self.loaded.mended).get(inputs.to_vec(), &|| Schema::load(inputs.to_vec()))
+        let known = self.last_edited().take();
+        let load = || Schema::load_with(inputs.to_vec(), known.as_ref());
+        self.loaded.mended.get(inputs.to_vec(), &load)
+    }
+
+    /// The same with this one's types, for a check that reads only the documents.
+    pub(crate) fn with_documents_of(&self, inputs: &[Input]) -> Result<Schema, InputError> {
+        let mut documents = objects_of(inputs, self.last_edited().take().as_ref())?;
+        documents.retain(|(_, object)| is_schema(&object.value));
+        let (catalog, inputs) = (self.catalog.clone(), inputs.to_vec());
+        Ok(Schema::new(self.release, catalog, inputs, documents))
     }
 
     /// A place in the document at an index, or the nearest one around it.
     pub(crate) fn span(&self, document: usize, at: Location) -> Option<Span> {
         self.loaded.spans.get((document, at.clone()), &|| {
-            let (input, manifest) = self.documents().get(document)?;
-            self.locator(*input).nearest(manifest, &at)
+            let (_, manifest) = self.documents().get(document)?;
+            self.locator(document)?.nearest(manifest, &at)
         })
     }
 
@@ -252,6 +256,19 @@ impl Schema {
     pub(crate) fn documents(&self) -> &[(usize, Manifest)] {
         &self.loaded.documents
     }
+}
+
+/// Each object, with the index of its input.
+fn objects_of(
+    inputs: &[Input],
+    known: Option<&Arc<Parse>>,
+) -> Result<Vec<(usize, Manifest)>, InputError> {
+    let mut objects = Vec::new();
+    for (index, input) in inputs.iter().enumerate() {
+        let own = Manifest::objects_given(known, input, InputName::Schema)?;
+        objects.extend(own.into_iter().map(|object| (index, object)));
+    }
+    Ok(objects)
 }
 
 fn read(table: &'static Table, objects: &[(usize, Manifest)]) -> Result<Arc<Catalog>, InputError> {

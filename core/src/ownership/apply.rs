@@ -81,7 +81,13 @@ impl FieldManager<'_> {
         trace.conflicts = match is_alone {
             true => Conflicts::default(),
             false => {
-                let rewritten = FieldSet::default();
+                let rewritten = (trace.previous.as_ref())
+                    .filter(|last| !last.fields.is_empty())
+                    .map(|last| {
+                        self.converter
+                            .rewritten_by(&last.owner.api_version, &pruned)
+                    })
+                    .unwrap_or_default();
                 self.transfer(live, &pruned, &rewritten, &mut managers, Some(&owner))?
                     .1
             }

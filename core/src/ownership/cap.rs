@@ -46,6 +46,14 @@ pub(super) fn cap_updaters(managers: Managers) -> Managers {
     }
     let mut managers = Managers(kept);
     for (oldest, mut merged) in groups {
+        // The server merges the bucket into itself and deletes it like any other, with all that it
+        // holds by then.
+        let is_bucket = |entry: &Entry| {
+            entry.owner.manager == ANCIENT_CHANGES && entry.owner.subresource.is_empty()
+        };
+        if let Some(position) = merged.iter().position(is_bucket) {
+            merged.drain(..=position);
+        }
         let Some(newest) = merged.last() else {
             managers.0.push(oldest);
             continue;
@@ -58,7 +66,7 @@ pub(super) fn cap_updaters(managers: Managers) -> Managers {
         let earlier = managers.get(&bucket).cloned();
         // The oldest starts the bucket, unless there is one already: then the server passes it
         // over.
-        if earlier.is_some() || merged.iter().any(|entry| entry.owner.is_same(&bucket)) {
+        if earlier.is_some() {
             managers.0.push(oldest);
         } else {
             merged.push(oldest);

@@ -44,6 +44,8 @@ pub(crate) enum VersionError {
     Malformed(Str),
     /// Converted to this version, the object does not fit its schema.
     Untypable(Str, TypeErrors),
+    /// On the way to this version, a value does not fit its Go type.
+    Undecodable(Str),
 }
 
 impl ManagerError {
@@ -123,6 +125,7 @@ impl fmt::Display for VersionError {
                 write!(f, "unexpected GroupVersion string: {version}")
             }
             VersionError::Untypable(_, errors) => errors.fmt(f),
+            VersionError::Undecodable(_) => f.write_str("unable to convert unstructured object"),
         }
     }
 }

@@ -48,6 +48,9 @@ pub(crate) trait Converter {
     /// The fields that the endpoint resets, and that its writers therefore never own.
     fn reset_fields(&self, api_version: &str, subresource: &str) -> FieldSet;
 
+    /// The atomic fields that count as changed once the object has been to that version and back.
+    fn rewritten_by(&self, api_version: &str, object: &Value) -> FieldSet;
+
     /// An object of the kind with nothing set.
     fn empty(&self) -> Value;
 }

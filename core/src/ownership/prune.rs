@@ -1,7 +1,7 @@
 //! Removes what an applier set last time and leaves out now, unless somebody else owns it too.
 
 use super::{Entry, FieldManager, ManagerError, Managers, VersionError};
-use crate::fieldset::FieldSet;
+use crate::fieldset::{Element, FieldSet};
 use crate::typed::{Typed, fields, remove, with_declared_parents};
 use crate::value::Value;
 
@@ -15,6 +15,17 @@ fn without<'a>(object: &Typed<'a>, set: &FieldSet) -> Typed<'a> {
         value: remove(&object.value, set, object.ty),
         ty: object.ty,
     }
+}
+
+/// Whether a set has a list's item and none of its fields, as when the item is `{}` and its keys
+/// are defaults. Pruning empties such an item, no longer knows it, and so removes it.
+fn has_bare_item(set: &FieldSet) -> bool {
+    set.nodes()
+        .iter()
+        .any(|node| match node.children.is_empty() {
+            true => matches!(node.element, Element::Key(_)),
+            false => has_bare_item(&node.children),
+        })
 }
 
 fn failed(step: &str) -> impl Fn(VersionError) -> ManagerError {
@@ -34,7 +45,9 @@ impl FieldManager<'_> {
         let home = last.owner.api_version.as_str();
         let mut versions = managers.versions();
         let one_version = home == self.api_version && versions.len() == 1;
-        if last.fields.is_empty() || one_version && last.fields.difference(claimed).is_empty() {
+        let keeps_all =
+            || last.fields.difference(claimed).is_empty() && !has_bare_item(&last.fields);
+        if last.fields.is_empty() || one_version && keeps_all() {
             return Ok(merged.clone());
         }
         let step = "failed to convert merged object to last applied version: ";

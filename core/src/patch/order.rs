@@ -88,9 +88,23 @@ impl MergeKey<'_> {
     }
 
     /// Sorts by where each key first comes in another list, which draws items of one key together.
-    /// Items that the other list lacks follow in reverse, as the server's sort leaves them, and
-    /// deletions go last.
+    /// Deletions go last.
+    ///
+    /// To the server, an item that the other list lacks is less than any other, and any other less
+    /// than it. Its sort inserts one item at a time into a short list, which is followed here. In a
+    /// longer list, such items come last and in reverse.
     pub fn sorted(self, items: Vec<Value>, model: &Positions) -> Vec<Value> {
+        const SHORT: usize = 20;
+        if items.len() <= SHORT && !items.iter().any(is_deletion) {
+            let mut ranked: Vec<(Option<usize>, Value)> = Vec::new();
+            for item in items {
+                let rank = model.first(self.of(&item));
+                let stops = |other: Option<usize>| other.is_some() && other <= rank;
+                let after = ranked.iter().rposition(|(other, _)| stops(*other));
+                ranked.insert(after.map_or(0, |index| index + 1), (rank, item));
+            }
+            return ranked.into_iter().map(|(_, item)| item).collect();
+        }
         let rank = |index: usize, item: &Value| match is_deletion(item) {
             true => usize::MAX,
             false => model.first(self.of(item)).unwrap_or(usize::MAX - 1 - index),

@@ -4,10 +4,10 @@ use super::base64;
 use super::pieces::has_repeated_keys;
 use super::place::{Place, Role, Target};
 use super::signs::{Keys, declares_secret, secret_beside_objects, shows_secret};
-use super::walk::{Hider, MAX_NESTING, walk};
+use super::walk::{Hider, MAX_NESTING, member_key, walk};
 use crate::fieldset::Element;
 use crate::text::read;
-use crate::value::Value;
+use crate::value::{HAS_SHORTCUTS, Value, zip_entries};
 
 /// Whether the object itself may be a Secret, or has been run together with one.
 pub(crate) fn may_be_secret(object: &Value) -> bool {
@@ -34,6 +34,26 @@ pub(crate) fn is_hidden(object: &Value, path: &[Element], value: &Value) -> bool
         parent = child;
     }
     finds_secret(value, place, 0)
+}
+
+/// Those of the objects that may be or hold a Secret. They are mostly stages of one write, so each
+/// is searched only where it differs from one that has been found harmless.
+pub(crate) fn holding_secrets(objects: &mut dyn Iterator<Item = &Value>) -> Vec<Value> {
+    const TOP: Place = Place::Document(Target::Unknown);
+    let (mut holders, mut harmless) = (Vec::new(), &Value::Null);
+    for object in objects {
+        let mut finder = Finder::default();
+        finder.walk_beside((object, TOP), (harmless, TOP));
+        if !finder.is_found {
+            finder.walk_beside((object, Place::Open), (object, TOP));
+        }
+        debug_assert_eq!(finder.is_found, is_hidden(object, &[], object));
+        match finder.is_found {
+            true => holders.push(object.clone()),
+            false => harmless = object,
+        }
+    }
+    holders
 }
 
 fn child<'a>(parent: &'a Value, element: &Element) -> &'a Value {
@@ -75,14 +95,21 @@ fn readable_holds_secret(text: &str, nesting: usize) -> Option<bool> {
     Some(is_parsed || is_shadowed() || secret_beside_objects(text).is_some())
 }
 
+pub(super) const SHORTEST_SECRET: usize = "stringData: a".len();
+
 /// Whether a string of an object holds a Secret: as text, in base64, or gzipped.
 pub(super) fn string_holds_secret(text: &str, nesting: usize) -> bool {
-    const SHORTEST: usize = "stringData: a".len();
-    if text.len() < SHORTEST {
+    if text.len() < SHORTEST_SECRET {
         return false;
     }
     let holds = |text: &str| {
-        let is_declared = (text.contains(':') || text.contains("--from")) && shows_secret(text);
+        let has_sign = (0..text.len()).any(|at| {
+            matches!(
+                text.as_bytes()[at..],
+                [b':', ..] | [b'-', b'-', b'f', b'r', b'o', b'm', ..]
+            )
+        });
+        let is_declared = has_sign && shows_secret(text);
         let is_read = || readable_holds_secret(text, nesting + 1).unwrap_or(true);
         is_declared && (nesting >= MAX_NESTING || is_read())
     };
@@ -103,9 +130,49 @@ pub(super) fn finds_secret(value: &Value, place: Place, nesting: usize) -> bool 
     finder.is_found
 }
 
+#[derive(Default)]
 struct Finder {
     is_found: bool,
     nesting: usize,
+}
+
+impl Finder {
+    /// Finds what [`walk`] does, given another value in which a walk has found nothing.
+    fn walk_beside(&mut self, (value, place): (&Value, Place), harmless: (&Value, Place)) {
+        if place == harmless.1 && value.is_same(harmless.0) {
+            return;
+        }
+        let (twin, here, there) = (
+            harmless.0,
+            place.holding(value),
+            harmless.1.holding(harmless.0),
+        );
+        match (value, twin) {
+            _ if !HAS_SHORTCUTS || here.is_in_secret() => drop(walk(self, value, place, None)),
+            (Value::Map(ours), Value::Map(theirs)) => {
+                for (key, member, other) in zip_entries(ours.entries(), theirs.entries()) {
+                    let Some(member) = member else { continue };
+                    if here != there || other.is_none() {
+                        member_key(self, key, here);
+                    }
+                    let other = other.unwrap_or(&Value::Null);
+                    self.walk_beside(
+                        (member, here.member(value, key, member)),
+                        (other, there.member(twin, key, other)),
+                    );
+                }
+            }
+            (Value::List(ours), Value::List(theirs)) => {
+                for (index, item) in ours.iter().enumerate() {
+                    let other = theirs.get(index).unwrap_or(&Value::Null);
+                    if here != there || item != other {
+                        self.walk_beside((item, here), (other, there));
+                    }
+                }
+            }
+            _ => drop(walk(self, value, place, None)),
+        }
+    }
 }
 
 impl Hider for Finder {

@@ -24,6 +24,6 @@ mod targets;
 mod tests;
 mod walk;
 
-pub(crate) use detect::{is_hidden, may_be_secret, may_hold_secret};
+pub(crate) use detect::{holding_secrets, is_hidden, may_be_secret, may_hold_secret};
 pub(crate) use secrets::{MASK, Secrets};
 pub use share::{Redaction, redact, redact_with};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::copies::{Copies, Replacement};
-use super::detect::may_be_secret;
+use super::detect::{holding_secrets, may_be_secret};
 use super::learn::Learner;
 use super::pieces::pieces_of;
 use super::place::{Place, Role, Target};
@@ -56,6 +56,14 @@ impl Secrets {
     /// Whether the object may be a Secret, or [`mask`](Secrets::mask) would hide anything in it.
     pub fn concerns(&self, object: &Value) -> bool {
         may_be_secret(object) || self.masked(object, None, "").is_some()
+    }
+
+    /// The same for any of the stages of one write.
+    pub fn concerns_any(&self, objects: &[&Value]) -> bool {
+        let is_harmless = self.copies.is_empty()
+            && !objects.iter().any(|object| may_be_secret(object))
+            && holding_secrets(&mut objects.iter().copied()).is_empty();
+        !is_harmless && objects.iter().any(|object| self.concerns(object))
     }
 
     /// A sentence or a command with `***` for each copy of a known value.

@@ -12,7 +12,12 @@ struct Token<'a> {
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
-    let is_break = |c: char| c.is_whitespace() || "\"'\\{}[],:#\u{feff}".contains(c);
+    let is_break = |c: char| {
+        let is_bracket = matches!(c, '{' | '}' | '[' | ']');
+        is_bracket
+            || c.is_whitespace()
+            || matches!(c, '"' | '\'' | '\\' | ',' | ':' | '#' | '\u{feff}')
+    };
     let mut rest = text;
     std::iter::from_fn(move || {
         let start = rest.trim_start_matches(is_break);

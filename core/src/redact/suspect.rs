@@ -5,6 +5,7 @@ use crate::value::Value;
 
 /// Whether `word` is `expected` but for case and one letter added, dropped, changed or swapped.
 /// `expected` has at least four letters.
+#[inline]
 pub(super) fn resembles(word: &str, expected: &str) -> bool {
     let (word, expected) = (word.as_bytes(), expected.as_bytes());
     // Every key of every object is asked about, and one slip cannot spoil both ends of a word.
@@ -36,6 +37,7 @@ fn is_one_slip(word: &[u8], expected: &[u8]) -> bool {
 }
 
 /// With no space after its colon, the key runs on into its first member.
+#[inline]
 pub(super) fn is_string_data(key: &str) -> bool {
     const NAME: &str = "stringData";
     if key.len() < NAME.len() - 1 {

@@ -1,6 +1,6 @@
 //! The one walk over an object, which takes a [`Hider`] to each part that may give a value away.
 
-use super::detect::string_holds_secret;
+use super::detect::{SHORTEST_SECRET, string_holds_secret};
 use super::forms::MIN_LENGTH;
 use super::place::{Place, Role};
 use super::suspect::is_string_data;
@@ -74,15 +74,27 @@ fn members(
     other: Option<&Value>,
 ) -> Option<Value> {
     let mut changed: Option<Vec<(Str, Value)>> = None;
+    let ignores_words = matches!(place, Place::Open | Place::Identity) && !hider.reads_words();
     for (index, (key, value)) in map.entries().iter().enumerate() {
         let theirs = other.and_then(|other| other.get(key));
         // Half of a live object is its field sets.
-        let is_inert = place == Place::Open && key == FIELDS_KEY && !hider.reads_words();
-        let new_value = match is_inert && is_field_set(value) {
+        let is_inert = ignores_words && place == Place::Open && key == FIELDS_KEY;
+        // And most of the rest is names and numbers.
+        let is_plain_key = ignores_words && !is_string_data(key);
+        let is_trivial = || {
+            is_plain_key
+                && value.is_scalar()
+                && key != "items"
+                && value.text().len() < SHORTEST_SECRET
+        };
+        let new_value = match is_inert && is_field_set(value) || is_trivial() {
             true => None,
             false => walk(hider, value, place.member(parent, key, value), theirs),
         };
-        let new_key = member_key(hider, key, place);
+        let new_key = match is_plain_key {
+            true => None,
+            false => member_key(hider, key, place),
+        };
         if changed.is_some() || new_key.is_some() || new_value.is_some() {
             let entries = changed.get_or_insert_with(|| map.entries()[..index].to_vec());
             let key = new_key.map_or_else(|| key.clone(), Str::from);
@@ -99,7 +111,7 @@ fn is_field_set(value: &Value) -> bool {
     value.as_map().is_some() && members.all(|(key, member)| is_step(key) && is_field_set(member))
 }
 
-fn member_key(hider: &mut dyn Hider, key: &str, place: Place) -> Option<String> {
+pub(super) fn member_key(hider: &mut dyn Hider, key: &str, place: Place) -> Option<String> {
     // A field set spells a key as `f:key`, and a list item as `k:{…}` or `v:…`.
     let name = match key.as_bytes() {
         [b'f', b':', ..] => &key[2..],

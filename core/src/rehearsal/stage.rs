@@ -330,6 +330,7 @@ impl Stage {
         }
         resolved.edits_text = self.setup.edits_text;
         resolved.lists_changes = self.setup.lists_changes;
+        resolved.lists_new_values = self.setup.edits_text;
         // These hold for the whole run, and are said once.
         resolved
             .caveats

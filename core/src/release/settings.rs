@@ -14,6 +14,8 @@ pub(crate) enum Approximation {
     },
     /// A gate that was set against its default, and that the engine never asks about.
     GateNotModelled(String),
+    /// A gate that is on by default, and that the engine asks about in only some of its places.
+    GateTurnedOff(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +49,10 @@ impl Release {
                 known.ok_or_else(|| SettingError::UnknownGate(name.into(), release))?;
             match Gate::named(name) {
                 Some(gate) if release.is_on(gate) != is_on => {
-                    release.flipped_gates ^= 1 << gate as u32
+                    release.flipped_gates ^= 1 << gate as u32;
+                    if default && !is_on {
+                        approximations.push(Approximation::GateTurnedOff(name.into()));
+                    }
                 }
                 None if is_on != default
                     && !release.apis().iter().any(|api| api.gate == Some(name)) =>
@@ -156,6 +161,11 @@ impl fmt::Display for Approximation {
             Approximation::GateNotModelled(gate) => write!(
                 f,
                 "What the feature gate {gate} does to a write is not modelled."
+            ),
+            Approximation::GateTurnedOff(gate) => write!(
+                f,
+                "The feature gate {gate} is on by default, and not every effect of turning it off \
+                 is modelled."
             ),
         }
     }

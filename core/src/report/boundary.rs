@@ -11,7 +11,7 @@ use crate::release::Release;
 use crate::request::Method;
 use crate::server::{Status, WriteEffect};
 use crate::text::to_yaml;
-use crate::value::Value;
+use crate::value::{Escaping, Value};
 
 /// How an object is written as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -28,7 +28,7 @@ impl Format {
     /// The text of a value.
     pub fn write(self, value: &Value) -> String {
         match self {
-            Format::Json => value.to_string(),
+            Format::Json => value.to_json(Escaping::Minimal),
             Format::Yaml => to_yaml(value),
         }
     }
@@ -55,6 +55,10 @@ pub struct OutcomeReport {
     /// With `explain`: what the write changes, or would have changed had it not been refused.
     #[serde(skip_serializing_if = "Option::is_none")]
     changes: Option<Vec<Change>>,
+    /// The `before` and `after` of each change, as a JSON list of pairs. The changes themselves
+    /// have `null` for those that there are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    values: Option<String>,
     /// With `explain`: what went wrong or may surprise, the gravest first.
     #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<Vec<Finding>>,
@@ -69,9 +73,13 @@ impl OutcomeReport {
             kubernetes,
             warnings,
             caveats,
-            changes,
+            mut changes,
             findings,
         } = outcome;
+        let take =
+            |value: &mut Option<Value>| value.as_mut().map(std::mem::take).unwrap_or_default();
+        let pair = |one: &mut Change| vec![take(&mut one.before), take(&mut one.after)].into();
+        let values = Value::list(changes.iter_mut().map(pair));
         OutcomeReport {
             text: result.as_ref().ok().map(|object| format.write(object)),
             status: result.err(),
@@ -80,6 +88,7 @@ impl OutcomeReport {
             warnings,
             caveats,
             changes: explained.then_some(changes),
+            values: explained.then(|| Format::Json.write(&values)),
             findings: explained.then_some(findings),
         }
     }

@@ -1,5 +1,7 @@
 //! A request whose texts have been read, so that trying a fix reads only the one that it changes.
 
+use std::sync::Arc;
+
 use super::amendment::Amendment;
 use super::history::History;
 use super::kubernetes::Kubernetes;
@@ -7,6 +9,7 @@ use super::method::body_name;
 use super::options::WriteOptions;
 use crate::clients::Client;
 use crate::manifests::{Input, InputError, InputName, Manifest, Schema};
+use crate::text::Parse;
 
 #[derive(Clone)]
 pub(crate) struct Parsed {
@@ -60,7 +63,12 @@ impl Parsed {
         Ok(())
     }
 
-    pub fn amended(&self, amendment: &Amendment) -> Result<Parsed, InputError> {
+    /// `known` may be the reading of the amendment's live text.
+    pub fn amended(
+        &self,
+        amendment: &Amendment,
+        known: Option<&Arc<Parse>>,
+    ) -> Result<Parsed, InputError> {
         let mut amended = Parsed {
             options: amendment.applied_to(&self.options),
             kubernetes: self.kubernetes.amended(amendment),
@@ -73,10 +81,9 @@ impl Parsed {
             (Some(schema), Some(inputs)) => Some(schema.mended(inputs)?),
             _ => amendment.load_schema()?.or(amended.schema),
         };
-        amendment
-            .live
-            .iter()
-            .try_for_each(|live| amended.read_live(live))?;
+        if let Some(live) = &amendment.live {
+            amended.lives = Manifest::objects_given(known, live, InputName::Live)?;
+        }
         amendment
             .body()
             .into_iter()

@@ -61,6 +61,7 @@ impl Parsed {
             caveats,
             edits_text: true,
             lists_changes: true,
+            lists_new_values: true,
         })
     }
 

@@ -1,5 +1,7 @@
 //! A request that is ready to be sent, as often as an explanation needs.
 
+use std::sync::Arc;
+
 use super::amendment::Amendment;
 use super::caveat::InputCaveat;
 use super::parsed::Parsed;
@@ -7,10 +9,10 @@ use super::spelling;
 use crate::clients::{Delivery, Failure, KubectlError, Submission};
 use crate::cluster::{Address, Cluster};
 use crate::kinds::Kind;
-use crate::manifests::{ErrorCode, Input, InputError, Manifest};
+use crate::manifests::{ErrorCode, InputError, Manifest};
 use crate::patch::{JsonFault, StrategicFault};
 use crate::server::{Caveat, FieldValidation, Refusal, StaleCache, Target, Verb};
-use crate::text::{TextEdit, apply_edits};
+use crate::text::Parse;
 use crate::value::{MAX_DEPTH, Step, Time, Value};
 
 #[derive(Clone)]
@@ -29,6 +31,8 @@ pub(crate) struct Resolved {
     pub edits_text: bool,
     /// Whether an explanation has the changes, besides the findings.
     pub lists_changes: bool,
+    /// Whether those include the fields that only get a value, which a diff shows as well.
+    pub lists_new_values: bool,
     pub(super) stale_cache: Option<StaleCache>,
 }
 
@@ -37,20 +41,15 @@ impl Resolved {
         &self.address.kind
     }
 
-    /// The request after a fix, at the same time.
-    pub fn amended(&self, amendment: &Amendment) -> Result<Resolved, InputError> {
-        let mut amended = self.parsed.amended(amendment)?;
+    /// The request after a fix, at the same time. `known` may be the reading of its live text.
+    pub fn amended(
+        &self,
+        amendment: &Amendment,
+        known: Option<&Arc<Parse>>,
+    ) -> Result<Resolved, InputError> {
+        let mut amended = self.parsed.amended(amendment, known)?;
         amended.options.now = Some(self.now);
         amended.resolve()
-    }
-
-    /// The body or the live object as a fix leaves it.
-    pub fn edited(&self, object: &Manifest, edits: &[TextEdit]) -> Option<Input> {
-        // Only the text has a repeated key, which the server may refuse.
-        match self.edits_text || !object.duplicates.is_empty() {
-            true => object.edited(edits),
-            false => Some(apply_edits(&object.value, edits).into()),
-        }
     }
 
     /// Sends the body to a cluster that holds only the live object.

@@ -40,7 +40,7 @@ fn json_text(body: &Manifest) -> Option<&str> {
         .then_some(text)
 }
 
-/// The positions of a JSON patch's tests whose value is not spelled as Go would spell it. A parsed
+/// In a JSON patch with a test, the operations whose value is not spelled as Go would spell it. A parsed
 /// value is taken to be written as most encoders write it, which leaves `<`, `>` and `&` as they
 /// are. Keys are decoded before they are compared, so they do not count.
 fn respelled_tests(body: &Manifest, verb: Verb) -> Vec<usize> {
@@ -55,13 +55,11 @@ fn respelled_tests(body: &Manifest, verb: Verb) -> Vec<usize> {
             .map_or_else(|| value.to_string(), str::to_owned);
         written != value.to_json(Escaping::Html)
     };
-    let tests = body
-        .value
-        .items()
-        .iter()
-        .enumerate()
-        .filter(|(_, operation)| operation["op"].text() == "test");
-    let respelled = tests.filter(|(index, operation)| {
+    let operations = body.value.items();
+    if !operations.iter().any(|one| one["op"].text() == "test") {
+        return Vec::new();
+    }
+    let respelled = operations.iter().enumerate().filter(|(index, operation)| {
         let mut found = Vec::new();
         scalars(
             &operation["value"],
@@ -74,14 +72,14 @@ fn respelled_tests(body: &Manifest, verb: Verb) -> Vec<usize> {
     respelled.map(|(index, _)| index).collect()
 }
 
-/// The places in the object for which an update or patch spells a whole number as a float, such as
+/// The places in the object for which a create, update or patch spells a whole number as a float, such as
 /// `1.0`.
 fn whole_floats(body: &Manifest, verb: Verb) -> Vec<Location> {
     let is_candidate = |pair: &[u8]| pair[0].is_ascii_digit() && b".eE".contains(&pair[1]);
     let mut found = Vec::new();
     if matches!(
         verb,
-        Verb::Update | Verb::Patch(PatchType::Merge | PatchType::Json)
+        Verb::Create | Verb::Update | Verb::Patch(PatchType::Merge | PatchType::Json)
     ) && json_text(body).is_some_and(|text| text.as_bytes().windows(2).any(is_candidate))
     {
         let locator = body.locator();

@@ -1,6 +1,6 @@
 //! Playing a scenario on a cluster, where a step may concern many objects.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::deploy::Deployed;
@@ -20,7 +20,7 @@ pub(super) struct World {
     /// The scenario's own dump, until a step has changed the cluster.
     pub dump: Option<Input>,
     /// Its objects, with their texts.
-    pub given: BTreeMap<ObjectKey, Manifest>,
+    pub given: HashMap<ObjectKey, Manifest>,
     /// The cluster at the start, and after each step so far.
     pub history: Vec<Objects>,
     /// What each tool has deployed.
@@ -37,7 +37,7 @@ impl Scenario {
     pub(crate) fn rounds(&self, load: Loader, explain: &dyn Fn(usize) -> bool) -> Vec<Round> {
         let dump = self.live.clone().filter(|live| !is_blank(live));
         let read = objects_of(dump.as_ref(), InputName::Live);
-        let given: BTreeMap<_, _> = read
+        let given: HashMap<_, _> = read
             .iter()
             .flat_map(|all| all.iter())
             .map(|one| (one.key(), one.clone()))

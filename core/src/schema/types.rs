@@ -165,9 +165,7 @@ impl MapType {
     }
 
     fn find(&self, name: Probe) -> Option<&Field> {
-        name.search(&self.fields, |field| &field.name)
-            .ok()
-            .map(|index| &self.fields[index])
+        name.find(&self.fields, |field| &field.name)
     }
 
     /// The type of the member `name`, declared or not.
@@ -249,6 +247,7 @@ impl Types {
         }
     }
 
+    #[inline]
     pub fn get(&self, id: TypeId) -> TypeRef<'_> {
         let index = id.0 as usize;
         TypeRef {

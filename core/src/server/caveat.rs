@@ -8,7 +8,7 @@ use crate::kinds::{FieldError, Kind, ca_bundle_fault};
 use crate::ownership::{ManagerError, Managers};
 use crate::release::Release;
 use crate::schema::Origin;
-use crate::value::{Location, Quoted, Str, Trail, Value};
+use crate::value::{Location, Quoted, Step, Str, Trail, Value};
 
 const MAX_REQUEST_BYTES: usize = 3 << 20;
 const MAX_KEY_BYTES: usize = 1022;
@@ -131,11 +131,61 @@ impl Caveat {
                                 sent as JSON, it refuses one of over 1,022 characters";
                 return Some(Caveat::NotChecked(at.location(), question));
             }
-            Caveat::of_long_key(member, &at.key(key))
+            (!member.is_scalar()).then(|| Caveat::of_long_key(member, &at.key(key)))?
         });
         let mut items = config.items().iter().enumerate();
         in_map
             .or_else(|| items.find_map(|(index, item)| Caveat::of_long_key(item, &at.index(index))))
+    }
+
+    /// The server compares a JSON patch's `test` with a value that the patch has added as two texts.
+    pub fn of_own_test(operations: &[Value], respelled: &[usize]) -> Option<Caveat> {
+        let is = |operation: &Value, names: &[&str]| names.contains(&operation["op"].text());
+        let first = (operations.iter()).position(|one| is(one, &["add", "replace"]))?;
+        let last = operations.iter().rposition(|one| is(one, &["test"]))?;
+        let question = "whether a value that the patch both adds and tests is spelled alike each \
+                        time. The server compares the two as text";
+        (respelled.iter().any(|index| (first..=last).contains(index)) && first < last)
+            .then(|| Caveat::NotChecked(Location::default().index(last), question))
+    }
+
+    /// What a custom resource's validation leaves open, beyond its schema's own rules.
+    pub fn of_custom(
+        kind: &Kind,
+        object: &Value,
+        is_new: bool,
+        whole_floats: &[Location],
+    ) -> Vec<Caveat> {
+        let Some(root) = &kind.version().structural else {
+            return Vec::new();
+        };
+        let mut caveats = Vec::new();
+        if is_new && kind.resource().origin == Origin::OpenApiV3 {
+            let question = "whether the CRD has rules for the name, which its OpenAPI document \
+                            leaves out";
+            let name = Location::of_keys(&["metadata", "name"]);
+            caveats.push(Caveat::NotChecked(name, question));
+        }
+        let is_doubtful = |place: &&Location| {
+            let schema = place.iter().try_fold(root, |schema, step| match step {
+                Step::Key(key) => schema.member(key),
+                Step::Index(_) => schema.items.as_deref(),
+            });
+            let has_fraction =
+                (schema.and_then(|schema| schema.constraints.as_ref())).is_some_and(|rules| {
+                    let bounds = [rules.minimum, rules.maximum].map(|bound| Some(bound?.limit));
+                    let mut limits = bounds.into_iter().chain([rules.multiple_of]).flatten();
+                    limits.any(|limit| limit.fract() != 0.0)
+                });
+            let number = object.at(place).and_then(Value::as_i64);
+            number.is_some_and(|number| has_fraction || number.unsigned_abs() >= 1 << 53)
+        };
+        caveats.extend(whole_floats.iter().find(is_doubtful).map(|place| {
+            let question = "how the number fares as the float that its spelling makes it. It was \
+                            validated as an integer";
+            Caveat::NotChecked(place.clone(), question)
+        }));
+        caveats
     }
 
     /// The limits depend on the encoding and on etcd's settings, so passing one is a caveat and no

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::fieldset::FieldSet;
 use crate::kinds::{FieldError, Kind, reported};
-use crate::ownership::{Converter, FieldManager, ManagerError, Managers};
+use crate::ownership::{Converter, FieldManager, ManagerError, Managers, VersionError};
 use crate::patch::{MAX_OPERATIONS, json_patch, merge_patch, strategic_patch, unknown_members};
 use crate::value::{Location, Str, Trail, Value};
 
@@ -105,12 +105,19 @@ impl Exchange<'_> {
             &mut self.trace.apply,
         );
         self.trace.requested = self.trace.apply.pruned.clone();
-        let applied = applied?;
         let (mut object, codec) = (current, kind.codec_over(live));
+        if let Err(ManagerError::Version(step, VersionError::Undecodable(_))) = &applied
+            && let Some(merged) = &self.trace.apply.merged
+            && let Err(error) = codec.decode_merged(merged, &mut Vec::new())
+        {
+            return Err(Refusal::unconvertible(config, Some(step), error));
+        }
+        let applied = applied?;
+        self.is_as_stored = applied.object.is_none();
         if let Some(merged) = &applied.object {
             object = codec
                 .decode_merged(merged, &mut Vec::new())
-                .map_err(|error| Refusal::Unconvertible(config.clone().into(), error))?;
+                .map_err(|error| Refusal::unconvertible(config, None, error))?;
         }
         self.trace.decoded = Some(object.clone());
         if applied.object.is_some() {
@@ -191,6 +198,8 @@ impl Exchange<'_> {
                 if operations.len() > MAX_OPERATIONS {
                     return Err(Refusal::TooManyOperations(operations.len()));
                 }
+                self.caveats
+                    .extend(Caveat::of_own_test(operations, respelled_tests));
                 json_patch(live, operations, respelled_tests).map_err(Refusal::JsonPatch)
             }
             (PatchType::Json, _) => malformed(patch, "[]handlers.jsonPatchOp"),
@@ -221,7 +230,7 @@ impl Exchange<'_> {
         } else {
             &write.spelling.duplicates
         };
-        let (codec, duplicates) = (kind.codec_over(live), reported(&write.spelling.duplicates));
+        let (codec, mut duplicates) = (kind.codec_over(live), reported(&write.spelling.duplicates));
         let object = &codec.with_overwritten(object, repeated);
         self.trace.requested = Some(object.clone());
         let mut unknown = Vec::new();
@@ -260,6 +269,10 @@ impl Exchange<'_> {
             || !codec.takes_kind(decoded["kind"].text())
         {
             return Err(self.wrong_type(kind, &decoded));
+        }
+        if kind.is_builtin() && !is_patch {
+            // A struct's decoder skips an unknown field, and sees no repeat of it or within it.
+            duplicates.retain(|one| !unknown.iter().any(|at| one.location.starts_with(at)));
         }
         match write.field_validation {
             FieldValidation::Warn => {
@@ -376,7 +389,7 @@ impl Exchange<'_> {
         object
     }
 
-    fn drop_repeated_owners(&mut self, object: &mut Value) {
+    pub(super) fn drop_repeated_owners(&mut self, object: &mut Value) {
         let references = object["metadata"]["ownerReferences"].items();
         let mut seen = BTreeSet::new();
         let (distinct, mut repeated): (Vec<&Value>, Vec<&Value>) =

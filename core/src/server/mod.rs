@@ -61,6 +61,7 @@ fn attempt(context: &Context, live: Option<&Value>, write: &Write) -> Answer {
         warnings: Vec::new(),
         caveats: Vec::new(),
         trace: Trace::default(),
+        is_as_stored: false,
     };
     let stored = exchange.run(context.kind, live);
     let Exchange {
@@ -117,6 +118,8 @@ struct Exchange<'a> {
     warnings: Vec<Warning>,
     caveats: Vec<Caveat>,
     trace: Trace,
+    /// An apply changed no value, so the server goes on with the object that it read from storage.
+    is_as_stored: bool,
 }
 
 impl Exchange<'_> {
@@ -164,7 +167,8 @@ impl Exchange<'_> {
             }
             _ => {
                 if write.verb == Verb::Update && write.subresource != Some(Subresource::Scale) {
-                    self.decode(kind, None, &write.body)?;
+                    let mut object = self.decode(kind, None, &write.body)?;
+                    self.drop_repeated_owners(&mut object);
                 }
                 Err(Refusal::NotFound(Target::resource(kind, &write.body)))
             }

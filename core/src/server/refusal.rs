@@ -16,7 +16,7 @@ pub(crate) enum Refusal {
     FieldManager(ManagerError),
     BadRequest(BadRequest),
     /// The merged object does not fit the kind's Go type. The value is the config, to be named.
-    Unconvertible(Box<Value>, DecodeError),
+    Unconvertible(Box<Conversion>, DecodeError),
     Invalid(Target, Vec<FieldError>),
     InvalidOptions(Target, Vec<FieldError>),
     /// The patched object, and why it cannot be decoded.
@@ -207,13 +207,22 @@ impl fmt::Display for Refusal {
         match self {
             Refusal::FieldManager(error) => error.fmt(f),
             Refusal::BadRequest(error) => error.fmt(f),
-            Refusal::Unconvertible(config, error) => write!(
-                f,
-                "failed to convert new object ({}) to proper version: unable to convert \
-                 unstructured object to {}: {error}",
-                Named(config),
-                group_version_kind(config["apiVersion"].text(), config["kind"].text())
-            ),
+            Refusal::Unconvertible(conversion, error) => {
+                let Conversion { object, step } = &**conversion;
+                match step {
+                    Some(step) => f.write_str(step)?,
+                    None => write!(
+                        f,
+                        "failed to convert new object ({}) to proper version: ",
+                        Named(object)
+                    )?,
+                }
+                let target = group_version_kind(object["apiVersion"].text(), object["kind"].text());
+                write!(
+                    f,
+                    "unable to convert unstructured object to {target}: {error}"
+                )
+            }
             Refusal::Invalid(..)
             | Refusal::InvalidOptions(..)
             | Refusal::InvalidPatchResult(..)
@@ -403,5 +412,21 @@ impl fmt::Display for Strictness {
                 write!(f, "strict decoding error: {}", complaints.join(", "))
             }
         }
+    }
+}
+
+/// An attempt to turn a merged object into its Go type.
+#[derive(Clone, Debug)]
+pub(crate) struct Conversion {
+    /// It is there to be named.
+    object: Value,
+    /// The server's name for the step that failed, if that came before the merge's end.
+    step: Option<String>,
+}
+
+impl Refusal {
+    pub(super) fn unconvertible(object: &Value, step: Option<&String>, error: DecodeError) -> Self {
+        let (object, step) = (object.clone(), step.cloned());
+        Refusal::Unconvertible(Box::new(Conversion { object, step }), error)
     }
 }

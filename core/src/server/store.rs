@@ -241,13 +241,14 @@ impl Exchange<'_> {
         self.write.subresource == Some(Subresource::Status)
     }
 
-    /// The object as its writer spelled it. A scale write spells none of it.
+    /// The object as its writer spelled it. A scale write spells none of it, and nor does an apply
+    /// that changes nothing.
     fn sent(&self) -> &Value {
         let is_whole = self.write.subresource != Some(Subresource::Scale);
         self.trace
             .requested
             .as_ref()
-            .filter(|_| is_whole)
+            .filter(|_| is_whole && !self.is_as_stored)
             .unwrap_or(&Value::Null)
     }
 
@@ -313,6 +314,9 @@ impl Exchange<'_> {
         for (location, question) in unchecked.questions {
             self.caveats.push(Caveat::NotChecked(location, question));
         }
+        let floats = &self.write.spelling.whole_floats;
+        self.caveats
+            .extend(Caveat::of_custom(kind, object, live.is_none(), floats));
         if !errors.is_empty() {
             return Err(Refusal::Invalid(Target::kind(kind, object), errors));
         }
@@ -325,5 +329,5 @@ impl Exchange<'_> {
 fn read_back(codec: &dyn Codec, object: &Value) -> Result<Value, Refusal> {
     codec
         .stored(object, &mut Vec::new())
-        .map_err(|error| Refusal::Unconvertible(object.clone().into(), error))
+        .map_err(|error| Refusal::unconvertible(object, None, error))
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::refusal::source;
 use crate::text::Duplicate;
-use crate::validation::Advice;
+use crate::validation::{Advice, advice};
 use crate::value::{Location, Quoted, Str};
 
 #[derive(Clone, Debug)]
@@ -22,6 +22,15 @@ pub(crate) enum Warning {
     Advice(Advice),
     /// A value breaks a CEL rule, and passes because the write leaves it alone.
     Ratcheted(Advice),
+}
+
+impl Warning {
+    /// The texts that reach the writer. The server's limit on their size holds for all together.
+    pub fn as_sent(warnings: &[Warning]) -> Vec<String> {
+        let all = warnings.iter().map(|warning| warning.to_string().into());
+        let sent = advice::as_sent(all.collect(), false);
+        sent.into_iter().map(|advice| advice.text).collect()
+    }
 }
 
 impl fmt::Display for Warning {

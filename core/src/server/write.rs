@@ -37,7 +37,7 @@ impl Write {
 pub(crate) struct Spelling {
     /// Keys that are given twice.
     pub duplicates: Vec<Duplicate>,
-    /// The positions of a JSON patch's tests whose value is not spelled as Go would spell it.
+    /// In a JSON patch with a test, the operations whose value is not spelled as Go would spell it.
     pub respelled_tests: Vec<usize>,
     /// Where there is a whole number such as `1.0`, which a custom resource tells from `1` until
     /// it is stored.

@@ -3,39 +3,39 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::outline::Outline;
+use super::on_demand::OnDemand;
 use super::plan::{Plan, TextEdit};
-use super::read::{Document, Reading, read};
+use super::read::{Document, Parse};
+use super::read_back::Splice;
 use super::source::Source;
 use super::splice::Splicer;
+use crate::value::{HAS_SHORTCUTS, Step};
 
 /// The text with the edits made in one of its documents. `None` if there is no such document, if
 /// the result would be past a limit, or in the rare case that no way of writing it reads back right
 /// inside the same wrappers.
 pub(crate) fn edit(text: &str, document: usize, edits: &[TextEdit]) -> Option<String> {
-    let (edited, _) = Editor::new(text.into())?.edit(document, edits)?;
-    Some(edited)
+    let editor = Editor::new(Parse::of(text.into()).ok()?);
+    Some(editor.edit(document, edits)?.text.to_string())
 }
 
-/// A text that is read and outlined once, for any number of separate edits.
+/// A text that is read and outlined once, for any number of look-ups and separate edits.
 pub(crate) struct Editor {
-    text: Arc<str>,
-    pub documents: Vec<Document>,
-    outline: Arc<Outline>,
+    pub parse: Arc<Parse>,
+    outline: Arc<OnDemand>,
 }
 
 impl Editor {
-    pub fn new(text: Arc<str>) -> Option<Editor> {
-        let reading = Reading::of(&text).ok()?;
-        Some(Editor {
-            outline: Outline::new(&reading.segments).into(),
-            documents: reading.documents,
-            text,
-        })
+    pub fn new(parse: Arc<Parse>) -> Editor {
+        Editor {
+            outline: OnDemand::new(parse.syntax).into(),
+            parse,
+        }
     }
 
-    pub fn source(&self) -> Source<'_> {
-        Source::outlined(&self.text, self.outline.clone())
+    /// `text` is the one that was read.
+    pub fn source<'a>(&self, text: &'a str) -> Source<'a> {
+        Source::outlined(text, self.outline.clone())
     }
 
     /// See [`edit`]. The new text comes with its documents.
@@ -43,15 +43,18 @@ impl Editor {
     /// It is read back and compared with [`super::apply_edits`]. That is what makes splicing safe:
     /// YAML has too many ways for one place to affect another, such as an anchor that is used
     /// elsewhere, to rule them out beforehand.
-    pub fn edit(&self, document: usize, edits: &[TextEdit]) -> Option<(String, Vec<Document>)> {
-        let old = self.documents.get(document)?;
+    pub fn edit(&self, document: usize, edits: &[TextEdit]) -> Option<Arc<Parse>> {
+        let (text, olds) = (&self.parse.text, &self.parse.documents);
+        let old = olds.get(document)?;
         let Some(plan) = Plan::new(&old.value, edits) else {
-            return Some((self.text.to_string(), self.documents.clone()));
+            return Some(self.parse.clone());
         };
-        let root = self.outline.root(document)?;
-        let is_right = |documents: &Vec<Document>| {
-            let mut pairs = documents.iter().zip(&self.documents).enumerate();
-            documents.len() == self.documents.len()
+        let places: Vec<&[Step]> = edits.iter().map(|edit| &edit.location()[..]).collect();
+        let outline = &*self.outline.reaching(text, &places);
+        let root = outline.root(document)?;
+        let is_right = |documents: &[Document]| {
+            let mut pairs = documents.iter().zip(olds).enumerate();
+            documents.len() == olds.len()
                 && pairs.all(|(index, (new, old))| {
                     let wanted = if index == document {
                         &plan.value
@@ -75,10 +78,30 @@ impl Editor {
         ]
         .into_iter()
         .find_map(|(plan, literals)| {
-            let splicer = Splicer::new(&self.text, &self.outline, root, old.format, literals);
-            let edited = splicer.apply(root, plan)?;
-            let documents = read(&edited).ok().filter(is_right)?;
-            Some((edited, documents))
+            let splicer = Splicer::new(text, outline, root, old.format, literals);
+            let (edited, touched) = splicer.apply(root, plan)?;
+            let splice = self.parse.syntax.map(|syntax| Splice {
+                old: text,
+                new: &edited,
+                touched,
+                outline,
+                syntax,
+            });
+            if HAS_SHORTCUTS
+                && olds.iter().all(|old| old.duplicates.is_empty())
+                && splice.is_some_and(|splice| splice.is_right(root, plan))
+            {
+                let mut documents = olds.clone();
+                documents[document].value = plan.value.clone();
+                debug_assert_eq!(super::read(&edited).ok().as_ref(), Some(&documents));
+                return Some(Arc::new(Parse {
+                    text: edited.into(),
+                    documents,
+                    syntax: None,
+                }));
+            }
+            let parse = Parse::of(edited.into()).ok()?;
+            is_right(&parse.documents).then_some(parse)
         })
     }
 }

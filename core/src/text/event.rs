@@ -9,6 +9,10 @@ pub(super) trait Events<'a> {
     /// The next event. At the end of the stream, as at the end of a list or map, that is
     /// [`Kind::End`].
     fn next(&mut self) -> Result<Event<'a>, OffsetError>;
+
+    /// Goes to the end of the innermost list or map, if that is quicker than reading it. Otherwise
+    /// its children still come.
+    fn skip_children(&mut self) {}
 }
 
 #[derive(Clone)]

@@ -47,8 +47,9 @@ impl FlowStyle<'_> {
     /// Appends the value on one line, or, given the margin of the line that it starts on, with a
     /// line for each entry.
     pub fn write(&self, out: &mut String, value: &Value, margin: Option<&str>) {
+        let is_compact_json = self.is_json && margin.is_none() && self.space.is_empty();
         match value {
-            _ if is_block(value) => {
+            _ if is_block(value) && !is_compact_json => {
                 let inner = margin.map(|margin| [margin, self.unit].concat());
                 let members = value
                     .entries()

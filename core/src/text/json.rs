@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::ReadErrorKind;
 use super::error::OffsetError;
 use super::event::{Event, Events, Kind, Place, Scalar, Style, Tag};
-use crate::value::{JsonParser, JsonProblem, Value};
+use crate::value::{JsonParser, JsonProblem, Value, find_string_stop};
 
 /// One JSON value and nothing else, as found in a FieldsV1 key or a last-applied annotation.
 pub(crate) fn parse_json(text: &str) -> Result<Value, JsonProblem> {
@@ -72,30 +72,51 @@ impl<'a> JsonEvents<'a> {
         JsonEvents { text, at: 0 }
     }
 
+    #[inline(always)]
     fn byte(&self) -> Option<u8> {
         self.text.as_bytes().get(self.at).copied()
     }
 
-    fn string(&mut self, start: usize) -> Cow<'a, str> {
-        while let Some(byte) = self.byte() {
-            self.at += 1 + usize::from(byte == b'\\');
-            if byte == b'"' {
-                break;
+    /// Goes past the closing quote of a string, and tells whether it has an escape.
+    #[inline(always)]
+    fn skip_string(&mut self) -> bool {
+        let mut has_escape = false;
+        loop {
+            self.at = find_string_stop(self.text.as_bytes(), self.at);
+            if self.byte() != Some(b'\\') {
+                self.at += 1;
+                return has_escape;
             }
+            (self.at, has_escape) = (self.at + 2, true);
         }
-        match self.text.get(start + 1..self.at - 1).unwrap_or_default() {
-            inner if inner.contains('\\') => Cow::Owned(
-                parse_json(&self.text[start..self.at])
-                    .unwrap_or_default()
-                    .text()
-                    .to_owned(),
-            ),
-            inner => Cow::Borrowed(inner),
+    }
+
+    fn string(&mut self, start: usize) -> Cow<'a, str> {
+        if self.skip_string() {
+            let value = parse_json(&self.text[start..self.at]).unwrap_or_default();
+            return Cow::Owned(value.text().to_owned());
         }
+        Cow::Borrowed(self.text.get(start + 1..self.at - 1).unwrap_or_default())
     }
 }
 
 impl<'a> Events<'a> for JsonEvents<'a> {
+    fn skip_children(&mut self) {
+        let mut depth = 0;
+        while let Some(byte) = self.byte() {
+            match byte {
+                b'{' | b'[' => depth += 1,
+                b'}' | b']' if depth == 0 => return,
+                b'}' | b']' => depth -= 1,
+                _ => {}
+            }
+            self.at += 1;
+            if byte == b'"' {
+                self.skip_string();
+            }
+        }
+    }
+
     fn next(&mut self) -> Result<Event<'a>, OffsetError> {
         let mut indicator = None;
         while let Some(byte @ (b' ' | b'\t' | b'\r' | b'\n' | b',' | b':')) = self.byte() {

@@ -265,7 +265,7 @@ impl<'a, 'e> Loader<'a, 'e> {
                 .collect()
         });
         Ok(Node {
-            value: Value::list(self.items.drain(start..)),
+            value: self.items.split_off(start).into(),
             height: height + 1,
             members,
         })

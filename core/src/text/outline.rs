@@ -1,10 +1,11 @@
 //! Where each node of each document is written.
 
 use super::event::{Event, Events, Kind, Place, Style, Tag};
+use super::json::JsonEvents;
 use super::load::is_merge_key;
 use super::read::Segment;
 use super::scalar::Resolved;
-use crate::value::{Probe, Step, Str};
+use crate::value::{HAS_SHORTCUTS, Probe, Step, Str};
 
 /// The nodes of a text that has been read. They refer to each other by index, and their offsets are
 /// the user's.
@@ -78,8 +79,20 @@ impl Outline {
         outline
     }
 
+    /// An outline of JSON in which a list or map is empty unless one of the places is inside it, and
+    /// only the members on the way to a place can be found by name.
+    pub fn reaching(json: &str, places: &[&[Step]]) -> Outline {
+        let mut outline = Outline::default();
+        outline.add_along(&mut JsonEvents::new(json), 0, Some(places));
+        outline
+    }
+
     /// Adds the documents of a segment that starts at `offset`.
     pub fn add(&mut self, events: &mut dyn Events, offset: usize) {
+        self.add_along(events, offset, None);
+    }
+
+    fn add_along(&mut self, events: &mut dyn Events, offset: usize, places: Places) {
         let mut builder = Builder {
             outline: self,
             events,
@@ -88,7 +101,7 @@ impl Outline {
         };
         while let Some(event) = builder.child() {
             if !event.is_absent() {
-                let root = builder.node(event);
+                let root = builder.node(event, places);
                 builder.outline.roots.push(root);
             }
         }
@@ -148,6 +161,14 @@ impl Outline {
     }
 }
 
+/// The ways from a node to the places that are wanted, unless all are.
+type Places<'p> = Option<&'p [&'p [Step]]>;
+
+fn is_off_the_way(places: Places, name: &Str) -> bool {
+    let leads_there = |steps: &&[Step]| matches!(steps, [Step::Key(key), ..] if key == name);
+    places.is_some_and(|places| !places.iter().any(leads_there))
+}
+
 /// Follows events that the loader has accepted, so it meets no errors and stays within the limits.
 struct Builder<'a, 'e> {
     outline: &'e mut Outline,
@@ -180,7 +201,22 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    fn node(&mut self, event: Event<'a>) -> usize {
+    /// A member or an item, which is looked into only if a place lies in it.
+    fn entry(&mut self, event: Event<'a>, places: Places, step: &dyn Fn() -> Step) -> usize {
+        let is_container = matches!(event.kind, Kind::List { .. } | Kind::Map { .. });
+        let Some(places) = places.filter(|_| HAS_SHORTCUTS && is_container) else {
+            return self.node(event, None);
+        };
+        let step = [step()];
+        let inside = places.iter().filter_map(|steps| steps.strip_prefix(&step));
+        let inside: Vec<&[Step]> = inside.collect();
+        if inside.iter().all(|steps| steps.is_empty()) {
+            self.events.skip_children();
+        }
+        self.node(event, Some(&inside))
+    }
+
+    fn node(&mut self, event: Event<'a>, places: Places) -> usize {
         let mut place = event.place;
         let shape = match &event.kind {
             Kind::Scalar(scalar) => Shape::Scalar {
@@ -189,10 +225,10 @@ impl<'a> Builder<'a, '_> {
             Kind::Alias { anchor, .. } => {
                 Shape::Alias(self.anchors.get(*anchor).map_or(0, |(node, _)| *node))
             }
-            Kind::List { flow } => Shape::List(self.container(*flow, None, &mut place)),
+            Kind::List { flow } => Shape::List(self.container(*flow, None, &mut place, places)),
             Kind::Map { flow } => {
                 let mut by_name = Vec::new();
-                let container = self.container(*flow, Some(&mut by_name), &mut place);
+                let container = self.container(*flow, Some(&mut by_name), &mut place, places);
                 Shape::Map(container, self.outline.sorted(by_name))
             }
             Kind::End => Shape::Scalar { is_bare: false },
@@ -218,6 +254,7 @@ impl<'a> Builder<'a, '_> {
         flow: bool,
         mut by_name: Option<&mut Vec<usize>>,
         place: &mut Place,
+        places: Places,
     ) -> Container {
         let mut children = Vec::new();
         loop {
@@ -228,7 +265,8 @@ impl<'a> Builder<'a, '_> {
                 return Container { flow, children };
             }
             let Some(by_name) = &mut by_name else {
-                children.push(self.node(event));
+                let index = children.len();
+                children.push(self.entry(event, places, &|| Step::Index(index)));
                 continue;
             };
             let key = Key {
@@ -236,11 +274,13 @@ impl<'a> Builder<'a, '_> {
                 name: self.name(&event),
             };
             if event.anchor != 0 {
-                self.node(event);
+                self.node(event, None);
             }
             let event = self.next();
-            let value = self.node(event);
+            let step = || Step::Key(key.name.clone().unwrap_or_default());
+            let value = self.entry(event, places, &step);
             match &key.name {
+                Some(name) if HAS_SHORTCUTS && is_off_the_way(places, name) => {}
                 Some(_) => by_name.push(value),
                 None => self.outline.merge_into(by_name, value),
             }

@@ -1,6 +1,6 @@
 //! What a list of edits does to a value.
 
-use crate::value::{Location, Step, Str, Value, zip_entries};
+use crate::value::{Location, Map, Step, Str, Value, zip_entries};
 
 /// One change to a document. Its location is a place in the document before any of the edits.
 ///
@@ -17,7 +17,7 @@ pub(crate) enum TextEdit {
 }
 
 impl TextEdit {
-    fn location(&self) -> &Location {
+    pub(super) fn location(&self) -> &Location {
         let (TextEdit::Set(location, _)
         | TextEdit::Remove(location)
         | TextEdit::RenameKey(location, _)) = self;
@@ -80,13 +80,16 @@ impl Inside {
                     .chain(self.added.iter().map(|(_, item)| item.clone())),
             );
         }
-        let (mut members, mut renamed) = (Vec::new(), Vec::new());
+        let (mut members, mut renamed) = (Vec::with_capacity(old.entries().len()), Vec::new());
         for (key, member) in old.entries() {
             match after(Step::Key(key.clone()), member) {
                 Some((Some(name), member)) => renamed.push((name, member)),
                 Some((None, member)) => members.push((key.clone(), member)),
                 None => {}
             }
+        }
+        if renamed.is_empty() && self.added.is_empty() {
+            return Value::Map(Map::from_sorted(members));
         }
         Value::Map(
             members
@@ -227,6 +230,7 @@ fn differences(old: &Value, new: &Value, at: &Location, edits: &mut Vec<TextEdit
         (Value::Map(old), Value::Map(new)) => {
             for (key, old, new) in zip_entries(old.entries(), new.entries()) {
                 match new {
+                    Some(new) if old.is_some_and(|old| old.is_same(new)) => {}
                     Some(new) => differences(old.unwrap_or(&Value::Null), new, &at.key(key), edits),
                     None => edits.push(TextEdit::Remove(at.key(key))),
                 }

@@ -1,5 +1,7 @@
 //! Lines and columns, as an editor counts them.
 
+use crate::value::{find_line_break, find_unprintable};
+
 /// A place in the user's text. Both numbers start at 1, and columns count UTF-16 units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[doc(hidden)]
@@ -61,9 +63,14 @@ impl<'a> LineIndex<'a> {
     }
 
     fn advance(&self, mut position: Position, from: usize, to: usize) -> Position {
-        for at in from..to {
-            match self.bytes[at] {
-                b'\r' if self.bytes.get(at + 1) == Some(&b'\n') => {}
+        let (bytes, mut at) = (&self.bytes[..to], from);
+        loop {
+            let next = find_unprintable(bytes, at);
+            position.column += next - at;
+            at = next + 1;
+            let Some(byte) = bytes.get(next) else { break };
+            match byte {
+                b'\r' if self.bytes.get(at) == Some(&b'\n') => {}
                 b'\n' | b'\r' => {
                     position = Position {
                         line: position.line + 1,
@@ -94,10 +101,7 @@ pub(super) fn line_start(text: &str, offset: usize) -> usize {
 
 /// Where the line that holds `offset` ends, before its line break.
 pub(super) fn line_end(text: &str, offset: usize) -> usize {
-    text.as_bytes()[offset..]
-        .iter()
-        .position(|byte| matches!(byte, b'\n' | b'\r'))
-        .map_or(text.len(), |at| offset + at)
+    find_line_break(text.as_bytes(), offset)
 }
 
 /// Where the line after the one that holds `offset` starts, or the end of the text.

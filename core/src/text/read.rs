@@ -1,6 +1,6 @@
 //! Documents from text.
 
-use std::{borrow::Cow, ops::Range};
+use std::{borrow::Cow, ops::Range, sync::Arc};
 
 use super::adapt::{Restored, with_masks, with_ordinary_breaks};
 use super::error::OffsetError;
@@ -13,10 +13,7 @@ use super::shallow::Shallow;
 use super::simple::SimpleEvents;
 use super::yaml::YamlEvents;
 use super::{MAX_BYTES, ReadError, ReadErrorKind, diagnose, paste, refuse};
-use crate::value::{Escaping, Location, Quoted, Value};
-
-/// The browsers' engine does without code that only saves time.
-const HAS_SHORTCUTS: bool = !cfg!(feature = "small");
+use crate::value::{Escaping, HAS_SHORTCUTS, Location, Quoted, Value};
 
 /// One YAML document, or one value of a JSON stream.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +63,44 @@ pub(crate) fn read(text: &str) -> Result<Vec<Document>, ReadError> {
     Reading::of(text).map(|reading| reading.documents)
 }
 
+/// A text with its documents, from which it can be outlined and edited without being read again.
+#[derive(Debug)]
+pub(crate) struct Parse {
+    pub text: Arc<str>,
+    pub documents: Vec<Document>,
+    pub(super) syntax: Option<Syntax>,
+}
+
+/// The parser that takes the whole of a text as it stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Syntax {
+    Json,
+    SimpleYaml,
+    Yaml,
+}
+
+impl Parse {
+    pub fn of(text: Arc<str>) -> Result<Arc<Parse>, ReadError> {
+        let reading = Reading::of(&text)?;
+        let syntax = match &reading.segments[..] {
+            [only] if std::ptr::eq(&*only.text, &*text) && only.masked.is_none() => {
+                Some(match (only.format, only.is_simple) {
+                    (Format::Json, _) => Syntax::Json,
+                    (Format::Yaml, true) => Syntax::SimpleYaml,
+                    (Format::Yaml, false) => Syntax::Yaml,
+                })
+            }
+            _ => None,
+        };
+        let documents = reading.documents;
+        Ok(Arc::new(Parse {
+            text,
+            documents,
+            syntax,
+        }))
+    }
+}
+
 /// What the server reads when a client such as kubectl sends this value as the JSON body of an
 /// apply. The server takes that JSON for YAML, so it refuses the control characters that JSON
 /// leaves unescaped, and folds U+0085 to a space.
@@ -97,6 +132,20 @@ pub(super) struct Segment<'a> {
 }
 
 impl Segment<'_> {
+    pub fn whole(text: &str, syntax: Syntax) -> Segment<'_> {
+        Segment {
+            offset: 0,
+            original: text,
+            text: text.into(),
+            masked: None,
+            is_simple: syntax == Syntax::SimpleYaml,
+            format: match syntax {
+                Syntax::Json => Format::Json,
+                _ => Format::Yaml,
+            },
+        }
+    }
+
     /// Where it is in the user's text.
     pub fn range(&self) -> Range<usize> {
         self.offset..self.offset + self.original.len()

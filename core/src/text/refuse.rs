@@ -6,6 +6,7 @@ use super::ReadErrorKind;
 use super::error::OffsetError;
 use super::event::Place;
 use super::position::{BREAKS, line_end};
+use crate::value::find_unprintable;
 
 const QUOTE: &str = "Put the value in quotes if it is text.";
 
@@ -131,8 +132,10 @@ pub(super) fn check_property(text: &str, start: usize, end: usize) -> Result<(),
 pub(super) fn check_characters(text: &str) -> Result<(), OffsetError> {
     let is_allowed = |character| matches!(character, ' '..='~' | '\n' | '\r' | '\t' | '\u{85}' | '\u{a0}'..='\u{fffd}' | '\u{10000}'..);
     // Bytes are quicker to pass than characters.
-    let is_unusual = |byte| !matches!(byte, b' '..=b'~' | b'\n');
-    let from = text.bytes().position(is_unusual).unwrap_or(text.len());
+    let mut from = find_unprintable(text.as_bytes(), 0);
+    while text.as_bytes().get(from) == Some(&b'\n') {
+        from = find_unprintable(text.as_bytes(), from + 1);
+    }
     match text[from..]
         .char_indices()
         .find(|(_, character)| !is_allowed(*character))

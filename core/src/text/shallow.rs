@@ -43,6 +43,9 @@ impl<'a, 'e> Shallow<'a, 'e> {
     pub fn finish(mut self) -> Option<std::vec::IntoIter<Event<'a>>> {
         loop {
             let is_between_documents = self.open.is_empty();
+            if self.open.last().is_some_and(|open| !open.is_kept) {
+                self.events.skip_children();
+            }
             if matches!(self.next().ok()?.kind, Kind::End) && is_between_documents {
                 return self.is_whole.then(|| self.kept.into_iter());
             }

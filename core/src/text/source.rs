@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::ReadError;
+use super::on_demand::OnDemand;
 use super::outline::{Outline, Shape};
 use super::position::{BREAKS, LineIndex, Position, Span, line_end, next_line};
 use super::read::{Document, Reading};
@@ -15,7 +16,7 @@ use crate::value::Step;
 /// into the anchored value, which is where the user can change it.
 pub(crate) struct Source<'a> {
     text: &'a str,
-    outline: Arc<Outline>,
+    outline: Arc<OnDemand>,
     index: LineIndex<'a>,
 }
 
@@ -23,7 +24,7 @@ pub(crate) struct Source<'a> {
 /// parse.
 pub(crate) struct Contents {
     pub documents: Vec<Document>,
-    outline: Arc<Outline>,
+    outline: Arc<OnDemand>,
 }
 
 impl Contents {
@@ -31,7 +32,7 @@ impl Contents {
         let reading = Reading::new(text, true)?;
         Ok(Contents {
             documents: reading.documents,
-            outline: reading.outline.unwrap_or_default().into(),
+            outline: OnDemand::ready(reading.outline.unwrap_or_default()).into(),
         })
     }
 
@@ -44,14 +45,10 @@ impl Contents {
 impl<'a> Source<'a> {
     /// For a text that cannot be read, every lookup finds nothing.
     pub fn new(text: &'a str) -> Source<'a> {
-        // The values go before the outline comes, which halves the peak of memory.
-        match Reading::of(text).map(|reading| reading.segments) {
-            Ok(segments) => Source::outlined(text, Outline::new(&segments).into()),
-            Err(_) => Source::outlined("", Arc::default()),
-        }
+        Source::outlined(text, Arc::default())
     }
 
-    pub(super) fn outlined(text: &'a str, outline: Arc<Outline>) -> Source<'a> {
+    pub(super) fn outlined(text: &'a str, outline: Arc<OnDemand>) -> Source<'a> {
         Source {
             text,
             outline,
@@ -63,27 +60,31 @@ impl<'a> Source<'a> {
     /// or else the key, or the first line of the item.
     #[cfg(test)]
     pub fn span(&self, document: usize, steps: &[Step]) -> Option<Span> {
-        self.find(document, steps).map(|node| self.underline(node))
+        let (outline, node) = self.find(document, steps)?;
+        Some(self.underline(&outline, node))
     }
 
     /// The span of the place, or of its deepest ancestor that is written.
     pub fn nearest(&self, document: usize, steps: &[Step]) -> Option<Span> {
-        let root = self.outline.root(document)?;
-        let (Ok(node) | Err(node)) = steps.iter().try_fold(root, |node, step| {
-            self.outline.child(node, step).ok_or(node)
-        });
-        Some(self.underline(node))
+        let outline = self.outline.reaching(self.text, &[steps]);
+        let root = outline.root(document)?;
+        let (Ok(node) | Err(node)) = steps
+            .iter()
+            .try_fold(root, |node, step| outline.child(node, step).ok_or(node));
+        Some(self.underline(&outline, node))
     }
 
     /// A value's own text, with any quotes and escapes.
     pub fn written(&self, document: usize, steps: &[Step]) -> Option<&'a str> {
-        let place = &self.outline.resolve(self.find(document, steps)?).place;
+        let (outline, node) = self.find(document, steps)?;
+        let place = &outline.resolve(node).place;
         self.text.get(place.start..place.end)
     }
 
     /// The spelling of a scalar that has neither quotes nor a tag, such as `no`, `0644` or `1.10`.
     pub fn plain_scalar(&self, document: usize, steps: &[Step]) -> Option<&'a str> {
-        let node = self.outline.resolve(self.find(document, steps)?);
+        let (outline, node) = self.find(document, steps)?;
+        let node = outline.resolve(node);
         let spelling = self.text.get(node.place.start..node.place.end)?;
         (matches!(node.shape, Shape::Scalar { is_bare: true }) && !spelling.is_empty())
             .then_some(spelling)
@@ -91,20 +92,21 @@ impl<'a> Source<'a> {
 
     /// The last line of the value.
     pub fn end_line(&self, document: usize, steps: &[Step]) -> Option<usize> {
-        self.find(document, steps)
-            .map(|node| self.index.position(self.outline[node].place.end).line)
+        let (outline, node) = self.find(document, steps)?;
+        Some(self.index.position(outline[node].place.end).line)
     }
 
     /// The text of a map or list alone, and where that text starts. A block keeps its indentation
     /// and its last line break.
     pub fn cut(&self, document: usize, steps: &[Step]) -> Option<(String, Position)> {
-        let node = &self.outline[self.find(document, steps)?];
+        let (outline, node) = self.find(document, steps)?;
+        let node = &outline[node];
         let container = node.container()?;
         if container.flow {
             let text = self.text.get(node.place.start..node.place.end)?;
             return Some((text.into(), self.index.position(node.place.start)));
         }
-        let start = self.outline[*container.children.first()?].head();
+        let start = outline[*container.children.first()?].head();
         let is_at_line_start = self.text.get(..node.place.end)?.ends_with(BREAKS);
         let end = if is_at_line_start {
             node.place.end
@@ -121,12 +123,13 @@ impl<'a> Source<'a> {
         ))
     }
 
-    fn find(&self, document: usize, steps: &[Step]) -> Option<usize> {
-        steps
+    fn find(&self, document: usize, steps: &[Step]) -> Option<(Arc<Outline>, usize)> {
+        let outline = self.outline.reaching(self.text, &[steps]);
+        let root = outline.root(document)?;
+        let node = steps
             .iter()
-            .try_fold(self.outline.root(document)?, |node, step| {
-                self.outline.child(node, step)
-            })
+            .try_fold(root, |node, step| outline.child(node, step))?;
+        Some((outline, node))
     }
 
     fn between(&self, start: usize, end: usize) -> Span {
@@ -136,8 +139,8 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn underline(&self, index: usize) -> Span {
-        let node = &self.outline[index];
+    fn underline(&self, outline: &Outline, index: usize) -> Span {
+        let node = &outline[index];
         let start = match &node.key {
             Some(key) => key.place.lead,
             None if node.place.lead == node.place.end => node.head(),
@@ -151,7 +154,7 @@ impl<'a> Source<'a> {
             (None, Some(block)) if !block.flow => block
                 .children
                 .first()
-                .map_or(whole, |first| self.underline(*first)),
+                .map_or(whole, |first| self.underline(outline, *first)),
             (None, Some(_)) => self.between(node.place.start, node.place.start + 1),
             (None, None) => self.between(start, line_end(self.text, start)),
         }

@@ -1,5 +1,7 @@
 //! Carries out a plan on the text, from front to back.
 
+use std::ops::Range;
+
 use super::emit::fragment;
 use super::flow::FlowStyle;
 use super::outline::{Container, Node, Outline, Shape};
@@ -18,6 +20,8 @@ pub(super) struct Splicer<'a> {
     out: String,
     /// How much of `text` has been dealt with, or `None` once a splice was out of order.
     done: Option<usize>,
+    /// From the first change in `text` to the last.
+    touched: Option<Range<usize>>,
 }
 
 /// What a node is written in.
@@ -48,7 +52,7 @@ impl<'a> Splicer<'a> {
     ) -> Splicer<'a> {
         let first_break = line_end(text, outline[root].place.start);
         let line_break = match &text[first_break..next_line(text, first_break)] {
-            "" if text.contains("\r\n") => "\r\n",
+            "" if text[..outline[root].place.start].contains("\r\n") => "\r\n",
             "" => "\n",
             line_break => line_break,
         };
@@ -86,21 +90,27 @@ impl<'a> Splicer<'a> {
             outline,
             style,
             literals,
-            out: String::new(),
+            out: String::with_capacity(text.len()),
             done: Some(0),
+            touched: None,
         }
     }
 
-    pub fn apply(mut self, root: usize, plan: &Plan) -> Option<String> {
+    /// The new text, and the stretch of the old one outside which they are the same.
+    pub fn apply(mut self, root: usize, plan: &Plan) -> Option<(String, Range<usize>)> {
         self.node(root, plan, Parent::Document);
         self.splice(self.text.len(), self.text.len(), "");
-        self.done.map(|_| self.out)
+        self.done
+            .map(|_| (self.out, self.touched.unwrap_or_default()))
     }
 
     fn splice(&mut self, start: usize, end: usize, new: &str) {
         let kept = self.done.and_then(|done| self.text.get(done..start));
         self.out.extend([kept.unwrap_or_default(), new]);
         self.done = kept.map(|_| end);
+        if start != end || !new.is_empty() {
+            self.touched.get_or_insert(start..end).end = end;
+        }
     }
 
     fn node(&mut self, index: usize, plan: &Plan, parent: Parent) {
@@ -231,7 +241,7 @@ impl<'a> Splicer<'a> {
                 } else {
                     0
                 });
-                self.out.extend([rest, line_break]);
+                self.splice(next, next, &[rest, line_break].concat());
             }
         }
     }
@@ -410,7 +420,7 @@ impl<'a> Splicer<'a> {
 }
 
 /// The indentation before `offset`, if nothing else is before it on its line.
-fn margin_before(text: &str, offset: usize) -> Option<&str> {
+pub(super) fn margin_before(text: &str, offset: usize) -> Option<&str> {
     let before = text.get(..offset)?.trim_end_matches([' ', '\t']);
     let starts_line = before.ends_with(BREAKS) || before.trim_start_matches(BOM).is_empty();
     starts_line.then(|| &text[before.len()..offset])

@@ -34,9 +34,21 @@ pub(crate) fn compare(old: &Value, new: &Value, ty: TypeRef) -> Comparison {
     children.finish()
 }
 
+/// The fields of `old` that `new` lacks or has differently, without the cost of listing the added.
+pub(crate) fn losses(old: &Value, new: &Value, ty: TypeRef) -> FieldSet {
+    let mut children = Children {
+        ignores_added: true,
+        ..Children::default()
+    };
+    children.visit(Some(old), Some(new), ty);
+    let delta = children.finish();
+    delta.removed.union(&delta.modified)
+}
+
 /// The differences among one container's children, while they are being collected.
 #[derive(Default)]
 struct Children {
+    ignores_added: bool,
     added: Vec<Node>,
     modified: Vec<Node>,
     removed: Vec<Node>,
@@ -93,7 +105,13 @@ impl Children {
         new: Option<&Value>,
         ty: TypeRef,
     ) {
-        let mut inner = Children::default();
+        if self.ignores_added && old.is_none() {
+            return;
+        }
+        let mut inner = Children {
+            ignores_added: self.ignores_added,
+            ..Children::default()
+        };
         let modified = inner.visit(old, new, ty);
         if modified || old.is_none() || new.is_none() || !inner.is_empty() {
             self.record(

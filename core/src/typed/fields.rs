@@ -9,10 +9,12 @@ use crate::value::Value;
 /// field is a member only when nothing lies below it: it is a leaf, null or `{}`. Duplicate items
 /// count as one leaf.
 pub(crate) fn fields(value: &Value, ty: TypeRef) -> FieldSet {
-    let nodes = match ty.shape(value) {
-        shape if shape.is_leaf() => Vec::new(),
+    let mut nodes = Vec::new();
+    match ty.shape(value) {
+        shape if shape.is_leaf() => {}
         Shape::Map(map) => {
-            let nodes = value.entries().iter().filter_map(|(name, child)| {
+            nodes.reserve_exact(value.entries().len());
+            let each = value.entries().iter().filter_map(|(name, child)| {
                 let declared = map.field(name).map(|field| field.id);
                 let child_type = ty.to(declared.or(map.rest)?);
                 let is_bare = child.is_null() || child.as_map().is_some_and(|map| map.is_empty());
@@ -30,11 +32,12 @@ pub(crate) fn fields(value: &Value, ty: TypeRef) -> FieldSet {
                     children,
                 )
             });
-            nodes.collect()
+            nodes.extend(each);
         }
         _ => {
             let items = Items::new(value.items(), ty);
-            let nodes = items.groups().filter_map(|group| {
+            nodes.reserve_exact(value.items().len());
+            let each = items.groups().filter_map(|group| {
                 let children = if let [only] = group {
                     fields(&value.items()[*only], ty.item())
                 } else {
@@ -42,9 +45,9 @@ pub(crate) fn fields(value: &Value, ty: TypeRef) -> FieldSet {
                 };
                 Node::new(items.element(group[0])?, true, children)
             });
-            nodes.collect()
+            nodes.extend(each);
         }
-    };
+    }
     FieldSet::from_nodes(nodes)
 }
 

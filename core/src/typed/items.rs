@@ -3,7 +3,7 @@
 
 use std::{cmp::Ordering, fmt, sync::Arc};
 
-use crate::fieldset::{Element, compare_identity};
+use crate::fieldset::{Element, FieldSet, Node, compare_identity};
 use crate::schema::{Identity, TypeRef};
 use crate::value::{Digests, Map, Quoted, Str, Value};
 
@@ -104,6 +104,11 @@ impl<'a> Items<'a> {
         self.cells.len() == other.cells.len() && compare_rows(&self.cells, &other.cells).is_eq()
     }
 
+    /// The same for one position, which both lists have.
+    pub fn is_aligned_at(&self, other: &Items, at: usize) -> bool {
+        compare_rows(self.row(at), other.row(at)).is_eq()
+    }
+
     /// Whether the item at a position has an identity that no other has.
     pub fn is_unique(&self, at: usize) -> bool {
         self.has_identity(at)
@@ -159,6 +164,20 @@ impl<'a> Items<'a> {
         Some(Map::from_sorted(present.collect()))
             .filter(|key| !key.is_empty())
             .map(Element::Key)
+    }
+
+    /// Whether it is plain without a search that a set lacks the keyed item at a position.
+    pub fn is_missing(&self, at: usize, set: &FieldSet) -> bool {
+        let (Some(name), Some(Value::String(key))) = (self.names.first(), self.row(at)[0]) else {
+            return false;
+        };
+        let is_other = |node: &Node| match &node.element {
+            Element::Key(other) => {
+                !matches!(other.find((*name).into()), Some(Value::String(other)) if other == key)
+            }
+            _ => true,
+        };
+        set.nodes().len() <= 4 && set.nodes().iter().all(is_other)
     }
 
     /// The positions of each identity's items. More than one means duplicates.

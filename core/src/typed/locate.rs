@@ -72,14 +72,24 @@ impl<'a> Search<'a> {
             return;
         }
         for (name, child) in value.entries() {
-            if let Some(node) = set.node(&Element::Field(name.clone())) {
+            if let Some(node) = set.field(name) {
                 let (element, step) = (Element::Field(name.clone()), Step::Key(name.clone()));
                 self.visit(node, element, step, child, ty.member(name));
             }
         }
-        let items = Items::unsorted(value.items(), ty);
+        if value.items().is_empty() {
+            return;
+        }
+        let items = (!ty.shape(value).is_leaf()).then(|| Items::unsorted(value.items(), ty));
         for (at, item) in value.items().iter().enumerate() {
-            let element = items.element(at).filter(|_| !ty.shape(value).is_leaf());
+            // Making an item's element costs more than the rest, and most are not wanted.
+            if items
+                .as_ref()
+                .is_some_and(|items| items.is_missing(at, set))
+            {
+                continue;
+            }
+            let element = items.as_ref().and_then(|items| items.element(at));
             let element = element.unwrap_or(Element::Index(at as i64));
             if let Some(node) = set.node(&element) {
                 self.visit(node, element, Step::Index(at), item, ty.item());

@@ -20,7 +20,30 @@ fn overlay(live: &Value, config: &Value, ty: TypeRef) -> Option<Value> {
         shape @ Shape::List(_) if !shape.is_leaf() && !live.items().is_empty() => {
             overlay_list(live.as_list()?, config.items(), ty)
         }
-        _ => (live != config).then(|| config.clone()),
+        _ if live == config => None,
+        _ => sharing(live, config, SHARED_LEVELS).or_else(|| Some(config.clone())),
+    }
+}
+
+/// Each level compares what lies below it once more.
+const SHARED_LEVELS: usize = 4;
+
+/// The config's value, made of the live parts that it leaves in place, so that later walks pass over
+/// them. `None` if there are none.
+fn sharing(live: &Value, config: &Value, levels: usize) -> Option<Value> {
+    let levels = levels.checked_sub(1)?;
+    let part = |old: &Value, new: &Value| match new {
+        Value::List(_) | Value::Map(_) if old == new => Some(old.clone()),
+        _ => sharing(old, new, levels),
+    };
+    match config {
+        Value::List(list) => list
+            .rewrite(|at, item| part(live.items().get(at)?, item))
+            .map(Value::List),
+        Value::Map(map) => map
+            .rewrite(|key, member| part(&live[key], member).into())
+            .map(Value::Map),
+        _ => None,
     }
 }
 

@@ -15,7 +15,7 @@ mod reconcile;
 mod remove;
 
 pub(crate) use check::{Duplicates, TypeError, TypeErrors, TypeFault, check};
-pub(crate) use compare::{Comparison, compare};
+pub(crate) use compare::{Comparison, compare, losses};
 pub(crate) use extract::extract;
 pub(crate) use fields::{fields, with_declared_parents};
 pub(crate) use implied::implied_type;

@@ -297,19 +297,29 @@ pub(super) fn validate_embedded(
     }
     validate(release, &metadata, names::path_segment, at, errors);
     for (index, entry) in metadata["managedFields"].items().iter().enumerate() {
-        let checks: [(_, &[&str], _); 2] = [
-            (
-                "operation",
-                &["Apply", "Update"],
+        let place = |key| at.key("managedFields").index(index).key(key).location();
+        let (operation, format) = (entry["operation"].text(), entry["fieldsType"].text());
+        let operations = ["Apply", "Update"].map(Value::from);
+        errors.extend(match operation {
+            "Apply" | "Update" => None,
+            _ if !release.since(37) => Some(FieldError::invalid(
+                place("operation"),
+                operation,
                 "must be `Apply` or `Update`",
-            ),
-            ("fieldsType", &["", "FieldsV1"], "must be `FieldsV1`"),
-        ];
-        for (key, allowed, detail) in checks {
-            if !allowed.contains(&entry[key].text()) {
-                let location = at.key("managedFields").index(index).key(key).location();
-                errors.push(FieldError::invalid(location, entry[key].text(), detail));
-            }
+            )),
+            "" => Some(FieldError::required(
+                place("operation"),
+                "must not be empty",
+            )),
+            _ => Some(FieldError::not_supported(
+                place("operation"),
+                &entry["operation"],
+                &operations,
+            )),
+        });
+        if !matches!(format, "" | "FieldsV1") {
+            let detail = "must be `FieldsV1`";
+            errors.push(FieldError::invalid(place("fieldsType"), format, detail));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{cmp::Ordering, sync::Arc};
 
+use super::string::Head;
 use super::{Probe, Str, Value};
 
 /// An immutable, shared map from strings to values, sorted by key.
@@ -23,15 +24,21 @@ impl From<Option<Value>> for Edit {
 
 impl Map {
     /// The value of `key`.
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.find(key.into())
     }
 
+    #[inline(always)]
     pub(crate) fn find(&self, key: Probe) -> Option<&Value> {
-        let entries = self.entries();
-        key.search(entries, |entry| &entry.0)
-            .ok()
-            .map(|index| &entries[index].1)
+        self.find_parts(key.head, key.text)
+    }
+
+    /// A `Probe` as a whole would be passed through memory.
+    #[inline(never)]
+    fn find_parts(&self, head: Head, text: &str) -> Option<&Value> {
+        let entry = Probe { head, text }.find(self.entries(), |entry| &entry.0);
+        entry.map(|entry| &entry.1)
     }
 
     /// The members, in key order.
@@ -109,18 +116,16 @@ impl Map {
 
     /// Costs a copy of the map when the key is new: to add many keys, collect a new map instead.
     pub(crate) fn insert(&mut self, key: &str, value: Value) {
-        if let Some(slot) = self.get_mut(key) {
-            *slot = value;
-        } else if let Err(index) = self.position(key) {
-            let (before, after) = self.entries().split_at(index);
-            self.0 = Some(
-                before
-                    .iter()
-                    .cloned()
-                    .chain([(key.into(), value)])
-                    .chain(after.iter().cloned())
-                    .collect(),
-            );
+        match (self.position(key), &mut self.0) {
+            (Ok(index), Some(entries)) => Arc::make_mut(entries)[index].1 = value,
+            (Ok(index) | Err(index), _) => {
+                let (before, after) = self.entries().split_at(index);
+                let mut entries = Vec::with_capacity(self.len() + 1);
+                entries.extend_from_slice(before);
+                entries.push((key.into(), value));
+                entries.extend_from_slice(after);
+                *self = Map::from_sorted(entries);
+            }
         }
     }
 

@@ -9,6 +9,7 @@ mod list;
 mod location;
 mod map;
 mod parse;
+mod scan;
 mod serde;
 mod string;
 mod time;
@@ -24,6 +25,7 @@ pub(crate) use location::{Location, Step, Trail};
 pub use map::Map;
 pub(crate) use map::{Edit, zip_entries};
 pub(crate) use parse::{JsonParser, JsonProblem};
+pub(crate) use scan::{HAS_SHORTCUTS, find_line_break, find_string_stop, find_unprintable};
 pub(crate) use string::Probe;
 pub use string::Str;
 pub use time::{Time, TimeError};
@@ -78,6 +80,7 @@ impl Value {
     }
 
     /// The member `key`, if this is a map that has it.
+    #[cfg_attr(not(feature = "small"), inline(always))]
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.as_map()?.get(key)
     }
@@ -270,15 +273,23 @@ impl Value {
 
     /// About how many bytes the value takes as compact JSON.
     pub(crate) fn weight(&self) -> usize {
+        let mut sum = 1;
         match self {
-            Value::String(text) => text.len() + 2,
-            Value::List(list) => list.iter().fold(1, |sum, item| sum + item.weight() + 1),
-            Value::Map(map) => map
-                .entries()
-                .iter()
-                .fold(1, |sum, (key, value)| sum + key.len() + value.weight() + 4),
-            _ => 3,
+            Value::String(text) => return text.len() + 2,
+            Value::List(list) => list.iter().for_each(|item| sum += item.weight() + 1),
+            Value::Map(map) => {
+                for (key, value) in map.entries() {
+                    sum += key.len() + 4;
+                    // Most of an object is strings, which are not worth a call each.
+                    sum += match value {
+                        Value::String(text) => text.len() + 2,
+                        _ => value.weight(),
+                    };
+                }
+            }
+            _ => return 3,
         }
+        sum
     }
 
     /// JSON's name for the type.
@@ -380,6 +391,7 @@ impl Hash for Value {
 impl std::ops::Index<&str> for Value {
     type Output = Value;
 
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn index(&self, key: &str) -> &Value {
         self.get(key).unwrap_or(&NULL)
     }

@@ -4,7 +4,8 @@
 //! nothing. So it is plain loops over bytes: a serde-based reader takes twice as long there, and is
 //! four times as large.
 
-use super::{FIELDS_DEPTH, FIELDS_KEY, MAX_DEPTH, Map, Str, Value};
+use super::string::RecentKeys;
+use super::{FIELDS_DEPTH, FIELDS_KEY, MAX_DEPTH, Map, Str, Value, find_string_stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum JsonProblem {
@@ -26,6 +27,7 @@ pub(crate) struct JsonParser<'a> {
     items: Vec<Value>,
     entries: Vec<(Str, Value)>,
     unescaped: String,
+    keys: RecentKeys,
 }
 
 impl<'a> JsonParser<'a> {
@@ -40,6 +42,7 @@ impl<'a> JsonParser<'a> {
             items,
             entries,
             unescaped,
+            keys: RecentKeys::for_text(text),
         }
     }
 
@@ -84,7 +87,7 @@ impl<'a> JsonParser<'a> {
 
     fn value(&mut self, depth: usize) -> Option<Value> {
         let (word, value) = match self.peek() {
-            b'"' => return Some(Value::String(self.string()?)),
+            b'"' => return Some(Value::String(self.string(false)?)),
             b'{' | b'[' if depth >= self.max_depth => {
                 self.problem = JsonProblem::TooDeep;
                 return None;
@@ -130,7 +133,7 @@ impl<'a> JsonParser<'a> {
             let item = self.value(depth)?;
             self.items.push(item);
         }
-        Some(Value::list(self.items.drain(start..)))
+        Some(self.items.split_off(start).into())
     }
 
     fn map(&mut self, depth: usize) -> Option<Value> {
@@ -141,14 +144,14 @@ impl<'a> JsonParser<'a> {
             if self.peek() != b'"' {
                 return self.fail("expected a key in double quotes");
             }
-            let key = self.string()?;
+            let key = self.string(true)?;
             if self.peek() != b':' {
                 return self.fail("expected `:`");
             }
             self.at += 1;
             let (first, from) = (self.peek(), self.at);
             let value = match first {
-                b'"' => Value::String(self.string()?),
+                b'"' => Value::String(self.string(false)?),
                 b'{' if self.skips(last_map) => self.entries.last()?.1.clone(),
                 b'{' if key == FIELDS_KEY => self.fields(depth)?,
                 _ => self.value(depth)?,
@@ -189,16 +192,12 @@ impl<'a> JsonParser<'a> {
     /// Moves to the next quote, backslash or control character, and returns the text before it.
     #[inline(always)]
     fn plain_run(&mut self) -> &'a str {
-        let (bytes, start) = (self.text.as_bytes(), self.at);
-        let mut end = start;
-        while end < bytes.len() && bytes[end] >= 0x20 && bytes[end] != b'"' && bytes[end] != b'\\' {
-            end += 1;
-        }
-        self.at = end;
-        self.text.get(start..end).unwrap_or_default()
+        let start = self.at;
+        self.at = find_string_stop(self.text.as_bytes(), start);
+        self.text.get(start..self.at).unwrap_or_default()
     }
 
-    fn string(&mut self) -> Option<Str> {
+    fn string(&mut self, is_key: bool) -> Option<Str> {
         self.at += 1;
         let mut run = self.plain_run();
         if self.byte(self.at) != b'"' {
@@ -216,7 +215,11 @@ impl<'a> JsonParser<'a> {
             run = &self.unescaped;
         }
         self.at += 1;
-        Some(Str::new(run))
+        Some(if is_key {
+            self.keys.get(run)
+        } else {
+            Str::new(run)
+        })
     }
 
     fn code_unit(&self, at: usize) -> Option<u16> {

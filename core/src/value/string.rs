@@ -5,6 +5,8 @@ use std::{borrow::Borrow, cmp::Ordering, fmt, ops::Deref};
 
 use smol_str::SmolStr;
 
+use super::scan::{HAS_SHORTCUTS, word_at};
+
 /// An immutable string. Short ones, which nearly all keys are, need no allocation; long ones are
 /// shared.
 #[derive(Clone, Default, Eq)]
@@ -17,46 +19,87 @@ pub struct Str {
 
 /// The first seven bytes of a string, padded with zeros, and then its length up to eight. Heads
 /// sort as their strings do, and a string shorter than eight bytes is known by its head alone.
-type Head = u64;
+pub(super) type Head = u64;
 
 const LONG: u8 = 8;
 
 #[inline(always)]
 const fn head(text: &str) -> Head {
-    if let [a, b, c, d, e, f, g, _, ..] = *text.as_bytes() {
-        return Head::from_be_bytes([a, b, c, d, e, f, g, LONG]);
-    }
-    let (mut head, mut at) = (text.len() as Head, 0);
-    while at < text.len() {
-        head |= (text.as_bytes()[at] as Head) << (56 - 8 * at);
-        at += 1;
-    }
-    head
+    let (bytes, length) = (text.as_bytes(), text.len());
+    // Overlapping reads cover each length without a loop.
+    let word = match *bytes {
+        [a, b, c, d, e, f, g, h, ..] => {
+            return Head::from_be_bytes([a, b, c, d, e, f, g, h]) & !0xFF | LONG as Head;
+        }
+        [a, b, c, d, ..] => {
+            let [.., e, f, g, h] = *bytes else { return 0 };
+            let (first, last) = (
+                u32::from_le_bytes([a, b, c, d]),
+                u32::from_le_bytes([e, f, g, h]),
+            );
+            first as Head | (last as Head) << (8 * (length - 4))
+        }
+        [first, ..] => {
+            let (middle, last) = (length / 2, length - 1);
+            first as Head
+                | (bytes[middle] as Head) << (8 * middle)
+                | (bytes[last] as Head) << (8 * last)
+        }
+        [] => 0,
+    };
+    word.swap_bytes() | length as Head
 }
 
 /// A string to look for among sorted [`Str`]s.
 #[derive(Clone, Copy)]
-pub(crate) enum Probe<'a> {
-    Plain(&'a str),
-    /// This has its head ready.
-    Shared(&'a Str),
+pub(crate) struct Probe<'a> {
+    pub(super) head: Head,
+    pub(super) text: &'a str,
 }
 
+/// Where the text is a literal, the compiler works out its head.
 impl<'a> From<&'a str> for Probe<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small"), inline(always))]
     fn from(text: &'a str) -> Probe<'a> {
-        Probe::Plain(text)
+        Probe {
+            head: head(text),
+            text,
+        }
     }
 }
 
 impl<'a> From<&'a Str> for Probe<'a> {
-    #[inline(always)]
+    #[inline]
     fn from(text: &'a Str) -> Probe<'a> {
-        Probe::Shared(text)
+        Probe {
+            head: text.head,
+            text,
+        }
     }
 }
 
 impl Probe<'_> {
+    #[inline(always)]
+    pub(super) fn is(self, other: &Str) -> bool {
+        other.head == self.head
+            && (self.head as u8 != LONG || compare_tails(other, self.text).is_eq())
+    }
+
+    /// The item of this name, among items sorted by name.
+    #[inline(always)]
+    pub fn find<'i, T>(self, items: &'i [T], name: impl Fn(&'i T) -> &'i Str) -> Option<&'i T> {
+        /// Up to here, a processor loses more by the wrong guesses of a search than by a scan.
+        const FEW: usize = 24;
+        if !HAS_SHORTCUTS || items.len() > FEW {
+            return items.get(self.search(items, name).ok()?);
+        }
+        let mut at = 0;
+        while at < items.len() && !self.is(name(&items[at])) {
+            at += 1;
+        }
+        items.get(at)
+    }
+
     /// The position of this string among items sorted by name, or where it would go.
     #[inline(always)]
     pub fn search<'i, T>(
@@ -64,18 +107,13 @@ impl Probe<'_> {
         items: &'i [T],
         name: impl Fn(&'i T) -> &'i Str,
     ) -> Result<usize, usize> {
-        let wanted = match self {
-            Probe::Plain(text) => head(text),
-            Probe::Shared(text) => text.head,
-        };
         let (mut low, mut high) = (0, items.len());
         while low < high {
             let middle = (low + high) / 2;
             let name = name(&items[middle]);
-            let order = match self {
-                _ if name.head != wanted || wanted as u8 != LONG => name.head.cmp(&wanted),
-                Probe::Plain(text) => compare_tails(name, text),
-                Probe::Shared(text) => compare_long(name, text),
+            let order = match name.head == self.head && self.head as u8 == LONG {
+                true => compare_tails(name, self.text),
+                false => name.head.cmp(&self.head),
             };
             match order {
                 Ordering::Less => low = middle + 1,
@@ -87,30 +125,24 @@ impl Probe<'_> {
     }
 }
 
-/// The first eight bytes as one number, and the rest.
-#[inline(always)]
-fn word(bytes: &[u8]) -> Option<(u64, &[u8])> {
-    let [a, b, c, d, e, f, g, h, ref rest @ ..] = *bytes else {
-        return None;
-    };
-    Some((u64::from_le_bytes([a, b, c, d, e, f, g, h]), rest))
-}
-
 /// Byte order, for long strings with equal heads.
 #[inline(always)]
 fn compare_tails(a: &str, b: &str) -> Ordering {
-    let (mut a, mut b, mut at) = (a.as_bytes(), b.as_bytes(), 0);
-    // The keys of labels and of FieldsV1 mostly share a long prefix.
-    while let (Some(left), Some(right)) = (word(a), word(b))
-        && left.0 == right.0
-    {
-        (a, b) = (left.1, right.1);
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    if std::ptr::eq(a, b) {
+        return Ordering::Equal;
     }
-    while at < a.len() && at < b.len() {
-        if a[at] != b[at] {
-            return a[at].cmp(&b[at]);
+    // The last word overlaps the one before it.
+    let (mut at, last) = (0, a.len().min(b.len()).saturating_sub(8));
+    while let (Some(left), Some(right)) = (word_at(a, at), word_at(b, at)) {
+        if left != right {
+            let shift = (left ^ right).trailing_zeros() & !7;
+            return ((left >> shift) as u8).cmp(&((right >> shift) as u8));
         }
-        at += 1;
+        if at == last {
+            break;
+        }
+        at = last.min(at + 8);
     }
     a.len().cmp(&b.len())
 }
@@ -151,6 +183,34 @@ impl Str {
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
         self.head == 0
+    }
+}
+
+/// The keys of a text mostly repeat, and to copy a `Str` is quicker than to make one.
+pub(super) struct RecentKeys(Vec<Str>);
+
+impl RecentKeys {
+    const BITS: u32 = 7;
+
+    pub fn for_text(text: &str) -> RecentKeys {
+        let is_worthwhile = HAS_SHORTCUTS && text.len() > 4096;
+        RecentKeys(match is_worthwhile {
+            true => vec![Str::default(); 1 << Self::BITS],
+            false => Vec::new(),
+        })
+    }
+
+    #[inline(always)]
+    pub fn get(&mut self, text: &str) -> Str {
+        let probe = Probe::from(text);
+        let hash = (probe.head ^ text.len() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let Some(slot) = self.0.get_mut((hash >> (64 - Self::BITS)) as usize) else {
+            return Str::new(text);
+        };
+        if !probe.is(slot) {
+            *slot = Str::new(text);
+        }
+        slot.clone()
     }
 }
 

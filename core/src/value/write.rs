@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use super::scan::{HAS_SHORTCUTS, string_stops, word_at};
 use super::{GoValue, Value};
 
 /// Which characters a JSON string escapes beyond those that it must.
@@ -70,7 +71,7 @@ impl JsonWriter {
     }
 
     fn grow(&mut self, count: usize) {
-        let mut buffer = vec![0; (self.length + count).max(2 * self.buffer.len()).max(64)];
+        let mut buffer = vec![0; (self.length + count).max(2 * self.buffer.len()).max(256)];
         buffer[..self.length].copy_from_slice(self.as_bytes());
         self.buffer = buffer.into();
     }
@@ -132,6 +133,13 @@ impl JsonWriter {
             let (bytes, mut count) = (rest.as_bytes(), 0);
             self.reserve(bytes.len());
             let buffer = &mut self.buffer[self.length..self.length + bytes.len()];
+            while HAS_SHORTCUTS
+                && self.escaping == Escaping::Minimal
+                && let Some(word) = word_at(bytes, count).filter(|word| string_stops(*word) == 0)
+            {
+                buffer[count..count + 8].copy_from_slice(&word.to_le_bytes());
+                count += 8;
+            }
             while count < bytes.len() {
                 let byte = bytes[count];
                 if ESCAPES[usize::from(byte)] > tolerated {
@@ -185,7 +193,9 @@ impl Value {
     pub(crate) fn to_json(&self, escaping: Escaping) -> String {
         let mut writer = JsonWriter::new(escaping);
         writer.value(self);
-        writer.as_str().to_owned()
+        let mut bytes = writer.buffer.into_vec();
+        bytes.truncate(writer.length);
+        String::from_utf8(bytes).unwrap_or_default()
     }
 }
 

@@ -3,6 +3,8 @@ cases:
     object: {spec: {selector: {a: b}, ports: [{port: 80}]}}
     create:
       - metadata: {name: 1st}
+      - spec: {type: NodePort, ports: [{name: a, port: 53, protocol: UDP}, {name: b, port: 53, nodePort: 30053}]}
+      - spec: {type: NodePort, ports: [{name: a, port: 53, nodePort: 30053}, {name: b, port: 53}]}
       - {metadata: {labels: {a: "b c"}}, spec: {clusterIP: x}}
       - spec: {clusterIPs: [10.96.9.9]}
       - spec: {clusterIP: None, clusterIPs: [None, 10.96.9.9, 10.96.9.10]}

@@ -6,6 +6,7 @@ cases:
     create:
       - spec: {group: null, version: v2, caBundle: YQ==, insecureSkipTLSVerify: true, versionPriority: 1001}
       - spec: {service: {port: 0}, caBundle: YQ==, insecureSkipTLSVerify: true}
+      - metadata: {generateName: ..}
     update: [{spec: {version: v2}}]
     status: [{conditions: [{type: Available, status: Maybe}]}]
   - type: autoscaling/v1 HorizontalPodAutoscaler
@@ -69,6 +70,7 @@ cases:
     object: {}
     create:
       - aggregationRule: {}
+      - metadata: {generateName: .}
       - aggregationRule: {clusterRoleSelectors: [{matchLabels: {a: "b c"}}]}
       - rules: [{nonResourceURLs: [/a], resources: [a]}]
   - type: storage.k8s.io/v1 StorageClass
@@ -102,3 +104,6 @@ cases:
       - spec: {selectors: [{cel: {expression: "device.driver =="}}]}
       - spec: {config: [{}, {opaque: {driver: A_b, parameters: [1]}}, {opaque: {driver: {$repeat: [64, a]}}}]}
       - spec: {extendedResourceName: requests.gpu}
+      - metadata: {generateName: a/b}
+      - metadata: {name: {$repeat: [254, a]}}
+    update: [{metadata: {generateName: a%}}, {metadata: {generateName: A}}]

@@ -21,6 +21,8 @@ cases:
     object: {spec: *pod}
     create:
       - metadata: {name: a.b}
+      - status: {qosClass: Guaranteed}
+      - spec: {volumes: [{name: v, ephemeral: {volumeClaimTemplate: {metadata: {finalizers: []}, spec: *claim}}}]}
       - metadata: {ownerReferences: [{apiVersion: a/b/c, kind: K, name: a, uid: u}, {apiVersion: v1, kind: Event, name: a, uid: v}]}
       - metadata: {annotations: {kubernetes.io/config.mirror: x}}
         spec: {resourceClaims: [{name: a, resourceClaimName: b}]}
@@ -103,8 +105,8 @@ cases:
       - containerStatuses: [{<<: *ended, user: {linux: {uid: 4294967295, gid: -1}}, allocatedResourcesStatus: [{name: "claim:a", resources: [{resourceID: a, health: x}, {resourceID: a, health: Healthy}]}]}]
   - type: v1 ReplicationController
     object: {spec: {template: {metadata: {labels: {app: web}}, spec: {<<: *pod, imagePullSecrets: [{name: ""}]}}}}
-    create: [{metadata: {generateName: A}}, {metadata: {name: {$repeat: [254, a]}}}, {spec: {selector: {a: b}}}, {spec: {template: null}}]
-    update: [{spec: {template: {spec: {imagePullSecrets: null}}}}]
+    create: [{metadata: {generateName: A}}, {metadata: {generateName: a/b}}, {metadata: {name: {$repeat: [254, a]}}}, {spec: {selector: {a: b}}}, {spec: {template: null}}]
+    update: [{spec: {template: {spec: {imagePullSecrets: null}}}}, {metadata: {generateName: a/b}}]
   - type: apps/v1 Deployment
     object: {spec: *web}
     create:

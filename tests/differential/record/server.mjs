@@ -31,7 +31,8 @@ export class Server {
     const { KUBE_SERVER, KUBE_CA } = process.env;
     if (!KUBE_SERVER || !KUBE_CA)
       throw new Error("there is no server: run this under tools/cluster.sh, or pass --replay");
-    this.#agent = new Agent({ keepAlive: true, ca: readFileSync(KUBE_CA) });
+    // An idle connection is closed here first, so that no request meets the server closing it.
+    this.#agent = new Agent({ keepAlive: true, timeout: 30_000, ca: readFileSync(KUBE_CA) });
     this.#free = concurrency;
   }
 

@@ -128,7 +128,10 @@ fn equal_lists<'a>(a: &List<'a>, b: &List<'a>, meter: &mut Meter) -> Result<bool
     Ok(!meter.release.since(37) || positions.values().all(|&position| is_seen[position]))
 }
 
+/// The server stops at the first difference or error, in random order. Here an error always wins,
+/// since the server may meet it.
 fn equal_maps<'a>(a: &Map<'a>, b: &Map<'a>, meter: &mut Meter) -> Result<bool, Fault> {
+    let mut are_same = true;
     for index in 0..a.len() {
         let is_same = match a {
             Map::Data(value, node) if !node.is_untyped() => {
@@ -153,11 +156,9 @@ fn equal_maps<'a>(a: &Map<'a>, b: &Map<'a>, meter: &mut Meter) -> Result<bool, F
             },
         };
         meter.work(1)?;
-        if !is_same {
-            return Ok(false);
-        }
+        are_same &= is_same;
     }
-    Ok(true)
+    Ok(are_same)
 }
 
 /// The server looks items up in a Go map, where `1` and `1.0` differ.

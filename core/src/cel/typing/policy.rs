@@ -1,6 +1,6 @@
 //! The variables of an expression in a webhook or an admission policy.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::{Tag, Type};
 use crate::cel::Declared;
@@ -51,7 +51,7 @@ pub(crate) struct PolicyScope<'a> {
 
 /// The `variables` that a policy has declared so far.
 #[derive(Default)]
-pub(crate) struct PolicyVariables(BTreeMap<Str, Type<'static>>);
+pub(crate) struct PolicyVariables(HashMap<Str, Type<'static>>);
 
 impl PolicyVariables {
     pub(in crate::cel) fn declare(&mut self, name: &str, found: &Type) {

@@ -1,9 +1,11 @@
 //! The `apiextensions.k8s.io` group: a CustomResourceDefinition as an object, not as a schema.
 
-use super::Rules;
 use super::rule::Rule::{In, Int, Run};
 use super::rule::{edit, fill, has, include};
-use crate::value::{Location, Step, Value};
+use super::{Before, Rules};
+use crate::kinds::go::in_memory_differences;
+use crate::kinds::strategy::{GENERATION, next_generation};
+use crate::value::{Location, Step, Trail, Value};
 
 pub(super) const KINDS: &[Rules] = &[Rules {
     kind: "CustomResourceDefinition",
@@ -36,9 +38,23 @@ pub(super) const KINDS: &[Rules] = &[Rules {
     // Unlike other kinds, it takes a change of metadata through its status.
     status_resets: Some(&["spec"]),
     on_create: |definition, _| note_storage_version(definition),
-    on_update: |definition, _| note_storage_version(definition),
+    on_update,
     ..Rules::COUNTED
 }];
+
+fn on_update(definition: &mut Value, before: &Before) {
+    note_storage_version(definition);
+    let mut found = Vec::new();
+    in_memory_differences(before.sent, definition, before.ty, &Trail::Root, &mut found);
+    if found.iter().any(is_of_items) {
+        definition.set_in(&GENERATION, next_generation(before.old));
+    }
+}
+
+/// Of what is empty in memory and absent in storage, only `items` makes two schemas unequal.
+fn is_of_items(place: &Location) -> bool {
+    matches!(place.last(), Some(Step::Key(key)) if key.as_str() == "items")
+}
 
 /// The server's internal form has the webhook's two fields directly in `conversion`.
 fn drop_empty_webhook(conversion: &mut Value) {
@@ -75,5 +91,5 @@ pub(super) fn is_in_copy(definition: &Value, place: &Location) -> bool {
     };
     let versions = definition["spec"]["versions"].items();
     let is_shared = |pair: &[Value]| pair[0][part.as_str()] == pair[1][part.as_str()];
-    list.as_str() == "versions" && versions.windows(2).all(is_shared)
+    list.as_str() == "versions" && !is_of_items(place) && versions.windows(2).all(is_shared)
 }

@@ -10,6 +10,7 @@ use crate::kinds::go::{
 };
 use crate::kinds::{Codec, DecodeError, Kind, Unchanged};
 use crate::ownership::Managers;
+use crate::schema::GoType;
 use crate::text::Duplicate;
 use crate::typed::path_of;
 use crate::value::{Location, Step, Trail, Value};
@@ -178,6 +179,16 @@ impl Codec for BuiltInCodec<'_> {
     ) -> Result<Value, DecodeError> {
         let mut decoded = self.decode_merged(patched, unknown)?;
         unknown.truncate(MAX_REPORTS);
+        // On this route the server's paths leave out the keys of maps.
+        for Location(steps) in unknown {
+            let mut ty = self.kind.ty();
+            steps.retain(|step| {
+                let is_key = matches!(step, Step::Key(_)) && ty.go == GoType::Plain;
+                let is_of_map = is_key && ty.map.as_ref().is_some_and(|map| map.rest.is_some());
+                ty = ty.at(std::slice::from_ref(step));
+                !is_of_map
+            });
+        }
         decoded.remove("apiVersion");
         decoded.remove("kind");
         Ok(self.in_memory(decoded, patched))

@@ -51,6 +51,7 @@ pub(crate) fn apply(rules: &[Rule], value: &mut Value, release: Release) {
 
 /// The text before and after the first `separator`. On names this short, a plain loop beats
 /// `str::split`.
+#[inline]
 fn cut(text: &str, separator: u8) -> (&str, &str) {
     text.bytes()
         .position(|byte| byte == separator)

@@ -60,7 +60,8 @@ pub(super) const SERVICE: Rules = Rules {
     create_on_update: true,
     on_create: |service, _| {
         edit(service, "spec", &|spec| {
-            settle_addresses(spec, &Value::Null)
+            settle_addresses(spec, &Value::Null);
+            share_node_ports(spec);
         })
     },
     on_update,
@@ -142,6 +143,22 @@ fn node_ports(spec: &Value) -> BTreeSet<&Value> {
         .collect()
 }
 
+/// In a new Service, a port with no node port gets the first one that is named for its number.
+fn share_node_ports(spec: &mut Value) {
+    if !allocates_node_ports(spec) {
+        return;
+    }
+    let ports = spec["ports"].items().iter().rev();
+    let named =
+        ports.filter_map(|port| Some((port["port"].as_i64()?, port.get("nodePort")?.clone())));
+    let named: HashMap<i64, Value> = named.collect();
+    edit(spec, "ports", &|port| {
+        if let Some(shared) = port["port"].as_i64().and_then(|number| named.get(&number)) {
+            fill(port, "nodePort", shared.clone());
+        }
+    });
+}
+
 /// A write that leaves out what was allocated keeps it. Node ports go by the port's name.
 fn keep_allocated(spec: &mut Value, old: &Value) {
     if has_cluster_ip(old) && has_cluster_ip(spec) {
@@ -190,6 +207,15 @@ fn settle_addresses(spec: &mut Value, old: &Value) {
     if !has_cluster_ip(spec) {
         return;
     }
+    // A preference is acted on once, and not again until one of these changes or is left out.
+    let is_same = |key: &str| spec[key] == old[key];
+    if old["ipFamilyPolicy"].text() == "PreferDualStack"
+        && ["ipFamilyPolicy", "ipFamilies", "clusterIPs", "type"]
+            .into_iter()
+            .all(is_same)
+    {
+        return;
+    }
     let is_bare = address.text() == "None" && !has(spec, "selector");
     // An empty policy is set, and so gets no default.
     if !has(spec, "ipFamilyPolicy") {
@@ -202,15 +228,6 @@ fn settle_addresses(spec: &mut Value, old: &Value) {
             "ipFamilyPolicy",
             old["ipFamilyPolicy"].as_str().unwrap_or(usual),
         );
-    }
-    // A preference is acted on once, and not again until one of these changes.
-    let is_same = |key: &str| spec[key] == old[key];
-    if old["ipFamilyPolicy"].text() == "PreferDualStack"
-        && ["ipFamilyPolicy", "ipFamilies", "clusterIPs", "type"]
-            .into_iter()
-            .all(is_same)
-    {
-        return;
     }
     let is_single = spec["ipFamilyPolicy"].text() == "SingleStack";
     for key in ["clusterIPs", "ipFamilies"] {

@@ -41,6 +41,8 @@ pub(crate) fn in_memory_differences(
             (_, _, None) if key.starts_with("default") && parent["type"].text() == "Container" => {
                 false
             }
+            // It holds nothing, where storage gives nil.
+            (GoType::SchemaOr(_), Some(sent), None | Some(Value::Null)) => !sent.is_null(),
             // Empty, where storage gives nil.
             (GoType::Plain, Some(sent), None) => {
                 ty.field(key).is_some() && (*sent == Value::list([]) || *sent == Value::empty_map())

@@ -103,9 +103,11 @@ impl Walk<'_> {
             }
             (GoType::Plain, Value::Map(members), Some(_)) => {
                 return members
-                    .rewrite(|key, member| {
-                        self.value(member, unchanged.member(key), ty.member(key), &at.key(key))
-                            .into()
+                    .rewrite(|key, member| match (ty.member(key), member) {
+                        (ty, Value::String(_)) if ty.go == GoType::String => Edit::Keep,
+                        (ty, _) => self
+                            .value(member, unchanged.member(key), ty, &at.key(key))
+                            .into(),
                     })
                     .map(Value::Map);
             }

@@ -4,7 +4,9 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
 use super::value;
-use crate::text::{Format, Source, TextEdit, apply_edits, edit, read, to_yaml, yaml_lines};
+use crate::text::{
+    Editor, Format, Parse, Source, TextEdit, apply_edits, edit, read, to_yaml, yaml_lines,
+};
 use crate::value::{Location, Value};
 
 const PIECES: &[&str] = &[
@@ -115,9 +117,10 @@ proptest! {
     fn edits_give_the_edited_value_and_keep_the_rest(
         inner in values(),
         layout in 0..4,
+        members in 2..4usize,
         choices in vec((any::<Index>(), 0..3, values(), strings(3)), 1..4),
     ) {
-        let original = Value::map([("a", Value::Int(1)), ("b", inner.clone())]);
+        let original = Value::map([("a", Value::Int(1)), ("b", inner.clone()), ("c", Value::Null)].into_iter().take(members));
         // The extra spaces would not survive if the document were written anew.
         let (text, mark) = match layout {
             0 => (to_yaml(&original), "a:   1"),
@@ -137,6 +140,18 @@ proptest! {
         prop_assert_eq!(value(&edited), apply_edits(&original, &edits));
         prop_assert!(edited.contains(mark), "{text:?} became {edited:?}");
         prop_assert_eq!(read(&edited)?[0].format, if layout < 2 { Format::Yaml } else { Format::Json });
+    }
+
+    #[test]
+    fn a_pass_over_json_finds_what_its_whole_outline_does(original in values(), is_pretty: bool) {
+        let original = Value::list([original]);
+        let text = if is_pretty { serde_json::to_string_pretty(&original)? } else { original.to_string() };
+        let (whole, parse) = (Source::new(&text), Parse::of(text.as_str().into()).unwrap());
+        for place in places_in(&original) {
+            let source = Editor::new(parse.clone()).source(&text);
+            prop_assert_eq!(source.nearest(0, &place), whole.nearest(0, &place));
+            prop_assert_eq!(source.written(0, &place), whole.written(0, &place));
+        }
     }
 
     #[test]

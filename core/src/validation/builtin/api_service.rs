@@ -8,6 +8,7 @@ pub(super) fn api_service(report: &mut Report, object: &Field, _: &Field) {
     let spec = object.at("spec");
     let (group, version) = (spec.at("group"), spec.at("version"));
     let wanted = format!("{}.{}", version.text(), group.text());
+    super::whole_generate_name(report, object);
     for key in ["metadata.generateName", "metadata.name"] {
         if let Some(name) = object.filled(key)
             && name.text() != wanted

@@ -205,7 +205,9 @@ fn target(report: &mut Report, target: &Field, source: &str) {
     }
     let [value, average, utilization] =
         ["value", "averageValue", "averageUtilization"].map(|name| target.at(name));
-    for amount in [&value, &average] {
+    // `v1` shows a zero for an object metric that has only an average. It is not in storage.
+    let is_only_shown = report.candidate.sent.is_null() && average.is_set() && value.text() == "0";
+    for amount in [&value, &average].into_iter().skip(is_only_shown.into()) {
         if amount.is_set() && resources::sign(amount).is_le() {
             report.invalid(amount, "must be positive");
         }

@@ -10,9 +10,7 @@ const MAX_BYTES: usize = 10 << 10;
 
 pub(super) fn class(report: &mut Report, class: &Field, old: &Field) {
     if report.release().since(35) {
-        // The check of the name no longer looks at `generateName`.
-        let errors = &mut report.verdict.errors;
-        errors.retain(|error| error.field != "metadata.generateName");
+        super::name_by_tag(report);
     }
     labels::known_finalizers(report, class);
     let (spec, old) = (class.at("spec"), old.at("spec"));

@@ -229,6 +229,9 @@ pub(super) fn level(report: &mut Report, level: &Field, old: &Field) {
         }
         _ => unknown_type(report, &kind, &["Exempt", "Limited"], &[exempt, limited]),
     }
+    if kind.text() != "Limited" && spec.at("limited").is_set() && declarative::is_enforced(report) {
+        response_by_tags(report, &spec.at("limited.limitResponse"));
+    }
     if name == "exempt" && (kind.text() != "Exempt" || limited.is_set()) {
         let detail = "spec of 'exempt' except the 'spec.exempt' field must equal the fixed value";
         report.invalid(&spec, detail);
@@ -238,6 +241,17 @@ pub(super) fn level(report: &mut Report, level: &Field, old: &Field) {
         fixed(report, &spec, name, json);
     }
     status(report, level, old);
+}
+
+/// Tags hold in a member that the type does not name, too.
+fn response_by_tags(report: &mut Report, response: &Field) {
+    let (kind, queuing) = (response.at("type"), response.at("queuing"));
+    report.require(&kind);
+    match kind.text() {
+        "Queue" if queuing.is_set() => {}
+        "Queue" => report.required(&queuing, ""),
+        _ => unwanted(report, &queuing, ""),
+    }
 }
 
 /// A member of a union that its type does not name.

@@ -33,7 +33,7 @@ mod volume_source;
 pub(crate) use scale::validate_scale;
 
 use super::{Candidate, Field, Report, Verdict, metadata};
-use crate::kinds::Kind;
+use crate::kinds::{Kind, names};
 
 /// Takes the new object and the old one, which is unset in a create.
 type Check = fn(&mut Report, &Field, &Field);
@@ -79,7 +79,14 @@ impl Validator {
             self.object
         };
         let old = Field::root(candidate.old.unwrap_or(&crate::value::Value::Null));
-        check(&mut report, &Field::root(candidate.new), &old);
+        let new = Field::root(candidate.new);
+        check(&mut report, &new, &old);
+        // A create that its kind accepts is then held to what every name must be.
+        if candidate.old.is_none() && report.count() == 0 {
+            report.optional_form(&new.at("metadata.generateName"), |text| {
+                names::prefix(text, names::path_segment)
+            });
+        }
         report.verdict
     }
 }
@@ -92,6 +99,28 @@ fn recheck_generate_name(report: &mut Report) {
     for error in metadata::validate_object(kind, new, None) {
         if error.field == "metadata.generateName" && !report.verdict.errors.contains(&error) {
             report.verdict.errors.push(error);
+        }
+    }
+}
+
+/// For a kind that checks `generateName` as if it were a whole name.
+fn whole_generate_name(report: &mut Report, object: &Field) {
+    let prefix = object.at("metadata.generateName");
+    if matches!(prefix.text(), "." | "..") {
+        report.form(&prefix, names::path_segment);
+    }
+}
+
+/// For a kind on whose type a tag has taken the place of the usual check of the name. The tag counts
+/// bytes, and leaves `generateName` to what every name must be.
+fn name_by_tag(report: &mut Report) {
+    let errors = &mut report.verdict.errors;
+    errors.retain(|error| {
+        error.field != "metadata.generateName" || error.detail.starts_with("may not contain")
+    });
+    for error in errors {
+        if error.field == "metadata.name" {
+            error.detail = error.detail.replace("253 characters", "253 bytes");
         }
     }
 }

@@ -13,6 +13,7 @@ fn is_namespaced(report: &Report) -> bool {
 
 pub(super) fn role(report: &mut Report, role: &Field, old: &Field) {
     const SELECTORS: &str = "aggregationRule.clusterRoleSelectors";
+    super::whole_generate_name(report, role);
     labels::known_finalizers(report, role);
     for one in role.at("rules").items() {
         rule(report, &one);
@@ -59,6 +60,7 @@ pub(super) fn groups_and_resources(report: &mut Report, rule: &Field) {
 }
 
 pub(super) fn binding(report: &mut Report, binding: &Field, old: &Field) {
+    super::whole_generate_name(report, binding);
     labels::known_finalizers(report, binding);
     let role = binding.at("roleRef");
     report.one_of(&role.at("apiGroup"), &[GROUP]);

@@ -170,7 +170,10 @@ fn warn_of_spelling(
 }
 
 pub(in crate::validation) fn warn_of_address(report: &mut Report, field: &Field) {
-    if let Some(address) = parse(field.text()) {
+    // Rust reads IPv4 only in its one standard spelling.
+    if field.text().parse::<Ipv4Addr>().is_err()
+        && let Some(address) = parse(field.text())
+    {
         let is_standard = field.text().parse().is_ok_and(|strict| !is_mapped(strict));
         warn_of_spelling(report, field, "IP address", is_standard, &address);
     }

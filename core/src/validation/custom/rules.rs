@@ -121,9 +121,14 @@ impl<'r, 'a> Run<'r, 'a> {
         {
             self.rules(field, old, node, constraints, nearest);
         }
+        // A value that was stored under another version may be a list in place of a map, or the reverse.
+        let (of_list, of_map) = match schema.items {
+            Some(_) => (node.element(), None),
+            None => (None, node.element()),
+        };
         for (name, member) in field.entries() {
             let before = old.and_then(|old| old.get(name));
-            if let Some(values) = node.element() {
+            if let Some(values) = of_map {
                 self.value(&member, before, values, nearest);
             } else if let Some(inner) = node.property(name)
                 && inner.schema.has_rules
@@ -132,7 +137,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 self.value(&member.named(name), before, inner, nearest);
             }
         }
-        if let Some(inner) = node.element().filter(|inner| inner.schema.has_rules) {
+        if let Some(inner) = of_list.filter(|inner| inner.schema.has_rules) {
             let old_items = OldItems::new(old, schema);
             for item in field.items() {
                 self.value(&item, old_items.matching(item.value), inner, nearest);

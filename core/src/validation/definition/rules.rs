@@ -73,6 +73,7 @@ pub(super) fn validate_rules(report: &mut Report, root: &Field, context: RuleCon
         is_in_rule: false,
         copies: Some(1),
         uncorrelated: None,
+        inherited_fault: None,
     };
     walk.node(root, Some(place));
     if walk.total > MAX_SCHEMA_COST {
@@ -114,6 +115,8 @@ struct Place<'a> {
     copies: Option<u64>,
     /// The outermost list whose items have no old values.
     uncorrelated: Option<&'a Field<'a>>,
+    /// Why the types above give this node none.
+    inherited_fault: Option<&'static str>,
 }
 
 struct Walk<'r, 'a> {
@@ -140,20 +143,18 @@ impl Walk<'_, '_> {
         });
         let count = self.report.count();
         // The server lets any `fieldPath` pass in a schema that it cannot read.
-        let readable = place.filter(|_| rules.is_set() && unreadable(schema.value).is_none());
+        let is_readable = rules.is_set() && unreadable(schema.value).is_none();
+        let branch = (is_readable && place.is_none()).then(|| Structural::parse(schema.value));
+        let own = place.map(|place| place.node.schema).or(branch.as_ref());
         for rule in rules.items() {
-            check_fields(self.report, &rule, readable.map(|place| place.node.schema));
+            check_fields(self.report, &rule, own.filter(|_| is_readable));
         }
         is_sound &= self.report.count() == count;
         let may_compile = is_sound && self.context.is_structural && rules.len() > 0;
         if let Some(place) = place.filter(|_| may_compile && !self.has_fault(schema)) {
-            if place.node.is_typed() {
-                rules.items().for_each(|rule| self.rule(&rule, place));
-            } else {
-                let detail = "internal error: failed to construct type information for \
-                              x-kubernetes-validations rules: unable to convert structural schema \
-                              to CEL declarations";
-                self.report.add(Reason::Internal, &rules, None, detail);
+            match place.fault() {
+                None => rules.items().for_each(|rule| self.rule(&rule, place)),
+                Some(detail) => drop(self.report.add(Reason::Internal, &rules, None, detail)),
             }
         }
         is_sound
@@ -240,6 +241,15 @@ impl Walk<'_, '_> {
 }
 
 impl<'a> Place<'a> {
+    /// Why the server cannot compile rules here.
+    fn fault(self) -> Option<&'static str> {
+        let own = "internal error: failed to construct type information for \
+                   x-kubernetes-validations rules: unable to convert structural schema to CEL \
+                   declarations";
+        self.inherited_fault
+            .or((!self.node.is_typed()).then_some(own))
+    }
+
     /// `None` under `allOf` and the like.
     fn below(self, parent: &'a Field<'a>, keyword: &str, name: &str) -> Option<Place<'a>> {
         let (own, schema) = (parent.value, self.node.schema);
@@ -258,8 +268,17 @@ impl<'a> Place<'a> {
             _ => Some(1),
         };
         let copies = self.copies.zip(each);
-        let is_unkeyed = keyword == "items" && own["x-kubernetes-list-type"].text() != "map";
+        let is_unkeyed = match keyword {
+            "items" => own["x-kubernetes-list-type"].text() != "map",
+            "properties" => (own.get("x-kubernetes-map-type"))
+                .is_some_and(|marker| !matches!(marker.text(), "atomic" | "granular")),
+            _ => false,
+        };
+        // Under a rule, the type of an element is taken from its parent's, which must have elements.
+        let is_stray = keyword != "properties" && !self.node.has_elements();
+        let stray = is_stray.then_some("failed to convert to declType for CEL validation rules");
         Some(Place {
+            inherited_fault: self.fault().or(stray).filter(|_| is_in_rule),
             node,
             is_in_rule,
             copies: copies.map(|(copies, each)| copies.saturating_mul(each.max(0) as u64)),

@@ -31,6 +31,13 @@ pub(in crate::kinds::builtin) const POD: Rules = Rules {
             "status",
             &[
                 Run(|status| pair_with_list(status, "podIP", "podIPs")),
+                Gated(
+                    Gate::InPlacePodLevelResourcesVerticalScaling,
+                    &[
+                        Round("allocatedResources"),
+                        Round("resources.limits|requests"),
+                    ],
+                ),
                 In(
                     "containerStatuses|initContainerStatuses|ephemeralContainerStatuses",
                     &[
@@ -90,7 +97,11 @@ fn on_create(pod: &mut Value, creation: &Creation) {
     if creation.release.is_on(Gate::PodLevelResourcesFixDefaulting) {
         edit(pod, "spec", &resources::default_for_new_pod);
     }
-    let class = resources::quality_of_service(&pod["spec"], creation.release);
+    // Up to 1.36 the server asks for the class before it clears the status, and so keeps the writer's.
+    let class = match creation.sent["status"]["qosClass"].text() {
+        given if !given.is_empty() && !creation.release.since(37) => given,
+        _ => resources::quality_of_service(&pod["spec"], creation.release),
+    };
     let mut status = Value::map([("phase", "Pending".into()), ("qosClass", class.into())]);
     if has(pod, "spec.schedulingGates") {
         let condition = Value::map([

@@ -126,12 +126,6 @@ fn is_latest(image: &str) -> bool {
             _ => return false,
         },
     };
-    let is_host = |host: &str| {
-        host.contains(|letter: char| ".:".contains(letter) || letter.is_ascii_uppercase())
-            && host
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b".:-[]".contains(&byte))
-    };
     let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
     let is_component = |component: &str| {
         let is_separator =
@@ -140,9 +134,35 @@ fn is_latest(image: &str) -> bool {
             && component.ends_with(is_plain)
             && component.split(is_plain).all(is_separator)
     };
-    let path = name
-        .split_once('/')
-        .filter(|(host, _)| is_host(host))
-        .map_or(name, |(_, path)| path);
-    path.len() <= 255 && path.split('/').all(is_component) && !(image.len() == 64 && is_hex(image))
+    let (host, path) =
+        (name.split_once('/').filter(|(host, _)| is_registry(host))).unwrap_or(("docker.io", name));
+    // The default registry puts `library/` before a lone name.
+    let is_lone = matches!(host, "docker.io" | "index.docker.io") && !path.contains('/');
+    path.len() <= if is_lone { 247 } else { 255 }
+        && path.split('/').all(is_component)
+        && !(image.len() == 64 && is_hex(image))
+}
+
+/// Whether the first part of an image's name is a host, with or without a port.
+fn is_registry(text: &str) -> bool {
+    let is_made_of = |text: &str, has: fn(u8) -> bool| !text.is_empty() && text.bytes().all(has);
+    let host = match text.rsplit_once(':') {
+        Some((host, port)) if is_made_of(port, |byte| byte.is_ascii_digit()) => host,
+        _ => text,
+    };
+    let is_label = |label: &str| {
+        is_made_of(label, |byte| byte.is_ascii_alphanumeric() || byte == b'-')
+            && !label.starts_with('-')
+            && !label.ends_with('-')
+    };
+    match host
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+    {
+        Some(address) => is_made_of(address, |byte| byte.is_ascii_hexdigit() || byte == b':'),
+        None => {
+            let is_marked = |letter: char| ".:".contains(letter) || letter.is_ascii_uppercase();
+            (text == "localhost" || text.contains(is_marked)) && host.split('.').all(is_label)
+        }
+    }
 }

@@ -2,10 +2,9 @@
 
 use super::{runs_for_ever, selector, status};
 use crate::kinds::{Nature, Reason};
-use crate::validation::builtin::{Validator, is_new_generation, pod};
+use crate::validation::builtin::{Validator, is_new_generation, name_by_tag, pod};
 use crate::validation::common::labels;
 use crate::validation::{Field, Report};
-use crate::value::Location;
 
 pub(in crate::validation::builtin) const REPLICA_SET: Validator =
     Validator::new(replicated, counts);
@@ -66,18 +65,6 @@ fn controller(report: &mut Report, new: &Field, old: &Field) {
     // The server looks at the template that is being replaced.
     if is_new_generation(new, old) {
         pod::warn_of_template(report, &old_template);
-    }
-}
-
-/// A tag on the type has taken the place of the usual check of the name. It counts bytes, and does
-/// not look at `generateName`.
-fn name_by_tag(report: &mut Report) {
-    let errors = &mut report.verdict.errors;
-    errors.retain(|error| error.location != Location::of_keys(&["metadata", "generateName"]));
-    for error in errors {
-        if error.location == Location::of_keys(&["metadata", "name"]) {
-            error.detail = error.detail.replace("253 characters", "253 bytes");
-        }
     }
 }
 

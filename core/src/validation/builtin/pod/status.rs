@@ -171,6 +171,12 @@ fn addresses(report: &mut Report, status: &Field, old: &Value, single: &str, plu
     if first.at("ip").text() != status.at(single).text() && single == "hostIP" {
         report.invalid(&first.at("ip"), "must be equal to `hostIP`");
     }
+    if single == "podIP" && status.at(single).is_blank() && report.release().since(37) {
+        report.invalid(
+            &list,
+            "podIP and podIPs must either both be set or both be unset",
+        );
+    }
     let known = Seen::of(&old[plural], "ip");
     for item in list.items() {
         let address = item.at("ip");

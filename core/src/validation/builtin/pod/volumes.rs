@@ -3,7 +3,7 @@
 use super::{Pod, containers, projected};
 use crate::kinds::names;
 use crate::validation::builtin::{claim, volume_source as source};
-use crate::validation::common::{labels, resources};
+use crate::validation::common::{in_memory, labels, resources};
 use crate::validation::{Field, Report, Seen};
 use crate::value::{Quoted, Value};
 
@@ -208,6 +208,11 @@ fn ephemeral(report: &mut Report, source: &Field) {
             // The server lowers only the first letter of Go's name for the field.
             let shown = if name == "uid" { "uID" } else { name };
             report.forbidden(&metadata.at(name).named(shown), "cannot be set");
+        }
+    }
+    for list in ["finalizers", "managedFields", "ownerReferences"].map(|name| metadata.at(name)) {
+        if !list.is_set() && in_memory::is_given(report, &list) {
+            report.forbidden(&list, "cannot be set");
         }
     }
     claim::spec(report, &template.at("spec"), &Field::UNSET);

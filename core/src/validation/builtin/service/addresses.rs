@@ -106,9 +106,7 @@ pub(super) fn families(report: &mut Report, spec: &Field, old: &Field) {
             report.invalid(&policy, &detail);
         }
     }
-    if report.count() == 0 {
-        of_the_cluster(report, spec, old);
-    }
+    of_the_cluster(report, spec, old);
 }
 
 fn of_the_cluster(report: &mut Report, spec: &Field, old: &Field) {
