@@ -16,6 +16,7 @@ const UNSAFE = /(?!\t)[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
 
 /** The escapes mean the same character in JSON and in double-quoted YAML. */
 export function escapeControls(text: string): string {
+  if (!/[^ -~]/.test(text)) return text;
   return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 

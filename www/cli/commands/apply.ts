@@ -18,7 +18,7 @@ import {
   title,
 } from "../result.js";
 import { answeredAs, releaseOf, SERVER_OPTIONS, serverFlags, serverOf, serverUsage, shellWord } from "../server.js";
-import { paint, stderr, stdout, type Terminal } from "../terminal.js";
+import { type Line, paint, stderr, stdout, type Terminal } from "../terminal.js";
 
 const OPTIONS = {
   ...FILE_OPTIONS,
@@ -39,6 +39,8 @@ const OPTIONS = {
 } as const;
 
 const VALIDATION = { strict: "Strict", true: "Strict", warn: "Warn", ignore: "Ignore", false: "Ignore" } as const;
+
+const OBJECTS_PER_WRITE = 20;
 
 interface Preview {
   identity: Identity;
@@ -91,11 +93,14 @@ function report(previews: Preview[], ofFiles: Finding[], release: string, termin
     (input !== "schema" && code !== "other-release") ||
     severity === "error" ||
     (!said.has(message) && said.add(message));
+  const lines: Line[][] = [];
   for (const { identity, result } of previews) {
     const findings = result.findings.filter(isNews);
     const isQuiet = findings.length === 0 && (hasDiffs ? result.verdict === "unchanged" : !result.status);
-    if (!isQuiet) terminal.print(renderResult(title(identity), { ...result, findings }, terminal, flagsFor));
+    if (!isQuiet) lines.push(renderResult(title(identity), { ...result, findings }, terminal, flagsFor));
+    if (lines.length === OBJECTS_PER_WRITE) terminal.print(lines.splice(0).flat());
   }
+  terminal.print(lines.flat());
   const results = previews.map(({ result }) => result);
   const findings = describeTally([...ofFiles, ...results.flatMap((result) => result.findings)]);
   terminal.print([
