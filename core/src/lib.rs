@@ -65,7 +65,7 @@ pub mod unstable {
     pub use crate::explain::{ChangeReason, Code, ConflictCause};
     pub use crate::manifests::{Excerpt, File};
     pub use crate::rehearsal::{Files, Lookup};
-    pub use crate::report::{ComparisonReport, Format, OutcomeReport};
+    pub use crate::report::{ComparisonReport, Format, LintReport, OutcomeReport};
     pub use crate::scenario::{Replayed, ReplayedStep, replay_file};
 }
 

@@ -24,21 +24,12 @@ import type {
   Server,
 } from "./types.js";
 import { SERVER_OPTIONS, warnOfUnknown, withCaveats } from "./unknown.js";
-import {
-  answer,
-  nameFixes,
-  PATCH_METHODS,
-  PATCH_TYPES,
-  REQUEST_OPTIONS,
-  send,
-  wanted,
-  write,
-  writer,
-} from "./write.js";
+import { answer, PATCH_METHODS, PATCH_TYPES, REQUEST_OPTIONS, send, wanted, write, writer } from "./write.js";
 
 export { audit } from "./audit.js";
 /** @internal */
 export { Session } from "./cluster/session.js";
+export { lint } from "./lint.js";
 export { rehearse } from "./rehearse.js";
 export type * from "./types.js";
 export type { Schema };
@@ -100,19 +91,6 @@ export function compare<F extends Format = "object">(
   const unknown = warnOfUnknown(request, REQUEST_OPTIONS);
   const entries = outcomes.map(([method, report]) => [method, answer(withCaveats(report, unknown), request.format)]);
   return { outcomes: Object.fromEntries(entries), differences };
-}
-
-/** Checks a schema's lists and its conversion webhook. Each fix has the mended schema in `request.schema`. */
-export function lint(schema: Schema | Input | readonly Input[], options?: Server): Finding[] {
-  const kubernetes = optionalServer(options);
-  warnOfUnknown(options, REQUEST_OPTIONS);
-  try {
-    return nameFixes(Schema.with(schema, (number) => call((engine) => engine.lint(number, kubernetes))));
-  } catch (error) {
-    // Objects that are no schemas are passed over, and a chart need not have a CRD.
-    if (error instanceof InputError && error.code === "wrong-input") return [];
-    throw error;
-  }
 }
 
 /**

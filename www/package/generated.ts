@@ -489,6 +489,19 @@ featureGates?: string | null,
 runtimeConfig?: string | null, }
 
 /**
+ * The findings about a schema.
+ */
+export interface LintReport { 
+/**
+ * The texts in the `schema` of their fixes are empty.
+ */
+findings: Array<Finding>, 
+/**
+ * One for each of those texts, in order.
+ */
+splices: Array<Splice>, }
+
+/**
  * The answer for one schema.
  */
 export interface Linted { findings: Array<Finding>, 
@@ -874,6 +887,11 @@ namespace?: string | null, presentation: Presentation, }
  * How much a [`Finding`](crate::Finding) matters.
  */
 export type Severity = "error" | "warning" | "note";
+
+/**
+ * What takes the place of a stretch of the caller's text. Offsets are in UTF-16 units.
+ */
+export interface Splice { start: number, end: number, text: string, }
 
 /**
  * The API server's answer to a write that it refuses.

@@ -6,7 +6,7 @@ use super::present::{Presentation, Presenter, Sources};
 use super::workspace::{read_some, schemas_among};
 use crate::explain;
 use crate::manifests::{File, InputError, InputName, Manifest, Schema};
-use crate::report::{Finding, Format};
+use crate::report::Finding;
 use crate::request::Kubernetes;
 use crate::schema::is_schema;
 
@@ -27,13 +27,9 @@ pub struct Linted {
 pub fn lint_files(
     kubernetes: &Kubernetes,
     files: &[File],
+    presentation: Presentation,
     report: &mut dyn FnMut(Linted),
 ) -> Result<(), InputError> {
-    // As in JSON, each fix has its mended schema.
-    let presentation = Presentation {
-        objects: Some(Format::Json),
-        ..Presentation::default()
-    };
     let presenter = Presenter::new(Some(presentation), files);
     let mut run = || {
         let (release, mut approximations) = kubernetes.configure()?;

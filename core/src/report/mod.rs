@@ -4,6 +4,7 @@
 mod boundary;
 mod comparison;
 mod finding;
+mod lint;
 mod outcome;
 mod ownership;
 #[cfg(feature = "typescript")]
@@ -13,6 +14,7 @@ pub use boundary::{ComparisonReport, Format, OutcomeReport};
 pub(crate) use comparison::{COMPARED, differences};
 pub use comparison::{Comparison, Difference};
 pub use finding::{Change, Finding, ObjectName, Place};
+pub use lint::LintReport;
 pub use outcome::{Caveat, Outcome};
 pub use ownership::{OwnedField, Ownership};
 

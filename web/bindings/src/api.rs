@@ -1,6 +1,6 @@
 //! The operations of the package's API.
 
-use fieldlens::unstable::{ComparisonReport, OutcomeReport};
+use fieldlens::unstable::{ComparisonReport, LintReport, OutcomeReport};
 use fieldlens::{Input, InputName, Ownership, Scenario, Value};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
@@ -62,15 +62,14 @@ pub fn load_schema(
 }
 
 /// Checks a schema that has been loaded.
-#[wasm_bindgen(unchecked_return_type = "T.Finding[]")]
+#[wasm_bindgen(unchecked_return_type = "T.LintReport")]
 pub fn lint(
     schema: u32,
     #[wasm_bindgen(unchecked_param_type = "T.Kubernetes")] kubernetes: JsValue,
 ) -> Reply {
-    send(&fieldlens::lint_on(
-        &receive(kubernetes)?,
-        &schemas::get(schema)?,
-    )?)
+    let schema = schemas::get(schema)?;
+    let findings = fieldlens::lint_on(&receive(kubernetes)?, &schema)?;
+    send(&LintReport::new(findings, &schema))
 }
 
 /// The objects of an input, as one JSON list.

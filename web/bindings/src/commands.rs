@@ -95,12 +95,14 @@ pub fn blame_files(
 pub fn lint_files(
     #[wasm_bindgen(unchecked_param_type = "T.Encoded[]")] sources: JsValue,
     #[wasm_bindgen(unchecked_param_type = "T.Kubernetes")] kubernetes: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "T.Presentation")] presentation: JsValue,
     #[wasm_bindgen(unchecked_param_type = "(answer: T.Linted) => void")] report: &Function,
 ) -> Result<(), Failure> {
     let sources: Vec<Encoded> = receive(sources)?;
     Ok(unstable::lint_files(
         &receive(kubernetes)?,
         &files(&sources, InputName::Schema)?,
+        receive(presentation)?,
         &mut reporter(report),
     )?)
 }

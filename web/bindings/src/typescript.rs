@@ -3,7 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use fieldlens::unstable::{Applied, Blamed, ComparisonReport, Linted, Lookup, Replayed};
+use fieldlens::unstable::{
+    Applied, Blamed, ComparisonReport, LintReport, Linted, Lookup, Replayed,
+};
 use ts_rs::{TS, TypeVisitor};
 
 use crate::boundary::Failure;
@@ -79,6 +81,7 @@ fn the_generated_types_are_those_of_the_rust_ones() {
         ComparisonReport,
         Applied,
         Blamed,
+        LintReport,
         Linted,
         Replayed,
         fieldlens::Redaction,

@@ -4,6 +4,7 @@ import { mainPaths } from "../files.js";
 import { describeTally, findingJson, renderFinding, tally } from "../findings.js";
 import { GATE_OPTIONS, GATE_USAGE } from "../gate.js";
 import { chosen, readRepository } from "../repository.js";
+import { presentationOf } from "../result.js";
 import { answeredAs, releaseOf, SERVER_OPTIONS, serverOf, serverUsage } from "../server.js";
 import { paint, stderr, stdout } from "../terminal.js";
 
@@ -27,12 +28,13 @@ ${GATE_USAGE}`,
     const output = gate.open(given.values, ["yaml", "json"]);
     const kubernetes = serverOf(given.values);
     const release = releaseOf(kubernetes);
-    const presentation = { showSecrets: false, showManagedFields: false };
+    // The YAML is that of the JSON report.
+    const presentation = presentationOf({ "show-secrets": false }, output && "json");
     const screening = { input: "schema", needsTypes: false, presentation } as const;
     const { files, findings: ofFiles } = await readRepository(chosen(mainPaths(given), given.values), screening, gate);
     const schemas: Finding[][] = [];
     call((engine) =>
-      engine.lintFiles(files, kubernetes, (answer) => {
+      engine.lintFiles(files, kubernetes, presentation, (answer) => {
         const { findings, isUnusable, total } = revive(answer);
         schemas.push(isUnusable ? gate.siftFaults(findings) : gate.sift(nameFixes(findings)));
         stderr.progress(`Checked ${schemas.length} of ${total}`);
