@@ -28,6 +28,6 @@ test("the hunks are jsdiff's", () => {
       `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
       ...hunk.lines,
     ]);
-    assert.deepEqual(hunks({ before, after }), expected, JSON.stringify({ before, after }));
+    assert.deepEqual(hunks({ before, after }).split("\n"), [...expected, ""], JSON.stringify({ before, after }));
   }
 });

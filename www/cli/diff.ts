@@ -12,17 +12,18 @@ const MAX_PLAIN_EDITS = 20;
 const range = (start: number, length: number) => `${length === 0 ? start - 1 : start},${length}`;
 
 const header = ({ oldStart, oldLines, newStart, newLines }: Omit<StructuredPatchHunk, "lines">) =>
-  `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`;
+  `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@\n`;
 
-function replacedWhole(old: string[], fresh: string[]): string[] {
+const signed = (sign: string, lines: string[]) => (lines.length > 0 ? `${sign}${lines.join(`\n${sign}`)}\n` : "");
+
+function replacedWhole(old: string[], fresh: string[]): string {
   const most = Math.min(old.length, fresh.length);
   let [head, tail] = [0, 0];
   while (head < most && old[head] === fresh[head]) head++;
   while (head + tail < most && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
-  const side = (lines: string[], sign: string) => lines.slice(head, lines.length - tail).map((line) => sign + line);
-  const [removed, added] = [side(old, "-"), side(fresh, "+")];
+  const [removed, added] = [old.slice(head, old.length - tail), fresh.slice(head, fresh.length - tail)];
   const ranges = { oldStart: head + 1, oldLines: removed.length, newStart: head + 1, newLines: added.length };
-  return [header(ranges)].concat(removed, added);
+  return header(ranges) + signed("-", removed) + signed("+", added);
 }
 
 /**
@@ -57,11 +58,13 @@ function withoutSearch(old: string[], fresh: string[]): StructuredPatchHunk[] | 
   return undefined;
 }
 
-/** The hunks, line by line. */
-export function hunks({ before, after }: Diff): string[] {
+/** The hunks as one text, since a dump's diffs may have a million lines. Each line ends with a break. */
+export function hunks(diff: Diff | undefined): string {
+  if (!diff) return "";
+  const { before, after } = diff;
   const [old, fresh] = [before.split("\n").slice(0, -1), after.split("\n").slice(0, -1)];
   const options = { context: CONTEXT, maxEditLength: MAX_EDITS };
   const search = () => structuredPatch("", "", before, after, "", "", options)?.hunks;
   const found = before && after && (withoutSearch(old, fresh) ?? search());
-  return found ? found.flatMap((hunk) => [header(hunk), ...hunk.lines]) : replacedWhole(old, fresh);
+  return found ? found.map((hunk) => header(hunk) + signed("", hunk.lines)).join("") : replacedWhole(old, fresh);
 }

@@ -46,7 +46,7 @@ export function summaryOf({ ok, kubernetes, objects, upgrade }: Rehearsed): Summ
     rows: rest.map((object) => ({
       name: title(object),
       remark: object.effect + (object.restartsPods ? " (Pods restart)" : ""),
-      diff: object.diff ? hunks(object.diff) : [],
+      diff: hunks(object.diff),
     })),
     isRefused: !ok || upgrade?.ok === false,
     wouldChange: rest.some(({ effect }) => effect !== "kept" && effect !== "skipped"),
@@ -75,7 +75,7 @@ export function renderRehearsed(
     const shown = all.filter(matters);
     hidden += isFull ? 0 : all.filter(({ severity }) => severity === "note").length;
     if (shown.length === 0 && !status && !(isFull && diff)) return [];
-    const result = { status, findings: shown, diff: isFull && diff ? hunks(diff) : [], changes: isFull ? changes : [] };
+    const result = { status, findings: shown, diff: isFull ? hunks(diff) : "", changes: isFull ? changes : [] };
     return [paint("bold", `${title(object)}:`), ...renderDetails(result, terminal, serverFlags), ""];
   });
   const tally = describeTally([...findings, ...objects.flatMap((object) => object.findings ?? [])]);

@@ -30,10 +30,8 @@ type Verdict = keyof typeof VERDICT_COLOURS;
 
 export interface Result extends Omit<Written, "effect" | "diff"> {
   verdict: Verdict;
-  diff: string[];
+  diff: string;
 }
-
-const DIFF_COLOURS: Record<string, Colour> = { "+": "green", "-": "red", "@": "cyan" };
 
 /** The changes that a diff shows without their reason, or not at all. */
 const EXPLAINED = ["removed", "reset", "taken-over"];
@@ -51,7 +49,7 @@ export function resultOf({ effect, diff, ...rest }: Written): Result {
   nameFixes(rest.findings);
   return {
     verdict: effect === "updated" ? "configured" : (effect ?? "unusable"),
-    diff: diff ? hunks(diff) : [],
+    diff: hunks(diff),
     ...rest,
   };
 }
@@ -101,8 +99,7 @@ export function describeVerdicts(results: Result[]): string {
 }
 
 export function resultJson({ verdict, text, status, diff, changes, findings }: Result): object {
-  const lines = diff.map((line) => `${line}\n`).join("");
-  return { verdict, object: text && parse(text), status, changes, diff: lines, findings: findings.map(findingJson) };
+  return { verdict, object: text && parse(text), status, changes, diff, findings: findings.map(findingJson) };
 }
 
 function renderChanges(changes: Change[], terminal: Terminal): Line[] {
@@ -123,7 +120,7 @@ export function renderResult(
   const { verdict, status, diff, changes } = result;
   const remark = status ? ` (${[status.code, status.reason].join(" ").trim()})` : "";
   const isOnlyOwners = changes.every(({ effect }) => ["shared", "taken-over", "kept"].includes(effect));
-  const onlyOwners = verdict === "configured" && diff.length === 0 && isOnlyOwners ? " (only its owners change)" : "";
+  const onlyOwners = verdict === "configured" && !diff && isOnlyOwners ? " (only its owners change)" : "";
   return [
     [paint("bold", `${heading}:`), " ", paint(VERDICT_COLOURS[verdict], verdict + remark), onlyOwners],
     ...renderDetails(result, terminal, flagsFor),
@@ -136,12 +133,8 @@ export function renderDetails(
   terminal: Terminal,
   flagsFor?: (fix: Fix) => string,
 ): Line[] {
-  const diffLine = (line: string) => {
-    const colour = DIFF_COLOURS[line.charAt(0)];
-    return colour ? paint(colour, line) : line;
-  };
   return [
-    ...diff.map(diffLine),
+    { diff },
     ...(status ? [] : renderChanges(changes, terminal)),
     ...findings.flatMap((finding) => renderFinding(finding, terminal, flagsFor)),
     ...(status?.message.split("\n") ?? []).flatMap((line) => labelled("server:", "dim", line, terminal)),

@@ -7,7 +7,10 @@ export type Colour = keyof typeof COLOURS;
 
 /** Data, or data in a colour. Nothing else can carry an escape sequence. */
 export type Part = string | { text: string; colour: Colour };
-export type Line = Part | Part[];
+/** A diff is any number of lines, each with its break. */
+export type Line = Part | Part[] | { diff: string };
+
+const DIFF_COLOURS: Record<string, Colour> = { "+": "green", "-": "red", "@": "cyan" };
 
 export const paint = (colour: Colour, text: string): Part => ({ text, colour });
 
@@ -43,13 +46,27 @@ export class Terminal {
     return this.#stream.isTTY ? Math.min(Math.max(this.#stream.columns || 80, 40), 120) : Number.POSITIVE_INFINITY;
   }
 
+  #renderPart(part: Part): string {
+    if (typeof part === "string") return escapeControls(part);
+    const text = escapeControls(part.text);
+    return this.#hasColour ? `\x1b[${COLOURS[part.colour]}m${text}\x1b[0m` : text;
+  }
+
+  #renderDiff(diff: string): string {
+    if (!this.#hasColour && !/[^\n -~]/.test(diff)) return diff;
+    return diff.replace(/[^\n]+/g, (line) => {
+      const colour = DIFF_COLOURS[line.charAt(0)];
+      return this.#renderPart(colour ? paint(colour, line) : line);
+    });
+  }
+
+  #render(line: Line): string {
+    if (Array.isArray(line)) return `${line.map((part) => this.#renderPart(part)).join("")}\n`;
+    return typeof line === "object" && "diff" in line ? this.#renderDiff(line.diff) : `${this.#renderPart(line)}\n`;
+  }
+
   print(lines: Line[]): void {
-    const render = (part: Part) => {
-      if (typeof part === "string") return escapeControls(part);
-      const text = escapeControls(part.text);
-      return this.#hasColour ? `\x1b[${COLOURS[part.colour]}m${text}\x1b[0m` : text;
-    };
-    const text = lines.map((line) => `${Array.isArray(line) ? line.map(render).join("") : render(line)}\n`).join("");
+    const text = lines.map((line) => this.#render(line)).join("");
     if (text && !this.#stream.destroyed) this.#stream.write(text);
   }
 

@@ -174,7 +174,7 @@ ${GATE_USAGE}`,
       });
     } else if (output === "yaml") {
       printObjects(results);
-      const withoutDiffs = previews.map((one) => ({ ...one, result: { ...one.result, diff: [] } }));
+      const withoutDiffs = previews.map((one) => ({ ...one, result: { ...one.result, diff: "" } }));
       if (gate.wantsProse) report(withoutDiffs, findings, release, stderr, false);
     } else if (gate.wantsProse) {
       report(previews, findings, release, stdout, true);

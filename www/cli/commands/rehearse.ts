@@ -134,7 +134,7 @@ export function reportJson({ objects, findings, ...rest }: Rehearsed): object {
     objects: objects.map(({ text, diff, findings, ...object }) => ({
       ...object,
       object: text && parseJson(text),
-      diff: (diff ? hunks(diff) : []).map((line) => `${line}\n`).join(""),
+      diff: hunks(diff),
       findings: findings?.map(findingJson),
     })),
   };

@@ -113,7 +113,7 @@ ${GATE_USAGE}`,
     for (const played of all) {
       report(
         output
-          ? { ...played, steps: played.steps.map((step) => ({ ...step, result: { ...step.result, diff: [] } })) }
+          ? { ...played, steps: played.steps.map((step) => ({ ...step, result: { ...step.result, diff: "" } })) }
           : played,
         terminal,
       );

@@ -77,8 +77,8 @@ export function markdown(report: Report): string[] {
   );
   add(entries.map(section), "finding");
   add(
-    rows.flatMap(({ name, diff = [] }) =>
-      diff.length > 0 ? [folded(`Changes to <code>${html(name)}</code>`, block("diff", diff))] : [],
+    rows.flatMap(({ name, diff }) =>
+      diff ? [folded(`Changes to <code>${html(name)}</code>`, block("diff", diff.split("\n").slice(0, -1)))] : [],
     ),
     "diff",
   );

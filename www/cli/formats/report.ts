@@ -21,7 +21,7 @@ export interface Summary {
   headline: string;
   kubernetes?: string;
   /** Each object or step that is not left as it is, or each manager. */
-  rows?: { name: string; remark: string; diff?: string[] }[];
+  rows?: { name: string; remark: string; diff?: string }[];
   isRefused?: boolean;
   wouldChange?: boolean;
 }
