@@ -84,7 +84,7 @@ export async function measureDumps(engine, effort, { crd, "no-go": lacksGo }) {
   async function compare(what, limit, job, base) {
     console.error(`bench: ${what}`);
     const timers = { job: (slice) => timeOf(job, slice), base: (slice) => timeOf(base, slice) };
-    const time = await interleaved(timers, { ...effort, rounds: 3 });
+    const time = await interleaved(timers, { ...effort, rounds: Math.min(effort.rounds, 7), slow: Infinity });
     rows.push({ what, limit, ratio: ratio(time.job, time.base), times: [median(time.job), median(time.base)] });
   }
   const counts = [500, 2300, 5000, 10000, 23000];

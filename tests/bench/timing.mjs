@@ -12,20 +12,20 @@ export function timeOf(run, slice) {
   return median(samples);
 }
 
-/** A call this slow is not repeated: noise is small beside it, and upstream takes up to a minute on long lists. */
+/** Unless a caller says otherwise, a call this slow is not repeated: upstream takes up to a minute on long lists. */
 const SLOW_MILLISECONDS = 2000;
 
 /**
  * Takes `{ name: async (slice) => milliseconds }` and gives `{ name: each round's milliseconds }`.
  * The entries take turns, so that a busy moment on the machine falls on all alike. The first round only warms up.
  */
-export async function interleaved(timers, { rounds, slice }) {
+export async function interleaved(timers, { rounds, slice, slow = SLOW_MILLISECONDS }) {
   const entries = Object.entries(timers).map(([name, timer]) => ({ name, timer, samples: [] }));
   for (let round = 0; round <= rounds; round++) {
     for (const { timer, samples } of entries) {
-      if (samples[0] > SLOW_MILLISECONDS) continue;
+      if (samples[0] > slow) continue;
       const milliseconds = await timer(slice);
-      if (round > 0 || milliseconds > SLOW_MILLISECONDS) samples.push(milliseconds);
+      if (round > 0 || milliseconds > slow) samples.push(milliseconds);
     }
   }
   return Object.fromEntries(entries.map(({ name, samples }) => [name, samples]));
