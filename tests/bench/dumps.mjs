@@ -50,6 +50,13 @@ function fieldlens(expected, ...words) {
   return Number(stderr.trim().split("\n").at(-1));
 }
 
+/** In a new process, since the engine's memory has then to grow. */
+function readInNewProcess(file, count) {
+  const program = 'console.log(require("fieldlens").read(fs.readFileSync(process.argv[1], "utf8")).objects.length)';
+  const found = Number(execFileSync(process.execPath, ["--eval", program, file], { cwd: ROOT, encoding: "utf8" }));
+  if (found !== count) throw new Error(`read() finds ${found} of the ${count} objects in ${file}`);
+}
+
 /** kubeconform on as many cores as there are, with a real server's schema of a Deployment in a local file. */
 function kubeconform(manifests, count) {
   const schema = join(FOLDER, "deployment.json");
@@ -121,6 +128,9 @@ export async function measureDumps(engine, effort, { crd, "no-go": lacksGo }) {
   };
   await compare("Time for ten times the objects, up to a dump of 62 MiB", 11, sized(23000, 0), sized(2300, 1));
   rows.push({ what: "Memory for those", limit: 11, ratio: peaks[0] / peaks[1], times: [] });
+
+  const read = (count) => () => readInNewProcess(dumps[count].live, count);
+  await compare("Time for `read()` of those dumps", 11, read(23000), read(2300));
 
   const definition = crd ? readFileSync(crd, "utf8") : largeDefinition(engine);
   // A text that the engine has seen is not read again.

@@ -11,6 +11,9 @@ use crate::boundary::Failure;
 use crate::large::{make_room, recall};
 use crate::schemas;
 
+/// A server takes no larger request, so a larger input is a dump, whichever call it is given to.
+const MAX_OBJECT_BYTES: usize = 3 << 20;
+
 /// An input, as text in UTF-8: `TextEncoder` is faster than wasm-bindgen's own copying of a string.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
@@ -32,6 +35,9 @@ impl Encoded {
     }
 
     pub fn input(&self, name: InputName) -> Result<Input, InputError> {
+        if self.size() > MAX_OBJECT_BYTES {
+            make_room(self.size());
+        }
         let text = String::from_utf8(self.bytes.to_vec()).unwrap_or_default();
         if self.is_json {
             Input::from_json(&text, name)
