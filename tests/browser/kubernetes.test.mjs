@@ -95,3 +95,26 @@ test("an address outranks its example's release, and its link keeps that", async
   await app.click("Share");
   await answersAs(await app.turnTo(await app.copied("Copy link")), "1.35");
 });
+
+test("an example's note is left out when the address chooses another release", async (t) => {
+  const lesson = (app) => app.page.getByRole("region", { name: "Lesson" });
+  const app = await site.revisit(t, "?example=field-from-a-newer-release");
+  await shows(lesson(app), "Step 1:");
+  await app.turnTo("?example=field-from-a-newer-release&kubernetes=1.37");
+  await shows(lesson(app), "the step's note is left out");
+  assert.doesNotMatch(await lesson(app).innerText(), /Step 1:/);
+});
+
+test("a version that cannot be read is blamed on no one step", async (t) => {
+  const app = await site.revisit(t, "?example=atomic-selector&step=2&kubernetes=banana");
+  const problem = app.page.getByRole("region", { name: "Problem with the input" });
+  await shows(problem, "banana");
+  assert.doesNotMatch(await problem.innerText(), /step 1/);
+});
+
+test("no CRD is asked for in place of an API that was removed", async (t) => {
+  const budget = { apiVersion: "policy/v1beta1", kind: "PodDisruptionBudget", metadata: { name: "web" } };
+  const app = await site.revisit(t, linkTo({ steps: [apply("me", JSON.stringify(budget))] }));
+  await shows(app.page.locator("body"), "removed in 1.25");
+  assert.doesNotMatch(await app.page.locator("body").innerText(), /paste its CRD/);
+});

@@ -1,7 +1,7 @@
 // An explanation goes down to the leaf, also inside an atomic list or a long text.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { rehearse } from "fieldlens";
+import { lint, rehearse } from "fieldlens";
 import * as it from "./support.mjs";
 
 const { applied, codes, configMap, deployment, explained, fixOf, objectOf, only, patched, thing, things } = it;
@@ -106,4 +106,16 @@ test("an item that the config gives as {} is pruned, and is not said to be left 
   const { object, changes } = explained("ci", config, applied("ci", config, { schema }), { schema });
   assert.deepEqual(object.spec.jobs, [{ name: "b" }]);
   assert.match(changes.find(({ effect }) => effect === "removed").message, /gives this item as \{\}/);
+});
+
+test("a rule that does not compile is said in one line, and only the server's status has the dump and the caret", () => {
+  const definition = things(
+    { min: { type: "integer" } },
+    { "x-kubernetes-validations": [{ rule: "self.a < self.b" }] },
+  );
+  const outcome = explained("ci", definition);
+  assert.match(outcome.status.message, /"Rule":.*\n \| self\.a < self\.b\n \| \.+\^/);
+  for (const { message } of [only(outcome, "invalid-value"), ...lint(definition)]) {
+    assert.match(message, /Invalid value: compilation failed: .*undefined field 'a'; .*undefined field 'b'\.?$/);
+  }
 });

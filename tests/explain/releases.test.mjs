@@ -1,7 +1,8 @@
 // What a release lacks. Which release has which field, gate and API is from the real servers' tables.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { apply, kubectlApply } from "fieldlens";
+import { apply, kubectlApply, lint, rehearse } from "fieldlens";
+import { objectOf, thing, things } from "./support.mjs";
 
 const object = (apiVersion, kind, rest) => ({ apiVersion, kind, metadata: { name: "x" }, ...rest });
 const pod = (spec) => object("v1", "Pod", { spec: { containers: [{ name: "app", image: "app:1" }], ...spec } });
@@ -78,4 +79,31 @@ test("the most specific entry of the runtime config decides", () => {
   assert.equal(isServed("resource.k8s.io/v1beta2=false,api/all=true"), false);
   assert.equal(isServed("resource.k8s.io/v1beta2=false,resource.k8s.io/v1beta2/deviceclasses=true"), true);
   assert.throws(() => isServed("resource.k8s.io/v9=true"), { code: "bad-option" });
+});
+
+test("a rehearsal has the fixes of a write for an API that is not served", () => {
+  const budget = (apiVersion, kind) => object(apiVersion, kind, { spec: { minAvailable: 1 } });
+  const cases = [
+    [budget("policy/v1beta1", "PodDisruptionBudget"), /removed in 1\.25/, 1],
+    [budget("policy/v1", "PodDisruptionBugdet"), /Check the spelling/, 1],
+    [object("resource.k8s.io/v1beta2", "DeviceClass", { spec: {} }), /--runtime-config/, 2],
+  ];
+  for (const tool of ["kubectl", "helm3", "helm4", "argocd", "flux"]) {
+    for (const [manifest, reason, count] of cases) {
+      const request = { tool, release: "web", manifests: JSON.stringify(manifest), kubernetes: "1.36", explain: true };
+      const { message, fixes } = rehearse(request).objects[0].findings.find(({ code }) => code === "object-refused");
+      assert.match(message, reason, tool);
+      assert.equal(fixes.length, count, tool);
+      for (const fix of fixes) assert.ok(rehearse({ ...request, ...fix.request }).ok, `${tool}: ${fix.title}`);
+    }
+  }
+});
+
+test("a set of objects erases managedFields only before 1.37", () => {
+  const item = objectOf({ name: { type: "string" } }, { "x-kubernetes-map-type": "atomic" });
+  const schema = things({ refs: { type: "array", "x-kubernetes-list-type": "set", items: item } });
+  for (const [kubernetes, erases] of Object.entries({ 1.36: true, 1.37: false })) {
+    const ofWrite = only("set-of-objects", { schema, config: thing({ refs: [{ name: "a" }] }), kubernetes });
+    for (const { message } of [ofWrite, ...lint(schema, { kubernetes })]) assert.equal(/erases/.test(message), erases);
+  }
 });

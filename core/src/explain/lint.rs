@@ -7,9 +7,10 @@ use super::schema_edits::{
     Document, Remedy, SchemaProblem, choose_keys, documents, is_scalar_schema, markers,
 };
 use super::trials::Budget;
-use super::words::listed;
+use super::words::{listed, untracked};
 use super::{refused_definition, webhook};
 use crate::manifests::{InputName, Locator, Schema};
+use crate::release::Release;
 use crate::schema::{
     LIST_KEYS, LIST_TYPE, ListFault, bare_schema, is_inline_list, is_required, list_fault,
     version_schemas,
@@ -167,7 +168,9 @@ fn survey<'a>(schema: &'a Schema, sought: Option<&Finding>) -> Vec<SchemaProblem
         faults.extend(merge_schema_sets(document));
         faults.extend(webhook::faults(document));
         if validates {
-            containers.retain(|list| judge_list(list).is_some_and(|one| one.1 == Severity::Error));
+            containers.retain(|list| {
+                judge_list(list, schema.release()).is_some_and(|one| one.1 == Severity::Error)
+            });
             let mut explained: Vec<Location> = containers.into_iter().map(|list| list.at).collect();
             explained.sort();
             faults.extend(refused_definition::faults(document, &explained));
@@ -181,7 +184,7 @@ fn survey<'a>(schema: &'a Schema, sought: Option<&Finding>) -> Vec<SchemaProblem
 fn check_list<'a>(document: Document<'a>, same: &[Container]) -> Option<SchemaProblem<'a>> {
     let mut faulty = same
         .iter()
-        .filter_map(|list| Some((list, judge_list(list)?)));
+        .filter_map(|list| Some((list, judge_list(list, document.schema.release())?)));
     let (first, (code, severity, mut message)) = faulty.next()?;
     let lists: Vec<Location> = [first]
         .into_iter()
@@ -273,7 +276,7 @@ fn is_atomic(schema: &Value) -> bool {
     marker.is_none_or(|marker| marker.text() == "atomic")
 }
 
-fn judge_list(list: &Container) -> Option<(Code, Severity, String)> {
+fn judge_list(list: &Container, release: Release) -> Option<(Code, Severity, String)> {
     let (path, item) = (&list.path, &list.schema["items"]);
     let error = |code, message| Some((code, Severity::Error, message));
     if let Some((code, why)) = list_fault(list.schema).map(refusal) {
@@ -289,13 +292,14 @@ fn judge_list(list: &Container) -> Option<(Code, Severity, String)> {
             format!(
                 "{path} is a set of {}s. The server {} can track only sets of strings, numbers \
                  and booleans: every apply that meets an item is refused, and an update that \
-                 writes one erases all managedFields.",
+                 writes one {}.",
                 item["type"].text().replace("array", "list"),
                 if is_atomic(item) {
                     "accepts the CRD, but"
                 } else {
                     "refuses the CRD unless they are atomic, and even then"
-                }
+                },
+                untracked(release)
             ),
         ),
         "" if list.schema.get("x-kubernetes-patch-strategy").is_none() => {

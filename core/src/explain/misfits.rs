@@ -5,7 +5,7 @@ use super::case::Case;
 use super::code::Code;
 use super::finding::{Finding, Fix, Severity};
 use super::trials::Trials;
-use super::words::{brief, distance, listed, sort_of, tail};
+use super::words::{brief, distance, listed, sort_of, tail, untracked};
 use crate::fieldset::{Element, Path};
 use crate::manifests::{InputName, Manifest};
 use crate::schema::{Identity, Scalar, TypeRef};
@@ -124,9 +124,10 @@ impl<'a> Case<'a> {
                     "The schema declares {name} as a set (x-kubernetes-list-type: set), and this \
                      item is {}. The server can track only sets of strings, numbers and booleans: \
                      it {as_crd} refuses every apply that meets such an item, and \
-                     an update that writes one erases all managedFields. Make the list keyed or \
+                     an update that writes one {}. Make the list keyed or \
                      atomic in the schema; with kubebuilder, mark the field {markers}.",
-                    sort_of(item)
+                    sort_of(item),
+                    untracked(self.kind.release)
                 );
                 let mut finding = finding(Code::SetOfObjects, message, &location.index(*index));
                 finding = finding.see("The list's schema", self.in_schema(location));

@@ -3,6 +3,7 @@
 use super::code::Code;
 use super::finding::Finding;
 use super::schema_edits::{Document, Remedy, SchemaProblem};
+use super::words::verdict;
 use crate::kinds::{FieldError, Kind, Reason};
 use crate::release::Release;
 use crate::schema::{LIST_KEYS, bare_schema, is_crd};
@@ -107,11 +108,8 @@ fn is_explained(error: &FieldError, lists: &[Location]) -> bool {
 
 /// The server's words, with the path that the text has and without a dump of what is there.
 fn describe(error: &FieldError) -> String {
-    let brief = FieldError {
-        value: error.value.clone().filter(Value::is_scalar),
-        ..error.clone()
-    };
-    format!("{}: {}", error.location, brief.body())
+    let is_short = error.value.as_ref().is_some_and(Value::is_scalar);
+    format!("{}: {}", error.location, verdict(error, is_short))
 }
 
 /// The value that was surely meant, where there is one.

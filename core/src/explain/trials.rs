@@ -9,7 +9,7 @@ use super::code::Code;
 use super::finding::{About, Finding, Fix, Severity};
 use super::side_effects::{SideEffects, outcome};
 use crate::clients::{Delivery, Failure, Tool};
-use crate::fieldset::{FieldSet, Path};
+use crate::fieldset::{Element, FieldSet, Path};
 use crate::ownership::ManagerError;
 use crate::request::{Amendment, Resolved};
 use crate::server::Refusal;
@@ -19,6 +19,19 @@ use crate::value::Value;
 
 /// What tells a finding from the others.
 type Key = (Code, Option<About>);
+
+fn key_of(finding: &Finding) -> Key {
+    (finding.code, finding.about.clone())
+}
+
+/// Whether two findings are the same but for the keys of the items that they are in.
+fn is_rekeyed(old: &Key, new: &Key) -> bool {
+    let (Some(About::Field(was)), Some(About::Field(is))) = (&old.1, &new.1) else {
+        return false;
+    };
+    let is_alike = |(a, b)| a == b || matches!((a, b), (&Element::Key(_), &Element::Key(_)));
+    old.0 == new.0 && was.len() == is.len() && was.iter().zip(is.iter()).all(is_alike)
+}
 
 /// Sorted.
 struct Keys(Vec<Key>);
@@ -35,9 +48,7 @@ impl Keys {
     }
 
     fn has(&self, finding: &Finding) -> bool {
-        self.0
-            .binary_search(&(finding.code, finding.about.clone()))
-            .is_ok()
+        self.0.binary_search(&key_of(finding)).is_ok()
     }
 }
 
@@ -210,11 +221,7 @@ impl Trials {
             return None;
         }
         let findings = (self.judge)(&amended, &again);
-        let mut errors = findings
-            .iter()
-            .filter(|finding| finding.severity == Severity::Error);
-        let revealed = errors.find(|error| !self.errors.has(error));
-        let revealed = revealed.map(|error| error.code);
+        let (left, revealed) = self.compare(findings, amendment);
         // Another method is no step towards mending the request, so it has to go all the way.
         if revealed.is_some() && (!hides_later_errors(delivery) || amendment.method.is_some()) {
             return None;
@@ -234,11 +241,29 @@ impl Trials {
             Some(SideEffects::of(resolved, &amended, without, &with))
         });
         Some(Retry {
-            left: Keys::of(findings),
+            left,
             touched,
             besides: besides.unwrap_or_default(),
             revealed,
         })
+    }
+
+    /// What is left of the request's findings after an amendment, and the first error that is new.
+    ///
+    /// An edit to an item's key, such as a port's `protocol`, changes the path of each other error
+    /// in that item. Those are still the old errors.
+    fn compare(&self, findings: Vec<Finding>, amendment: &Amendment) -> (Keys, Option<Code>) {
+        let is_new = |one: &&Finding| one.severity == Severity::Error && !self.errors.has(one);
+        let new: Vec<Key> = findings.iter().filter(is_new).map(key_of).collect();
+        let mut left = Keys::of(findings);
+        let may_have_moved = amendment.body().is_some() && !new.is_empty();
+        let is_gone = |old: &&Key| may_have_moved && left.0.binary_search(old).is_err();
+        let gone: Vec<&Key> = self.errors.0.iter().filter(is_gone).collect();
+        let revealed = (new.iter()).find(|new| !gone.iter().any(|old| is_rekeyed(old, new)));
+        let moved = (gone.into_iter()).filter(|old| new.iter().any(|new| is_rekeyed(old, new)));
+        left.0.extend(moved.cloned());
+        left.0.sort();
+        (left, revealed.map(|(code, _)| *code))
     }
 
     /// Whether an amendment has been tried, and what came of it passes a test.

@@ -1,7 +1,9 @@
 //! Small pieces of sentences.
 
 use crate::fieldset::Element;
+use crate::kinds::FieldError;
 use crate::ownership::{Operation, Owner};
+use crate::release::Release;
 use crate::value::{Quoted, Value};
 
 /// How many characters of a value a sentence has room for.
@@ -128,4 +130,25 @@ pub(super) fn distance(a: &str, b: &str) -> usize {
         }
     }
     row[b.len()]
+}
+
+/// The server's words for an error, without the field's name. Under each fault in a CEL expression
+/// it draws a caret, which has no place in a sentence.
+pub(super) fn verdict(error: &FieldError, shows_value: bool) -> String {
+    let lines = error.detail.split('\n');
+    let said: Vec<&str> = lines.filter(|line| !line.starts_with(" | ")).collect();
+    let error = FieldError {
+        value: error.value.clone().filter(|_| shows_value),
+        detail: said.join("; "),
+        ..error.clone()
+    };
+    error.body()
+}
+
+/// What comes of an update whose fields the server cannot work out.
+pub(super) fn untracked(release: Release) -> &'static str {
+    match release.since(37) {
+        true => "is left out of managedFields",
+        false => "erases all managedFields",
+    }
 }

@@ -183,6 +183,12 @@ impl Object {
         }
     }
 
+    /// Whether it is of a built-in API that the release does not serve, so that no schema helps.
+    pub fn is_unserved(&self) -> bool {
+        let kind = self.value["kind"].text();
+        (self.types.release.absence(self.api_version(), kind)).is_some()
+    }
+
     /// The manager of each entry of its managedFields, in their order.
     pub fn managers(&self) -> impl Iterator<Item = &str> {
         managers(&self.value)

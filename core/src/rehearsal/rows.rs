@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::stage::Stage;
 use super::{advice, fixes};
 use crate::clients::{Action, Failure, Reason, Step};
-use crate::cluster::ObjectKey;
+use crate::cluster::{ObjectKey, Unserved};
 use crate::explain::{
     Code, Explained, Finding, Severity, data_in, repeated_keys_in, restarts_pods,
 };
@@ -142,6 +142,12 @@ pub(crate) fn all(
 fn row(stage: &Stage, step: &Step, deleted_with: Option<&ObjectKey>) -> Result<Row, InputError> {
     let is_recreated = matches!(step.action, Action::Recreated(_));
     let request = stage.request(step, step.before.as_ref().filter(|_| !is_recreated))?;
+    let absent = match (&request, &step.action) {
+        (Some(request), Action::Refused(Failure::Unserved(Unserved::Absent(_)))) => {
+            Some(request.clone())
+        }
+        _ => None,
+    };
     let (request, mut explained) = match (request, step.action.delivery()) {
         (Some(request), Some(delivery)) => {
             let mut delivery = delivery.clone();
@@ -176,7 +182,8 @@ fn row(stage: &Stage, step: &Step, deleted_with: Option<&ObjectKey>) -> Result<R
     };
     if stage.setup.explains {
         let findings = &mut explained.findings;
-        findings.extend(of_step(stage, step, after.as_ref(), deleted_with));
+        let own = absent.as_ref().and_then(not_served);
+        findings.extend(own.or_else(|| of_step(stage, step, after.as_ref(), deleted_with)));
         findings.extend(stage.manifest(step).into_iter().flat_map(repeated_keys_in));
         findings
             .iter_mut()
@@ -203,6 +210,16 @@ fn row(stage: &Stage, step: &Step, deleted_with: Option<&ObjectKey>) -> Result<R
         restarts_pods,
         request,
         explained,
+    })
+}
+
+/// The tool sends nothing, but the reason and its fixes are those of a write that is sent.
+fn not_served(request: &Resolved) -> Option<Finding> {
+    let explained = Explained::new(request, request.execute(), true).ok()?;
+    let mut findings = explained.findings.into_iter();
+    Some(Finding {
+        code: Code::ObjectRefused,
+        ..findings.find(|finding| finding.code == Code::ApiNotServed)?
     })
 }
 

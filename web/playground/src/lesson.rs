@@ -54,7 +54,7 @@ pub fn lesson(store: &Store) -> Html {
                 if !note.is_empty() { <p><b>{ format!("Step {}: ", store.step + 1) }</b>{ prose(note) }</p> }
                 if store.has_lost_note() {
                     <p class="muted">
-                        { "This was written before your edits, so the step's note is left out. " }
+                        { "The inputs have changed since this was written, so the step's note is left out. " }
                         { button("textual", "Keep the notes", keep) }
                     </p>
                 }

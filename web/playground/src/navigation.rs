@@ -78,18 +78,27 @@ fn open_as_addressed(state: &mut State, (mut saved, mut origin): (Saved, Origin)
     saved.step = step.map_or(saved.step, |step| step.saturating_sub(1));
     saved.view = place("view").unwrap_or(saved.view);
     saved.document.pick = host::recall("pick").unwrap_or(saved.document.pick);
+    let mut document = saved.document.clone();
     let server = [
-        ("kubernetes", &mut saved.document.kubernetes),
-        ("feature-gates", &mut saved.document.feature_gates),
-        ("runtime-config", &mut saved.document.runtime_config),
+        ("kubernetes", &mut document.kubernetes),
+        ("feature-gates", &mut document.feature_gates),
+        ("runtime-config", &mut document.runtime_config),
     ];
+    let is_example = matches!(origin, Origin::Example(_));
     for (name, text) in server {
         if let Some(other) = parameter(name).filter(|other| other != text) {
             // An example's name alone would no longer lead to this answer.
             (*text, origin) = (other, Origin::Link);
         }
     }
-    state.open(saved, origin);
+    if is_example {
+        // Its notes are true of its own server, so another counts as an edit.
+        state.open(saved, origin);
+        state.document = document.into();
+        state.settle_notes();
+    } else {
+        state.open(Saved { document, ..saved }, origin);
+    }
 }
 
 /// Opens what the user has chosen, as a new entry of the browser's history.

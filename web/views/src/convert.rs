@@ -1,7 +1,7 @@
 //! Between a scenario and the page's document, in which every input is one text.
 
 use fieldlens::inspect::{html_safe_json, read_time};
-use fieldlens::{Deploy, FieldValidation, Input, Scenario, Step, Subresource, to_yaml};
+use fieldlens::{Deploy, FieldValidation, Input, Kubernetes, Scenario, Step, Subresource, to_yaml};
 use fieldlens_protocol::{Cache, Document, Flag, Op, Write};
 
 pub(crate) fn text(input: &Input) -> String {
@@ -119,13 +119,19 @@ pub(crate) fn file(document: &Document, picked: Option<&str>) -> Scenario {
     scenario
 }
 
+pub fn server(document: &Document) -> Kubernetes {
+    let mut server = Kubernetes::default();
+    server.version = given(&document.kubernetes);
+    server.feature_gates = given(&document.feature_gates);
+    server.runtime_config = given(&document.runtime_config);
+    server
+}
+
 fn whole(document: &Document) -> Scenario {
     let mut scenario = Scenario::default();
     scenario.title.clone_from(&document.title);
     scenario.lesson.clone_from(&document.lesson);
-    scenario.kubernetes.version = given(&document.kubernetes);
-    scenario.kubernetes.feature_gates = given(&document.feature_gates);
-    scenario.kubernetes.runtime_config = given(&document.runtime_config);
+    scenario.kubernetes = server(document);
     scenario.schema.extend(input(&document.schema));
     scenario.live = input(&document.live);
     scenario.cache = document.cache.map(server_cache).unwrap_or_default();

@@ -97,7 +97,10 @@ impl Stage {
                 self.document.schema_change(failed) == self.document.schema_change(self.step)
             }
             Pane::Live => self.document.meets_given_live(self.step),
-            Pane::Body | Pane::Previous => false,
+            // Every step has the server among its options.
+            Pane::Body | Pane::Previous => {
+                crate::convert::server(&self.document).release().is_err()
+            }
         };
         let is_placed = pane == Pane::Schema
             || self.on_cluster().is_some()
@@ -151,6 +154,7 @@ impl Stage {
             TypeSource::Crd => format!("CRD: {name}"),
             TypeSource::OpenApi => format!("OpenAPI: {name}"),
             TypeSource::Unnamed => format!("Taken to describe {name}"),
+            TypeSource::Deduced if object.is_unserved() => format!("Not served: {name}"),
             TypeSource::Deduced if has_schema => String::new(),
             TypeSource::Deduced => format!("None for {}: paste its CRD", key.kind()),
         };

@@ -5,7 +5,7 @@ import { findingJson, renderFinding } from "../findings.js";
 import { GATE_OPTIONS, GATE_USAGE } from "../gate.js";
 import { chosen, readRepository } from "../repository.js";
 import { presentationOf } from "../result.js";
-import { releaseOf, SERVER_OPTIONS, serverOf, serverUsage } from "../server.js";
+import { answeredAs, releaseOf, SERVER_OPTIONS, serverOf, serverUsage } from "../server.js";
 import { type Line, paint, stderr, stdout } from "../terminal.js";
 
 const OPTIONS = {
@@ -67,6 +67,8 @@ ${GATE_USAGE}`,
     const findings = [...dump.findings, ...gate.siftFaults(ofObjects)];
     if (isJson) stdout.json({ version: 1, kubernetes: release, objects, findings: findings.map(findingJson) });
     else if (gate.wantsProse) stderr.print(findings.flatMap((finding) => renderFinding(finding, stderr)));
+    // The output is YAML for a pipe, so only a person at a terminal is told.
+    if (!isJson && gate.wantsProse && process.stderr.isTTY) stderr.print([answeredAs(release)]);
     return gate.close({ headline: count(objects.length, "object"), kubernetes: release });
   },
 };

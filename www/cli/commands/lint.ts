@@ -9,7 +9,7 @@ import { answeredAs, releaseOf, SERVER_OPTIONS, serverOf, serverUsage } from "..
 import { paint, stderr, stdout } from "../terminal.js";
 
 export const lint: Command = {
-  summary: "Check CRDs for faults that show only when somebody applies",
+  summary: "Check CRDs for what the server refuses, and for faults that show only when somebody applies",
   usage: `Usage: fieldlens lint [-f] FILE [OPTION...]
 
   fieldlens lint config/crd/bases

@@ -4,12 +4,12 @@ use super::{NO_FORCE, Refused};
 use crate::explain::code::Code;
 use crate::explain::finding::Finding;
 use crate::explain::misfits::Expected;
-use crate::explain::words::tail;
+use crate::explain::words::{tail, verdict};
 use crate::fieldset::Path;
 use crate::kinds::{FieldError, Nature, Reason};
 use crate::schema::Scalar;
 use crate::text::TextEdit;
-use crate::value::Value;
+use crate::value::{Location, Value};
 
 impl Refused<'_, '_> {
     pub(super) fn plain(&self, error: &FieldError, path: &Path, value: Option<&Value>) -> Finding {
@@ -33,15 +33,13 @@ impl Refused<'_, '_> {
         } else {
             tail(path)
         };
-        let verdict = if case.may_quote_secret() {
-            FieldError {
-                value: None,
-                ..error.clone()
-            }
-            .body()
-        } else {
-            error.body()
-        };
+        // For a CEL rule, the server prints the whole struct that holds it.
+        let is_of_parent = value.is_some_and(Value::is_scalar)
+            && error
+                .value
+                .as_ref()
+                .is_some_and(|dump| dump.as_map().is_some());
+        let verdict = verdict(error, !case.may_quote_secret() && !is_of_parent);
         let mut message = format!(
             "The server refuses {subject}. {}.",
             verdict.trim_end_matches('.')
@@ -85,7 +83,7 @@ impl Refused<'_, '_> {
 
     /// Offers the choice that differs from the body's only in case or punctuation.
     fn respell(&self, finding: &mut Finding, error: &FieldError, path: &Path) {
-        let (Nature::Choice(choices), Some(sent)) = (&error.nature, self.in_body.get(path)) else {
+        let Nature::Choice(choices) = &error.nature else {
             return;
         };
         let letters = |value: &Value| {
@@ -94,18 +92,39 @@ impl Refused<'_, '_> {
                 .replace(['-', '_', ' '], "")
                 .to_ascii_lowercase()
         };
-        let written = letters(sent.value);
-        let Some(meant) =
-            (choices.iter()).find(|one| !written.is_empty() && letters(one) == written)
-        else {
+        let misspelt = |(at, sent): (Location, &Value)| {
+            let written = letters(sent);
+            let is_meant = |one: &&Value| !written.is_empty() && letters(one) == written;
+            let meant = choices.iter().find(is_meant)?;
+            (meant != sent).then_some((at, meant))
+        };
+        let Some((at, meant)) = self.written_for(error, path).into_iter().find_map(misspelt) else {
             return;
         };
         let shown = self.case.show(path, meant);
         finding.message += &format!(" The spelling must be exact: {shown}.");
-        let edit = TextEdit::Set(sent.location.clone(), meant.clone());
+        let edit = TextEdit::Set(at, meant.clone());
         let fix = self
             .case
             .edit_body(format!("Change it to {shown}"), &[edit]);
         self.case.offer(finding, fix);
+    }
+
+    /// The places in the body that an error may be about: its own, the items of a list that is
+    /// refused as a whole, or the field that the server has copied there, as it does `clusterIP`.
+    fn written_for(&self, error: &FieldError, path: &Path) -> Vec<(Location, &Value)> {
+        let at = Location(self.in_body.nearest(path).to_vec());
+        match (self.in_body.get(path), self.case.body().value.at(&at)) {
+            (Some(_), Some(Value::List(items))) => {
+                let each = items.iter().enumerate();
+                each.map(|(index, item)| (at.index(index), item)).collect()
+            }
+            (Some(sent), _) => vec![(at, sent.value)],
+            (None, above) => {
+                let members = above.into_iter().flat_map(Value::entries);
+                let copied = members.filter(|(_, member)| Some(member) == error.value.as_ref());
+                copied.map(|(key, member)| (at.key(key), member)).collect()
+            }
+        }
     }
 }

@@ -200,8 +200,10 @@ fn target(report: &mut Report, target: &Field, source: &str) {
     if kind.is_blank() {
         report.required(&kind, "must specify a metric target type");
     }
-    if !matches!(kind.text(), "Utilization" | "Value" | "AverageValue") {
+    const TYPES: [&str; 3] = ["Utilization", "Value", "AverageValue"];
+    if !TYPES.contains(&kind.text()) {
         report.invalid(&kind, "must be either Utilization, Value, or AverageValue");
+        report.choice(&TYPES);
     }
     let [value, average, utilization] =
         ["value", "averageValue", "averageUtilization"].map(|name| target.at(name));

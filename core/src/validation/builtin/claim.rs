@@ -74,6 +74,7 @@ fn data_sources(report: &mut Report, spec: &Field, any_group: bool) {
         if group.is_blank() && kind.text() != "PersistentVolumeClaim" {
             let detail = "must be 'PersistentVolumeClaim' when referencing the default apiGroup";
             report.invalid(&kind.named(""), detail);
+            report.choice(&["PersistentVolumeClaim"]);
         } else if !any_group {
             report.optional_form(&group, names::dns_subdomain);
         }

@@ -20,9 +20,11 @@ fn limit(report: &mut Report, limit: &Field) {
     let kind = limit.at("type");
     let count = report.count();
     report.qualified_name(&kind);
-    let is_standard = matches!(kind.text(), "Pod" | "Container" | "PersistentVolumeClaim");
+    const STANDARD: [&str; 3] = ["Pod", "Container", "PersistentVolumeClaim"];
+    let is_standard = STANDARD.contains(&kind.text());
     if report.count() == count && !is_standard && !kind.text().contains('/') {
         report.invalid(&kind, "must be a standard limit type or fully qualified");
+        report.choice(&STANDARD);
     }
     let mut checked = limit.value.clone();
     if kind.text() == "Pod" {

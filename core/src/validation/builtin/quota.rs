@@ -23,6 +23,7 @@ pub(super) fn quota(report: &mut Report, quota: &Field, old: &Field) {
     let named: BTreeSet<&Value> = scopes.value.items().iter().collect();
     if named.iter().any(|scope| !is_scope(scope.text())) {
         report.invalid(&scopes, "unsupported scope");
+        report.choice(&SCOPES);
     }
     if named.iter().any(|scope| !covers(scope.text(), &limited)) {
         report.invalid(&scopes, "unsupported scope applied to resource");
@@ -57,13 +58,23 @@ fn amounts(report: &mut Report, list: &Field) {
     }
 }
 
+const SCOPES: [&str; 7] = [
+    "BestEffort",
+    "NotBestEffort",
+    "Terminating",
+    "NotTerminating",
+    "CrossNamespacePodAffinity",
+    "PriorityClass",
+    "VolumeAttributesClass",
+];
+
 /// A scope that a pod is in or not, with no value to compare.
 fn is_plain_scope(scope: &str) -> bool {
-    scope == "CrossNamespacePodAffinity" || OPPOSITES.as_flattened().contains(&scope)
+    is_scope(scope) && !matches!(scope, "PriorityClass" | "VolumeAttributesClass")
 }
 
 fn is_scope(scope: &str) -> bool {
-    is_plain_scope(scope) || matches!(scope, "PriorityClass" | "VolumeAttributesClass")
+    SCOPES.contains(&scope)
 }
 
 /// Whether a quota with this scope can count each of these standard resources.
@@ -113,6 +124,7 @@ fn requirement(report: &mut Report, expression: &Field) {
     let (scope, operator) = (expression.at("scopeName"), expression.at("operator"));
     if !is_scope(scope.text()) {
         report.invalid(&scope, "unsupported scope");
+        report.choice(&SCOPES);
     }
     if is_plain_scope(scope.text()) && operator.text() != "Exists" {
         let detail = "must be 'Exists' when scope is any of ResourceQuotaScopeTerminating, \
@@ -132,7 +144,10 @@ fn requirement(report: &mut Report, expression: &Field) {
             "must be no value when `operator` is 'Exist' or 'DoesNotExist' for scope selector",
         ),
         ("In" | "NotIn" | "Exists" | "DoesNotExist", _) => {}
-        _ => report.invalid(&operator, "not a valid selector operator"),
+        _ => {
+            report.invalid(&operator, "not a valid selector operator");
+            report.choice(&["In", "NotIn", "Exists", "DoesNotExist"]);
+        }
     }
 }
 

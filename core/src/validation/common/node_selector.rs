@@ -43,6 +43,7 @@ fn field_requirement(report: &mut Report, expression: &Field) {
     let values = expression.at("values");
     if !matches!(operator.text(), "In" | "NotIn") {
         report.invalid(&operator, "not a valid selector operator");
+        report.choice(&["In", "NotIn"]);
     } else if values.len() != 1 {
         report.required(
             &values,

@@ -75,6 +75,9 @@ fn are_addresses(report: &mut Report, addresses: &Field, old: &Field) -> bool {
             }
         } else if !known.has(address.text()) {
             ip::legacy_address(report, &address);
+            if index == 0 && report.count() > count {
+                report.choice(&["None"]);
+            }
         }
     }
     let are_addresses = report.count() == count;
