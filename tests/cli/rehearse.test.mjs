@@ -75,14 +75,16 @@ test("--from-cluster only reads, copes with a missing kind and a refused read, a
   assert.equal(kubernetes, "1.34");
   assert.deepEqual(
     objects.map(({ effect }) => effect),
-    ["updated", "created", "created"],
+    ["updated", "created", "refused"],
   );
   assert.deepEqual([status, findings[0].code], [1, "read-refused"]);
   for (const line of readFileSync(join(folder, "kubectl.log"), "utf8").trim().split("\n")) {
     assert.match(line, /^(get|version) --context=prod /);
   }
   assert.equal(statSync(dump).mode & 0o777, 0o600);
-  assert.equal(report(`rehearse --tool kubectl -f chart --live ${dump}`, { chart }).objects[0].effect, "updated");
+  const again = report(`rehearse --tool kubectl -f chart --live ${dump}`, { chart }).objects;
+  assert.deepEqual([again[0].effect, again[2].effect], ["updated", "refused"]);
+  assert.match(again[2].findings[0].message, /^The cluster does not serve Box in /);
   const readable = cli(
     "rehearse --tool kubectl -f chart --from-cluster",
     { chart: [secret] },
@@ -105,4 +107,27 @@ test("nothing is contacted without --from-cluster, and a kubectl that is missing
     assert.equal(status, 2);
     assert.match(stderr, message);
   }
+});
+
+test("--from-cluster fetches an object once, as its new manifest has it", () => {
+  const scaler = (version) => ({
+    apiVersion: `autoscaling/${version}`,
+    kind: "HorizontalPodAutoscaler",
+    metadata: { name: "web" },
+    spec: { scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "web" }, maxReplicas: 3 },
+  });
+  const folder = path(ANSWERS);
+  const words = "rehearse --tool kubectl -f chart --previous old --from-cluster";
+  assert.equal(cli(words, { chart: [scaler("v2")], old: [scaler("v1")] }, { env: { PATH: folder } }).status, 0);
+  const log = readFileSync(join(folder, "kubectl.log"), "utf8");
+  assert.deepEqual(log.match(/HorizontalPodAutoscaler\S*/g), ["HorizontalPodAutoscaler.v2.autoscaling"]);
+});
+
+test("kubectl's rehearsal warns of a kustomization that it passes over", () => {
+  const folder = { "kustomization.yaml": "resources: [chart]\n", chart: [configMap({})] };
+  const codes = (tool) =>
+    report(`rehearse --tool ${tool} --release web -n shop -f chart -f kustomization.yaml`, folder)
+      .findings.filter(({ file }) => file === "kustomization.yaml")
+      .map(({ code }) => code);
+  assert.deepEqual([codes("kubectl"), codes("helm4")], [["assumed"], []]);
 });

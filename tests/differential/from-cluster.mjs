@@ -98,4 +98,46 @@ assert.equal(await kubectl("get configmap settings -o jsonpath={.data.mode}"), "
 await kubectl('patch configmap settings --type=merge -p {"data":{"mode":"safe"}}');
 await upgrade(next, [], { ok: false, ...rest, ConfigMap: "refused", Goose: "unchanged" });
 
+// An object that changes its API version is fetched once.
+const scaler = (version) =>
+  named(`autoscaling/${version}`, "HorizontalPodAutoscaler", "web", {
+    spec: { scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "web" }, maxReplicas: 3 },
+  });
+const safe = [settings("safe"), login, role];
+const settled = { ok: true, ...rest, ConfigMap: "unchanged", Goose: "unchanged" };
+await upgrade([...safe, goose(2), scaler("v1")], [], {
+  ...settled,
+  ConfigMap: "updated",
+  HorizontalPodAutoscaler: "created",
+});
+await upgrade([...safe, goose(2), scaler("v2")], [], { ...settled, HorizontalPodAutoscaler: "updated" });
+
+/** Holds a rehearsal of `kubectl apply --server-side` to the real one's refusal. */
+async function refused(object, complaint) {
+  const input = stream([object]);
+  assert.deepEqual(await rehearse(flags, input), { ok: false, [object.kind]: "refused" });
+  const { stderr } = await run("kubectl", ["apply", "--namespace=shop", "--server-side", "-f", "-"], { input });
+  assert.match(stderr, complaint);
+}
+
+for (const other of [{ apiVersion: "farm.example/v1alpha1" }, { apiVersion: "fram.example/v1" }, { kind: "Gosse" }]) {
+  await refused({ ...goose(1), ...other }, /no matches for kind/);
+}
+await refused({ ...settings("fast"), metadata: { generateName: "settings-" } }, /cannot use generate name with apply/);
+
+await kubectl('patch goose one --type=merge -p {"metadata":{"finalizers":["farm.example/hold"]}}');
+await kubectl("delete crd geese.farm.example --wait=false");
+await refused({ ...goose(1), metadata: { name: "two" } }, /custom resource definition is terminating/);
+await kubectl('patch goose one --type=merge -p {"metadata":{"finalizers":null}}');
+await kubectl("wait --for=delete crd/geese.farm.example");
+
+// Helm reads the last release first, which still has the Goose.
+writeFileSync(join(chart, "templates/all.yaml"), stream(safe));
+const blocked = await rehearse(["--tool=helm4", "--release=shop", "--namespace=shop", "--from-cluster"], stream(safe));
+assert.deepEqual([blocked.ok, blocked.Goose], [false, "refused"]);
+assert.match(
+  (await helm("helm4", ["upgrade", "shop", chart, "--namespace=shop"], folder)).stderr,
+  /no matches for kind/,
+);
+
 console.log("from-cluster: every rehearsal held");

@@ -15,7 +15,7 @@ for (const [name, file] of Object.entries(FILES)) {
     for (const tool of CLIENTS) {
       const deploy = () => rehearse({ tool, release: "web", manifests: file.text }).objects.map(({ object }) => object);
       if (expected(file, tool)) assert.deepEqual(valuesOf(deploy()), expected(file, tool), tool);
-      else assert.throws(deploy, (error) => error.code === "syntax-error" && error.line > 0, tool);
+      else assert.throws(deploy, (error) => error.code === (file.code ?? "syntax-error") && error.line > 0, tool);
     }
   });
 }

@@ -18,6 +18,18 @@ const CRDS: Lookup = {
   names: [],
 };
 
+interface Endpoint {
+  apiVersion: string;
+  /** A CRD is named after its kind's plural, which only discovery knows. */
+  crd: string;
+}
+
+/** What discovery says of a group, or of one of its versions. */
+interface Listing {
+  versions?: { groupVersion: string }[];
+  resources?: { name: string; kind: string }[];
+}
+
 /** `Deployment.v1.apps`, which kubectl takes for exactly that kind. */
 function resourceOf({ apiVersion, kind }: Lookup): string {
   const [version, group = ""] = apiVersion.split("/").reverse();
@@ -37,25 +49,30 @@ export class Collector {
   /** Each object as YAML or JSON, in one text for each request. */
   readonly #texts: string[] = [];
   readonly #asked = new Set<string>();
+  /** For each custom kind and API version that was asked for, the version in which its objects can be had. */
+  readonly #endpoints = new Map<string, Endpoint | undefined>();
+  /** A comment for each kind that discovery does not list. The engine reads them at the top of a dump. */
+  readonly #unserved: string[] = [];
   /** What kubectl said of each read that was refused. */
   readonly refusals = new Set<string>();
 
   constructor(readonly kubectl: Kubectl) {}
 
   get dump(): string {
-    return this.#texts.join("---\n");
+    return this.#unserved.join("") + this.#texts.join("---\n");
   }
 
   files(name: string): Encoded[] {
-    return this.#texts.length > 0 ? [fileOf(name, Buffer.from(this.dump))] : [];
+    return this.dump ? [fileOf(name, Buffer.from(this.dump))] : [];
   }
 
   /** Returns whether any of the lookups was new. */
   async fetch(lookups: Lookup[]): Promise<boolean> {
     const asked = this.#asked.size;
     for (const lookup of lookups) {
-      await this.#fetch(lookup);
-      if (lookup.isCustom && this.#isNew(lookup.apiVersion, lookup.kind)) await this.#fetchCrd(lookup);
+      const endpoint = lookup.isCustom ? await this.#endpointOf(lookup) : undefined;
+      await this.#fetch({ ...lookup, apiVersion: endpoint?.apiVersion ?? lookup.apiVersion });
+      if (endpoint) await this.#fetch({ ...CRDS, names: [endpoint.crd] });
     }
     return this.#asked.size > asked;
   }
@@ -90,14 +107,37 @@ export class Collector {
     if ("text" in reading && reading.text.trim()) this.#texts.push(reading.text);
   }
 
-  /** A CRD is named after its kind's plural, which only discovery knows. */
-  async #fetchCrd({ apiVersion, kind }: Lookup): Promise<void> {
-    const [, group] = /^([a-z0-9][a-z0-9.-]*)\/[a-z0-9]+$/.exec(apiVersion) ?? [];
-    const discovery = group === undefined ? undefined : await this.kubectl.get([`--raw=/apis/${apiVersion}`]);
-    if (discovery && "refused" in discovery) this.refusals.add(discovery.refused);
-    if (!discovery || !("text" in discovery)) return;
-    const resources: { name: string; kind: string }[] = JSON.parse(discovery.text).resources ?? [];
-    const plural = resources.find((resource) => resource.kind === kind && !resource.name.includes("/"))?.name;
-    if (plural) await this.#fetch({ ...CRDS, names: [`${plural}.${group}`] });
+  /** Empty for what the cluster does not serve, and nothing if it will not say. */
+  async #discover(path: string): Promise<Listing | undefined> {
+    if (!/^[a-z0-9][a-z0-9.-]*(\/[a-z0-9]+)?$/.test(path)) return {};
+    const reading = await this.kubectl.get([`--raw=/apis/${path}`]);
+    if (!("refused" in reading)) return "text" in reading ? JSON.parse(reading.text) : {};
+    this.refusals.add(reading.refused);
+    return undefined;
+  }
+
+  async #endpointOf({ apiVersion, kind }: Lookup): Promise<Endpoint | undefined> {
+    const name = `${apiVersion} ${kind}`;
+    if (this.#isNew(name)) this.#endpoints.set(name, await this.#search(apiVersion, kind));
+    return this.#endpoints.get(name);
+  }
+
+  /** Where the cluster lacks the kind in that version, its CRD and its objects may still be there in another. */
+  async #search(apiVersion: string, kind: string): Promise<Endpoint | undefined> {
+    const [group = "", version] = apiVersion.split("/");
+    const find = (listing: Listing | undefined, apiVersion: string): Endpoint | undefined => {
+      const plural = listing?.resources?.find((one) => one.kind === kind && !one.name.includes("/"))?.name;
+      return plural === undefined ? undefined : { apiVersion, crd: `${plural}.${group}` };
+    };
+    // Without a group it is the core API's, which the engine knows.
+    const listing = version === undefined ? undefined : await this.#discover(apiVersion);
+    const own = find(listing, apiVersion);
+    if (own || !listing) return own;
+    if (!/\s/.test(apiVersion + kind)) this.#unserved.push(`# Not served: ${apiVersion} ${kind}\n`);
+    for (const { groupVersion } of (await this.#discover(group))?.versions ?? []) {
+      const other = find(await this.#discover(groupVersion), groupVersion);
+      if (other) return other;
+    }
+    return undefined;
   }
 }

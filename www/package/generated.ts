@@ -497,7 +497,7 @@ export interface LintReport {
  */
 findings: Array<Finding>, 
 /**
- * One for each of those texts, in order.
+ * One for each of those texts, in order. With none, as in browsers, the texts are whole.
  */
 splices: Array<Splice>, }
 
@@ -858,7 +858,7 @@ leftOut: Array<number>,
  */
 faults: Array<Finding>, 
 /**
- * The objects that are defined twice.
+ * The objects that are defined twice, and the files that kubectl would not pass over.
  */
 findings: Array<Finding>, }
 

@@ -45,7 +45,7 @@ pub struct Screened {
     left_out: Vec<usize>,
     /// Why each of the former cannot.
     faults: Vec<Finding>,
-    /// The objects that are defined twice.
+    /// The objects that are defined twice, and the files that kubectl would not pass over.
     findings: Vec<Finding>,
 }
 
@@ -63,6 +63,9 @@ impl Screening {
             let read = split.and_then(|split| Manifests::read(&split, self.input));
             if is_tool_settings(&file.name, read.as_deref().unwrap_or_default(), files) {
                 screened.left_out.push(index);
+                if self.needs_types && self.tool == Some(Tool::Kubectl) {
+                    screened.findings.push(passed_over(file));
+                }
                 continue;
             }
             match read.and_then(|read| self.with_types(read)) {
@@ -76,7 +79,7 @@ impl Screening {
             }
         }
         if self.allows_copies != Some(true) {
-            screened.findings = self.defined_twice(&objects, &|| &presenter);
+            (screened.findings).extend(self.defined_twice(&objects, &|| &presenter));
         }
         screened
     }
@@ -169,6 +172,15 @@ impl Screening {
             )
         }));
         Some(finding)
+    }
+}
+
+fn passed_over(file: &File) -> Finding {
+    let message = "This file is for Kustomize or Helm, and is left out. `kubectl apply -f` would \
+                   fail on it: render the folder first, or --exclude the file if kubectl never gets it.";
+    Finding {
+        file: Some(file.name.clone()),
+        ..Finding::of(explain::Finding::warning(Code::Assumed, message))
     }
 }
 

@@ -7,7 +7,7 @@ use super::ObjectKey;
 use crate::kinds::{Kind, Uncovered};
 use crate::release::Release;
 use crate::schema::{Catalog, SchemaError, group_of, is_crd};
-use crate::value::Value;
+use crate::value::{Str, Value};
 
 /// CRDs, and schema documents that stand in for them.
 #[derive(Clone, Default)]
@@ -18,6 +18,8 @@ pub(crate) struct Definitions {
     built_in: Option<Arc<Catalog>>,
     /// What describes the custom kinds that have no CRD.
     custom: Option<Arc<Catalog>>,
+    /// The API version and name of each kind that discovery is known not to list.
+    pub unlisted: Vec<(Str, Str)>,
     /// Whether a kind that nothing describes is an error. Otherwise its types are deduced.
     is_closed: bool,
 }
@@ -40,6 +42,8 @@ pub(crate) enum Unserved {
     BrokenCrd(SchemaError),
     /// The kind's CRD is among the manifests, and not in the cluster.
     NotInstalled,
+    /// Discovery does not list it, and no CRD is known.
+    Unlisted,
 }
 
 impl Definitions {
@@ -50,7 +54,7 @@ impl Definitions {
             built_in: catalog.clone(),
             custom: catalog,
             is_closed: true,
-            crds: HashMap::new(),
+            ..Definitions::default()
         }
     }
 
@@ -97,6 +101,12 @@ impl Definitions {
         }
     }
 
+    /// The key of the CRD of an object's kind.
+    pub(super) fn key_of_crd(&self, key: &ObjectKey) -> Option<ObjectKey> {
+        let crd = self.crds.get(&ObjectKey::first_of(&key.group, &key.kind))?;
+        Some(ObjectKey::of(&crd.document))
+    }
+
     pub(super) fn is_expected(&self, key: &ObjectKey) -> bool {
         self.crds
             .get(&ObjectKey::first_of(&key.group, &key.kind))
@@ -108,6 +118,15 @@ impl Definitions {
         let catalog = match self.crds.get(&ObjectKey::first_of(group, name)) {
             Some(crd) => Some(crd.catalog(release)?),
             None if release.built_in().resource(group, name).is_some() => self.built_in.as_ref(),
+            // What a built-in group lacks is known anyway, and in more detail.
+            None if self
+                .unlisted
+                .iter()
+                .any(|one| one.0 == api_version && one.1 == name)
+                && release.absence(api_version, name).is_none() =>
+            {
+                return Err(Unserved::Unlisted);
+            }
             None => self.custom.as_ref(),
         };
         match Kind::find(release, catalog, api_version, name) {

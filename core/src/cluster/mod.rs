@@ -203,9 +203,17 @@ impl Cluster {
     }
 
     pub fn write(&mut self, address: &Address, write: &Write) -> Answer {
-        let cache = self.stale_cache.take();
+        let (cache, Address { kind, key }) = (self.stale_cache.take(), address);
+        let definition = self.definitions.key_of_crd(key);
+        let is_terminating = (definition.and_then(|key| self.stored(&key)))
+            .is_some_and(|crd| !crd["metadata"]["deletionTimestamp"].is_null());
         self.serve(address, cache.as_ref(), |context, live| {
-            server::write(context, live, write)
+            let answer = server::write(context, live, write);
+            if !is_terminating || answer.effect != WriteEffect::Created {
+                return answer;
+            }
+            let refusal = Refusal::DefinitionTerminating(Target::named(kind, &key.name));
+            Answer::plain(Err(refusal), WriteEffect::Refused)
         })
     }
 

@@ -289,8 +289,11 @@ pub enum Code {
     ObjectLeftBehind,
     /// The manifests have an object, and the tool passes over it.
     ObjectSkipped,
+    /// An object that the tool writes is being deleted, and goes all the same. As an error, its
+    /// CRD is, and the server refuses to create it.
+    BeingDeleted,
     /// The inputs leave something open about Argo CD or Flux, such as its settings or whether a
-    /// hook succeeds. It says what is assumed.
+    /// hook succeeds, or kubectl is given a file that is passed over. It says what is assumed.
     Assumed,
     /// The dump has no object that any manifest is for.
     NothingLive,

@@ -191,6 +191,11 @@ pub(super) fn kubectl(case: &Case, error: &KubectlError) -> Finding {
         KubectlError::NoPatch(error) => strategic(case, error),
         KubectlError::NoType(_) => identity::wrong(case, error),
         KubectlError::OtherNamespace(own, flag) => identity::other_namespace(case, own, flag),
+        KubectlError::GenerateName(_) => {
+            let message = "An apply needs `metadata.name`. Only a create can generate one.";
+            let at = Location::of_keys(&["metadata", "generateName"]);
+            Finding::error(Code::WrongIdentity, message).at(case.in_body(&at))
+        }
         KubectlError::NoMatch(_) => releases::not_served(case),
         KubectlError::Metadata(error) => decoding::bad_value(case, error),
         KubectlError::ForceWithoutServerSide | KubectlError::SubresourceWithoutServerSide => {

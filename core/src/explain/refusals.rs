@@ -190,6 +190,10 @@ pub(super) fn findings(case: &Case, refusal: &Refusal) -> Vec<Finding> {
             );
             in_metadata(case, Code::WrongUid, "uid", message)
         }
+        Refusal::DefinitionTerminating(_) => {
+            let message = "Its CRD is being deleted, so the server creates no more of its kind.";
+            Finding::error(Code::BeingDeleted, message).at(case.in_body(&[]))
+        }
         Refusal::NotFound(_) => {
             let message = "The object does not exist, and this write cannot create it. Give the \
                            live object, or create it with an apply or a create to the main \

@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::error::InputError;
+use super::error::{ErrorCode, InputError};
 use super::input::{Input, InputName};
 use super::manifest::Manifest;
-use crate::text::{Contents, ReadError, Splitter};
+use crate::text::{Contents, Document, ReadError, Splitter};
+use crate::value::Value;
 
 /// One of several inputs, with a name by which findings and errors tell it from the others.
 #[derive(Clone)]
@@ -50,6 +51,31 @@ impl File {
             }
         }
         Ok(files)
+    }
+
+    /// An error for a list whose `items` are null, as a template with an empty `range` leaves them.
+    /// kubectl's validation, which is Helm's too, refuses that.
+    pub(crate) fn check_lists(&self) -> Result<(), InputError> {
+        let (Input::Text(text), false) = (&self.input, self.is_left_out) else {
+            return Ok(());
+        };
+        let is_faulty = |document: &Document| {
+            let list = &document.value;
+            list["kind"].text().ends_with("List")
+                && list["metadata"].get("name").is_none()
+                && list.get("items").is_some_and(Value::is_null)
+        };
+        let Ok(contents) = self.contents(text) else {
+            return Ok(());
+        };
+        let Some(index) = contents.documents.iter().position(is_faulty) else {
+            return Ok(());
+        };
+        let message = "This list's `items` is null, which kubectl and Helm refuse. Write \
+                       `items: []`, or leave the list out.";
+        let span = (contents.source(text)).nearest(index, &[]);
+        let error = InputError::new(ErrorCode::NotAnObject, InputName::Config, message);
+        Err(self.blamed(error.at(span.map(|span| span.start))))
     }
 
     fn blamed(&self, error: InputError) -> InputError {

@@ -78,9 +78,14 @@ impl Rehearsal {
             .map(|live| &live.value)
             .filter(is_own)
             .flat_map(inventory);
-        for [api_version, kind, namespace, name] in of_items
-            .chain(recorded)
+        // An object that has changed its API version is fetched once, as its new manifest has it.
+        let mut seen = BTreeSet::new();
+        let is_new = |[api_version, rest @ ..]: &[Str; 4]| {
+            seen.insert((Str::from(group_of(api_version)), rest.clone()))
+        };
+        for [api_version, kind, namespace, name] in (of_items.chain(recorded))
             .filter(|[.., name]| !name.is_empty())
+            .filter(is_new)
         {
             wanted
                 .entry((api_version, kind, namespace))

@@ -236,6 +236,15 @@ fn of_step(
         .unwrap_or_default();
     let in_live = (InputName::Live, None);
     Some(match &step.action {
+        Action::Sent(_)
+            if after.is_some_and(|it| !it["metadata"]["deletionTimestamp"].is_null()) =>
+        {
+            let message = format!(
+                "{key} is being deleted. It goes as soon as its finalizers are done, whatever \
+                 {tool} writes to it.{loss}"
+            );
+            Finding::warning(Code::BeingDeleted, message).at(in_live)
+        }
         Action::Sent(_) | Action::Skipped(Reason::NotReached) => return None,
         Action::Recreated(_) => {
             let message = format!(

@@ -12,7 +12,7 @@ use crate::manifests::{ErrorCode, File, Input, InputError, InputName, Manifest, 
 use crate::request::{InputCaveat, Resolved, WriteOptions, identifying, just_after};
 use crate::server::Verb;
 use crate::text::Printout;
-use crate::value::Value;
+use crate::value::{Str, Value};
 
 /// All that is known before the tool writes anything.
 pub(crate) struct Setup {
@@ -48,9 +48,28 @@ fn bad_option(message: String) -> InputError {
     InputError::new(ErrorCode::BadOption, InputName::Request, message)
 }
 
+/// The kinds that the comments at the top of a dump say its cluster lacks, each as in
+/// `# Not served: example.com/v1 Widget`.
+fn unlisted(dumps: &[File]) -> Vec<(Str, Str)> {
+    let mut kinds = Vec::new();
+    for dump in dumps {
+        let Input::Text(text) = &dump.input else {
+            continue;
+        };
+        for line in text.lines().take_while(|line| line.starts_with('#')) {
+            let named = (line.strip_prefix("# Not served: ")).and_then(|rest| rest.split_once(' '));
+            kinds.extend(named.map(|(api_version, kind)| (api_version.into(), kind.into())));
+        }
+    }
+    kinds
+}
+
 impl Setup {
     pub fn read(rehearsal: &Rehearsal, files: &Files) -> Result<Setup, InputError> {
         let manifests = File::split_by(&files.manifests, rehearsal.tool.splitter())?;
+        if !matches!(rehearsal.tool, Tool::ArgoCd | Tool::Flux) {
+            manifests.iter().try_for_each(File::check_lists)?;
+        }
         let manifests = read_some(&manifests, InputName::Config)?;
         let dump = Manifests::read(&files.live, InputName::Live)?;
         let last_write = dump.iter().map(|live| just_after(Some(&live.value))).max();
@@ -64,6 +83,7 @@ impl Setup {
             .into_iter()
             .for_each(|objects| workspace.define(objects));
         workspace.expect(&manifests);
+        workspace.cluster.definitions.unlisted = unlisted(&files.live);
         let texts = files.manifests.iter().filter_map(|file| match &file.input {
             Input::Text(text) => Some(&**text),
             Input::Value(_) => None,

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::finding::Finding;
 use crate::manifests::{Input, Schema};
+use crate::value::HAS_SHORTCUTS;
 
 /// The findings about a schema.
 #[derive(Debug, Serialize)]
@@ -14,7 +15,7 @@ use crate::manifests::{Input, Schema};
 pub struct LintReport {
     /// The texts in the `schema` of their fixes are empty.
     findings: Vec<Finding>,
-    /// One for each of those texts, in order.
+    /// One for each of those texts, in order. With none, as in browsers, the texts are whole.
     splices: Vec<Splice>,
 }
 
@@ -31,7 +32,8 @@ impl LintReport {
     /// `findings` are those about `schema`.
     pub fn new(mut findings: Vec<Finding>, schema: &Schema) -> LintReport {
         let mut splices = Vec::new();
-        for fix in findings.iter_mut().flat_map(|finding| &mut finding.fixes) {
+        let fixes = findings.iter_mut().flat_map(|finding| &mut finding.fixes);
+        for fix in fixes.filter(|_| HAS_SHORTCUTS) {
             for pair in fix.request.schema.iter_mut().flatten().zip(schema.inputs()) {
                 if let (Input::Text(mended), Input::Text(given)) = pair {
                     splices.push(Splice::between(given, &std::mem::take(mended)));

@@ -185,6 +185,13 @@ pub(crate) fn unserved(release: Release, object: &Manifest, why: &Unserved) -> I
             );
             object.error(ErrorCode::KindNotInSchema, &["kind"], message)
         }
+        Unserved::Unlisted => {
+            let message = format!(
+                "The cluster does not serve {kind} in {api_version}. Check the spelling of both, or \
+                 install its CRD first."
+            );
+            object.error(ErrorCode::KindNotInSchema, &["kind"], message)
+        }
         Unserved::BrokenCrd(error) => object.error(
             ErrorCode::InvalidSchema,
             &["kind"],

@@ -46,6 +46,8 @@ pub(crate) enum Refusal {
         /// given.
         generated: bool,
     },
+    /// 403. The CRD of a new object is being deleted.
+    DefinitionTerminating(Target),
     StrategicPatchOfCustomResource,
     /// 422, with a message that says nothing of the cause.
     JsonPatch(JsonPatchError),
@@ -302,6 +304,11 @@ impl fmt::Display for Refusal {
                     }
                 )
             }
+            Refusal::DefinitionTerminating(target) => write!(
+                f,
+                "{target} is forbidden: create not allowed while custom resource definition is \
+                 terminating"
+            ),
             Refusal::StrategicPatchOfCustomResource => f.write_str(
                 "the body of the request was in an unknown format - accepted media types include: \
                  application/json-patch+json, application/merge-patch+json, \

@@ -123,6 +123,9 @@ impl Refusal {
             Refusal::AlreadyExists { target, .. } => {
                 (409, "AlreadyExists", details(target, Vec::new()))
             }
+            Refusal::DefinitionTerminating(target) => {
+                (403, "Forbidden", details(target, Vec::new()))
+            }
             Refusal::StrategicPatchOfCustomResource => (415, "UnsupportedMediaType", None),
             Refusal::JsonPatch(_) => (422, "Invalid", Some(StatusDetails::default())),
             Refusal::TooManyOperations(_) => (413, "RequestEntityTooLarge", None),

@@ -41,6 +41,11 @@ export const FILES = {
   "a directive": { text: `%YAML 1.1\n---\n${A}`, all: null },
   "an object after the end of a document": { text: `${A}...\n${B}`, all: null },
   "the end of a document, and then a separator": { text: `${A}...\n---\n${B}`, all: BOTH },
+  "a List whose items are null": {
+    text: `${A}---\napiVersion: v1\nkind: List\nitems:\n`,
+    all: null,
+    code: "not-an-object",
+  },
   "a List that has a name": {
     text: `apiVersion: v1\nkind: List\nmetadata: {name: both}\nitems:\n- ${A.trimEnd().replaceAll("\n", "\n  ")}\n`,
     all: { a: "x" },

@@ -16,6 +16,8 @@ pub(crate) enum KubectlError {
     NoType(Vec<&'static str>),
     /// The object's namespace, and that of `--namespace`.
     OtherNamespace(Str, Str),
+    /// An apply has only this `generateName`.
+    GenerateName(Str),
     /// Discovery does not list the kind.
     NoMatch(Box<Address>),
     /// kubectl decodes `metadata` itself before it sends anything.
@@ -55,6 +57,9 @@ impl fmt::Display for KubectlError {
                 Quoted(own),
                 Quoted(flag)
             ),
+            KubectlError::GenerateName(prefix) => {
+                write!(f, "from {prefix}: cannot use generate name with apply")
+            }
             KubectlError::NoMatch(address) => write!(
                 f,
                 "resource mapping not found for name: {} namespace: {} from \"STDIN\": no matches \

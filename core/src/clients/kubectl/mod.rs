@@ -96,6 +96,10 @@ impl Command {
                 KubectlError::OtherNamespace(address.key.namespace.clone(), flag.clone()).into(),
             );
         }
+        let prefix = write.body["metadata"]["generateName"].text();
+        if self != Command::Replace && address.key.name.is_empty() && !prefix.is_empty() {
+            return Err(KubectlError::GenerateName(prefix.into()).into());
+        }
         match self {
             Command::ClientSideApply => client_side::apply(cluster, address, write),
             Command::ServerSideApply => server_side::apply(cluster, address, write),
