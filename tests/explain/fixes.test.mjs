@@ -58,7 +58,7 @@ test("a repair that swaps a value for its source says both, and that Pods restar
   const live = applied("old", deployment(env(["A", "1"])));
   const config = deployment({ env: [{ name: "A", valueFrom: { secretKeyRef: { name: "s", key: "a" } } }] });
   assert.deepEqual(titles(only(explained("new", config, live), "union-conflict")), [
-    "Remove value from the live object, and set valueFrom there as in the config · restarts its Pods",
+    'Remove value from the live object, and set valueFrom there as in the config · "kubectl-patch" then shares that, so a later apply cannot remove it, and needs force to change it · restarts its Pods',
   ]);
 });
 

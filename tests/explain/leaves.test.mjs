@@ -116,6 +116,9 @@ test("a rule that does not compile is said in one line, and only the server's st
   const outcome = explained("ci", definition);
   assert.match(outcome.status.message, /"Rule":.*\n \| self\.a < self\.b\n \| \.+\^/);
   for (const { message } of [only(outcome, "invalid-value"), ...lint(definition)]) {
-    assert.match(message, /Invalid value: compilation failed: .*undefined field 'a'; .*undefined field 'b'\.?$/);
+    assert.match(
+      message,
+      /Invalid value: ("self.a < self.b": )?compilation failed: .*undefined field 'a'; .*undefined field 'b'\.?$/,
+    );
   }
 });

@@ -27,6 +27,25 @@ impl Case<'_> {
         Some(Fix::new(title, amendment))
     }
 
+    /// The fix that takes a refused value out of the body.
+    pub fn leave_out(&self, location: &[Step]) -> Option<Fix> {
+        const NARROWING: [&str; 4] = [
+            "selector",
+            "matchLabels",
+            "matchExpressions",
+            "resourceNames",
+        ];
+        let narrows =
+            |step: &Step| matches!(step, Step::Key(key) if NARROWING.contains(&key.as_str()));
+        // In a selector or a policy's rule, what is not there matches everything.
+        let is_in_rule = self.kind.name == "NetworkPolicy" && location.len() > 3;
+        let title = match is_in_rule || location.iter().any(narrows) {
+            true => "Leave it out · more may then match",
+            false => "Leave it out",
+        };
+        self.edit_body(title, &[self.omission(location)])
+    }
+
     /// The edit that takes a place out of the body, with any maps that held nothing else: left as
     /// `{}`, they would still be a claim.
     pub fn omission(&self, location: &[Step]) -> TextEdit {

@@ -152,10 +152,7 @@ pub(super) fn bad_value(case: &Case, error: &DecodeError) -> Finding {
     .about(&path)
     .at(case.in_body(&at));
     if in_body.get(&path).is_some() {
-        case.offer(
-            &mut finding,
-            case.edit_body("Leave it out", &[case.omission(&at)]),
-        );
+        case.offer(&mut finding, case.leave_out(&at));
     }
     Finding {
         wanted: in_body.value(&path).cloned(),

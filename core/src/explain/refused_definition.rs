@@ -108,8 +108,8 @@ fn is_explained(error: &FieldError, lists: &[Location]) -> bool {
 
 /// The server's words, with the path that the text has and without a dump of what is there.
 fn describe(error: &FieldError) -> String {
-    let is_short = error.value.as_ref().is_some_and(Value::is_scalar);
-    format!("{}: {}", error.location, verdict(error, is_short))
+    let shown = error.value.as_ref().filter(|value| value.is_scalar());
+    format!("{}: {}", error.location, verdict(error, shown))
 }
 
 /// The value that was surely meant, where there is one.

@@ -69,12 +69,20 @@ pub(super) fn of_repair(
 }
 
 impl SideEffects {
-    /// `without` and `with` are the outcomes of the request, and of the request as `amended`.
-    pub fn of(resolved: &Resolved, amended: &Resolved, without: &Value, with: &Value) -> Self {
+    /// `without` and `with` are the outcomes of the request, and of the request as `amended`. A
+    /// request that is refused before the merge has none, and then all that the live object loses
+    /// counts as the fix's doing.
+    pub fn of(
+        resolved: &Resolved,
+        amended: &Resolved,
+        without: Option<&Value>,
+        with: &Value,
+    ) -> Self {
         let (Some(live), Some(mended)) = (&resolved.stored, &amended.stored) else {
             return SideEffects::default();
         };
-        let ty = amended.kind().ty();
+        let (ty, is_known) = (amended.kind().ty(), without.is_some());
+        let without = without.unwrap_or(mended);
         // What the fix's own command does to the live object is in its title already.
         let (by_write, by_fix) = (compare(mended, with, ty), compare(without, with, ty));
         let mut reset = without_bookkeeping(by_write.modified.intersection(&by_fix.modified));
@@ -82,10 +90,16 @@ impl SideEffects {
             reset = reset.difference(&fields(&amended.body.value, ty));
         }
         let restarts = |old, new| restarts_pods(&resolved.address.key, old, new, false);
+        let removed = without_bookkeeping(by_write.removed.intersection(&by_fix.removed));
+        // A restart for a new image is the user's own wish.
+        let may_restart = is_known || !removed.is_empty() || !reset.is_empty();
         SideEffects {
-            removed: without_bookkeeping(by_write.removed.intersection(&by_fix.removed)),
+            restarts: may_restart
+                && restarts(live, with)
+                && !restarts(live, without)
+                && !restarts(live, mended),
+            removed,
             reset,
-            restarts: restarts(live, with) && !restarts(live, without) && !restarts(live, mended),
         }
     }
 

@@ -235,11 +235,9 @@ impl Trials {
         let touched = stages
             .map(|(before, after)| losses(before, after, resolved.kind().ty()))
             .unwrap_or_default();
-        let outcomes = self.outcome.as_ref().filter(|_| !only_forces);
-        let besides = outcomes.and_then(|without| {
-            let with = outcome(&amended, &again)?;
-            Some(SideEffects::of(resolved, &amended, without, &with))
-        });
+        let with = (!only_forces).then(|| outcome(&amended, &again)).flatten();
+        let besides =
+            with.map(|with| SideEffects::of(resolved, &amended, self.outcome.as_ref(), &with));
         Some(Retry {
             left,
             touched,

@@ -1,6 +1,6 @@
 //! Small pieces of sentences.
 
-use crate::fieldset::Element;
+use crate::fieldset::{Element, Path};
 use crate::kinds::FieldError;
 use crate::ownership::{Operation, Owner};
 use crate::release::Release;
@@ -117,6 +117,18 @@ pub(super) fn place(path: &[Element]) -> String {
         .fold(tail(head), |name, one| format!("{name}{one}"))
 }
 
+/// As much of the end of a path as tells it from some others.
+pub(super) fn among(path: &Path, others: &[Path]) -> String {
+    let name = tail(path);
+    match others
+        .iter()
+        .any(|other| other != path && tail(other) == name)
+    {
+        true => place(path),
+        false => name,
+    }
+}
+
 /// How many single-character edits lead from one word to the other, whatever their case.
 pub(super) fn distance(a: &str, b: &str) -> usize {
     let mut row: Vec<usize> = (0..=b.len()).collect();
@@ -134,11 +146,11 @@ pub(super) fn distance(a: &str, b: &str) -> usize {
 
 /// The server's words for an error, without the field's name. Under each fault in a CEL expression
 /// it draws a caret, which has no place in a sentence.
-pub(super) fn verdict(error: &FieldError, shows_value: bool) -> String {
+pub(super) fn verdict(error: &FieldError, shown: Option<&Value>) -> String {
     let lines = error.detail.split('\n');
     let said: Vec<&str> = lines.filter(|line| !line.starts_with(" | ")).collect();
     let error = FieldError {
-        value: error.value.clone().filter(|_| shows_value),
+        value: shown.cloned(),
         detail: said.join("; "),
         ..error.clone()
     };

@@ -3,7 +3,7 @@
 use super::{NO_FORCE, Refused};
 use crate::explain::code::Code;
 use crate::explain::finding::Finding;
-use crate::explain::words::{listed, tail};
+use crate::explain::words::{among, listed, tail};
 use crate::fieldset::Path;
 use crate::kinds::{FieldError, Reason};
 use crate::ownership::Owner;
@@ -35,10 +35,9 @@ impl Refused<'_, '_> {
 
     pub(super) fn clash(&self, error: &FieldError, members: &[Location]) -> Finding {
         let case = self.case;
-        let (leftovers, sent): (Vec<Path>, Vec<Path>) = members
-            .iter()
-            .map(|member| self.path(member))
-            .partition(|path| self.is_leftover(path));
+        let paths: Vec<Path> = members.iter().map(|member| self.path(member)).collect();
+        let (leftovers, sent): (Vec<Path>, Vec<Path>) =
+            (paths.iter().cloned()).partition(|path| self.is_leftover(path));
         let is_union = error.reason != Reason::Duplicate;
         let all = listed(members.iter().map(|member| {
             let path = self.path(member);
@@ -47,7 +46,7 @@ impl Refused<'_, '_> {
                 .at(member)
                 .filter(|value| is_union && value.is_scalar())
             {
-                Some(value) => format!("{}: {}", tail(&path), case.show(&path, value)),
+                Some(value) => format!("{}: {}", among(&path, &paths), case.show(&path, value)),
                 None if is_union || path.last().is_some_and(|last| last.as_field().is_none()) => {
                     tail(&path)
                 }
@@ -94,7 +93,7 @@ impl Refused<'_, '_> {
             };
             message += &format!(
                 "{rekeyed} {} {absence} {}, and stays: {}. {NO_FORCE}",
-                tail(first),
+                among(first, if is_union { &paths } else { &[] }),
                 case.the_body(),
                 self.why_it_stays(&owners)
             );
@@ -124,7 +123,7 @@ impl Refused<'_, '_> {
                 case.offer(
                     &mut finding,
                     case.edit_body(
-                        format!("Leave out {}", tail(&found.path)),
+                        format!("Leave out {}", among(&found.path, &paths)),
                         &[TextEdit::Remove(found.location.clone())],
                     ),
                 );

@@ -5,7 +5,7 @@ use super::{NO_FORCE, Refused};
 use crate::clients::Manner;
 use crate::explain::finding::Finding;
 use crate::explain::sets::outline;
-use crate::explain::words::{listed, names, tail};
+use crate::explain::words::{among, listed, names, tail};
 use crate::fieldset::{Element, FieldSet, Path};
 use crate::kinds::FieldError;
 use crate::ownership::Owner;
@@ -104,12 +104,18 @@ impl Refused<'_, '_> {
         let replacements = instead.iter().filter_map(replacement);
         let mut title = format!(
             "Remove {} from the live object",
-            listed(leftovers.iter().map(|path| tail(path)))
+            listed(leftovers.iter().map(|path| among(path, instead)))
         );
         let set = instead.iter().filter(|path| replacement(path).is_some());
         match listed(set.map(|path| tail(path))).as_str() {
             "" => {}
-            set => title += &format!(", and set {set} there as in {}", case.the_body()),
+            set => {
+                title += &format!(", and set {set} there as in {}", case.the_body());
+                if case.manner().is_server_side_apply() {
+                    title += " · \"kubectl-patch\" then shares that, so a later apply cannot \
+                              remove it, and needs force to change it";
+                }
+            }
         }
         case.offer(
             finding,

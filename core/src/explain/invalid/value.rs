@@ -7,7 +7,7 @@ use crate::explain::misfits::Expected;
 use crate::explain::words::{tail, verdict};
 use crate::fieldset::Path;
 use crate::kinds::{FieldError, Nature, Reason};
-use crate::schema::Scalar;
+use crate::schema::{GoType, Scalar};
 use crate::text::TextEdit;
 use crate::value::{Location, Value};
 
@@ -33,13 +33,12 @@ impl Refused<'_, '_> {
         } else {
             tail(path)
         };
-        // For a CEL rule, the server prints the whole struct that holds it.
-        let is_of_parent = value.is_some_and(Value::is_scalar)
-            && error
-                .value
-                .as_ref()
-                .is_some_and(|dump| dump.as_map().is_some());
-        let verdict = verdict(error, !case.may_quote_secret() && !is_of_parent);
+        // The server may print the whole struct around a value, as it does for a CEL rule.
+        let shown = match (&error.value, value) {
+            (Some(Value::Map(_)), Some(own)) if own.is_scalar() => Some(own),
+            (printed, _) => printed.as_ref(),
+        };
+        let verdict = verdict(error, shown.filter(|_| !case.may_quote_secret()));
         let mut message = format!(
             "The server refuses {subject}. {}.",
             verdict.trim_end_matches('.')
@@ -67,14 +66,21 @@ impl Refused<'_, '_> {
             ..self.start(Code::InvalidValue, message, path)
         };
         self.respell(&mut finding, error, path);
+        // A port in quotes is taken for a name.
+        if let Some(sent) = sent.filter(|sent| sent.ty.go == GoType::IntOrString)
+            && let Ok(number) = sent.value.text().parse::<i64>()
+        {
+            let edit = TextEdit::Set(sent.location.clone(), number.into());
+            case.offer(
+                &mut finding,
+                case.edit_body("Write it without quotes", &[edit]),
+            );
+        }
         if !self.is_leftover(path) {
             self.blame_leftover(&mut finding, error, path);
         }
         if let Some(sent) = sent.filter(|_| !path.is_empty()) {
-            case.offer(
-                &mut finding,
-                case.edit_body("Leave it out", &[case.omission(&sent.location)]),
-            );
+            case.offer(&mut finding, case.leave_out(&sent.location));
         } else if self.is_leftover(path) {
             self.offer_removal(&mut finding, std::slice::from_ref(path), &[]);
         }

@@ -147,6 +147,12 @@ fn adoption(stage: &Stage, helm: &Helm, step: &Step) -> Finding {
 
 /// The annotation is too late in the new chart, which no longer has the object.
 fn keep(stage: &Stage, step: &Step) -> Option<Fix> {
+    // One that has become a hook is deleted as that first, whatever its policy.
+    let is_lost =
+        |other: &Step| other.key == step.key && matches!(other.action, Action::Recreated(_));
+    if stage.run.steps.iter().any(is_lost) {
+        return None;
+    }
     let title = "Keep it: annotate the live object with helm.sh/resource-policy=keep";
     let is_kept = |run: &Run| matches!(last_action(run), Some(Action::Kept(Reason::KeepPolicy)));
     repair(stage, step, title, &[(RESOURCE_POLICY, KEEP)], is_kept)

@@ -1,0 +1,103 @@
+// A fix says what the live object loses by it, and a rehearsal what goes whatever is written. The real server and tools
+// do the same with these objects.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { rehearse } from "fieldlens";
+import * as it from "./support.mjs";
+
+const { applied, configMap, deployment, explained, fixOf, only, patched, thing, things, titles } = it;
+const object = (apiVersion, kind, rest) => ({ apiVersion, kind, metadata: { name: "demo" }, ...rest });
+
+test("a fix of a write that is refused before the merge says what it removes", () => {
+  const secret = (password) => object("v1", "Secret", { data: { user: btoa("me"), password } });
+  const limited = (memory) => deployment({ resources: { limits: { cpu: "1", memory } } });
+  const guarded = (key) => deployment({ [key]: { runAsNonRoot: true } });
+  for (const [good, bad, start, said] of [
+    [secret(btoa("old")), secret("not base64!"), "Leave it out", /the live value is then removed$/],
+    [limited("1Gi"), limited("1GB"), "Leave it out", /the live value is then removed · restarts its Pods$/],
+    [guarded("securityContext"), guarded("securityContxt"), "Remove it", /also removes \S*securityContext/],
+  ]) {
+    const [finding] = explained("ci", bad, applied("ci", good)).findings;
+    assert.match(fixOf(finding, start).title, said);
+  }
+});
+
+test("a fix that loses nothing says nothing of a restart that the config asks for", () => {
+  const config = deployment({ image: "web:2", comand: ["run"] });
+  const [finding] = explained("ci", config, applied("ci", deployment())).findings;
+  assert.equal(fixOf(finding, "Remove it").title, "Remove it");
+});
+
+test("a policy's port in quotes is unquoted, and leaving it out is said to match more", () => {
+  const policy = (port) =>
+    object("networking.k8s.io/v1", "NetworkPolicy", {
+      spec: { podSelector: {}, ingress: [{ ports: [{ protocol: "TCP", port }] }] },
+    });
+  const [finding] = explained("ci", policy("80")).findings;
+  assert.deepEqual(titles(finding), ["Write it without quotes", "Leave it out · more may then match"]);
+  assert.deepEqual(finding.fixes[0].request.config, policy(80));
+});
+
+test("two fields of one name are told apart", () => {
+  const resources = { limits: { memory: "1Gi" } };
+  const containers = [{ name: "web", resources }];
+  const live = patched(
+    "kubectl-set",
+    applied("ci", deployment()),
+    { spec: { template: { spec: { containers } } } },
+    { type: "strategic" },
+  );
+  const finding = only(
+    explained("ci", deployment({ resources: { requests: { memory: "2Gi" } } }), live),
+    "union-conflict",
+  );
+  assert.match(finding.message, /requests\.memory: "2Gi" and \S*limits\.memory: "1Gi"/);
+  assert.match(finding.fixes[0].title, /^Remove \S*limits\.memory from/);
+});
+
+test("an object that has become a hook is not offered to be kept", () => {
+  const marks = {
+    labels: { "app.kubernetes.io/managed-by": "Helm" },
+    annotations: { "meta.helm.sh/release-name": "web", "meta.helm.sh/release-namespace": "default" },
+  };
+  const request = {
+    tool: "helm4",
+    release: "web",
+    previous: configMap({}),
+    live: applied("helm", configMap({}, marks)),
+  };
+  const fixes = (manifests) =>
+    rehearse({ ...request, manifests, explain: true })
+      .objects.flatMap(({ findings }) => findings)
+      .filter(({ code }) => code === "object-pruned")
+      .map((finding) => titles(finding).length);
+  assert.deepEqual(fixes(configMap({}, { name: "other" })), [1]);
+  assert.deepEqual(fixes(configMap({}, { annotations: { "helm.sh/hook": "pre-upgrade" } })), [0]);
+});
+
+const terminating = (live) => ({
+  ...live,
+  metadata: { ...live.metadata, deletionTimestamp: "2025-01-01T00:00:00Z", finalizers: ["example.com/hold"] },
+});
+const deployed = (manifests, live) => rehearse({ tool: "kubectl", serverSide: true, manifests, live, explain: true });
+
+test("a write to an object that is being deleted is warned of", () => {
+  const { ok, objects } = deployed(configMap({}), terminating(applied("kubectl", configMap({}))));
+  assert.deepEqual([ok, only(objects[0], "being-deleted").severity], [true, "warning"]);
+});
+
+test("nothing is created while its CRD is being deleted", () => {
+  const definition = applied("ci", things({}));
+  assert.ok(deployed(thing({}), definition).ok);
+  const [refused] = deployed(thing({}), terminating(definition)).objects;
+  assert.equal(only(refused, "being-deleted").severity, "error");
+  assert.deepEqual(
+    [refused.status.code, refused.status.message],
+    [403, 'things.example.com "demo" is forbidden: create not allowed while custom resource definition is terminating'],
+  );
+});
+
+test("kubectl applies nothing that has only a generateName", () => {
+  const [refused] = deployed({ ...configMap({}), metadata: { generateName: "m-" } }).objects;
+  assert.equal(refused.status.message, "from m-: cannot use generate name with apply");
+});
