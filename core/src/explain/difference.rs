@@ -1,6 +1,6 @@
 //! Where two values differ, down to the leaf, also inside what the server takes as one value.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use super::words::{MAX_SHOWN, brief};
 use crate::fieldset::{Element, Path};
@@ -105,7 +105,7 @@ fn by_position<'a>(old: &'a [Value], new: &'a [Value]) -> Vec<Pair<'a>> {
         let is_moved = |(at, item): &(i64, &Value)| others.get(*at as usize) != Some(item);
         let mut moved = Vec::from_iter((0..).zip(items).filter(is_moved));
         // Mostly there are few, so it is they that are indexed.
-        let mut missing: BTreeSet<&Value> = moved.iter().map(|(_, item)| *item).collect();
+        let mut missing: HashSet<&Value> = moved.iter().map(|(_, item)| *item).collect();
         for other in others {
             missing.remove(other);
         }

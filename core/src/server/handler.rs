@@ -1,6 +1,6 @@
 //! From a request to the object that its writer wants, managedFields included.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::store::check_uid;
 use super::{
@@ -391,7 +391,7 @@ impl Exchange<'_> {
 
     pub(super) fn drop_repeated_owners(&mut self, object: &mut Value) {
         let references = object["metadata"]["ownerReferences"].items();
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::new();
         let (distinct, mut repeated): (Vec<&Value>, Vec<&Value>) =
             references.iter().partition(|one| seen.insert(*one));
         if !repeated.is_empty() {

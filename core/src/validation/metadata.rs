@@ -1,6 +1,6 @@
 //! The validation that every object's metadata gets.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::kinds::names::{self, NameCheck};
 use crate::kinds::{FieldError, Kind, normalize_metadata};
@@ -252,7 +252,7 @@ pub(super) fn validate_object(kind: &Kind, new: &Value, old: Option<&Value>) -> 
 fn validate_update(new: &Value, old: &Value, errors: &mut Vec<FieldError>) {
     let at = |key| Location::of_keys(&["metadata", key]);
     if !old["deletionTimestamp"].is_null() {
-        let known: BTreeSet<&Value> = old["finalizers"].items().iter().collect();
+        let known: HashSet<&Value> = old["finalizers"].items().iter().collect();
         let added = new["finalizers"]
             .items()
             .iter()

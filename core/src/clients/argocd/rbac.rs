@@ -1,7 +1,7 @@
 //! `kubectl auth reconcile`, which Argo CD runs on a role or a binding before a client-side apply.
 //! It only adds.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::value::Value;
 
@@ -54,7 +54,7 @@ pub(super) fn reconcile(wanted: &Value, live: Option<&Value>) -> Reconciliation 
         &["subjects"][..],
         &["aggregationRule", "clusterRoleSelectors"],
     ] {
-        let mut known: BTreeSet<_> = items_in(live, keys).iter().collect();
+        let mut known: HashSet<_> = items_in(live, keys).iter().collect();
         append(
             &mut object,
             keys,

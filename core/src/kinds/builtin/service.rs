@@ -4,7 +4,7 @@
 //! The cluster is taken to be single-stack IPv4, except where an object's own addresses say
 //! otherwise.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use super::rule::Rule::{Bool, Empty, If, In, Int, Remove, Run, Text};
 use super::rule::{edit, fill, has, is_blank, place, put};
@@ -135,7 +135,7 @@ fn on_update(service: &mut Value, before: &Before) {
     }
 }
 
-fn node_ports(spec: &Value) -> BTreeSet<&Value> {
+fn node_ports(spec: &Value) -> HashSet<&Value> {
     spec["ports"]
         .items()
         .iter()

@@ -1,6 +1,6 @@
 //! ResourceQuotas.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::kinds::Nature;
 use crate::validation::common::{in_memory, labels, resources};
@@ -20,7 +20,7 @@ pub(super) fn quota(report: &mut Report, quota: &Field, old: &Field) {
     let limited: Vec<&str> = (hard.entries().map(|(name, _)| name))
         .filter(|name| resources::is_standard_for_quota(name))
         .collect();
-    let named: BTreeSet<&Value> = scopes.value.items().iter().collect();
+    let named: HashSet<&Value> = scopes.value.items().iter().collect();
     if named.iter().any(|scope| !is_scope(scope.text())) {
         report.invalid(&scopes, "unsupported scope");
         report.choice(&SCOPES);
@@ -96,7 +96,7 @@ fn covers(scope: &str, limited: &[&str]) -> bool {
     limited.iter().all(|name| countable.contains(name))
 }
 
-fn has_opposites(scopes: &BTreeSet<&Value>) -> bool {
+fn has_opposites(scopes: &HashSet<&Value>) -> bool {
     let has = |scope: &&str| scopes.contains(&Value::from(*scope));
     OPPOSITES.iter().any(|pair| pair.iter().all(has))
 }
@@ -109,7 +109,7 @@ fn selector(report: &mut Report, spec: &Field, limited: &[&str]) {
         requirement(report, &expression.named(""));
     }
     let named = expressions.value.items().iter();
-    let named: BTreeSet<&Value> = named.map(|one| &one["scopeName"]).collect();
+    let named: HashSet<&Value> = named.map(|one| &one["scopeName"]).collect();
     if named.iter().any(|scope| !covers(scope.text(), limited)) {
         let detail = "unsupported scope applied to resource";
         report.invalid_as(&expressions, selector.value.clone(), detail);

@@ -1,7 +1,5 @@
 //! StorageClasses, VolumeAttributesClasses and CSIDrivers.
 
-use std::collections::BTreeSet;
-
 use crate::kinds::Nature;
 use crate::release::Gate;
 use crate::validation::common::{declarative, in_memory, labels, lists, node_selector};
@@ -88,7 +86,9 @@ fn topologies(report: &mut Report, terms: &Field) {
             if let Some(advice) = node_selector::deprecation(key.text()) {
                 report.warn(&key, &advice);
             }
-            let set: BTreeSet<&Value> = values.value.items().iter().collect();
+            let mut set: Vec<&Value> = values.value.items().iter().collect();
+            set.sort();
+            set.dedup();
             meaning.push((key.text().into(), Value::list(set.into_iter().cloned())));
         }
         report.unique(&expressions, "key");

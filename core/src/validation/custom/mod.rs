@@ -8,7 +8,7 @@ pub(super) mod rules;
 mod scale;
 pub(super) mod values;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::{Candidate, Field, Report, Verdict, metadata};
 use crate::cel::Declared;
@@ -85,8 +85,10 @@ fn against_rules(report: &mut Report, schema: &Structural) {
 fn warn_of_finalizers(report: &mut Report, finalizers: &Field) {
     const STANDARD: [&str; 3] = ["kubernetes", "orphan", "foregroundDeletion"];
     let old = report.candidate.old.unwrap_or(&Value::Null);
-    let known: BTreeSet<&Value> = old["metadata"]["finalizers"].items().iter().collect();
-    let given: BTreeSet<&Value> = finalizers.value.items().iter().collect();
+    let known: HashSet<&Value> = old["metadata"]["finalizers"].items().iter().collect();
+    let mut given: Vec<&Value> = finalizers.value.items().iter().collect();
+    given.sort();
+    given.dedup();
     for name in given.iter().filter(|name| !known.contains(*name)) {
         let name = name.text();
         if !name.contains('/') && !STANDARD.contains(&name) {

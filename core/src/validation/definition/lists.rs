@@ -1,6 +1,6 @@
 //! The markers that say how a list or map merges.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::leniency::Leniency;
 use super::nodes::{is_schema, was_sent_empty};
@@ -88,7 +88,7 @@ fn validate_keys(report: &mut Report, schema: &Field) {
         return report.invalid(&items.at("type"), detail);
     }
     let properties = items.at("properties");
-    let (mut distinct, mut are_declared) = (BTreeSet::new(), true);
+    let (mut distinct, mut are_declared) = (HashSet::new(), true);
     for key in keys.value.items().iter().map(Value::text) {
         let property = properties.key(key);
         are_declared &= property.is_set();
@@ -120,7 +120,7 @@ pub(super) fn validate_presence(report: &mut Report, schema: &Field) {
         return;
     }
     let properties = items.at("properties");
-    let required: BTreeSet<&Value> = items.value["required"].items().iter().collect();
+    let required: HashSet<&Value> = items.value["required"].items().iter().collect();
     let so = |what| format!("this property is in x-kubernetes-list-map-keys, so it {what}");
     for key in schema.value[LIST_KEYS].items() {
         let property = properties.key(key.text());

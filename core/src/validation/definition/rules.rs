@@ -59,8 +59,10 @@ pub(super) fn validate_rules(report: &mut Report, root: &Field, context: RuleCon
             .collect()
     };
     let errors = report.verdict.errors.iter();
+    let mut faulty: Vec<Location> = errors.map(|error| error.location.clone()).collect();
+    faulty.sort();
     let mut walk = Walk {
-        faulty: errors.map(|error| error.location.clone()).collect(),
+        faulty,
         stored: [texts("rule"), texts("messageExpression")],
         report,
         context,
@@ -123,7 +125,8 @@ struct Walk<'r, 'a> {
     report: &'r mut Report<'a>,
     context: RuleContext<'r>,
     /// Where the schema's other checks have found errors.
-    faulty: BTreeSet<Location>,
+    /// Sorted.
+    faulty: Vec<Location>,
     /// The stored CRD's rules, and its message expressions.
     stored: [BTreeSet<&'r str>; 2],
     total: u64,
@@ -162,7 +165,9 @@ impl Walk<'_, '_> {
 
     fn has_fault(&self, schema: &Field) -> bool {
         let location = schema.location();
-        let next = self.faulty.range(&location..).next();
+        let next = self
+            .faulty
+            .get(self.faulty.partition_point(|fault| *fault < location));
         next.is_some_and(|fault| fault.starts_with(&location))
     }
 

@@ -3,7 +3,7 @@
 //! The server validates an internal form in which a part that all versions share lies in `spec`
 //! itself. It names such a part by that place, and we locate it in the first version.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use super::leniency::Leniency;
 use super::nodes::{any_node, schemas};
@@ -125,7 +125,7 @@ fn validate_list(report: &mut Report, spec: &Field) {
         let shown = versions.is_set().then(|| Value::list(outline));
         report.invalid_as(&versions, shown.unwrap_or_default(), detail);
     };
-    let distinct: BTreeSet<&Value> = all.iter().map(|version| &version["name"]).collect();
+    let distinct: HashSet<&Value> = all.iter().map(|version| &version["name"]).collect();
     if distinct.len() < all.len() {
         refuse("must contain unique version names");
     }

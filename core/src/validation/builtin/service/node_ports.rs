@@ -1,6 +1,6 @@
 //! The node ports that a Service asks for.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use super::{has_health_check, has_node_ports};
 use crate::validation::{Field, Report};
@@ -14,7 +14,7 @@ pub(super) fn requests(report: &mut Report, spec: &Field, old: &Field) {
         taken_twice(report, spec);
     }
     let held = old.value["ports"].items().iter();
-    let held: BTreeSet<&Value> = held.map(|port| &port["nodePort"]).collect();
+    let held: HashSet<&Value> = held.map(|port| &port["nodePort"]).collect();
     for port in spec.at("ports").items() {
         if !held.contains(&port.value["nodePort"]) {
             of_the_cluster(report, &port.at("nodePort"));
