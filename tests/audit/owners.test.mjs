@@ -152,7 +152,7 @@ test("a fix says what the next apply then removes, and that apply removes no mor
   const [{ title, request }] = audit({ live }).findings[0].fixes;
   assert.equal(
     title,
-    `Drop the entry of "helm", and give the rest to "ci" · its next apply removes ${WEB}.livenessProbe`,
+    `Drop the entry of "helm", and give the rest to "ci" · its next apply removes ${WEB}.livenessProbe, and so restarts its Pods`,
   );
   assert.deepEqual(request.live.spec, live.spec);
   assert.deepEqual(
@@ -262,4 +262,12 @@ test("what cannot be audited is said", () => {
   assert.deepEqual(found({ live: [live, live, { ...live, status: { replicas: 1 } }] }), ["warning defined-twice"]);
   assert.throws(() => audit({ live: "" }), { code: "empty-input" });
   assert.throws(() => audit({ live: "a: b" }), { code: "missing-identity" });
+});
+
+test("a fix names the map that the next apply prunes whole, with what nobody owns in it", () => {
+  const annotations = { "meta.helm.sh/release-name": "web", "example.com/team": "shop" };
+  const live = after(creates("helm", { ...plain, metadata: { ...plain.metadata, annotations } }), applies("ci", plain));
+  const [{ title, request }] = audit({ live }).findings.find(({ code }) => code === "stale-owner").fixes;
+  assert.match(title, /its next apply removes \.metadata\.annotations( |$)/);
+  assert.equal(apply({ live: request.live, manager: "ci", config: plain }).object.metadata.annotations, undefined);
 });

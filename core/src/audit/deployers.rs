@@ -4,7 +4,7 @@ use super::mend::{Edit, Issue};
 use super::role::Role;
 use super::subject::{Subject, Writer, count, named, subtrees, within};
 use crate::clients::Tool;
-use crate::explain::{Code, Finding, Severity, data_in, staying};
+use crate::explain::{Code, Finding, Severity, data_in, restarts_pods, staying};
 use crate::fieldset::{FieldSet, Path};
 use crate::value::{Quoted, Value};
 
@@ -133,6 +133,28 @@ fn leftovers(subject: &Subject, one: &Writer, other: &Writer) -> FieldSet {
     held.into_iter().collect()
 }
 
+/// An apply also prunes each struct or map in which nobody owns anything any more, with all that is
+/// unowned in it, such as Helm's annotations once its entry is `dropped`.
+fn with_emptied_parents(subject: &Subject, dropped: &Writer, removed: &FieldSet) -> FieldSet {
+    let others = (subject.writers.iter()).filter(|one| one.owner != dropped.owner);
+    let owned = others.fold(FieldSet::default(), |all, one| all.union(&one.fields));
+    let owned = owned.excluding(removed);
+    let widened = removed.paths().into_iter().map(|path| {
+        let is_emptied = |length: &usize| {
+            let unowned = dropped
+                .fields
+                .node_at(&path[..*length])
+                .is_some_and(|node| node.children.nodes().len() > 1);
+            unowned
+                && path[length - 1].as_field().is_some()
+                && owned.node_at(&path[..*length]).is_none()
+        };
+        let length = (2..path.len()).find(is_emptied).unwrap_or(path.len());
+        Path::from(&path[..length])
+    });
+    widened.collect()
+}
+
 /// Drops the entry of `from`. Its defaults become nobody's, as they are after any apply, and
 /// `leftovers` go to `to`, whose next apply then removes them.
 fn hand_over(
@@ -161,11 +183,16 @@ fn hand_over(
         edits.push(Edit::Give(to.owner.clone(), given));
         title += &format!(", and give the rest to {}", to.name());
     }
+    let removed = with_emptied_parents(subject, from, &removed);
     title += &match (removed.is_empty(), leftovers.is_empty()) {
         (true, _) => " · no value changes".into(),
         (_, true) => format!(" · the next deploy removes {}", named(&removed)),
         _ => format!(" · its next apply removes {}", named(&removed)),
     };
+    let restarts = |(_, after)| restarts_pods(&subject.address.key, &subject.object, &after, false);
+    if !removed.is_empty() && (subject.repair(&[&Edit::Remove(removed)])).is_some_and(restarts) {
+        title += ", and so restarts its Pods";
+    }
     if let Some(release) = release_of(subject, from, to) {
         title += &format!(" · does not take it out of the Helm release {release}");
     }
