@@ -74,8 +74,9 @@ impl Cluster {
         let used = cluster
             .store
             .objects()
-            .map(|(key, _)| key.namespace.clone());
-        let namespaces: BTreeSet<Str> = used.chain(SYSTEM_NAMESPACES.map(Str::from)).collect();
+            .map(|(key, _)| key.namespace.to_string());
+        let namespaces: BTreeSet<String> =
+            used.chain(SYSTEM_NAMESPACES.map(String::from)).collect();
         for name in namespaces.into_iter().filter(|name| !name.is_empty()) {
             let mut namespace =
                 Value::map([("apiVersion", "v1".into()), ("kind", "Namespace".into())]);

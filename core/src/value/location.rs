@@ -5,7 +5,7 @@ use std::fmt;
 use super::Str;
 
 /// One move from a container to its child.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[doc(hidden)]
 pub enum Step {
     Key(Str),
@@ -13,7 +13,7 @@ pub enum Step {
 }
 
 /// A place in a value. It prints as the server's validation writes it: `spec.ports[0].name`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[doc(hidden)]
 pub struct Location(pub(crate) Vec<Step>);
 

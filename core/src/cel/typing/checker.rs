@@ -1,6 +1,6 @@
 //! Gives each node its type, and each call its function and overloads.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::unifier::{Unifier, most_general};
 use super::{Checked, PolicyScope, Read, Tag, Type, literals};
@@ -89,7 +89,7 @@ fn check_with<'a>(
     }
     checker.issues.finish(source)?;
     literals::check(checker.tree, &checked.types).finish(source)?;
-    let mut seen = [BTreeSet::new(), BTreeSet::new()];
+    let mut seen = [HashSet::new(), HashSet::new()];
     let reads = checker.reads.into_iter().flatten();
     let is_new = |read: &Read| seen[usize::from(read.is_old)].insert(read.location.clone());
     checked.reads = reads.filter(is_new).collect();

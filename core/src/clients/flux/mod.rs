@@ -13,7 +13,7 @@ mod takeover;
 mod target;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 pub(crate) use error::{FluxError, FluxReason};
 pub(crate) use kustomization::inventory_item;
@@ -60,8 +60,11 @@ fn owner_of(live: &Value) -> Option<Name> {
 impl Deployer for Flux {
     fn run(&self, cluster: &mut Cluster, deploy: &Deploy) -> Run {
         let mut run = Run::default();
-        for (stage, mut items) in self.build(cluster, deploy, &mut run) {
-            if !run.has_failed {
+        let built = self.build(cluster, deploy, &mut run);
+        for stage in order::STAGES {
+            let mut items = built.clone();
+            items.retain(|(_, item)| order::stage(&item.key) == stage);
+            if !run.has_failed && !items.is_empty() {
                 items.sort_by_cached_key(|(_, item)| order::rank(&item.key));
                 self.apply_stage(cluster, stage, &items, &mut run);
             }
@@ -96,13 +99,16 @@ impl Deployer for Flux {
     }
 }
 
-type Stages<'d> = BTreeMap<order::Stage, Vec<(usize, &'d Item)>>;
-
 impl Flux {
-    /// The manifests by stage, with their positions. A fault in any of them stops the run before
+    /// The manifests to apply, with their positions. A fault in any of them stops the run before
     /// its first request.
-    fn build<'d>(&self, cluster: &mut Cluster, deploy: &'d Deploy, run: &mut Run) -> Stages<'d> {
-        let mut stages = Stages::new();
+    fn build<'d>(
+        &self,
+        cluster: &mut Cluster,
+        deploy: &'d Deploy,
+        run: &mut Run,
+    ) -> Vec<(usize, &'d Item)> {
+        let mut built = Vec::new();
         let mut seen = HashSet::new();
         for (index, item) in deploy.manifests.iter().enumerate() {
             let is_encrypted = item.key.is_of("", "Secret") && !item.body["sops"].is_null();
@@ -117,15 +123,12 @@ impl Flux {
             } else if is_encrypted {
                 Action::Refused(Failure::Flux(FluxError::Encrypted))
             } else {
-                stages
-                    .entry(order::stage(&item.key))
-                    .or_default()
-                    .push((index, item));
+                built.push((index, item));
                 continue;
             };
             run.step(cluster, &item.key, Some(index), |_| action);
         }
-        stages
+        built
     }
 
     fn prune(&self, cluster: &mut Cluster, deploy: &Deploy, run: &mut Run) {

@@ -10,6 +10,8 @@ pub(super) enum Stage {
     Rest,
 }
 
+pub(super) const STAGES: [Stage; 3] = [Stage::Definitions, Stage::Classes, Stage::Rest];
+
 const FIRST: [&str; 23] = [
     "CustomResourceDefinition",
     "Namespace",

@@ -109,7 +109,7 @@ fn ignore(stage: &Stage, step: &Step, finding: &Finding) -> Option<Tried> {
     let managers: BTreeSet<_> = finding
         .owners
         .iter()
-        .map(|owner| owner.manager.clone())
+        .map(|owner| owner.manager.as_str())
         .collect();
     let key = &step.key;
     let mut rule = Value::map([(
