@@ -82,7 +82,10 @@ test("--from-cluster only reads, copes with a missing kind and a refused read, a
     assert.match(line, /^(get|version) --context=prod /);
   }
   assert.equal(statSync(dump).mode & 0o777, 0o600);
-  const again = report(`rehearse --tool kubectl -f chart --live ${dump}`, { chart }).objects;
+  const { objects: again, kubernetes: saved } = report(`rehearse --tool kubectl -f chart --live ${dump}`, { chart });
+  assert.equal(saved, "1.34");
+  assert.equal(report(`audit ${dump}`, {}).kubernetes, "1.34");
+  assert.equal(report(`audit ${dump} --kubernetes 1.36`, {}).kubernetes, "1.36");
   assert.deepEqual([again[0].effect, again[2].effect], ["updated", "refused"]);
   assert.match(again[2].findings[0].message, /^The cluster does not serve Box in /);
   const readable = cli(
@@ -130,4 +133,20 @@ test("kubectl's rehearsal warns of a kustomization that it passes over", () => {
       .findings.filter(({ file }) => file === "kustomization.yaml")
       .map(({ code }) => code);
   assert.deepEqual([codes("kubectl"), codes("helm4")], [["assumed"], []]);
+});
+
+test("an API that is down is named, and does not stop the rest", () => {
+  const down = "*example.com*) echo 'Error from server (ServiceUnavailable): try later' >&2; exit 1 ;;";
+  const [chart, env] = [[configMap({}), custom("Box", {})], { PATH: path(down + ANSWERS) }];
+  const { stdout, status } = cli("rehearse --tool kubectl -f chart --from-cluster", { chart }, { env });
+  assert.equal(status, 1);
+  assert.match(stdout, /\[read-refused\].*example\.com\/v1: .*ServiceUnavailable.*updated +ConfigMap/s);
+});
+
+test("apply refuses a list whose items are null, and goes on with the other files", () => {
+  const list = "apiVersion: v1\nkind: List\nitems:\n";
+  assert.match(cli("apply list", { list }).stderr, /`items` is null/);
+  const { stdout, status } = cli("apply list chart", { list, chart: [configMap({})] });
+  assert.equal(status, 2);
+  assert.match(stdout, /`items` is null.*1 created/s);
 });

@@ -45,6 +45,12 @@ export function saveDump(file: string, version: string, dump: string): void {
   }
 }
 
+/** The version of the cluster that a dump was saved from. */
+export function savedVersion(dumps: Encoded[]): string | null {
+  const heads = dumps.map(({ bytes }) => Buffer.from(bytes.subarray(0, 100)).toString());
+  return heads.map((head) => /^# Kubernetes (v?1\.\d\S*)\r?\n/.exec(head)?.[1]).find(Boolean) ?? null;
+}
+
 export class Collector {
   /** Each object as YAML or JSON, in one text for each request. */
   readonly #texts: string[] = [];
@@ -103,7 +109,7 @@ export class Collector {
   async #get(flags: string[], operands: string[]): Promise<void> {
     stderr.progress(`Fetching ${operands[0]}`);
     const reading = await this.kubectl.get(flags, operands);
-    if ("refused" in reading) this.refusals.add(reading.refused);
+    if ("refused" in reading) this.refusals.add(`${operands[0]}: ${reading.refused}`);
     if ("text" in reading && reading.text.trim()) this.#texts.push(reading.text);
   }
 
@@ -112,7 +118,7 @@ export class Collector {
     if (!/^[a-z0-9][a-z0-9.-]*(\/[a-z0-9]+)?$/.test(path)) return {};
     const reading = await this.kubectl.get([`--raw=/apis/${path}`]);
     if (!("refused" in reading)) return "text" in reading ? JSON.parse(reading.text) : {};
-    this.refusals.add(reading.refused);
+    this.refusals.add(`${path}: ${reading.refused}`);
     return undefined;
   }
 

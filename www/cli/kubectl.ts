@@ -10,7 +10,8 @@ export type Reading = { text: string } | { missing: string } | { refused: string
 const MAX_BYTES = 64 << 20;
 
 const MISSING = /the server doesn't have a resource type|\(NotFound\)|could not find the requested resource/;
-const REFUSED = /\(Forbidden\)/;
+/** An aggregated API that is down leaves the others to be read. */
+const REFUSED = /\((Forbidden|ServiceUnavailable)\)/;
 
 export class Kubectl {
   readonly #flags: string[];

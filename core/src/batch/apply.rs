@@ -57,6 +57,9 @@ impl Apply {
         report: &mut dyn FnMut(Applied),
     ) -> Result<usize, InputError> {
         let configs = File::split_by(&self.configs, self.method.client().splitter())?;
+        if let Client::Kubectl(_) = self.method.client() {
+            configs.iter().try_for_each(File::check_lists)?;
+        }
         let configs = read_some(&configs, InputName::Config)?;
         let dump = Manifests::read(&self.live, InputName::Live)?;
         let (mut workspace, given) = Workspace::new(&self.kubernetes, self.now, &self.schema)?;

@@ -60,7 +60,12 @@ impl Screening {
                 std::slice::from_ref(file),
                 self.tool.and_then(Tool::splitter),
             );
-            let read = split.and_then(|split| Manifests::read(&split, self.input));
+            let read = split.and_then(|split| {
+                if self.tool.is_some_and(Tool::validates_files) {
+                    split.iter().try_for_each(File::check_lists)?;
+                }
+                Manifests::read(&split, self.input)
+            });
             if is_tool_settings(&file.name, read.as_deref().unwrap_or_default(), files) {
                 screened.left_out.push(index);
                 if self.needs_types && self.tool == Some(Tool::Kubectl) {

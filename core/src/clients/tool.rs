@@ -64,6 +64,11 @@ impl Tool {
         }
     }
 
+    /// Whether it runs kubectl's validation on each document, before lists are unpacked.
+    pub(crate) fn validates_files(self) -> bool {
+        !matches!(self, Tool::ArgoCd | Tool::Flux)
+    }
+
     /// Reads the tool's records and settings, checks its flags, and fills in what `deploy` leaves
     /// to the tool.
     pub(crate) fn load(

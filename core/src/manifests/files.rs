@@ -61,8 +61,8 @@ impl File {
         };
         let is_faulty = |document: &Document| {
             let list = &document.value;
-            list["kind"].text().ends_with("List")
-                && list["metadata"].get("name").is_none()
+            let kind = list["kind"].text();
+            (kind == "List" || kind.ends_with("List") && list["metadata"].get("name").is_none())
                 && list.get("items").is_some_and(Value::is_null)
         };
         let Ok(contents) = self.contents(text) else {

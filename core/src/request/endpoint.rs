@@ -188,7 +188,8 @@ pub(crate) fn unserved(release: Release, object: &Manifest, why: &Unserved) -> I
         Unserved::Unlisted => {
             let message = format!(
                 "The cluster does not serve {kind} in {api_version}. Check the spelling of both, or \
-                 install its CRD first."
+                 install its CRD first. One in a chart's crds/ is among the manifests only with `helm \
+                 template --include-crds`."
             );
             object.error(ErrorCode::KindNotInSchema, &["kind"], message)
         }

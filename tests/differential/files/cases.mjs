@@ -46,6 +46,11 @@ export const FILES = {
     all: null,
     code: "not-an-object",
   },
+  "a named List whose items are null": {
+    text: `${A}---\napiVersion: v1\nkind: List\nmetadata: {name: a}\nitems:\n`,
+    all: null,
+    code: "not-an-object",
+  },
   "a List that has a name": {
     text: `apiVersion: v1\nkind: List\nmetadata: {name: both}\nitems:\n- ${A.trimEnd().replaceAll("\n", "\n  ")}\n`,
     all: { a: "x" },

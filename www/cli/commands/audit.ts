@@ -1,4 +1,4 @@
-import { saveDump } from "../collect.js";
+import { saveDump, savedVersion } from "../collect.js";
 import { type Command, count, Failure, FILE_OPTIONS, parseOptions } from "../command.js";
 import { type AuditCall, type Audited, call, type Finding, type ManagerSummary, revive } from "../engine.js";
 import { mainPaths, readFiles } from "../files.js";
@@ -118,6 +118,7 @@ async function read(given: { values: Flags; positionals: string[] }, gate: Gate)
     namespace,
     kubernetes: serverOf(values),
   };
+  request.kubernetes.version ??= savedVersion(request.live);
   const unread = values["from-cluster"] ? gate.sift(await survey(request, values)) : [];
   return { request, presentation, ofInputs: [...dump.findings, ...manifests.findings, ...unread] };
 }

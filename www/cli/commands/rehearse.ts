@@ -1,6 +1,6 @@
 import { parse as parseJson } from "../../package/json.js";
 import { TOOLS } from "../../package/rehearse.js";
-import { Collector, saveDump } from "../collect.js";
+import { Collector, saveDump, savedVersion } from "../collect.js";
 import { type Command, Failure, FILE_OPTIONS, oneOf, parseOptions } from "../command.js";
 import { hunks } from "../diff.js";
 import {
@@ -95,6 +95,7 @@ async function parse(args: string[], gate: Gate) {
     previous: values.previous.length > 0 ? await readFiles(values.previous, values.recursive) : null,
     schema: await readFiles(values.schema, values.recursive),
   };
+  request.kubernetes.version ??= savedVersion(live);
   return { values, request, output, presentation, repository };
 }
 
