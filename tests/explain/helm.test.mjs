@@ -229,3 +229,46 @@ test("what Helm cannot be run with is an error", () => {
     assert.throws(() => rehearse(requestOf(tool, [settings], [], options)), { code, message });
   }
 });
+
+const fixTitles = (answer, code) =>
+  [...answer.findings, ...answer.objects.flatMap(({ findings }) => findings)]
+    .filter((finding) => finding.code === code)
+    .flatMap(({ fixes }) => fixes.map(({ title }) => title));
+const claim = (metadata, spec) => ({
+  apiVersion: "v1",
+  kind: "PersistentVolumeClaim",
+  metadata: { name: "data", ...metadata },
+  spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } }, ...spec },
+});
+
+test("keeping a Namespace is not said to keep what has left the chart with it", () => {
+  const old = [{ apiVersion: "v1", kind: "Namespace", metadata: { name: "db" } }, claim({ namespace: "db" })];
+  const answer = rehearse(requestOf("helm4", [configMap("a")], released("helm4", old)));
+  assert.match(fixTitles(answer, "object-pruned")[0], /Helm still deletes PersistentVolumeClaim db\/data/);
+});
+
+test("a policy that deletes the old hook says what is lost", () => {
+  const annotations = { "helm.sh/hook": "pre-install,pre-upgrade", "helm.sh/hook-delete-policy": "hook-failed" };
+  const live = [...installed("helm3", [claim({ annotations })]), ...released("helm3", [configMap("a")])];
+  const answer = rehearse(requestOf("helm3", [claim({ annotations }), configMap("a")], live));
+  assert.match(fixTitles(answer, "already-exists")[0], /deletes the one that exists · Its volume and the data/);
+});
+
+test("a flag's fix names the other objects that it gets refused", () => {
+  const objects = [route, claim()];
+  const [ofClaim, ofRoute, secret] = released("helm3", objects);
+  const live = [
+    edited(ofClaim, { spec: { volumeName: "pv-1" } }),
+    edited(ofRoute, { spec: { host: "b.test" } }),
+    secret,
+  ];
+  const [title] = fixTitles(rehearse(requestOf("helm3", objects, live)), "drift-kept");
+  assert.match(title, /--force.* · then refused: PersistentVolumeClaim prod\/data$/);
+});
+
+test("an adoption that ends in a conflict says so", () => {
+  const live = edited(foreign(installed("kubectl", [configMap("a")])[0]), { data: { mode: "fast" } });
+  const all = fixTitles(rehearse(requestOf("helm4", [configMap("a")], [live])), "not-adopted");
+  assert.equal(all.length, 4);
+  for (const title of all) assert.equal(/refused/.test(title), !title.includes("--force-conflicts"), title);
+});

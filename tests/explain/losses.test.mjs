@@ -101,3 +101,24 @@ test("kubectl applies nothing that has only a generateName", () => {
   const [refused] = deployed({ ...configMap({}), metadata: { generateName: "m-" } }).objects;
   assert.equal(refused.status.message, "from m-: cannot use generate name with apply");
 });
+
+test("a fix inside an atomic value says what goes from it, and that more may match", () => {
+  const balanced = (range) => it.service({ type: "LoadBalancer", loadBalancerSourceRanges: [range] });
+  const policy = (spec) => object("networking.k8s.io/v1", "NetworkPolicy", { spec: { podSelector: {}, ...spec } });
+  const admitting = (key) => policy({ ingress: [{ [key]: [{ podSelector: {} }], ports: [{ port: 80 }] }] });
+  const routing = (host) =>
+    object("networking.k8s.io/v1", "Ingress", { spec: { rules: [{ host }, { host: "b.test" }] } });
+  const pod = (spec) => deployment({}, {}, spec);
+  const tolerating = (key) => pod({ tolerations: [{ key, operator: "Exists" }] });
+  for (const [good, bad, said] of [
+    [balanced("10.0.0.0/8"), balanced("10.0.0.1"), "the live value is then removed"],
+    [admitting("from"), admitting("form"), "also removes ingress[0].from"],
+    [routing("a.test"), routing("A.test"), "the live value is then removed"],
+    [policy({ policyTypes: ["Egress"] }), policy({ policyTypes: ["Outbound"] }), "the live value is then reset"],
+    [pod({ nodeSelector: { disk: "ssd" } }), pod({ nodeSelector: { disk: "s d" } }), "the live value is then removed"],
+    [tolerating("gpu"), tolerating("g p"), "the live value is then removed"],
+  ]) {
+    const { title } = explained("ci", bad, applied("ci", good)).findings[0].fixes.at(-1);
+    assert.ok(title.includes(" · more may then match") && title.includes(said), title);
+  }
+});

@@ -1,7 +1,7 @@
 // A choice that is only miscased gets a fix, whatever else is wrong around it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { deployment, explained, fixOf, service, titles } from "./support.mjs";
+import { deployment, explained, fixOf, service, thing, things, titles } from "./support.mjs";
 
 const object = (apiVersion, kind, spec) => ({ apiVersion, kind, metadata: { name: "web" }, spec });
 const selecting = (scopeName, operator) =>
@@ -62,4 +62,15 @@ test("an edit that only moves an error to another key is no fix of it", () => {
   const { findings } = explained("ci", deployment({ ports: [{ containerPort: 80800, protocol: "tcp" }] }));
   const finding = findings.find(({ path }) => path.endsWith(".containerPort"));
   assert.deepEqual(titles(finding), []);
+});
+
+test("a minus is no punctuation, and of several spellings none is taken to be meant", () => {
+  for (const [choices, level] of [
+    [["0", "1"], "-1"],
+    [["mb", "MB"], "mB"],
+  ]) {
+    const schema = things({ level: { type: "string", enum: choices } });
+    const [finding] = explained("ci", thing({ level }), undefined, { schema }).findings;
+    assert.deepEqual(titles(finding), ["Leave it out"]);
+  }
 });

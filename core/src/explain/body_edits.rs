@@ -29,21 +29,31 @@ impl Case<'_> {
 
     /// The fix that takes a refused value out of the body.
     pub fn leave_out(&self, location: &[Step]) -> Option<Fix> {
-        const NARROWING: [&str; 4] = [
+        let title = format!("Leave it out{}", self.widening(location));
+        self.edit_body(title, &[self.omission(location)])
+    }
+
+    /// Words for a fix that takes something out of a selector or a rule, where what is not there
+    /// matches everything.
+    pub fn widening(&self, location: &[Step]) -> &'static str {
+        const NARROWING: [&str; 8] = [
             "selector",
+            "nodeSelector",
             "matchLabels",
             "matchExpressions",
+            "tolerations",
             "resourceNames",
+            "loadBalancerSourceRanges",
+            "rules",
         ];
         let narrows =
             |step: &Step| matches!(step, Step::Key(key) if NARROWING.contains(&key.as_str()));
-        // In a selector or a policy's rule, what is not there matches everything.
-        let is_in_rule = self.kind.name == "NetworkPolicy" && location.len() > 3;
-        let title = match is_in_rule || location.iter().any(narrows) {
-            true => "Leave it out · more may then match",
-            false => "Leave it out",
-        };
-        self.edit_body(title, &[self.omission(location)])
+        let is_in_policy = self.kind.name == "NetworkPolicy"
+            && location.starts_with(&Location::of_keys(&["spec"]));
+        match is_in_policy || location.iter().any(narrows) {
+            true => " · more may then match",
+            false => "",
+        }
     }
 
     /// The edit that takes a place out of the body, with any maps that held nothing else: left as

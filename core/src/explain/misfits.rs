@@ -267,7 +267,11 @@ impl<'a> Case<'a> {
         if finding.fixes.is_empty() {
             self.offer(
                 &mut finding,
-                self.remove_from(source, "Remove it", at.clone()),
+                self.remove_from(
+                    source,
+                    &format!("Remove it{}", self.widening(at)),
+                    at.clone(),
+                ),
             );
         }
         Finding {
@@ -363,7 +367,10 @@ impl<'a> Case<'a> {
         }
         self.offer(
             &mut finding,
-            self.edit_body("Remove it", &[TextEdit::Remove(at.clone())]),
+            self.edit_body(
+                format!("Remove it{}", self.widening(at)),
+                &[TextEdit::Remove(at.clone())],
+            ),
         );
         finding
     }

@@ -5,10 +5,10 @@ use super::sets::{wholes, with_ancestors};
 use super::words::{listed, place};
 use super::workloads::restarts_pods;
 use crate::clients::Delivery;
-use crate::fieldset::{FieldSet, Path};
+use crate::fieldset::{Element, FieldSet, Path};
 use crate::ownership::{LAST_APPLIED, NEVER_OWNED};
 use crate::request::Resolved;
-use crate::typed::{compare, fields, path_of};
+use crate::typed::{compare, fields, locate, path_of};
 use crate::value::{Location, Value};
 
 #[derive(Default)]
@@ -101,6 +101,38 @@ impl SideEffects {
             removed,
             reset,
         }
+    }
+
+    /// A set has an atomic value as one member. For a field in one that a fix has taken out of the
+    /// body, this adds what the live object loses in that place and beside it.
+    pub fn add_within_atomic(&mut self, own: &Path, amended: &Resolved, with: &Value) {
+        let (Some(live), Some((_, parent))) = (&amended.stored, own.split_last()) else {
+            return;
+        };
+        let (ty, around) = (
+            amended.kind().ty(),
+            with_ancestors(&FieldSet::from_iter([own.clone()])),
+        );
+        let [sent, old, new] =
+            [&amended.body.value, live, with].map(|one| locate(one, &around, ty));
+        let is_atomic = |length| {
+            (old.get(&own[..length])).is_some_and(|above| above.ty.shape(above.value).is_leaf())
+        };
+        if sent.get(own).is_some() || !(1..own.len()).any(is_atomic) {
+            return;
+        }
+        let members = old.value(parent).into_iter().flat_map(Value::entries);
+        let gone =
+            members.filter(|(key, _)| new.value(parent).is_none_or(|it| it.get(key).is_none()));
+        let gone =
+            gone.map(|(key, _)| Path::from(&[parent, &[Element::Field(key.clone())]].concat()[..]));
+        self.removed = self.removed.union(&gone.collect());
+        let changed = match (old.value(own), new.value(own)) {
+            (Some(_), None) => &mut self.removed,
+            (Some(old), Some(new)) if old != new => &mut self.reset,
+            _ => return,
+        };
+        *changed = changed.union(&FieldSet::from_iter([own.clone()]));
     }
 
     /// Words for what becomes of one field, if it does not stay as it is.

@@ -177,7 +177,7 @@ impl Trials {
             None => {
                 tried.push((
                     fix.request.clone(),
-                    self.retry(resolved, delivery, forced, &fix.request),
+                    self.retry(resolved, delivery, forced, &fix.request, finding),
                 ));
                 tried.len() - 1
             }
@@ -205,6 +205,7 @@ impl Trials {
         delivery: &Delivery,
         forced: Option<&Delivery>,
         amendment: &Amendment,
+        finding: &Finding,
     ) -> Option<Retry> {
         let amended = resolved
             .amended(amendment, self.edited.take().as_ref())
@@ -236,8 +237,16 @@ impl Trials {
             .map(|(before, after)| losses(before, after, resolved.kind().ty()))
             .unwrap_or_default();
         let with = (!only_forces).then(|| outcome(&amended, &again)).flatten();
-        let besides =
-            with.map(|with| SideEffects::of(resolved, &amended, self.outcome.as_ref(), &with));
+        let besides = with.map(|with| {
+            let mut effects = SideEffects::of(resolved, &amended, self.outcome.as_ref(), &with);
+            if let Some(About::Field(own)) = &finding.about
+                && amendment.body().is_some()
+                && finding.code != Code::Conflict
+            {
+                effects.add_within_atomic(own, &amended, &with);
+            }
+            effects
+        });
         Some(Retry {
             left,
             touched,

@@ -2,11 +2,13 @@
 //! files.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 
 use super::stage::Stage;
 use super::{Files, advice};
 use crate::batch::Sources;
-use crate::explain::{Finding, Fix};
+use crate::clients::{Flags, Step};
+use crate::explain::{Finding, Fix, listed};
 use crate::manifests::{File, Input, InputName, Manifest};
 
 /// A write's fix may force it or apply it on the server. A tool has those only as options for the
@@ -24,6 +26,53 @@ pub(super) fn in_tools_terms(stage: &Stage, finding: &mut Finding) {
             *title += &format!(" (with {option}, which holds for every object)");
         }
     }
+}
+
+/// A fix is tried on its own object, and a flag holds for the others too. So each set of flags is
+/// also tried on the whole release, once.
+pub(super) fn name_refusals(stage: &Stage, finding: &mut Finding) {
+    for Fix { title, request, .. } in &mut finding.fixes {
+        let old = stage.deploy.flags;
+        let flags = Flags {
+            server_side: request.server_side.or(old.server_side),
+            force_conflicts: request.force_conflicts.or(old.force_conflicts),
+            take_ownership: request.take_ownership.or(old.take_ownership),
+            replace: request.replace.or(old.replace),
+            prune: request.prune.or(old.prune),
+        };
+        if flags == old {
+            continue;
+        }
+        let mut known = stage.refused_under.borrow_mut();
+        let index = known.iter().position(|(other, _)| *other == flags);
+        let index = index.unwrap_or_else(|| {
+            known.push((flags, newly_refused(stage, flags)));
+            known.len() - 1
+        });
+        if !known[index].1.is_empty() {
+            *title += &format!(" · then refused: {}", known[index].1);
+        }
+    }
+}
+
+/// The objects that are refused under other flags, and were not, or for another reason.
+fn newly_refused(stage: &Stage, flags: Flags) -> String {
+    let refusal = |step: &Step| {
+        Some(format!(
+            "{} {}",
+            step.key,
+            step.action.failure()?.to_status()
+        ))
+    };
+    let known: HashSet<String> = stage.run.steps.iter().filter_map(refusal).collect();
+    let run = stage.rerun(|deploy| deploy.flags = flags);
+    let is_new = |step: &&Step| refusal(step).is_some_and(|one| !known.contains(&one));
+    listed(
+        run.steps
+            .iter()
+            .filter(is_new)
+            .map(|step| step.key.to_string()),
+    )
 }
 
 /// Puts an object's edited text back into its file, so that a fix can be tried by amending the

@@ -191,6 +191,7 @@ fn row(stage: &Stage, step: &Step, deleted_with: Option<&ObjectKey>) -> Result<R
         if deleted_with.is_none() {
             advice::of(stage.setup.tool).about_step(stage, step, findings);
         }
+        (findings.iter_mut()).for_each(|finding| fixes::name_refusals(stage, finding));
         findings.sort_by_key(|finding| finding.severity);
     }
     let before = request

@@ -1,12 +1,15 @@
 //! Reads a rehearsal's inputs into a cluster and a release, and has the tool deploy the one to the
 //! other.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Files, Rehearsal};
 use crate::batch::{Workspace, read_some};
-use crate::clients::{Client, Deploy, Deployer, Item, Run, SetupError, Step, Tool, ToolClient};
+use crate::clients::{
+    Client, Deploy, Deployer, Flags, Item, Run, SetupError, Step, Tool, ToolClient,
+};
 use crate::cluster::{Cluster, ObjectKey};
 use crate::manifests::{ErrorCode, File, Input, InputError, InputName, Manifest, Manifests};
 use crate::request::{InputCaveat, Resolved, WriteOptions, identifying, just_after};
@@ -42,6 +45,8 @@ pub(crate) struct Stage {
     previous: HashMap<ObjectKey, Item>,
     /// The position of the tool's settings, if they are among the manifests.
     settings: Option<usize>,
+    /// For each set of flags that a fix has, the objects that are refused because of them.
+    pub(super) refused_under: RefCell<Vec<(Flags, String)>>,
 }
 
 fn bad_option(message: String) -> InputError {
@@ -67,7 +72,7 @@ fn unlisted(dumps: &[File]) -> Vec<(Str, Str)> {
 impl Setup {
     pub fn read(rehearsal: &Rehearsal, files: &Files) -> Result<Setup, InputError> {
         let manifests = File::split_by(&files.manifests, rehearsal.tool.splitter())?;
-        if !matches!(rehearsal.tool, Tool::ArgoCd | Tool::Flux) {
+        if rehearsal.tool.validates_files() {
             manifests.iter().try_for_each(File::check_lists)?;
         }
         let manifests = read_some(&manifests, InputName::Config)?;
@@ -279,6 +284,7 @@ impl Stage {
             after,
             previous,
             settings,
+            refused_under: RefCell::default(),
         })
     }
 
@@ -296,6 +302,12 @@ impl Stage {
         self.settings
             .and_then(|index| self.setup.manifests.get(index))
             .or_else(|| self.live(self.deployer.settings()?))
+    }
+
+    /// Whether the last deploy had an object, and this one does not.
+    pub fn has_left_the_manifests(&self, key: &ObjectKey) -> bool {
+        self.previous.contains_key(key)
+            && !self.deploy.manifests.iter().any(|item| item.key == *key)
     }
 
     /// The release, cut down to what concerns one object besides its manifest.

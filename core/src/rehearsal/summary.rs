@@ -1,14 +1,15 @@
 //! What a run comes to, in the order in which its reader needs it: why it stops, what is destroyed,
 //! what is refused, which Pods restart, and what stays behind.
 
-use super::advice;
 use super::rows::{DeployEffect, Row};
 use super::stage::Stage;
+use super::{advice, fixes};
 use crate::explain::{Code, Finding, Severity, about_server};
 
 pub(crate) fn findings(stage: &Stage, rows: &[Row]) -> Vec<Finding> {
     let tool = stage.setup.tool.name();
-    let own = advice::of(stage.setup.tool).about_run(stage);
+    let mut own = advice::of(stage.setup.tool).about_run(stage);
+    (own.iter_mut()).for_each(|finding| fixes::name_refusals(stage, finding));
     let (stops, remarks): (Vec<_>, Vec<_>) = own
         .into_iter()
         .partition(|finding| finding.severity == Severity::Error);

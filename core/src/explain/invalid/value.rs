@@ -87,22 +87,25 @@ impl Refused<'_, '_> {
         finding
     }
 
-    /// Offers the choice that differs from the body's only in case or punctuation.
+    /// Offers the one choice that differs from the body's only in case or punctuation.
     fn respell(&self, finding: &mut Finding, error: &FieldError, path: &Path) {
         let Nature::Choice(choices) = &error.nature else {
             return;
         };
         let letters = |value: &Value| {
-            value
-                .text()
-                .replace(['-', '_', ' '], "")
-                .to_ascii_lowercase()
+            let text = value.text().to_ascii_lowercase();
+            // Before a digit, a dash may be a minus or a range.
+            match text.contains(|one: char| one.is_ascii_digit()) {
+                true => text,
+                false => text.replace(['-', '_', ' '], ""),
+            }
         };
         let misspelt = |(at, sent): (Location, &Value)| {
             let written = letters(sent);
-            let is_meant = |one: &&Value| !written.is_empty() && letters(one) == written;
-            let meant = choices.iter().find(is_meant)?;
-            (meant != sent).then_some((at, meant))
+            let mut alike =
+                (choices.iter()).filter(|one| !written.is_empty() && letters(one) == written);
+            let meant = alike.next()?;
+            (meant != sent && alike.next().is_none()).then_some((at, meant))
         };
         let Some((at, meant)) = self.written_for(error, path).into_iter().find_map(misspelt) else {
             return;

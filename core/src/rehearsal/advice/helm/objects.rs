@@ -7,7 +7,7 @@ use crate::clients::helm::{
 };
 use crate::clients::{Action, Command, Delivery, Failure, Flags, Reason, Run, Step, Submission};
 use crate::cluster::Cluster;
-use crate::explain::{About, Code, Finding, Fix, Severity, data_in, kubectl};
+use crate::explain::{About, Code, Finding, Fix, Severity, data_in, kubectl, listed};
 use crate::fieldset::Path;
 use crate::manifests::InputName;
 use crate::ownership::ManagerError;
@@ -103,7 +103,7 @@ fn adoption(stage: &Stage, helm: &Helm, step: &Step) -> Finding {
     let message = format!(
         "{key} exists and is new to the release, so Helm wants it to have the label \
          app.kubernetes.io/managed-by: Helm and annotations that name the release \"{release}\" \
-         in \"{}\".{whose}",
+         in \"{}\". Once adopted, it gets the chart's values in place of its own.{whose}",
         stage.deploy.namespace
     );
     let mut finding = Finding::error(Code::NotAdopted, message).at((InputName::Live, None));
@@ -155,7 +155,18 @@ fn keep(stage: &Stage, step: &Step) -> Option<Fix> {
     }
     let title = "Keep it: annotate the live object with helm.sh/resource-policy=keep";
     let is_kept = |run: &Run| matches!(last_action(run), Some(Action::Kept(Reason::KeepPolicy)));
-    repair(stage, step, title, &[(RESOURCE_POLICY, KEEP)], is_kept)
+    let mut fix = repair(stage, step, title, &[(RESOURCE_POLICY, KEEP)], is_kept)?;
+    let contents = (stage.after.log().iter()).filter(|event| {
+        let policy = (event.before.as_ref()).and_then(|live| live.get_in(&RESOURCE_POLICY));
+        event.deleted_with.as_ref() == Some(&step.key)
+            && policy.is_none_or(|policy| policy.text() != KEEP)
+            && stage.has_left_the_manifests(&event.key)
+    });
+    match listed(contents.map(|event| event.key.to_string())).as_str() {
+        "" => {}
+        names => fix.title += &format!(" · Helm still deletes {names}, unless annotated too"),
+    }
+    Some(fix)
 }
 
 /// A command that sets labels or annotations on the live object, if Helm's run after it
@@ -186,9 +197,15 @@ fn repair(
         .write(&address, &write)
         .result
         .ok()?;
-    if !is_mended(&stage.rerun_step(step, |_, object| *object = Some(repaired.clone()))) {
+    let run = stage.rerun_step(step, |_, object| *object = Some(repaired.clone()));
+    if !is_mended(&run) {
         return None;
     }
+    let ending = if run.has_failed {
+        " · it is then refused for another reason"
+    } else {
+        ""
+    };
 
     let patch = patch.to_json(Escaping::Minimal);
     let command = kubectl(
@@ -203,7 +220,7 @@ fn repair(
     };
     Some(Fix {
         command: Some(command),
-        ..Fix::new(title, request)
+        ..Fix::new(format!("{title}{ending}"), request)
     })
 }
 
@@ -256,7 +273,13 @@ fn delete_first(stage: &Stage, step: &Step) -> Option<Fix> {
         Location::of_keys(&DELETE_POLICY),
         policies.into(),
     )])?;
-    let title = format!("Add {BEFORE_CREATION} to its helm.sh/hook-delete-policy");
+    let title = format!(
+        "Add {BEFORE_CREATION} to its helm.sh/hook-delete-policy · deletes the one that exists{}",
+        data_in(&step.key).map_or(String::new(), |loss| format!(
+            " · {}",
+            loss.trim_end_matches('.')
+        ))
+    );
     (!run.has_failed).then(|| {
         Fix::new(
             title,
