@@ -113,6 +113,9 @@ func synchronize(config *rest.Config, deploy argoDeploy) error {
 	server := must(dynamic.NewForConfig(config))
 	kubectl := &kube.KubectlCmd{Log: logr.Discard(), Tracer: tracing.NopTracer{}}
 	ignored := newIgnorer(app.Spec.IgnoreDifferences, kubectl, config)
+	if err := checkAnnotations(deploy.Manifests); err != nil {
+		return err
+	}
 	started := meta.NewTime(time.Now())
 	phase, message, results := common.OperationRunning, "", []common.ResourceSyncResult{}
 	for range 100 {

@@ -13,6 +13,20 @@ import (
 
 const trackingID = "argocd.argoproj.io/tracking-id"
 
+// checkAnnotations fails where the tracking annotation cannot be added, because another is no string.
+func checkAnnotations(manifests []*object) error {
+	for _, manifest := range manifests {
+		metadata, _ := manifest.Object["metadata"].(map[string]any)
+		annotations, _ := metadata["annotations"].(map[string]any)
+		for key, value := range annotations {
+			if _, isText := value.(string); !isText && !kube.IsCRD(manifest) {
+				return fmt.Errorf("failed to set app instance tracking info on manifest: %q is no string", key)
+			}
+		}
+	}
+	return nil
+}
+
 // tracked gives each manifest its namespace and its tracking annotation, which a CRD does not get.
 func tracked(app application, manifests []*object) (targets []*object) {
 	for _, manifest := range manifests {
