@@ -149,4 +149,8 @@ test("apply refuses a list whose items are null, and goes on with the other file
   const { stdout, status } = cli("apply list chart", { list, chart: [configMap({})] });
   assert.equal(status, 2);
   assert.match(stdout, /`items` is null.*1 created/s);
+  // Only kubectl's strict validation objects to it.
+  for (const mode of ["warn", "ignore"]) {
+    assert.equal(cli(`apply list chart --validate=${mode}`, { list, chart: [configMap({})] }).status, 0, mode);
+  }
 });

@@ -879,6 +879,10 @@ needsTypes: boolean,
  */
 allowsCopies?: boolean | null, 
 /**
+ * Whether kubectl is told not to validate strictly.
+ */
+isLenient?: boolean | null, 
+/**
  * For the objects that name none.
  */
 namespace?: string | null, presentation: Presentation, }

@@ -9,6 +9,7 @@ use crate::explain::{self, Explained};
 use crate::fieldset::RecentTrees;
 use crate::manifests::{File, InputError, InputName, Manifest, Manifests};
 use crate::request::{Kubernetes, Method, WriteOptions};
+use crate::server::FieldValidation;
 use crate::value::Time;
 
 /// What `fieldlens apply` is asked.
@@ -57,7 +58,9 @@ impl Apply {
         report: &mut dyn FnMut(Applied),
     ) -> Result<usize, InputError> {
         let configs = File::split_by(&self.configs, self.method.client().splitter())?;
-        if let Client::Kubectl(_) = self.method.client() {
+        if let (Client::Kubectl(_), None | Some(FieldValidation::Strict)) =
+            (self.method.client(), &self.options.field_validation)
+        {
             configs.iter().try_for_each(File::check_lists)?;
         }
         let configs = read_some(&configs, InputName::Config)?;

@@ -31,6 +31,8 @@ pub struct Screening {
     needs_types: bool,
     /// Whether the command reports objects that are defined twice by itself.
     allows_copies: Option<bool>,
+    /// Whether kubectl is told not to validate strictly.
+    is_lenient: Option<bool>,
     /// For the objects that name none.
     namespace: Option<String>,
     presentation: Presentation,
@@ -61,7 +63,7 @@ impl Screening {
                 self.tool.and_then(Tool::splitter),
             );
             let read = split.and_then(|split| {
-                if self.tool.is_some_and(Tool::validates_files) {
+                if self.tool.is_some_and(Tool::validates_files) && self.is_lenient != Some(true) {
                     split.iter().try_for_each(File::check_lists)?;
                 }
                 Manifests::read(&split, self.input)

@@ -147,7 +147,8 @@ ${GATE_USAGE}`,
     const live = await readFiles(values.live, values.recursive);
     const schema = await readFiles(values.schema, values.recursive);
     const tool = values.raw ? null : "kubectl";
-    const screening = { input: "config", tool, needsTypes: false, namespace: options.namespace, presentation } as const;
+    const [namespace, isLenient] = [options.namespace, (options.fieldValidation ?? "Strict") !== "Strict"];
+    const screening = { input: "config", tool, needsTypes: false, isLenient, namespace, presentation } as const;
     const { files: configs, findings } = await readRepository(chosen(paths, values), screening, gate, live);
     const request = { kubernetes, method, options, configs, live, schema, presentation };
     const previews: Preview[] = [];
