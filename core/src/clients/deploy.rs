@@ -101,6 +101,19 @@ pub(crate) struct Flags {
     pub prune: Option<bool>,
 }
 
+impl Flags {
+    /// These, and `others` for each that is not set.
+    pub fn or(self, others: Flags) -> Flags {
+        Flags {
+            server_side: self.server_side.or(others.server_side),
+            force_conflicts: self.force_conflicts.or(others.force_conflicts),
+            take_ownership: self.take_ownership.or(others.take_ownership),
+            replace: self.replace.or(others.replace),
+            prune: self.prune.or(others.prune),
+        }
+    }
+}
+
 /// Why a tool cannot be run at all.
 #[derive(Debug)]
 pub(crate) enum SetupError {

@@ -32,15 +32,15 @@ pub(super) fn in_tools_terms(stage: &Stage, finding: &mut Finding) {
 /// also tried on the whole release, once.
 pub(super) fn name_refusals(stage: &Stage, finding: &mut Finding) {
     for Fix { title, request, .. } in &mut finding.fixes {
-        let old = stage.deploy.flags;
-        let flags = Flags {
-            server_side: request.server_side.or(old.server_side),
-            force_conflicts: request.force_conflicts.or(old.force_conflicts),
-            take_ownership: request.take_ownership.or(old.take_ownership),
-            replace: request.replace.or(old.replace),
-            prune: request.prune.or(old.prune),
+        let of_fix = Flags {
+            server_side: request.server_side,
+            force_conflicts: request.force_conflicts,
+            take_ownership: request.take_ownership,
+            replace: request.replace,
+            prune: request.prune,
         };
-        if flags == old {
+        let flags = of_fix.or(stage.deploy.flags);
+        if flags == stage.deploy.flags {
             continue;
         }
         let mut known = stage.refused_under.borrow_mut();

@@ -2,7 +2,7 @@
 //! other.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Files, Rehearsal};
@@ -304,10 +304,12 @@ impl Stage {
             .or_else(|| self.live(self.deployer.settings()?))
     }
 
-    /// Whether the last deploy had an object, and this one does not.
-    pub fn has_left_the_manifests(&self, key: &ObjectKey) -> bool {
-        self.previous.contains_key(key)
-            && !self.deploy.manifests.iter().any(|item| item.key == *key)
+    /// The objects that the last deploy had, and this one does not.
+    pub fn dropped(&self) -> HashSet<&ObjectKey> {
+        let kept: HashSet<_> = self.deploy.manifests.iter().map(|item| &item.key).collect();
+        (self.previous.keys())
+            .filter(|key| !kept.contains(key))
+            .collect()
     }
 
     /// The release, cut down to what concerns one object besides its manifest.

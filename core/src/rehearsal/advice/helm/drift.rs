@@ -1,7 +1,7 @@
 //! Values of a custom resource that Helm's patch does not put right, since it compares only the two
 //! manifests.
 
-use super::{amended, with_flags};
+use super::with_flags;
 use crate::clients::helm::{Helm, Major};
 use crate::clients::{Action, Flags, Manner, Step};
 use crate::explain::{Code, Finding};
@@ -42,10 +42,8 @@ pub(super) fn explain(stage: &Stage, helm: &Helm, step: &Step, findings: &mut Ve
     if places.is_empty() {
         return;
     }
-    let result = |flags| {
-        let run = stage.rerun_step(step, |deploy, _| {
-            deploy.flags = amended(deploy.flags, flags)
-        });
+    let result = |flags: Flags| {
+        let run = stage.rerun_step(step, |deploy, _| deploy.flags = flags.or(deploy.flags));
         run.steps.last()?.action.delivery()?.result.clone().ok()
     };
     let replace_option = if helm.major == Major::Three {

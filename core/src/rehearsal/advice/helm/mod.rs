@@ -72,19 +72,8 @@ fn with_flags(title: &str, flags: Flags) -> Fix {
     )
 }
 
-/// The user's flags with those of a fix.
-fn amended(flags: Flags, fix: Flags) -> Flags {
-    Flags {
-        server_side: fix.server_side.or(flags.server_side),
-        force_conflicts: fix.force_conflicts.or(flags.force_conflicts),
-        take_ownership: fix.take_ownership.or(flags.take_ownership),
-        replace: fix.replace.or(flags.replace),
-        prune: flags.prune,
-    }
-}
-
 fn rerun(stage: &Stage, fix: Flags) -> Run {
-    stage.rerun(|deploy| deploy.flags = amended(deploy.flags, fix))
+    stage.rerun(|deploy| deploy.flags = fix.or(deploy.flags))
 }
 
 fn is_not_owned(step: &Step) -> bool {

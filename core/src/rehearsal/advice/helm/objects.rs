@@ -1,6 +1,6 @@
 //! What Helm does to an object as a whole: adoption, deletion, hooks and `crds/`.
 
-use super::{amended, is_not_owned, with_flags};
+use super::{is_not_owned, with_flags};
 use crate::clients::helm::{
     BEFORE_CREATION, DELETE_POLICY, Helm, HelmError, KEEP, RELEASE_NAME, RESOURCE_POLICY, is_hook,
     ownership_marks,
@@ -13,6 +13,7 @@ use crate::manifests::InputName;
 use crate::ownership::ManagerError;
 use crate::rehearsal::stage::Stage;
 use crate::request::Amendment;
+use crate::schema::is_crd;
 use crate::server::{PatchType, Refusal, Verb, Write};
 use crate::text::TextEdit;
 use crate::value::{Escaping, Location, Value};
@@ -108,11 +109,8 @@ fn adoption(stage: &Stage, helm: &Helm, step: &Step) -> Finding {
     );
     let mut finding = Finding::error(Code::NotAdopted, message).at((InputName::Live, None));
 
-    let attempt = |flags| {
-        stage.rerun_step(step, |deploy, _| {
-            deploy.flags = amended(deploy.flags, flags)
-        })
-    };
+    let attempt =
+        |flags: Flags| stage.rerun_step(step, |deploy, _| deploy.flags = flags.or(deploy.flags));
     let taking = Flags {
         take_ownership: Some(true),
         ..Flags::default()
@@ -150,17 +148,21 @@ fn keep(stage: &Stage, step: &Step) -> Option<Fix> {
     // One that has become a hook is deleted as that first, whatever its policy.
     let is_lost =
         |other: &Step| other.key == step.key && matches!(other.action, Action::Recreated(_));
-    if stage.run.steps.iter().any(is_lost) {
+    if step.before.as_ref().is_some_and(is_hook) && stage.run.steps.iter().any(is_lost) {
         return None;
     }
     let title = "Keep it: annotate the live object with helm.sh/resource-policy=keep";
     let is_kept = |run: &Run| matches!(last_action(run), Some(Action::Kept(Reason::KeepPolicy)));
     let mut fix = repair(stage, step, title, &[(RESOURCE_POLICY, KEEP)], is_kept)?;
+    if !step.key.is_of("", "Namespace") && !step.before.as_ref().is_some_and(is_crd) {
+        return Some(fix);
+    }
+    let dropped = stage.dropped();
     let contents = (stage.after.log().iter()).filter(|event| {
         let policy = (event.before.as_ref()).and_then(|live| live.get_in(&RESOURCE_POLICY));
         event.deleted_with.as_ref() == Some(&step.key)
             && policy.is_none_or(|policy| policy.text() != KEEP)
-            && stage.has_left_the_manifests(&event.key)
+            && dropped.contains(&event.key)
     });
     match listed(contents.map(|event| event.key.to_string())).as_str() {
         "" => {}
