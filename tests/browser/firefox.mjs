@@ -8,6 +8,7 @@ import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { PATIENCE } from "./harness.mjs";
 
 /** Each message is its length in bytes, a colon, and that much JSON. */
 async function* messages(socket) {
@@ -53,6 +54,6 @@ export async function startFirefox(test, executable) {
     if (error) throw new Error(`${command}: ${error.message}`);
     return result?.value;
   };
-  await send("NewSession", { timeouts: { implicit: 20_000 } });
+  await send("NewSession", { timeouts: { implicit: PATIENCE } });
   return send;
 }

@@ -8,7 +8,7 @@ import { contentOf, eventually, findProgram, serveSite } from "./harness.mjs";
 const executable = process.env.FIREFOX || findProgram("firefox-esr", "firefox");
 const skip = !executable && "Firefox is missing: run `tools/setup.sh firefox`, or set FIREFOX to its executable";
 
-test("Firefox answers, fixes, takes typing, and keeps a draft and a link", { skip, timeout: 180_000 }, async (t) => {
+test("Firefox answers, fixes, takes typing, and keeps a draft and a link", { skip, timeout: 600_000 }, async (t) => {
   const site = await serveSite();
   t.after(site.close);
   const send = await startFirefox(t, executable);

@@ -147,8 +147,12 @@ test("the engine starts afresh after a stack overflow, whatever the browser call
 test("a 1 MB object draws only what is visible, and shows progress while the worker is busy", async (t) => {
   const keys = Array.from({ length: 12_000 }, (_, index) => [`key-${index}`, `value-${"x".repeat(60)}`]);
   const app = await site.revisit(t, linkTo({ steps: [apply("bulk", configMap({ first: "one" }))] }));
+  await app.withEngineHeld(async () => {
+    await app.editor("Applied config").press("End");
+    await app.page.keyboard.type(" ");
+    await counts(app.page.getByRole("progressbar"), 1);
+  });
   await app.upload(app.box("Applied config").getByText("Open file"), configMap(Object.fromEntries(keys)));
-  await app.page.getByRole("progressbar").waitFor({ state: "attached" });
   await shows(app.page.locator(".legend"), "bulk 12000");
   assert.ok((await app.rows.count()) <= 200 && (await app.page.locator(".cm-line").count()) < 300);
 

@@ -5,12 +5,17 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { deflateSync, inflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 const PREFIX = "/some/prefix/";
+/** Milliseconds by which each file and each job of the engine is late, so that a test which does not wait for one fails. */
+const LAG = Number(process.env.LAG ?? 0);
+/** How many milliseconds anything may take, on a machine that is also compiling. */
+export const PATIENCE = 60_000;
 const TYPES = {
   ".html": "text/html",
   ".js": "text/javascript",
@@ -28,6 +33,16 @@ export function findProgram(...names) {
 
 /** The headless shell comes first, since a whole browser also draws its own controls for each visitor. */
 const CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+/** Runs in each page. A job waits for `lag` milliseconds, and for the promise `held` if a test has set one. */
+function delayWorkers(lag) {
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = async function (message) {
+    if (lag) await new Promise((resolve) => setTimeout(resolve, lag));
+    await window.held;
+    postMessage.call(this, message);
+  };
+}
 
 export function launchChromium() {
   const executablePath = process.env.CHROMIUM || findProgram(...CHROMIUMS);
@@ -50,6 +65,7 @@ export function sendFrom(folder, prefix) {
     const { pathname } = new URL(request.url, "http://localhost");
     const name = pathname.slice(prefix.length) || "index.html";
     const body = pathname.startsWith(prefix) && (await readFile(join(folder, name)).catch(() => undefined));
+    await sleep(LAG);
     response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" }).end(body || "");
   };
 }
@@ -66,7 +82,8 @@ export async function startSite() {
   const arrive = async (errors, options) => {
     const permissions = ["clipboard-read", "clipboard-write"];
     const context = await browser.newContext({ viewport, permissions, ...options });
-    context.setDefaultTimeout(20_000);
+    context.setDefaultTimeout(PATIENCE);
+    await context.addInitScript(delayWorkers, LAG);
     context.on("weberror", (error) => errors.push(error.error().message));
     return new Playground(await context.newPage(), url);
   };
@@ -120,12 +137,13 @@ export function contentOf(link) {
 
 /** Retries an assertion until the page has caught up with it. */
 export async function eventually(check) {
-  for (let attempt = 0; ; attempt++) {
+  const deadline = Date.now() + PATIENCE;
+  for (;;) {
     try {
       return await check();
     } catch (error) {
-      if (attempt === 400) throw error;
-      await new Promise((resolve) => setTimeout(resolve, 25));
+      if (Date.now() > deadline) throw error;
+      await sleep(25);
     }
   }
 }
@@ -187,6 +205,19 @@ export class Playground {
   async settled() {
     await this.page.locator('main[aria-busy="false"]:not(:has(.editor > textarea))').waitFor();
     return this;
+  }
+
+  /** Does something while the engine gives no answer. */
+  async withEngineHeld(action) {
+    await this.page.evaluate(() => {
+      window.held = new Promise((resolve) => Object.assign(window, { release: resolve }));
+    });
+    try {
+      await action();
+    } finally {
+      await this.page.evaluate(() => window.release());
+    }
+    await this.settled();
   }
 
   button(name) {

@@ -161,12 +161,13 @@ spec:
   await counts(objects(app), 100);
 
   // Clicks and keys are drawn while the worker is at it.
-  await app.editor("Manifests").press("ControlOrMeta+Home");
-  await app.page.keyboard.type("# a\n");
-  await app.page.locator('main[aria-busy="true"]').waitFor();
-  await app.page.getByLabel("Search objects").fill("app-499");
-  await counts(objects(app), 1);
-  await app.settled();
+  await app.withEngineHeld(async () => {
+    await app.editor("Manifests").press("ControlOrMeta+Home");
+    await app.page.keyboard.type("# a\n");
+    await app.page.locator('main[aria-busy="true"]').waitFor();
+    await app.page.getByLabel("Search objects").fill("app-499");
+    await counts(objects(app), 1);
+  });
   await objects(app).first().click();
   await app.settled();
   await shows(app.row('.spec.template.spec.containers[name="app"].image'), /app:2.*was app:1/s);

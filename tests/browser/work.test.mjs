@@ -50,6 +50,29 @@ test("changes of steps", async (t) => {
     await shows(config, "mode: mine");
   });
 
+  await t.test("a fix that is on its way shows progress, and a double click makes it once", async () => {
+    await app.open(conflict);
+    await app.withEngineHeld(async () => {
+      await app.button(/^Match it/).dblclick();
+      await counts(app.page.getByRole("progressbar"), 1);
+    });
+    await shows(config, "mode: fast");
+    await counts(app.alert, 0);
+    await app.click(UNDO);
+    await shows(config, "mode: safe");
+    assert.ok(await app.button(UNDO).isDisabled());
+  });
+
+  await t.test("typing overtakes a fix that is on its way, and the page says so", async () => {
+    await app.withEngineHeld(async () => {
+      await app.button(/^Match it/).click();
+      await config.press("ControlOrMeta+End");
+      await app.page.keyboard.insertText("  mine: kept");
+    });
+    await shows(app.alert, "The fix was not made");
+    await shows(config, /mode: safe\s+mine: kept/);
+  });
+
   await t.test("Ctrl+Z never brings another step's text", async () => {
     for (const [change, text] of [
       ["Delete this step", "mode: safe"],
@@ -139,8 +162,8 @@ test("drafts and the browser's history", async (t) => {
   });
 
   await t.test("an update that is still queued does not write over the entry that Back has reached", async () => {
-    await page.evaluate(() => {
-      document.querySelector("#tab-raw").click();
+    await page.locator("#tab-raw").evaluate((tab) => {
+      tab.click();
       history.pushState({ blank: "" }, "");
       dispatchEvent(new PopStateEvent("popstate"));
     });
@@ -175,6 +198,7 @@ test("drafts and the browser's history", async (t) => {
   await t.test("a slow example does not replace a later choice", async () => {
     const slow = new Promise((resolve) => page.route("**/duplicate-env.yaml", resolve));
     await page.locator('a[href="?example=duplicate-env"]').click();
+    await counts(page.locator('main[aria-busy="true"]'), 1);
     await page.locator('a[href="?example=atomic-selector"]').click();
     await page.waitForURL(/atomic-selector/);
     await Promise.all([page.waitForEvent("requestfinished"), (await slow).continue()]);

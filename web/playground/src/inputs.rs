@@ -311,7 +311,7 @@ fn InputBox(BoxProps { store, pane }: &BoxProps) -> Html {
                 text={text.to_owned()}
                 {hint}
                 on_change={set.map(|set| store.on_text(set))}
-                marks={(!store.is_busy()).then(|| AttrValue::from(host::json(&store.view.marks[*pane as usize])))}
+                marks={(!store.is_behind()).then(|| AttrValue::from(host::json(&store.view.marks[*pane as usize])))}
                 reveal={Revealed { request: Some(store.reveal.clone()), span }}
             />
         }

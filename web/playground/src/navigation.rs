@@ -58,11 +58,13 @@ type Arrival = Box<dyn FnOnce(&mut State, Result<(Saved, Origin), String>)>;
 /// Waits for a document, unless the user chooses another or edits the open one meanwhile.
 fn wait_for(store: &Store, state: &mut State, loading: Loading, arrival: Arrival) {
     state.choices += 1;
+    state.awaited = Some(state.choices);
     let (store, choice) = (store.clone(), state.choices);
     spawn(async move {
         let loaded = loading.await;
         store.update(move |state| {
             if state.choices == choice {
+                state.awaited = None;
                 arrival(state, loaded);
             }
         });

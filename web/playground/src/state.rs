@@ -34,6 +34,10 @@ pub struct State {
     pub revision: u32,
     /// Counts edits and requests for a document. One that is slow to come is dropped at the next.
     pub choices: u32,
+    /// The choice whose document is on its way.
+    pub awaited: Option<u32>,
+    /// Whether the worker is making a fix.
+    pub is_fixing: bool,
     /// Whether the current entry of the browser's history is of a document that is not the open one.
     pub is_adrift: bool,
     pub unsaved: Unsaved,
@@ -149,8 +153,14 @@ impl State {
         schema.len() + live.len() + steps.sum::<usize>() > LARGE_DOCUMENT
     }
 
-    pub fn is_busy(&self) -> bool {
+    /// Whether the view is of an earlier revision.
+    pub fn is_behind(&self) -> bool {
         self.viewed != self.revision
+    }
+
+    /// Whether an answer, a fix or another document is on its way.
+    pub fn is_busy(&self) -> bool {
+        self.is_behind() || self.is_fixing || self.awaited == Some(self.choices)
     }
 
     /// The revision of the answer, on which the views depend.

@@ -13,6 +13,8 @@ use crate::widgets::{CopyButton, button, pane_name, prose, spot_button, tag, ton
 
 /// No message names more managers than this.
 const MAX_NAMED: usize = 8;
+const OVERTAKEN: &str =
+    "The fix was not made, since the text or the step changed before it was ready.";
 
 pub fn verdict(store: &Store) -> Html {
     let problem = store.view.problem.as_ref();
@@ -24,7 +26,7 @@ pub fn verdict(store: &Store) -> Html {
                     { run_strip(store, whole) }
                 }
                 { answered(store, answer, problem.is_some()) }
-            } else if problem.is_none() && !store.is_busy() {
+            } else if problem.is_none() && !store.is_behind() {
                 { invitation() }
             }
         </>
@@ -159,22 +161,34 @@ fn apply_fix(store: &Store, query: Query, title: &str) -> Callback<MouseEvent> {
     let (store, done) = (store.clone(), format!("Done: {title}"));
     Callback::from(move |_| {
         let (store, query, done) = (store.clone(), query.clone(), done.clone());
-        spawn(async move {
-            let Some(reply) = ask::<(Document, usize)>("", &query).await else {
-                return;
-            };
-            let answered = store.answered();
-            store.update(move |state| match reply {
-                // A fix holds whole texts, so one for an older revision would undo what was typed
-                // since.
-                _ if state.revision != answered => {}
-                Ok((document, step)) => {
-                    state.take_fix(&document, step);
-                    host::focus_soon("#answer");
-                    state.announce(done);
-                }
-                Err(message) => state.notice = Some(message),
-            });
+        store.clone().update(move |state| {
+            // The second half of a double click, or a fix of an answer that is being replaced.
+            if !state.is_fixing && state.revision == store.answered() {
+                state.is_fixing = true;
+                spawn(make_fix(store, query, done));
+            }
         });
     })
+}
+
+async fn make_fix(store: Store, query: Query, done: String) {
+    let reply = ask::<(Document, usize)>("", &query).await;
+    let (opened, answered) = (store.opened, store.answered());
+    store.update(move |state| {
+        if state.opened != opened {
+            return;
+        }
+        state.is_fixing = false;
+        match reply {
+            // A fix holds whole texts, so one for an older revision would undo what was typed since.
+            _ if state.revision != answered => state.notice = Some(OVERTAKEN.into()),
+            Some(Ok((document, step))) => {
+                state.take_fix(&document, step);
+                host::focus_soon("#answer");
+                state.announce(done);
+            }
+            Some(Err(message)) => state.notice = Some(message),
+            None => {}
+        }
+    });
 }
