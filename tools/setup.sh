@@ -41,11 +41,23 @@ collect_by_pushing() {
     -e 's/<Self as SpecExtend<T, I::IntoIter>>.*/for item in iter { self.push(item) }/' "$file"
 }
 
+# The library reads a float by a table of 10 KB, and by long arithmetic where that is not sure to round well. The
+# arithmetic alone gives the same float.
+parse_floats_without_table() {
+  local file=$FIELDLENS_TOOLS/rust/lib/rustlib/src/rust/library/core/src/num/imp/dec2flt/mod.rs
+  local by_table='let mut fp = compute_float::<F>(num.exponent, num.mantissa);'
+  grep -qF "$by_table" "$file" || return 0
+  sed -i.orig "s/$by_table/let mut fp = BiasedFp::zero_pow2(-1);/" "$file"
+  # Cargo does not see a change to the library.
+  rm -rf "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/small"
+}
+
 need_rust() {
   # The size budgets are met with this compiler and its library's source: see tools/small.sh.
   if [ -d "$FIELDLENS_TOOLS/rust/lib/rustlib/src" ] ||
     conda rust "rust=$RUST_VERSION" "rust-std-wasm32-unknown-unknown=$RUST_VERSION" "rust-src=$RUST_VERSION"; then
     collect_by_pushing
+    parse_floats_without_table
     return
   fi
   has_wasm_target && return

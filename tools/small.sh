@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Makes Cargo's profile `small` smaller by an eighth: the standard library is compiled with it, for size and without
-# the code that words a panic. tools/setup.sh has also simplified its `collect`. Source this after tools/env.sh.
+# the code that words a panic. tools/setup.sh has also simplified its `collect` and its reading of floats.
+# Source this after tools/env.sh.
 # Cargo has these settings only as unstable ones, so they are used with the pinned compiler alone.
 if [ -z "${QUICK:-}" ] && [ -d "$FIELDLENS_TOOLS/rust/lib/rustlib/src" ]; then
   export RUSTC_BOOTSTRAP=1

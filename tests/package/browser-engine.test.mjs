@@ -1,6 +1,7 @@
 // The engine for browsers is compiled with other settings than Node's, and tools/arrange rewrites its code. So it also
 // replays what real servers and tools did, and its explanations are held against those of Node's engine.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
@@ -33,6 +34,17 @@ test("releases are rehearsed as they were deployed", () => {
   const releases = [...readRecording(file("releases/fixtures/recorded.jsonl.gz"))];
   assert.ok(releases.length > 0);
   for (const release of releases) assert.deepEqual(replayRelease(engine, release), [], release.name);
+});
+
+test("a float is read as ECMAScript reads it, to the nearest double", () => {
+  const halfway = ["9007199254740993.0", "1.00000000000000011102230246251565404236316680908203125"];
+  const texts = [...halfway, "0.0", "0.1", "5e-324", "2.4e-324", "2.2250738585072011e-308", "1.7976931348623157e308"];
+  for (let seed = 0; seed < 2000; seed++) {
+    const digits = BigInt(`0x${createHash("sha256").update(`${seed}`).digest("hex")}`).toString();
+    texts.push(`0.${digits.slice(0, 1 + (seed % 40))}e${(seed % 620) - 320}`);
+  }
+  const [{ floats }] = engine.read(`{"floats": [${texts}]}`).objects;
+  assert.deepEqual(floats.map(Number), texts.map(Number));
 });
 
 test("each case's last write is explained as under Node", () => {
