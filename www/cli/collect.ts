@@ -6,8 +6,8 @@ import { type Encoded, fileOf, type Lookup } from "./engine.js";
 import type { Kubectl } from "./kubectl.js";
 import { stderr } from "./terminal.js";
 
-/** Few enough for any system's limit on a command's length. */
-const NAMES_AT_ONCE = 100;
+/** After ten requests, one kubectl command sends only five a second. */
+const NAMES_AT_ONCE = 10;
 
 const CRDS: Lookup = {
   apiVersion: "apiextensions.k8s.io/v1",
