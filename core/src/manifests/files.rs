@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::error::{ErrorCode, InputError};
 use super::input::{Input, InputName};
 use super::manifest::Manifest;
-use crate::text::{Contents, Document, ReadError, Splitter};
+use crate::text::{Contents, ReadError, Splitter};
 use crate::value::Value;
 
 /// One of several inputs, with a name by which findings and errors tell it from the others.
@@ -53,26 +53,20 @@ impl File {
         Ok(files)
     }
 
-    /// An error for a list whose `items` are null, as a template with an empty `range` leaves them.
-    /// kubectl's validation, which is Helm's too, refuses that.
+    /// An error for `items` that kubectl and Helm cannot use.
     pub(crate) fn check_lists(&self) -> Result<(), InputError> {
         let (Input::Text(text), false) = (&self.input, self.is_left_out) else {
             return Ok(());
         };
-        let is_faulty = |document: &Document| {
-            let list = &document.value;
-            let kind = list["kind"].text();
-            (kind == "List" || kind.ends_with("List") && list["metadata"].get("name").is_none())
-                && list.get("items").is_some_and(Value::is_null)
-        };
         let Ok(contents) = self.contents(text) else {
             return Ok(());
         };
-        let Some(index) = contents.documents.iter().position(is_faulty) else {
+        let mut documents = contents.documents.iter().enumerate();
+        let Some((index, message)) =
+            documents.find_map(|(index, document)| Some((index, fault_of_items(&document.value)?)))
+        else {
             return Ok(());
         };
-        let message = "This list's `items` is null, which kubectl and Helm refuse. Write \
-                       `items: []`, or leave the list out.";
         let span = (contents.source(text)).nearest(index, &[]);
         let error = InputError::new(ErrorCode::NotAnObject, InputName::Config, message);
         Err(self.blamed(error.at(span.map(|span| span.start))))
@@ -84,6 +78,24 @@ impl File {
             ..error
         }
     }
+}
+
+/// A template with an empty `range` leaves a list's `items` null.
+fn fault_of_items(object: &Value) -> Option<&'static str> {
+    let (items, kind) = (object.get("items")?, object["kind"].text());
+    if kind != "List" && (!kind.ends_with("List") || object["metadata"].get("name").is_some()) {
+        return Some(
+            "kubectl and Helm take any object with `items` at its top for a list, so this one is \
+             never sent.",
+        );
+    }
+    if items.is_null() {
+        return Some(
+            "This list's `items` is null, which kubectl and Helm refuse. Write `items: []`, or \
+             leave the list out.",
+        );
+    }
+    items.items().iter().find_map(fault_of_items)
 }
 
 /// Objects in the order of their files. Each has its own stretch of text, so that looking up a

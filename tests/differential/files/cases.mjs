@@ -51,6 +51,16 @@ export const FILES = {
     all: null,
     code: "not-an-object",
   },
+  "a List in a List whose items are null": {
+    text: "apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: List, items: null}\n",
+    all: null,
+    code: "not-an-object",
+  },
+  "an object that is no list and has items": {
+    text: `${A}items: [{key: a, path: a}]\n`,
+    all: null,
+    code: "not-an-object",
+  },
   "a List that has a name": {
     text: `apiVersion: v1\nkind: List\nmetadata: {name: both}\nitems:\n- ${A.trimEnd().replaceAll("\n", "\n  ")}\n`,
     all: { a: "x" },
