@@ -86,6 +86,13 @@ test("a write to an object that is being deleted is warned of", () => {
   assert.deepEqual([ok, only(objects[0], "being-deleted").severity], [true, "warning"]);
 });
 
+test("a write into a Namespace that is being deleted is warned of", () => {
+  const namespace = applied("ci", { apiVersion: "v1", kind: "Namespace", metadata: { name: "shop" } });
+  const manifest = configMap({}, { namespace: "shop" });
+  assert.deepEqual(deployed(manifest, namespace).objects[0].findings, []);
+  assert.match(only(deployed(manifest, terminating(namespace)).objects[0], "being-deleted").message, /Namespace/);
+});
+
 test("nothing is created while its CRD is being deleted", () => {
   const definition = applied("ci", things({}));
   assert.ok(deployed(thing({}), definition).ok);

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { rootCertificates } from "node:tls";
 import { apply, create, patch } from "fieldlens";
-import { crd, custom } from "./support.mjs";
+import { configMap, crd, custom } from "./support.mjs";
 
 function unchecked({ ok, caveats, status }) {
   assert.ok(ok, status?.message);
@@ -50,4 +50,29 @@ test("a pattern that may pass Go's limits", () => {
   assert.match(unchecked(send(`(${"ab".repeat(2000)}){1000}`)), /so large a pattern/);
   assert.match(unchecked(send(`${"(a|b".repeat(400)}${")*".repeat(400)}`)), /so large a pattern/);
   assert.equal(unchecked(send("^([a-z0-9]{1,63}[.]){1,10}$")), "");
+});
+
+test("a size counts markup as Go's JSON spells it, except in a built-in kind's storage", () => {
+  const warns = (config, schema) =>
+    apply({ manager: "me", config, schema }).caveats.some((it) => it.code === "too-large");
+  const schema = crd("Page", { text: { type: "string" } });
+  // The server refuses the first two, and stores the others.
+  assert.ok(warns(custom("Page", { text: "<&>".repeat(130_000) }), schema));
+  assert.ok(warns(configMap({ text: "<&>".repeat(200_000) })));
+  assert.ok(!warns(configMap({ text: "<&>".repeat(130_000) })));
+  assert.ok(!warns(custom("Page", { text: "abc".repeat(130_000) }), schema));
+});
+
+test("an object that the server stored with no field in it lacks no managedFields", () => {
+  const lacks = (kind, rest) => {
+    const config = { apiVersion: "v1", kind, metadata: { name: "demo" }, ...rest };
+    const live = apply({ manager: "me", config }).object;
+    delete live.metadata.managedFields;
+    return apply({ manager: "me", config, live }).caveats.some((it) => it.code === "managed-fields-missing");
+  };
+  for (const kind of ["ServiceAccount", "Namespace"]) {
+    assert.ok(!lacks(kind));
+    assert.ok(lacks(kind, { metadata: { name: "demo", labels: { team: "a" } } }));
+  }
+  assert.ok(lacks("ConfigMap", { data: { a: "b" } }));
 });

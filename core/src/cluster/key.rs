@@ -53,6 +53,13 @@ impl ObjectKey {
         }
     }
 
+    pub(crate) fn of_namespace(name: &str) -> ObjectKey {
+        ObjectKey {
+            name: name.into(),
+            ..ObjectKey::first_of("", "Namespace")
+        }
+    }
+
     pub(crate) fn in_namespace(&self, namespace: &str) -> ObjectKey {
         ObjectKey {
             namespace: namespace.into(),

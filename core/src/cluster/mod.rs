@@ -5,6 +5,7 @@
 //! cluster of one object.
 
 mod definitions;
+mod holders;
 mod key;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 pub(crate) use definitions::{Definitions, Unserved};
+use holders::Holders;
 pub use key::ObjectKey;
 
 use crate::kinds::Kind;
@@ -28,6 +30,7 @@ pub(crate) struct Cluster {
     /// What the server's cache has of the object of the next write, if that is out of date.
     pub stale_cache: Option<StaleCache>,
     objects: BTreeMap<ObjectKey, Stored>,
+    holders: Holders,
     /// The greatest `resourceVersion` so far.
     revision: u64,
     log: Vec<Event>,
@@ -58,6 +61,11 @@ pub(crate) struct Event {
     pub deleted_with: Option<ObjectKey>,
 }
 
+/// Whether an object has been deleted, and is waiting for its finalizers.
+pub(crate) fn is_terminating(object: &Value) -> bool {
+    !object["metadata"]["deletionTimestamp"].is_null()
+}
+
 impl Cluster {
     pub fn new(release: Release, definitions: Definitions, now: Time) -> Cluster {
         Cluster {
@@ -66,6 +74,7 @@ impl Cluster {
             now,
             stale_cache: None,
             objects: BTreeMap::new(),
+            holders: Holders::default(),
             revision: 0,
             log: Vec::new(),
         }
@@ -108,13 +117,17 @@ impl Cluster {
     }
 
     /// Takes an object out as if it had never been there. This is no delete.
-    pub fn forget(&mut self, key: &ObjectKey) {
-        self.objects.remove(key);
+    pub fn forget(&mut self, key: &ObjectKey) -> Option<Value> {
+        let object = self.objects.remove(key)?.object;
+        self.holders.exchange(key, Some(&object), None);
+        Some(object)
     }
 
     fn put(&mut self, key: ObjectKey, stored: Stored) {
         let version = stored.object["metadata"]["resourceVersion"].text().parse();
         self.revision = self.revision.max(version.unwrap_or(0));
+        let before = self.objects.get(&key).map(|old| &old.object);
+        self.holders.exchange(&key, before, Some(&stored.object));
         self.objects.insert(key, stored);
     }
 
@@ -168,6 +181,11 @@ impl Cluster {
         self.objects.get(key).map(|stored| &stored.object)
     }
 
+    /// The Namespace that an object is in, if that is here.
+    pub fn namespace_of(&self, key: &ObjectKey) -> Option<&Value> {
+        self.stored(&ObjectKey::of_namespace(&key.namespace))
+    }
+
     /// Every object, as [`Cluster::stored`] gives it, in the order of the keys.
     pub fn objects(&self) -> impl Iterator<Item = (&ObjectKey, &Value)> {
         self.objects
@@ -203,16 +221,28 @@ impl Cluster {
     }
 
     pub fn write(&mut self, address: &Address, write: &Write) -> Answer {
-        let (cache, Address { kind, key }) = (self.stale_cache.take(), address);
-        let definition = self.definitions.key_of_crd(key);
-        let is_terminating = (definition.and_then(|key| self.stored(&key)))
-            .is_some_and(|crd| !crd["metadata"]["deletionTimestamp"].is_null());
-        self.serve(address, cache.as_ref(), |context, live| {
-            let answer = server::write(context, live, write);
-            if !is_terminating || answer.effect != WriteEffect::Created {
-                return answer;
+        let cache = self.stale_cache.take();
+        self.serve(address, cache.as_ref(), |cluster, context, live| {
+            cluster.admitted(address, server::write(context, live, write), false)
+        })
+    }
+
+    /// The answer, unless another object stands in the way of its write.
+    fn admitted(&self, address: &Address, answer: Answer, is_dry_run: bool) -> Answer {
+        let Address { kind, key } = address;
+        let crd = (self.definitions.key_of_crd(key)).and_then(|key| self.stored(&key));
+        let refusal = match &answer.result {
+            Ok(_) if crd.is_some_and(is_terminating) && answer.effect == WriteEffect::Created => {
+                Some(Refusal::DefinitionTerminating(Target::named(
+                    kind, &key.name,
+                )))
             }
-            let refusal = Refusal::DefinitionTerminating(Target::named(kind, &key.name));
+            Ok(object) if key.is_of("", "Service") => (self.holders)
+                .denial(key, self.stored(key), object, is_dry_run)
+                .map(Refusal::from),
+            _ => None,
+        };
+        refusal.map_or(answer, |refusal| {
             Answer::plain(Err(refusal), WriteEffect::Refused)
         })
     }
@@ -220,7 +250,10 @@ impl Cluster {
     /// The answer to a write that is not stored.
     pub fn dry_run(&self, address: &Address, write: &Write) -> Answer {
         match self.get(address) {
-            Ok(live) => Cluster::of_one(address, live, self.now).write(address, write),
+            Ok(live) => {
+                let answer = Cluster::of_one(address, live, self.now).write(address, write);
+                self.admitted(address, answer, true)
+            }
             Err(refusal) => Answer::plain(Err(refusal), WriteEffect::Refused),
         }
     }
@@ -235,7 +268,7 @@ impl Cluster {
     /// A Namespace takes all that is in it along, and a CRD every object of its kind.
     pub fn delete(&mut self, address: &Address) -> Answer {
         let Address { kind, key } = address;
-        let answer = self.serve(address, None, |context, live| match live {
+        let answer = self.serve(address, None, |_, context, live| match live {
             Some(live) => server::delete(context, live),
             None => Answer::plain(
                 Err(Refusal::NotFound(Target::named(kind, &key.name))),
@@ -256,7 +289,7 @@ impl Cluster {
             _ => Vec::new(),
         };
         for content in contents {
-            let before = self.objects.remove(&content).map(|stored| stored.object);
+            let before = self.forget(&content);
             self.log.push(Event {
                 key: content,
                 before,
@@ -276,7 +309,7 @@ impl Cluster {
         &mut self,
         address: &Address,
         cache: Option<&StaleCache>,
-        handle: impl FnOnce(&Context, Option<&Value>) -> Answer,
+        handle: impl FnOnce(&Cluster, &Context, Option<&Value>) -> Answer,
     ) -> Answer {
         let Address { kind, key } = address;
         let revision = self.revision.wrapping_add(1);
@@ -289,7 +322,7 @@ impl Cluster {
             entropy: None,
         };
         let (before, answer) = match self.get(address) {
-            Ok(live) => (live.clone(), handle(&context, live.as_ref())),
+            Ok(live) => (live.clone(), handle(self, &context, live.as_ref())),
             Err(refusal) => (None, Answer::plain(Err(refusal), WriteEffect::Refused)),
         };
         let mut key = key.clone();
@@ -306,7 +339,7 @@ impl Cluster {
                     },
                 );
             }
-            (_, WriteEffect::Deleted) => drop(self.objects.remove(&key)),
+            (_, WriteEffect::Deleted) => drop(self.forget(&key)),
             _ => {}
         }
         self.log.push(Event {

@@ -289,9 +289,11 @@ pub enum Code {
     ObjectLeftBehind,
     /// The manifests have an object, and the tool passes over it.
     ObjectSkipped,
-    /// An object that the tool writes is being deleted, and goes all the same. As an error, its
-    /// CRD is, and the server refuses to create it.
+    /// An object that the tool writes is being deleted, or its Namespace is, and it goes all the
+    /// same. As an error, its CRD is, and the server refuses to create it.
     BeingDeleted,
+    /// A Service asks for a cluster IP or a node port that another one has.
+    AlreadyAllocated,
     /// The inputs leave something open about Argo CD or Flux, such as its settings or whether a
     /// hook succeeds, or kubectl is given a file that is passed over. It says what is assumed.
     Assumed,
@@ -310,7 +312,7 @@ pub enum Code {
     #[strum(props(section = "Helm's own"))]
     NotAdopted,
     /// The last revision is pending or cannot be upgraded from, or has an API version that is no
-    /// longer served.
+    /// longer served. Or the release is too large for its Secret.
     ReleaseBlocked,
     /// The deploy fails after it has written some objects. Under `serve`, Helm records its deploy
     /// as failed.

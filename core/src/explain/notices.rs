@@ -34,7 +34,7 @@ pub(crate) fn about_objects(objects: &[Manifest]) -> Vec<Finding> {
         findings.extend(repeated_keys_in(object));
         let is_from_server =
             !object.metadata("uid").is_empty() || !object.metadata("resourceVersion").is_empty();
-        if is_from_server && object.value["metadata"]["managedFields"].items().is_empty() {
+        if is_from_server && InputCaveat::of_owners(&object.value).is_some() {
             let span = locator
                 .as_ref()
                 .and_then(|locator| locator.nearest(object, &Location::of_keys(&["metadata"])));

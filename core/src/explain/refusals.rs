@@ -8,7 +8,7 @@ use super::{decoding, field_manager, identity, invalid, patches};
 use crate::clients::Manner;
 use crate::manifests::InputName;
 use crate::request::{Amendment, Method};
-use crate::server::{BadRequest, Refusal, Subresource};
+use crate::server::{BadRequest, Denial, Refusal, Subresource};
 use crate::text::TextEdit;
 use crate::value::{Location, Quoted};
 
@@ -189,6 +189,21 @@ pub(super) fn findings(case: &Case, refusal: &Refusal) -> Vec<Finding> {
                  name. The server takes it as a precondition."
             );
             in_metadata(case, Code::WrongUid, "uid", message)
+        }
+        Refusal::Denied(denial) => {
+            let Denial { service, claim, .. } = &**denial;
+            let message = format!(
+                "{} belongs to {} when this is written. Choose another, or leave it out to be \
+                 given one. To rename a Service, delete the old one before the deploy.",
+                claim.value(service),
+                denial.holder.as_deref().unwrap_or("the cluster")
+            );
+            let location = claim.location();
+            // The merge may have moved a port.
+            let is_there = case.body().value.at(&location) == Some(claim.value(service));
+            Finding::error(Code::AlreadyAllocated, message)
+                .about(&case.path(service, &location))
+                .at(case.in_body(if is_there { &location } else { &[] }))
         }
         Refusal::DefinitionTerminating(_) => {
             let message = "Its CRD is being deleted, so the server creates no more of its kind.";

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::failure::Failure;
 use crate::kinds::{FieldError, Kind};
-use crate::server::{Refusal, Target};
+use crate::server::{Claim, Denial, Refusal, Target};
 use crate::value::{Location, Value};
 
 const NODE_PORTS: RangeInclusive<i64> = 30000..=32767;
@@ -31,12 +31,8 @@ fn address_of(value: &Value) -> Option<u32> {
 }
 
 fn held(service: &Value) -> HashSet<Value> {
-    let spec = &service["spec"];
-    let ports = spec["ports"].items().iter().map(|port| &port["nodePort"]);
-    let all = ports.chain([&spec["healthCheckNodePort"], &spec["clusterIP"]]);
-    all.filter(|one| !one.is_null() && one.text() != "None")
-        .cloned()
-        .collect()
+    let claims = Claim::all(service).into_iter();
+    claims.map(|(_, value)| value.clone()).collect()
 }
 
 fn at(field: &str) -> Location {
@@ -73,14 +69,12 @@ impl Pools {
         old: &Value,
         is_dry_run: bool,
     ) -> Result<(), Failure> {
-        let target = Target::kind(kind, service);
-        let invalid = |error| Failure::from(Refusal::Invalid(target.clone(), vec![error]));
         let (mut spec, own) = (service["spec"].clone(), held(old));
         if spec["type"].text() == "ExternalName" {
             return Ok(());
         }
-        if let Some(error) = self.address_fault(&spec, &old["spec"], &own, is_dry_run) {
-            return Err(invalid(error));
+        if let Some(error) = self.address_fault(service, &old["spec"], &own, is_dry_run) {
+            return Err(Refusal::Invalid(Target::kind(kind, service), vec![error]).into());
         }
         if spec["clusterIP"].is_null() {
             let address = self
@@ -96,23 +90,11 @@ impl Pools {
         }
         let has_health_check = is_balanced && spec["externalTrafficPolicy"].text() == "Local";
         let mut ports = spec["ports"].items().to_vec();
-        for (index, port) in ports.iter().enumerate() {
-            if let Some(why) = self.port_fault(&port["nodePort"], &own, is_dry_run) {
-                let place = at("ports").index(index).key("nodePort");
-                return Err(invalid(FieldError::invalid(
-                    place,
-                    port["nodePort"].clone(),
-                    why,
-                )));
+        let claims = (0..ports.len()).map(Claim::NodePort);
+        for claim in claims.chain(has_health_check.then_some(Claim::HealthCheckNodePort)) {
+            if let Some(why) = self.port_fault(claim, service, &own, is_dry_run) {
+                return Err(Refusal::from(Denial::new(service, claim, why)).into());
             }
-        }
-        if has_health_check
-            && let Some(why) = self.port_fault(&spec["healthCheckNodePort"], &own, is_dry_run)
-        {
-            let port = &spec["healthCheckNodePort"];
-            let why = format!("failed to allocate requested HealthCheck NodePort {port}: {why}");
-            let message = format!("Internal error occurred: {why}");
-            return Err(Failure::new(500, "InternalError", message).because("", &why, ""));
         }
 
         let (asked, first) = (held(service), NODE_PORTS.start() + LOW_PORTS);
@@ -152,11 +134,12 @@ impl Pools {
 
     fn address_fault(
         &self,
-        spec: &Value,
+        service: &Value,
         old: &Value,
         own: &HashSet<Value>,
         is_dry_run: bool,
     ) -> Option<FieldError> {
+        let spec = &service["spec"];
         let address = &spec["clusterIP"];
         // With neither an address nor a selector, a Service may claim any family.
         if address.text() == "None" && spec["selector"].is_null() {
@@ -196,25 +179,20 @@ impl Pools {
                 Ipv4Addr::from(self.network())
             ),
             (false, false) => "the provided network does not match the current range".into(),
-            (true, false) if self.taken.contains(address) => {
-                "provided IP is already allocated".into()
-            }
+            (true, false) if self.taken.contains(address) => Claim::ClusterIp.taken().into(),
             (true, _) => return None,
         };
-        let why = format!("failed to allocate IP {}: {why}", address.text());
-        Some(FieldError::invalid(
-            at("clusterIPs"),
-            spec["clusterIPs"].clone(),
-            why,
-        ))
+        Some(Denial::new(service, Claim::ClusterIp, &why).error())
     }
 
     fn port_fault(
         &self,
-        port: &Value,
+        claim: Claim,
+        service: &Value,
         own: &HashSet<Value>,
         is_dry_run: bool,
     ) -> Option<&'static str> {
+        let port = claim.value(service);
         let number = port.as_i64().filter(|_| !own.contains(port))?;
         // A dry run only asks whether a port is taken.
         if !NODE_PORTS.contains(&number) && !is_dry_run {
@@ -222,9 +200,7 @@ impl Pools {
                 "provided port is not in the valid range. The range of valid ports is 30000-32767",
             );
         }
-        self.taken
-            .contains(port)
-            .then_some("provided port is already allocated")
+        self.taken.contains(port).then_some(claim.taken())
     }
 
     /// The first address of the range that new Services get theirs from.

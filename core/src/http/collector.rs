@@ -6,9 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::Cluster;
 use super::crds::is_crd_key;
 use super::delete::{Deletion, FOREGROUND, ORPHAN};
-use super::storage::is_terminating;
-use super::write::namespace_key;
-use crate::cluster::ObjectKey;
+use crate::cluster::{ObjectKey, is_terminating};
 use crate::value::{Str, Value};
 
 const MANAGER: &str = "kube-controller-manager";
@@ -80,7 +78,7 @@ impl Cluster {
         let mut keys: Vec<ObjectKey> = owners.collect();
         if after.is_none() {
             keys.extend(self.dependents(before));
-            keys.push(namespace_key(&key.namespace));
+            keys.push(ObjectKey::of_namespace(&key.namespace));
         }
         self.pending.extend(keys);
     }

@@ -4,8 +4,7 @@
 use super::Cluster;
 use super::delete::{Deletion, FINALIZERS};
 use super::failure::texts;
-use super::storage::is_terminating;
-use crate::cluster::{Definitions, ObjectKey};
+use crate::cluster::{Definitions, ObjectKey, is_terminating};
 use crate::kinds::ca_bundle_fault;
 use crate::server::Subresource;
 use crate::value::{Quoted, Time, Value};

@@ -4,11 +4,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::history::{Entry, Write};
-use super::storage::{is_terminating, shown};
+use super::storage::shown;
 use super::{Cluster, ClusterOptions};
 use crate::batch::{Presentation, Presenter, Sources};
 use crate::clients::helm::record;
-use crate::cluster::{Address, ObjectKey};
+use crate::cluster::{Address, ObjectKey, is_terminating};
 use crate::explain::{self, Code, Severity, about_server, data_in, listed, restarts_pods};
 use crate::manifests::{File, InputError};
 use crate::rehearsal::{DeployEffect, Rehearsed, RehearsedObject};

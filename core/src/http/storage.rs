@@ -74,10 +74,6 @@ pub(super) struct Journal {
     pub stored_bytes: usize,
 }
 
-pub(super) fn is_terminating(object: &Value) -> bool {
-    !object["metadata"]["deletionTimestamp"].is_null()
-}
-
 /// An object that has nothing but its type, as Go's zero value of it.
 pub(super) fn blank(kind: &Kind) -> Value {
     let mut object = kind.codec().zero();

@@ -8,10 +8,10 @@ use super::failure::Failure;
 use super::history::{Entry, word_for};
 use super::resource::Resource;
 use super::route::Call;
-use super::storage::{RESOURCE_VERSION, is_terminating};
+use super::storage::RESOURCE_VERSION;
 use super::{Cluster, Response};
 use crate::clients::Client;
-use crate::cluster::{Address, ObjectKey};
+use crate::cluster::{Address, ObjectKey, is_terminating};
 use crate::kinds::{FieldError, Kind};
 use crate::manifests::{InputName, Manifest};
 use crate::request::{WriteOptions, spelling_of};
@@ -285,12 +285,10 @@ impl Cluster {
     fn admit(&self, resource: &Resource, key: &ObjectKey) -> Result<(), Failure> {
         let forbid = |why: &str| Failure::forbidden(resource.target(&key.name), why);
         if is_terminating(&resource.definition) {
-            return Err(forbid(
-                "create not allowed while custom resource definition is terminating",
-            ));
+            return Err(Refusal::DefinitionTerminating(resource.target(&key.name)).into());
         }
         let name = &key.namespace;
-        match self.store.stored(&namespace_key(name)) {
+        match self.store.namespace_of(key) {
             _ if name.is_empty() => Ok(()),
             None => Err(Refusal::NotFound(Target {
                 kind: "namespaces".into(),
@@ -307,12 +305,5 @@ impl Cluster {
             }
             Some(_) => Ok(()),
         }
-    }
-}
-
-pub(super) fn namespace_key(name: &str) -> ObjectKey {
-    ObjectKey {
-        name: name.into(),
-        ..ObjectKey::first_of("", "Namespace")
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::stage::Stage;
 use super::{advice, fixes};
 use crate::clients::{Action, Failure, Reason, Step};
-use crate::cluster::{ObjectKey, Unserved};
+use crate::cluster::{ObjectKey, Unserved, is_terminating};
 use crate::explain::{
     Code, Explained, Finding, Severity, data_in, repeated_keys_in, restarts_pods,
 };
@@ -237,14 +237,17 @@ fn of_step(
         .unwrap_or_default();
     let in_live = (InputName::Live, None);
     Some(match &step.action {
-        Action::Sent(_)
-            if after.is_some_and(|it| !it["metadata"]["deletionTimestamp"].is_null()) =>
-        {
+        Action::Sent(_) if after.is_some_and(is_terminating) => {
             let message = format!(
                 "{key} is being deleted. It goes as soon as its finalizers are done, whatever \
                  {tool} writes to it.{loss}"
             );
             Finding::warning(Code::BeingDeleted, message).at(in_live)
+        }
+        Action::Sent(_) if stage.after.namespace_of(key).is_some_and(is_terminating) => {
+            let message = "Its Namespace is being deleted, with all that is in it. A cluster with \
+                           the default admission plugins refuses to create anything there.";
+            Finding::warning(Code::BeingDeleted, message).at((InputName::Config, None))
         }
         Action::Sent(_) | Action::Skipped(Reason::NotReached) => return None,
         Action::Recreated(_) => {

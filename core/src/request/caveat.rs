@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::release::Approximation;
-use crate::value::{Location, Str};
+use crate::value::{Location, Str, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) enum InputCaveat {
@@ -16,6 +16,28 @@ pub(crate) enum InputCaveat {
     LaterCopiesIgnored,
     InputsSwapped,
     Approximated(Approximation),
+}
+
+impl InputCaveat {
+    /// An object that a server stored with no field in it has no owners, and lacks none.
+    pub fn of_owners(live: &Value) -> Option<InputCaveat> {
+        let metadata = &live["metadata"];
+        let has = |key| !metadata[key].is_null();
+        // Every Namespace is given a spec, a status and one label.
+        let (members, labels) = match live["kind"].text() {
+            "Namespace" => (5, 1),
+            _ => (3, 0),
+        };
+        let count = |map: &Value| map.as_map().map_or(0, |map| map.len());
+        let is_bare = has("uid")
+            && count(live) <= members
+            && count(&metadata["labels"]) <= labels
+            && !["annotations", "finalizers", "ownerReferences"]
+                .into_iter()
+                .any(has);
+        (metadata["managedFields"].items().is_empty() && !is_bare)
+            .then_some(InputCaveat::ManagedFieldsMissing)
+    }
 }
 
 impl fmt::Display for InputCaveat {

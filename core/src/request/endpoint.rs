@@ -101,9 +101,7 @@ impl Endpoint {
                 live.error_at(ErrorCode::InvalidLiveObject, at, message)
             })?;
         if !is_exact {
-            let has_no_owners = object["metadata"]["managedFields"].items().is_empty();
-            self.caveats
-                .extend(has_no_owners.then_some(InputCaveat::ManagedFieldsMissing));
+            self.caveats.extend(InputCaveat::of_owners(&object));
             self.caveats.extend(
                 dropped
                     .into_iter()

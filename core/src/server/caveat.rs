@@ -8,7 +8,7 @@ use crate::kinds::{FieldError, Kind, ca_bundle_fault};
 use crate::ownership::{ManagerError, Managers};
 use crate::release::Release;
 use crate::schema::Origin;
-use crate::value::{Location, Quoted, Step, Str, Trail, Value};
+use crate::value::{Escaping, Location, Quoted, Step, Str, Trail, Value};
 
 const MAX_REQUEST_BYTES: usize = 3 << 20;
 const MAX_KEY_BYTES: usize = 1022;
@@ -190,11 +190,18 @@ impl Caveat {
 
     /// The limits depend on the encoding and on etcd's settings, so passing one is a caveat and no
     /// refusal.
-    pub fn of_sizes(body: &Value, stored: Option<&Value>) -> Vec<Caveat> {
-        let request = Some(body.weight()).filter(|bytes| *bytes > MAX_REQUEST_BYTES);
-        let object = stored
-            .map(Value::weight)
-            .filter(|bytes| *bytes > MAX_OBJECT_BYTES);
+    pub fn of_sizes(kind: &Kind, body: &Value, stored: Option<&Value>) -> Vec<Caveat> {
+        let size_over = |limit: usize, value: &Value, is_json: bool| {
+            let mut bytes = value.weight();
+            // Go's JSON spells each `<`, `>` and `&` in six bytes.
+            if is_json && bytes > limit / 6 {
+                bytes = value.to_json(Escaping::Html).len();
+            }
+            (bytes > limit).then_some(bytes)
+        };
+        let request = size_over(MAX_REQUEST_BYTES, body, true);
+        // Built-in kinds are stored as protobuf.
+        let object = stored.and_then(|it| size_over(MAX_OBJECT_BYTES, it, !kind.is_builtin()));
         request
             .map(Caveat::RequestTooLarge)
             .into_iter()

@@ -6,6 +6,7 @@
 //! result. `scale` stands between the two.
 
 mod caveat;
+mod claim;
 mod delete;
 mod handler;
 mod options;
@@ -17,6 +18,7 @@ mod warning;
 mod write;
 
 pub(crate) use caveat::Caveat;
+pub(crate) use claim::{Claim, Denial};
 pub(crate) use delete::delete;
 pub use options::{FieldValidation, Subresource};
 pub(crate) use options::{PatchType, Verb};

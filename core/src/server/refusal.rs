@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use super::Subresource;
+use super::claim::Denial;
 use crate::kinds::{DecodeError, FieldError, Kind};
 use crate::ownership::{ManagerError, Named};
 use crate::patch::{JsonPatchError, MAX_OPERATIONS, StrategicError, StrategicFault};
@@ -27,6 +28,8 @@ pub(crate) enum Refusal {
     ResourceVersionOnCreate,
     /// A 500 that comes before validation. Its message is the error's detail.
     Unallocatable(Box<FieldError>),
+    /// A Service may not have an address or a port that it asks for.
+    Denied(Box<Denial>),
     /// The body's uid, on an apply that would create the object.
     UidOfMissingObject(Target, Str),
     UidPrecondition {
@@ -136,6 +139,14 @@ impl Refusal {
                     why.to_string(),
                 )],
             ),
+            Refusal::Denied(denial) => {
+                let target = Target {
+                    kind: "Service".into(),
+                    name: denial.service["metadata"]["name"].text().into(),
+                    ..Target::default()
+                };
+                (target, vec![denial.error()])
+            }
             Refusal::MissingResourceVersion(target) => (
                 target.clone(),
                 vec![FieldError::invalid(
@@ -152,6 +163,12 @@ impl Refusal {
 impl From<ManagerError> for Refusal {
     fn from(error: ManagerError) -> Refusal {
         Refusal::FieldManager(error)
+    }
+}
+
+impl From<Denial> for Refusal {
+    fn from(denial: Denial) -> Refusal {
+        Refusal::Denied(Box::new(denial))
     }
 }
 
@@ -225,7 +242,11 @@ impl fmt::Display for Refusal {
                     "unable to convert unstructured object to {target}: {error}"
                 )
             }
+            Refusal::Denied(denial) if denial.is_internal() => {
+                write!(f, "Internal error occurred: {}", denial.error().detail)
+            }
             Refusal::Invalid(..)
+            | Refusal::Denied(_)
             | Refusal::InvalidOptions(..)
             | Refusal::InvalidPatchResult(..)
             | Refusal::MissingResourceVersion(_) => {

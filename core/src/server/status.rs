@@ -94,7 +94,20 @@ impl Refusal {
             | Refusal::Unallocatable(_)
             | Refusal::ResourceVersionOnCreate => (500, "", None),
             Refusal::BadRequest(_) => (400, "BadRequest", None),
+            Refusal::Denied(denial) if denial.is_internal() => {
+                let cause = Cause {
+                    reason: String::new(),
+                    message: denial.error().detail.to_string(),
+                    field: String::new(),
+                };
+                (
+                    500,
+                    "InternalError",
+                    details(&Target::default(), vec![cause]),
+                )
+            }
             Refusal::Invalid(..)
+            | Refusal::Denied(_)
             | Refusal::InvalidOptions(..)
             | Refusal::InvalidPatchResult(..)
             | Refusal::MissingResourceVersion(_) => {

@@ -219,10 +219,7 @@ fn namespace(
     deploy: &Deploy,
     unknowns: &mut Vec<String>,
 ) -> Option<Item> {
-    let key = ObjectKey {
-        name: deploy.namespace.clone(),
-        ..ObjectKey::first_of("", "Namespace")
-    };
+    let key = ObjectKey::of_namespace(&deploy.namespace);
     let managed = &settings.object["spec"]["syncPolicy"]["managedNamespaceMetadata"];
     let is_dumped = cluster.stored(&key).is_some();
     let exists = is_dumped

@@ -122,10 +122,7 @@ impl Operation<'_> {
                 )
             },
         );
-        let namespace = |name: &str| ObjectKey {
-            name: name.into(),
-            ..ObjectKey::first_of("", "Namespace")
-        };
+        let namespace = ObjectKey::of_namespace;
         let destination = self.deploy.namespace.as_str();
         let tasks = bring_forward(
             tasks,

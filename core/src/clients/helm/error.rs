@@ -16,6 +16,8 @@ pub(crate) enum Obstacle {
     Pending,
     /// No revision is one to upgrade from.
     NoDeployedRelease,
+    /// The server refuses the Secret in which Helm records the release.
+    RecordTooLarge,
     ForceWithoutApply,
     ReplaceWithApply,
 }
@@ -25,6 +27,7 @@ impl fmt::Display for Obstacle {
         f.write_str(match self {
             Obstacle::Pending => "another operation (install/upgrade/rollback) is in progress",
             Obstacle::NoDeployedRelease => "has no deployed releases",
+            Obstacle::RecordTooLarge => "create: failed to create",
             Obstacle::ForceWithoutApply => "forceConflicts enabled when serverSideApply disabled",
             Obstacle::ReplaceWithApply => "cannot use server-side apply and force replace together",
         })

@@ -44,6 +44,8 @@ pub(crate) struct Helm {
     /// Whether nothing names the release, so that its name is a guess.
     pub is_name_guessed: bool,
     pub history: History,
+    /// How large the release's Secret is at least, if it is large.
+    pub record_size: usize,
     /// The objects of the chart's `crds/` folders.
     crds: HashSet<ObjectKey>,
 }
@@ -72,12 +74,15 @@ pub(super) fn load(
         .iter()
         .filter(|item| chart::is_in_crds(item));
     let crds = crds.map(|item| item.key.clone()).collect();
+    let rendered = (deploy.manifests.iter()).filter(|item| !chart::is_in_crds(item));
+    let record_size = record::least_size(rendered.map(|item| item.body.clone()).collect());
     deploy.release = Some(release.clone());
     Ok(Arc::new(Helm {
         major,
         release,
         is_name_guessed,
         history,
+        record_size,
         crds,
     }))
 }

@@ -2,7 +2,7 @@
 
 use super::error::Obstacle;
 use super::history::History;
-use super::{Helm, Major};
+use super::{Helm, Major, record};
 use crate::clients::deploy::{Flags, SetupError};
 
 const MAX_NAME_LENGTH: usize = 53;
@@ -75,6 +75,7 @@ impl Helm {
     pub fn obstacle(&self, flags: Flags) -> Option<Obstacle> {
         match self.history {
             History::Blocked(obstacle) => Some(obstacle),
+            _ if self.record_size > record::MAX_SIZE => Some(Obstacle::RecordTooLarge),
             _ => self.method(flags).err(),
         }
     }

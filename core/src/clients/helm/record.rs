@@ -9,6 +9,12 @@ use crate::value::{Escaping, Value};
 
 pub(crate) const SECRET_TYPE: &str = "helm.sh/release.v1";
 
+/// The most that a Secret holds.
+pub(crate) const MAX_SIZE: usize = 1 << 20;
+/// From this size of its manifests, a chart's own files may take a record over the limit. They are
+/// in base64, which compresses badly.
+pub(crate) const LARGE: usize = MAX_SIZE / 4;
+
 /// Why a Secret yields no release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DecodeError {
@@ -65,6 +71,17 @@ pub(crate) fn in_value(value: &[u8]) -> Option<Value> {
 /// The Secret's value for a release, without the base64 that `data` adds.
 pub(crate) fn encode_payload(release: &Value) -> String {
     encode_base64(&gzip::deflate(release.to_json(Escaping::Html).as_bytes()))
+}
+
+/// A size that the record of these manifests has at least, or 0 if that is sure not to be
+/// [`LARGE`].
+pub(super) fn least_size(manifests: Vec<Value>) -> usize {
+    let text = Value::from(manifests).to_json(Escaping::Html);
+    if text.len() < LARGE {
+        return 0;
+    }
+    // Base64 adds a third. A tenth is allowed for Helm's better compression.
+    gzip::deflate(text.as_bytes()).len() / 5 * 6
 }
 
 /// What comes before the revision's number in the name of a release's Secret.

@@ -1,9 +1,9 @@
 //! The columns of the built-in kinds that people list most. Any other has its name and its age.
 
+use crate::cluster::is_terminating;
 use crate::http::json_path::{find, print};
 use crate::http::labels::selector_text;
 use crate::http::resource::Resource;
-use crate::http::storage::is_terminating;
 use crate::value::{Time, Value};
 
 /// A heading has its type after `:` unless that is `string`, and ends in `+` if only `-o wide`

@@ -7,7 +7,7 @@ use std::any::Any;
 use std::collections::BTreeSet;
 
 use super::Advice;
-use crate::clients::helm::{Basis, Helm, HelmError, History, Major, Obstacle, is_hook};
+use crate::clients::helm::{Basis, Helm, HelmError, History, Major, Obstacle, is_hook, record};
 use crate::clients::{Action, Failure, Flags, Run, Step};
 use crate::explain::{Code, Finding, Fix, listed};
 use crate::manifests::InputName;
@@ -28,6 +28,7 @@ impl Advice for HelmAdvice {
         };
         let findings = [
             obstacle(stage, helm),
+            large_record(helm),
             not_owned(stage),
             partial(stage, helm),
             unknown_release(stage, helm),
@@ -105,6 +106,7 @@ fn obstacle(stage: &Stage, helm: &Helm) -> Option<Finding> {
             );
             return Some(Finding::error(Code::ReleaseBlocked, message).at((InputName::Live, None)));
         }
+        Obstacle::RecordTooLarge => return None,
         Obstacle::ForceWithoutApply => (
             "--force-conflicts is for server-side apply, and this release is patched",
             true,
@@ -130,6 +132,27 @@ fn obstacle(stage: &Stage, helm: &Helm) -> Option<Finding> {
         ));
     }
     Some(finding)
+}
+
+fn large_record(helm: &Helm) -> Option<Finding> {
+    let message = |ending| {
+        format!(
+            "Helm records a release in one Secret, which holds 1024 KiB. These manifests take {} \
+             KiB or more there, {ending}",
+            helm.record_size >> 10
+        )
+    };
+    match helm.record_size {
+        ..record::LARGE => None,
+        record::LARGE..=record::MAX_SIZE => Some(Finding::note(
+            Code::NotChecked,
+            message("and the chart's own files are added to that."),
+        )),
+        _ => Some(Finding::error(
+            Code::ReleaseBlocked,
+            message("so Helm fails before its first hook. Split the chart."),
+        )),
+    }
 }
 
 fn is_stopped_by_no_object(run: &Run) -> bool {
