@@ -1,4 +1,4 @@
-// Refusals that no one object of a release shows. The verdicts and messages are those of the real server, kubectl and Helm.
+// Refusals that no one object of a release shows. The verdicts and messages are those of the real server and tools.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
@@ -57,6 +57,37 @@ test("Helm cannot rename a Service that keeps its node port", () => {
     assert.equal(ok, false);
     assert.match(objects[0].status.message, /provided port is already allocated/);
   }
+});
+
+const annotated = (object, annotations) => ({ ...object, metadata: { ...object.metadata, annotations } });
+
+/** Argo CD's second sync, after `between` has changed what the first one left. */
+function resynced(first, manifests, between = (live) => live) {
+  const sync = (request) =>
+    rehearse({ tool: "argocd", release: "shop", namespace: "default", prune: true, ...request });
+  return sync({ manifests, live: sync({ manifests: first }).objects.map(({ object }) => between(object)) });
+}
+
+test("Argo CD frees a node port for the next wave, and not within one", () => {
+  const [old, taker] = [onPort("a", 31808), onPort("b", 31808)];
+  assert.deepEqual(effects(resynced(old, taker)), ["deleted", "refused"]);
+  assert.deepEqual(effects(resynced(old, [onPort("a", 31809), taker])), ["updated", "refused"]);
+
+  const later = annotated(taker, { "argocd.argoproj.io/sync-wave": "1" });
+  const finalizers = ["service.kubernetes.io/load-balancer-cleanup"];
+  const held = (live) => ({ ...live, metadata: { ...live.metadata, finalizers } });
+  assert.deepEqual(effects(resynced(old, later, held)), ["deleted", "created"]);
+  assert.deepEqual(effects(resynced(old, [onPort("a", 31809), later])), ["updated", "created"]);
+  assert.deepEqual(effects(resynced(old, [old, later])), ["unchanged", "refused"]);
+
+  const forced = annotated(old, { "argocd.argoproj.io/sync-options": "Force=true,Replace=true" });
+  assert.deepEqual(effects(resynced(old, forced)), ["recreated"]);
+});
+
+test("Argo CD does not prune the hook that has taken an object's place", () => {
+  const { objects } = resynced(configMap({}), annotated(configMap({}), { "argocd.argoproj.io/hook": "PreSync" }));
+  assert.deepEqual(effects({ objects }), ["recreated"]);
+  assert.ok(objects[0].object);
 });
 
 /** Four ConfigMaps of that many kilobytes in all, which do not compress. */

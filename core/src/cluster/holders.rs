@@ -7,7 +7,11 @@ use crate::server::{Claim, Denial};
 use crate::value::Value;
 
 #[derive(Clone, Default)]
-pub(super) struct Holders(HashMap<Value, ObjectKey>);
+pub(super) struct Holders {
+    by_value: HashMap<Value, ObjectKey>,
+    /// While requests race, each object as it was before a change. What it gave up is not free yet.
+    pub racing: Option<Vec<(ObjectKey, Value)>>,
+}
 
 fn claims<'a>(key: &ObjectKey, object: Option<&'a Value>) -> Vec<(Claim, &'a Value)> {
     let service = object.filter(|_| key.is_of("", "Service"));
@@ -17,11 +21,18 @@ fn claims<'a>(key: &ObjectKey, object: Option<&'a Value>) -> Vec<(Claim, &'a Val
 impl Holders {
     /// Takes note that an object of any kind has come, changed or gone.
     pub fn exchange(&mut self, key: &ObjectKey, before: Option<&Value>, after: Option<&Value>) {
-        for (_, value) in claims(key, before) {
-            self.0.remove(value);
+        match &mut self.racing {
+            Some(changed) => changed.extend(before.map(|old| (key.clone(), old.clone()))),
+            None => {
+                for (_, value) in claims(key, before) {
+                    if self.by_value.get(value) == Some(key) {
+                        self.by_value.remove(value);
+                    }
+                }
+            }
         }
         for (_, value) in claims(key, after) {
-            self.0.insert(value.clone(), key.clone());
+            self.by_value.insert(value.clone(), key.clone());
         }
     }
 
@@ -39,7 +50,10 @@ impl Holders {
         let (claim, holder) = asked
             .filter(|(claim, _)| !is_dry_run || *claim != Claim::ClusterIp)
             .filter(|(_, value)| !own.contains(value))
-            .find_map(|(claim, value)| Some((claim, self.0.get(value)?)))?;
+            .find_map(|(claim, value)| {
+                let holder = self.by_value.get(value).filter(|holder| *holder != key)?;
+                Some((claim, holder))
+            })?;
         let mut denial = Denial::new(after, claim, claim.taken());
         denial.holder = Some(holder.to_string());
         Some(denial)

@@ -299,6 +299,21 @@ impl Cluster {
         answer
     }
 
+    /// From now on a client's requests are sent all at once, so an address or a port that one
+    /// Service gives up is not free in time for another.
+    pub fn start_race(&mut self) {
+        self.holders.racing = Some(Vec::new());
+    }
+
+    /// The client waits for those requests, and until what they delete is gone.
+    pub fn end_race(&mut self) {
+        for (key, before) in self.holders.racing.take().unwrap_or_default() {
+            let now = self.objects.get(&key).map(|stored| &stored.object);
+            let now = now.filter(|object| !is_terminating(object));
+            self.holders.exchange(&key, Some(&before), now);
+        }
+    }
+
     /// Every request so far, oldest first.
     pub fn log(&self) -> &[Event] {
         &self.log

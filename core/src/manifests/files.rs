@@ -82,7 +82,7 @@ impl File {
 
 /// A template with an empty `range` leaves a list's `items` null.
 fn fault_of_items(object: &Value) -> Option<&'static str> {
-    let (items, kind) = (object.get("items")?, object["kind"].text());
+    let (items, kind) = (object.get("items")?, object["kind"].as_str()?);
     if kind != "List" && (!kind.ends_with("List") || object["metadata"].get("name").is_some()) {
         return Some(
             "kubectl and Helm take any object with `items` at its top for a list, so this one is \

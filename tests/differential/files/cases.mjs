@@ -61,6 +61,11 @@ export const FILES = {
     all: null,
     code: "not-an-object",
   },
+  "a typed list that has a name": {
+    text: `apiVersion: v1\nkind: ConfigMapList\nmetadata: {name: both}\nitems:\n- ${A.trimEnd().replaceAll("\n", "\n  ")}\n`,
+    all: null,
+    code: "not-an-object",
+  },
   "a List that has a name": {
     text: `apiVersion: v1\nkind: List\nmetadata: {name: both}\nitems:\n- ${A.trimEnd().replaceAll("\n", "\n  ")}\n`,
     all: { a: "x" },

@@ -136,6 +136,11 @@ impl Operation<'_> {
             .then_some(Reason::ArgoCd(ArgoCdReason::PruneDisabled))
     }
 
+    /// An earlier wave may have deleted the object, or put a hook in its place.
+    fn is_still_resource(&self, key: &ObjectKey) -> bool {
+        self.cluster.stored(key).is_some_and(|live| !is_hook(live))
+    }
+
     /// Prunes the next wave. Returns false if the sync has to wait for a confirmation, as it does
     /// even without pruning.
     pub(super) fn prune(&mut self, prunes: &mut Prunes) -> bool {
@@ -147,7 +152,7 @@ impl Operation<'_> {
         for key in &keys {
             let reason = self.reason_to_keep(key);
             has_survivors |= reason.is_some();
-            if self.cluster.stored(key).is_some() {
+            if self.is_still_resource(key) {
                 let act = |cluster: &mut _| {
                     reason.map_or_else(|| Action::delete(cluster, key), Action::Kept)
                 };
@@ -171,7 +176,7 @@ impl Operation<'_> {
                 true => Action::Refused(Failure::ArgoCd(ArgoCdError::Unconfirmed)),
                 false => Action::Kept(self.reason_to_keep(key).unwrap_or(Reason::NotReached)),
             };
-            if self.cluster.stored(key).is_some() {
+            if self.is_still_resource(key) {
                 self.run.step(self.cluster, key, None, |_| action);
             }
         }

@@ -113,12 +113,14 @@ impl Operation<'_> {
             let Some(turn) = of_writes.into_iter().chain(prunes.next_turn()).min() else {
                 break;
             };
+            self.cluster.start_race();
             if prunes.next_turn() == Some(turn) && !self.prune(prunes) {
                 return false;
             }
             if let Some(wave) = waves.next_if(|_| of_writes == Some(turn)) {
                 self.run_wave(wave);
             }
+            self.cluster.end_race();
         }
         true
     }
