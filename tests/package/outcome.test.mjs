@@ -77,3 +77,27 @@ test("a caller that names the object's type gets at its members", () => {
   });
   assert.equal(run(folder, [join(ROOT, "node_modules/.bin/tsc")]), "");
 });
+
+test("an apply in another version than the last is a change if the way there and back respells a quantity", () => {
+  // As on the real server.
+  for (const [averageValue, time] of [
+    ["128Mi", "2025-02-01T00:00:00Z"],
+    ["5", "2025-01-01T00:00:00Z"],
+  ]) {
+    const send = (manager, version, live, spec, now = "2025-01-01T00:00:00Z") => {
+      const config = {
+        apiVersion: `autoscaling/${version}`,
+        kind: "HorizontalPodAutoscaler",
+        metadata: { name: "web" },
+        spec: { scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "web" }, maxReplicas: 5, ...spec },
+      };
+      return apply({ manager, force: true, live, config, now }).object;
+    };
+    const metrics = [
+      { type: "Pods", pods: { metric: { name: "load" }, target: { type: "AverageValue", averageValue } } },
+    ];
+    const live = send("other", "v2", send("me", "v1"), { metrics });
+    const { managedFields } = send("me", "v2", live, {}, "2025-02-01T00:00:00Z").metadata;
+    assert.equal(managedFields.find(({ manager }) => manager === "me").time, time);
+  }
+});

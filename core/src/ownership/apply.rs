@@ -77,17 +77,17 @@ impl FieldManager<'_> {
             self.check_keys(&pruned)?;
         }
         trace.pruned = Some(pruned.clone());
+        let rewritten = (trace.previous.as_ref())
+            .filter(|last| !last.fields.is_empty())
+            .map(|last| {
+                self.converter
+                    .rewritten_by(&last.owner.api_version, &pruned)
+            })
+            .unwrap_or_default();
         let is_alone = managers.0.len() == 1;
         trace.conflicts = match is_alone {
             true => Conflicts::default(),
             false => {
-                let rewritten = (trace.previous.as_ref())
-                    .filter(|last| !last.fields.is_empty())
-                    .map(|last| {
-                        self.converter
-                            .rewritten_by(&last.owner.api_version, &pruned)
-                    })
-                    .unwrap_or_default();
                 self.transfer(live, &pruned, &rewritten, &mut managers, Some(&owner))?
                     .1
             }
@@ -110,7 +110,7 @@ impl FieldManager<'_> {
             }
         }
 
-        let changed = pruned != *live;
+        let changed = pruned != *live || !rewritten.is_empty();
         owner.time = if changed {
             Some(self.now)
         } else {
