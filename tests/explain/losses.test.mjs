@@ -93,9 +93,11 @@ test("a write into a Namespace that is being deleted is warned of", () => {
   assert.match(only(deployed(manifest, terminating(namespace)).objects[0], "being-deleted").message, /Namespace/);
 });
 
-test("nothing is created while its CRD is being deleted", () => {
+test("while its CRD is being deleted, an update is warned of and nothing is created", () => {
   const definition = applied("ci", things({}));
   assert.ok(deployed(thing({}), definition).ok);
+  const live = [terminating(definition), applied("kubectl", thing({}), { schema: definition })];
+  assert.equal(only(deployed(thing({}), live).objects[0], "being-deleted").severity, "warning");
   const [refused] = deployed(thing({}), terminating(definition)).objects;
   assert.equal(only(refused, "being-deleted").severity, "error");
   assert.deepEqual(

@@ -186,6 +186,11 @@ impl Cluster {
         self.stored(&ObjectKey::of_namespace(&key.namespace))
     }
 
+    /// The CRD that defines an object's kind, if that is here.
+    pub fn crd_of(&self, key: &ObjectKey) -> Option<&Value> {
+        self.stored(&self.definitions.key_of_crd(key)?)
+    }
+
     /// Every object, as [`Cluster::stored`] gives it, in the order of the keys.
     pub fn objects(&self) -> impl Iterator<Item = (&ObjectKey, &Value)> {
         self.objects
@@ -230,7 +235,7 @@ impl Cluster {
     /// The answer, unless another object stands in the way of its write.
     fn admitted(&self, address: &Address, answer: Answer, is_dry_run: bool) -> Answer {
         let Address { kind, key } = address;
-        let crd = (self.definitions.key_of_crd(key)).and_then(|key| self.stored(&key));
+        let crd = self.crd_of(key);
         let refusal = match &answer.result {
             Ok(_) if crd.is_some_and(is_terminating) && answer.effect == WriteEffect::Created => {
                 Some(Refusal::DefinitionTerminating(Target::named(

@@ -289,8 +289,8 @@ pub enum Code {
     ObjectLeftBehind,
     /// The manifests have an object, and the tool passes over it.
     ObjectSkipped,
-    /// An object that the tool writes is being deleted, or its Namespace is, and it goes all the
-    /// same. As an error, its CRD is, and the server refuses to create it.
+    /// An object that the tool writes is being deleted, or its Namespace or CRD is, and it goes all
+    /// the same. As an error, the server refuses to create it, since its CRD is being deleted.
     BeingDeleted,
     /// A Service asks for a cluster IP or a node port that another one has.
     AlreadyAllocated,

@@ -249,6 +249,14 @@ fn of_step(
                            the default admission plugins refuses to create anything there.";
             Finding::warning(Code::BeingDeleted, message).at((InputName::Config, None))
         }
+        Action::Sent(_)
+            if after
+                .and(stage.after.crd_of(key))
+                .is_some_and(is_terminating) =>
+        {
+            let message = "Its CRD is being deleted, with every object of its kind.";
+            Finding::warning(Code::BeingDeleted, message).at(in_live)
+        }
         Action::Sent(_) | Action::Skipped(Reason::NotReached) => return None,
         Action::Recreated(_) => {
             let message = format!(
