@@ -106,6 +106,13 @@ test("while its CRD is being deleted, an update is warned of and nothing is crea
   );
 });
 
+test("kubectl sends no object with items at its top, whether it is given as text or as a value", () => {
+  const stray = { ...configMap({}), items: [{ key: "a", path: "a" }] };
+  for (const manifests of [stray, [stray], JSON.stringify(stray), JSON.stringify([stray])]) {
+    assert.throws(() => deployed(manifests), { code: "not-an-object" });
+  }
+});
+
 test("kubectl applies nothing that has only a generateName", () => {
   const [refused] = deployed({ ...configMap({}), metadata: { generateName: "m-" } }).objects;
   assert.equal(refused.status.message, "from m-: cannot use generate name with apply");

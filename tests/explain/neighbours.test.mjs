@@ -102,7 +102,7 @@ test("Helm writes nothing of a release that is too large for its Secret, and one
   for (const tool of ["helm3", "helm4"]) {
     const failed = deployed(tool, noise(900));
     assert.deepEqual([failed.ok, ...new Set(effects(failed))], [false, "skipped"]);
-    assert.match(only(failed, "release-blocked").message, /1024 KiB/);
+    assert.match(only(failed, "release-blocked").message, /Too long: may not be more than 1048576 bytes.*1024 KiB/);
 
     // Helm refuses this one if the chart's templates spell it out, and not if they make it up.
     const large = deployed(tool, noise(400));

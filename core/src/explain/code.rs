@@ -246,7 +246,7 @@ pub enum Code {
     PartialSchema,
     /// A built-in kind was not in the schema (note).
     SchemaUnused,
-    /// The live object has no managedFields. `read` reports it too.
+    /// The live object has no managedFields, and has fields that could be owned. `read` reports it too.
     ManagedFieldsMissing,
     /// The config looks like the live object.
     InputsSwapped,
@@ -260,7 +260,7 @@ pub enum Code {
     DroppedFromLive,
     /// A [CEL rule](cel.md#what-is-not-checked), a pattern or a format was not evaluated, or a
     /// built-in kind has a [question left open](fidelity.md#what-is-not-modelled), such as whether
-    /// a node port is free (note).
+    /// a node port is free, or a Helm release may not fit its Secret (note).
     NotChecked,
     /// The built-in kind's defaults and validation are unknown, or how kubectl pairs repeated keys
     /// in a long list (note).

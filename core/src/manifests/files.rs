@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::error::{ErrorCode, InputError};
 use super::input::{Input, InputName};
-use super::manifest::Manifest;
+use super::manifest::{Manifest, kind_of_items};
 use crate::text::{Contents, ReadError, Splitter};
 use crate::value::Value;
 
@@ -55,19 +55,20 @@ impl File {
 
     /// An error for `items` that kubectl and Helm cannot use.
     pub(crate) fn check_lists(&self) -> Result<(), InputError> {
-        let (Input::Text(text), false) = (&self.input, self.is_left_out) else {
+        let fault = match &self.input {
+            _ if self.is_left_out => None,
+            Input::Value(value) => fault_of_items(value).map(|message| (message, None)),
+            Input::Text(text) => self.contents(text).as_ref().ok().and_then(|contents| {
+                let mut documents = contents.documents.iter().enumerate();
+                documents.find_map(|(index, document)| {
+                    let message = fault_of_items(&document.value)?;
+                    Some((message, contents.source(text).nearest(index, &[])))
+                })
+            }),
+        };
+        let Some((message, span)) = fault else {
             return Ok(());
         };
-        let Ok(contents) = self.contents(text) else {
-            return Ok(());
-        };
-        let mut documents = contents.documents.iter().enumerate();
-        let Some((index, message)) =
-            documents.find_map(|(index, document)| Some((index, fault_of_items(&document.value)?)))
-        else {
-            return Ok(());
-        };
-        let span = (contents.source(text)).nearest(index, &[]);
         let error = InputError::new(ErrorCode::NotAnObject, InputName::Config, message);
         Err(self.blamed(error.at(span.map(|span| span.start))))
     }
@@ -82,8 +83,11 @@ impl File {
 
 /// A template with an empty `range` leaves a list's `items` null.
 fn fault_of_items(object: &Value) -> Option<&'static str> {
-    let (items, kind) = (object.get("items")?, object["kind"].as_str()?);
-    if kind != "List" && (!kind.ends_with("List") || object["metadata"].get("name").is_some()) {
+    if let Value::List(objects) = object {
+        return objects.iter().find_map(fault_of_items);
+    }
+    let items = object.get("kind").and(object.get("items"))?;
+    if kind_of_items(object).is_none() {
         return Some(
             "kubectl and Helm take any object with `items` at its top for a list, so this one is \
              never sent.",
@@ -95,7 +99,7 @@ fn fault_of_items(object: &Value) -> Option<&'static str> {
              leave the list out.",
         );
     }
-    items.items().iter().find_map(fault_of_items)
+    fault_of_items(items)
 }
 
 /// Objects in the order of their files. Each has its own stretch of text, so that looking up a

@@ -247,10 +247,7 @@ impl Manifest {
     }
 
     fn unpack(self, objects: &mut Vec<Manifest>) -> Result<(), InputError> {
-        let item_kind = self.value["kind"]
-            .text()
-            .strip_suffix("List")
-            .filter(|kind| kind.is_empty() || self.value["metadata"].get("name").is_none());
+        let item_kind = kind_of_items(&self.value);
         let (items, at) = match (&self.value, item_kind.and(self.value.get("items"))) {
             (Value::List(items), _) => (&items[..], self.prefix.clone()),
             (_, Some(items @ (Value::List(_) | Value::Null))) => {
@@ -491,4 +488,11 @@ impl Locator<'_> {
             .as_ref()?
             .plain_scalar(object.document, &object.in_document(steps))
     }
+}
+
+/// For a list, the kind of its items, which is empty for a plain `List`. A custom kind may end in
+/// "List" too, but its object has a name.
+pub(super) fn kind_of_items(object: &Value) -> Option<&str> {
+    let kind = object["kind"].text().strip_suffix("List")?;
+    (kind.is_empty() || object["metadata"].get("name").is_none()).then_some(kind)
 }

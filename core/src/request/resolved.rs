@@ -108,7 +108,7 @@ impl Resolved {
         delivery.caveats.extend(Caveat::of_schema(kind, live));
         delivery.caveats.extend(Caveat::of_writes(kind, live));
         delivery.caveats.extend(Caveat::of_sizes(
-            &self.address.kind,
+            kind,
             &self.body.value,
             delivery.result.as_ref().ok(),
         ));

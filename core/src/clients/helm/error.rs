@@ -27,7 +27,7 @@ impl fmt::Display for Obstacle {
         f.write_str(match self {
             Obstacle::Pending => "another operation (install/upgrade/rollback) is in progress",
             Obstacle::NoDeployedRelease => "has no deployed releases",
-            Obstacle::RecordTooLarge => "create: failed to create",
+            Obstacle::RecordTooLarge => "data: Too long: may not be more than 1048576 bytes",
             Obstacle::ForceWithoutApply => "forceConflicts enabled when serverSideApply disabled",
             Obstacle::ReplaceWithApply => "cannot use server-side apply and force replace together",
         })

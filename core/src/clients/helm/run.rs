@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::chart::{Chart, Numbered};
-use super::error::HelmError;
+use super::error::{HelmError, Obstacle};
 use super::history::History;
 use super::metadata::{marked, mismatches, placed};
 use super::options::is_on;
-use super::{Helm, Major, record, send};
+use super::{Helm, Major, send};
 use crate::clients::deploy::{Action, Deploy, Deployer, Item, Reason, Run};
 use crate::clients::{Delivery, Failure};
 use crate::cluster::{Address, Cluster, ObjectKey};
@@ -81,7 +81,9 @@ impl<'a> Session<'a> {
         self.write_crds(&chart.crds)?;
         self.build_all(&chart.resources)?;
         let adopted = self.adopt(&chart.resources)?;
-        (self.helm.record_size <= record::MAX_SIZE).then_some(())?;
+        if self.helm.obstacle(self.deploy.flags) == Some(Obstacle::RecordTooLarge) {
+            return None;
+        }
         self.run_hooks(&chart.hooks, before)?;
         if self.is_install() && adopted.is_empty() {
             self.create_all(&chart.resources)?;

@@ -106,7 +106,13 @@ fn obstacle(stage: &Stage, helm: &Helm) -> Option<Finding> {
             );
             return Some(Finding::error(Code::ReleaseBlocked, message).at((InputName::Live, None)));
         }
-        Obstacle::RecordTooLarge => return None,
+        Obstacle::RecordTooLarge => {
+            let message = format!(
+                "Helm fails before its first hook: \"{obstacle}\". {} Split the chart.",
+                size_of_record(helm)
+            );
+            return Some(Finding::error(Code::ReleaseBlocked, message));
+        }
         Obstacle::ForceWithoutApply => (
             "--force-conflicts is for server-side apply, and this release is patched",
             true,
@@ -134,25 +140,18 @@ fn obstacle(stage: &Stage, helm: &Helm) -> Option<Finding> {
     Some(finding)
 }
 
+fn size_of_record(helm: &Helm) -> String {
+    format!(
+        "Helm records a release in one Secret, which holds 1024 KiB. These manifests take {} KiB \
+         or more there, and the chart's own files are added to that.",
+        helm.record_size >> 10
+    )
+}
+
 fn large_record(helm: &Helm) -> Option<Finding> {
-    let message = |ending| {
-        format!(
-            "Helm records a release in one Secret, which holds 1024 KiB. These manifests take {} \
-             KiB or more there, {ending}",
-            helm.record_size >> 10
-        )
-    };
-    match helm.record_size {
-        ..record::LARGE => None,
-        record::LARGE..=record::MAX_SIZE => Some(Finding::note(
-            Code::NotChecked,
-            message("and the chart's own files are added to that."),
-        )),
-        _ => Some(Finding::error(
-            Code::ReleaseBlocked,
-            message("so Helm fails before its first hook. Split the chart."),
-        )),
-    }
+    (record::LARGE..=record::MAX_SIZE)
+        .contains(&helm.record_size)
+        .then(|| Finding::note(Code::NotChecked, size_of_record(helm)))
 }
 
 fn is_stopped_by_no_object(run: &Run) -> bool {
